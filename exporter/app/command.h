@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace pmuscope {
+
+// One flag or positional argument. Only app/command_line.cpp knows the parsing library.
+struct Flag {
+  using Setter = std::function<void(const std::string&)>;  // throws UsageError for a bad value
+
+  std::string names;       // "-e,--events", or a bare word for a positional argument
+  std::string value_name;  // "LIST"
+  std::string help;        // ends with the default, if there is one
+  std::variant<Setter, bool*, std::vector<std::string>*> target;
+};
+
+// A subcommand. The flags write into state that `run` owns.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Flag> flags;
+  std::function<int()> run;  // returns the exit status, or throws Error or UsageError
+  bool reads_config_file = false;
+};
+
+Flag::Setter set_text(std::string& target);
+Flag::Setter set_count(size_t& target, size_t least, size_t most);
+
+Command serve_command();
+Command check_command();
+Command events_command();
+Command stat_command();
+Command diff_command();
+Command top_command();
+Command hot_command();
+
+}  // namespace pmuscope

@@ -1,0 +1,6 @@
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_path(UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+pmuscope_module(base fmt::fmt Threads::Threads)
+target_include_directories(pmuscope_base SYSTEM PRIVATE ${UTFCPP_INCLUDE})
+target_link_libraries(pmuscope_base PRIVATE spdlog::spdlog)

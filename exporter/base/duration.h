@@ -1,0 +1,23 @@
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+namespace pmuscope {
+
+using Clock = std::chrono::steady_clock;  // CLOCK_MONOTONIC, as bpf_ktime_get_ns()
+using Time = Clock::time_point;
+using Duration = std::chrono::nanoseconds;
+
+// Reads Prometheus's form, "1h30m" or "500ms", also with fractions. Throws UsageError.
+Duration parse_duration(std::string_view text);
+
+inline double to_seconds(Duration duration) {
+  return std::chrono::duration<double>(duration).count();
+}
+
+inline Duration from_seconds(double seconds) {
+  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
+}
+
+}  // namespace pmuscope

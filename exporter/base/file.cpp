@@ -1,0 +1,67 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/error.h"
+#include "base/fd.h"
+
+namespace pmuscope {
+namespace {
+
+// Stops soon after max_bytes. Returns 0 or an errno.
+int read_into(const std::string& path, size_t max_bytes, std::string& text) {
+  const Fd fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!fd) return errno;
+  std::array<char, 8192> buffer;
+  while (text.size() <= max_bytes) {
+    const ssize_t size = TEMP_FAILURE_RETRY(::read(fd.get(), buffer.data(), buffer.size()));
+    if (size < 0) return errno;
+    if (size == 0) return 0;
+    text.append(buffer.data(), static_cast<size_t>(size));
+  }
+  return EFBIG;
+}
+
+}  // namespace
+
+std::optional<std::string> read_kernel_file(const std::string& path) {
+  constexpr size_t kMaxBytes = 64 << 20;
+  std::string text;
+  if (read_into(path, kMaxBytes, text) != 0) return std::nullopt;
+  text.erase(text.find_last_not_of(" \t\n") + 1);
+  return text;
+}
+
+std::string read_user_file(const std::string& path, size_t max_bytes) {
+  std::string text;
+  const int error = read_into(path, max_bytes, text);
+  if (error == EFBIG) {
+    throw UsageError(
+        fmt::format("{}: larger than the limit of {} MiB; check that it is the right file", path,
+                    static_cast<double>(max_bytes) / (1 << 20)));
+  }
+  if (error != 0) {
+    throw UsageError(system_failure("read " + path, error, "check the path and its mode").what());
+  }
+  return text;
+}
+
+void require_descriptors(size_t needed) {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  if (limit.rlim_max < needed) {
+    throw Error(fmt::format(
+        "{} file descriptors are needed and the hard limit is {}; raise it with `ulimit -n {}` "
+        "or systemd's LimitNOFILE",
+        needed, limit.rlim_max, needed));
+  }
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace pmuscope

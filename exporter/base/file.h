@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace pmuscope {
+
+// Where the kernel's pseudo file systems are mounted.
+struct HostPaths {
+  std::string sysfs = "/sys";
+  std::string procfs = "/proc";
+};
+
+// A sysfs, procfs or cgroupfs file without its trailing white space; nothing if it is unreadable.
+std::optional<std::string> read_kernel_file(const std::string& path);
+
+// A file that the user named. Throws UsageError if it is unreadable or larger than max_bytes.
+std::string read_user_file(const std::string& path, size_t max_bytes);
+
+// Raises the soft limit on descriptors to the hard one. Throws if that is less than needed.
+void require_descriptors(size_t needed);
+
+}  // namespace pmuscope

@@ -1,0 +1,48 @@
+#include "base/log.h"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <iomanip>
+#include <sstream>
+
+#include "base/text.h"
+
+namespace pmuscope::log {
+namespace {
+
+constexpr const char* kLogfmt = "time=%Y-%m-%dT%H:%M:%S.%eZ level=%l msg=%v";
+constexpr const char* kJson = R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","msg":%v})";
+
+spdlog::logger& logger() {
+  static spdlog::logger instance = [] {
+    spdlog::logger made("pmuscope", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    made.set_pattern(kLogfmt, spdlog::pattern_time_type::utc);
+    return made;
+  }();
+  return instance;
+}
+
+void write(spdlog::level::level_enum level, std::string_view message) {
+  if (!logger().should_log(level)) return;
+  // With control characters gone, escaping " and \ gives a string of both formats.
+  std::ostringstream quoted;
+  quoted << std::quoted(printable(message));
+  const std::string text = quoted.str();
+  logger().log(level, spdlog::string_view_t(text));
+}
+
+}  // namespace
+
+void configure(std::string_view level, std::string_view format) {
+  logger().set_level(spdlog::level::from_str(std::string(level)));
+  logger().set_pattern(format == "json" ? kJson : kLogfmt, spdlog::pattern_time_type::utc);
+}
+
+bool debug_enabled() { return logger().should_log(spdlog::level::debug); }
+void debug(std::string_view message) { write(spdlog::level::debug, message); }
+void info(std::string_view message) { write(spdlog::level::info, message); }
+void warn(std::string_view message) { write(spdlog::level::warn, message); }
+void error(std::string_view message) { write(spdlog::level::err, message); }
+
+}  // namespace pmuscope::log

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+// Messages may hold strangers' text: each becomes one quoted, printable line on standard error.
+namespace pmuscope::log {
+
+// level is debug, info, warn or error; format is logfmt or json.
+void configure(std::string_view level, std::string_view format);
+
+bool debug_enabled();
+void debug(std::string_view message);
+void info(std::string_view message);
+void warn(std::string_view message);
+void error(std::string_view message);
+
+}  // namespace pmuscope::log

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmuscope {
+
+// Replaces each invalid UTF-8 sequence with U+FFFD.
+std::string valid_utf8(std::string_view text);
+
+// Valid UTF-8 with control characters and direction overrides replaced by '?': safe on a terminal.
+std::string printable(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+// The non-empty parts between separators. They point into text.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// The candidate with the smallest edit distance from word, ignoring case. Empty if there are none.
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+// All of text as an integer; nothing if it is not one or does not fit.
+template <typename Integer>
+std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+  Integer value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/cpu_list.h"
+#include "base/fd.h"
+#include "base/file.h"
+
+namespace pmuscope {
+
+constexpr size_t kMaxCounters = 64;
+constexpr size_t kMaxGroups = 64;
+
+// What perf_event_open is given for one counter on one PMU.
+struct Encoding {
+  std::string pmu;  // its name in sysfs: cpu, cpu_atom, armv8_pmuv3_0, software
+  uint32_t type = 0;
+  uint64_t config = 0;
+  uint64_t config1 = 0;
+  uint64_t config2 = 0;
+  bool exclude_user = false;
+  bool exclude_kernel = false;
+};
+
+enum class Source {
+  kCpuTime,     // the hook's clock, in nanoseconds
+  kSwitches,    // the hook's own calls
+  kShootdowns,  // the tlb_flush tracepoint
+  kCounters,    // perf counters
+};
+
+// One value that the hook reads. A hybrid CPU has an encoding for each core type that offers it.
+struct Counter {
+  std::vector<Encoding> encodings;
+  std::optional<size_t> group;  // into Plan::groups; software counters have none
+};
+
+// For pmuscope_event_info: how an event is counted on one PMU.
+struct EventOrigin {
+  std::string pmu;
+  std::string encoding;  // "0x0e08+0x0e49", or "generic:iTLB-load-misses"
+};
+
+struct PlannedEvent {
+  std::string name;  // canonical, as perf prints it
+  std::string stem;
+  Source source = Source::kCounters;
+  std::vector<size_t> counters;  // into Plan::counters; the event is their sum
+  std::optional<size_t> group;   // the group of all its counters
+  std::vector<EventOrigin> origins;
+};
+
+struct MissingEvent {
+  std::string name;
+  std::string stem;
+  std::string reason;  // a short label value: no_pmu, not_supported, not_counting, never_scheduled
+  std::string advice;  // the cause and its remedy, for people
+};
+
+// What this host will count. events[0] is CPU time and events[1] is context switches.
+struct Plan {
+  std::vector<PlannedEvent> events;
+  std::vector<MissingEvent> missing;
+  std::vector<Counter> counters;    // the members of a group are adjacent, leader first
+  std::vector<std::string> groups;  // the `group` label of each hardware group
+  std::string cpu_model;            // perf's CPU id or an Arm MIDR, as `events --cpu` takes it
+};
+
+// Throws UsageError if the list is malformed, names an unknown event or gives one stem twice.
+// Needs no privilege.
+void validate_events(const std::string& list, const HostPaths& paths);
+
+// Resolves the list for this host and tries it on the given CPUs, touching no others.
+// Throws as validate_events does, and Error when perf_event_open is denied.
+Plan plan_events(const std::string& list, const HostPaths& paths, const CpuList& cpus);
+
+// Opens and enables the plan's counters on one CPU, in the order of Plan::counters. A counter that
+// the CPU's core type lacks has an empty Fd. Returns nothing if the CPU is offline.
+std::optional<std::vector<Fd>> open_counters(const Plan& plan, const HostPaths& paths, int cpu);
+
+}  // namespace pmuscope

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Installs the build's packages and runs CMake. Source common.sh first.
+
+mapfile -t LIBRARY_PACKAGES < <(grep -v '^#' "$ROOT/scripts/lib/library-packages.txt")
+
+install_build_packages() {
+  local bpftool=bpftool
+  # Ubuntu ships bpftool inside its kernel tools.
+  if grep -qs '^ID=ubuntu' /etc/os-release; then bpftool=linux-tools-generic; fi
+  apt_install g++ cmake ninja-build pkgconf clang-16 "$bpftool" "${LIBRARY_PACKAGES[@]}"
+}
+
+# configure DIRECTORY [CMAKE_OPTION...]
+configure() {
+  local directory=$1 generator=()
+  shift
+  [[ -e $directory/CMakeCache.txt ]] || generator=(-G Ninja)
+  cmake -S "$ROOT" -B "$directory" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
+}
+
+# compile DIRECTORY [TARGET...]
+compile() {
+  local directory=$1
+  shift
+  cmake --build "$directory" --parallel "${PMUSCOPE_JOBS:-$(nproc)}" --target "${@:-all}" >&2
+}
+
+# build_with_tests [TARGET...]: the release build and its test programs, in $PMUSCOPE_BUILD.
+build_with_tests() {
+  install_build_packages
+  apt_install libgtest-dev libgmock-dev
+  configure "$PMUSCOPE_BUILD" -DPMUSCOPE_TESTS=ON -DPMUSCOPE_WERROR=ON
+  compile "$PMUSCOPE_BUILD" "$@"
+}

@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# Shared by every script: locations, privilege and package installation.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+export PMUSCOPE_CACHE=${PMUSCOPE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pmuscope}
+export PMUSCOPE_BUILD=${PMUSCOPE_BUILD:-$ROOT/build}
+export PATH=$PATH:/usr/sbin:/sbin
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+  say "$*"
+  exit 1
+}
+
+# as_root REASON COMMAND...
+as_root() {
+  local reason=$1
+  shift
+  if ((EUID == 0)); then
+    "$@"
+  else
+    say "using sudo to $reason"
+    sudo --preserve-env=CI,PMUSCOPE_CACHE,PMUSCOPE_BUILD,NODE_NAME env "PATH=$PATH" "$@"
+  fi
+}
+
+# skip REASON: ends a suite that cannot run here. In CI everything must run.
+skip() {
+  [[ -z ${CI:-} ]] || die "cannot run in CI: $*"
+  say "SKIPPED: $*"
+  exit 0
+}
+
+installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+apt_update() {
+  [[ -n ${PMUSCOPE_APT_UPDATED:-} ]] || as_root "update the package lists" apt-get update -qq >&2
+  export PMUSCOPE_APT_UPDATED=1
+}
+
+# apt_install PACKAGE...: installs those that are missing.
+apt_install() {
+  local package missing=()
+  command -v apt-get >/dev/null || die "this script needs apt; elsewhere, install the equivalents of: $*"
+  for package; do installed "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+  say "installing ${missing[*]}"
+  apt_update
+  as_root "install packages" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# apt_unpack PACKAGE...: puts servers' programs on PATH without installing the packages, which
+# would start them as system services.
+apt_unpack() {
+  local package directory
+  for package; do
+    directory=$PMUSCOPE_CACHE/unpacked/$package
+    if [[ ! -d $directory/root ]]; then
+      say "unpacking $package into $directory"
+      apt_update
+      mkdir -p "$directory"
+      (cd "$directory" && rm -f ./*.deb && apt-get download -qq "$package" 2>/dev/null &&
+        dpkg-deb -x ./*.deb partial && mv partial root && rm ./*.deb) || die "cannot download $package"
+    fi
+    PATH=$directory/root/usr/bin:$PATH
+  done
+}
+
+# conda_install NAME SPEC...: puts programs that Debian lacks on PATH, from conda-forge.
+conda_install() {
+  local prefix=$PMUSCOPE_CACHE/conda/$1
+  shift
+  if [[ ! -e $prefix/.complete ]]; then
+    command -v micromamba >/dev/null || skip "install micromamba, which fetches $* from conda-forge"
+    say "installing $* into $prefix"
+    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2
+    touch "$prefix/.complete"
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+# run_pytest ARGUMENT...: Debian's pytest, whatever python3 is first on PATH.
+run_pytest() {
+  apt_install python3-pytest python3-yaml
+  as_root "run tests that load BPF programs or make namespaces" /usr/bin/python3 -B -m pytest "$@"
+}

@@ -1,0 +1,1 @@
+pmuscope_tests(unit_base pmuscope_base)

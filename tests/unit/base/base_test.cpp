@@ -1,0 +1,59 @@
+#include <gmock/gmock.h>
+
+#include "base/cpu_list.h"
+#include "base/duration.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "support/temp_dir.h"
+
+namespace pmuscope {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(CpuList, ReadsRangesWithHoles) {
+  EXPECT_EQ(parse_cpu_list("0-2,5, 7-8,1"), (CpuList{0, 1, 2, 5, 7, 8}));
+  for (const char* bad : {"3-1", "a", "1-", "-1", "0-99999999"}) {
+    EXPECT_THROW(parse_cpu_list(bad), UsageError) << bad;
+  }
+}
+
+TEST(CpuList, IsolatedIsTheUnionOfBothKinds) {
+  const test::TempDir sysfs;
+  sysfs.write("devices/system/cpu/isolated", "2-3\n");
+  sysfs.write("devices/system/cpu/nohz_full", "(null)\n");
+  EXPECT_EQ(isolated_cpus({.sysfs = sysfs.path()}), (CpuList{2, 3}));
+  sysfs.write("devices/system/cpu/nohz_full", "3,6\n");
+  EXPECT_EQ(isolated_cpus({.sysfs = sysfs.path()}), (CpuList{2, 3, 6}));
+}
+
+TEST(Duration, ReadsPrometheusForms) {
+  EXPECT_EQ(parse_duration("1h30m"), 90min);
+  EXPECT_EQ(parse_duration("1.5s"), 1500ms);
+  EXPECT_EQ(parse_duration("250ms"), 250ms);
+  for (const char* bad : {"", "5", "m", "-1s", "5x", "nans", "infs", "400d"}) {
+    EXPECT_THROW(parse_duration(bad), UsageError) << bad;
+  }
+}
+
+TEST(Text, MendsCutAndInvalidUtf8) {
+  EXPECT_EQ(valid_utf8("a\xff"
+                       "b"),
+            "a\uFFFDb");
+  EXPECT_EQ(valid_utf8("caf\xc3"), "caf\uFFFD");
+  EXPECT_EQ(valid_utf8("\xe6\x97\xa5\xe6\x9c"), "\u65E5\uFFFD");
+  EXPECT_EQ(valid_utf8(""), "");
+}
+
+TEST(Text, PrintableHoldsNoControlCharacter) {
+  EXPECT_EQ(printable("a\x1b[2J\n\xc2\x9b\u00E9"), "a?[2J??\u00E9");
+}
+
+TEST(Text, NearestIgnoresCase) {
+  EXPECT_EQ(nearest("PAGE-FALTS", {"cycles", "page-faults"}), "page-faults");
+}
+
+TEST(File, RefusesAnEndlessFile) { EXPECT_THROW(read_user_file("/dev/zero", 1 << 20), UsageError); }
+
+}  // namespace
+}  // namespace pmuscope
