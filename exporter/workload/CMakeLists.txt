@@ -1,0 +1,1 @@
+pmuscope_module(workload pmuscope_base)
