@@ -1,0 +1,5 @@
+find_package(OpenSSL REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+pmuscope_module(web pmuscope_base)
+target_link_libraries(pmuscope_web PRIVATE PkgConfig::HTTPLIB OpenSSL::SSL ZLIB::ZLIB)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+// What clients may cost. docs/tls.md lists the same figures.
+namespace pmuscope::web_limits {
+
+constexpr size_t kConnections = 256;
+constexpr size_t kScrapes = 8;  // each holds a snapshot and a compressor
+constexpr size_t kHeadBytes = 16 << 10;
+
+constexpr std::chrono::seconds kRequestTime{10};  // for the TLS handshake and the request's head
+constexpr std::chrono::seconds kResponseTime{60};
+constexpr std::chrono::seconds kIdleTime{300};  // Prometheus keeps a connection this long
+constexpr std::chrono::seconds kQueueTime{10};  // for a turn to scrape or to have a password hashed
+
+// A scrape whose client reads nothing for this long gives way to one that waits.
+constexpr std::chrono::milliseconds kStallTime{500};
+
+}  // namespace pmuscope::web_limits
