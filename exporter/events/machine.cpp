@@ -1,0 +1,189 @@
+#include "events/machine.h"
+
+#include <fmt/core.h>
+#include <linux/perf_event.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+std::string devices_directory(const HostPaths& paths) {
+  return paths.sysfs + "/bus/event_source/devices";
+}
+
+std::vector<std::string> directory_names(const std::string& directory) {
+  std::vector<std::string> names;
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(directory, missing)) {
+    names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+// Files such as "slots.scale" describe an event and are not one.
+std::map<std::string, std::string> read_definitions(const std::string& directory) {
+  std::map<std::string, std::string> files;
+  for (const std::string& name : directory_names(directory)) {
+    if (name.find('.') != std::string::npos) continue;
+    const auto text = read_kernel_file(fmt::format("{}/{}", directory, name));
+    if (text && !text->empty()) files[lower_case(name)] = lower_case(*text);
+  }
+  return files;
+}
+
+std::optional<CpuList> read_pmu_cpus(const std::string& directory) {
+  if (!read_kernel_file(directory + "/cpus")) return std::nullopt;
+  return read_cpu_list(directory + "/cpus");
+}
+
+std::optional<Pmu> read_pmu(const std::string& devices, const std::string& name) {
+  const std::string directory = devices + "/" + name;
+  const auto type = parse_integer<uint32_t>(read_kernel_file(directory + "/type").value_or(""));
+  if (!type) return std::nullopt;
+  return Pmu{.name = name,
+             .type = *type,
+             .cpus = read_pmu_cpus(directory),
+             .formats = read_definitions(directory + "/format"),
+             .events = read_definitions(directory + "/events")};
+}
+
+// Without the variant and revision, which change no event.
+std::optional<std::string> arm_id(std::string_view midr) {
+  if (!midr.starts_with("0x")) return std::nullopt;
+  const auto value = parse_integer<uint32_t>(midr.substr(2), 16);
+  if (!value) return std::nullopt;
+  return fmt::format("0x{:08x}", *value & 0xff0ffff0);
+}
+
+std::optional<std::string> read_arm_id(const HostPaths& paths, int cpu) {
+  return arm_id(read_kernel_file(fmt::format("{}/devices/system/cpu/cpu{}/regs/identification/"
+                                             "midr_el1",
+                                             paths.sysfs, cpu))
+                    .value_or(""));
+}
+
+std::string read_cpu_model(const HostPaths& paths) {
+  const CpuList online = read_cpu_list(paths.sysfs + "/devices/system/cpu/online");
+  if (const auto id = read_arm_id(paths, online.empty() ? 0 : online.front())) return *id;
+
+  const std::string cpuinfo = read_kernel_file(paths.procfs + "/cpuinfo").value_or("");
+  std::map<std::string_view, std::string_view> fields;  // of the first CPU
+  for (const std::string_view line : split(cpuinfo, '\n')) {
+    const size_t colon = line.find(": ");
+    if (colon == std::string_view::npos || colon == 0) continue;
+    fields.emplace(line.substr(0, line.find_last_not_of(" \t", colon - 1) + 1),
+                   line.substr(colon + 2));
+  }
+  if (const auto model = parse_integer<unsigned>(fields["model"])) {
+    return printable(fmt::format("{}-{}-{:X}", fields["vendor_id"], fields["cpu family"], *model));
+  }
+  if (fields.contains("mvendorid")) {
+    return printable(
+        fmt::format("{}-{}-{}", fields["mvendorid"], fields["marchid"], fields["mimpid"]));
+  }
+  return "unknown";
+}
+
+// A hybrid CPU whose efficiency cores are off, or a guest on one, has the one PMU "cpu".
+const CpuRow* row_for_pmu(const std::string& cpu_id, const std::string& pmu) {
+  for (const CpuRow* row : rows_for_cpu(cpu_id)) {
+    if (row->pmu.empty() || row->pmu == pmu || pmu == "cpu") return row;
+  }
+  return nullptr;
+}
+
+std::optional<std::string> x86_id(const std::string& lower_id) {
+  const std::vector<std::string_view> parts = split(lower_id, '-');
+  if (parts.size() != 3 && parts.size() != 4) return std::nullopt;  // the fourth is the stepping
+  const auto family = parse_integer<uint16_t>(parts[1]);
+  const auto model = parse_integer<uint8_t>(parts[2], 16);
+  for (const std::string_view vendor : {"GenuineIntel", "AuthenticAMD", "HygonGenuine"}) {
+    if (family && model && lower_case(vendor) == parts[0]) {
+      return fmt::format("{}-{}-{:X}", vendor, *family, *model);
+    }
+  }
+  return std::nullopt;
+}
+
+std::map<std::string, std::string> formats_for_cpu(const std::string& cpu_id) {
+  if (cpu_id.starts_with("0x")) return {{"event", "config:0-15"}, {"long", "config1:0"}};
+  std::map<std::string, std::string> formats = {{"event", "config:0-7,32-35"},
+                                                {"umask", "config:8-15"},
+                                                {"edge", "config:18"},
+                                                {"inv", "config:23"},
+                                                {"cmask", "config:24-31"}};
+  if (cpu_id.starts_with("GenuineIntel")) {
+    formats["event"] = "config:0-7";
+    formats.insert({{"pc", "config:19"},
+                    {"any", "config:21"},
+                    {"offcore_rsp", "config1:0-63"},
+                    {"ldlat", "config1:0-15"},
+                    {"frontend", "config1:0-23"}});
+  }
+  return formats;
+}
+
+}  // namespace
+
+Machine read_machine(const HostPaths& paths) {
+  Machine machine{.cpu_model = read_cpu_model(paths), .devices = devices_directory(paths)};
+  for (const std::string& name : directory_names(machine.devices)) {
+    if (name != "cpu" && !read_pmu_cpus(machine.devices + "/" + name)) continue;
+    std::optional<Pmu> pmu = read_pmu(machine.devices, name);
+    if (!pmu) continue;
+    const int cpu = pmu->cpus && !pmu->cpus->empty() ? pmu->cpus->front() : 0;
+    pmu->row = row_for_pmu(read_arm_id(paths, cpu).value_or(machine.cpu_model), name);
+    machine.cores.push_back(std::move(*pmu));
+  }
+  return machine;
+}
+
+Machine machine_for_cpu(const std::string& cpu_id) {
+  const std::string lower = lower_case(cpu_id);
+  const bool arm = lower.starts_with("0x");
+  const std::optional<std::string> id = arm ? arm_id(lower) : x86_id(lower);
+  if (!id) {
+    throw UsageError(fmt::format(
+        "'{}' is not a CPU id; give VENDOR-FAMILY-MODEL as perf does (GenuineIntel-6-8F, "
+        "AuthenticAMD-25-11) or an Arm MIDR (0x410fd0c0)",
+        printable(cpu_id.substr(0, 60))));
+  }
+  Machine machine{.cpu_model = *id};
+  std::vector<const CpuRow*> rows = rows_for_cpu(*id);
+  if (rows.empty()) rows.push_back(nullptr);
+  for (const CpuRow* row : rows) {
+    // The kernel numbers further PMUs at boot; these stand in for its numbers.
+    const auto later_type = static_cast<uint32_t>(PERF_TYPE_MAX + 1 + machine.cores.size());
+    const std::string_view usual_name = arm ? "armv8_pmuv3_0" : "cpu";
+    machine.cores.push_back(
+        {.name = std::string(row != nullptr && !row->pmu.empty() ? row->pmu : usual_name),
+         .type = machine.cores.empty() ? uint32_t{PERF_TYPE_RAW} : later_type,
+         .formats = formats_for_cpu(*id),
+         .row = row});
+  }
+  return machine;
+}
+
+std::optional<Pmu> read_other_pmu(const Machine& machine, const std::string& name) {
+  if (machine.devices.empty()) return std::nullopt;
+  if (read_kernel_file(machine.devices + "/" + name + "/cpumask")) {
+    throw UsageError(fmt::format(
+        "the PMU '{}' counts for a whole socket or device, which cannot be charged to a task; "
+        "remove its events from the list",
+        name));
+  }
+  return read_pmu(machine.devices, name);
+}
+
+bool pmu_serves(const HostPaths& paths, const std::string& pmu, int cpu) {
+  const std::optional<CpuList> cpus = read_pmu_cpus(devices_directory(paths) + "/" + pmu);
+  return !cpus || std::ranges::binary_search(*cpus, cpu);
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/cpu_list.h"
+#include "base/file.h"
+#include "events/cpu_table.h"
+
+namespace pmuscope {
+
+struct Pmu {
+  std::string name;
+  uint32_t type = 0;
+  std::optional<CpuList> cpus;                 // nothing if it serves every CPU
+  std::map<std::string, std::string> formats;  // "umask" to "config:8-15"
+  std::map<std::string, std::string> events;   // "inst_retired" to "event=0x0008"
+  const CpuRow* row = nullptr;                 // if the core is in the table
+};
+
+// What event names are resolved against: this host, or a CPU known only by its id.
+struct Machine {
+  std::string cpu_model;
+  std::vector<Pmu> cores;  // one for each core type; none in most virtual machines
+  std::string devices;     // the sysfs directory of all PMUs; empty for a CPU known by its id
+};
+
+Machine read_machine(const HostPaths& paths);
+
+// Takes perf's CPU id or an Arm MIDR. Throws UsageError if it is neither.
+Machine machine_for_cpu(const std::string& cpu_id);
+
+// A PMU that is not a core's, such as msr. Throws UsageError if it does not count per CPU.
+std::optional<Pmu> read_other_pmu(const Machine& machine, const std::string& name);
+
+// Whether the named PMU counts on that CPU.
+bool pmu_serves(const HostPaths& paths, const std::string& pmu, int cpu);
+
+}  // namespace pmuscope

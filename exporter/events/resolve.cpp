@@ -1,0 +1,308 @@
+#include "events/resolve.h"
+
+#include <fmt/core.h>
+#include <linux/perf_event.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "events/catalog.h"
+#include "events/stem.h"
+#include "events/syntax.h"
+#include "events/terms.h"
+#include "events/vendor.h"
+
+namespace pmuscope {
+namespace {
+
+Form::Part raw_part(const Encoding& encoding) {
+  std::string text = fmt::format("{:#06x}", encoding.config);
+  if (encoding.config1 != 0) text += fmt::format(",config1={:#x}", encoding.config1);
+  if (encoding.config2 != 0) text += fmt::format(",config2={:#x}", encoding.config2);
+  return {encoding, text};
+}
+
+// On Intel's hybrid CPUs the upper half of a generic config picks the PMU. Arm's drivers go by
+// the CPU that the event is opened on, and refuse that half before Linux 6.6.
+Form::Part generic_part(const GenericEvent& event, const Pmu& pmu) {
+  const uint64_t which = pmu.name.starts_with("cpu_") ? uint64_t{pmu.type} << 32 : 0;
+  return {{.pmu = pmu.name, .type = event.type, .config = event.config | which},
+          "generic:" + event.name};
+}
+
+std::optional<size_t> tlb_column(std::string_view name) {
+  const auto* found = std::ranges::find(kTlbEvents, name);
+  if (found == kTlbEvents.end()) return std::nullopt;
+  return found - kTlbEvents.begin();
+}
+
+Form portable_form(size_t column, const Pmu& pmu) {
+  Form form;
+  if (pmu.row != nullptr) {
+    for (const uint64_t config : pmu.row->tlb[column]) {
+      form.parts.push_back(raw_part({.pmu = pmu.name, .type = pmu.type, .config = config}));
+    }
+  } else if (kTlbEvents[column] == "itlb-walks") {
+    form.parts = {generic_part(*find_generic_event("itlb-load-misses"), pmu)};
+  } else if (kTlbEvents[column] == "dtlb-walks") {
+    form.parts = {generic_part(*find_generic_event("dtlb-load-misses"), pmu),
+                  generic_part(*find_generic_event("dtlb-store-misses"), pmu)};
+    form.parts.back().optional = true;
+  }
+  return form;
+}
+
+std::optional<uint64_t> raw_config(std::string_view name) {
+  if (!name.starts_with('r')) return std::nullopt;
+  return parse_integer<uint64_t>(name.substr(name.starts_with("r0x") ? 3 : 1), 16);
+}
+
+// A name that is the PMU's own: raw, in sysfs or the vendor's.
+std::optional<Encoding> native_event(const std::string& name, const Pmu& pmu,
+                                     const Machine& machine) {
+  if (const auto config = raw_config(name)) {
+    return Encoding{.pmu = pmu.name, .type = pmu.type, .config = *config};
+  }
+  if (auto encoding = sysfs_event(name, pmu)) return encoding;
+  return vendor_event(name, pmu, machine);
+}
+
+// No parts if the PMU lacks it.
+Form named_form(const std::string& name, const Pmu& pmu, const Machine& machine) {
+  if (const auto column = tlb_column(name)) return portable_form(*column, pmu);
+  if (const GenericEvent* event = find_generic_event(name)) {
+    if (event->type != PERF_TYPE_HARDWARE && event->type != PERF_TYPE_HW_CACHE) return {};
+    return {{generic_part(*event, pmu)}};
+  }
+  if (const auto encoding = native_event(name, pmu, machine)) return {{raw_part(*encoding)}};
+  return {};
+}
+
+bool is_hardware_name(const std::string& name) {
+  return tlb_column(name) || find_generic_event(name) != nullptr || raw_config(name) ||
+         is_vendor_event(name);
+}
+
+[[noreturn]] void refuse_unknown(const std::string& name, const Machine& machine) {
+  std::vector<std::string> known(kTlbEvents.begin(), kTlbEvents.end());
+  for (const Preset& preset : presets()) known.emplace_back(preset.name);
+  for (const GenericEvent& event : generic_events()) {
+    known.push_back(event.name);
+    known.insert(known.end(), event.aliases.begin(), event.aliases.end());
+  }
+  for (const Pmu& pmu : machine.cores) {
+    for (const auto& event : pmu.events) known.push_back(event.first);
+  }
+  const bool like_a_vendors = name.find_first_of("._") != std::string::npos;
+  if (like_a_vendors) std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
+  throw UsageError(fmt::format(
+      "unknown event '{}'; did you mean '{}'? `pmuscope events` lists the names{}",
+      name.substr(0, 80), nearest(name, known),
+      like_a_vendors ? ". Any event can be given in raw form, with the numbers that `perf list "
+                       "--details` shows: cpu/event=0x85,umask=0x0e,name=my_event/ or r0e85"
+                     : ""));
+}
+
+// The terms between slashes: fields of the PMU, after at most one event's name. Terms adjust the
+// name's encoding. No parts if the name is another CPU's.
+Form terms_form(const std::vector<Term>& terms, const Pmu& pmu, const Machine& machine) {
+  Encoding encoding{.pmu = pmu.name, .type = pmu.type};
+  for (const Term& term : terms) {
+    if (apply_term(term, pmu, encoding)) continue;
+    if (term.value || &term != &terms.front()) {
+      std::string fields = "name, config, config1, config2";
+      for (const auto& format : pmu.formats) fields += ", " + format.first;
+      throw UsageError(fmt::format("the PMU '{}' has no term '{}'; it takes {}", pmu.name,
+                                   term.key.substr(0, 80), fields));
+    }
+    if (const auto named = native_event(term.key, pmu, machine)) {
+      encoding = *named;
+    } else if (!is_hardware_name(term.key)) {
+      refuse_unknown(term.key, machine);
+    } else if (terms.size() == 1 || is_vendor_event(term.key)) {
+      return named_form(term.key, pmu, machine);
+    } else {
+      throw UsageError(
+          fmt::format("'{}' takes no term but name=; give the event in raw form, as "
+                      "{}/event=0x3c,cmask=1/",
+                      term.key, pmu.name));
+    }
+  }
+  return {{raw_part(encoding)}};
+}
+
+bool names_a_core_pmu(const std::string& head) {
+  return head == "cpu" || head.starts_with("cpu_") || head.starts_with("armv");
+}
+
+void add_form(ResolvedEvent& event, Form form) {
+  if (!form.parts.empty()) event.forms.push_back(std::move(form));
+}
+
+ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
+  ResolvedEvent event{.name = name};
+  if (const GenericEvent* generic = find_generic_event(name)) {
+    event = {.name = generic->name,
+             .source = generic->source,
+             .known_as = generic->name,
+             .ratio = generic->ratio};
+    if (generic->type == PERF_TYPE_SOFTWARE || generic->source != Source::kCounters) {
+      event.hardware = false;
+      if (generic->source != Source::kCounters) return event;
+      add_form(event, {{generic_part(*generic, Pmu{.name = "software"})}});
+      return event;
+    }
+  } else if (tlb_column(name)) {
+    event.known_as = name;
+    event.ratio = name.substr(0, name.find('-'));
+  }
+  for (const Pmu& pmu : machine.cores) add_form(event, named_form(name, pmu, machine));
+  if (event.forms.empty() && !is_hardware_name(name)) refuse_unknown(name, machine);
+  return event;
+}
+
+// PMU/TERMS/, where "cpu" stands for every core type, or EVENT/TERMS/.
+ResolvedEvent resolve_terms(const EventSpec& spec, const Machine& machine) {
+  ResolvedEvent event{.name = fmt::format("{}/{}/", spec.head, spec.terms_text)};
+  const bool one_core = std::ranges::count(machine.cores, spec.head, &Pmu::name) > 0;
+  if (one_core || names_a_core_pmu(spec.head)) {
+    for (const Pmu& pmu : machine.cores) {
+      if (pmu.name == spec.head || spec.head == "cpu") {
+        add_form(event, terms_form(spec.terms, pmu, machine));
+      }
+    }
+  } else if (const std::optional<Pmu> other = read_other_pmu(machine, spec.head)) {
+    event.hardware = false;
+    add_form(event, terms_form(spec.terms, *other, machine));
+  } else {
+    if (!resolve_name(spec.head, machine).hardware) {
+      throw UsageError(fmt::format("'{}' takes no term but name=; remove the others", spec.head));
+    }
+    std::vector<Term> terms = {{.key = spec.head}};
+    terms.insert(terms.end(), spec.terms.begin(), spec.terms.end());
+    for (const Pmu& pmu : machine.cores) add_form(event, terms_form(terms, pmu, machine));
+  }
+  return event;
+}
+
+void restrict_mode(const EventSpec& spec, ResolvedEvent& event) {
+  if (spec.user == spec.kernel) return;
+  const std::string modifier = spec.user ? "u" : "k";
+  event.name += (event.name.ends_with('/') ? "" : ":") + modifier;
+  for (Form& form : event.forms) {
+    for (Form::Part& part : form.parts) {
+      part.encoding.exclude_kernel = spec.user;
+      part.encoding.exclude_user = spec.kernel;
+      part.text += ":" + modifier;
+    }
+  }
+}
+
+void explain_absence(ResolvedEvent& event, const Machine& machine) {
+  if (machine.cores.empty()) {
+    event.reason = "no_pmu";
+    event.advice =
+        "this machine has no hardware counters (no PMU); use bare metal, or a virtual machine "
+        "with a virtual PMU";
+  } else if (tlb_column(event.known_as) && machine.cores.front().row == nullptr) {
+    event.reason = "not_supported";
+    event.advice = fmt::format(
+        "the CPU {} is not in pmuscope's table of TLB events; give the "
+        "vendor's event by name or in raw form",
+        machine.cpu_model);
+  } else {
+    event.reason = "not_supported";
+    event.advice = fmt::format("the CPU {} has no such event; `pmuscope events` lists what it has",
+                               machine.cpu_model);
+    if (event.known_as.empty()) {
+      event.advice += ", and any event can be given in raw form: cpu/event=0x85,umask=0x0e/";
+    }
+  }
+}
+
+ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
+  ResolvedEvent event =
+      spec.terms.empty() ? resolve_name(spec.head, machine) : resolve_terms(spec, machine);
+  if (event.source != Source::kCounters && (spec.user != spec.kernel || !spec.stem.empty())) {
+    throw UsageError(fmt::format(
+        "'{}' is not read from a counter, so it takes no :u, :k or name=; list it alone",
+        spec.head));
+  }
+  restrict_mode(spec, event);
+  event.braces = spec.braces;
+  event.stem = event.source == Source::kCpuTime
+                   ? "cpu_seconds"
+                   : stem_of(spec.stem.empty() ? event.name : spec.stem);
+  if (event.absent()) explain_absence(event, machine);
+  return event;
+}
+
+std::vector<EventSpec> expand_presets(const std::vector<EventSpec>& specs) {
+  std::vector<EventSpec> expanded;
+  for (const EventSpec& spec : specs) {
+    const Preset* preset = find_preset(spec.head);
+    if (preset == nullptr) {
+      expanded.push_back(spec);
+      continue;
+    }
+    if (!spec.terms.empty() || !spec.stem.empty()) {
+      throw UsageError(fmt::format("the preset '{}' takes no terms; list its events: {}", spec.head,
+                                   preset->events));
+    }
+    for (const std::string_view name : split(preset->events, ',')) {
+      EventSpec member = spec;
+      member.head = lower_case(name);
+      const GenericEvent* generic = find_generic_event(member.head);
+      if (generic != nullptr && generic->source != Source::kCounters) {
+        member.user = member.kernel = false;
+      }
+      expanded.push_back(std::move(member));
+    }
+  }
+  return expanded;
+}
+
+void require_good_stem(const ResolvedEvent& event) {
+  const std::string problem = stem_problem(event.stem);
+  if (problem.empty()) return;
+  throw UsageError(
+      fmt::format("the metric of '{}' cannot be called '{}': {}; choose another with name=, as in "
+                  "EVENT/name=my_event/",
+                  event.name.substr(0, 80), event.stem.substr(0, 80), problem));
+}
+
+}  // namespace
+
+std::string Form::text() const {
+  std::string sum;
+  for (const Part& part : parts) sum += (sum.empty() ? "" : "+") + part.text;
+  return sum;
+}
+
+std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine) {
+  std::vector<ResolvedEvent> events;
+  for (const EventSpec& spec : expand_presets(parse_event_list(list))) {
+    ResolvedEvent event = resolve_spec(spec, machine);
+    require_good_stem(event);
+    const auto earlier = std::ranges::find(events, event.stem, &ResolvedEvent::stem);
+    const bool takes_a_fixed_stem =
+        event.source == Source::kCounters &&
+        (event.stem == "cpu_seconds" || event.stem == "context_switches");
+    if (takes_a_fixed_stem || (earlier != events.end() && earlier->name != event.name)) {
+      throw UsageError(fmt::format(
+          "'{}' and {} would both be the metric '{}'; rename one with name=, as in "
+          "EVENT/name=my_event/",
+          event.name, takes_a_fixed_stem ? "an event that is always on" : "'" + earlier->name + "'",
+          event.stem));
+    }
+    if (earlier == events.end()) {
+      events.push_back(std::move(event));
+    } else if (earlier->braces == 0) {
+      earlier->braces = event.braces;
+    }
+  }
+  return events;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "events/machine.h"
+#include "events/plan.h"
+
+namespace pmuscope {
+
+// How one PMU counts an event: as the sum of its parts.
+struct Form {
+  struct Part {
+    Encoding encoding;
+    std::string text;       // "0x0e08" or "generic:dTLB-load-misses"
+    bool optional = false;  // left out of the sum where the kernel lacks it
+  };
+  std::vector<Part> parts;
+
+  const std::string& pmu() const { return parts.front().encoding.pmu; }
+  std::string text() const;
+};
+
+// An event as the tables and sysfs describe it. Only a trial shows whether it counts.
+struct ResolvedEvent {
+  std::string name;
+  std::string stem;
+  Source source = Source::kCounters;
+  bool hardware = true;     // it takes one of the core's counters
+  std::vector<Form> forms;  // one for each PMU that has it
+  std::string known_as;     // its generic or portable name, without modifiers; else empty
+  std::string ratio;        // as in GenericEvent
+  size_t braces = 0;        // as in EventSpec
+
+  // If it needs counters and has no forms, as in MissingEvent.
+  std::string reason;
+  std::string advice;
+
+  bool absent() const { return source == Source::kCounters && forms.empty(); }
+};
+
+// The list's events in order, with presets expanded and repeats merged. Throws UsageError.
+std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine);
+
+}  // namespace pmuscope

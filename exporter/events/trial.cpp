@@ -1,0 +1,86 @@
+#include "events/trial.h"
+
+#include <sys/mman.h>
+
+#include <cerrno>
+#include <thread>
+
+#include "base/duration.h"
+#include "events/affinity.h"
+#include "events/machine.h"
+#include "events/perf_event.h"
+
+namespace pmuscope {
+namespace {
+
+// A group that waits for its turn gets it within a few of the kernel's rotations, 1 to 10 ms each.
+constexpr auto kPatience = std::chrono::milliseconds(25);
+constexpr auto kTrialStep = std::chrono::microseconds(200);
+
+bool run_known_loop() {
+  const auto page_bytes = static_cast<size_t>(::sysconf(_SC_PAGESIZE));
+  const size_t bytes = kLoopPages * page_bytes;
+  void* memory = ::mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return false;
+  ::madvise(memory, bytes, MADV_NOHUGEPAGE);
+  const auto* pages = static_cast<const volatile char*>(memory);
+  for (size_t offset = 0; offset < bytes; offset += page_bytes) static_cast<void>(pages[offset]);
+  // The volatile bound keeps the compiler from unrolling the branches away.
+  const volatile uint64_t turns = kLoopTurns;
+  for (uint64_t turn = 0; turn < turns; ++turn) static_cast<void>(pages[0]);
+  ::munmap(memory, bytes);
+  return true;
+}
+
+}  // namespace
+
+// Prefers a CPU that this process may run on, so that the known loop can.
+int HostTrials::cpu_for(const std::string& pmu) const {
+  for (const CpuList& candidates : {without(cpus_, without(cpus_, allowed_cpus())), cpus_}) {
+    for (const int cpu : candidates) {
+      if (pmu_serves(paths_, pmu, cpu)) return cpu;
+    }
+  }
+  return -1;
+}
+
+int HostTrials::open_error(const Encoding& encoding) {
+  const int cpu = cpu_for(encoding.pmu);
+  if (cpu < 0) return ENODEV;
+  perf_event_attr attributes = attributes_of(encoding);
+  attributes.disabled = 1;
+  return open_event(attributes, -1, cpu, -1, paths_).error;
+}
+
+bool HostTrials::runs(const std::vector<Encoding>& group) {
+  const OpenedGroup opened = open_group(group, cpu_for(group.front().pmu), paths_);
+  if (opened.fds.empty()) return false;
+  // Each failed attempt to schedule a group can add a moment of running time, so look at steps.
+  const Time deadline = Clock::now() + kPatience;
+  PerfReading before = read_event(opened.fds[0]);
+  for (int step = 0; step < 3 || Clock::now() < deadline; ++step) {
+    std::this_thread::sleep_for(kTrialStep);
+    const PerfReading after = read_event(opened.fds[0]);
+    if (2 * (after.running_ns - before.running_ns) > after.enabled_ns - before.enabled_ns) {
+      return true;
+    }
+    before = after;
+  }
+  return false;
+}
+
+std::optional<uint64_t> HostTrials::count_known_loop(const Encoding& encoding) {
+  const int cpu = cpu_for(encoding.pmu);
+  const CpuPin pin(cpu);
+  if (!pin) return std::nullopt;
+  const OpenedGroup opened = open_group({encoding}, cpu, paths_);
+  if (opened.fds.empty()) return std::nullopt;
+  const PerfReading before = read_event(opened.fds[0]);
+  if (!run_known_loop()) return std::nullopt;
+  const PerfReading after = read_event(opened.fds[0]);
+  const uint64_t running_ns = after.running_ns - before.running_ns;
+  if (running_ns == 0 || running_ns < after.enabled_ns - before.enabled_ns) return std::nullopt;
+  return after.count - before.count;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/cpu_list.h"
+#include "base/file.h"
+#include "events/plan.h"
+
+namespace pmuscope {
+
+// The known loop runs this many turns, each with a load and a branch, and reads this many pages
+// that were never mapped before.
+constexpr uint64_t kLoopTurns = 100'000;
+constexpr uint64_t kLoopPages = 256;
+
+// The questions that only running an event answers. Tests answer them for made-up PMUs.
+class Trials {
+ public:
+  virtual ~Trials() = default;
+
+  // 0 if the kernel accepts the event, else the errno.
+  virtual int open_error(const Encoding& encoding) = 0;
+
+  // Whether the group gets onto its PMU, beside whoever else holds counters.
+  virtual bool runs(const std::vector<Encoding>& group) = 0;
+
+  // The count over the known loop; nothing if the loop could not be counted from start to end.
+  virtual std::optional<uint64_t> count_known_loop(const Encoding& encoding) = 0;
+};
+
+// Tries each PMU on one of the given CPUs. Only one trial's events are open at a time.
+class HostTrials : public Trials {
+ public:
+  HostTrials(HostPaths paths, CpuList cpus) : paths_(std::move(paths)), cpus_(std::move(cpus)) {}
+
+  int open_error(const Encoding& encoding) override;
+  bool runs(const std::vector<Encoding>& group) override;
+  std::optional<uint64_t> count_known_loop(const Encoding& encoding) override;
+
+ private:
+  int cpu_for(const std::string& pmu) const;
+
+  HostPaths paths_;
+  CpuList cpus_;
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "events/machine.h"
+#include "events/plan.h"
+
+// The vendors' own event names, from libpfm4. The library starts at the first call, which must
+// come before the process has other threads.
+namespace pmuscope {
+
+std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
+                                     const Machine& machine);
+
+// Whether some CPU, of any vendor, has an event of that name.
+bool is_vendor_event(const std::string& name);
+
+// In lower case, as "itlb_misses.walk_completed".
+std::vector<std::string> vendor_event_names(const Machine& machine);
+
+}  // namespace pmuscope
