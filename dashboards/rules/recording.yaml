@@ -1,0 +1,268 @@
+# Generated from dashboards/source, where settings.ts holds the thresholds.
+groups:
+  - name: pmuscope.workloads
+    interval: 1m
+    rules:
+      - record: instance:pmuscope_seen:info
+        expr: |-
+          group by (cluster, job, instance) (
+            pmuscope_build_info
+            or last_over_time(instance:pmuscope_seen:info[30m]) and on (cluster, job, instance) up
+          )
+      - record: cgroup:pmuscope_judged:info
+        expr: |-
+          group by (cluster, job, instance, cgroup, namespace, workload, container) (
+            (
+              (pmuscope_cgroup_cpu_seconds_total unless pmuscope_cgroup_cpu_seconds_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_cpu_seconds_total[5m])
+            ) > 0.02
+            and pmuscope_cgroup_instructions_total{cgroup!="(other)", workload!~"session-.*[.]scope"}
+            unless ignoring (group) (
+              (
+                (pmuscope_cgroup_counted_seconds_total unless pmuscope_cgroup_counted_seconds_total offset 5m) / 300
+                  and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+                or rate(pmuscope_cgroup_counted_seconds_total[5m])
+              )
+              / ignoring (group) group_left () (
+                (pmuscope_cgroup_cpu_seconds_total unless pmuscope_cgroup_cpu_seconds_total offset 5m) / 300
+                  and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+                or rate(pmuscope_cgroup_cpu_seconds_total[5m])
+              ) < 0.1
+              unless on (cluster, job, instance, group) (
+                pmuscope_event_info
+                unless on (cluster, job, instance, group) pmuscope_event_info{event=~"instructions|cycles|itlb_walks|dtlb_walks"}
+              )
+            )
+          )
+          * on (cluster, job, instance, cgroup) group_left (revision) topk by (cluster, job, instance, cgroup) (1, (
+            pmuscope_cgroup_info
+            or on (cluster, job, instance, cgroup) group by (cluster, job, instance, cgroup) (pmuscope_cgroup_instructions_total)
+          ))
+          * on (cluster, job, instance) group_left (cpu_model) topk by (cluster, job, instance) (1, pmuscope_node_info)
+      - record: revision:pmuscope_instructions:rate
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_instructions_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+          )
+      - record: revision:pmuscope_events:per_kilo_instruction
+        expr: |-
+          1000 * sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_cycles_total unless pmuscope_cgroup_cycles_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_cycles_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+          )
+          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_instructions_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            and on (cluster, job, instance, cgroup) pmuscope_cgroup_cycles_total
+          ) > 0)
+        labels:
+          event: cycles
+      - record: revision:pmuscope_events:per_kilo_instruction
+        expr: |-
+          1000 * sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_itlb_walks_total unless pmuscope_cgroup_itlb_walks_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_itlb_walks_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+          )
+          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_instructions_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            and on (cluster, job, instance, cgroup) pmuscope_cgroup_itlb_walks_total
+          ) > 0)
+        labels:
+          event: itlb_walks
+      - record: revision:pmuscope_events:per_kilo_instruction
+        expr: |-
+          1000 * sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_dtlb_walks_total unless pmuscope_cgroup_dtlb_walks_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_dtlb_walks_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+          )
+          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_instructions_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            and on (cluster, job, instance, cgroup) pmuscope_cgroup_dtlb_walks_total
+          ) > 0)
+        labels:
+          event: dtlb_walks
+      - record: revision:pmuscope_events:per_kilo_instruction
+        expr: |-
+          1000 * sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_itlb_walk_cycles_total unless pmuscope_cgroup_itlb_walk_cycles_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_itlb_walk_cycles_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+          )
+          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_instructions_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            and on (cluster, job, instance, cgroup) pmuscope_cgroup_itlb_walk_cycles_total
+          ) > 0)
+        labels:
+          event: itlb_walk_cycles
+      - record: revision:pmuscope_events:per_kilo_instruction
+        expr: |-
+          1000 * sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_dtlb_walk_cycles_total unless pmuscope_cgroup_dtlb_walk_cycles_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_dtlb_walk_cycles_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+          )
+          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_instructions_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            and on (cluster, job, instance, cgroup) pmuscope_cgroup_dtlb_walk_cycles_total
+          ) > 0)
+        labels:
+          event: dtlb_walk_cycles
+      - record: workload:pmuscope_events:per_kilo_instruction
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model, event) (revision:pmuscope_events:per_kilo_instruction * on (cluster, namespace, workload, container, cpu_model, revision) group_left () revision:pmuscope_instructions:rate)
+          / sum by (cluster, namespace, workload, container, cpu_model, event) ((0 * revision:pmuscope_events:per_kilo_instruction + 1) * on (cluster, namespace, workload, container, cpu_model, revision) group_left () revision:pmuscope_instructions:rate)
+      - record: workload:pmuscope_instructions:per_cycle
+        expr: 1000 / sum by (cluster, namespace, workload, container, cpu_model) (workload:pmuscope_events:per_kilo_instruction{event="cycles"} > 0)
+      - record: workload:pmuscope_walk_cycles:ratio
+        expr: |-
+          workload:pmuscope_events:per_kilo_instruction{event="itlb_walk_cycles"}
+          / on (cluster, namespace, workload, container, cpu_model) (workload:pmuscope_events:per_kilo_instruction{event="cycles"} > 0)
+        labels:
+          tlb: instruction
+      - record: workload:pmuscope_walk_cycles:ratio
+        expr: |-
+          workload:pmuscope_events:per_kilo_instruction{event="dtlb_walk_cycles"}
+          / on (cluster, namespace, workload, container, cpu_model) (workload:pmuscope_events:per_kilo_instruction{event="cycles"} > 0)
+        labels:
+          tlb: data
+      - record: workload:pmuscope_cpu_seconds:rate
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model) (
+            (
+              (pmuscope_cgroup_cpu_seconds_total unless pmuscope_cgroup_cpu_seconds_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_cpu_seconds_total[5m])
+            )
+            * on (cluster, job, instance) group_left (cpu_model) topk by (cluster, job, instance) (1, pmuscope_node_info)
+          )
+      - record: workload:pmuscope_context_switches:rate
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model) (
+            (
+              (pmuscope_cgroup_context_switches_total unless pmuscope_cgroup_context_switches_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_context_switches_total[5m])
+            )
+            * on (cluster, job, instance) group_left (cpu_model) topk by (cluster, job, instance) (1, pmuscope_node_info)
+          )
+      - record: workload:pmuscope_page_faults:rate
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model) (
+            (
+              (pmuscope_cgroup_page_faults_total unless pmuscope_cgroup_page_faults_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_page_faults_total[5m])
+            )
+            * on (cluster, job, instance) group_left (cpu_model) topk by (cluster, job, instance) (1, pmuscope_node_info)
+          )
+      - record: workload:pmuscope_coverage:ratio
+        expr: |-
+          min by (cluster, namespace, workload, container, cpu_model) (
+            sum by (cluster, namespace, workload, container, cpu_model, group) (
+              (
+                (
+                  (pmuscope_cgroup_counted_seconds_total unless pmuscope_cgroup_counted_seconds_total offset 5m) / 300
+                    and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+                  or rate(pmuscope_cgroup_counted_seconds_total[5m])
+                )
+                unless on (cluster, job, instance, group) (
+                  pmuscope_event_info
+                  unless on (cluster, job, instance, group) pmuscope_event_info{event=~"instructions|cycles|itlb_walks|dtlb_walks"}
+                )
+              )
+              * on (cluster, job, instance) group_left (cpu_model) topk by (cluster, job, instance) (1, pmuscope_node_info)
+            )
+          )
+          / on (cluster, namespace, workload, container, cpu_model) (workload:pmuscope_cpu_seconds:rate > 0)
+      - record: workload:pmuscope_events:recent_per_kilo_instruction
+        expr: |-
+          quantile_over_time(0.25, workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[30m])
+            and count_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[30m:1m]) >= 24
+          or quantile_over_time(0.25, workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[150m])
+            and present_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[1h])
+            and count_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[1h:1m] offset 90m) < 48
+        labels:
+          against: past
+      - record: workload:pmuscope_events:recent_per_kilo_instruction
+        expr: |-
+          quantile_over_time(0.25, revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m])
+          and count_over_time(revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m:1m]) >= 24
+          unless on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
+        labels:
+          against: revision
+      - record: workload:pmuscope_events:baseline_per_kilo_instruction
+        expr: |-
+          (0 * workload:pmuscope_events:recent_per_kilo_instruction{against="revision"})
+          + on (cluster, namespace, workload, container, cpu_model, event) group_left () max by (cluster, namespace, workload, container, cpu_model, event) (
+            quantile_over_time(0.25, revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m])
+            and on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
+          )
+  - name: pmuscope.baselines
+    interval: 3m
+    rules:
+      - record: workload:pmuscope_events:baseline_per_kilo_instruction
+        expr: |-
+          max by (cluster, namespace, workload, container, cpu_model, event) (
+            quantile_over_time(0.25, workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[24h])
+              and present_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[24h] offset 2h)
+            or max_over_time(workload:pmuscope_events:recent_per_kilo_instruction{against="past"}[2h] offset 23h)
+          )
+        labels:
+          against: past
+      - record: revision:pmuscope_oldest:info
+        expr: |-
+          group by (cluster, namespace, workload, container, revision) (
+            topk by (cluster, namespace, workload, container) (1, (
+              (max by (cluster, namespace, workload, container, revision) (count_over_time(revision:pmuscope_instructions:rate{revision!=""}[24h:10m])) >= 3)
+              + sum by (cluster, namespace, workload, container, revision) (sum_over_time(revision:pmuscope_instructions:rate{revision!=""}[30m]))
+                / on (cluster, namespace, workload, container) group_left () sum by (cluster, namespace, workload, container) (sum_over_time(revision:pmuscope_instructions:rate{revision!=""}[30m]))
+            ))
+          )

@@ -1,0 +1,171 @@
+// The Compare dashboard: two revisions, workloads, nodes or times side by side.
+import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
+import { CGROUP, TLBS, series } from "../promql.js";
+import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
+import * as figures from "./figures.js";
+import { table } from "./panels.js";
+
+type Side = "a" | "b";
+
+/** Prometheus 2 refuses an offset of zero. */
+const NO_OFFSET = "1ms";
+const EXAMPLE_COUNTER = `http_requests_total{job="my-service"}`;
+
+const theWorkload = (side: Side) => [
+  `namespace=~"$namespace_${side}"`,
+  `workload="$workload_${side}"`,
+];
+
+function variables(side: Side) {
+  const title = (text: string) => `${side.toUpperCase()}: ${text}`;
+  const ofWorkload = (label: string, text = label) =>
+    any(`${label}_${side}`, title(text), label, cgroups(...theWorkload(side)));
+  return [
+    any(`namespace_${side}`, title("namespace"), "namespace", cgroups()),
+    one(
+      `workload_${side}`,
+      title("workload"),
+      "workload",
+      cgroups(`namespace=~"$namespace_${side}"`),
+    ),
+    ofWorkload("container"),
+    ofWorkload("revision"),
+    ofWorkload("instance", "node"),
+    new dashboard.CustomVariableBuilder(`offset_${side}`)
+      .label(title("earlier by"))
+      .values(`nothing : ${NO_OFFSET},1h,3h,6h,12h,1d,7d`)
+      .current({ text: "nothing", value: NO_OFFSET }),
+    new dashboard.TextBoxVariableBuilder(`requests_${side}`)
+      .label(title("request counter"))
+      .description("A selector for a counter of the operations that this side's pods complete.")
+      .defaultValue(EXAMPLE_COUNTER)
+      .current({ text: EXAMPLE_COUNTER, value: EXAMPLE_COUNTER }),
+  ];
+}
+
+const scope = (side: Side) => [
+  ...theWorkload(side),
+  `container=~"$container_${side}"`,
+  `instance=~"$instance_${side}"`,
+];
+
+const offset = (side: Side) => `offset $offset_${side}`;
+
+function inRevision(side: Side, window: string): string {
+  const info = cgroups(...scope(side), `revision=~"$revision_${side}"`);
+  return `and on (${CGROUP}) present_over_time(${info}[${window}] ${offset(side)})`;
+}
+
+function sum(side: Side, window: string): figures.Sum {
+  return (stem) => {
+    const counter = series(`pmuscope_cgroup_${stem}_total`, IN_CLUSTER, ...scope(side));
+    return `sum(rate(${counter}[${window}] ${offset(side)}) ${inRevision(side, window)})`;
+  };
+}
+
+/** The subquery lets rate() run over every event that the exporter has, whatever its name. */
+const SUBQUERY = "[$__range:$__interval]";
+
+function events(side: Side, stems: string): string {
+  const names = `__name__=~"pmuscope_cgroup_(${stems})_total", group=""`;
+  const named = `label_replace(${series("", names, IN_CLUSTER, ...scope(side))}, "event", "$1", "__name__", "pmuscope_cgroup_(.+)_total")`;
+  return `sum by (event) (rate(${named}${SUBQUERY} ${offset(side)}) ${inRevision(side, "$__range")})`;
+}
+
+/** Every event but the divisor, over the divisor. */
+function eventsPer(side: Side, stem: string): string {
+  const divisor = events(side, stem);
+  return `(${events(side, ".+")} unless ${divisor}) / on () group_left () (${divisor} > 0)`;
+}
+
+function sideBySide(label: string, expr: (side: Side) => string) {
+  return {
+    width: 12,
+    height: 10,
+    labels: [label],
+    sortBy: "B / A",
+    columns: [
+      { title: "A", unit: "short", expr: expr("a") },
+      { title: "B", unit: "short", expr: expr("b") },
+      {
+        title: "B / A",
+        unit: "suffix:×",
+        warnFrom: 1.5,
+        expr: figures.ratio(`(${expr("b")})`, `(${expr("a")})`),
+      },
+    ],
+  } satisfies Partial<Parameters<typeof table>[0]>;
+}
+
+const named = (label: string, name: string, expr: string) =>
+  `label_replace(${expr}, "${label}", "${name}", "", "")`;
+
+function derived(side: Side): string {
+  const total = sum(side, "$__range");
+  const shares = [
+    figures.branchMisses,
+    figures.l1Misses,
+    figures.llcMisses,
+    ...TLBS.map(figures.walkShare),
+  ];
+  return [
+    ...[figures.cpus, figures.ipc].map(({ title, expr }) => named("figure", title, expr(total))),
+    named("figure", "GHz", `${figures.ratio(total("cycles"), total("cpu_seconds"))} / 1e9`),
+    ...shares.map(({ title, expr }) => named("figure", `${title}, %`, `100 * ${expr(total)}`)),
+  ].join(" or ");
+}
+
+function perOperation(side: Side): string {
+  const time = events(side, "cpu_seconds");
+  const counts = `(${events(side, ".+")} unless ${time}) or ${named("event", "CPU nanoseconds", `1e9 * ${time}`)}`;
+  const requests = `sum(rate((\${requests_${side}:raw})${SUBQUERY} ${offset(side)}))`;
+  return `(${counts}) / on () group_left () (${requests} > 0)`;
+}
+
+const bothSides = { A: sum("a", "$__rate_interval"), B: sum("b", "$__rate_interval") };
+
+export const compare = board({
+  name: "Compare",
+  description: "Two revisions, workloads, nodes or times side by side, over the chosen time range.",
+  variables: [...variables("a"), ...variables("b")],
+  rows: {
+    "Side by side": [
+      table({
+        title: "Per 1,000 instructions",
+        description:
+          "Every event that is counted, with the largest rise first. Traffic cancels out of these figures.",
+        empty: figures.NEEDS_PMU,
+        ...sideBySide(
+          "event",
+          (side) =>
+            `1000 * ${eventsPer(side, "instructions")} unless ${events(side, "cpu_seconds")}`,
+        ),
+      }),
+      table({
+        title: "Per operation",
+        description:
+          "Each event over the request counters named above. CPU time per operation ranks two versions; IPC and miss shares only explain the ranking.",
+        empty: "Name each side's request counter at the top",
+        ...sideBySide("event", perOperation),
+      }),
+      table({
+        title: "Derived figures",
+        description:
+          "What perf stat prints beside its counts. TLB misses over TLB loads is left out, because the load event means something else on each CPU.",
+        ...sideBySide("figure", derived),
+      }),
+      table({
+        title: "Per second of CPU time",
+        description:
+          "Every event that is counted, over CPU time. This table needs no hardware counters.",
+        ...sideBySide("event", (side) => eventsPer(side, "cpu_seconds")),
+      }),
+    ],
+    "Over time": [...TLBS.map(figures.walks), figures.ipc, figures.cpus].map((figure) =>
+      figures.figureGraph(figure, 6, bothSides),
+    ),
+    "Why a panel is empty": [
+      figures.eventsNotCounted(series("pmuscope_event_available", IN_CLUSTER), 24),
+    ],
+  },
+});

@@ -1,0 +1,196 @@
+// The Fleet dashboard. It reads recorded series, so that its cost does not grow with the pods.
+import { TARGET, TLBS, recorded, series } from "../promql.js";
+import { thresholds } from "../settings.js";
+import { IN_CLUSTER, any, board, cgroups } from "./board.js";
+import { exporterFigures, exporterPanels } from "./exporter.js";
+import { NEEDS_PMU, cpus, faults, ipc, switches, walkShare, walks } from "./figures.js";
+import { graph, stat, table } from "./panels.js";
+
+const SCOPE = [IN_CLUSTER, `namespace=~"$namespace"`];
+const NAMES = ["namespace", "workload", "container", "cpu_model"];
+const LEGEND = "{{namespace}} {{workload}} {{container}}";
+
+const pick = (name: string, ...matchers: string[]) => series(name, ...SCOPE, ...matchers);
+const event = (name: string, stem: string) => pick(name, `event="${stem}"`);
+const nodes = exporterFigures([IN_CLUSTER]);
+const count = (expr: string) => `count(${expr}) or vector(0)`;
+
+const RISE_NAMES = [...NAMES, "revision", "event"];
+const riseRow = (expr: string) => `max by (${RISE_NAMES.join(", ")}) (${expr})`;
+const notNegligible = TLBS.map(
+  ({ tlb, walks: stem }) => `${event(recorded.recent, stem)} > ${thresholds.negligibleWalks[tlb]}`,
+).join(" or ");
+const rises = `topk(20, (${notNegligible}) / (${pick(recorded.baseline)} > 0))`;
+
+const busiest = `topk(50, ${pick(recorded.rate("cpu_seconds"))} > 0)`;
+const busiestColumn = (expr: string, aggregate = "avg") =>
+  `${aggregate} by (${NAMES.join(", ")}) (${expr} and ignoring (event, tlb) ${busiest})`;
+
+/** The same ten lines over the whole time range. */
+const highest = (expr: string) => `${expr} and topk(10, avg_over_time(${expr}[$__range] @ end()))`;
+
+export const fleet = board({
+  name: "Fleet",
+  description: "The worst workloads, how far the counts can be trusted, and what counting costs.",
+  variables: [any("namespace", "Namespace", "namespace", cgroups())],
+  rows: {
+    Now: [
+      stat({
+        title: "TLB regressions",
+        description: "TLBMissRegression alerts that are firing.",
+        width: 4,
+        unit: "short",
+        warnFrom: 1,
+        expr: count(pick("ALERTS", `alertname="TLBMissRegression"`, `alertstate="firing"`)),
+      }),
+      stat({
+        title: "Nodes",
+        description: "Exporters that answered their last scrape.",
+        width: 4,
+        unit: "short",
+        expr: count(series("pmuscope_node_info", IN_CLUSTER)),
+      }),
+      stat({
+        title: "Nodes without a PMU",
+        description:
+          "Nodes that cannot count instructions. They report CPU time, context switches and page faults, and add nothing to the hardware panels.",
+        width: 4,
+        unit: "short",
+        warnFrom: 1,
+        expr: count(
+          `${series("pmuscope_event_available", IN_CLUSTER, `event="instructions"`)} == 0`,
+        ),
+      }),
+      stat({
+        title: "Nodes sampling",
+        description:
+          "Nodes that sampled for most of the last minutes, to stay within --overhead.budget.",
+        width: 4,
+        unit: "short",
+        expr: count(`${nodes.exact} < 0.5`),
+      }),
+      stat({
+        title: "Lowest coverage",
+        description: "The share of CPU time that hardware counters cover, on the worst node.",
+        width: 4,
+        unit: "percentunit",
+        empty: "No PMU",
+        expr: `min(${nodes.coverage})`,
+      }),
+      stat({
+        title: "Highest cost of counting",
+        description: "Time in the context-switch hook as a share of all CPUs, on the worst node.",
+        width: 4,
+        unit: "percentunit",
+        expr: `max(max by (${TARGET}) (${nodes.overhead}))`,
+      }),
+    ],
+    "Worst workloads": [
+      table({
+        title: "TLB walks per 1,000 instructions, against their baseline",
+        description:
+          "What TLBMissRegression compares, with negligible rates left out. A row with a revision is compared with the oldest running revision, any other with the workload's own past.",
+        width: 24,
+        height: 6,
+        empty: "Needs hardware counters, the recording rules, and a workload with a baseline",
+        labels: RISE_NAMES,
+        sortBy: "Change",
+        columns: [
+          {
+            title: "Baseline",
+            unit: "short",
+            expr: riseRow(`${pick(recorded.baseline)} and ${rises}`),
+          },
+          {
+            title: "Recent",
+            unit: "short",
+            expr: riseRow(`${pick(recorded.recent)} and ${rises}`),
+          },
+          {
+            title: "Change",
+            unit: "suffix:×",
+            warnFrom: thresholds.walkFactor,
+            expr: riseRow(rises),
+          },
+        ],
+      }),
+      ...TLBS.map((tlb) =>
+        graph({
+          ...walks(tlb),
+          description: `The ten highest. ${walks(tlb).description}`,
+          width: 12,
+          empty: NEEDS_PMU,
+          lines: { [LEGEND]: highest(event(recorded.events, tlb.walks)) },
+        }),
+      ),
+      table({
+        title: "Busiest workloads",
+        description:
+          "The 50 that use most CPU. Hardware figures leave out nearly idle cgroups; a dash is a figure that was not measured.",
+        width: 24,
+        empty: "Needs the recording rules",
+        labels: NAMES,
+        columns: [
+          {
+            title: cpus.heading,
+            unit: cpus.unit,
+            expr: busiestColumn(pick(recorded.rate("cpu_seconds")), "sum"),
+          },
+          { title: ipc.heading, unit: ipc.unit, expr: busiestColumn(pick(recorded.ipc)) },
+          ...TLBS.map((tlb) => ({
+            title: walks(tlb).heading,
+            unit: walks(tlb).unit,
+            expr: busiestColumn(event(recorded.events, tlb.walks)),
+          })),
+          {
+            title: "Walk cycles",
+            unit: walkShare(TLBS[0]).unit,
+            expr: busiestColumn(`sum without (tlb) (${pick(recorded.walkShare)})`),
+          },
+          {
+            title: faults.heading,
+            unit: faults.unit,
+            expr: busiestColumn(pick(recorded.rate("page_faults")), "sum"),
+          },
+          {
+            title: switches.heading,
+            unit: switches.unit,
+            expr: busiestColumn(pick(recorded.rate("context_switches")), "sum"),
+          },
+          {
+            title: "Coverage",
+            unit: "percentunit",
+            expr: busiestColumn(pick(recorded.coverage), "min"),
+          },
+        ],
+      }),
+    ],
+    "The exporters": [
+      ...exporterPanels([IN_CLUSTER], (expr, worst) => ({
+        "worst node": `${worst}(${expr})`,
+        average: `avg(${expr})`,
+      })),
+      table({
+        title: "Nodes",
+        description:
+          "Each exporter, with the highest cost first. A click on a name opens the Node dashboard.",
+        width: 24,
+        labels: ["instance"],
+        columns: [
+          {
+            title: "Cost of counting",
+            unit: "percentunit",
+            expr: `max by (instance) (${nodes.overhead})`,
+          },
+          {
+            title: "Time in exact mode",
+            unit: "percentunit",
+            expr: `min by (instance) (${nodes.exact})`,
+          },
+          { title: "Coverage", unit: "percentunit", expr: `min by (instance) (${nodes.coverage})` },
+          { title: "Exporter memory", unit: "bytes", expr: `max by (instance) (${nodes.memory})` },
+        ],
+      }),
+    ],
+  },
+});
