@@ -28,6 +28,7 @@ struct Command {
 
 Flag::Setter set_text(std::string& target);
 Flag::Setter set_count(size_t& target, size_t least, size_t most);
+Flag::Setter set_choice(std::string& target, const std::vector<std::string>& choices);
 
 Command serve_command();
 Command check_command();

@@ -1,6 +1,7 @@
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 find_path(UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+pkg_check_modules(libcap REQUIRED IMPORTED_TARGET GLOBAL libcap)
 pmuscope_module(base fmt::fmt Threads::Threads)
 target_include_directories(pmuscope_base SYSTEM PRIVATE ${UTFCPP_INCLUDE})
-target_link_libraries(pmuscope_base PRIVATE spdlog::spdlog)
+target_link_libraries(pmuscope_base PRIVATE spdlog::spdlog PkgConfig::libcap)

@@ -1,0 +1,129 @@
+#include "app/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "app/config_file.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+using Words = std::vector<std::string>;
+
+const Command& take_command(const std::vector<Command>& commands, Words& arguments) {
+  if (arguments.empty() || arguments.front().starts_with('-')) return commands.front();
+  Words names;
+  for (const Command& command : commands) {
+    if (command.name == arguments.front()) {
+      arguments.erase(arguments.begin());
+      return command;
+    }
+    names.push_back(command.name);
+  }
+  throw UsageError(fmt::format("unknown command '{}'; did you mean '{}'? See pmuscope --help",
+                               arguments.front(), nearest(arguments.front(), names)));
+}
+
+// Words after "--" belong to another program. CLI11 would read "[a,b]" among them as a list.
+Words take_verbatim(Words& arguments) {
+  const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+  Words verbatim(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
+  arguments.erase(dashes, arguments.end());
+  return verbatim;
+}
+
+// CLI11 takes the words in reverse, and would give "--flag=" the next word as its value.
+Words for_parser(const Words& arguments) {
+  Words words;
+  for (const std::string& word : arguments) {
+    const bool empty_value = word.starts_with("--") && word.find('=') == word.size() - 1;
+    words.push_back(empty_value ? word.substr(0, word.size() - 1) : word);
+    if (empty_value) words.emplace_back();
+  }
+  std::reverse(words.begin(), words.end());
+  return words;
+}
+
+std::string command_list(const std::vector<Command>& commands) {
+  std::string text = "Commands (pmuscope COMMAND --help; serve is the default):";
+  for (const Command& command : commands) {
+    text += fmt::format("\n  {:8}{}", command.name, command.summary);
+  }
+  return text;
+}
+
+[[noreturn]] void reject(const CLI::App& app, const std::string& word) {
+  Words names;
+  for (const CLI::Option* option : app.get_options()) names.push_back(option->get_name());
+  const std::string name = word.substr(0, word.find('='));
+  throw UsageError(word.starts_with('-')
+                       ? fmt::format("unknown flag {}; did you mean {}? See {} --help", name,
+                                     nearest(name, names), app.get_name())
+                       : fmt::format("unexpected '{}'; see {} --help", word, app.get_name()));
+}
+
+}  // namespace
+
+const Command* parse_command_line(const std::vector<Command>& commands, Words arguments) {
+  const Command& command = take_command(commands, arguments);
+  const Words verbatim = take_verbatim(arguments);
+
+  CLI::App app(command.summary, "pmuscope " + command.name);
+  app.allow_extras();
+  app.get_formatter()->column_width(38);
+  app.set_version_flag("--version", "pmuscope " PMUSCOPE_VERSION, "Print the version and exit");
+  if (&command == &commands.front()) app.footer(command_list(commands));
+  std::string config_file;
+  if (command.reads_config_file) {
+    app.add_option("--config.file", config_file, "YAML file with these flags as keys; a flag wins")
+        ->type_name("FILE");
+  }
+  Words* word_list = nullptr;
+  std::vector<std::pair<const CLI::Option*, const Flag::Setter*>> setters;
+  for (const Flag& flag : command.flags) {
+    if (const auto* setter = std::get_if<Flag::Setter>(&flag.target)) {
+      CLI::Option* option = app.add_option(flag.names)->description(flag.help);
+      option->type_name(flag.value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+      if (option->get_positional()) option->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+      setters.emplace_back(option, setter);
+    } else if (const auto* on = std::get_if<bool*>(&flag.target)) {
+      app.add_flag(flag.names, **on, flag.help);
+    } else {
+      Words* words = std::get<Words*>(flag.target);
+      CLI::Option* option =
+          app.add_option(flag.names, *words, flag.help)->type_name(flag.value_name);
+      if (option->get_positional()) word_list = words;
+      option->allow_extra_args(option->get_positional());
+    }
+  }
+
+  try {
+    app.parse(for_parser(arguments));
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}; see {} --help", error.what(), app.get_name()));
+  }
+  if (const Words extra = app.remaining(); !extra.empty()) reject(app, extra.front());
+  if (!verbatim.empty()) {
+    if (word_list == nullptr) reject(app, verbatim.front());
+    word_list->insert(word_list->end(), verbatim.begin(), verbatim.end());
+  }
+
+  if (!config_file.empty()) apply_config_file(config_file, command.flags);
+  for (const auto& [option, setter] : setters) {
+    try {
+      for (const std::string& value : option->results()) (*setter)(value);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}: {}", option->get_name(), error.what()));
+    }
+  }
+  return &command;
+}
+
+}  // namespace pmuscope

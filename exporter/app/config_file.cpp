@@ -1,0 +1,101 @@
+#include "app/config_file.h"
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include <map>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr size_t kMaxConfigBytes = 1 << 20;
+
+class ConfigReader {
+ public:
+  ConfigReader(std::string path, const std::vector<Flag>& flags) : path_(std::move(path)) {
+    for (const Flag& flag : flags) {
+      if (std::holds_alternative<Flag::Setter>(flag.target)) {
+        flags_.emplace(flag.names.substr(flag.names.find("--") + 2), &flag);
+      }
+    }
+  }
+
+  void read() {
+    try {
+      for (const YAML::Node& document : YAML::LoadAll(read_user_file(path_, kMaxConfigBytes))) {
+        read_section(document, "");
+      }
+    } catch (const YAML::Exception& error) {
+      fail(error.mark, fmt::format("not valid YAML: {}; check the indentation, and quote a value "
+                                   "that starts with [ or {{",
+                                   error.msg));
+    }
+  }
+
+ private:
+  [[noreturn]] void fail(const YAML::Mark& mark, std::string_view message) const {
+    throw UsageError(fmt::format("{}:{}: {}", path_, mark.line + 1, message));
+  }
+
+  void read_section(const YAML::Node& section, const std::string& prefix) {
+    if (section.IsNull()) return;
+    if (!section.IsMap()) fail(section.Mark(), "expected lines like 'log.level: debug'");
+    for (const auto& entry : section) {
+      const std::string key = prefix + entry.first.Scalar();
+      const auto below = flags_.lower_bound(key + ".");
+      if (flags_.contains(key)) {
+        read_value(key, entry.first.Mark(), entry.second);
+      } else if (below != flags_.end() && below->first.starts_with(key + ".")) {
+        read_section(entry.second, key + ".");
+      } else {
+        std::vector<std::string> keys;
+        keys.reserve(flags_.size());
+        for (const auto& [name, flag] : flags_) keys.push_back(name);
+        fail(entry.first.Mark(),
+             fmt::format("unknown key '{}'; did you mean '{}'?", key, nearest(key, keys)));
+      }
+    }
+  }
+
+  void read_value(const std::string& key, const YAML::Mark& mark, const YAML::Node& value) {
+    if (const auto [first, fresh] = lines_.emplace(key, mark.line + 1); !fresh) {
+      fail(mark, fmt::format("{} is also set on line {}; keep one", key, first->second));
+    }
+    if (value.IsNull()) return;
+    const Flag& flag = *flags_.at(key);
+    const bool takes_list = flag.value_name == "LIST";
+    std::string text = value.Scalar();
+    if (value.IsMap() || (value.IsSequence() && !takes_list)) {
+      fail(mark, fmt::format("{} takes one value; quote it if it starts with [ or {{", key));
+    }
+    for (const YAML::Node& item : value) {
+      if (!item.IsScalar() || text.size() > kMaxConfigBytes) {
+        fail(mark,
+             fmt::format("{} takes a short list of words; quote one that starts with {{", key));
+      }
+      text += (text.empty() ? "" : ",") + item.Scalar();
+    }
+    text.erase(text.find_last_not_of('\n') + 1);  // a block scalar's last line break
+    try {
+      std::get<Flag::Setter>(flag.target)(text);
+    } catch (const UsageError& error) {
+      fail(mark, fmt::format("{}: {}", key, error.what()));
+    }
+  }
+
+  std::string path_;
+  std::map<std::string, const Flag*> flags_;
+  std::map<std::string, int> lines_;
+};
+
+}  // namespace
+
+void apply_config_file(const std::string& path, const std::vector<Flag>& flags) {
+  ConfigReader(path, flags).read();
+}
+
+}  // namespace pmuscope
