@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include "app/command.h"
+#include "app/host_summary.h"
+#include "app/serve_options.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "engine/engine.h"
+
+namespace pmuscope {
+namespace {
+
+void print_finding(std::string_view verdict, std::string_view subject, std::string_view text) {
+  fmt::print("{:8}{:9}{}\n", verdict, subject, printable(text));
+}
+
+// Prints an Error as a finding, so that one run shows all that is wrong.
+bool passes(std::string_view subject, const std::function<void()>& trial) {
+  try {
+    trial();
+    return true;
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    print_finding("FAILED", subject, error.what());
+    return false;
+  }
+}
+
+void check_counting(const EngineOptions& options) {
+  Engine engine(options);
+  const Plan& plan = engine.plan();
+  print_finding("ok", "host",
+                fmt::format("Linux {}, {}, {} CPUs counted, {} excluded", kernel_release(),
+                            plan.cpu_model, engine.collect()->cpus, engine.excluded_cpus().size()));
+  print_finding("ok", "BPF", "the programs load and attach");
+  print_finding("ok", "cgroups", followed_hierarchy(engine.hierarchy()));
+  print_finding("ok", "events", counted_events(plan));
+  for (const std::string& line : missing_events(plan)) print_finding("absent", "events", line);
+}
+
+int check(const ServeOptions& options) {
+  log::configure(options.log_level, options.log_format);
+  const bool counts = passes("counting", [&] { check_counting(options.engine); });
+  const bool listens =
+      passes("port", [&] { print_finding("ok", "port", WebServer(options.web).url()); });
+  fmt::print("serve {} start\n", counts && listens ? "can" : "cannot");
+  return counts && listens ? 0 : 1;
+}
+
+}  // namespace
+
+Command check_command() {
+  const auto options = std::make_shared<ServeOptions>();
+  return {.name = "check",
+          .summary = "Show what this host can count, and why not the rest",
+          .flags = serve_flags(*options),
+          .run = [options] { return check(*options); },
+          .reads_config_file = true};
+}
+
+}  // namespace pmuscope

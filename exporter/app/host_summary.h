@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+
+// What serve and check say about the host.
+namespace pmuscope {
+
+std::string kernel_release();
+
+// "task-clock, context-switches, page-faults"
+std::string counted_events(const Plan& plan);
+
+// "cycles, instructions: ADVICE", one for each cause.
+std::vector<std::string> missing_events(const Plan& plan);
+
+// "cgroup v2 at /sys/fs/cgroup"
+std::string followed_hierarchy(const Hierarchy& hierarchy);
+
+}  // namespace pmuscope

@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+#include <linux/capability.h>
+#include <malloc.h>
+
+#include <csignal>
+
+#include "app/command.h"
+#include "app/host_summary.h"
+#include "app/serve_options.h"
+#include "base/capabilities.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "engine/engine.h"
+#include "metrics/exposition.h"
+
+namespace pmuscope {
+namespace {
+
+// BPF reads the maps and attaches the hook after a storm; PERFMON opens a returning CPU's counters.
+void drop_capabilities(const ServeOptions& options) {
+  std::vector<int> kept = {CAP_BPF, CAP_PERFMON};
+  const auto paranoid = parse_integer<int>(
+      read_kernel_file(options.engine.paths.procfs + "/sys/kernel/perf_event_paranoid")
+          .value_or(""));
+  if (paranoid >= 3 || !has_capability(CAP_BPF) || !has_capability(CAP_PERFMON)) {
+    kept.push_back(CAP_SYS_ADMIN);
+  }
+  // A rotated key may belong to another user.
+  if (!options.web.config_file.empty()) kept.push_back(CAP_DAC_READ_SEARCH);
+  keep_only_capabilities(kept);
+}
+
+int serve(const ServeOptions& options) {
+  log::configure(options.log_level, options.log_format);
+  // Each connection has a thread, and each arena would keep its own peak.
+  ::mallopt(M_ARENA_MAX, 1);
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGTERM);
+  sigaddset(&stop_signals, SIGINT);
+  ::pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGHUP, SIG_IGN);
+
+  // Bound first, so that a taken port is found before anything is loaded.
+  auto bound = std::make_unique<WebServer>(options.web);
+  Engine engine(options.engine);
+  drop_capabilities(options);
+  engine.start();
+  const NameDirectory names(options.kubernetes);
+  const NodeFacts node{PMUSCOPE_VERSION, kernel_release(), engine.hierarchy().mode};
+
+  // Declared last, so that it stops before what its routes use.
+  const std::unique_ptr<WebServer> server = std::move(bound);
+  server->start({.metrics =
+                     [&] {
+                       return [&, report = engine.collect(&names)](const Sink& sink) {
+                         write_exposition(node, engine.plan(), *report, read_own_process(), sink);
+                       };
+                     },
+                 .healthy = [&engine] { return engine.healthy(); },
+                 .version = PMUSCOPE_VERSION});
+
+  log::info(fmt::format("counting {} for {}", counted_events(engine.plan()),
+                        followed_hierarchy(engine.hierarchy())));
+  for (const std::string& line : missing_events(engine.plan())) log::warn("cannot count " + line);
+  log::info("listening on " + server->url());
+
+  int signal = 0;
+  ::sigwait(&stop_signals, &signal);
+  log::info("stopping");
+  return 0;
+}
+
+}  // namespace
+
+Command serve_command() {
+  const auto options = std::make_shared<ServeOptions>();
+  return {.name = "serve",
+          .summary = "Export perf counters for every cgroup and process to Prometheus",
+          .flags = serve_flags(*options),
+          .run = [options] { return serve(*options); },
+          .reads_config_file = true};
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/command.h"
+#include "engine/options.h"
+#include "web/server.h"
+#include "workload/names.h"
+
+namespace pmuscope {
+
+struct ServeOptions {
+  WebOptions web;
+  EngineOptions engine;
+  KubernetesOptions kubernetes;
+  std::string log_level = "info";
+  std::string log_format = "logfmt";
+};
+
+// The flags of serve and check.
+std::vector<Flag> serve_flags(ServeOptions& options);
+
+}  // namespace pmuscope

@@ -1,0 +1,211 @@
+#include "engine/counting.h"
+
+#include <algorithm>
+#include <cstring>
+#include <random>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "engine/idle_time.h"
+
+namespace pmuscope {
+namespace {
+
+// Flushes that the kernel asks for, as when a task changes cgroup, are at least this far apart.
+constexpr Duration kFlushSpacing = std::chrono::milliseconds(10);
+
+ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
+                           pmu_hierarchy hierarchy) {
+  const auto is_shootdowns = [](const PlannedEvent& event) {
+    return event.source == Source::kShootdowns;
+  };
+  return {.hierarchy = hierarchy,
+          .process_by = options.process_by,
+          .target = options.target,
+          .counters = plan.counters.size(),
+          .leaders = columns.leaders,
+          .columns = columns.layout.columns,
+          .shootdowns = std::any_of(plan.events.begin(), plan.events.end(), is_shootdowns),
+          .table_rows = options.table_rows};
+}
+
+LedgerOptions ledger_options(const EngineOptions& options) {
+  LedgerOptions ledger = options.ledger;
+  ledger.processes = options.process_by != PMU_BY_NONE;
+  return ledger;
+}
+
+Counts counts_of(Probe::Columns columns) {
+  Counts counts(columns.size());
+  // A multiplexed counter's times can step back by a little on older kernels.
+  std::transform(columns.begin(), columns.end(), counts.begin(), [](uint64_t difference) {
+    return static_cast<double>(std::max<int64_t>(0, static_cast<int64_t>(difference)));
+  });
+  counts[PMU_FIRST_PID] = 0;
+  return counts;
+}
+
+std::string comm_of(const pmu_row_key& key) {
+  const auto* text = reinterpret_cast<const char*>(key.comm);
+  return valid_utf8({text, ::strnlen(text, PMU_COMM_BYTES - 1)});
+}
+
+}  // namespace
+
+Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy hierarchy,
+                   const CpuList& excluded)
+    : options_(options),
+      columns_(columns_of(plan)),
+      probe_(probe_options(options, plan, columns_, hierarchy), messages()),
+      cpus_(probe_, plan, options.paths, excluded),
+      cost_(options.target.kind == PMU_TARGET_ALL ? measure_call_seconds(probe_) : 0),
+      ledger_(columns_.layout, ledger_options(options)),
+      may_detach_(excluded.empty()) {
+  if (options.budget) governor_.emplace(*options.budget, std::random_device()());
+  probe_.attach_hook();
+  cpus_.start();
+  watched_since_ = exact_since_ = Clock::now();
+  next_change_ = watched_since_ + Governor::kTick;
+}
+
+ProbeMessages Counting::messages() {
+  return {.path =
+              [this](uint64_t id, const std::string& path, Time sent) {
+                std::string exported = valid_utf8(options_.filter.exported_path(path));
+                paths_[id] = {std::make_shared<std::string>(std::move(exported)), sent};
+              },
+          .flush_request = [this] { flush_wanted_ = true; }};
+}
+
+Interval Counting::take_interval(unsigned epoch) {
+  Interval interval;
+  probe_.read_messages();
+  probe_.take_rows(epoch, [&](const pmu_row_key& key, Probe::Columns columns) {
+    ++rows_taken_.at(epoch);
+    const auto path = paths_.find(key.cgroup_id);
+    if (path == paths_.end()) ++pathless_rows_;
+    const int cpu = static_cast<int>(key.cpu);
+    interval[cpu].rows.push_back({.cgroup = path == paths_.end() ? nullptr : path->second.exported,
+                                  .comm = comm_of(key),
+                                  .pid = key.pid,
+                                  .some_pid = static_cast<uint32_t>(columns[PMU_FIRST_PID]),
+                                  .cpu = cpu,
+                                  .counts = counts_of(columns)});
+  });
+  probe_.take_fixed_rows(epoch, PMU_ROW_SPILLED, [&](int cpu, Probe::Columns columns) {
+    interval[cpu].rows.push_back({.cpu = cpu, .counts = counts_of(columns)});
+  });
+  probe_.take_fixed_rows(epoch, PMU_ROW_IDLE, [&](int cpu, Probe::Columns columns) {
+    interval[cpu].idle = counts_of(columns);
+  });
+  probe_.take_fixed_rows(epoch, PMU_ROW_UNWATCHED, [&](int cpu, Probe::Columns columns) {
+    interval[cpu].unwatched = counts_of(columns);
+  });
+  return interval;
+}
+
+void Counting::drain() {
+  const Time now = Clock::now();
+  const unsigned epoch = cpus_.flip_epoch();
+  std::map<int, double> idle_ns;
+  if (estimator_) idle_ns = read_idle_ns(options_.paths);
+  Interval interval = take_interval(epoch);
+  for (auto& [cpu, work] : interval) {
+    for (const Row& row : work.rows) ledger_.add(row, now);
+    if (idle_ns.contains(cpu) && idle_ns_.contains(cpu))
+      work.idle_ns = idle_ns[cpu] - idle_ns_[cpu];
+  }
+  if (estimator_) {
+    for (const Row& row : estimator_->share_out(std::move(interval), now)) ledger_.add(row, now);
+  }
+  idle_ns_ = std::move(idle_ns);
+  // The kernel sends a path this old again before any later row needs it.
+  std::erase_if(paths_, [now](const auto& entry) {
+    return now - entry.second.sent > Duration(PMU_ANNOUNCE_NS);
+  });
+}
+
+void Counting::watch(bool on) {
+  if (on == watching_) return;
+  watching_ = on;
+  if (on) probe_.attach_hook();
+  if (on) watched_since_ = Clock::now();
+  cpus_.watch(on);
+  if (!on && may_detach_) probe_.detach_hook();
+}
+
+// Each interval is drained in the mode in which it was counted.
+void Counting::change_mode() {
+  const Time now = Clock::now();
+  drain();
+  if (estimator_) {
+    estimator_.reset();
+    exact_since_ = now;
+    log::debug("counting every switch again");
+  } else {
+    estimator_.emplace(columns_.layout);
+    idle_ns_ = read_idle_ns(options_.paths);
+    exact_seconds_ += to_seconds(now - exact_since_);
+    log::debug("over the overhead budget: counting in windows");
+  }
+}
+
+// Ends a tick or a window.
+void Counting::observe(Time now) {
+  const bool ends_window = estimator_.has_value();
+  if (ends_window) watch(false);
+  const std::vector<pmu_cpu_stats> stats = probe_.stats();
+  const std::vector<double> costs = cost_.advance(stats);
+  if (governor_) governor_->observe(now, now - watched_since_, costs);
+  watched_since_ = now;
+
+  uint64_t rows_made = 0;
+  for (const pmu_cpu_stats& cpu : stats) rows_made += cpu.new_rows[cpus_.epoch()];
+  const bool exact = !governor_ || governor_->exact();
+  if (exact) watch(true);
+  if (exact == ends_window) {
+    change_mode();
+    watched_since_ = Clock::now();
+  } else if (rows_made - rows_taken_.at(cpus_.epoch()) > probe_.table_rows() / 4) {
+    drain();
+  }
+  // The estimator begins with a window, so that it always has one to go by.
+  const Duration wait = exact       ? Governor::kTick
+                        : watching_ ? governor_->window()
+                                    : governor_->draw_gap();
+  next_change_ = Clock::now() + wait;
+}
+
+Time Counting::step() {
+  const Time now = Clock::now();
+  if (now >= next_change_ && watching_) {
+    observe(now);
+  } else if (now >= next_change_) {
+    watch(true);
+    next_change_ = watched_since_ + governor_->window();
+  }
+  probe_.read_messages();
+  if (flush_wanted_ && now >= next_flush_) {
+    flush_wanted_ = false;
+    next_flush_ = now + kFlushSpacing;
+    cpus_.flush();
+  }
+  return flush_wanted_ ? std::min(next_change_, next_flush_) : next_change_;
+}
+
+Report Counting::report(const Surroundings& surroundings) {
+  const Time now = Clock::now();
+  drain();
+  if (std::exchange(flush_wanted_, false)) cpus_.flush();
+  uint64_t spills = 0;
+  for (const pmu_cpu_stats& cpu : probe_.stats()) spills += cpu.spills;
+  return {.snapshot = ledger_.snapshot(now, surroundings),
+          .kernel_overflows = spills + pathless_rows_,
+          .unfollowed_children = probe_.unfollowed_children(),
+          .overhead_seconds = cost_.total_seconds(),
+          .exact_seconds = exact_seconds_ + (estimator_ ? 0 : to_seconds(now - exact_since_)),
+          .cpus = cpus_.online(),
+          .time = now};
+}
+
+}  // namespace pmuscope

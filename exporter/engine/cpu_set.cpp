@@ -1,0 +1,84 @@
+#include "engine/cpu_set.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/log.h"
+
+namespace pmuscope {
+
+CpuSet::CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded)
+    : probe_(probe), plan_(plan), paths_(std::move(paths)) {
+  for (int cpu = 0; cpu < Probe::possible_cpus(); ++cpu) {
+    if (!std::binary_search(excluded.begin(), excluded.end(), cpu)) cpus_.push_back({cpu});
+  }
+}
+
+uint64_t CpuSet::flags() const {
+  return epoch_ * PMU_FLUSH_EPOCH | (watching_ ? PMU_FLUSH_WATCH : 0);
+}
+
+void CpuSet::start_one(Cpu& cpu) {
+  cpu.started = false;
+  // Paused, so that the hook never subtracts an old counter's reading from a new one's.
+  if (!probe_.flush(cpu.number, epoch_ * PMU_FLUSH_EPOCH | PMU_FLUSH_FORGET)) return;
+  probe_.set_counters(cpu.number, {});
+  const std::optional<std::vector<Fd>> counters = open_counters(plan_, paths_, cpu.number);
+  if (!counters) return;
+  probe_.set_counters(cpu.number, *counters);
+  cpu.has_counters =
+      std::any_of(counters->begin(), counters->end(), [](const Fd& fd) { return bool(fd); });
+  cpu.started = probe_.flush(cpu.number, flags() | PMU_FLUSH_FORGET).has_value();
+}
+
+void CpuSet::start() {
+  for (Cpu& cpu : cpus_) start_one(cpu);
+}
+
+void CpuSet::flush_one(Cpu& cpu) {
+  if (cpu.started) {
+    const auto result =
+        probe_.flush(cpu.number, flags() | (cpu.has_counters ? PMU_FLUSH_CHECK : 0));
+    if (result && result != PMU_FLUSH_STALE) return;
+  }
+  try {
+    start_one(cpu);
+    if (cpu.started) log::debug(fmt::format("opened the counters of CPU {} again", cpu.number));
+  } catch (const Error& error) {
+    if (!std::exchange(cpu.warned, true)) {
+      log::warn(fmt::format("CPU {} is not counted: {}", cpu.number, error.what()));
+    }
+  }
+}
+
+void CpuSet::flush() {
+  // This thread's own CPU starts watching last and stops first, which keeps the work of opening
+  // and closing a window out of the window.
+  const int here = ::sched_getcpu();
+  for (const bool own : {!watching_, watching_}) {
+    for (Cpu& cpu : cpus_) {
+      if ((cpu.number == here) == own) flush_one(cpu);
+    }
+  }
+}
+
+void CpuSet::watch(bool on) {
+  watching_ = on;
+  flush();
+}
+
+unsigned CpuSet::flip_epoch() {
+  epoch_ ^= 1;
+  flush();
+  return epoch_ ^ 1;
+}
+
+size_t CpuSet::online() const {
+  return std::count_if(cpus_.begin(), cpus_.end(), [](const Cpu& cpu) { return cpu.started; });
+}
+
+}  // namespace pmuscope

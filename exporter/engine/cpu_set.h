@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "base/cpu_list.h"
+#include "events/plan.h"
+#include "probe/probe.h"
+
+namespace pmuscope {
+
+// The CPUs that are counted. It keeps their counters open through hotplug.
+class CpuSet {
+ public:
+  CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded);
+
+  // Opens the counters of every online CPU and starts watching. Throws Error.
+  void start();
+
+  // Each of these makes every CPU charge its running task.
+  void flush();
+  void watch(bool on);
+  unsigned flip_epoch();  // returns the epoch that ended
+
+  unsigned epoch() const { return epoch_; }
+  size_t online() const;
+
+ private:
+  struct Cpu {
+    int number;
+    bool started = false;
+    bool has_counters = false;
+    bool warned = false;
+  };
+
+  uint64_t flags() const;
+  void flush_one(Cpu& cpu);
+  void start_one(Cpu& cpu);
+
+  Probe& probe_;
+  const Plan& plan_;
+  HostPaths paths_;
+  std::vector<Cpu> cpus_;
+  unsigned epoch_ = 0;
+  bool watching_ = true;
+};
+
+}  // namespace pmuscope

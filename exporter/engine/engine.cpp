@@ -1,0 +1,107 @@
+#include "engine/engine.h"
+
+#include <fmt/core.h>
+#include <malloc.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "engine/counting.h"
+#include "workload/liveness.h"
+
+namespace pmuscope {
+namespace {
+
+// Maps, programs, links and sockets. Counters are held by the kernel, one CPU's at a time by us.
+constexpr size_t kOwnDescriptors = 48;
+
+Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
+  const CpuList cpus = without(online_cpus(options.paths), excluded);
+  if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
+  require_descriptors(kOwnDescriptors + kMaxCounters);
+  Plan plan = plan_events(options.events, options.paths, cpus);
+  const auto shootdowns =
+      std::find_if(plan.events.begin(), plan.events.end(),
+                   [](const auto& event) { return event.source == Source::kShootdowns; });
+  if (shootdowns != plan.events.end() && !Probe::kernel_traces_shootdowns()) {
+    plan.missing.push_back({shootdowns->name, shootdowns->stem, "not_supported",
+                            "only x86 kernels have the tlb_flush tracepoint"});
+    plan.events.erase(shootdowns);
+  }
+  return plan;
+}
+
+}  // namespace
+
+Engine::Engine(EngineOptions options)
+    : options_(std::move(options)),
+      hierarchy_(find_hierarchy(options_.cgroupfs)),
+      excluded_cpus_(options_.excluded_cpus.value_or(isolated_cpus(options_.paths))),
+      plan_(plan_for_host(options_, excluded_cpus_)),
+      counting_(std::make_unique<Counting>(options_, plan_, hierarchy_.kind, excluded_cpus_)),
+      memory_(hierarchy_),
+      stop_(::eventfd(0, EFD_CLOEXEC)) {
+  ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types
+}
+
+Engine::~Engine() { ::eventfd_write(stop_.get(), 1); }
+
+void Engine::start() {
+  thread_ = std::jthread([this] {
+    try {
+      run();
+    } catch (const std::exception& error) {
+      log::error(fmt::format("counting has stopped; restart pmuscope: {}", error.what()));
+      healthy_ = false;
+    }
+  });
+}
+
+void Engine::run() {
+  std::array<pollfd, 2> waits = {{{stop_.get(), POLLIN}, {counting_->wake_fd(), POLLIN}}};
+  while (waits[0].revents == 0) {
+    std::unique_lock lock(counting_mutex_);
+    const Time next = counting_->step();
+    lock.unlock();
+    const int64_t ns = std::max<int64_t>(0, Duration(next - Clock::now()).count());
+    const timespec timeout{ns / std::nano::den, ns % std::nano::den};
+    ::ppoll(waits.data(), waits.size(), &timeout, nullptr);
+  }
+}
+
+std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
+  const Time arrival = Clock::now();
+  const std::scoped_lock collecting(collect_mutex_);
+  if (auto latest = latest_.lock(); latest && latest->time >= arrival) return latest;
+  if (!healthy_) throw Error("counting has stopped; see the log and restart pmuscope");
+
+  const Surroundings surroundings{
+      .names_version = names != nullptr ? names->version() : 0,
+      .names =
+          [names](const std::string& path) {
+            return names != nullptr ? names->names(path) : names_from_path(path);
+          },
+      .cgroup_lives = [this](const std::string& path) { return cgroup_lives(hierarchy_, path); },
+      .process_lives =
+          [this](uint32_t pid, const std::string& comm) {
+            return process_lives(options_.paths, pid, comm);
+          }};
+  std::unique_lock lock(counting_mutex_);
+  const auto report = std::make_shared<Report>(counting_->report(surroundings));
+  lock.unlock();
+
+  std::vector<std::string> paths;
+  for (const CgroupTotals& cgroup : report->snapshot.cgroups) {
+    if (!cgroup.renamed) paths.push_back(cgroup.path);
+  }
+  report->memory = memory_.read(paths, report->time);
+  report->collect_duration = Clock::now() - report->time;
+  latest_ = report;
+  return report;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "base/fd.h"
+#include "engine/options.h"
+#include "engine/report.h"
+#include "events/plan.h"
+#include "workload/hierarchy.h"
+#include "workload/names.h"
+
+namespace pmuscope {
+
+class Counting;
+
+// Counts events for the node, its cgroups and their processes: the core of serve, stat and top.
+class Engine {
+ public:
+  // Counting has begun when this returns, and no thread of its own remains. Throws Error.
+  explicit Engine(EngineOptions options);
+  ~Engine();
+
+  // Starts the thread that keeps the budget, follows hotplug and empties full tables.
+  void start();
+
+  // All work up to the moment of the call. Calls that arrive together share one collection.
+  // Without a directory, names come from paths.
+  std::shared_ptr<const Report> collect(const NameDirectory* names = nullptr);
+
+  const Plan& plan() const { return plan_; }
+  const Hierarchy& hierarchy() const { return hierarchy_; }
+  const CpuList& excluded_cpus() const { return excluded_cpus_; }
+  bool healthy() const { return healthy_; }
+
+ private:
+  void run();
+
+  EngineOptions options_;
+  Hierarchy hierarchy_;
+  CpuList excluded_cpus_;
+  Plan plan_;
+
+  std::mutex counting_mutex_;
+  std::unique_ptr<Counting> counting_;
+
+  std::mutex collect_mutex_;  // taken first
+  MemoryReader memory_;
+  std::weak_ptr<const Report> latest_;
+
+  Fd stop_;
+  std::atomic<bool> healthy_ = true;
+  std::jthread thread_;
+};
+
+}  // namespace pmuscope

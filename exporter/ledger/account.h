@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ledger/row.h"
+
+namespace pmuscope {
+
+struct Totals {
+  std::vector<std::optional<double>> events;  // as Layout::events; empty until first measured
+  std::vector<double> counted_ns;             // as Layout::groups
+
+  bool operator==(const Totals&) const = default;
+};
+
+// The totals of one series. Raw counts gather in a window, which is scaled for multiplexing as a
+// whole: scaling lifetime totals would let them fall, and scaling single slices would drop those
+// that the counter never saw.
+class Account {
+ public:
+  explicit Account(const Layout& layout);
+
+  void add(const Counts& counts);
+  bool has_news() const { return has_news_; }
+
+  // Ends the window and adds it to the totals.
+  const Totals& settle(const Layout& layout);
+
+  // Hands over what has not been settled.
+  Counts take_window();
+
+ private:
+  // The factor for a group's counts, or nothing if its window must go on.
+  std::optional<double> scale(const Layout::Group& group);
+
+  Counts window_;
+  Totals totals_;
+  bool has_news_ = false;
+};
+
+}  // namespace pmuscope

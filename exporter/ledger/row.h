@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmuscope {
+
+// The name of whatever has no name or no room of its own.
+constexpr std::string_view kOther = "(other)";
+
+// Raw counts, one for each column. Doubles, as Prometheus has: they are exact up to 2^53, and a
+// large machine's cycles would wrap 64 bits within a year.
+using Counts = std::vector<double>;
+
+// What the columns of a row mean. The first is CPU nanoseconds.
+struct Layout {
+  struct Event {
+    std::vector<size_t> columns;  // the event is their sum
+    std::optional<size_t> group;
+  };
+  struct Group {
+    size_t enabled_column;
+    size_t running_column;
+  };
+
+  size_t columns = 0;
+  std::vector<Event> events;
+  std::vector<Group> groups;
+  // Columns that the hook itself counts, so that they may stand still while it is detached.
+  std::vector<size_t> hook_columns;
+};
+
+// Some work of one process on one CPU.
+struct Row {
+  std::shared_ptr<const std::string> cgroup;  // valid UTF-8; null if unknown
+  std::string comm{kOther};                   // valid UTF-8
+  uint32_t pid = 0;                           // 0 unless processes are counted by pid
+  uint32_t some_pid = 0;                      // one of the processes that did the work
+  int cpu = 0;
+  Counts counts;
+};
+
+}  // namespace pmuscope

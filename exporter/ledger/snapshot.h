@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/names.h"
+#include "ledger/account.h"
+
+namespace pmuscope {
+
+struct ProcessTotals {
+  std::string comm;
+  uint32_t pid = 0;  // 0 unless processes are counted by pid
+  Totals totals;
+};
+
+struct CgroupTotals {
+  std::string path;
+  std::shared_ptr<const CgroupNames> names;
+  bool renamed = false;  // these totals stand still; the cgroup goes on under newer names
+  Totals totals;
+  std::vector<ProcessTotals> processes;
+};
+
+// Every series at one moment. Cgroups are in the order of their paths.
+struct Snapshot {
+  Totals node;
+  std::vector<CgroupTotals> cgroups;
+  uint64_t cgroup_overflows = 0;
+  uint64_t process_overflows = 0;
+};
+
+}  // namespace pmuscope

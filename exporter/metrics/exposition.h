@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "engine/report.h"
+#include "events/plan.h"
+#include "metrics/own_process.h"
+
+namespace pmuscope {
+
+struct NodeFacts {
+  std::string version;
+  std::string kernel;
+  std::string cgroup_mode;
+};
+
+// Writes Prometheus's text format piece by piece, until the sink returns false.
+void write_exposition(const NodeFacts& node, const Plan& plan, const Report& report,
+                      const OwnProcess& process, const std::function<bool(std::string_view)>& sink);
+
+}  // namespace pmuscope
