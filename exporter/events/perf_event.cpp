@@ -24,10 +24,12 @@ perf_event_attr attributes_of(const Encoding& encoding) {
   return attributes;
 }
 
-OpenedEvent open_event(perf_event_attr attributes, pid_t pid, int cpu, int leader,
+OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
                        const HostPaths& paths) {
+  const unsigned long flags =
+      PERF_FLAG_FD_CLOEXEC | (target.pid_is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
   const long fd =
-      ::syscall(SYS_perf_event_open, &attributes, pid, cpu, leader, PERF_FLAG_FD_CLOEXEC);
+      ::syscall(SYS_perf_event_open, &attributes, target.pid, target.cpu, target.leader, flags);
   if (fd >= 0) return {.fd = Fd(static_cast<int>(fd))};
   const int error = errno;
   const std::string advice = denial_advice(error, paths);
@@ -40,8 +42,8 @@ OpenedGroup open_group(const std::vector<Encoding>& members, int cpu, const Host
   for (const Encoding& member : members) {
     perf_event_attr attributes = attributes_of(member);
     attributes.disabled = group.fds.empty();
-    OpenedEvent opened =
-        open_event(attributes, -1, cpu, group.fds.empty() ? -1 : group.fds[0].get(), paths);
+    const int leader = group.fds.empty() ? -1 : group.fds[0].get();
+    OpenedEvent opened = open_event(attributes, {.cpu = cpu, .leader = leader}, paths);
     if (!opened.fd) return {.error = opened.error};
     group.fds.push_back(std::move(opened.fd));
   }

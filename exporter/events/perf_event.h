@@ -12,6 +12,14 @@
 
 namespace pmuscope {
 
+// Whose work an event counts.
+struct EventTarget {
+  int cpu = -1;    // -1 for any
+  pid_t pid = -1;  // -1 for all
+  bool pid_is_cgroup = false;
+  int leader = -1;
+};
+
 struct OpenedEvent {
   Fd fd;
   int error = 0;  // the errno, if there is no descriptor
@@ -28,7 +36,7 @@ perf_event_attr attributes_of(const Encoding& encoding);
 
 // Throws Error, with cause and remedy, if the process may not open events or has too many files.
 // The other failures are about the event or the CPU, and are returned.
-OpenedEvent open_event(perf_event_attr attributes, pid_t pid, int cpu, int leader,
+OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
                        const HostPaths& paths);
 
 struct OpenedGroup {

@@ -280,6 +280,13 @@ std::string Form::text() const {
   return sum;
 }
 
+Form kernel_form(const ResolvedEvent& event) {
+  const bool clock = event.source == Source::kCpuTime;
+  const uint64_t config = clock ? PERF_COUNT_SW_CPU_CLOCK : PERF_COUNT_SW_CONTEXT_SWITCHES;
+  return {{{{.pmu = "software", .type = PERF_TYPE_SOFTWARE, .config = config},
+            clock ? "generic:cpu-clock" : "generic:context-switches"}}};
+}
+
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine) {
   std::vector<ResolvedEvent> events;
   for (const EventSpec& spec : expand_presets(parse_event_list(list))) {

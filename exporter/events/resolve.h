@@ -44,4 +44,7 @@ struct ResolvedEvent {
 // The list's events in order, with presets expanded and repeats merged. Throws UsageError.
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine);
 
+// The kernel's own counter for CPU time or context switches, which the hook does without.
+Form kernel_form(const ResolvedEvent& event);
+
 }  // namespace pmuscope

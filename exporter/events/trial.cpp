@@ -49,7 +49,7 @@ int HostTrials::open_error(const Encoding& encoding) {
   if (cpu < 0) return ENODEV;
   perf_event_attr attributes = attributes_of(encoding);
   attributes.disabled = 1;
-  return open_event(attributes, -1, cpu, -1, paths_).error;
+  return open_event(attributes, {.cpu = cpu}, paths_).error;
 }
 
 bool HostTrials::runs(const std::vector<Encoding>& group) {
