@@ -1,15 +1,67 @@
 #include "workload/names.h"
 
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <optional>
+
+#include "base/log.h"
+#include "workload/pod_table.h"
+#include "workload/pod_watcher.h"
+
 namespace pmuscope {
+namespace {
 
-struct NameDirectory::State {};
+// A cgroup may be removed a little after its pod, and its series is retained from then.
+constexpr std::chrono::minutes kRemovalLag{1};
 
-NameDirectory::NameDirectory(const KubernetesOptions&) {}
+std::string environment_value(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+std::optional<ApiServer> find_api_server(const std::string& service_account_dir) {
+  ApiServer server{.host = environment_value("KUBERNETES_SERVICE_HOST"),
+                   .port = environment_value("KUBERNETES_SERVICE_PORT"),
+                   .service_account_dir = service_account_dir};
+  if (server.host.empty() || server.port.empty()) {
+    log::warn(
+        "no pod names, because KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are not both "
+        "set; run in a pod, or leave out --kubernetes.node-name and NODE_NAME");
+    return std::nullopt;
+  }
+  if (::access((service_account_dir + "/token").c_str(), F_OK) != 0) {
+    log::warn(fmt::format(
+        "no pod names, because there is no {}/token; set automountServiceAccountToken: true",
+        service_account_dir));
+    return std::nullopt;
+  }
+  return server;
+}
+
+}  // namespace
+
+struct NameDirectory::State {
+  explicit State(Duration retention) : table(retention + kRemovalLag) {}
+
+  PodTable table;
+  std::optional<PodWatcher> watcher;
+};
+
+NameDirectory::NameDirectory(const KubernetesOptions& options)
+    : state_(std::make_unique<State>(options.retention)) {
+  PodReader reader(options.pod_labels);
+  if (options.node_name.empty()) return;
+  if (const auto server = find_api_server(options.service_account_dir)) {
+    state_->watcher.emplace(*server, options.node_name, std::move(reader), state_->table);
+  }
+}
 
 NameDirectory::~NameDirectory() = default;
 
-CgroupNames NameDirectory::names(std::string_view path) const { return names_from_path(path); }
+CgroupNames NameDirectory::names(std::string_view path) const { return state_->table.names(path); }
 
-uint64_t NameDirectory::version() const { return 0; }
+uint64_t NameDirectory::version() const { return state_->table.version(); }
 
 }  // namespace pmuscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <future>
+#include <string>
+
+#include "workload/api_client.h"
+#include "workload/backoff.h"
+#include "workload/pod.h"
+#include "workload/pod_table.h"
+
+namespace pmuscope {
+
+// Keeps a table up to date with one node's pods, from a thread of its own: lists them, then
+// watches from the list's version, and lists again when the server no longer has that version.
+class PodWatcher {
+ public:
+  PodWatcher(const ApiServer& server, const std::string& node_name, PodReader reader,
+             PodTable& table);
+  ~PodWatcher();
+
+ private:
+  void run();
+  Duration follow();  // returns how long the server asked to be left alone
+  void list();
+  void watch();
+  void apply(const PodEvent& event);
+  void note_progress();
+  void note_failure(const std::string& cause);
+  bool stopped_within(Duration time) const;
+
+  ApiClient client_;
+  const std::string address_;
+  const std::string selector_;
+  const PodReader reader_;
+  PodTable& table_;
+
+  Backoff backoff_;
+  std::string resource_version_;  // where to watch from; empty when a list is needed
+  bool cache_will_do_ = true;     // whether a list may come from the server's cache
+  std::string last_failure_;
+
+  std::promise<void> stop_;
+  const std::future<void> stopped_ = stop_.get_future();
+  std::future<void> thread_;
+};
+
+}  // namespace pmuscope
