@@ -10,6 +10,11 @@ constexpr size_t kConnections = 256;
 constexpr size_t kScrapes = 8;  // each holds a snapshot and a compressor
 constexpr size_t kHeadBytes = 16 << 10;
 
+// Queued requests keep their connections, so they must leave some for health checks.
+constexpr size_t kQueuedScrapes = 192;
+constexpr size_t kQueuedPasswords = 16;
+static_assert(kScrapes + kQueuedScrapes + kQueuedPasswords < kConnections - 32);
+
 constexpr std::chrono::seconds kRequestTime{10};  // for the TLS handshake and the request's head
 constexpr std::chrono::seconds kResponseTime{60};
 constexpr std::chrono::seconds kIdleTime{300};  // Prometheus keeps a connection this long

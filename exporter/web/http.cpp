@@ -38,10 +38,6 @@ class HeadStream : public httplib::Stream {
   bool failed_ = false;
 };
 
-bool is_read_only(const httplib::Request& request) {
-  return request.method == "GET" || request.method == "HEAD";
-}
-
 bool announces_body(const httplib::Request& request) {
   return request.has_header("Transfer-Encoding") ||
          request.get_header_value_count("Content-Length") > 1 ||
@@ -55,38 +51,41 @@ class Responder : public httplib::Server {
     svr_sock_ = connection.socket();  // without one, httplib takes itself to be shutting down
     set_keep_alive_timeout(web_limits::kIdleTime.count());
     set_keep_alive_max_count(std::numeric_limits<int>::max());
-    set_pre_routing_handler(
-        [&handler](const httplib::Request& request, httplib::Response& response) {
-          if (!is_read_only(request)) {
-            response.set_header("Allow", "GET, HEAD");
-            reply_text(response, 405, "Only GET and HEAD are served.");
-          } else if (announces_body(request)) {
-            reply_text(response, 413, "A request may have no body.");
-          } else {
-            handler(request, response);
-          }
-          // The body is encoded already; httplib would do it again, with brotli if it could.
-          const_cast<httplib::Request&>(request).headers.erase("Accept-Encoding");
-          return HandlerResponse::Handled;
-        });
+    set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
+      route(handler, const_cast<httplib::Request&>(request), response);
+      return HandlerResponse::Handled;
+    });
   }
 
   // Returns whether the connection may carry another request.
   bool respond(HeadStream& stream) {
-    bool reusable = false;
+    reusable_ = false;
     bool closed = false;
-    const bool sent = process(*this, stream, closed, [&](httplib::Request& request) {
+    const bool sent = process(*this, stream, closed, [](httplib::Request& request) {
       request.ranges.clear();
-      reusable = request.version == "HTTP/1.1" && is_read_only(request) && !announces_body(request);
-      if (reusable) return;
       request.headers.erase("Expect");
-      request.headers.erase("Connection");
-      request.set_header("Connection", "close");
     });
-    return sent && reusable && !closed && !stream.failed();
+    return sent && reusable_ && !closed && !stream.failed();
   }
 
  private:
+  // httplib takes how to send the response from the request's headers, so those are edited.
+  void route(const HttpHandler& handler, httplib::Request& request, httplib::Response& response) {
+    if (request.method != "GET" && request.method != "HEAD") {
+      response.set_header("Allow", "GET, HEAD");
+      reply_text(response, 405, "Only GET and HEAD are served.");
+    } else if (announces_body(request)) {
+      reply_text(response, 413, "A request may have no body.");
+    } else {
+      handler(request, response);
+      reusable_ = response.headers.erase("Connection") == 0 && request.version == "HTTP/1.1";
+    }
+    request.headers.erase("Accept-Encoding");  // or it compresses again, with brotli if it may
+    if (reusable_) return;
+    request.headers.erase("Connection");
+    request.set_header("Connection", "close");
+  }
+
   // httplib 0.18 takes both ends' addresses as well.
   template <typename Self>
   static bool process(Self& self, HeadStream& stream, bool& closed,
@@ -97,6 +96,8 @@ class Responder : public httplib::Server {
       return self.process_request(stream, "", 0, "", 0, false, closed, prepare);
     }
   }
+
+  bool reusable_ = false;
 };
 
 // Reads up to the empty line. Returns the head's length, or 0 if there will be none.

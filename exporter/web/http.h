@@ -11,7 +11,8 @@ namespace pmuscope {
 
 using HttpHandler = std::function<void(const httplib::Request&, httplib::Response&)>;
 
-// Answers requests until the connection ends. The handler sees only GET and HEAD without a body.
+// Answers requests until the connection ends. The handler sees only GET and HEAD without a body,
+// and may set "Connection: close".
 //
 // httplib parses and formats, but its own socket loop is not used: that bounds neither a request's
 // size nor its total time, and wakes every 10 ms for each idle connection.

@@ -32,11 +32,15 @@ constexpr std::string_view kLandingPage = R"(<!DOCTYPE html>
 
 }  // namespace
 
+bool is_health_check(const httplib::Request& request) {
+  return request.path == "/-/healthy" || request.path == "/-/ready";
+}
+
 void Pages::answer(Connection& connection, const httplib::Request& request,
                    httplib::Response& response) {
   if (request.path == "/metrics") {
     scrape(connection, request, response);
-  } else if (request.path == "/-/healthy" || request.path == "/-/ready") {
+  } else if (is_health_check(request)) {
     const bool healthy = routes_.healthy();
     reply_text(response, healthy ? 200 : 503, healthy ? "OK" : "Not counting; see the log.");
   } else if (request.path == "/") {

@@ -6,6 +6,8 @@
 
 namespace pmuscope {
 
+bool is_health_check(const httplib::Request& request);
+
 // What each path answers.
 class Pages {
  public:

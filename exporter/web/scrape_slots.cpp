@@ -12,7 +12,13 @@ ScrapeSlots::Slot ScrapeSlots::take(Connection& connection) {
   waiters_.push_back(&connection);
   const auto is_next = [&] { return waiters_.back() == &connection; };
   const auto may_go = [&] { return is_next() && holders_.size() < web_limits::kScrapes; };
-  while (!may_go() && !connection.interrupted() && Clock::now() < deadline) {
+  const auto must_leave = [&] {
+    const bool crowded_out =
+        waiters_.size() > web_limits::kQueuedScrapes && waiters_.front() == &connection;
+    return crowded_out || connection.interrupted() || Clock::now() >= deadline;
+  };
+  if (waiters_.size() > web_limits::kQueuedScrapes) changed_.notify_all();
+  while (!may_go() && !must_leave()) {
     if (is_next()) interrupt_stalled();
     changed_.wait_for(lock, web_limits::kStallTime / 2);
   }

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "web/passwords.h"
+#include "web/rate_limit.h"
+#include "web/setting.h"
+#include "web/tls.h"
+
+namespace pmuscope {
+
+struct WebConfig {
+  std::optional<TlsContext> tls;
+  PasswordHashes users;
+  std::map<std::string, std::string> headers;
+  RateLimit rate_limit;
+};
+
+// --web.config.file, in the format of Prometheus's exporter-toolkit.
+class WebConfigFile {
+ public:
+  // An empty path means plain HTTP for all. Throws UsageError.
+  explicit WebConfigFile(std::string path);
+
+  // Follows changes to the file and to those it names. One that cannot be used is logged, and
+  // leaves the last good config in force.
+  std::shared_ptr<const WebConfig> current();
+
+ private:
+  std::shared_ptr<const WebConfig> load();
+
+  const std::string path_;
+  std::mutex mutex_;
+  WatchedFiles files_;
+  std::shared_ptr<const WebConfig> config_;
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <condition_variable>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "web/connection.h"
+
+namespace pmuscope {
+
+using PasswordHashes = std::map<std::string, std::string>;  // bcrypt, by user
+
+constexpr int kMaxBcryptCost = 16;  // each step doubles the time; this one takes seconds
+
+// Nothing if the text is not a bcrypt hash.
+std::optional<int> bcrypt_cost(std::string_view hash);
+
+// Checks basic authentication at a bounded cost. Verdicts are remembered, one hash is computed at
+// a time, and a wrong password is followed by a rest, so guessing takes a tenth of a core at most.
+class PasswordCheck {
+ public:
+  enum class Verdict : uint8_t { kRight, kWrong, kBusy };
+
+  PasswordCheck();
+
+  Verdict check(const PasswordHashes& users, std::string_view authorization,
+                const Connection& connection);
+
+ private:
+  using Digest = std::array<unsigned char, 32>;
+
+  std::optional<Verdict> recall(const std::string& user, const Digest& digest) const;
+
+  std::string salt_;  // so that memory holds nothing that a table of digests could reverse
+  std::mutex mutex_;
+  std::condition_variable hashed_;
+  std::map<std::string, Digest> right_;  // by user
+  std::set<Digest> wrong_;
+  size_t waiting_ = 0;
+  Time next_hash_;  // Time::max() while one is computed
+};
+
+}  // namespace pmuscope

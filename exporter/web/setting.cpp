@@ -1,0 +1,139 @@
+#include "web/setting.h"
+
+#include <fmt/core.h>
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr size_t kMaxWebFileBytes = 1 << 20;
+
+// Notes where a document's first value is. YAML::LoadAll would do, but never returns on ",".
+struct FirstValue : YAML::EventHandler {
+  using Mark = YAML::Mark;
+  using Text = const std::string&;
+  using Style = YAML::EmitterStyle::value;
+
+  void note(const Mark& at) { line = line.value_or(at.line + 1); }
+  void OnScalar(const Mark& at, Text, YAML::anchor_t, Text) override { note(at); }
+  void OnSequenceStart(const Mark& at, Text, YAML::anchor_t, Style) override { note(at); }
+  void OnMapStart(const Mark& at, Text, YAML::anchor_t, Style) override { note(at); }
+  void OnDocumentStart(const Mark& at) override { start_line = at.line + 1; }
+  void OnDocumentEnd() override {}
+  void OnNull(const Mark&, YAML::anchor_t) override {}
+  void OnAlias(const Mark&, YAML::anchor_t) override {}
+  void OnSequenceEnd() override {}
+  void OnMapEnd() override {}
+
+  std::optional<int> line;
+  int start_line = 1;
+};
+
+// The line of whatever follows the first document, which YAML::Load would pass over in silence.
+std::optional<int> line_of_excess(const std::string& yaml) {
+  std::istringstream stream(yaml);
+  YAML::Parser parser(stream);
+  FirstValue first;
+  FirstValue rest;
+  if (!parser.HandleNextDocument(first) || !parser.HandleNextDocument(rest)) return std::nullopt;
+  return parser.HandleNextDocument(rest) ? rest.line.value_or(rest.start_line) : rest.line;
+}
+
+std::optional<std::string> content_of(const std::string& path) {
+  try {
+    return read_user_file(path, kMaxWebFileBytes);
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Setting Setting::parse(const std::string& file, const std::string& yaml) {
+  const auto at = [&](int line) { return Setting(file, line, "", YAML::Node()); };
+  try {
+    if (const auto line = line_of_excess(yaml)) {
+      at(*line).refuse("more follows the first YAML document; make the file one mapping");
+    }
+    return {file, 1, "", YAML::Load(yaml)};
+  } catch (const YAML::DeepRecursion& error) {
+    at(error.mark.line + 1).refuse("nested too deeply; the format has three levels");
+  } catch (const YAML::Exception& error) {
+    at(error.mark.line + 1).refuse("not valid YAML: " + error.msg);
+  }
+}
+
+Setting::Section Setting::section() const {
+  if (!value_.IsMap() && !value_.IsNull()) refuse("expected lines of \"key: value\"");
+  Section entries;
+  for (const auto& entry : value_) {
+    const std::string key = entry.first.Scalar();
+    const Setting setting(file_, entry.first.Mark().line + 1, key, entry.second);
+    if (!entries.emplace(key, setting).second) setting.refuse("given twice; keep one");
+  }
+  return entries;
+}
+
+Setting::Section Setting::section(const std::vector<std::string>& keys) const {
+  Section entries = section();
+  for (const auto& [key, setting] : entries) {
+    if (std::ranges::find(keys, key) == keys.end()) {
+      setting.refuse(fmt::format("not a supported key {}; the nearest is {}",
+                                 key_.empty() ? "at the top level" : "of " + key_,
+                                 nearest(key.substr(0, 100), keys)));
+    }
+  }
+  return entries;
+}
+
+std::vector<Setting> Setting::list() const {
+  if (!value_.IsSequence() && !value_.IsNull()) refuse("expected a list, as in [a, b]");
+  std::vector<Setting> items;
+  for (const auto& item : value_) items.push_back({file_, item.Mark().line + 1, key_, item});
+  return items;
+}
+
+std::string Setting::text() const {
+  if (!value_.IsScalar() && !value_.IsNull()) refuse("expected one value, not a list or mapping");
+  return value_.Scalar();
+}
+
+bool Setting::flag() const {
+  bool value = false;
+  if (!YAML::convert<bool>::decode(value_, value)) refuse("expected true or false");
+  return value;
+}
+
+std::string Setting::path() const { return std::filesystem::path(file_).parent_path() / text(); }
+
+void Setting::refuse(std::string_view problem) const {
+  const std::string key = key_.empty() ? "" : key_.substr(0, 100) + ": ";
+  throw UsageError(printable(fmt::format("{}:{}: {}{}", file_, line_, key, problem)));
+}
+
+const Setting* find_setting(const Setting::Section& section, const std::string& key) {
+  const auto found = section.find(key);
+  return found == section.end() ? nullptr : &found->second;
+}
+
+std::string WatchedFiles::read(const std::string& path) {
+  std::optional<std::string>& content = contents_[path];
+  content = read_user_file(path, kMaxWebFileBytes);
+  return *content;
+}
+
+bool WatchedFiles::changed() const {
+  return std::ranges::any_of(
+      contents_, [](const auto& file) { return content_of(file.first) != file.second; });
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <yaml-cpp/yaml.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmuscope {
+
+// A value in the web config file, which knows its key and line. Each method throws UsageError,
+// with "FILE:LINE: KEY: ", if the value is not of the kind asked for.
+class Setting {
+ public:
+  using Section = std::map<std::string, Setting>;
+
+  static Setting parse(const std::string& file, const std::string& yaml);
+
+  // A mapping with any keys, or with these alone. No value counts as an empty mapping.
+  Section section() const;
+  Section section(const std::vector<std::string>& keys) const;
+
+  std::vector<Setting> list() const;
+  std::string text() const;  // empty if there is no value
+  bool flag() const;
+  std::string path() const;  // a relative one starts from the config file's directory
+
+  template <typename Value>
+  Value choice(const std::map<std::string, Value>& choices) const {
+    if (const auto found = choices.find(text()); found != choices.end()) return found->second;
+    std::string names;
+    for (const auto& [name, value] : choices) names += (names.empty() ? "" : ", ") + name;
+    refuse('"' + text() + "\" is not supported; use one of " + names);
+  }
+
+  [[noreturn]] void refuse(std::string_view problem) const;
+
+ private:
+  Setting(std::string file, int line, std::string key, const YAML::Node& value)
+      : file_(std::move(file)), line_(line), key_(std::move(key)), value_(value) {}
+
+  std::string file_;
+  int line_;
+  std::string key_;
+  YAML::Node value_;
+};
+
+// Null if the section lacks the key.
+const Setting* find_setting(const Setting::Section& section, const std::string& key);
+
+// Reads files and remembers what they held, to tell when they must be read again.
+class WatchedFiles {
+ public:
+  std::string read(const std::string& path);  // throws UsageError
+  bool changed() const;
+
+ private:
+  std::map<std::string, std::optional<std::string>> contents_;  // nothing if unreadable
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <openssl/ssl.h>
+
+#include <memory>
+#include <set>
+#include <string>
+
+#include "web/setting.h"
+
+namespace pmuscope {
+
+// The server's side of TLS, as tls_server_config describes it. It must outlive its handshakes.
+class TlsContext {
+ public:
+  TlsContext(const Setting& tls_server_config, WatchedFiles& files);  // throws UsageError
+  TlsContext(const TlsContext&) = delete;
+
+  SSL_CTX& openssl() const { return *context_; }
+
+ private:
+  void set_client_policy(const Setting::Section& keys, WatchedFiles& files);
+  bool accepts(X509_STORE_CTX* client) const;
+
+  std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> context_;
+  bool verifies_clients_ = false;
+  std::set<std::string> allowed_sans_;  // empty: any
+};
+
+}  // namespace pmuscope
