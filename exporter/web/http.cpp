@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "base/text.h"
 #include "web/client_limits.h"
 
 namespace pmuscope {
@@ -61,10 +62,8 @@ class Responder : public httplib::Server {
   bool respond(HeadStream& stream) {
     reusable_ = false;
     bool closed = false;
-    const bool sent = process(*this, stream, closed, [](httplib::Request& request) {
-      request.ranges.clear();
-      request.headers.erase("Expect");
-    });
+    const bool sent = process(*this, stream, closed,
+                              [](httplib::Request& request) { request.headers.erase("Expect"); });
     return sent && reusable_ && !closed && !stream.failed();
   }
 
@@ -114,6 +113,17 @@ size_t read_head(Connection& connection, std::string& input) {
   }
 }
 
+// No page has ranges, and httplib's recursive regex for a long one takes megabytes of stack.
+std::string without_range(std::string_view head) {
+  std::string kept;
+  while (!head.empty()) {
+    const std::string_view line = head.substr(0, head.find('\n') + 1);
+    if (!lower_case(line).starts_with("range")) kept += line;
+    head.remove_prefix(line.size());
+  }
+  return kept;
+}
+
 }  // namespace
 
 void serve_http(Connection& connection, const HttpHandler& handler) {
@@ -121,7 +131,8 @@ void serve_http(Connection& connection, const HttpHandler& handler) {
   std::string input;
   while (const size_t length = read_head(connection, input)) {
     connection.allow(web_limits::kResponseTime);
-    HeadStream stream(connection, {input.data(), length});
+    const std::string head = without_range({input.data(), length});
+    HeadStream stream(connection, head);
     if (!responder.respond(stream)) return;
     input.erase(0, length);
     connection.allow(web_limits::kIdleTime);

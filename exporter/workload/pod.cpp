@@ -175,6 +175,7 @@ PodEvent PodReader::event(std::string_view text) const {
 }
 
 std::string status_message(std::string_view text) {
+  if (text.empty()) return "no reason given";
   const std::string message = text_at(parse_fields(text, {"message"}), "message");
   return message.empty() ? std::string(text.substr(0, 100)) : message;
 }

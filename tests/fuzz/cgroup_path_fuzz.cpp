@@ -1,0 +1,36 @@
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+#include "workload/names.h"
+
+namespace {
+
+void require(bool condition) {
+  if (!condition) std::abort();
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace pmuscope;
+  const std::string path(reinterpret_cast<const char*>(data), size);
+  const CgroupNames names = names_from_path(path);
+
+  require(!names.workload.empty() && valid_utf8(names.workload) == names.workload);
+  require(valid_utf8(names.unit) == names.unit && names.unit.find('/') == std::string::npos);
+  require(names.unit.empty() || (names.pod_uid.empty() && names.container_id.empty()));
+  require(names.pod_uid.empty() || names.pod_uid.size() == 32 || names.pod_uid.size() == 36);
+  require(names.pod_uid.find_first_not_of("0123456789abcdef-") == std::string::npos);
+  require(names.container_id.empty() || names.container_id.size() == 64);
+  require(path.find(names.container_id) != std::string::npos);
+  require(names.pod.empty() && names.pod_namespace.empty() && names.container.empty());
+
+  // A plain child belongs to what its parent belongs to.
+  const CgroupNames child = names_from_path(path + "/child");
+  require(child.pod_uid == names.pod_uid && child.container_id == names.container_id &&
+          child.unit == names.unit);
+  return 0;
+}

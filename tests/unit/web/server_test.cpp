@@ -1,0 +1,169 @@
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <filesystem>
+#include <future>
+#include <random>
+
+#include "base/error.h"
+#include "served.h"
+#include "web/client_limits.h"
+#include "web/encoding.h"
+
+namespace pmuscope::test {
+namespace {
+
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+std::string random_text(size_t size) {
+  std::minstd_rand random(1);
+  std::string text(size, ' ');
+  for (char& c : text) c = static_cast<char>('a' + random() % 26);
+  return text;
+}
+
+TEST(ListenAddress, IsHostAndPort) {
+  for (const char* good : {":19468", "127.0.0.1:0", "[::1]:65535", "localhost:80"}) {
+    EXPECT_NO_THROW(validate_listen_address(good)) << good;
+  }
+  for (const char* bad :
+       {"", "19468", ":", ":65536", ":-1", "::1:80", "[::1]", "http://a:80", "a:b"}) {
+    EXPECT_THROW(validate_listen_address(bad), UsageError) << bad;
+  }
+}
+
+TEST(WebServer, TakenPortIsAnError) {
+  const Served first(routes_serving(""));
+  EXPECT_THAT([&] { WebServer({.listen_address = "127.0.0.1:" + std::to_string(first.port)}); },
+              testing::ThrowsMessage<Error>(HasSubstr("already in use; stop the program")));
+}
+
+TEST(WebServer, MakesNoThreadBeforeStart) {
+  const auto threads = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  const auto before = threads();
+  const WebServer server({.listen_address = "127.0.0.1:0"});
+  EXPECT_THAT(server.url(), StartsWith("http://127.0.0.1:"));
+  EXPECT_LE(threads(), before);
+}
+
+TEST(WebServer, AnswersEachPath) {
+  std::atomic<bool> healthy = true;
+  Routes routes = routes_serving("up 1\n");
+  routes.healthy = [&] { return healthy.load(); };
+  const Served served(routes);
+  auto client = served.client();
+  client.set_keep_alive(true);
+  const auto metrics = client.Get("/metrics?x=1", {{"Range", "bytes=0-" + std::string(8000, '9')}});
+  ASSERT_EQ(status_of(metrics), 200);
+  EXPECT_EQ(metrics->body, "up 1\n");
+  EXPECT_THAT(metrics->get_header_value("Content-Type"), StartsWith("text/plain; version=0.0.4"));
+  EXPECT_EQ(status_of(client.Head("/metrics")), 200);
+  EXPECT_THAT(client.Get("/")->body, HasSubstr("1.2.3"));
+  EXPECT_EQ(status_of(client.Get("/other")), 404);
+  for (const int status : {200, 503}) {
+    EXPECT_EQ(status_of(client.Get("/-/healthy")), status);
+    EXPECT_EQ(status_of(client.Get("/-/ready")), status);
+    healthy = false;
+  }
+}
+
+TEST(WebServer, CompressesWithGzipAlone) {
+  const std::string body = random_text(300'000);
+  const Served served(routes_serving(body));
+  for (const auto& [offer, used] :
+       {std::pair{"br, gzip", "gzip"}, {"br", ""}, {"gzip;q=0", ""}, {"identity", ""}}) {
+    const auto result = served.client().Get("/metrics", {{"Accept-Encoding", offer}});
+    ASSERT_EQ(status_of(result), 200);
+    EXPECT_EQ(result->get_header_value("Content-Encoding"), used) << offer;
+    EXPECT_TRUE(result->body == body) << offer;
+  }
+  EXPECT_FALSE(
+      served.client().Get("/", {{"Accept-Encoding", "br"}})->has_header("Content-Encoding"));
+  EXPECT_TRUE(accepts_gzip("GZIP ; q=0.5") && accepts_gzip("*"));
+  EXPECT_FALSE(accepts_gzip("*, gzip;q=0.0") || accepts_gzip(""));
+}
+
+TEST(WebServer, FailedScrapeIsNeverASuccess) {
+  Routes routes = routes_serving("");
+  routes.metrics = []() -> std::function<void(const Sink&)> { throw Error("no maps"); };
+  EXPECT_THAT(Served(routes).exchange("GET /metrics HTTP/1.0\r\n\r\n"),
+              testing::AllOf(StartsWith("HTTP/1.1 500"), EndsWith("no maps\n")));
+  routes.metrics = [] {
+    return [](const Sink& sink) {
+      sink(random_text(100'000));
+      throw Error("half way");
+    };
+  };
+  EXPECT_EQ(status_of(Served(routes).client().Get("/metrics")), 0);
+}
+
+TEST(WebServer, SpeaksOldAndPipelinedHttp) {
+  const Served served(routes_serving("up 1\n"));
+  EXPECT_THAT(served.exchange("GET /metrics HTTP/1.0\r\n\r\n"), EndsWith("\r\n\r\nup 1\n"));
+  EXPECT_THAT(
+      served.exchange("GET /metrics HTTP/1.1\r\n\r\nGET /x HTTP/1.1\r\nConnection: close\r\n\r\n"),
+      testing::AllOf(HasSubstr("up 1\n"), HasSubstr("HTTP/1.1 404")));
+}
+
+TEST(WebServer, RefusesAndClosesOnBadRequests) {
+  const Served served(routes_serving("up 1\n"));
+  const std::string get = "GET /metrics HTTP/1.1\r\n";
+  std::string many_headers = get;
+  while (many_headers.size() < 2 * web_limits::kHeadBytes) many_headers += "A: b\r\n";
+  for (const auto& [request, status] : std::vector<std::pair<std::string, std::string>>{
+           {many_headers, "431"},
+           {"GET /" + std::string(100'000, 'a'), "431"},
+           {"GET /" + std::string(9'000, 'a') + " HTTP/1.1\r\n\r\n", "414"},
+           {get + "Content-Length: 25\r\n\r\n" + get + "\r\n", "413"},
+           {get + "Transfer-Encoding: chunked\r\n\r\n", "413"},
+           {"POST /metrics HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n", "405"},
+           {"nonsense\n\n", "400"},
+           {"\x16\x03\x01", "400"}}) {
+    const std::string response = served.exchange(request);
+    EXPECT_THAT(response, StartsWith("HTTP/1.1 " + status));
+    EXPECT_THAT(response, Not(HasSubstr("up 1")));
+  }
+}
+
+TEST(WebServer, ConcurrentScrapesAreAllWhole) {
+  const std::string body = random_text(50'000);
+  const Served served(routes_serving(body));
+  std::vector<std::future<bool>> scrapes(3 * web_limits::kScrapes);
+  for (auto& scrape : scrapes) {
+    scrape = std::async(std::launch::async, [&] {
+      const auto result = served.client().Get("/metrics", {{"Accept-Encoding", "gzip"}});
+      return result && result->body == body;
+    });
+  }
+  for (auto& scrape : scrapes) EXPECT_TRUE(scrape.get());
+}
+
+TEST(WebServer, StalledClientsBlockNobodyAndHoldFewSnapshots) {
+  const auto snapshot = std::make_shared<const std::string>(random_text(2 << 20));
+  std::atomic<bool> too_many = false;
+  Routes routes = routes_serving("");
+  routes.metrics = [&] {
+    if (snapshot.use_count() > static_cast<long>(2 * web_limits::kScrapes)) too_many = true;
+    return [snapshot](const Sink& sink) { sink(*snapshot); };
+  };
+  std::vector<Fd> stalled;  // outlive the server, which must stop all the same
+  const Served served(routes);
+  for (size_t i = 0; i < web_limits::kConnections / 2; ++i) {
+    for (const char* sent : {"", "GET /metr", "GET /metrics HTTP/1.1\r\n\r\n"}) {
+      stalled.push_back(served.send(sent));
+    }
+  }
+  EXPECT_EQ(status_of(served.client().Get("/-/healthy")), 200);
+  const auto scrape = served.client().Get("/metrics");
+  ASSERT_EQ(status_of(scrape), 200);
+  EXPECT_TRUE(scrape->body == *snapshot);
+  EXPECT_FALSE(too_many);
+}
+
+}  // namespace
+}  // namespace pmuscope::test
