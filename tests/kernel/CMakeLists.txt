@@ -1,0 +1,2 @@
+pmuscope_tests(kernel kernel_support)
+add_dependencies(kernel_tests pmuscope workload pingpong)

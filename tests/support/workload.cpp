@@ -1,0 +1,171 @@
+// Does known amounts of work. Each argument is a step, done in order:
+//
+//   faults=N        take N page faults
+//   fault-rate=N    take N page faults a second, for ever
+//   spin=SECONDS    use this much CPU time
+//   sleeps=N        sleep N times
+//   shootdowns=N    make N TLB flushes of a sibling thread on CPU 1, from CPU 0
+//   hold=MIB        touch this much memory and keep it
+//   name=TEXT       rename the thread
+//   pin=CPU         stay on this CPU
+//   join=FILE       join the cgroup that has this cgroup.procs, cgroup.threads or tasks file
+//   say=TEXT        print a line
+//   pause           sleep for ever
+//   exec=PROGRAM    do the remaining steps in another copy of this program
+//   forks=N         do the remaining steps in N processes, one after the other
+//   threads=N       do the remaining steps in N threads at once
+//   beside=N        do the next N steps in another thread, and go on with the rest
+//   sleepers=DIR    keep a process in each cgroup under DIR, waking every second
+//   churn=PREFIX,N  make and remove N cgroups in turn, doing the remaining steps in each
+
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "known_work.h"
+
+namespace pmuscope::test {
+namespace {
+
+using Steps = std::span<char*>;
+
+void run_steps(Steps steps);
+
+template <typename Work>
+pid_t fork_to(const Work& work) {
+  const pid_t child = ::fork();
+  require(child >= 0, "fork");
+  if (child != 0) return child;
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  work();
+  std::_Exit(0);
+}
+
+void spin(double seconds) {
+  const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
+  while (seconds_on(CLOCK_THREAD_CPUTIME_ID) < end) {
+    for (int i = 0; i < 100'000; ++i) asm volatile("");
+  }
+}
+
+[[noreturn]] void fault_steadily(double per_second) {
+  const double start = seconds_on(CLOCK_MONOTONIC);
+  for (long done = 0;; ::usleep(5000)) {
+    const auto due = static_cast<long>((seconds_on(CLOCK_MONOTONIC) - start) * per_second);
+    fault(due - done);
+    done = due;
+  }
+}
+
+void shoot_down(long count) {
+  std::atomic<long> beats = 0;
+  const std::jthread sibling([&beats](const std::stop_token& stop) {
+    pin(1);
+    while (!stop.stop_requested()) ++beats;
+  });
+  pin(0);
+  char* page = map_bytes(1);
+  for (; count > 0; --count) {
+    // A flush reaches the sibling only while it runs.
+    for (const long before = beats; beats < before + 2;) {
+    }
+    *static_cast<volatile char*>(page) = 1;
+    ::madvise(page, 1, MADV_DONTNEED);
+  }
+}
+
+void keep_sleepers(const std::string& directory) {
+  for (const auto& entry : std::filesystem::directory_iterator(directory)) {
+    if (!entry.is_directory()) continue;
+    fork_to([&entry] {
+      join(entry.path() / "cgroup.procs");
+      for (;; ::sleep(1)) fault(1);
+    });
+  }
+}
+
+void churn(const std::string& prefix, long count, Steps steps) {
+  for (long i = 0; i < count; ++i) {
+    const std::string directory = prefix + std::to_string(i);
+    require(::mkdir(directory.c_str(), 0755) == 0, directory);
+    const pid_t child = fork_to([&] {
+      join(directory + "/cgroup.procs");
+      ::prctl(PR_SET_NAME, ("churn" + std::to_string(i % 100)).c_str());
+      run_steps(steps);
+    });
+    ::waitpid(child, nullptr, 0);
+    while (::rmdir(directory.c_str()) != 0) require(errno == EBUSY, directory);
+  }
+}
+
+// Returns false if the step is not one that takes over the remaining steps.
+bool run_branch(const std::string& step, const std::string& value, Steps rest) {
+  const long number = std::atol(value.c_str());
+  if (step == "forks") {
+    for (long i = 0; i < number; ++i) ::waitpid(fork_to([&] { run_steps(rest); }), nullptr, 0);
+  } else if (step == "threads") {
+    std::vector<std::jthread> threads(number);
+    for (std::jthread& thread : threads) thread = std::jthread(run_steps, rest);
+  } else if (step == "beside") {
+    const std::jthread thread(run_steps, rest.first(number));
+    run_steps(rest.subspan(number));
+  } else if (step == "churn") {
+    const size_t comma = value.rfind(',');
+    churn(value.substr(0, comma), std::atol(&value[comma + 1]), rest);
+  } else if (step == "exec") {
+    require(::execv(value.c_str(), rest.data() - 1) == 0, value);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void run_steps(Steps steps) {
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const std::string argument = steps[i];
+    const std::string step = argument.substr(0, argument.find('='));
+    const std::string value = argument.substr(std::min(step.size() + 1, argument.size()));
+    const long number = std::atol(value.c_str());
+    if (run_branch(step, value, steps.subspan(i + 1))) return;
+    if (step == "faults") {
+      fault(number);
+    } else if (step == "fault-rate") {
+      fault_steadily(static_cast<double>(number));
+    } else if (step == "spin") {
+      spin(std::atof(value.c_str()));
+    } else if (step == "sleeps") {
+      for (long done = 0; done < number; ++done) ::usleep(100);
+    } else if (step == "shootdowns") {
+      shoot_down(number);
+    } else if (step == "hold") {
+      std::memset(map_bytes(number << 20), 1, number << 20);
+    } else if (step == "name") {
+      ::prctl(PR_SET_NAME, value.c_str());
+    } else if (step == "pin") {
+      pin(static_cast<int>(number));
+    } else if (step == "join") {
+      join(value);
+    } else if (step == "say") {
+      ::dprintf(STDOUT_FILENO, "%s\n", value.c_str());
+    } else if (step == "sleepers") {
+      keep_sleepers(value);
+    } else {
+      errno = EINVAL;
+      require(step == "pause", argument);
+      ::pause();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pmuscope::test
+
+int main(int argc, char** argv) { pmuscope::test::run_steps({argv + 1, argv + argc}); }
