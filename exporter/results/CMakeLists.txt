@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+pmuscope_module(results pmuscope_events)
+target_link_libraries(pmuscope_results PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmuscope {
+
+constexpr std::string_view kCpuSecondsStem = "cpu_seconds";
+
+// A mean over runs.
+struct Measure {
+  double value = 0;
+  std::optional<double> stddev;  // of one run; needs two runs
+};
+
+struct EventCount {
+  std::string stem;
+  std::string name;                // as perf prints it
+  std::optional<Measure> count;    // nothing if the event was not counted
+  std::optional<double> coverage;  // the share of the CPU time during which it was counted
+  std::string encoding;            // "cpu:0x0e08+0x0e49"; empty if unknown
+  std::string reason;              // why it was not counted, as in pmuscope_event_available
+  std::string advice;
+};
+
+// What `pmuscope stat` measured. An empty text is unknown.
+struct StatResult {
+  std::string target;
+  std::string cpu_model;
+  std::string kernel;
+  size_t runs = 1;
+  bool interrupted = false;
+  std::optional<double> ops;  // operations in one run
+  std::optional<Measure> elapsed_seconds;
+  std::vector<EventCount> events;
+
+  const EventCount* find(std::string_view stem) const;
+  std::optional<Measure> count(std::string_view stem) const;
+};
+
+// Mean and spread of runs that counted the same events. A run in which an event was not counted
+// is left out of that event's mean.
+StatResult combine_runs(const std::vector<StatResult>& runs);
+
+// The stem for a stem or an event's name in any letter case: "iTLB-loads" gives "itlb_loads".
+std::string stem_for(std::string_view name);
+
+}  // namespace pmuscope

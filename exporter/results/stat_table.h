@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "results/result.h"
+
+namespace pmuscope {
+
+// The result in the layout of `perf stat`.
+std::string format_stat_table(const StatResult& result);
+
+// A count for one operation, to three decimals unless it is too small for that.
+std::string format_per_op(double value);
+
+// "not supported" if the host lacks the event, else "not counted".
+std::string describe_absence(const EventCount& event);
+
+}  // namespace pmuscope
