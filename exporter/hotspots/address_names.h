@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmuscope {
+
+// Collects the names of the sampled addresses of one file. Symbols pass by and are not kept, so
+// memory grows with the samples and not with the file.
+class AddressNames {
+ public:
+  explicit AddressNames(std::set<uint64_t> addresses) : unnamed_(std::move(addresses)) {}
+
+  // Whether an address from start up to end has no name yet.
+  bool wants(uint64_t start, uint64_t end) const;
+
+  // Names those addresses. The first name that an address gets is final.
+  void claim(uint64_t start, uint64_t end, std::string_view name);
+
+  // Empty if it has none.
+  std::string_view name_of(uint64_t address) const;
+
+ private:
+  std::set<uint64_t> unnamed_;
+  std::map<uint64_t, size_t> named_;
+  std::vector<std::string> names_;
+};
+
+// From the text of /proc/kallsyms. Returns false if the kernel hides its addresses.
+bool name_from_kallsyms(std::string_view text, AddressNames& names);
+
+// From the text of a perf-PID.map. Where lines overlap, the later one holds.
+void name_from_jit_map(std::string_view text, AddressNames& names);
+
+}  // namespace pmuscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pmuscope {
+
+// Demangles the C++ names among these, in place. A name that cannot be demangled stays.
+// It forks, so call it while the program has one thread.
+void demangle(std::vector<std::string>& names);
+
+}  // namespace pmuscope
