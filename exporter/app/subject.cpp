@@ -1,0 +1,111 @@
+#include "app/subject.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
+#include <filesystem>
+
+#include "app/output.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "workload/hierarchy.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr size_t kLargestPid = 1 << 22;
+
+bool is_cgroup_directory(const std::filesystem::path& path) {
+  struct statfs status {};
+  std::error_code ignored;
+  return ::statfs(path.c_str(), &status) == 0 && std::filesystem::is_directory(path, ignored) &&
+         (status.f_type == CGROUP_SUPER_MAGIC || status.f_type == CGROUP2_SUPER_MAGIC);
+}
+
+// A directory brings its own hierarchy. Anything else is a path in the one that serve would follow.
+void find_cgroup(Subject& subject) {
+  namespace fs = std::filesystem;
+  std::string& cgroupfs = subject.host.engine.cgroupfs;
+  if (subject.cgroup.starts_with('/') && is_cgroup_directory(subject.cgroup)) {
+    fs::path mount = fs::canonical(subject.cgroup);
+    subject.cgroup_directory = mount;
+    while (mount.has_relative_path() && is_cgroup_directory(mount.parent_path())) {
+      mount = mount.parent_path();
+    }
+    cgroupfs = mount;
+    return;
+  }
+  const Hierarchy hierarchy = find_hierarchy(cgroupfs);
+  if (hierarchy.mount.empty()) {
+    throw Error(
+        "the host's cgroup tree is not mounted here; mount it and give it as --path.cgroupfs, or "
+        "give --cgroup a directory under /sys/fs/cgroup");
+  }
+  cgroupfs = hierarchy.mount;
+  subject.cgroup_directory =
+      hierarchy.mount + fs::path("/" + subject.cgroup).lexically_normal().native();
+  if (!is_cgroup_directory(subject.cgroup_directory)) {
+    throw Error(
+        fmt::format("there is no cgroup {} under {}; give the path as the cgroup label or "
+                    "`pmuscope top` shows it, or as a directory",
+                    subject.cgroup, hierarchy.mount));
+  }
+}
+
+}  // namespace
+
+std::vector<Flag> host_flags(ServeOptions& options) {
+  std::vector<Flag> flags = serve_flags(options);
+  std::erase_if(flags, [](const Flag& flag) {
+    return !flag.names.starts_with("--path.") && flag.names != "--cpus.exclude" &&
+           flag.names != "--log.level";
+  });
+  return flags;
+}
+
+std::vector<Flag> Subject::flags(std::vector<Flag> first) {
+  first.insert(
+      first.end(),
+      {{"-p,--pid", "N", "A running process, with the children that it starts from now on",
+        set_count(pid, 1, kLargestPid)},
+       {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
+        set_text(cgroup)},
+       {"--duration", "DURATION", "Stop after this long (default: at Ctrl-C or the process's end)",
+        [this](const std::string& value) {
+          duration = parse_duration(value);
+          if (*duration <= Duration::zero()) throw UsageError("give a duration above 0, like 10s");
+        }},
+       {"COMMAND", "-- COMMAND", "A command to run, with all its children", &command}});
+  for (Flag& flag : host_flags(host)) first.push_back(std::move(flag));
+  return first;
+}
+
+void Subject::settle() {
+  if ((pid != 0 ? 1 : 0) + (cgroup.empty() ? 0 : 1) + (command.empty() ? 0 : 1) != 1) {
+    throw UsageError(
+        "give exactly one of --pid=N, --cgroup=PATH and -- COMMAND; --duration limits the first "
+        "two");
+  }
+  log::configure(host.log_level, host.log_format);
+  if (!cgroup.empty()) find_cgroup(*this);
+}
+
+std::string Subject::describe() const {
+  if (pid != 0) return fmt::format("pid {}", pid);
+  return command.empty() ? "cgroup " + cgroup : fmt::format("{}", fmt::join(command, " "));
+}
+
+void mention_how_to_stop(const Subject& subject) {
+  if (subject.duration || !subject.command.empty() || ::isatty(STDERR_FILENO) == 0) return;
+  tell_user(fmt::format("watching {}; press Ctrl-C for the report", subject.describe()));
+}
+
+void mention_excluded_cpus(const CpuList& cpus) {
+  if (cpus.empty()) return;
+  tell_user(fmt::format("work on CPUs {} is left out; --cpus.exclude=none includes it",
+                        fmt::join(cpus, ",")));
+}
+
+}  // namespace pmuscope
