@@ -4,11 +4,13 @@
 
 #include "app/command.h"
 #include "app/command_line.h"
+#include "base/capabilities.h"
 #include "base/error.h"
 #include "base/text.h"
 
 int main(int argc, char** argv) {
   using namespace pmuscope;
+  use_permitted_capabilities();
   try {
     const std::vector<Command> commands = {
         // One line for each, so that they are listed in this order.

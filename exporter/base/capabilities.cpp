@@ -22,6 +22,13 @@ bool has_capability(int capability) {
   return value == CAP_SET;
 }
 
+void use_permitted_capabilities() {
+  const CapabilitySet held(cap_get_proc(), cap_free);
+  cap_fill(held.get(), CAP_EFFECTIVE, CAP_PERMITTED);
+  // If this is forbidden, what needs a capability fails later and names it.
+  cap_set_proc(held.get());
+}
+
 void keep_only_capabilities(const std::vector<int>& capabilities) {
   const CapabilitySet kept(cap_init(), cap_free);
   for (const int capability : capabilities) {
