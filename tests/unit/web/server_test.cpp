@@ -1,4 +1,8 @@
 #include <gmock/gmock.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #include <atomic>
 #include <filesystem>
@@ -39,6 +43,24 @@ TEST(WebServer, TakenPortIsAnError) {
   const Served first(routes_serving(""));
   EXPECT_THAT([&] { WebServer({.listen_address = "127.0.0.1:" + std::to_string(first.port)}); },
               testing::ThrowsMessage<Error>(HasSubstr("already in use; stop the program")));
+}
+
+// A filter on one thread gives the answer of a kernel that was booted with ipv6.disable=1.
+TEST(WebServer, PortAloneIsIpv4OnAKernelWithoutIpv6) {
+  auto url = std::async(std::launch::async, [] {
+    std::array<sock_filter, 6> rules{
+        {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 3),
+         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_INET6, 0, 1),
+         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EAFNOSUPPORT),
+         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+    const sock_fprog filter{.len = rules.size(), .filter = rules.data()};
+    EXPECT_EQ(::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+    EXPECT_EQ(::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter), 0);
+    return WebServer({.listen_address = ":0"}).url();
+  });
+  EXPECT_THAT(url.get(), StartsWith("http://0.0.0.0:"));
 }
 
 TEST(WebServer, MakesNoThreadBeforeStart) {
