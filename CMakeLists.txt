@@ -20,6 +20,8 @@ option(PMUSCOPE_WERROR "Treat warnings as errors" OFF)
 set(PMUSCOPE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# Optimising, g++ 12 sees overlapping copies in std::string that are not there (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_link_options(LINKER:--as-needed LINKER:-z,relro,-z,now)
 if(PMUSCOPE_WERROR)
   add_compile_options(-Werror)
