@@ -102,7 +102,7 @@ std::shared_ptr<const WebConfig> WebConfigFile::current() {
   if (!files_.changed()) return config_;
   try {
     auto next = load();
-    // A file that is being rewritten is empty for a moment. That must not open the door.
+    // A file that is being rewritten may be cut short. That must not open the door.
     if (next->tls.has_value() != config_->tls.has_value() ||
         (next->users.empty() && !config_->users.empty())) {
       throw UsageError(path_ + ": turning TLS on or off, or passwords off, needs a restart");

@@ -64,16 +64,21 @@ Setting Setting::parse(const std::string& file, const std::string& yaml) {
     if (const auto line = line_of_excess(yaml)) {
       at(*line).refuse("more follows the first YAML document; make the file one mapping");
     }
-    return {file, 1, "", YAML::Load(yaml)};
+    const YAML::Node root = YAML::Load(yaml);
+    if (root.IsNull())
+      at(1).refuse("the file is empty; for plain HTTP, leave out --web.config.file");
+    return {file, 1, "", root};
   } catch (const YAML::DeepRecursion& error) {
     at(error.mark.line + 1).refuse("nested too deeply; the format has three levels");
   } catch (const YAML::Exception& error) {
-    at(error.mark.line + 1).refuse("not valid YAML: " + error.msg);
+    at(error.mark.line + 1)
+        .refuse("not valid YAML: " + error.msg +
+                "; check this line, and that it has plain spaces, not tabs");
   }
 }
 
 Setting::Section Setting::section() const {
-  if (!value_.IsMap() && !value_.IsNull()) refuse("expected lines of \"key: value\"");
+  if (!value_.IsMap()) refuse("expected indented lines of \"key: value\"");
   Section entries;
   for (const auto& entry : value_) {
     const std::string key = entry.first.Scalar();

@@ -18,7 +18,7 @@ class Setting {
 
   static Setting parse(const std::string& file, const std::string& yaml);
 
-  // A mapping with any keys, or with these alone. No value counts as an empty mapping.
+  // A mapping with any keys, or with these alone.
   Section section() const;
   Section section(const std::vector<std::string>& keys) const;
 

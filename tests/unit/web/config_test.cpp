@@ -71,8 +71,10 @@ TEST_F(WebConfigTest, RefusesByFileLineAndKey) {
             ":4: certfile: not a supported key of tls_server_config; the nearest is cert_file"},
            {tls + "  key_file: a", ":4: key_file: given twice"},
            {tls + "  cert: a", ":4: cert: cert_file is given too"},
-           {"tls_server_config:", ":1: tls_server_config: needs cert_file"},
-           {"tls_server_config: yes", ":1: tls_server_config: expected lines"},
+           {"# nothing", ":1: the file is empty"},
+           {users, ":1: basic_auth_users: expected indented lines"},
+           {"tls_server_config: {}", ":1: tls_server_config: needs cert_file"},
+           {"tls_server_config: yes", ":1: tls_server_config: expected indented lines"},
            {cert, ":1: tls_server_config: needs key_file"},
            {cert + "  key_file: absent", ":3: key_file: cannot read " + dir.path() + "/absent"},
            {cert + "  key_file: other.key", ":3: key_file: the key does not belong"},
@@ -252,7 +254,7 @@ TEST_F(WebConfigTest, BrokenChangeNeverOpensTheDoor) {
   for (const std::string& yaml : {tls, users + user_line("ann", "a")}) {
     serve(yaml);
     const int refused = yaml == tls ? 400 : 401;
-    for (const char* broken : {"", "basic_auth_users:", "[", "unknown: 1"}) {
+    for (const char* broken : {"", "{}", "basic_auth_users: {}", "[", "unknown: 1"}) {
       configure(broken);
       EXPECT_EQ(scrape_as("eve", "e"), refused) << broken;
     }
