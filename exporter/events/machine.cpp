@@ -181,6 +181,16 @@ std::optional<Pmu> read_other_pmu(const Machine& machine, const std::string& nam
   return read_pmu(machine.devices, name);
 }
 
+Pmu any_core_pmu() {
+  Pmu pmu{.name = "cpu", .formats = formats_for_cpu("GenuineIntel")};
+  for (const char* wide : {"event", "umask", "threshold"}) pmu.formats[wide] = "config:0-15";
+  for (const char* flag : {"eq", "in_tx", "in_tx_cp", "long", "threshold_count"}) {
+    pmu.formats[flag] = "config1:0";
+  }
+  pmu.formats["threshold_compare"] = "config1:0-1";
+  return pmu;
+}
+
 bool pmu_serves(const HostPaths& paths, const std::string& pmu, int cpu) {
   const std::optional<CpuList> cpus = read_pmu_cpus(devices_directory(paths) + "/" + pmu);
   return !cpus || std::ranges::binary_search(*cpus, cpu);

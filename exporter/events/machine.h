@@ -36,6 +36,9 @@ Machine machine_for_cpu(const std::string& cpu_id);
 // A PMU that is not a core's, such as msr. Throws UsageError if it does not count per CPU.
 std::optional<Pmu> read_other_pmu(const Machine& machine, const std::string& name);
 
+// Has the terms of every core's PMU, to check spelling where the PMU itself is absent.
+Pmu any_core_pmu();
+
 // Whether the named PMU counts on that CPU.
 bool pmu_serves(const HostPaths& paths, const std::string& pmu, int cpu);
 

@@ -4,6 +4,7 @@
 #include <linux/perf_event.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -79,20 +80,27 @@ Form named_form(const std::string& name, const Pmu& pmu, const Machine& machine)
   return {};
 }
 
-bool is_hardware_name(const std::string& name) {
+bool is_hardware_name(const std::string& name, const Machine& machine) {
+  const auto lists_it = [&](const Pmu& pmu) { return pmu.events.contains(name); };
   return tlb_column(name) || find_generic_event(name) != nullptr || raw_config(name) ||
-         is_vendor_event(name);
+         std::ranges::any_of(machine.cores, lists_it) || is_vendor_event(name);
+}
+
+// Without the vendor's, which take libpfm4.
+std::vector<std::string> common_names(const Machine& machine) {
+  std::vector<std::string> names(kTlbEvents.begin(), kTlbEvents.end());
+  for (const GenericEvent& event : generic_events()) names.push_back(event.name);
+  for (const Pmu& pmu : machine.cores) {
+    for (const auto& event : pmu.events) names.push_back(event.first);
+  }
+  return names;
 }
 
 [[noreturn]] void refuse_unknown(const std::string& name, const Machine& machine) {
-  std::vector<std::string> known(kTlbEvents.begin(), kTlbEvents.end());
+  std::vector<std::string> known = common_names(machine);
   for (const Preset& preset : presets()) known.emplace_back(preset.name);
   for (const GenericEvent& event : generic_events()) {
-    known.push_back(event.name);
     known.insert(known.end(), event.aliases.begin(), event.aliases.end());
-  }
-  for (const Pmu& pmu : machine.cores) {
-    for (const auto& event : pmu.events) known.push_back(event.first);
   }
   const bool like_a_vendors = name.find_first_of("._") != std::string::npos;
   if (like_a_vendors) std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
@@ -116,11 +124,14 @@ Form terms_form(const std::vector<Term>& terms, const Pmu& pmu, const Machine& m
       throw UsageError(fmt::format("the PMU '{}' has no term '{}'; it takes {}", pmu.name,
                                    term.key.substr(0, 80), fields));
     }
+    if (terms.size() == 1 && find_generic_event(term.key) != nullptr)
+      return named_form(term.key, pmu, machine);
     if (const auto named = native_event(term.key, pmu, machine)) {
       encoding = *named;
-    } else if (!is_hardware_name(term.key)) {
+    } else if (!is_hardware_name(term.key, machine)) {
       refuse_unknown(term.key, machine);
-    } else if (terms.size() == 1 || is_vendor_event(term.key)) {
+    } else if (terms.size() == 1 ||
+               (!tlb_column(term.key) && find_generic_event(term.key) == nullptr)) {
       return named_form(term.key, pmu, machine);
     } else {
       throw UsageError(
@@ -158,7 +169,7 @@ ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
     event.ratio = name.substr(0, name.find('-'));
   }
   for (const Pmu& pmu : machine.cores) add_form(event, named_form(name, pmu, machine));
-  if (event.forms.empty() && !is_hardware_name(name)) refuse_unknown(name, machine);
+  if (event.forms.empty() && !is_hardware_name(name, machine)) refuse_unknown(name, machine);
   return event;
 }
 
@@ -172,6 +183,7 @@ ResolvedEvent resolve_terms(const EventSpec& spec, const Machine& machine) {
         add_form(event, terms_form(spec.terms, pmu, machine));
       }
     }
+    if (event.forms.empty()) terms_form(spec.terms, any_core_pmu(), machine);
   } else if (const std::optional<Pmu> other = read_other_pmu(machine, spec.head)) {
     event.hardware = false;
     add_form(event, terms_form(spec.terms, *other, machine));
@@ -182,6 +194,7 @@ ResolvedEvent resolve_terms(const EventSpec& spec, const Machine& machine) {
     std::vector<Term> terms = {{.key = spec.head}};
     terms.insert(terms.end(), spec.terms.begin(), spec.terms.end());
     for (const Pmu& pmu : machine.cores) add_form(event, terms_form(terms, pmu, machine));
+    if (machine.cores.empty()) terms_form(terms, any_core_pmu(), machine);
   }
   return event;
 }
@@ -213,11 +226,14 @@ void explain_absence(ResolvedEvent& event, const Machine& machine) {
         machine.cpu_model);
   } else {
     event.reason = "not_supported";
-    event.advice = fmt::format("the CPU {} has no such event; `pmuscope events` lists what it has",
-                               machine.cpu_model);
-    if (event.known_as.empty()) {
-      event.advice += ", and any event can be given in raw form: cpu/event=0x85,umask=0x0e/";
-    }
+    event.advice =
+        event.known_as.empty()
+            ? fmt::format(
+                  "neither sysfs nor libpfm4 has this for the CPU {}; if the CPU has the event, "
+                  "give it in raw form, as in cpu/event=0x85,umask=0x0e,name=my_event/",
+                  machine.cpu_model)
+            : fmt::format("the CPU {} has no such event; `pmuscope events` lists what it has",
+                          machine.cpu_model);
   }
 }
 
@@ -278,6 +294,21 @@ std::string Form::text() const {
   std::string sum;
   for (const Part& part : parts) sum += (sum.empty() ? "" : "+") + part.text;
   return sum;
+}
+
+std::vector<ResolvedEvent> named_events(const Machine& machine) {
+  std::vector<std::string> names = common_names(machine);
+  if (!machine.cores.empty()) {
+    // Some of the library's unit masks mean something only together with others.
+    std::ranges::copy_if(vendor_event_names(machine), std::back_inserter(names), is_vendor_event);
+  }
+  std::vector<ResolvedEvent> events;
+  std::set<std::string> seen;
+  for (const std::string& name : names) {
+    ResolvedEvent event = resolve_spec({.head = lower_case(name)}, machine);
+    if (seen.insert(event.name).second) events.push_back(std::move(event));
+  }
+  return events;
 }
 
 Form kernel_form(const ResolvedEvent& event) {

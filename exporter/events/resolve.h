@@ -44,6 +44,9 @@ struct ResolvedEvent {
 // The list's events in order, with presets expanded and repeats merged. Throws UsageError.
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine);
 
+// Every event that has a name on this machine.
+std::vector<ResolvedEvent> named_events(const Machine& machine);
+
 // The kernel's own counter for CPU time or context switches, which the hook does without.
 Form kernel_form(const ResolvedEvent& event);
 

@@ -25,7 +25,9 @@ uint64_t least_count(const std::string& name) {
                                                         {"stalled-cycles-frontend", 1},
                                                         {"stalled-cycles-backend", 1},
                                                         {"dtlb-walks", 1},
-                                                        {"dTLB-load-misses", 1}};
+                                                        {"dTLB-load-misses", 1},
+                                                        {"itlb-walks", 1},
+                                                        {"iTLB-load-misses", 1}};
   const auto found = least.find(name);
   return found == least.end() ? 0 : found->second;
 }

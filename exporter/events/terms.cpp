@@ -46,6 +46,7 @@ bool apply_term(const Term& term, const Pmu& pmu, Encoding& encoding) {
 std::optional<Encoding> sysfs_event(const std::string& name, const Pmu& pmu) {
   const auto found = pmu.events.find(name);
   if (found == pmu.events.end()) return std::nullopt;
+  if (found->second.find('?') != std::string::npos) return std::nullopt;  // it needs a parameter
   Encoding encoding{.pmu = pmu.name, .type = pmu.type};
   for (const Term& term : parse_terms(found->second)) {
     if (!apply_term(term, pmu, encoding)) return std::nullopt;

@@ -16,6 +16,14 @@ namespace {
 // A group that waits for its turn gets it within a few of the kernel's rotations, 1 to 10 ms each.
 constexpr auto kPatience = std::chrono::milliseconds(25);
 constexpr auto kTrialStep = std::chrono::microseconds(200);
+constexpr int kCodeFetches = 8;
+
+// Has the kernel unmap this function's own page, which it maps again from the file at once.
+[[gnu::noinline]] bool refetch_code(size_t page_bytes) {
+  const auto address = reinterpret_cast<uintptr_t>(&refetch_code);
+  return ::madvise(reinterpret_cast<void*>(address - address % page_bytes), page_bytes,
+                   MADV_DONTNEED) == 0;
+}
 
 bool run_known_loop() {
   const auto page_bytes = static_cast<size_t>(::sysconf(_SC_PAGESIZE));
@@ -29,6 +37,9 @@ bool run_known_loop() {
   const volatile uint64_t turns = kLoopTurns;
   for (uint64_t turn = 0; turn < turns; ++turn) static_cast<void>(pages[0]);
   ::munmap(memory, bytes);
+  for (int i = 0; i < kCodeFetches; ++i) {
+    if (!refetch_code(page_bytes)) return false;
+  }
   return true;
 }
 

@@ -10,8 +10,8 @@
 
 namespace pmuscope {
 
-// The known loop runs this many turns, each with a load and a branch, and reads this many pages
-// that were never mapped before.
+// The known loop runs this many turns, each with a load and a branch. It reads this many pages
+// that were never mapped before, and runs code from such a page.
 constexpr uint64_t kLoopTurns = 100'000;
 constexpr uint64_t kLoopPages = 256;
 

@@ -1,9 +1,136 @@
 #include "events/vendor.h"
 
-namespace pmuscope {
+#include <fmt/core.h>
+#include <linux/perf_event.h>
+#include <perfmon/pfmlib_perf_event.h>
 
-std::optional<Encoding> vendor_event(const std::string&, const Pmu&, const Machine&) { return {}; }
-bool is_vendor_event(const std::string&) { return false; }
-std::vector<std::string> vendor_event_names(const Machine&) { return {}; }
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <utility>
+
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+// perf's names for Intel's fixed counters, which libpfm4 lacks for some CPUs.
+constexpr std::array<std::pair<std::string_view, uint64_t>, 3> kIntelFixedEvents = {
+    {{"inst_retired.any", 0x00c0},
+     {"cpu_clk_unhalted.thread", 0x003c},
+     {"cpu_clk_unhalted.ref_tsc", 0x0300}}};
+
+// The library's tables for the cores of this architecture.
+const std::vector<pfm_pmu_info_t>& core_tables() {
+  static const std::vector<pfm_pmu_info_t> tables = [] {
+    ::setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);  // for other CPUs than this one too
+    pfm_initialize();
+    ::unsetenv("LIBPFM_ENCODE_INACTIVE");
+    std::vector<pfm_pmu_info_t> found;
+    for (int id = 0; id < PFM_PMU_MAX; ++id) {
+      pfm_pmu_info_t table{};
+      table.size = sizeof table;
+      if (pfm_get_pmu_info(static_cast<pfm_pmu_t>(id), &table) == PFM_SUCCESS &&
+          table.type == PFM_PMU_TYPE_CORE) {
+        found.push_back(table);
+      }
+    }
+    return found;
+  }();
+  return tables;
+}
+
+bool encode_with_libpfm(const char* table, const std::string& name, Encoding& encoding) {
+  perf_event_attr attributes{};
+  attributes.size = sizeof attributes;
+  pfm_perf_encode_arg_t arguments{.attr = &attributes, .size = sizeof arguments};
+  if (pfm_get_os_event_encoding(fmt::format("{}::{}", table, name).c_str(), PFM_PLM0 | PFM_PLM3,
+                                PFM_OS_PERF_EVENT, &arguments) != PFM_SUCCESS) {
+    return false;
+  }
+  encoding.config = attributes.config;
+  encoding.config1 = attributes.config1;
+  // The library reads "NAME.u" as user mode only, which the encoding here would not say.
+  return !attributes.exclude_user && !attributes.exclude_kernel;
+}
+
+// For a CPU that is not in our table, the library's own detection decides.
+std::vector<const pfm_pmu_info_t*> tables_for(const Pmu& pmu, const Machine& machine) {
+  std::vector<const pfm_pmu_info_t*> tables;
+  if (pmu.row != nullptr) {
+    for (const std::string_view name : split(pmu.row->libpfm, ' ')) {
+      for (const pfm_pmu_info_t& table : core_tables()) {
+        if (name == table.name) tables.push_back(&table);
+      }
+    }
+  } else if (!machine.devices.empty() && machine.cores.size() == 1) {
+    for (const pfm_pmu_info_t& table : core_tables()) {
+      if (table.is_present) tables.push_back(&table);
+    }
+  }
+  return tables;
+}
+
+void add_names(const pfm_pmu_info_t& table, std::vector<std::string>& names) {
+  for (int index = table.first_event; index != -1; index = pfm_get_event_next(index)) {
+    pfm_event_info_t event{};
+    event.size = sizeof event;
+    if (pfm_get_event_info(index, PFM_OS_NONE, &event) != PFM_SUCCESS) continue;
+    const size_t before = names.size();
+    for (int i = 0; i < event.nattrs; ++i) {
+      pfm_event_attr_info_t attribute{};
+      attribute.size = sizeof attribute;
+      if (pfm_get_event_attr_info(index, i, PFM_OS_NONE, &attribute) == PFM_SUCCESS &&
+          attribute.type == PFM_ATTR_UMASK) {
+        names.push_back(lower_case(fmt::format("{}.{}", event.name, attribute.name)));
+      }
+    }
+    if (names.size() == before) names.push_back(lower_case(event.name));
+  }
+}
+
+std::optional<uint64_t> intel_fixed_config(const std::string& name) {
+  for (const auto& [fixed, config] : kIntelFixedEvents) {
+    if (name == fixed) return config;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
+                                     const Machine& machine) {
+  Encoding encoding{.pmu = pmu.name, .type = pmu.type};
+  const std::optional<uint64_t> fixed = intel_fixed_config(name);
+  if (fixed && machine.cpu_model.starts_with("GenuineIntel")) {
+    encoding.config = *fixed;
+    return encoding;
+  }
+  for (const pfm_pmu_info_t* table : tables_for(pmu, machine)) {
+    if (encode_with_libpfm(table->name, name, encoding)) return encoding;
+  }
+  return std::nullopt;
+}
+
+bool is_vendor_event(const std::string& name) {
+  Encoding ignored;
+  return intel_fixed_config(name) ||
+         std::ranges::any_of(core_tables(), [&](const pfm_pmu_info_t& table) {
+           return encode_with_libpfm(table.name, name, ignored);
+         });
+}
+
+std::vector<std::string> vendor_event_names(const Machine& machine) {
+  std::vector<std::string> names;
+  for (const Pmu& pmu : machine.cores) {
+    for (const pfm_pmu_info_t* table : tables_for(pmu, machine)) add_names(*table, names);
+  }
+  if (machine.cores.empty()) {
+    for (const pfm_pmu_info_t& table : core_tables()) add_names(table, names);
+  }
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
 
 }  // namespace pmuscope

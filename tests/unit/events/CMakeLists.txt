@@ -1,0 +1,1 @@
+pmuscope_tests(unit_events pmuscope_events)

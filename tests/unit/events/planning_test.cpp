@@ -1,0 +1,226 @@
+#include <random>
+
+#include "events/catalog.h"
+#include "events/denial.h"
+#include "made_up_host.h"
+
+namespace pmuscope::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+// The stems of each group, separated by spaces.
+std::vector<std::string> groups_of(const Plan& plan) {
+  std::vector<std::string> groups(plan.groups.size());
+  for (const PlannedEvent& event : plan.events) {
+    if (event.group) groups[*event.group] += (groups[*event.group].empty() ? "" : " ") + event.stem;
+  }
+  return groups;
+}
+
+std::vector<std::string> missing_of(const Plan& plan) {
+  std::vector<std::string> missing;
+  for (const MissingEvent& event : plan.missing) missing.push_back(event.stem + " " + event.reason);
+  return missing;
+}
+
+const PlannedEvent& planned(const Plan& plan, const std::string& stem) {
+  return plan.events.at(static_cast<size_t>(
+      std::ranges::find(plan.events, stem, &PlannedEvent::stem) - plan.events.begin()));
+}
+
+class Planning : public testing::Test {
+ protected:
+  Plan plan(const std::string& list) { return plan_for_machine(list, host.machine(), trials); }
+
+  MadeUpHost host;
+  MadeUpTrials trials;
+};
+
+TEST_F(Planning, WithoutAPmuSoftwareEventsGoOn) {
+  const Plan result = plan("cs,default,cpu-clock,r0e85,cpu/event=1/,tlb-shootdowns");
+  ASSERT_EQ(result.events.size(), 4U);
+  EXPECT_EQ(result.events[0].stem, "cpu_seconds");
+  EXPECT_EQ(result.events[1].source, Source::kSwitches);
+  EXPECT_THAT(result.events[2].counters, ElementsAre(0));
+  EXPECT_EQ(result.events[3].source, Source::kShootdowns);
+  EXPECT_EQ(result.counters.size(), 1U);
+  EXPECT_THAT(missing_of(result),
+              ElementsAre("cycles no_pmu", "instructions no_pmu", "itlb_walks no_pmu",
+                          "dtlb_walks no_pmu", "r0e85 no_pmu", "cpu_event_1 no_pmu"));
+}
+
+TEST_F(Planning, TheDefaultIsOneGroupOnSkylakeBesideTheWatchdog) {
+  host.intel(0x55);
+  trials.fixed = {PERF_COUNT_HW_INSTRUCTIONS};
+  const Plan result = plan("default");
+  EXPECT_THAT(groups_of(result), ElementsAre("cycles instructions itlb_walks dtlb_walks"));
+  EXPECT_EQ(planned(result, "dtlb_walks").counters.size(), 2U);
+  EXPECT_EQ(planned(result, "dtlb_walks").origins.at(0).encoding, "0x0e08+0x0e49");
+  EXPECT_FALSE(planned(result, "page_faults").group);
+}
+
+TEST_F(Planning, TheDefaultIsOneGroupOnZenBesideTheWatchdog) {
+  host.amd(25, 0x11);
+  trials.counters = 5;
+  const Plan result = plan("default,tlb");
+  EXPECT_THAT(groups_of(result), ElementsAre("cycles instructions itlb_walks dtlb_walks",
+                                             "itlb_stlb_hits", "dtlb_stlb_hits"));
+  EXPECT_THAT(missing_of(result),
+              ElementsAre("itlb_walk_cycles not_supported", "dtlb_walk_cycles not_supported"));
+}
+
+TEST_F(Planning, RatiosStayTogetherWhenTheListIsSplit) {
+  host.intel(0x55);
+  trials.counters = 2;
+  EXPECT_THAT(groups_of(plan("LLC-loads,branches,default,branch-misses,LLC-load-misses")),
+              ElementsAre("llc_loads llc_load_misses", "branches branch_misses",
+                          "cycles instructions", "itlb_walks", "dtlb_walks"));
+}
+
+TEST_F(Planning, BracesAreKeptIfTheyRunAndSplitIfNot) {
+  host.intel(0x55);
+  trials.counters = 2;
+  EXPECT_THAT(groups_of(plan("{cycles,r1,faults},{r2,r3,r4},cycles")),
+              ElementsAre("cycles r1", "r2", "r3", "r4"));
+}
+
+TEST_F(Planning, WhatNeverGetsACounterIsReported) {
+  host.intel(0x55);
+  trials.counters = 1;
+  const Plan result = plan("itlb-walks,dtlb-walks");
+  EXPECT_THAT(groups_of(result), ElementsAre("itlb_walks"));
+  EXPECT_THAT(missing_of(result), ElementsAre("dtlb_walks never_scheduled"));
+}
+
+TEST_F(Planning, AnEventThatTheKernelRefusesIsReportedAndTheRestGoOn) {
+  host.intel(0x3f);
+  trials.refused = {{PERF_TYPE_HW_CACHE, 0x203}, {PERF_TYPE_HW_CACHE, 0x10103}};
+  const Plan result = plan("dTLB-prefetches,dtlb-walks,dTLB-load-misses");
+  EXPECT_THAT(missing_of(result), ElementsAre("dtlb_prefetches not_supported"));
+  EXPECT_EQ(planned(result, "dtlb_walks").origins.at(0).encoding, "generic:dTLB-load-misses");
+  EXPECT_EQ(result.counters.size(), 1U) << "both events are the same counter";
+}
+
+TEST_F(Planning, APmuThatCountsAlmostNothingGivesNoEvent) {
+  host.intel(0x8f);
+  trials.count = [](const Encoding& encoding) {
+    return encoding.type == PERF_TYPE_HARDWARE ? 40 : 0;
+  };
+  EXPECT_THAT(
+      missing_of(plan("default,LLC-loads")),
+      ElementsAre("cycles not_counting", "instructions not_counting", "itlb_walks not_counting",
+                  "dtlb_walks not_counting", "llc_loads not_counting"));
+}
+
+TEST_F(Planning, APmuThatCountsOnlyArchitecturalEventsLosesOnlyWhatTheLoopCauses) {
+  host.arm("0x410fd0c0");
+  trials.count = [](const Encoding& encoding) {
+    return encoding.type == PERF_TYPE_HARDWARE ? 3 * kLoopTurns : 0;
+  };
+  const Plan result = plan("default,LLC-load-misses");
+  EXPECT_THAT(missing_of(result),
+              ElementsAre("itlb_walks not_counting", "dtlb_walks not_counting"));
+  EXPECT_THAT(groups_of(result), ElementsAre("cycles instructions llc_load_misses"));
+}
+
+TEST_F(Planning, EachCoreTypeOfAHybridCpuGetsItsOwnEncoding) {
+  host.alder_lake();
+  trials.counters = 8;
+  const Plan result = plan("default,itlb-walk-cycles,cpu_atom/event=0x34/");
+  EXPECT_THAT(groups_of(result), ElementsAre("cycles instructions itlb_walks dtlb_walks",
+                                             "itlb_walk_cycles", "cpu_atom_event_0x34"));
+  const auto first = [&](const std::string& stem) {
+    return result.counters.at(planned(result, stem).counters.at(0)).encodings;
+  };
+  EXPECT_THAT(first("instructions"),
+              ElementsAre(Encoding{"cpu_atom", PERF_TYPE_HARDWARE, 0xa00000001},
+                          Encoding{"cpu_core", PERF_TYPE_HARDWARE, 0x400000001}));
+  EXPECT_THAT(first("itlb_walks"),
+              ElementsAre(Encoding{"cpu_atom", 10, 0x0e85}, Encoding{"cpu_core", 4, 0x0e11}));
+  EXPECT_THAT(first("itlb_walk_cycles"), ElementsAre(Encoding{"cpu_core", 4, 0x1001011}));
+  EXPECT_TRUE(pmu_serves(host.paths(), "cpu_atom", 4));
+  EXPECT_FALSE(pmu_serves(host.paths(), "cpu_atom", 3));
+}
+
+TEST_F(Planning, ACoreTypeOpensNoGroupThatItLacks) {
+  host.alder_lake();
+  trials.counters = 8;
+  const auto fds = open_counters(plan("itlb-walk-cycles"), host.paths(), 5);
+  ASSERT_TRUE(fds);
+  ASSERT_EQ(fds->size(), 1U);
+  EXPECT_FALSE(fds->at(0));
+  host.write("sys/devices/system/cpu/online", "0-4,6-7");
+  EXPECT_FALSE(open_counters(plan("itlb-walk-cycles"), host.paths(), 5));
+}
+
+TEST_F(Planning, TooManyCountersAreRefused) {
+  host.intel(0x55);
+  std::string list;
+  for (size_t i = 0; i <= kMaxCounters; ++i) list += fmt::format("r{},", i);
+  expect_usage_error([&] { plan(list); }, "need 65 counters and the limit is 64");
+}
+
+TEST_F(Planning, AnyListGivesGroupsThatRunWholeOnEachCoreType) {
+  const Machine machine = host.alder_lake().machine();
+  std::vector<std::string> names(kTlbEvents.begin(), kTlbEvents.end());
+  for (const GenericEvent& event : generic_events()) names.push_back(event.name);
+  std::minstd_rand random(7);
+  for (int round = 0; round < 40; ++round) {
+    trials.counters = 1 + random() % 8;
+    trials.refused = {{PERF_TYPE_HARDWARE, 0xa00000000 + random() % 10}};
+    std::string list = "cycles";
+    for (size_t i = random() % 20; i > 0; --i) {
+      const std::string& name = names[random() % names.size()];
+      list += "," + (random() % 4 == 0 ? "{branches," + name + "}" : name);
+    }
+    SCOPED_TRACE(list);
+    const Plan result = plan_for_machine(list, machine, trials);
+    EXPECT_TRUE(std::ranges::is_sorted(result.counters, {}, &Counter::group));
+    for (size_t group = 0; group < result.groups.size(); ++group) {
+      size_t size = 0;
+      std::map<std::string, std::vector<Encoding>> by_pmu;
+      for (const Counter& counter : result.counters) {
+        if (counter.group != group) continue;
+        ++size;
+        for (const Encoding& encoding : counter.encodings) by_pmu[encoding.pmu].push_back(encoding);
+      }
+      EXPECT_GT(size, 0U);
+      EXPECT_LE(size, trials.counters);
+      for (const auto& members : by_pmu) EXPECT_EQ(members.second.size(), size);
+    }
+    for (const PlannedEvent& event : result.events) {
+      EXPECT_EQ(event.counters.empty(), event.source != Source::kCounters);
+      for (const size_t counter : event.counters)
+        EXPECT_EQ(result.counters.at(counter).group, event.group);
+    }
+  }
+}
+
+std::string advice_when(int error, int paranoid, const std::string& capabilities, int seccomp) {
+  MadeUpHost host;
+  host.write("proc/sys/kernel/perf_event_paranoid", std::to_string(paranoid));
+  host.write("proc/self/status", fmt::format("CapEff:\t{}\nSeccomp:\t{}", capabilities, seccomp));
+  return denial_advice(error, host.paths());
+}
+
+TEST(Denial, EachCauseHasItsOwnRemedy) {
+  const std::string bpf_and_perfmon = "000000c000000000";
+  EXPECT_THAT(advice_when(EACCES, 3, bpf_and_perfmon, 2),
+              AllOf(HasSubstr("perf_event_paranoid is 3"), HasSubstr("CAP_SYS_ADMIN"),
+                    HasSubstr("legacyCapabilities=true")));
+  EXPECT_THAT(advice_when(EACCES, 2, "0", 0),
+              AllOf(HasSubstr("CAP_PERFMON"), Not(HasSubstr("SYS_ADMIN"))));
+  EXPECT_THAT(advice_when(EPERM, 2, bpf_and_perfmon, 2), HasSubstr("seccomp"));
+  EXPECT_THAT(advice_when(EACCES, 3, "000001ffffffffff", 0), HasSubstr("security module"));
+  EXPECT_THAT(advice_when(ENOSYS, 2, "0", 0), HasSubstr("CONFIG_PERF_EVENTS"));
+  EXPECT_THAT(advice_when(EMFILE, 2, "0", 0), HasSubstr("ulimit -n"));
+  EXPECT_THAT(advice_when(ENOENT, 3, "0", 2), IsEmpty());
+}
+
+}  // namespace
+}  // namespace pmuscope::test
