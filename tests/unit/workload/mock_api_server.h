@@ -73,7 +73,8 @@ class MockApiServer {
  private:
   void serve(const httplib::Request& request, httplib::Response& response) {
     std::unique_lock lock(mutex_);
-    requests_.push_back({.headers = request.headers, .params = request.params});
+    requests_.emplace_back().headers = request.headers;
+    requests_.back().params = request.params;
     changed_.notify_all();
     changed_.wait(lock, [&] { return answer_ || stopping_; });
     const Answer answer = std::exchange(answer_, std::nullopt).value_or(Answer{});
