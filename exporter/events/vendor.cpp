@@ -7,18 +7,39 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <utility>
 
 #include "base/text.h"
 
 namespace pmuscope {
 namespace {
 
-// perf's names for Intel's fixed counters, which libpfm4 lacks for some CPUs.
-constexpr std::array<std::pair<std::string_view, uint64_t>, 3> kIntelFixedEvents = {
-    {{"inst_retired.any", 0x00c0},
-     {"cpu_clk_unhalted.thread", 0x003c},
-     {"cpu_clk_unhalted.ref_tsc", 0x0300}}};
+// Intel's events that libpfm4 4.13 lacks, or encodes otherwise than Intel's own lists do.
+struct Amendment {
+  std::string_view tables;  // the library's, separated by spaces
+  std::string_view name;
+  uint64_t config;
+  uint64_t config1 = 0;
+};
+
+constexpr std::string_view kCoreTables = "skl skx clx icl icx spr";
+constexpr std::array<Amendment, 16> kAmendments = {{
+    {kCoreTables, "inst_retired.any", 0x00c0},
+    {kCoreTables, "cpu_clk_unhalted.thread", 0x003c},
+    {kCoreTables, "cpu_clk_unhalted.ref_tsc", 0x0300},
+    {"skl skx clx", "uops_retired.stall_cycles", 0x18002c2},
+    {"skl skx clx", "uops_retired.total_cycles", 0x108002c2},
+    {"icl icx", "mem_load_misc_retired.uc", 0x04d4},
+    {"icl icx spr", "topdown.backend_bound_slots", 0x02a4},
+    {"spr", "topdown.bad_spec_slots", 0x04a4},
+    {"spr", "topdown.br_mispredict_slots", 0x08a4},
+    {"spr", "topdown.memory_bound_slots", 0x10a4},
+    {"spr", "arith.idiv_active", 0x10008b0},
+    {"spr", "arith.int_divider_active", 0x10008b0},
+    {"spr", "exe.amx_busy", 0x02b7},
+    {"spr", "int_misc.unknown_branch_cycles", 0x40ad, 0x7},
+    {"spr", "mem_trans_retired.store_sample", 0x02cd},
+    {"spr", "uops_retired.ms", 0x04c2, 0x8},
+}};
 
 // The library's tables for the cores of this architecture.
 const std::vector<pfm_pmu_info_t>& core_tables() {
@@ -40,7 +61,14 @@ const std::vector<pfm_pmu_info_t>& core_tables() {
   return tables;
 }
 
-bool encode_with_libpfm(const char* table, const std::string& name, Encoding& encoding) {
+bool encode_by_table(const char* table, const std::string& name, Encoding& encoding) {
+  for (const Amendment& amendment : kAmendments) {
+    if (amendment.name != name || std::ranges::count(split(amendment.tables, ' '), table) == 0)
+      continue;
+    encoding.config = amendment.config;
+    encoding.config1 = amendment.config1;
+    return true;
+  }
   perf_event_attr attributes{};
   attributes.size = sizeof attributes;
   pfm_perf_encode_arg_t arguments{.attr = &attributes, .size = sizeof arguments};
@@ -89,35 +117,22 @@ void add_names(const pfm_pmu_info_t& table, std::vector<std::string>& names) {
   }
 }
 
-std::optional<uint64_t> intel_fixed_config(const std::string& name) {
-  for (const auto& [fixed, config] : kIntelFixedEvents) {
-    if (name == fixed) return config;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
                                      const Machine& machine) {
   Encoding encoding{.pmu = pmu.name, .type = pmu.type};
-  const std::optional<uint64_t> fixed = intel_fixed_config(name);
-  if (fixed && machine.cpu_model.starts_with("GenuineIntel")) {
-    encoding.config = *fixed;
-    return encoding;
-  }
   for (const pfm_pmu_info_t* table : tables_for(pmu, machine)) {
-    if (encode_with_libpfm(table->name, name, encoding)) return encoding;
+    if (encode_by_table(table->name, name, encoding)) return encoding;
   }
   return std::nullopt;
 }
 
 bool is_vendor_event(const std::string& name) {
   Encoding ignored;
-  return intel_fixed_config(name) ||
-         std::ranges::any_of(core_tables(), [&](const pfm_pmu_info_t& table) {
-           return encode_with_libpfm(table.name, name, ignored);
-         });
+  return std::ranges::any_of(core_tables(), [&](const pfm_pmu_info_t& table) {
+    return encode_by_table(table.name, name, ignored);
+  });
 }
 
 std::vector<std::string> vendor_event_names(const Machine& machine) {

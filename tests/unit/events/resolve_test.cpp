@@ -175,6 +175,8 @@ TEST(VendorNames, SkylakesItlbEventsHaveIntelsEncodings) {
   EXPECT_EQ(encodings("itlb_misses.walk_completed", machine_for_cpu("GenuineIntel-6-8F")),
             "0x0e11");
 
+  EXPECT_EQ(encodings("topdown.bad_spec_slots", machine_for_cpu("GenuineIntel-6-8F")), "0x04a4");
+
   const ResolvedEvent on_amd =
       resolve_events("itlb.itlb_flush", machine_for_cpu("AuthenticAMD-25-11"))[0];
   EXPECT_TRUE(on_amd.absent());
