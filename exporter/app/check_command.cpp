@@ -3,6 +3,7 @@
 #include "app/command.h"
 #include "app/host_summary.h"
 #include "app/serve_options.h"
+#include "app/verify.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -40,23 +41,35 @@ void check_counting(const EngineOptions& options) {
   for (const std::string& line : missing_events(plan)) print_finding("absent", "events", line);
 }
 
-int check(const ServeOptions& options) {
+void check_counts_agree(const EngineOptions& options) {
+  verify_counts(options);
+  print_finding("ok", "verify", "the counts agree with per-task perf events");
+}
+
+int check(const ServeOptions& options, bool verify) {
   log::configure(options.log_level, options.log_format);
   const bool counts = passes("counting", [&] { check_counting(options.engine); });
   const bool listens =
       passes("port", [&] { print_finding("ok", "port", WebServer(options.web).url()); });
+  const bool agrees =
+      !verify || !counts || passes("verify", [&] { check_counts_agree(options.engine); });
   fmt::print("serve {} start\n", counts && listens ? "can" : "cannot");
-  return counts && listens ? 0 : 1;
+  return counts && listens && agrees ? 0 : 1;
 }
 
 }  // namespace
 
 Command check_command() {
   const auto options = std::make_shared<ServeOptions>();
+  const auto verify = std::make_shared<bool>(false);
+  std::vector<Flag> flags = serve_flags(*options);
+  flags.push_back({"--verify", "",
+                   "Count a known workload for a few seconds, beside plain per-task perf events",
+                   verify.get()});
   return {.name = "check",
           .summary = "Show what this host can count, and why not the rest",
-          .flags = serve_flags(*options),
-          .run = [options] { return check(*options); },
+          .flags = std::move(flags),
+          .run = [options, verify] { return check(*options, *verify); },
           .reads_config_file = true};
 }
 

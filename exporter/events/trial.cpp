@@ -16,6 +16,7 @@ namespace {
 // A group that waits for its turn gets it within a few of the kernel's rotations, 1 to 10 ms each.
 constexpr auto kPatience = std::chrono::milliseconds(25);
 constexpr auto kTrialStep = std::chrono::microseconds(200);
+constexpr auto kReleaseTime = std::chrono::milliseconds(250);
 constexpr int kCodeFetches = 8;
 
 // Has the kernel unmap this function's own page, which it maps again from the file at once.
@@ -80,7 +81,16 @@ bool HostTrials::runs(const std::vector<Encoding>& group) {
   return false;
 }
 
+// Some PMUs give an event to one counter at a time, and the kernel frees the counters of a
+// pmuscope that has just ended only a moment later. So the first zero gets a second chance.
 std::optional<uint64_t> HostTrials::count_known_loop(const Encoding& encoding) {
+  const std::optional<uint64_t> count = count_once(encoding);
+  if (count != 0U || std::exchange(has_waited_, true)) return count;
+  std::this_thread::sleep_for(kReleaseTime);
+  return count_once(encoding);
+}
+
+std::optional<uint64_t> HostTrials::count_once(const Encoding& encoding) {
   const int cpu = cpu_for(encoding.pmu);
   const CpuPin pin(cpu);
   if (!pin) return std::nullopt;

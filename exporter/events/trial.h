@@ -41,9 +41,11 @@ class HostTrials : public Trials {
 
  private:
   int cpu_for(const std::string& pmu) const;
+  std::optional<uint64_t> count_once(const Encoding& encoding);
 
   HostPaths paths_;
   CpuList cpus_;
+  bool has_waited_ = false;
 };
 
 }  // namespace pmuscope
