@@ -23,6 +23,7 @@ struct cpu_state {
   struct pmu_row_key owner;
   __u64 owner_cgroup;
   __u32 owner_tgid;
+  __u32 running_thread;
   __u8 watching;
   __u8 epoch;
   __u8 busy;  // a program that runs with interrupts on is charging
@@ -185,6 +186,15 @@ static __always_inline void set_owner(struct cpu_state* state, struct identity w
   state->owner_cgroup = (__u64)who.cgroup;
 }
 
+// The kernel does not deliver every switch: it skips a program that is already running, and some
+// kernels keep chosen tasks from tracers. The work since then goes to the task that is found.
+static __always_inline void catch_up(struct cpu_state* state, struct task_struct* task,
+                                     bool typed) {
+  const __u32 thread = FIELD(typed, task, pid);
+  if (thread != state->running_thread) set_owner(state, identify(task, typed));
+  state->running_thread = thread;
+}
+
 SEC("tp_btf/sched_switch")
 int BPF_PROG(on_switch, bool preempt, struct task_struct* prev, struct task_struct* next) {
   struct cpu_state* state = own_entry(&states);
@@ -192,13 +202,15 @@ int BPF_PROG(on_switch, bool preempt, struct task_struct* prev, struct task_stru
   if (!state || !totals || !state->watching) return 0;
   totals->calls++;
   state->switches++;
+  if (state->busy) return 0;
+  catch_up(state, prev, true);
+  state->running_thread = next->pid;
 
   const struct identity who = identify(next, true);
   if (who.cgroup_id == state->owner.cgroup_id && who.comm[0] == state->owner.comm[0] &&
       who.comm[1] == state->owner.comm[1] && who.pid == state->owner.pid) {
     return 0;
   }
-  if (state->busy) return 0;
 
   const __u64 now_ns = bpf_ktime_get_ns();
   charge(now_ns, false);
@@ -219,6 +231,7 @@ static __always_inline void change_owner(const char* new_comm) {
   state->busy = true;
   barrier();
   if (state->watching) {
+    catch_up(state, current_task(), false);
     struct identity who = identify(current_task(), false);
     if (new_comm && process_by != PMU_BY_NONE && who.cgroup_id != IDLE_OWNER) {
       __u64 comm[2] = {};
@@ -304,6 +317,7 @@ int flush(struct bpf_raw_tracepoint_args* context) {
   if (!state->watching) state->switches += switches - state->queue_switches;
   state->queue_switches = switches;
 
+  catch_up(state, current_task(), false);
   const bool alive = !(flags & PMU_FLUSH_CHECK) || counters_alive(state);
   // Time that a paused CPU spent offline is nobody's work.
   charge(bpf_ktime_get_ns(), (flags & PMU_FLUSH_FORGET) || (!alive && !state->watching));

@@ -118,7 +118,10 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
   if (!config_file.empty()) apply_config_file(config_file, command.flags);
   for (const auto& [option, setter] : setters) {
     try {
-      for (const std::string& value : option->results()) (*setter)(value);
+      // Repeats of a list add up, as with perf's -e; of other flags, the last one wins.
+      const Words& values = option->results();
+      if (values.empty()) continue;
+      (*setter)(option->get_type_name() == "LIST" ? CLI::detail::join(values, ",") : values.back());
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("{}: {}", option->get_name(), error.what()));
     }

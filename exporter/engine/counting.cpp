@@ -14,6 +14,12 @@ namespace {
 // Flushes that the kernel asks for, as when a task changes cgroup, are at least this far apart.
 constexpr Duration kFlushSpacing = std::chrono::milliseconds(10);
 
+// While not exact, an interval ends after this long or when the windows' density has changed by
+// this factor. Otherwise a calm stretch, with its many windows, would speak for a storm.
+constexpr Duration kLongestEstimate = std::chrono::seconds(1);
+constexpr double kMostDensityDrift = 1.25;
+constexpr size_t kMostWaitingRows = 16384;
+
 ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
                            pmu_hierarchy hierarchy) {
   const auto is_shootdowns = [](const PlannedEvent& event) {
@@ -89,11 +95,10 @@ Interval Counting::take_interval(unsigned epoch) {
                                   .comm = comm_of(key),
                                   .pid = key.pid,
                                   .some_pid = static_cast<uint32_t>(columns[PMU_FIRST_PID]),
-                                  .cpu = cpu,
                                   .counts = counts_of(columns)});
   });
   probe_.take_fixed_rows(epoch, PMU_ROW_SPILLED, [&](int cpu, Probe::Columns columns) {
-    interval[cpu].rows.push_back({.cpu = cpu, .counts = counts_of(columns)});
+    interval[cpu].rows.push_back({.counts = counts_of(columns)});
   });
   probe_.take_fixed_rows(epoch, PMU_ROW_IDLE, [&](int cpu, Probe::Columns columns) {
     interval[cpu].idle = counts_of(columns);
@@ -116,13 +121,31 @@ void Counting::drain() {
       work.idle_ns = idle_ns[cpu] - idle_ns_[cpu];
   }
   if (estimator_) {
-    for (const Row& row : estimator_->share_out(std::move(interval), now)) ledger_.add(row, now);
+    estimator_->add(std::move(interval));
+    if (estimator_->waiting_rows() > kMostWaitingRows) share_out();
   }
+  drained_at_ = now;
+  if (governor_) drained_share_ = governor_->watched_share();
   idle_ns_ = std::move(idle_ns);
   // The kernel sends a path this old again before any later row needs it.
   std::erase_if(paths_, [now](const auto& entry) {
     return now - entry.second.sent > Duration(PMU_ANNOUNCE_NS);
   });
+}
+
+void Counting::share_out() {
+  if (!estimator_) return;
+  const Time now = Clock::now();
+  for (const Row& row : estimator_->share_out()) ledger_.add(row, now);
+}
+
+bool Counting::drain_is_due(Time now, const std::vector<pmu_cpu_stats>& stats) const {
+  uint64_t rows_made = 0;
+  for (const pmu_cpu_stats& cpu : stats) rows_made += cpu.new_rows[cpus_.epoch()];
+  if (rows_made - rows_taken_.at(cpus_.epoch()) > probe_.table_rows() / 4) return true;
+  if (!estimator_) return false;
+  const double drift = governor_->watched_share() / drained_share_;
+  return now - drained_at_ > kLongestEstimate || std::max(drift, 1 / drift) > kMostDensityDrift;
 }
 
 void Counting::watch(bool on) {
@@ -138,6 +161,7 @@ void Counting::watch(bool on) {
 void Counting::change_mode() {
   const Time now = Clock::now();
   drain();
+  share_out();
   if (estimator_) {
     estimator_.reset();
     exact_since_ = now;
@@ -159,14 +183,12 @@ void Counting::observe(Time now) {
   if (governor_) governor_->observe(now, now - watched_since_, costs);
   watched_since_ = now;
 
-  uint64_t rows_made = 0;
-  for (const pmu_cpu_stats& cpu : stats) rows_made += cpu.new_rows[cpus_.epoch()];
   const bool exact = !governor_ || governor_->exact();
   if (exact) watch(true);
   if (exact == ends_window) {
     change_mode();
     watched_since_ = Clock::now();
-  } else if (rows_made - rows_taken_.at(cpus_.epoch()) > probe_.table_rows() / 4) {
+  } else if (drain_is_due(now, stats)) {
     drain();
   }
   // The estimator begins with a window, so that it always has one to go by.
@@ -196,6 +218,7 @@ Time Counting::step() {
 Report Counting::report(const Surroundings& surroundings) {
   const Time now = Clock::now();
   drain();
+  share_out();
   if (std::exchange(flush_wanted_, false)) cpus_.flush();
   uint64_t spills = 0;
   for (const pmu_cpu_stats& cpu : probe_.stats()) spills += cpu.spills;

@@ -39,6 +39,8 @@ class Counting {
   ProbeMessages messages();
   Interval take_interval(unsigned epoch);
   void drain();
+  void share_out();
+  bool drain_is_due(Time now, const std::vector<pmu_cpu_stats>& stats) const;
   void observe(Time now);
   void watch(bool on);
   void change_mode();
@@ -62,6 +64,8 @@ class Counting {
 
   std::optional<Estimator> estimator_;  // while not exact
   std::map<int, double> idle_ns_;       // at the last drain, while not exact
+  Time drained_at_;
+  double drained_share_ = 1;  // of the time that windows took then
   Time exact_since_;
   double exact_seconds_ = 0;
 

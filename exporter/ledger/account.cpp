@@ -23,7 +23,7 @@ Account::Account(const Layout& layout) : window_(layout.columns) {
 }
 
 void Account::add(const Counts& counts) {
-  for (size_t column = 0; column < window_.size(); ++column) window_[column] += counts[column];
+  add_to(window_, counts);
   has_news_ = true;
 }
 

@@ -23,6 +23,7 @@ class Account {
 
   void add(const Counts& counts);
   bool has_news() const { return has_news_; }
+  bool has_settled() const { return totals_.events.front().has_value(); }
 
   // Ends the window and adds it to the totals.
   const Totals& settle(const Layout& layout);

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 namespace pmuscope {
 namespace {
 
-// An interval that follows another this closely may hold no window, so it uses the other's too.
-constexpr Duration kRecentFor = std::chrono::seconds(2);
+// An interval with less watched time than this, as when scrapes are close, uses earlier windows
+// too.
+constexpr double kLeastWatchedNs = 3e6;
 
 // A row gets at most this many times what its rate in the windows predicts. A burst that fell
 // between the windows then goes to (other), and not to whoever happened to be seen.
@@ -23,8 +25,11 @@ double column_sum(std::span<const Row> rows, size_t column) {
   return sum;
 }
 
-// Multiplies a column, rounding the running sum so that whole numbers add up. Returns the new sum.
-double multiply_column(std::span<Row> rows, size_t column, double factor) {
+// Replaces a column of the rows with their shares of a total. Returns what is left over.
+double share_column(std::span<Row> rows, size_t column, double total) {
+  const double expected = column_sum(rows, column);
+  const double factor = expected > 0 ? std::min(total / expected, kMostSurprise) : 0;
+  // The running sum is what is rounded, so that whole numbers add up.
   double seen = 0;
   double given = 0;
   for (Row& row : rows) {
@@ -32,78 +37,97 @@ double multiply_column(std::span<Row> rows, size_t column, double factor) {
     row.counts[column] = std::round(seen * factor) - given;
     given += row.counts[column];
   }
-  return given;
-}
-
-// Replaces a column of the rows with their shares of a total. Returns what is left over.
-double share_column(std::span<Row> rows, size_t column, double total, double most_factor) {
-  const double seen = column_sum(rows, column);
-  const double factor = seen > 0 ? std::min(total / seen, most_factor) : 0;
-  return std::max(0.0, total - multiply_column(rows, column, factor));
+  return std::max(0.0, total - given);
 }
 
 }  // namespace
 
-std::optional<double> Estimator::busy_ns(int cpu, const CpuInterval& interval) {
-  if (!interval.idle_ns) return std::nullopt;
-  const double watched_idle_ns = interval.idle.empty() ? 0 : interval.idle[0];
-  double& carry_ns = busy_carry_ns_[cpu];
-  const double wanted = interval.unwatched[0] - (*interval.idle_ns - watched_idle_ns) + carry_ns;
-  const double busy = std::clamp(wanted, 0.0, interval.unwatched[0]);
-  carry_ns = std::clamp(wanted - busy, -kMostBusyCarryNs, kMostBusyCarryNs);
-  return busy;
+void Estimator::add_gap(Cpu& cpu, const Counts& unwatched) {
+  double watched_ns = 0;
+  auto first = cpu.windows.end();
+  while (first != cpu.windows.begin() && watched_ns < kLeastWatchedNs) {
+    watched_ns += column_sum(*--first, 0);
+  }
+  cpu.windows.erase(cpu.windows.begin(), first);
+  if (unwatched.empty()) return;
+
+  if (cpu.expected.empty()) {
+    cpu.unwatched.assign(layout_.columns, 0);
+    cpu.expected = {{.counts = cpu.unwatched}};
+  }
+  add_to(cpu.unwatched, unwatched);
+  for (const std::vector<Row>& window : cpu.windows) {
+    for (size_t i = 0; i < window.size(); ++i) {
+      Row row = window[i];
+      for (double& count : row.counts) count *= unwatched[0] / watched_ns;
+      if (i == 0) {
+        add_to(cpu.expected[0].counts, row.counts);
+      } else {
+        cpu.expected.push_back(std::move(row));
+        ++waiting_rows_;
+      }
+    }
+  }
 }
 
-void Estimator::share_cpu(int cpu, const CpuInterval& interval, std::vector<Row>& shares) {
-  const Row nothing{.cpu = cpu, .counts = Counts(layout_.columns)};
-  std::vector<Row> seen = {nothing};  // the idle task first
-  for (const Recent& recent : recent_) {
-    const auto found = recent.interval.find(cpu);
-    if (found == recent.interval.end()) continue;
-    const CpuInterval& windows = found->second;
-    for (size_t i = 0; i < windows.idle.size(); ++i) seen[0].counts[i] += windows.idle[i];
-    seen.insert(seen.end(), windows.rows.begin(), windows.rows.end());
-  }
+void Estimator::add(Interval interval) {
+  for (auto& [number, work] : interval) {
+    Cpu& cpu = cpus_[number];
+    work.idle.resize(layout_.columns);
+    const double watched_idle_ns = work.idle[0];
+    work.rows.insert(work.rows.begin(), {.counts = std::move(work.idle)});
+    if (column_sum(work.rows, 0) > 0) cpu.windows.push_back(std::move(work.rows));
 
-  Counts total = interval.unwatched;
-  const double watched_ns = column_sum(seen, 0);
-  const double expected_factor = watched_ns > 0 ? total[0] / watched_ns : 0;
+    const bool idle_known = work.idle_ns && (cpu.expected.empty() || cpu.busy_ns);
+    add_gap(cpu, work.unwatched);
+    if (work.unwatched.empty()) continue;
+    if (idle_known) {
+      cpu.busy_ns = cpu.busy_ns.value_or(0) + work.unwatched[0] - (*work.idle_ns - watched_idle_ns);
+    } else {
+      cpu.busy_ns.reset();
+    }
+  }
+}
+
+void Estimator::share_cpu(Cpu& cpu, std::vector<Row>& shares) const {
+  std::vector<Row> rows = std::exchange(cpu.expected, {});
+  Counts& total = cpu.unwatched;
   for (const size_t column : layout_.hook_columns) {
-    if (total[column] == 0) total[column] = std::round(column_sum(seen, column) * expected_factor);
+    if (total[column] == 0) total[column] = std::round(column_sum(rows, column));
   }
 
-  Row unseen = nothing;
-  const double most_factor = kMostSurprise * expected_factor;
-  const std::optional<double> busy = busy_ns(cpu, interval);
-  unseen.counts[0] = busy ? share_column(std::span(seen).subspan(1), 0, *busy, most_factor)
-                          : share_column(seen, 0, total[0], most_factor);
+  const Counts nothing(layout_.columns);
+  Row unseen{.counts = nothing};
+  if (const std::optional<double> busy_ns = std::exchange(cpu.busy_ns, std::nullopt)) {
+    const double wanted = *busy_ns + cpu.busy_carry_ns;
+    const double busy = std::clamp(wanted, 0.0, total[0]);
+    cpu.busy_carry_ns = std::clamp(wanted - busy, -kMostBusyCarryNs, kMostBusyCarryNs);
+    unseen.counts[0] = share_column(std::span(rows).subspan(1), 0, busy);
+  } else {
+    unseen.counts[0] = share_column(rows, 0, total[0]);
+  }
   for (size_t column = 1; column < layout_.columns; ++column) {
-    unseen.counts[column] = share_column(seen, column, total[column], most_factor);
+    unseen.counts[column] = share_column(rows, column, total[column]);
   }
-  seen[0] = std::move(unseen);
+  rows[0] = std::move(unseen);
 
-  for (Row& row : seen) {
+  for (Row& row : rows) {
     // A group ran for the same part of each row's time as of the CPU's.
     for (const Layout::Group& group : layout_.groups) {
       for (const size_t column : {group.enabled_column, group.running_column}) {
-        row.counts[column] = std::round(row.counts[0] * total[column] / total[0]);
+        row.counts[column] = std::round(row.counts[0] * (total[column] / total[0]));
       }
     }
-    if (row.counts != nothing.counts) shares.push_back(std::move(row));
+    if (row.counts != nothing) shares.push_back(std::move(row));
   }
 }
 
-std::vector<Row> Estimator::share_out(Interval interval, Time now) {
-  while (!recent_.empty() && now - recent_.front().end > kRecentFor) recent_.pop_front();
-  recent_.push_back({now, std::move(interval)});
-
+std::vector<Row> Estimator::share_out() {
   std::vector<Row> shares;
-  bool saw_windows = false;
-  for (const auto& [cpu, work] : recent_.back().interval) {
-    if (!work.unwatched.empty()) share_cpu(cpu, work, shares);
-    saw_windows = saw_windows || !work.rows.empty() || !work.idle.empty();
+  for (auto& [number, cpu] : cpus_) {
+    if (!cpu.expected.empty()) share_cpu(cpu, shares);
   }
-  if (!saw_windows) recent_.pop_back();
+  waiting_rows_ = 0;
   return shares;
 }
 

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "base/duration.h"
 #include "ledger/row.h"
 
 namespace pmuscope {
@@ -25,21 +24,30 @@ class Estimator {
  public:
   explicit Estimator(Layout layout) : layout_(std::move(layout)) {}
 
-  // Returns the rows to add beside the interval's own.
-  std::vector<Row> share_out(Interval interval, Time now);
+  // An interval's windows stand for its gaps, so they should be about equally dense in it.
+  void add(Interval interval);
+
+  // The rows for all unwatched work since the last call. The longer that is, the better bursts
+  // that the windows saw make up for those that they missed.
+  std::vector<Row> share_out();
+
+  size_t waiting_rows() const { return waiting_rows_; }
 
  private:
-  struct Recent {
-    Time end;
-    Interval interval;
+  struct Cpu {
+    std::deque<std::vector<Row>> windows;  // the latest; in each, the idle task is first
+    std::vector<Row> expected;             // in the gaps, by the windows; the idle task is first
+    Counts unwatched;
+    std::optional<double> busy_ns;  // in the gaps
+    double busy_carry_ns = 0;
   };
 
-  std::optional<double> busy_ns(int cpu, const CpuInterval& interval);
-  void share_cpu(int cpu, const CpuInterval& interval, std::vector<Row>& shares);
+  void add_gap(Cpu& cpu, const Counts& unwatched);
+  void share_cpu(Cpu& cpu, std::vector<Row>& shares) const;
 
   Layout layout_;
-  std::deque<Recent> recent_;
-  std::map<int, double> busy_carry_ns_;
+  std::map<int, Cpu> cpus_;
+  size_t waiting_rows_ = 0;
 };
 
 }  // namespace pmuscope

@@ -22,13 +22,13 @@ class Governor {
   bool exact() const { return exact_; }
 
   // While not exact: how long to watch, and then how long to wait.
+  double watched_share() const;
   Duration window() const;
   Duration draw_gap();
 
  private:
   void observe_tick(Time now, double seconds, const std::vector<double>& costs);
   void observe_window(Time now, double seconds, const std::vector<double>& costs);
-  double watched_share() const;
 
   double budget_;
   std::minstd_rand random_;

@@ -96,8 +96,13 @@ void Ledger::rename(Cgroup& cgroup, CgroupNames names, Time now) {
     };
     LabelSet& current = cgroup.front();
     move(old.series, current.series);
-    for (auto& [key, process] : old.processes) {
+    for (auto entry = old.processes.begin(); entry != old.processes.end();) {
+      auto& [key, process] = *entry;
+      // One that no snapshot has shown gives up its place.
+      const bool shown = process.account.has_settled();
+      if (!shown && key != other_process()) --process_count_;
       if (process.account.has_news()) move(process, admit_process(current, key));
+      entry = shown ? std::next(entry) : old.processes.erase(entry);
     }
   }
   cgroup.front().names = std::make_shared<CgroupNames>(std::move(names));
@@ -141,11 +146,10 @@ Snapshot Ledger::snapshot(Time now, const Surroundings& surroundings) {
   Snapshot snapshot{.node = node_.settle(layout_)};
   snapshot.cgroups.reserve(cgroup_count_ + 1);
   for (auto& [path, cgroup] : cgroups_) {
-    expire(path, cgroup, now, surroundings);
-    if (cgroup.empty()) continue;
     if (path != kOther && (names_changed || !cgroup.front().names)) {
       rename(cgroup, surroundings.names(path), now);
     }
+    expire(path, cgroup, now, surroundings);
     for (LabelSet& set : cgroup) {
       CgroupTotals totals{path, set.names, &set != &cgroup.front(),
                           set.series.account.settle(layout_)};

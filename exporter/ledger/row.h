@@ -16,6 +16,10 @@ constexpr std::string_view kOther = "(other)";
 // large machine's cycles would wrap 64 bits within a year.
 using Counts = std::vector<double>;
 
+inline void add_to(Counts& sum, const Counts& counts) {
+  for (size_t column = 0; column < sum.size(); ++column) sum[column] += counts[column];
+}
+
 // What the columns of a row mean. The first is CPU nanoseconds.
 struct Layout {
   struct Event {
@@ -34,13 +38,12 @@ struct Layout {
   std::vector<size_t> hook_columns;
 };
 
-// Some work of one process on one CPU.
+// Some work of one process.
 struct Row {
   std::shared_ptr<const std::string> cgroup;  // valid UTF-8; null if unknown
   std::string comm{kOther};                   // valid UTF-8
   uint32_t pid = 0;                           // 0 unless processes are counted by pid
   uint32_t some_pid = 0;                      // one of the processes that did the work
-  int cpu = 0;
   Counts counts;
 };
 

@@ -1,0 +1,50 @@
+#include <gtest/gtest.h>
+
+#include "unit/ledger/rows.h"
+
+namespace pmuscope::test {
+namespace {
+
+std::optional<double> after_window(Account& account, double count, double enabled, double running) {
+  account.add({enabled, 0, count, enabled, running});
+  return account.settle(small_layout()).events[kHardware];
+}
+
+TEST(Account, ScalesEachWindowAndNotTheTotals) {
+  Account account(small_layout());
+  EXPECT_EQ(after_window(account, 100, 10, 5), 200);
+  EXPECT_EQ(after_window(account, 1, 10, 10), 201);
+  EXPECT_EQ(account.settle(small_layout()).counted_ns[0], 15);
+}
+
+TEST(Account, SlicesThatTheCounterMissedStillWeigh) {
+  Account account(small_layout());
+  account.add({10, 0, 0, 10, 0});
+  EXPECT_EQ(after_window(account, 100, 10, 10), 200);
+}
+
+TEST(Account, WithNoRunningTimeThereIsNoEstimateAndTheWindowGoesOn) {
+  Account account(small_layout());
+  EXPECT_EQ(after_window(account, 0, 10, 0), std::nullopt);
+  EXPECT_EQ(after_window(account, 100, 10, 10), 200);
+}
+
+TEST(Account, AGlimpseIsNotBlownUp) {
+  Account account(small_layout());
+  EXPECT_EQ(after_window(account, 50, 1e9, 1e3), std::nullopt);
+}
+
+TEST(Account, ALongStarvationEndsWithoutASpike) {
+  Account account(small_layout());
+  for (int scrape = 0; scrape < 240; ++scrape) after_window(account, 0, 15e9, 0);
+  EXPECT_EQ(after_window(account, 1500, 15e9, 15e9), 1600);
+}
+
+TEST(Account, AGroupThatTheCoreLacksIsAbsent) {
+  Account account(small_layout());
+  account.add({10, 3, 0, 0, 0});
+  EXPECT_EQ(account.settle(small_layout()), (Totals{{10, 3, std::nullopt}, {0}}));
+}
+
+}  // namespace
+}  // namespace pmuscope::test

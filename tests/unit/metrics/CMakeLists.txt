@@ -1,0 +1,1 @@
+pmuscope_tests(unit_metrics pmuscope_metrics kernel_support)
