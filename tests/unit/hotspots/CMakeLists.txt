@@ -1,0 +1,1 @@
+pmuscope_tests(unit_hotspots pmuscope_hotspots)
