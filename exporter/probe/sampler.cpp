@@ -105,6 +105,8 @@ void empty_table(const bpf_map* map, const Take& take) {
   }
 }
 
+}  // namespace
+
 struct AddressOrder {
   bool operator()(const pmu_address_key& a, const pmu_address_key& b) const {
     return std::tie(a.image_id, a.pid, a.address, a.stack_id) <
@@ -116,8 +118,6 @@ struct CallStack {
   std::vector<uint64_t> frames;
   size_t kernel_frames = 0;
 };
-
-}  // namespace
 
 struct Sampler::State {
   std::unique_ptr<sample_bpf, void (*)(sample_bpf*)> skeleton{nullptr, sample_bpf__destroy};

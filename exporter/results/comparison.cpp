@@ -31,19 +31,21 @@ ComparedRow& row_for(Comparison& comparison, const std::string& key, const std::
   return comparison.rows.back();
 }
 
-ComparedValue count_value(Measure measure, std::optional<double> ops, bool is_seconds) {
-  const double scale = (is_seconds ? (ops ? 1e9 : 1e3) : 1) / ops.value_or(1);
+// `ops` is 0 for a whole run's count.
+ComparedValue count_value(Measure measure, double ops, bool is_seconds) {
+  const bool per_op = ops > 0;
+  const double scale = (is_seconds ? (per_op ? 1e9 : 1e3) : 1) / (per_op ? ops : 1);
   measure.value *= scale;
   if (measure.stddev) *measure.stddev *= scale;
   return {measure,
-          ops ? format_per_op(measure.value) : with_commas(measure.value, is_seconds ? 2 : 0)};
+          per_op ? format_per_op(measure.value) : with_commas(measure.value, is_seconds ? 2 : 0)};
 }
 
 void add_count_rows(Comparison& comparison) {
   const std::string time_unit = comparison.per_op ? " (ns)" : " (ms)";
   for (size_t i = 0; i < comparison.results.size(); ++i) {
     const StatResult& result = comparison.results[i].result;
-    const std::optional<double> ops = comparison.per_op ? result.ops : std::nullopt;
+    const double ops = comparison.per_op ? result.ops.value_or(0) : 0;
     if (result.elapsed_seconds) {
       row_for(comparison, "elapsed_seconds", "time elapsed" + time_unit).values[i] =
           count_value(*result.elapsed_seconds, ops, true);
