@@ -1,7 +1,7 @@
 #include "hotspots/address_names.h"
 
 #include <algorithm>
-#include <optional>
+#include <cstdlib>
 
 #include "base/text.h"
 
@@ -9,6 +9,7 @@ namespace pmuscope {
 namespace {
 
 constexpr size_t kMaxSymbolBytes = 1024;
+constexpr uint64_t kMaxKernelFunctionBytes = 1 << 18;  // unlisted memory follows a module's last
 
 // Removes the first word and the blanks after it from text.
 std::string_view take_word(std::string_view& text) {
@@ -24,9 +25,13 @@ std::optional<uint64_t> take_hex(std::string_view& text) {
 
 }  // namespace
 
-bool AddressNames::wants(uint64_t start, uint64_t end) const {
+std::optional<uint64_t> AddressNames::first_unnamed_from(uint64_t start) const {
   const auto first = unnamed_.lower_bound(start);
-  return first != unnamed_.end() && *first < end;
+  return first == unnamed_.end() ? std::nullopt : std::optional(*first);
+}
+
+bool AddressNames::wants(uint64_t start, uint64_t end) const {
+  return first_unnamed_from(start).value_or(end) < end;
 }
 
 void AddressNames::claim(uint64_t start, uint64_t end, std::string_view name) {
@@ -43,29 +48,36 @@ std::string_view AddressNames::name_of(uint64_t address) const {
   return found == named_.end() ? std::string_view() : names_[found->second];
 }
 
-bool name_from_kallsyms(std::string_view text, AddressNames& names) {
+bool name_from_kallsyms(const std::string& kallsyms, AddressNames& names) {
   struct KernelSymbol {
-    uint64_t start;
+    uint64_t start = 0;
     std::string_view name;  // empty for data, which only ends the function before it
   };
-  std::vector<KernelSymbol> symbols;
-  for (std::string_view line : split(text, '\n')) {
-    const uint64_t start = take_hex(line).value_or(0);
+  // The list has no sizes and is not in order, so keep the last symbol before each address.
+  std::map<uint64_t, KernelSymbol> nearest_before;
+  bool has_addresses = false;
+  for (std::string_view text = kallsyms; !text.empty();) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const uint64_t start = std::strtoull(line.data(), nullptr, 16);
+    has_addresses = has_addresses || start != 0;
+    const std::optional<uint64_t> address = names.first_unnamed_from(start);
+    if (start == 0 || !address || *address - start >= kMaxKernelFunctionBytes) continue;
+    KernelSymbol& kept = nearest_before[*address];
+    if (start < kept.start || (start == kept.start && !kept.name.empty())) continue;
+    take_word(line);
     const bool is_code = take_word(line).find_first_of("tTwW") == 0;
     const std::string_view name = take_word(line);
-    if (start != 0 && !name.starts_with('$')) symbols.push_back({start, is_code ? name : ""});
+    if (!name.starts_with('$')) kept = {start, is_code ? name : ""};
   }
-  std::stable_sort(symbols.begin(), symbols.end(),
-                   [](const auto& a, const auto& b) { return a.start < b.start; });
-  // The list has no sizes, and a module's last function is followed by unlisted memory.
-  constexpr uint64_t kMaxFunctionBytes = 1 << 18;
-  for (size_t i = 0, next = 0; i < symbols.size(); ++i) {
-    const uint64_t start = symbols[i].start;
-    while (next < symbols.size() && symbols[next].start <= start) ++next;
-    const uint64_t gap = next < symbols.size() ? symbols[next].start - start : UINT64_MAX - start;
-    names.claim(start, start + std::min(gap, kMaxFunctionBytes), symbols[i].name);
+  uint64_t end = UINT64_MAX;
+  for (auto entry = nearest_before.rbegin(); entry != nearest_before.rend(); ++entry) {
+    const auto& [start, name] = entry->second;
+    if (start == 0) continue;
+    names.claim(start, start + std::min(end - start, kMaxKernelFunctionBytes), name);
+    end = start;
   }
-  return !symbols.empty();
+  return has_addresses;
 }
 
 void name_from_jit_map(std::string_view text, AddressNames& names) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@ namespace pmuscope {
 class AddressNames {
  public:
   explicit AddressNames(std::set<uint64_t> addresses) : unnamed_(std::move(addresses)) {}
+
+  std::optional<uint64_t> first_unnamed_from(uint64_t start) const;
 
   // Whether an address from start up to end has no name yet.
   bool wants(uint64_t start, uint64_t end) const;
@@ -32,7 +35,7 @@ class AddressNames {
 };
 
 // From the text of /proc/kallsyms. Returns false if the kernel hides its addresses.
-bool name_from_kallsyms(std::string_view text, AddressNames& names);
+bool name_from_kallsyms(const std::string& kallsyms, AddressNames& names);
 
 // From the text of a perf-PID.map. Where lines overlap, the later one holds.
 void name_from_jit_map(std::string_view text, AddressNames& names);
