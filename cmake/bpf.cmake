@@ -10,9 +10,9 @@ file(GLOB host_asm_dir /usr/include/${CMAKE_HOST_SYSTEM_PROCESSOR}-linux-gnu)
 set(BPF_FLAGS -target bpf -mcpu=v2 -O2 -g -Wall -Wextra -Wno-unused-parameter -Werror
   -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=. -idirafter ${host_asm_dir}/)
 
-# pmuscope_bpf(TARGET NAME) compiles bpf/NAME.bpf.c and lets TARGET include "NAME.skel.h".
-function(pmuscope_bpf target name)
-  set(source ${PROJECT_SOURCE_DIR}/bpf/${name}.bpf.c)
+# pmuscope_bpf(TARGET SOURCE) compiles NAME.bpf.c and lets TARGET include "NAME.skel.h".
+function(pmuscope_bpf target source)
+  cmake_path(GET source STEM name)
   set(out ${PROJECT_BINARY_DIR}/skeletons)
   file(MAKE_DIRECTORY ${out})
   add_custom_command(OUTPUT ${out}/${name}.skel.h

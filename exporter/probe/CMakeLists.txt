@@ -1,6 +1,5 @@
 pmuscope_module(probe pmuscope_base)
 file(GLOB programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bpf/*.bpf.c)
 foreach(program ${programs})
-  cmake_path(GET program STEM name)
-  pmuscope_bpf(pmuscope_probe ${name})
+  pmuscope_bpf(pmuscope_probe ${program})
 endforeach()

@@ -1,0 +1,3 @@
+add_executable(empty_hook empty_hook.cpp)
+target_include_directories(empty_hook PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+pmuscope_bpf(empty_hook ${CMAKE_CURRENT_SOURCE_DIR}/empty_hook.bpf.c)

@@ -1,0 +1,49 @@
+"""Prints pmuscope's performance figures beside its peers'. Run it through scripts/bench."""
+
+import argparse
+import os
+import platform
+import resource
+
+from redis_cost import redis_cost
+from scale import kernel_memory, scrape_cost, switch_cost_by_cgroups
+from switch_cost import exact_cost, storm_accuracy, storm_cost
+
+from soak import soak
+
+
+def full_soak() -> None:
+    """100,000 processes in 20,000 cgroups; a counter that falls or a wrong sum stops it."""
+    result = soak(20_000)
+    print(f"{result.scrapes} scrapes kept the promises. After each quarter:")
+    print(f"resident KiB {result.resident_kib}, descriptors {result.descriptors}")
+    print({series: n for series, n in result.last_scrape.items() if "overflow" in series})
+
+
+SECTIONS = {
+    "switch": exact_cost,
+    "storm": storm_cost,
+    "accuracy": storm_accuracy,
+    "redis": redis_cost,
+    "scrape": scrape_cost,
+    "cgroups": switch_cost_by_cgroups,
+    "memory": kernel_memory,
+    "soak": full_soak,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    parser.add_argument("sections", nargs="*", choices=[*SECTIONS, "all"], default="all")
+    chosen = parser.parse_args().sections
+    # perf opens a descriptor for each cgroup, event and CPU.
+    _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
+    print(f"Linux {platform.release()}, {os.cpu_count()} CPUs. Figures are medians (quartiles).")
+    for name in SECTIONS if "all" in chosen else chosen:
+        print(f"\n## {name}: {SECTIONS[name].__doc__}\n")
+        SECTIONS[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""What counting costs a real server."""
+
+import subprocess
+from statistics import median, quantiles
+
+from measuring import NO_TOOL, interleave, peers, pmuscope, print_goal, print_table, spread
+
+from cgroups import own_cgroup
+from processes import free_port, running, wait_for
+
+
+def redis_cost() -> None:
+    """Throughput that Redis, in its own cgroup, loses under redis-benchmark with default flags."""
+    port = str(free_port())
+
+    def requests_per_second(requests: int) -> float:
+        command = ["taskset", "-c", "0", "redis-benchmark", "-p", port, "-t", "get", "--csv"]
+        output = subprocess.check_output([*command, "-n", str(requests)], text=True)
+        return float(output.splitlines()[-1].split(",")[1].strip('"'))
+
+    def load() -> float:
+        requests_per_second(50_000)
+        return requests_per_second(200_000)
+
+    with own_cgroup("bench") as top:
+        cgroups = [top.child(f"c{i:03}") for i in range(100)]
+        server = ["taskset", "-c", "1", "redis-server", "--bind", "127.0.0.1", "--port", port]
+        with running([*server, "--save", ""]) as redis:
+            (cgroups[0].directory / "cgroup.procs").write_text(str(redis.pid))
+            ping = ["redis-cli", "-p", port, "ping"]
+            wait_for(lambda: subprocess.run(ping, capture_output=True).returncode == 0, "Redis")
+            tools = {**peers(cgroups), "no tool again": peers([])[NO_TOOL], "pmuscope": pmuscope()}
+            results = interleave(tools, {"redis": load}, rounds=11)["redis"]
+    lost = {
+        tool: [100 * (1 - rate / bare) for rate, bare in zip(rates, results[NO_TOOL], strict=True)]
+        for tool, rates in results.items()
+        if tool != NO_TOOL
+    }
+    print(f"requests a second with no tool: {spread(results[NO_TOOL])}\n")
+    print_table(["", "% lost"], [[tool, spread(values, 1)] for tool, values in lost.items()])
+    low, _, high = quantiles(lost["no tool again"], method="inclusive")
+    print_goal(
+        "% lost with pmuscope", median(lost["pmuscope"]), max(1.5, round((high - low) / 2, 1))
+    )

@@ -1,0 +1,109 @@
+"""The oldest and the current kernels, cgroup v1, hotplug and capabilities."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from exporter import parse_exposition, total
+from guest import X86_5_10, X86_6_1, X86_6_12, Guest
+from kernel_memory import map_bytes
+
+PROGRAMS = ["pmuscope", "workload", "pingpong", "kernel_tests"]
+
+SHELL = """
+serve() {
+  "$@" --overhead.budget=off --web.listen-address=127.0.0.1:19468 2>log &
+  until grep -q listening log; do kill -0 $! || { cat log; exit 1; }; sleep 0.1; done
+}
+scrape() { echo '<scrape>'; wget -qO- http://127.0.0.1:19468/metrics; echo '</scrape>'; }
+work() {
+  mkdir -p /sys/fs/cgroup/$1
+  workload pin=$2 join=/sys/fs/cgroup/$1/cgroup.procs faults=$3
+}
+cpu() { echo $2 >/sys/devices/system/cpu/cpu$1/online; }
+"""
+ONLY_BPF_AND_PERFMON = (
+    "/usr/local/bin/setpriv --reuid=65534 --regid=65534 --clear-groups"
+    " --inh-caps=+bpf,+perfmon --ambient-caps=+bpf,+perfmon"
+)
+
+
+def scrapes(output):
+    return [parse_exposition(text) for text in re.findall("<scrape>(.*?)</scrape>", output, re.S)]
+
+
+def faults(scrape, cgroup):
+    return total(scrape, "pmuscope_cgroup_page_faults_total", f'cgroup="/{cgroup}"')
+
+
+def with_setpriv(machine):
+    return Guest(machine, PROGRAMS[:2], programs=[Path("/usr/bin/setpriv")])
+
+
+@pytest.mark.parametrize(
+    ("machine", "cgroups"),
+    [(X86_5_10, "v2"), (X86_6_1, "v2"), (X86_6_12, "v2"), (X86_5_10, "v1")],
+    ids=["5.10", "6.1", "6.12", "5.10-v1"],
+)
+def test_the_kernel_tests_pass(machine, cgroups):
+    output = Guest(machine, PROGRAMS, cgroups=cgroups).check("kernel_tests --gtest_brief=1", 900)
+    assert int(re.search(r"PASSED  \] (\d+) tests", output)[1]) >= 35
+
+
+def test_a_cpu_that_goes_offline_and_returns_counts_again():
+    script = f"""{SHELL}
+        cpu 3 0
+        serve pmuscope
+        work before 5 3000; scrape
+        cpu 5 0; cpu 5 1; cpu 3 1; sleep 1
+        work returned 5 8000; work late 3 5000; scrape
+        cpu 5 0; scrape
+    """
+    first, second, third = scrapes(Guest(X86_6_1, PROGRAMS[:2], cpus=8).check(script))
+    assert [scrape["pmuscope_cpus"] for scrape in (first, second, third)] == [7, 8, 7]
+    assert faults(first, "before") == faults(second, "before") == pytest.approx(3000, abs=50)
+    assert faults(second, "returned") == pytest.approx(8000, abs=50)
+    assert faults(second, "late") == pytest.approx(5000, abs=50)
+    node = "pmuscope_node_page_faults_total"
+    assert 13000 < second[node] - first[node] < 16000, "no spike"
+
+
+def test_bpf_and_perfmon_are_enough_unless_the_kernel_is_more_paranoid():
+    script = f"""{SHELL}
+        echo 3 >/proc/sys/kernel/perf_event_paranoid
+        {ONLY_BPF_AND_PERFMON} pmuscope || echo "status $?"
+        echo 2 >/proc/sys/kernel/perf_event_paranoid
+        serve {ONLY_BPF_AND_PERFMON} pmuscope
+        cpu 1 0; cpu 1 1; sleep 1
+        work known 1 8000; scrape
+    """
+    output = with_setpriv(X86_6_1).check(script)
+    refusal = output.partition("status 1")[0]
+    assert "perf_event_paranoid" in refusal and "CAP_SYS_ADMIN" in refusal
+    assert "legacyCapabilities" in refusal and "not supported" not in refusal
+    assert faults(scrapes(output)[0], "known") == pytest.approx(8000, abs=50)
+
+
+def test_the_locked_memory_limit_of_5_10_is_named():
+    script = f"""
+        echo 2 >/proc/sys/kernel/perf_event_paranoid
+        ulimit -l 64
+        {ONLY_BPF_AND_PERFMON} pmuscope
+    """
+    result = with_setpriv(X86_5_10).run(script)
+    assert result.status == 1
+    assert "CAP_SYS_RESOURCE" in result.output and "legacyCapabilities" in result.output
+
+
+def test_kernel_memory_follows_the_formula_on_a_large_machine():
+    guest = Guest(X86_6_12, PROGRAMS[:2], qemu_options=["-smp", "2,maxcpus=255"])
+    script = f"""{SHELL}
+        serve pmuscope
+        work known 1 8000; scrape
+        for info in $(grep -l map_id /proc/$!/fdinfo/*); do grep memlock $info; done
+    """
+    output = guest.check(script)
+    assert faults(scrapes(output)[0], "known") == pytest.approx(8000, abs=50)
+    measured = sum(map(int, re.findall(r"memlock:\s+(\d+)", output)))
+    assert measured == pytest.approx(map_bytes(cpus=255, counters=1, groups=0), rel=0.03)
