@@ -49,12 +49,17 @@ const Totals& Account::settle(const Layout& layout) {
     const std::optional<double> factor = event.group ? scales[*event.group] : 1;
     if (!factor) continue;
     double count = 0;
-    for (const size_t column : event.columns) count += std::exchange(window_[column], 0);
+    for (const size_t column : event.columns) count += window_[column];
     // A group that is not even enabled is one that this core type lacks.
     if (event.group && count == 0 && window_[layout.groups[*event.group].running_column] == 0) {
       continue;
     }
     totals_.events[i] = totals_.events[i].value_or(0) + std::round(count * *factor);
+  }
+  // Only now, because two events may share a counter.
+  for (const Layout::Event& event : layout.events) {
+    if (event.group && !scales[*event.group]) continue;
+    for (const size_t column : event.columns) window_[column] = 0;
   }
   for (size_t i = 0; i < layout.groups.size(); ++i) {
     if (!scales[i]) continue;

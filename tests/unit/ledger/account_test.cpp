@@ -29,6 +29,17 @@ TEST(Account, WithNoRunningTimeThereIsNoEstimateAndTheWindowGoesOn) {
   EXPECT_EQ(after_window(account, 100, 10, 10), 200);
 }
 
+TEST(Account, EventsThatShareACounterBothGetItsCount) {
+  Layout layout = small_layout();
+  layout.events.push_back(layout.events[kHardware]);
+  Account account(layout);
+  for (const double total : {100, 200}) {
+    account.add({10, 0, 100, 10, 10});
+    EXPECT_EQ(account.settle(layout).events[kHardware], total);
+    EXPECT_EQ(account.settle(layout).events.back(), total);
+  }
+}
+
 TEST(Account, AGlimpseIsNotBlownUp) {
   Account account(small_layout());
   EXPECT_EQ(after_window(account, 50, 1e9, 1e3), std::nullopt);
