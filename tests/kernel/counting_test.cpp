@@ -115,6 +115,21 @@ TEST(Counting, AnEventThatIsNotCountedIsAbsentAndReported) {
   }
 }
 
+TEST(Counting, TheLargestNumberOfCountersPassesTheVerifier) {
+  Words flags;
+  for (int i = 0; i < 64; ++i) {
+    // The software PMU ignores config1, which makes each of these a counter of its own.
+    const std::string number = std::to_string(i);
+    flags.push_back("--events=software/config=2,config1=" + number + ",name=faults" + number + "/");
+  }
+  Exporter exporter(flags);
+  const TestCgroup cgroup("many");
+  cgroup.run_workload({"faults=3000"});
+  const Scrape scrape = exporter.scrape();
+  EXPECT_THAT(scrape.cgroup("faults0", cgroup.path()), faults_and_start(3000));
+  EXPECT_EQ(scrape.cgroup("faults63", cgroup.path()), scrape.cgroup("faults0", cgroup.path()));
+}
+
 TEST(Counting, AnExcludedCpuIsLeftAlone) {
   Exporter exporter({"--cpus.exclude=1"});
   const TestCgroup cgroup("excluded");
