@@ -1,0 +1,194 @@
+"""A made-up fleet, turned into the series that its exporters would publish. Times are minutes."""
+
+import json
+import math
+import random
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from processes import ROOT
+
+RULES = [ROOT / "dashboards/rules/recording.yaml", ROOT / "dashboards/rules/alerts.yaml"]
+RETENTION = 5
+HERTZ = 3e9
+
+Curve = float | Callable[[float], float]
+
+
+def step(at: float, before: float, after: float, until: float = math.inf) -> Curve:
+    return lambda minute: after if at <= minute < until else before
+
+
+def ramp(start: float, end: float, before: float, after: float) -> Curve:
+    return lambda minute: before + (after - before) * min(1, max(0, minute - start) / (end - start))
+
+
+@dataclass(frozen=True)
+class Node:
+    instance: str = "node-1"
+    cpu_model: str = "GenuineIntel-6-8F"
+    job: str = "monitoring/counters"
+    cluster: str = ""
+    down: tuple[float, float] = (math.inf, math.inf)
+    """After this stretch the exporter counts from 0 again."""
+
+    def labels(self) -> dict[str, str]:
+        return {"cluster": self.cluster, "job": self.job, "instance": self.instance}
+
+    def is_down(self, minute: float) -> bool:
+        return self.down[0] <= minute < self.down[1]
+
+
+@dataclass(frozen=True)
+class Cgroup:
+    workload: str
+    start: float = 0
+    end: float = math.inf
+    cpus: Curve = 1
+    ipc: Curve = 1.5
+    itlb: Curve = 0.2
+    """Walks per 1,000 instructions."""
+    dtlb: Curve | None = 1
+    """None where the node does not count them."""
+    coverage: Curve = 1
+    cycles_per_walk: float = 0
+    """Of the data TLB. 0 where walk cycles are not counted, as with the default events."""
+    revision: str = "r1"
+    node: Node = Node()
+    kubernetes: bool = True
+    head_start: float = 0
+    """Seconds of its first work that its counters already hold when they appear."""
+    labels: dict[str, str] = field(default_factory=dict)
+
+    def names(self, index: int) -> dict[str, str]:
+        names = {"cgroup": f"/system.slice/{self.workload}", "workload": self.workload}
+        if self.kubernetes:
+            names |= {"cgroup": f"/kubepods/{index}", "pod": f"pod-{index}"}
+            names |= {"namespace": "shop", "container": "app"}
+        return self.node.labels() | names | self.labels
+
+    def work(self, minute: float, noise: Callable[[str], float]) -> dict[str, float]:
+        """Events per second, by stem."""
+
+        def now(curve: Curve) -> float:
+            return curve(minute) if callable(curve) else curve
+
+        cpus = now(self.cpus) * noise("cpus")
+        instructions = cpus * HERTZ * now(self.ipc) * noise("ipc") ** 0.3
+        rates = {
+            "cpu_seconds": cpus,
+            "counted_seconds": cpus * now(self.coverage),
+            "cycles": cpus * HERTZ,
+            "instructions": instructions,
+            "itlb_walks": instructions / 1000 * now(self.itlb) * noise("itlb"),
+        }
+        if self.dtlb is not None:
+            rates["dtlb_walks"] = instructions / 1000 * now(self.dtlb) * noise("dtlb")
+        if self.cycles_per_walk:
+            rates["dtlb_walk_cycles"] = rates["dtlb_walks"] * self.cycles_per_walk
+        return rates
+
+
+class Noise:
+    """A factor around 1: jitter from one scrape to the next, on a drift that lasts ten minutes."""
+
+    def __init__(self, seed: str, size: float, minutes_per_sample: float) -> None:
+        self._random, self._size = random.Random(seed), size
+        self._memory = math.exp(-minutes_per_sample / 10)
+        self._drift: dict[str, float] = {}
+
+    def __call__(self, name: str) -> float:
+        push = self._random.gauss(0, self._size / 2 * math.sqrt(1 - self._memory**2))
+        self._drift[name] = self._drift.get(name, 0) * self._memory + push
+        return math.exp(self._drift[name] + self._random.gauss(0, self._size))
+
+
+def selector(name: str, labels: dict[str, str]) -> str:
+    return f"{name}{{{','.join(f'{k}={json.dumps(v)}' for k, v in labels.items() if v)}}}"
+
+
+def series(name: str, labels: dict[str, str], values: Sequence[float | None]) -> dict[str, str]:
+    """None is a scrape without the series. As in Prometheus, the first of them marks it stale."""
+    words = [
+        f"{value:.3f}" if value is not None else "_" if before is None else "stale"
+        for before, value in zip([None, *values], values, strict=False)
+    ]
+    return {"series": selector(name, labels), "values": " ".join(words)}
+
+
+@dataclass
+class Fleet:
+    cgroups: Sequence[Cgroup]
+    minutes: int
+    scrape_seconds: int = 60
+    noise: float = 0.2
+
+    def times(self) -> list[float]:
+        scrapes = self.minutes * 60 // self.scrape_seconds + 1
+        return [index * self.scrape_seconds / 60 for index in range(scrapes)]
+
+    def series(self) -> Iterator[dict[str, str]]:
+        for index, cgroup in enumerate(self.cgroups):
+            yield from self._cgroup_series(index, cgroup)
+        for node in dict.fromkeys(cgroup.node for cgroup in self.cgroups):
+            up = [None if node.is_down(minute) else 1 for minute in self.times()]
+            labels = node.labels()
+            yield series("pmuscope_node_info", labels | {"cpu_model": node.cpu_model}, up)
+            yield series("pmuscope_node_cpu_seconds_total", labels, up)
+            yield series("pmuscope_event_info", labels | {"event": "cycles", "group": "0"}, up)
+            # It stands still, as in a storm of switches.
+            yield series("pmuscope_exact_seconds_total", labels, up)
+
+    def _cgroup_series(self, index: int, cgroup: Cgroup) -> Iterator[dict[str, str]]:
+        interval = self.scrape_seconds / 60
+        noise = Noise(f"{cgroup.workload} {index}", self.noise, interval)
+        first = cgroup.work(cgroup.start, noise)
+        totals = {stem: rate * cgroup.head_start for stem, rate in first.items()}
+        scrapes: list[dict[str, float]] = []
+        for minute in self.times():
+            since = max(minute - interval, cgroup.start)
+            if (seconds := 60 * (min(minute, cgroup.end) - since)) > 0:
+                rates = cgroup.work(since, noise)
+                totals = {stem: totals[stem] + rates[stem] * seconds for stem in totals}
+            if cgroup.node.is_down(minute):
+                totals = dict.fromkeys(totals, 0)
+            exported = cgroup.start < minute <= cgroup.end + RETENTION
+            scrapes.append(totals if exported and not cgroup.node.is_down(minute) else {})
+
+        names = cgroup.names(index)
+        for stem in totals:
+            labels = names | {"group": "0" if stem == "counted_seconds" else ""}
+            yield series(f"pmuscope_cgroup_{stem}_total", labels, [s.get(stem) for s in scrapes])
+        names["revision"] = cgroup.revision if cgroup.kubernetes else ""
+        yield series("pmuscope_cgroup_info", names, [1 if s else None for s in scrapes])
+
+
+def expect(expression: str, minute: float, *rows: dict[str, str]) -> dict[str, object]:
+    """A check that the expression finds exactly these label sets."""
+    samples = [{"labels": selector("", labels), "value": 1} for labels in rows]
+    expression = f"group without () ({expression})"
+    return {"expr": expression, "eval_time": f"{minute}m", "exp_samples": samples}
+
+
+def alert(name: str, labels: dict[str, str], summary: str, description: str) -> dict[str, object]:
+    """An alert as promtool expects it."""
+    annotations = {"summary": summary, "description": description}
+    annotations["runbook_url"] = f"docs/runbook.md#{name.lower()}"
+    return {"exp_labels": labels, "exp_annotations": annotations}
+
+
+def promtool(directory: Path, test: dict[str, object], evaluation_minutes: int = 1) -> None:
+    """Runs `promtool test rules` on the shipped rule files."""
+    order = ["workloads", "baselines", "regressions", "health"]
+    document = {
+        "rule_files": [str(path) for path in RULES],
+        "evaluation_interval": f"{evaluation_minutes}m",
+        "group_eval_order": [f"pmuscope.{group}" for group in order],
+        "tests": [test],
+    }
+    (directory / "test.yaml").write_text(json.dumps(document))
+    command = ["promtool", "test", "rules", str(directory / "test.yaml")]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr

@@ -1,0 +1,101 @@
+"""The recorded figures and the alerts' text, on series without noise."""
+
+import re
+import subprocess
+
+import pytest
+import yaml
+from fleet import RULES, Cgroup, Fleet, alert, expect, promtool, step
+from processes import ROOT
+
+AT = 120
+POD = {"namespace": "shop", "container": "app"}
+AWKWARD = 'a"b\\x2d`%s{{.service'
+
+
+def test_alerts_say_what_changed(tmp_path):
+    cgroups = [
+        Cgroup("api", dtlb=step(AT, 1, 3), ipc=step(AT, 1.5, 1), cycles_per_walk=40),
+        Cgroup("web"),
+        Cgroup("web", start=AT, cpus=0.05, revision="r2", itlb=0.8),
+        Cgroup(AWKWARD, dtlb=step(AT, 1, 5), kubernetes=False),
+    ]
+    past = "On GenuineIntel-6-8F, against the workload's own past,"
+    tlb = [
+        alert(
+            "TLBMissRegression",
+            POD | {"workload": "api", "tlb": "data", "severity": "warning"},
+            "shop/api (app) misses the data TLB 3.0 times as often as before.",
+            f"{past} data TLB walks per 1,000 instructions rose from 1 to 3."
+            " Instructions per cycle went from 1.5 to 1."
+            " These walks take 12% of the workload's cycles.",
+        ),
+        alert(
+            "TLBMissRegression",
+            POD | {"workload": "web", "tlb": "instruction", "severity": "warning"},
+            "shop/web (app) misses the instruction TLB 4.0 times as often as before.",
+            "On GenuineIntel-6-8F, in revision r2 against the oldest running revision,"
+            " instruction TLB walks per 1,000 instructions rose from 0.2 to 0.8."
+            " Instructions per cycle went from 1.5 to 1.5.",
+        ),
+        alert(
+            "TLBMissRegression",
+            {"workload": AWKWARD, "tlb": "data", "severity": "warning"},
+            f"{AWKWARD} misses the data TLB 5.0 times as often as before.",
+            f"{past} data TLB walks per 1,000 instructions rose from 1 to 5."
+            " Instructions per cycle went from 1.5 to 1.5.",
+        ),
+    ]
+    ipc = alert(
+        "IPCRegression",
+        POD | {"workload": "api", "severity": "info"},
+        "shop/api (app) runs at 66.67% of its earlier instructions per cycle.",
+        f"{past} instructions per cycle fell from 1.5 to 1.",
+    )
+    end = f"{AT + 45}m"
+    test = {
+        "interval": "1m",
+        "input_series": list(Fleet(cgroups, AT + 45, noise=0).series()),
+        "alert_rule_test": [
+            {"eval_time": end, "alertname": "TLBMissRegression", "exp_alerts": tlb},
+            {"eval_time": end, "alertname": "IPCRegression", "exp_alerts": [ipc]},
+        ],
+    }
+    promtool(tmp_path, test)
+
+
+def test_recorded_figures(tmp_path):
+    cgroups = [
+        Cgroup("api", cpus=1, ipc=2, dtlb=1, coverage=0.5, cycles_per_walk=30),
+        Cgroup("api", cpus=3, ipc=1, dtlb=6, revision="r2", cycles_per_walk=30),
+        # When a pod's name arrives late, two series share one cgroup.
+        Cgroup("unnamed", end=8, kubernetes=False, labels={"cgroup": "/kubepods/0"}),
+    ]
+    figures = {
+        "workload:pmuscope_cpu_seconds:rate{%s}": 4,
+        "workload:pmuscope_coverage:ratio{%s}": 3.5 / 4,
+        "workload:pmuscope_instructions:per_cycle{%s}": 5 / 4,
+        'workload:pmuscope_events:per_kilo_instruction{event="dtlb_walks",%s}': 20 / 5,
+        'revision:pmuscope_events:per_kilo_instruction{event="dtlb_walks",revision="r2",%s}': 6,
+        'workload:pmuscope_walk_cycles:ratio{tlb="data",%s}': 0.020 * 30 / 4,
+    }
+    scope = 'workload="api",cpu_model="GenuineIntel-6-8F"'
+    checks = [expect(f"count(abs({f % scope} - {v}) < 1e-6)", 10, {}) for f, v in figures.items()]
+    checks.append(expect('workload:pmuscope_walk_cycles:ratio{tlb="instruction"}', 10))
+    series = list(Fleet(cgroups, 10, noise=0).series())
+    promtool(tmp_path, {"interval": "1m", "input_series": series, "promql_expr_test": checks})
+
+
+@pytest.mark.parametrize("path", RULES, ids=lambda path: path.name)
+def test_files_pass_promtool_check(path):
+    subprocess.run(["promtool", "check", "rules", "--lint-fatal", path], check=True)
+
+
+def test_every_rule_is_documented():
+    groups = [group for path in RULES for group in yaml.safe_load(path.read_text())["groups"]]
+    rules = [rule for group in groups for rule in group["rules"]]
+    sections = re.findall(r"^## (\w+)$", (ROOT / "docs/runbook.md").read_text(), re.MULTILINE)
+    assert {rule["alert"] for rule in rules if "alert" in rule} == set(sections)
+    reference = (ROOT / "docs/alerts.md").read_text()
+    names = {rule.get("record") or rule["alert"] for rule in rules}
+    assert {name for name in names if f"`{name}`" not in reference} == set()

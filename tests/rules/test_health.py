@@ -1,0 +1,109 @@
+"""The alerts about the exporter itself: for each, the nodes that fire beside some that must not."""
+
+from fleet import alert, promtool, selector
+
+
+def on(instance, name, values, job="node-agents", **labels):
+    return {"series": selector(name, {"job": job, "instance": instance} | labels), "values": values}
+
+
+def check(directory, name, series, firing_by_minute):
+    """`firing_by_minute` holds the instance, summary and description of every alert."""
+    checks = [
+        {
+            "eval_time": f"{minute}m",
+            "alertname": name,
+            "exp_alerts": [
+                alert(name, {"instance": instance, "severity": "warning"}, summary, description)
+                for instance, summary, description in firing
+            ],
+        }
+        for minute, firing in firing_by_minute.items()
+    ]
+    promtool(directory, {"interval": "1m", "input_series": series, "alert_rule_test": checks})
+
+
+def test_down(tmp_path):
+    series = [
+        on("dead", "up", "1x9 0x90"),
+        on("dead", "pmuscope_build_info", "1x9 stale"),
+        on("never-started", "up", "0x100", job="monitoring/pmuscope"),
+        on("restarted", "up", "1x15 0x2 1x90"),
+        on("restarted", "pmuscope_build_info", "1x15 stale _ _ 1x90"),
+        on("removed", "up", "1x9 stale"),
+        on("removed", "pmuscope_build_info", "1x9 stale"),
+        on("another-program", "up", "1x9 0x90"),
+    ]
+    firing = [
+        (
+            instance,
+            f"pmuscope on {instance} does not answer.",
+            "Its scrapes fail, so no regression on this node can be seen.",
+        )
+        for instance in ("never-started", "dead")
+    ]
+    check(tmp_path, "PmuscopeDown", series, {9: firing[:1], 18: firing, 100: firing})
+
+
+def test_no_hardware_counters(tmp_path):
+    name = "pmuscope_event_available"
+    series = [
+        on("vm", name, "0x20", event="cycles", reason="no_pmu"),
+        on("vm", name, "0x20", event="dtlb_walks", reason="no_pmu"),
+        on("vm", name, "1x20", event="page_faults"),
+        on("metal", name, "1x20", event="cycles"),
+        on("metal", name, "0x20", event="dtlb_walk_cycles", reason="not_supported"),
+    ]
+    firing = (
+        "vm",
+        "pmuscope on vm lacks hardware counters that the alerts need.",
+        "Not counted: cycles (no_pmu) dtlb_walks (no_pmu). Software events are still counted.",
+    )
+    check(tmp_path, "PmuscopeNoHardwareCounters", series, {10: [], 20: [firing]})
+
+
+def test_low_coverage(tmp_path):
+    def node(instance, cpu_seconds, walks, extra):
+        yield on(instance, "pmuscope_node_cpu_seconds_total", f"0+{cpu_seconds}x30")
+        for group, (event, counted) in enumerate([("dtlb_walks", walks), ("branches", extra)]):
+            yield on(instance, "pmuscope_event_info", "1x30", event=event, group=str(group))
+            name = "pmuscope_node_counted_seconds_total"
+            yield on(instance, name, f"0+{counted}x30", group=str(group))
+
+    series = [
+        *node("starved", 100, 2, 100),
+        *node("multiplexed", 100, 25, 25),
+        *node("only-an-extra-group-starved", 100, 100, 0),
+        *node("idle", 0.1, 0, 0),
+    ]
+    firing = (
+        "starved",
+        "Hardware counters on starved hardly run.",
+        "They cover 2% of the CPU time, where the regression alerts need 10%.",
+    )
+    check(tmp_path, "PmuscopeLowCoverage", series, {10: [], 30: [firing]})
+
+
+def test_overflow(tmp_path):
+    name = "pmuscope_overflow_total"
+    series = [
+        on("once", name, "0x5 7x60", table="process"),
+        on("once", name, "0x65", table="cgroup"),
+        on("still-full", name, "3x65", table="cgroup"),
+        on("still-full", "pmuscope_cgroup_cpu_seconds_total", "0+9x65", cgroup="(other)"),
+        on("long-ago", name, "5x65", table="cgroup"),
+        on("long-ago", "pmuscope_cgroup_cpu_seconds_total", "9x65", cgroup="(other)"),
+    ]
+    firing = [
+        (
+            instance,
+            f"pmuscope on {instance} has run out of room for names.",
+            "Some work is summed under (other), where no alert sees it."
+            f" Overflows since the start: {overflows}.",
+        )
+        for instance, overflows in [
+            ("still-full", "3 (cgroup table)"),
+            ("once", "7 (process table)"),
+        ]
+    ]
+    check(tmp_path, "PmuscopeOverflow", series, {5: [], 25: firing, 60: firing[:1]})

@@ -1,0 +1,226 @@
+"""TLBMissRegression and IPCRegression on noisy series. Each case is a workload of its own name."""
+
+import math
+from dataclasses import dataclass, replace
+
+import pytest
+from fleet import Cgroup, Fleet, Node, expect, promtool, ramp, step
+
+HOUR = 60
+DAY = 24 * HOUR
+DATA = {"alertname": "TLBMissRegression", "tlb": "data", "severity": "warning"}
+INSTRUCTION = DATA | {"tlb": "instruction"}
+IPC = {"alertname": "IPCRegression", "severity": "info"}
+# Seconds between scrapes, and minutes between evaluations.
+INTERVALS = pytest.mark.parametrize("intervals", [(60, 1), (15, 3)], ids=["60s", "15s"])
+AMD = Node("node-2", "AuthenticAMD-25-11")
+
+
+@dataclass
+class Fires:
+    """This alert alone fires: not before `after`, and without a break from `by` to `until`."""
+
+    alert: dict[str, str]
+    cgroups: list[Cgroup]
+    after: int
+    by: int
+    until: int
+    resolved_by: int | None = None
+
+    def checks(self, minutes, evaluation_minutes):
+        cgroup = self.cgroups[0]
+        names = cgroup.names(0)
+        labels = {key: names.get(key, "") for key in ("cluster", "namespace", "container")}
+        labels |= self.alert | {"workload": cgroup.workload, "alertstate": "firing"}
+        alerts = firing(cgroup)
+        length = self.until - self.by
+        yield expect(f"count_over_time({alerts}[{self.after}m])", self.after)
+        yield expect(alerts, self.by, labels)
+        unbroken = f"count_over_time({alerts}[{length}m]) >= {length // evaluation_minutes}"
+        yield expect(unbroken, self.until, labels)
+        yield expect(f"count_over_time({alerts}[{minutes}m])", minutes, labels)
+        if self.resolved_by:
+            yield expect(f"count_over_time({alerts}[{minutes - self.resolved_by}m])", minutes)
+
+
+@dataclass
+class Quiet:
+    """Nothing fires. If `judged`, that is not for want of a comparison."""
+
+    cgroups: list[Cgroup]
+    judged: bool = True
+    since: int = 0
+
+    def checks(self, minutes, _evaluation_minutes):
+        cgroup = self.cgroups[0]
+        yield expect(f"count_over_time({firing(cgroup)}[{minutes - self.since}m])", minutes)
+        if self.judged:
+            both = " and ".join(
+                f"workload:pmuscope_events:{kind}_per_kilo_instruction{scope(cgroup)}"
+                for kind in ("recent", "baseline")
+            )
+            yield expect(f"count({both})", minutes, {})
+
+
+def scope(cgroup, more=""):
+    return f'{{workload="{cgroup.workload}",cluster="{cgroup.node.cluster}"{more}}}'
+
+
+def firing(cgroup):
+    return "ALERTS" + scope(cgroup, ',alertstate="firing"')
+
+
+def check(directory, cases, minutes, scrape_seconds=60, evaluation_minutes=1):
+    fleet = Fleet([c for case in cases for c in case.cgroups], minutes, scrape_seconds)
+    test = {
+        "interval": f"{scrape_seconds}s",
+        "input_series": list(fleet.series()),
+        "promql_expr_test": [c for case in cases for c in case.checks(minutes, evaluation_minutes)],
+    }
+    promtool(directory, test, evaluation_minutes)
+
+
+def rollout(workload, at, **changes):
+    """Every pod is replaced. The new ones have counted for a while when they are first seen."""
+    old = [Cgroup(workload, end=at + delay) for delay in (1, 3)]
+    new = {"revision": "r2", "head_start": 40} | changes
+    return old + [Cgroup(workload, start=at + delay, **new) for delay in (0, 2)]
+
+
+def canary(workload, at, share=0.05, **changes):
+    return [
+        Cgroup(workload, cpus=step(at, 1, 1 - share)),
+        Cgroup(workload, start=at, cpus=share, revision="r2", **changes),
+    ]
+
+
+def cron_job(workload, minutes, period, length, **changes):
+    starts = range(7, minutes, period)
+    return [Cgroup(workload, start, start + length, revision="", **changes) for start in starts]
+
+
+@INTERVALS
+def test_regressions_after_two_hours_of_history(tmp_path, intervals):
+    at = 2 * HOUR
+    end = at + 4 * HOUR
+    worse = step(at, 1, 3)
+
+    def fires(alert, *cgroups, within=45):
+        return Fires(alert, list(cgroups), at, at + within, end)
+
+    restarting = Node("node-3", down=(at + 60, at + 62))
+    cases = [
+        fires(DATA, Cgroup("step", dtlb=worse)),
+        fires(INSTRUCTION, Cgroup("instruction-step", itlb=step(at, 0.2, 0.6))),
+        fires(DATA, Cgroup("plain-host.service", dtlb=worse, kubernetes=False)),
+        fires(DATA, *rollout("rollout", at, dtlb=3)),
+        fires(DATA, *canary("canary", at, dtlb=3), within=60),
+        # A lock that made a storm of switches, from a public perf stat measurement.
+        fires(
+            INSTRUCTION,
+            Cgroup(
+                "lock",
+                itlb=step(at, 0.0091, 0.154),
+                dtlb=step(at, 0.170, 0.267),
+                ipc=step(at, 0.55, 0.49),
+            ),
+        ),
+        fires(DATA, Cgroup("multiplexed", dtlb=worse, coverage=0.2)),
+        fires(DATA, Cgroup("restart-while-firing", dtlb=worse, node=restarting)),
+        fires(DATA, Cgroup("one-model", dtlb=worse), Cgroup("one-model", cpus=20, node=AMD)),
+        fires(DATA, Cgroup("twin", dtlb=worse, node=Node(cluster="east"))),
+        Quiet([Cgroup("twin", cpus=20, node=Node(cluster="west"))]),
+        fires(IPC, Cgroup("ipc-step", ipc=step(at, 1.5, 0.75))),
+        fires(IPC, *canary("ipc-canary", at, ipc=0.75), within=60),
+        Fires(
+            DATA, [Cgroup("fixed", dtlb=step(at, 1, 3, at + 90))], at, at + 45, at + 90, at + 110
+        ),
+        Fires(DATA, [Cgroup("deleted", end=at + 90, dtlb=worse)], at, at + 45, at + 90, at + 110),
+        Fires(DATA, canary("withdrawn", at, end=at + 90, dtlb=3), at, at + 60, at + 90, at + 110),
+        Fires(DATA, canary("young-canary", 40, dtlb=3), 40, 100, end),
+        Fires(DATA, canary("canary-from-the-start", 0, dtlb=3), 1, 60, end),
+        fires(
+            DATA,
+            Cgroup("promoted", end=at + 90),
+            Cgroup("promoted", at, cpus=step(at + 90, 0.05, 1), revision="r2", dtlb=3),
+            within=60,
+        ),
+    ]
+    check(tmp_path, cases, end, *intervals)
+
+
+@INTERVALS
+def test_ordinary_life_is_quiet(tmp_path, intervals):
+    at = 150
+    other = {"cgroup": "(other)", "workload": "(other)"}
+    idle = {"cpus": step(at, 1, 0.005), "dtlb": step(at, 1, 10), "ipc": step(at, 1.5, 0.3)}
+    cases = [
+        Quiet([Cgroup("steady")]),
+        Quiet([Cgroup("more-traffic", cpus=step(at, 1, 10))]),
+        Quiet([Cgroup("scale-out"), Cgroup("scale-out", start=at, head_start=3600)]),
+        Quiet([Cgroup("restart", node=Node("node-3", down=(at, at + 2)))]),
+        Quiet([Cgroup("outage", node=Node("node-4", down=(at, at + 20)))]),
+        Quiet([Cgroup("spike", dtlb=step(at, 1, 50, at + 8), ipc=step(at, 1.5, 0.2, at + 8))]),
+        Quiet([Cgroup("nearly-idle", cpus=0.005, dtlb=step(at, 1, 10))], judged=False),
+        Quiet([Cgroup("many-go-idle", **idle) for _ in range(8)], judged=False),
+        Quiet(rollout("other-cpu", at, node=AMD, dtlb=4, ipc=0.7), judged=False),
+        Quiet(
+            [Cgroup("mixed-cpus"), Cgroup("mixed-cpus", cpus=step(at, 0.1, 9), node=AMD, dtlb=5)]
+        ),
+        Quiet([Cgroup("uncovered", coverage=step(at, 1, 0.02), dtlb=step(at, 1, 9))], judged=False),
+        Quiet([Cgroup("negligible", itlb=step(at, 0.001, 0.02), dtlb=step(at, 0.005, 0.05))]),
+        Quiet([Cgroup("new", start=at, dtlb=20, ipc=0.3, head_start=40)], judged=False),
+        Quiet([Cgroup("new-warming-up", start=60, dtlb=step(75, 0.2, 3))]),
+        Quiet([Cgroup("improvement", dtlb=step(at, 3, 1), ipc=step(at, 1, 2))]),
+        Quiet(rollout("same-rollout", at)),
+        Quiet(rollout("warm-up", at, dtlb=step(at + 15, 5, 1))),
+        Quiet(canary("better-canary", at, dtlb=0.3, ipc=3)),
+        Quiet(canary("old-revision-lingers", at, share=0.95, dtlb=0.3, ipc=3)),
+        Quiet(canary("canary-on-other-cpu", at, dtlb=4, node=AMD)),
+        Quiet(
+            [
+                Cgroup("event-added"),
+                Cgroup("event-added", end=at, cpus=9, dtlb=None, node=Node("node-5")),
+                Cgroup("event-added", start=at, cpus=9, node=Node("node-5")),
+            ]
+        ),
+        Quiet([Cgroup("(other)", dtlb=step(at, 1, 9), kubernetes=False, labels=other)], False),
+        Quiet([Cgroup("session-7.scope", dtlb=step(at, 1, 9), kubernetes=False)], judged=False),
+    ]
+    check(tmp_path, cases, at + 90, *intervals)
+
+
+def test_cron_jobs(tmp_path):
+    at, end = 4 * HOUR, 8 * HOUR
+    worse = step(at, 1, 3)
+    cases = [
+        # Each run is over before its first scrape, so its counters never rise.
+        Fires(DATA, cron_job("brief", end, 15, 0.4, dtlb=worse), at, at + 150, end),
+        Fires(DATA, cron_job("hourly", end, 60, 3, dtlb=worse), at, at + 150, end),
+        Quiet(cron_job("steady", end, 30, 4)),
+        Quiet(cron_job("one-odd-run", end, 60, 3, dtlb=step(at, 1, 9, at + 30))),
+    ]
+    check(tmp_path, cases, end)
+
+
+def test_changes_over_a_day(tmp_path):
+    """A daily peak is news on the first day, and quiet from the second."""
+    end = DAY + 14 * HOUR
+
+    def nightly(minute):
+        return 4 if 10 * HOUR <= (minute + 20 * (minute > DAY)) % DAY < 12 * HOUR else 1
+
+    def daily_wave(minute):
+        return 2.5 - 1.5 * math.cos(2 * math.pi * minute / DAY)
+
+    first_day = [Cgroup("nightly-batch", dtlb=nightly), Cgroup("daily-wave", dtlb=daily_wave)]
+    creep = Cgroup("creep", dtlb=ramp(DAY, DAY + 12 * HOUR, 1, 5))
+    young_creep = replace(creep, workload="young-creep", start=DAY - 2 * HOUR)
+    compound = Cgroup("compound-creep", dtlb=lambda m: 5 ** min(1, max(0, m - DAY) / (12 * HOUR)))
+    cases = [
+        *(Fires(DATA, [c], DAY, DAY + 9 * HOUR, end) for c in (creep, young_creep, compound)),
+        Fires(DATA, [Cgroup("step", dtlb=step(DAY, 1, 3))], DAY, DAY + 45, end),
+        Quiet([Cgroup("steady")]),
+        *(Quiet([cgroup], since=DAY + HOUR) for cgroup in first_day),
+    ]
+    check(tmp_path, cases, end, evaluation_minutes=4)
