@@ -1,0 +1,77 @@
+"""Plays the demo's scene once, with an Alertmanager and a webhook, for all tests here."""
+
+import contextlib
+import http.server
+import json
+import threading
+import urllib.request
+from dataclasses import dataclass
+
+import pytest
+import scene
+from processes import free_port, running, wait_for
+from prometheus import Prometheus
+
+
+@contextlib.contextmanager
+def webhook(received):
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            received.extend(json.loads(body)["alerts"])
+            self.send_response(200)
+            self.end_headers()
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@contextlib.contextmanager
+def alertmanager(directory, url):
+    config = {
+        "route": {"receiver": "hook", "group_by": ["..."], "group_wait": "0s"},
+        "receivers": [{"name": "hook", "webhook_configs": [{"url": url}]}],
+    }
+    (directory / "config.yml").write_text(json.dumps(config))
+    address = f"127.0.0.1:{free_port()}"
+    command = [
+        "prometheus-alertmanager",
+        f"--config.file={directory}/config.yml",
+        f"--storage.path={directory}",
+        f"--web.listen-address={address}",
+        "--cluster.listen-address=",
+    ]
+    with running(command, directory / "log"):
+        ready = f"http://{address}/-/ready"
+        wait_for(lambda: urllib.request.urlopen(ready, timeout=60).read(), "Alertmanager")
+        yield address
+
+
+@dataclass
+class Played:
+    prometheus: Prometheus
+    before: list
+    """The alerts that reached the webhook before the regression."""
+    received: list
+
+
+@pytest.fixture(scope="session")
+def played(tmp_path_factory):
+    received = []
+    with (
+        webhook(received) as url,
+        alertmanager(tmp_path_factory.mktemp("alertmanager"), url) as address,
+        scene.in_guest() as stage,
+        scene.watching(stage, address) as server,
+    ):
+        scene.wait_for_baseline(server)
+        before = list(received)
+        stage.regress()
+        wait_for(
+            lambda: any(alert["labels"].get("tlb") == "data" for alert in received),
+            "TLBMissRegression at the webhook",
+            240,
+        )
+        yield Played(server, before, received)
