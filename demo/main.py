@@ -6,6 +6,7 @@ import sys
 import urllib.parse
 
 import scene
+
 from processes import wait_for
 from prometheus import Prometheus
 
@@ -27,12 +28,12 @@ def play(stage: scene.Stage, server: Prometheus) -> None:
     print(f"Graph    {server.url}/graph?{graph}")
     print(f"Alerts   {server.url}/alerts")
     print(f"Grafana  add {server.url} as a data source and import dashboards/*.json\n")
+    if not server.value('pmuscope_event_available{event="dtlb_walks"}'):
+        print("This machine counts no TLB walks. `scripts/demo guest` emulates one that does.")
+        return
     print("The rules run 60 times as fast as in production: a minute takes a second.")
     print(f"For {scene.BASELINE_SECONDS} s, {scene.REGRESSING} and {scene.STEADY} both run well.")
     scene.wait_for_baseline(server)
-    if not server.query(WALKS):
-        print("This machine counts no TLB walks. `scripts/demo guest` emulates one that does.")
-        return
     stage.regress()
     print(f"{scene.REGRESSING} now misses the data TLB. The alert takes about 40 s.")
     alert = wait_for(lambda: description(server), "TLBMissRegression", 300)

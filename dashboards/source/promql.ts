@@ -15,7 +15,7 @@ export const TLBS = [
 /** The names of the recorded series. docs/alerts.md describes them. */
 export const recorded = {
   exporter: "instance:pmuscope_seen:info",
-  judged: "cgroup:pmuscope_judged:info",
+  judged: "cgroup:pmuscope_judged_instructions:rate",
   oldest: "revision:pmuscope_oldest:info",
   instructions: "revision:pmuscope_instructions:rate",
   revisionEvents: "revision:pmuscope_events:per_kilo_instruction",

@@ -1,14 +1,13 @@
 """Every query of the committed dashboards, against the Prometheus that watched the guest."""
 
-import json
 import re
 import time
 
 import pytest
-from processes import ROOT
 from scene import REGRESSING, STEADY
 
-BOARDS = {path.stem: json.loads(path.read_text()) for path in ROOT.glob("dashboards/*.json")}
+from boards import BOARDS, interpolate, panel_titled
+
 PANELS = [
     pytest.param(board, panel, id=f"{name}: {panel['title']}")
     for name, board in sorted(BOARDS.items())
@@ -27,7 +26,6 @@ CHOICES = {
     "workload": REGRESSING,
     "workload_a": STEADY,
     "workload_b": REGRESSING,
-    "instance": "riscv64-guest",
     "requests_a": 'pmuscope_node_context_switches_total{job="demo"}',
     "requests_b": 'pmuscope_node_context_switches_total{job="demo"}',
     "__range": f"{SECONDS}s",
@@ -36,18 +34,13 @@ CHOICES = {
 }
 
 
-def interpolate(board, text, **choices):
-    defaults = {
-        variable["name"]: variable.get("allValue") or variable.get("current", {}).get("value")
-        for variable in board["templating"]["list"]
-    }
-    values = defaults | {k: v for k, v in CHOICES.items() if k in defaults or k[0] == "_"} | choices
-    variable = r"\$([a-z_]+)|\$\{([a-z_]+):raw\}"
-    return re.sub(variable, lambda found: values[found[1] or found[2]], text)
+def choices_on(board):
+    """The Workload dashboard keeps all nodes; the Node dashboard needs one."""
+    return CHOICES | ({"instance": "riscv64-guest"} if board is BOARDS["node"] else {})
 
 
 def run(prometheus, board, target, **choices):
-    query = interpolate(board, target["expr"], **choices)
+    query = interpolate(board, target["expr"], choices_on(board) | choices)
     if target["instant"]:
         return prometheus.api("query", query=query)["result"]
     now = time.time()
@@ -58,7 +51,7 @@ def run(prometheus, board, target, **choices):
 
 def table(prometheus, name, title, column, label, **choices):
     """A table's column, by the label that names its rows."""
-    panel = next(panel for panel in BOARDS[name]["panels"] if panel["title"].startswith(title))
+    panel = panel_titled(BOARDS[name], title)
     rows = run(prometheus, BOARDS[name], panel["targets"][column], **choices)
     return {row["metric"][label]: float(row["value"][1]) for row in rows}
 
@@ -81,9 +74,11 @@ def test_variables_offer_the_choices(played, name):
     for variable in board["templating"]["list"]:
         if variable["type"] == "query":
             match, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
-            series = played.prometheus.api("series", **{"match[]": interpolate(board, match)})
-            # The guest is a plain host, so only the chosen labels have values.
-            assert CHOICES.get(variable["name"]) in {labels.get(label) for labels in series}
+            series = played.prometheus.api(
+                "series", **{"match[]": interpolate(board, match, choices_on(board))}
+            )
+            offered = {labels.get(label) for labels in series}
+            assert offered and choices_on(board).get(variable["name"]) in offered | {None}
 
 
 def test_fleet_ranks_the_regression_first(played):

@@ -29,6 +29,11 @@ def test_the_steady_workload_is_judged_and_not_reported(played):
     assert {alert["labels"].get("workload") for alert in played.received} == {REGRESSING}
 
 
+def test_series_cost_is_as_documented(played):
+    recorded = f'last_over_time({{__name__=~".+:.+",workload="{STEADY}"}}[30s])'
+    assert played.prometheus.value(f"count({recorded})") == 1 + 18
+
+
 def test_every_rule_evaluates(played):
     groups = played.prometheus.api("rules")["groups"]
     assert {rule["health"] for group in groups for rule in group["rules"]} == {"ok"}

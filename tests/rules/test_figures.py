@@ -6,8 +6,10 @@ import subprocess
 import pytest
 import yaml
 from fleet import RULES, Cgroup, Fleet, alert, expect, promtool, step
+
 from processes import ROOT
 
+GROUPS = [group for path in RULES for group in yaml.safe_load(path.read_text())["groups"]]
 AT = 120
 POD = {"namespace": "shop", "container": "app"}
 AWKWARD = 'a"b\\x2d`%s{{.service'
@@ -91,9 +93,12 @@ def test_files_pass_promtool_check(path):
     subprocess.run(["promtool", "check", "rules", "--lint-fatal", path], check=True)
 
 
+def test_groups_fit_mimirs_default_limit():
+    assert max(len(group["rules"]) for group in GROUPS) <= 20
+
+
 def test_every_rule_is_documented():
-    groups = [group for path in RULES for group in yaml.safe_load(path.read_text())["groups"]]
-    rules = [rule for group in groups for rule in group["rules"]]
+    rules = [rule for group in GROUPS for rule in group["rules"]]
     sections = re.findall(r"^## (\w+)$", (ROOT / "docs/runbook.md").read_text(), re.MULTILINE)
     assert {rule["alert"] for rule in rules if "alert" in rule} == set(sections)
     reference = (ROOT / "docs/alerts.md").read_text()

@@ -8,7 +8,7 @@ export function exporterFigures(matchers: string[]) {
   const gauge = (name: string) => series(name, ...matchers);
   const ofExporters = `and on (${TARGET}) ${gauge("pmuscope_build_info")}`;
   return {
-    coverage: `min by (${TARGET}) (${rate("pmuscope_node_counted_seconds_total")} / ignoring (group) group_left () (${rate("pmuscope_node_cpu_seconds_total")} > 0))`,
+    coverage: `clamp_max(min by (${TARGET}) (${rate("pmuscope_node_counted_seconds_total")} / ignoring (group) group_left () (${rate("pmuscope_node_cpu_seconds_total")} > 0)), 1)`,
     exact: `clamp_max(${rate("pmuscope_exact_seconds_total")}, 1)`,
     overhead: ratio(rate("pmuscope_overhead_seconds_total"), gauge("pmuscope_cpus")),
     cpus: `${rate("process_cpu_seconds_total")} ${ofExporters}`,
@@ -31,9 +31,9 @@ export function exporterPanels(
         "The share of CPU time during which the least-counted hardware group ran. Below 100% the counters are shared, and the counts are scaled estimates.",
       width: 8,
       unit: "percentunit",
-      empty: NEEDS_PMU.replace(", below", ""),
+      empty: NEEDS_PMU,
       lines: lines(figures.coverage, "min"),
-    }).axisSoftMax(1),
+    }).max(1),
     graph({
       title: "Mode: exact (100%) or sampled (0%)",
       description:
@@ -41,7 +41,7 @@ export function exporterPanels(
       width: 8,
       unit: "percentunit",
       lines: lines(figures.exact, "min"),
-    }).axisSoftMax(1),
+    }).max(1),
     graph({
       title: "Cost of counting",
       description:

@@ -15,7 +15,7 @@ export interface Figure {
   empty?: string;
 }
 
-export const NEEDS_PMU = "Needs hardware counters: see Events not counted, below";
+export const NEEDS_PMU = `Needs hardware counters: see "Events not counted"`;
 const needsPreset = (preset: string) =>
   `Needs hardware counters and the ${preset} preset in --events`;
 
@@ -24,7 +24,7 @@ const over = (top: string, bottom: string) => (sum: Sum) => ratio(sum(top), sum(
 const perKilo = (stem: string) => (sum: Sum) => `1000 * ${over(stem, "instructions")(sum)}`;
 
 function rate(stem: string, name: string, heading: string, description: string): Figure {
-  return { title: name, heading, description, unit: "si:/s", expr: (sum) => sum(stem) };
+  return { title: name, heading, description, unit: "cps", expr: (sum) => sum(stem) };
 }
 
 export const cpus: Figure = {

@@ -91,7 +91,7 @@ export const fleet = board({
         description:
           "What TLBMissRegression compares, with negligible rates left out. A row with a revision is compared with the oldest running revision, any other with the workload's own past.",
         width: 24,
-        height: 6,
+        height: 5,
         empty: "Needs hardware counters, the recording rules, and a workload with a baseline",
         labels: RISE_NAMES,
         sortBy: "Change",
@@ -128,6 +128,7 @@ export const fleet = board({
         description:
           "The 50 that use most CPU. Hardware figures leave out nearly idle cgroups; a dash is a figure that was not measured.",
         width: 24,
+        height: 7,
         empty: "Needs the recording rules",
         labels: NAMES,
         columns: [

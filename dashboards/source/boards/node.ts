@@ -34,7 +34,7 @@ const cacheMissRate: figures.Figure = {
   ...figures.cacheMisses,
   title: "Cache misses",
   description: "The top band takes most from the shared cache and the memory bus.",
-  unit: "si:/s",
+  unit: "cps",
   expr: (sum) => sum("cache_misses"),
 };
 

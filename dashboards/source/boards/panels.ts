@@ -7,8 +7,8 @@ import * as tablePanel from "@grafana/grafana-foundation-sdk/table";
 import * as timeseries from "@grafana/grafana-foundation-sdk/timeseries";
 import { DATASOURCE } from "./board.js";
 
-/** Grafana's ids. `sishort` would print 0.05 as "50 m", so small ratios use `short`. */
-export type Unit = "short" | "si:/s" | "percentunit" | "bytes" | "s" | "suffix:×";
+/** Grafana's ids. Its SI units are avoided: they print 0.2 a second as "200 m/s". */
+export type Unit = "short" | "cps" | "percentunit" | "bytes" | "s" | "suffix:×";
 
 interface Panel {
   title: string;
@@ -117,6 +117,8 @@ function link(label: string): dashboard.DynamicConfigValue[] {
   ];
 }
 
+const LONG_LABELS = ["workload", "pod", "instance", "cpu_model", "figure"];
+
 interface Table extends Panel {
   height?: number;
   /** The labels that name a row. */
@@ -158,11 +160,15 @@ export function table(panel: Table) {
     ]);
   // Without this, a cell with no value would repeat the text of the empty panel.
   const dash = { id: "noValue", value: "–" };
-  for (const label of labels) builder.overrideByName(label, [dash, ...link(label)]);
+  for (const label of labels) {
+    const width = { id: "custom.minWidth", value: LONG_LABELS.includes(label) ? 180 : 110 };
+    builder.overrideByName(label, [dash, width, ...link(label)]);
+  }
   for (const { title, unit, warnFrom } of columns) {
     builder.overrideByName(title, [
       dash,
       { id: "unit", value: unit },
+      ...(unit === "suffix:×" ? [{ id: "decimals", value: 2 }] : []),
       { id: "thresholds", value: warning(warnFrom).build() },
       { id: "custom.cellOptions", value: { type: common.TableCellDisplayMode.ColorText } },
     ]);

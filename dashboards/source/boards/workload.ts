@@ -12,11 +12,11 @@ const pick = (name: string) => series(name, IN_CLUSTER, ...SCOPE);
 const rate = (level: string, stem: string) =>
   `rate(${pick(`pmuscope_${level}_${stem}_total`)}[$__rate_interval])`;
 
-/** Names a line by container and revision, or by the workload where it has neither. */
+/** Names a line by container and revision, of which a plain host has neither. */
 function byRevision(expr: string): string {
   const joined = `${expr} ${joinLabel("revision", CGROUP, cgroups(...SCOPE))}`;
   const named = `label_join(${joined}, "line", " ", "container", "revision")`;
-  return `sum by (line) (label_replace(label_replace(${named}, "line", "$1", "line", " ?(.*?) ?"), "line", "all", "line", ""))`;
+  return `sum by (line) (label_replace(label_replace(${named}, "line", "$1", "line", " ?(.*?) ?"), "line", "(whole workload)", "line", ""))`;
 }
 
 const LEGEND = "{{line}}";
@@ -42,15 +42,15 @@ export const workload = board({
   ],
   rows: {
     "TLB walks and their cost": [
-      ...TLBS.map((tlb) => show(figures.walks(tlb), 8)),
-      show(figures.ipc, 8),
-      ...TLBS.map((tlb) => show(figures.walkShare(tlb), 8)),
-      show(figures.cpus, 8),
+      ...TLBS.map((tlb) => show(figures.walks(tlb), 12)),
+      show(figures.ipc, 6),
+      show(figures.cpus, 6),
+      ...TLBS.map((tlb) => show(figures.walkShare(tlb), 6)),
     ],
     "Usual causes": [
-      show(figures.shootdowns, 8),
       show(figures.faults, 8),
       show(figures.switches, 8),
+      show(figures.shootdowns, 8),
       graph({
         title: "Anonymous memory",
         description:
@@ -68,7 +68,7 @@ export const workload = board({
         unit: "percentunit",
         empty: NEEDS_MEMORY,
         lines: { [LEGEND]: figures.ratio(memory("anon_huge"), memory("anon")) },
-      }).axisSoftMax(1),
+      }).max(1),
     ],
     "Pods and processes": [
       table({

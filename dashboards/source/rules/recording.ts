@@ -48,13 +48,14 @@ const cgroupCoverage = lines(
   `/ ignoring (group) group_left () ${perSecond("cpu_seconds")}`,
 );
 
-/** The cgroups whose ratios mean something, each with its revision and CPU model. */
+/** The instructions of the cgroups whose ratios mean something, with revision and CPU model. */
 const judged: Rule = {
   record: recorded.judged,
   expr: lines(
-    `group by (${NAMED_CGROUP}) ${block(
+    `sum by (${NAMED_CGROUP}) ${block(
       lines(
-        `${perSecond("cpu_seconds")} > ${thresholds.idleCpus}`,
+        `${perSecond("instructions")} > 0`,
+        `and ${perSecond("cpu_seconds")} > ${thresholds.idleCpus}`,
         `and ${scraped(
           "pmuscope_cgroup_instructions_total",
           `cgroup!="(other)"`,
@@ -79,18 +80,14 @@ const judged: Rule = {
   ),
 };
 
-function sumJudged(rate: string, ...filters: string[]): string {
-  const join = joinLabel("revision, cpu_model", NAMED_CGROUP, recorded.judged);
-  return `sum by (${REVISION}) ${block(lines(rate, join, ...filters))}`;
-}
-
 /** A node that lacks the event must not add its instructions to the divisor. */
 function perKiloInstruction(event: string): Rule {
+  const join = joinLabel("revision, cpu_model", NAMED_CGROUP, `0 * ${recorded.judged} + 1`);
   return {
     record: recorded.revisionEvents,
     expr: lines(
-      `1000 * ${sumJudged(perSecond(event))}`,
-      `/ (${sumJudged(perSecond("instructions"), `and on (${CGROUP}) ${counter(event)}`)} > 0)`,
+      `1000 * sum by (${REVISION}) ${block(lines(perSecond(event), join))}`,
+      `/ sum by (${REVISION}) (${recorded.judged} and on (${CGROUP}) ${counter(event)})`,
     ),
     labels: { event },
   };
@@ -104,7 +101,7 @@ const weights = `on (${REVISION}) group_left () ${recorded.instructions}`;
 
 const figures: Rule[] = [
   judged,
-  { record: recorded.instructions, expr: sumJudged(perSecond("instructions")) },
+  { record: recorded.instructions, expr: `sum by (${REVISION}) (${recorded.judged})` },
   ...[...COMPARED_EVENTS, ...TLBS.map(({ walkCycles }) => walkCycles)].map(perKiloInstruction),
   {
     record: recorded.events,

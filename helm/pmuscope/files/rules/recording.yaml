@@ -9,10 +9,15 @@ groups:
             pmuscope_build_info
             or last_over_time(instance:pmuscope_seen:info[30m]) and on (cluster, job, instance) up
           )
-      - record: cgroup:pmuscope_judged:info
+      - record: cgroup:pmuscope_judged_instructions:rate
         expr: |-
-          group by (cluster, job, instance, cgroup, namespace, workload, container) (
+          sum by (cluster, job, instance, cgroup, namespace, workload, container) (
             (
+              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_instructions_total[5m])
+            ) > 0
+            and (
               (pmuscope_cgroup_cpu_seconds_total unless pmuscope_cgroup_cpu_seconds_total offset 5m) / 300
                 and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
               or rate(pmuscope_cgroup_cpu_seconds_total[5m])
@@ -41,15 +46,7 @@ groups:
           ))
           * on (cluster, job, instance) group_left (cpu_model) topk by (cluster, job, instance) (1, pmuscope_node_info)
       - record: revision:pmuscope_instructions:rate
-        expr: |-
-          sum by (cluster, namespace, workload, container, cpu_model, revision) (
-            (
-              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
-                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
-              or rate(pmuscope_cgroup_instructions_total[5m])
-            )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
-          )
+        expr: sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_instructions:rate)
       - record: revision:pmuscope_events:per_kilo_instruction
         expr: |-
           1000 * sum by (cluster, namespace, workload, container, cpu_model, revision) (
@@ -58,17 +55,9 @@ groups:
                 and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
               or rate(pmuscope_cgroup_cycles_total[5m])
             )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, 0 * cgroup:pmuscope_judged_instructions:rate + 1)
           )
-          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
-            (
-              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
-                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
-              or rate(pmuscope_cgroup_instructions_total[5m])
-            )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
-            and on (cluster, job, instance, cgroup) pmuscope_cgroup_cycles_total
-          ) > 0)
+          / sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_instructions:rate and on (cluster, job, instance, cgroup) pmuscope_cgroup_cycles_total)
         labels:
           event: cycles
       - record: revision:pmuscope_events:per_kilo_instruction
@@ -79,17 +68,9 @@ groups:
                 and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
               or rate(pmuscope_cgroup_itlb_walks_total[5m])
             )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, 0 * cgroup:pmuscope_judged_instructions:rate + 1)
           )
-          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
-            (
-              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
-                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
-              or rate(pmuscope_cgroup_instructions_total[5m])
-            )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
-            and on (cluster, job, instance, cgroup) pmuscope_cgroup_itlb_walks_total
-          ) > 0)
+          / sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_instructions:rate and on (cluster, job, instance, cgroup) pmuscope_cgroup_itlb_walks_total)
         labels:
           event: itlb_walks
       - record: revision:pmuscope_events:per_kilo_instruction
@@ -100,17 +81,9 @@ groups:
                 and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
               or rate(pmuscope_cgroup_dtlb_walks_total[5m])
             )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, 0 * cgroup:pmuscope_judged_instructions:rate + 1)
           )
-          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
-            (
-              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
-                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
-              or rate(pmuscope_cgroup_instructions_total[5m])
-            )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
-            and on (cluster, job, instance, cgroup) pmuscope_cgroup_dtlb_walks_total
-          ) > 0)
+          / sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_instructions:rate and on (cluster, job, instance, cgroup) pmuscope_cgroup_dtlb_walks_total)
         labels:
           event: dtlb_walks
       - record: revision:pmuscope_events:per_kilo_instruction
@@ -121,17 +94,9 @@ groups:
                 and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
               or rate(pmuscope_cgroup_itlb_walk_cycles_total[5m])
             )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, 0 * cgroup:pmuscope_judged_instructions:rate + 1)
           )
-          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
-            (
-              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
-                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
-              or rate(pmuscope_cgroup_instructions_total[5m])
-            )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
-            and on (cluster, job, instance, cgroup) pmuscope_cgroup_itlb_walk_cycles_total
-          ) > 0)
+          / sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_instructions:rate and on (cluster, job, instance, cgroup) pmuscope_cgroup_itlb_walk_cycles_total)
         labels:
           event: itlb_walk_cycles
       - record: revision:pmuscope_events:per_kilo_instruction
@@ -142,17 +107,9 @@ groups:
                 and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
               or rate(pmuscope_cgroup_dtlb_walk_cycles_total[5m])
             )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, 0 * cgroup:pmuscope_judged_instructions:rate + 1)
           )
-          / (sum by (cluster, namespace, workload, container, cpu_model, revision) (
-            (
-              (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
-                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
-              or rate(pmuscope_cgroup_instructions_total[5m])
-            )
-            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, cgroup:pmuscope_judged:info)
-            and on (cluster, job, instance, cgroup) pmuscope_cgroup_dtlb_walk_cycles_total
-          ) > 0)
+          / sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_instructions:rate and on (cluster, job, instance, cgroup) pmuscope_cgroup_dtlb_walk_cycles_total)
         labels:
           event: dtlb_walk_cycles
       - record: workload:pmuscope_events:per_kilo_instruction
