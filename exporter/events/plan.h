@@ -51,7 +51,7 @@ struct PlannedEvent {
   std::string name;  // canonical, as perf prints it
   std::string stem;
   Source source = Source::kCounters;
-  std::vector<size_t> counters;  // into Plan::counters; the event is their sum
+  std::vector<size_t> counters;  // into Plan::counters; their sum. Events may share one
   std::optional<size_t> group;   // the group of all its counters
   std::vector<EventOrigin> origins;
 };

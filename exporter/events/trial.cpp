@@ -15,6 +15,8 @@ namespace {
 
 // A group that waits for its turn gets it within a few of the kernel's rotations, 1 to 10 ms each.
 constexpr auto kPatience = std::chrono::milliseconds(25);
+// One event or one ratio is lost if it fails, so it may wait behind many groups. That happens once.
+constexpr auto kLongPatience = std::chrono::milliseconds(250);
 constexpr auto kTrialStep = std::chrono::microseconds(200);
 constexpr auto kReleaseTime = std::chrono::milliseconds(250);
 constexpr int kCodeFetches = 8;
@@ -68,7 +70,8 @@ bool HostTrials::runs(const std::vector<Encoding>& group) {
   const OpenedGroup opened = open_group(group, cpu_for(group.front().pmu), paths_);
   if (opened.fds.empty()) return false;
   // Each failed attempt to schedule a group can add a moment of running time, so look at steps.
-  const Time deadline = Clock::now() + kPatience;
+  const bool is_small = group.size() <= 2;
+  const Time deadline = Clock::now() + (is_small && !has_starved_ ? kLongPatience : kPatience);
   PerfReading before = read_event(opened.fds[0]);
   for (int step = 0; step < 3 || Clock::now() < deadline; ++step) {
     std::this_thread::sleep_for(kTrialStep);
@@ -78,6 +81,7 @@ bool HostTrials::runs(const std::vector<Encoding>& group) {
     }
     before = after;
   }
+  has_starved_ |= is_small;
   return false;
 }
 

@@ -46,6 +46,7 @@ class HostTrials : public Trials {
   HostPaths paths_;
   CpuList cpus_;
   bool has_waited_ = false;
+  bool has_starved_ = false;
 };
 
 }  // namespace pmuscope
