@@ -1,2 +1,2 @@
 pmuscope_tests(kernel kernel_support)
-add_dependencies(kernel_tests pmuscope workload pingpong)
+add_dependencies(kernel_tests pmuscope workload pingpong tlb_workload)
