@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "app/command.h"
 #include "app/observation.h"
 #include "app/output.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "events/sampling.h"
 #include "hotspots/pprof.h"
 #include "hotspots/report.h"
@@ -41,7 +43,11 @@ Sampling sampling_for(const HotOptions& options, const SampledEvent& event) {
   if (event.encodings.at(0).type == PERF_TYPE_SOFTWARE && !is_clock(event)) {
     sampling.period = 1;
   } else {
-    sampling.frequency_hz = kDefaultHertz;
+    // The kernel lowers this limit by itself where interrupts are slow, as in virtual machines.
+    const std::string limit =
+        read_kernel_file("/proc/sys/kernel/perf_event_max_sample_rate").value_or("");
+    sampling.frequency_hz =
+        std::min(kDefaultHertz, parse_integer<size_t>(limit).value_or(SIZE_MAX));
   }
   return sampling;
 }
@@ -109,6 +115,8 @@ Profile record_profile(const HotOptions& options, Observation& observation) {
 int run_hot(HotOptions& options) {
   Subject& subject = options.subject;
   subject.settle();
+  // `kubectl exec` without a terminal does not pass on Ctrl-C, and would leave it sampling.
+  if (subject.command.empty() && !subject.duration) subject.duration = std::chrono::seconds(10);
   if (options.hertz != 0 && options.period != 0) {
     throw UsageError("give --frequency or --period, not both");
   }
@@ -145,6 +153,7 @@ Command hot_command() {
            set_count(options->hertz, 1, 100'000)},
           {"--period", "N", "Take a sample every N events instead",
            set_count(options->period, 1, 1'000'000'000'000)},
+          options->subject.duration_flag("10s, or until COMMAND ends"),
           {"--rows", "N", "Rows in each table (default 10)", set_count(options->rows, 1, 100'000)},
           {"--json", "", "Write JSON", &options->json},
           {"--pprof", "FILE", "Also write a pprof profile with call stacks; - is standard output",

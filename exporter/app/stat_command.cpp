@@ -169,6 +169,7 @@ Command stat_command() {
                [options](const std::string& value) { options->ops = parse_ops(value); }},
               {"-r,--repeat", "N", "Run N times, and give mean and spread (default 1)",
                set_count(options->repeats, 1, kMaxRepeats)},
+              options->subject.duration_flag("until Ctrl-C or the process's end"),
               {"--json", "", "Write JSON, which `pmuscope diff` reads", &options->json},
               {"-o,--output", "FILE", "Write to this file", set_text(options->output)},
           }),

@@ -66,27 +66,28 @@ std::vector<Flag> host_flags(ServeOptions& options) {
 }
 
 std::vector<Flag> Subject::flags(std::vector<Flag> first) {
-  first.insert(
-      first.end(),
-      {{"-p,--pid", "N", "A running process, with the children that it starts from now on",
-        set_count(pid, 1, kLargestPid)},
-       {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
-        set_text(cgroup)},
-       {"--duration", "DURATION", "Stop after this long (default: at Ctrl-C or the process's end)",
-        [this](const std::string& value) {
-          duration = parse_duration(value);
-          if (*duration <= Duration::zero()) throw UsageError("give a duration above 0, like 10s");
-        }},
-       {"COMMAND", "-- COMMAND", "A command to run, with all its children", &command}});
+  first.insert(first.end(),
+               {{"-p,--pid", "N", "A running process, with the children that it starts from now on",
+                 set_count(pid, 1, kLargestPid)},
+                {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
+                 set_text(cgroup)},
+                {"COMMAND", "-- COMMAND", "A command to run, with all its children", &command}});
   for (Flag& flag : host_flags(host)) first.push_back(std::move(flag));
   return first;
 }
 
+Flag Subject::duration_flag(const std::string& default_text) {
+  return {"--duration", "DURATION", fmt::format("Stop after this long (default: {})", default_text),
+          [this](const std::string& value) {
+            duration = parse_duration(value);
+            if (*duration <= Duration::zero())
+              throw UsageError("give a duration above 0, like 10s");
+          }};
+}
+
 void Subject::settle() {
   if ((pid != 0 ? 1 : 0) + (cgroup.empty() ? 0 : 1) + (command.empty() ? 0 : 1) != 1) {
-    throw UsageError(
-        "give exactly one of --pid=N, --cgroup=PATH and -- COMMAND; --duration limits the first "
-        "two");
+    throw UsageError("give exactly one of --pid=N, --cgroup=PATH and -- COMMAND");
   }
   log::configure(host.log_level, host.log_format);
   if (!cgroup.empty()) find_cgroup(*this);
@@ -98,8 +99,10 @@ std::string Subject::describe() const {
 }
 
 void mention_how_to_stop(const Subject& subject) {
-  if (subject.duration || !subject.command.empty() || ::isatty(STDERR_FILENO) == 0) return;
-  tell_user(fmt::format("watching {}; press Ctrl-C for the report", subject.describe()));
+  if (!subject.command.empty() || ::isatty(STDERR_FILENO) == 0) return;
+  const std::string time =
+      subject.duration ? fmt::format(" for {} s", to_seconds(*subject.duration)) : "";
+  tell_user(fmt::format("watching {}{}; Ctrl-C stops and reports", subject.describe(), time));
 }
 
 void mention_excluded_cpus(const CpuList& cpus) {

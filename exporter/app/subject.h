@@ -25,6 +25,8 @@ struct Subject {
   // The given flags, then those that fill in this object.
   std::vector<Flag> flags(std::vector<Flag> first);
 
+  Flag duration_flag(const std::string& default_text);
+
   // Checks that one subject was given, and finds the cgroup and its hierarchy.
   // Throws UsageError or Error.
   void settle();
@@ -33,7 +35,7 @@ struct Subject {
   std::string describe() const;
 };
 
-// Tells a user at a terminal when only Ctrl-C will bring the report.
+// Tells a user at a terminal what the silence means.
 void mention_how_to_stop(const Subject& subject);
 
 // Tells the user if some CPUs are not looked at.

@@ -9,6 +9,13 @@
 
 namespace pmuscope {
 
+bool is_anonymous(const Mapping& mapping) {
+  const std::string& path = mapping.path;
+  return path.empty() || path == "//anon" || path == "[heap]" || path.starts_with("[anon") ||
+         path.starts_with("[stack") || path.starts_with("/dev/zero") ||
+         path.starts_with("/anon_hugepage") || path.starts_with("/SYSV");
+}
+
 std::vector<Mapping> parse_maps(std::string_view text) {
   std::vector<Mapping> mappings;
   for (const std::string_view line : split(text, '\n')) {
@@ -80,7 +87,22 @@ const Mapping* AddressSpaces::find(uint32_t pid, uint64_t address, uint64_t time
   if (!space) return nullptr;
   const auto after = space->upper_bound(address);
   if (after == space->begin() || std::prev(after)->second.end <= address) return nullptr;
-  return std::prev(after)->second.mapping;
+  const Mapping* copied = file_copied_to(*space, std::prev(after));
+  return copied ? copied : std::prev(after)->second.mapping;
+}
+
+const Mapping* AddressSpaces::file_copied_to(const Space& space, Space::const_iterator range) {
+  if (!is_anonymous(*range->second.mapping) || range == space.begin()) return nullptr;
+  const auto after = std::next(range);
+  const Range& before = std::prev(range)->second;
+  if (after == space.end() || before.end != range->first || range->second.end != after->first) {
+    return nullptr;
+  }
+  const Mapping& head = *before.mapping;
+  const Mapping& tail = *after->second.mapping;
+  const bool continues = head.inode == tail.inode && head.device == tail.device &&
+                         head.start - head.file_offset == tail.start - tail.file_offset;
+  return continues && !is_anonymous(head) ? &head : nullptr;
 }
 
 }  // namespace pmuscope

@@ -11,6 +11,9 @@
 
 namespace pmuscope {
 
+// Memory that no file on disk stands behind, where a JIT compiler puts its code.
+bool is_anonymous(const Mapping& mapping);
+
 // The executable mappings in the text of /proc/PID/maps.
 std::vector<Mapping> parse_maps(std::string_view text);
 
@@ -39,6 +42,9 @@ class AddressSpaces {
   using Space = std::map<uint64_t, Range>;  // by start; no two overlap
 
   void apply(const MemoryChange& change);
+
+  // Some programs copy the middle of their code into huge pages, in place. It is still the file's.
+  static const Mapping* file_copied_to(const Space& space, Space::const_iterator range);
 
   std::vector<MemoryChange> changes_;
   size_t applied_ = 0;

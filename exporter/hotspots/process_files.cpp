@@ -26,13 +26,6 @@ bool is_the_mapped_file(const Fd& file, const Mapping& mapping) {
 
 }  // namespace
 
-bool is_anonymous(const Mapping& mapping) {
-  const std::string& path = mapping.path;
-  return path.empty() || path == "//anon" || path == "[heap]" || path.starts_with("[anon") ||
-         path.starts_with("[stack") || path.starts_with("/dev/zero") ||
-         path.starts_with("/anon_hugepage") || path.starts_with("/SYSV");
-}
-
 ProcessFiles::ProcessFiles() {
   own_root_ = open_root("/proc/self");
   if (!own_root_) own_root_ = std::make_shared<Root>();

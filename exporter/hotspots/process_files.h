@@ -14,9 +14,6 @@
 
 namespace pmuscope {
 
-// Memory that no file on disk stands behind, where a JIT compiler puts its code.
-bool is_anonymous(const Mapping& mapping);
-
 // Gets hold of the sampled processes' mappings, files and root directories while they live, so
 // that their code can be named after they, and their containers, are gone.
 class ProcessFiles {

@@ -161,7 +161,7 @@ class Symbolizer {
       source.problem = fmt::format("{} may not be read; {}", path, kPtraceRemedy);
     } else if (!file) {
       source.problem = fmt::format(
-          "{} is not a regular file of the process's user; have the runtime write it "
+          "{} is missing, or not a regular file of the process's user; have the runtime write it "
           "(node --perf-basic-prof, jcmd PID Compiler.perfmap, DOTNET_PerfMapEnabled=1)",
           path);
     } else if (facts_of(file).size > kMaxJitMapBytes) {

@@ -57,6 +57,14 @@ TEST(AddressSpaces, ASnapshotSaysNothingOfTheTimeBeforeAnExec) {
   EXPECT_EQ(path_at(spaces, 1, 150, 31), "new");
 }
 
+TEST(AddressSpaces, CodeCopiedIntoHugePagesStaysItsFiles) {
+  AddressSpaces spaces({map_at(1, 1, 100, 400, "/bin/node"), map_at(2, 1, 200, 300, "//anon"),
+                        map_at(3, 1, 400, 500, "//anon"), map_at(4, 1, 500, 600, "/lib/other")},
+                       {});
+  EXPECT_EQ(path_at(spaces, 1, 250, 5), "/bin/node");
+  EXPECT_EQ(path_at(spaces, 1, 450, 5), "//anon");
+}
+
 TEST(AddressSpaces, TheLatestMappingOfEachAddressHolds) {
   constexpr size_t kSize = 64;
   std::minstd_rand random(1);
