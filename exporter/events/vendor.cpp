@@ -69,6 +69,9 @@ bool encode_by_table(const char* table, const std::string& name, Encoding& encod
     encoding.config1 = amendment.config1;
     return true;
   }
+  // The library overruns its stack on a name with hundreds of unit masks.
+  constexpr int kMaxUnitMasks = 16;
+  if (std::ranges::count(name, '.') > kMaxUnitMasks) return false;
   perf_event_attr attributes{};
   attributes.size = sizeof attributes;
   pfm_perf_encode_arg_t arguments{.attr = &attributes, .size = sizeof arguments};

@@ -138,6 +138,9 @@ TEST(Syntax, BadListsAreRefusedWithTheirCause) {
       expect_usage_error([&] { validate_events(bad.first, paths); }, bad.second);
     }
   }
+  std::string masks = "itlb_misses";
+  for (int i = 0; i < 1500; ++i) masks += ".stlb_hit";
+  expect_usage_error([&] { validate_events(masks, with_pmu.paths()); }, "unknown event");
   std::string many;
   for (size_t i = 0; i <= kMaxListedEvents; ++i) many += "cs,";
   expect_usage_error([&] { parse_event_list(many); }, "more than 256 events");
