@@ -14,18 +14,11 @@
 
 #include "base/duration.h"
 #include "base/error.h"
+#include "base/return_instruction.h"
 #include "events/affinity.h"
 
 namespace pmuscope {
 namespace {
-
-#if defined(__x86_64__)
-constexpr uint32_t kReturnInstruction = 0xc3;
-#elif defined(__aarch64__)
-constexpr uint32_t kReturnInstruction = 0xd65f03c0;
-#else
-constexpr uint32_t kReturnInstruction = 0x00008067;
-#endif
 
 // The work comes in short, equal rounds, so that a multiplexed counter sees a fair part of it.
 class MixedWork {

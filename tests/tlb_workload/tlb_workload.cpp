@@ -18,6 +18,8 @@
 #include <thread>
 #include <vector>
 
+#include "base/return_instruction.h"
+
 namespace {
 
 constexpr const char* kUsage = R"(usage: tlb_workload data|instruction|loop [OPTION...]
@@ -37,14 +39,7 @@ constexpr const char* kUsage = R"(usage: tlb_workload data|instruction|loop [OPT
                    to the end of the input after them
 )";
 
-#if defined(__x86_64__)
-constexpr uint32_t kReturnInstruction = 0xc3;
-#elif defined(__aarch64__)
-constexpr uint32_t kReturnInstruction = 0xd65f03c0;
-#else
-constexpr uint32_t kReturnInstruction = 0x00008067;
-#endif
-
+using pmuscope::kReturnInstruction;
 using Pages = std::vector<char*>;
 using SteadyClock = std::chrono::steady_clock;
 
