@@ -56,12 +56,12 @@ enum pmu_hierarchy {
 #define PMU_FLUSH_EPOCH 1   // the epoch to write from now on
 #define PMU_FLUSH_WATCH 2   // charge tasks from now on; otherwise pause
 #define PMU_FLUSH_FORGET 4  // drop what was counted since the last charge
-#define PMU_FLUSH_CHECK 8   // the CPU has counters, which should be running
+#define PMU_FLUSH_RENEW 8   // the counters are about to be opened again
 
 enum pmu_flush_result {
   PMU_FLUSHED,
   PMU_FLUSH_BUSY,   // it interrupted another program: try again
-  PMU_FLUSH_STALE,  // the counters have stopped: the CPU has been offline
+  PMU_FLUSH_STALE,  // the CPU has been offline, which ended its counters
 };
 
 // Totals for one CPU, from which the exporter works out the hook's cost.

@@ -26,7 +26,8 @@ struct cpu_state {
   __u32 running_thread;
   __u8 watching;
   __u8 epoch;
-  __u8 busy;  // a program that runs with interrupts on is charging
+  __u8 stale;  // the counters must be opened again
+  __u8 busy;   // a program that runs with interrupts on is charging
   __u32 until_timed;
   __u64 switches;
   __u64 shootdowns;
@@ -264,9 +265,12 @@ int BPF_PROG(on_move, struct cgroup* cgroup, const char* path, struct task_struc
   return 0;
 }
 
-// A CPU that comes back has lost its counters, which the flush finds.
+// Going offline ends a CPU's counters for good. The steps that matter run on that CPU itself.
 SEC("tp_btf/cpuhp_exit")
-int BPF_PROG(on_hotplug) {
+int BPF_PROG(on_hotplug, unsigned int cpu) {
+  struct cpu_state* state = own_entry(&states);
+  if (!state || cpu != bpf_get_smp_processor_id()) return 0;
+  state->stale = true;
   request_flush();
   return 0;
 }
@@ -289,22 +293,6 @@ static __always_inline __u64 queue_switches(void) {
   return BPF_CORE_READ(task, se.cfs_rq, rq, nr_switches);
 }
 
-// Whether the clock of this CPU's first counter still runs. Going offline stops it for good.
-static __always_inline bool counters_alive(struct cpu_state* state) {
-  for (__u32 i = 0; i < PMU_MAX_COUNTERS && i < counter_count; i++) {
-    struct bpf_perf_event_value before, after;
-    const __u32 index = state->owner.cpu * counter_count + i;
-    if (bpf_perf_event_read_value(&counters, index, &before, sizeof(before))) continue;
-    // The clock may be coarser than one read.
-    for (int tries = 0; tries < 16; tries++) {
-      if (bpf_perf_event_read_value(&counters, index, &after, sizeof(after))) return false;
-      if (after.enabled != before.enabled) return true;
-    }
-    return false;
-  }
-  return false;
-}
-
 // Never attached: the exporter runs it on each CPU.
 SEC("raw_tp")
 int flush(struct bpf_raw_tracepoint_args* context) {
@@ -318,11 +306,12 @@ int flush(struct bpf_raw_tracepoint_args* context) {
   state->queue_switches = switches;
 
   catch_up(state, current_task(), false);
-  const bool alive = !(flags & PMU_FLUSH_CHECK) || counters_alive(state);
+  const bool forget = flags & PMU_FLUSH_FORGET;
   // Time that a paused CPU spent offline is nobody's work.
-  charge(bpf_ktime_get_ns(), (flags & PMU_FLUSH_FORGET) || (!alive && !state->watching));
+  charge(bpf_ktime_get_ns(), forget || (state->stale && !state->watching));
+  if (flags & PMU_FLUSH_RENEW) state->stale = false;
   set_owner(state, identify(current_task(), false));
   state->epoch = flags & PMU_FLUSH_EPOCH;
   state->watching = (flags & PMU_FLUSH_WATCH) != 0;
-  return alive ? PMU_FLUSHED : PMU_FLUSH_STALE;
+  return state->stale ? PMU_FLUSH_STALE : PMU_FLUSHED;
 }

@@ -25,13 +25,12 @@ uint64_t CpuSet::flags() const {
 void CpuSet::start_one(Cpu& cpu) {
   cpu.started = false;
   // Paused, so that the hook never subtracts an old counter's reading from a new one's.
-  if (!probe_.flush(cpu.number, epoch_ * PMU_FLUSH_EPOCH | PMU_FLUSH_FORGET)) return;
+  if (!probe_.flush(cpu.number, epoch_ * PMU_FLUSH_EPOCH | PMU_FLUSH_FORGET | PMU_FLUSH_RENEW))
+    return;
   probe_.set_counters(cpu.number, {});
   const std::optional<std::vector<Fd>> counters = open_counters(plan_, paths_, cpu.number);
   if (!counters) return;
   probe_.set_counters(cpu.number, *counters);
-  cpu.has_counters =
-      std::any_of(counters->begin(), counters->end(), [](const Fd& fd) { return bool(fd); });
   cpu.started = probe_.flush(cpu.number, flags() | PMU_FLUSH_FORGET).has_value();
 }
 
@@ -41,8 +40,7 @@ void CpuSet::start() {
 
 void CpuSet::flush_one(Cpu& cpu) {
   if (cpu.started) {
-    const auto result =
-        probe_.flush(cpu.number, flags() | (cpu.has_counters ? PMU_FLUSH_CHECK : 0));
+    const auto result = probe_.flush(cpu.number, flags());
     if (result && result != PMU_FLUSH_STALE) return;
   }
   try {

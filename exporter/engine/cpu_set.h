@@ -28,7 +28,6 @@ class CpuSet {
   struct Cpu {
     int number;
     bool started = false;
-    bool has_counters = false;
     bool warned = false;
   };
 

@@ -227,16 +227,18 @@ TEST(Attribution, MemoryFiguresMatchAKnownWorkload) {
   const std::string mount = v1 ? "/sys/fs/cgroup/memory" : test_hierarchy();
   Exporter exporter({"--path.cgroupfs=" + mount});
   const TestCgroup cgroup("memory", mount);
-  const auto holder = cgroup.start_workload({"hold=64", "say=held", "pause"});
+  const auto holder = cgroup.start_workload({"pin=0", "hold=160", "say=held", "pause"});
   holder->wait_for_output("held");
   const Scrape scrape = exporter.scrape();
   const LabelMap labels = {{"cgroup", cgroup.path()}};
-  EXPECT_THAT(scrape.sum("pmuscope_cgroup_memory_anon_bytes", labels), within_percent(5, 64 << 20));
+  EXPECT_THAT(scrape.sum("pmuscope_cgroup_memory_anon_bytes", labels),
+              within_percent(5, 160 << 20));
   const std::string maps =
       *read_kernel_file("/proc/" + std::to_string(holder->pid()) + "/smaps_rollup");
   const double huge_kib = std::stod(maps.substr(maps.find("AnonHugePages:") + 14));
   EXPECT_NEAR(scrape.sum("pmuscope_cgroup_memory_anon_huge_bytes", labels), huge_kib * 1024,
-              4 << 20);
+              64 << 20)
+      << "Linux 5.10 adds huge pages up in batches of 32";
 }
 
 }  // namespace
