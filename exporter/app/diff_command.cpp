@@ -16,7 +16,7 @@ constexpr size_t kMaxDiffFiles = 26;  // lettered A to Z
 
 struct DiffOptions {
   std::vector<std::string> files;
-  std::vector<Gate> gates;
+  std::vector<std::string> gates;
 };
 
 int run_diff(const DiffOptions& options) {
@@ -25,13 +25,17 @@ int run_diff(const DiffOptions& options) {
         fmt::format("give 2 to {} files of `pmuscope stat --json`: pmuscope diff A.json B.json",
                     kMaxDiffFiles));
   }
+  std::vector<Gate> gates;
+  for (const std::string& text : options.gates) {
+    for (Gate& gate : parse_gates(text)) gates.push_back(std::move(gate));
+  }
   std::vector<NamedResult> results;
   results.reserve(options.files.size());
   for (const std::string& file : options.files) results.push_back({file, read_result(file)});
   const Comparison comparison = compare_results(std::move(results));
   Output(STDOUT_FILENO).write(format_diff_table(comparison));
   for (const std::string& warning : comparison.warnings) tell_user("warning: " + warning);
-  const std::vector<std::string> failures = failed_gates(comparison, options.gates);
+  const std::vector<std::string> failures = failed_gates(comparison, gates);
   for (const std::string& failure : failures) tell_user(failure);
   return failures.empty() ? 0 : 1;
 }
@@ -46,9 +50,7 @@ Command diff_command() {
             &options->files},
            {"--fail-above", "METRIC:RATIO",
             "Exit 1 if METRIC is more than RATIO times the first result's; may be repeated",
-            [options](const std::string& value) {
-              for (Gate& gate : parse_gates(value)) options->gates.push_back(std::move(gate));
-            }}},
+            &options->gates}},
           [options] { return run_diff(*options); }};
 }
 

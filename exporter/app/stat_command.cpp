@@ -23,7 +23,7 @@ constexpr const char* kStatEvents = "default,cpu-migrations";
 
 struct StatOptions {
   Subject subject;
-  std::vector<std::string> event_lists;
+  std::string events = kStatEvents;
   std::optional<double> ops;
   size_t repeats = 1;
   bool json = false;
@@ -83,12 +83,23 @@ StatResult result_of(const Plan& plan, const Totals& totals) {
   return result;
 }
 
-StatResult count_run(const StatOptions& options, Observation& observation, bool is_first) {
-  EngineOptions engine_options = options.subject.host.engine;
-  engine_options.target = observation.target();
-  Engine engine(std::move(engine_options));
-  if (is_first) mention_excluded_cpus(engine.excluded_cpus());
-  engine.start();
+Totals growth(const Totals& before, Totals after) {
+  for (size_t i = 0; i < after.events.size(); ++i) {
+    if (after.events[i]) *after.events[i] -= before.events[i].value_or(0);
+  }
+  for (size_t i = 0; i < after.counted_ns.size(); ++i) after.counted_ns[i] -= before.counted_ns[i];
+  return after;
+}
+
+std::unique_ptr<Engine> start_engine(EngineOptions options, const Target& target) {
+  options.target = target;
+  auto engine = std::make_unique<Engine>(std::move(options));
+  engine->start();
+  return engine;
+}
+
+StatResult count_run(const StatOptions& options, Engine& engine, Observation& observation) {
+  const std::shared_ptr<const Report> before = engine.collect();
   observation.begin();
   while (observation.wait(std::chrono::hours(1))) {
   }
@@ -97,10 +108,14 @@ StatResult count_run(const StatOptions& options, Observation& observation, bool 
     tell_user(fmt::format("warning: {} children were not counted, as too many lived at once",
                           report->unfollowed_children));
   }
-  StatResult result = result_of(engine.plan(), report->snapshot.node);
+  StatResult result =
+      result_of(engine.plan(), growth(before->snapshot.node, report->snapshot.node));
   result.target = options.subject.describe();
   result.ops = options.ops;
-  result.elapsed_seconds = Measure{observation.seconds()};
+  // What was running already was counted from one collection to the other.
+  result.elapsed_seconds =
+      Measure{options.subject.command.empty() ? to_seconds(report->time - before->time)
+                                              : observation.seconds()};
   return result;
 }
 
@@ -111,9 +126,7 @@ void settle_stat_options(StatOptions& options) {
     throw UsageError("--repeat needs a COMMAND or --duration");
   }
   EngineOptions& engine = subject.host.engine;
-  engine.events = options.event_lists.empty()
-                      ? kStatEvents
-                      : fmt::format("{}", fmt::join(options.event_lists, ","));
+  engine.events = options.events;
   validate_events(engine.events, engine.paths);
   engine.budget.reset();
   engine.process_by = PMU_BY_NONE;
@@ -134,11 +147,15 @@ int run_stat(StatOptions& options) {
   const Interrupts interrupts;
   mention_how_to_stop(subject);
   std::vector<StatResult> runs;
+  std::unique_ptr<Engine> engine;
   int status = 0;
   for (size_t run = 1;; ++run) {
     show_progress(options, fmt::format("run {} of {}", run, options.repeats));
+    if (!subject.command.empty()) engine.reset();  // each run of a command is a new target
     Observation observation(subject, interrupts, options.json && output.is_standard_output());
-    StatResult result = count_run(options, observation, run == 1);
+    if (!engine) engine = start_engine(subject.host.engine, observation.target());
+    if (run == 1) mention_excluded_cpus(engine->excluded_cpus());
+    StatResult result = count_run(options, *engine, observation);
     // Part of a run would spoil the mean of whole ones.
     if (!observation.interrupted() || runs.empty()) runs.push_back(std::move(result));
     const bool is_last = run == options.repeats || observation.interrupted() ||
@@ -164,7 +181,7 @@ Command stat_command() {
           options->subject.flags({
               {"-e,--events", "LIST",
                fmt::format("Presets and events in perf's syntax (default: {})", kStatEvents),
-               [options](const std::string& value) { options->event_lists.push_back(value); }},
+               set_text(options->events)},
               {"--ops", "N", "Operations in one run; adds counts per operation",
                [options](const std::string& value) { options->ops = parse_ops(value); }},
               {"-r,--repeat", "N", "Run N times, and give mean and spread (default 1)",

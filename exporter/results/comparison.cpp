@@ -200,7 +200,7 @@ std::vector<Gate> parse_gates(std::string_view text) {
     const char* end = std::from_chars(number.data(), number.data() + number.size(), ratio).ptr;
     if (colon == 0 || end != number.data() + number.size() || !std::isfinite(ratio) || ratio <= 0) {
       throw UsageError(fmt::format(
-          "'{}' is not METRIC:RATIO; instructions:1.05 fails on a rise of more than 5%", part));
+          "--fail-above: '{}' is not METRIC:RATIO; cycles:1.05 fails on a rise of over 5%", part));
     }
     gates.push_back({stem_for(part.substr(0, colon)), ratio});
   }
