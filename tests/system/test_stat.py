@@ -1,0 +1,222 @@
+"""pmuscope stat, against perf stat and against known numbers of page faults."""
+
+import os
+import pty
+import re
+import resource
+import signal
+import subprocess
+
+import pytest
+
+from exporter import PMUSCOPE
+from tools import (
+    HOT_WORKLOAD,
+    cgroup,
+    cgroup_mount,
+    despite_withheld_switches,
+    in_cgroup,
+    interrupt,
+    pmuscope,
+    read_until,
+    report,
+    started,
+    watching,
+)
+
+FAULTS = f"{HOT_WORKLOAD} faults 20000"
+
+
+def faults(result):
+    return result["events"]["page_faults"]["value"]
+
+
+def on_terminal(*arguments):
+    """Starts pmuscope with a terminal of its own. Returns its pid and the terminal's other end."""
+    pid, terminal = pty.fork()
+    if pid == 0:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.execv(PMUSCOPE, [PMUSCOPE, *arguments])
+    return pid, terminal
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"{FAULTS} & ({FAULTS}; {FAULTS}) & wait",
+        "for i in $(seq 100); do /bin/true; done",
+    ],
+    ids=["large children", "many short children"],
+)
+@despite_withheld_switches
+def test_page_faults_of_a_forking_command_agree_with_perf(script):
+    perf = subprocess.run(
+        ["perf", "stat", "-x,", "-e", "page-faults", "sh", "-c", script],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    expected = int(perf.stderr.split(",")[0])
+    with started("sh", "-c", f"while :; do {FAULTS}; done"):  # a neighbour, not to be counted
+        counted = faults(report("stat", "--", "sh", "-c", script))
+    print(f"perf {expected}, pmuscope {counted}")
+    assert expected > 4000
+    assert counted == pytest.approx(expected, rel=0.02)
+
+
+@despite_withheld_switches
+def test_cpu_time_is_the_commands_own():
+    result = report("stat", "--", HOT_WORKLOAD, "time", "300")
+    assert result["events"]["cpu_seconds"]["value"] == pytest.approx(0.3, rel=0.25)
+    assert result["elapsed_seconds"]["value"] >= 0.29
+    assert result["format_version"] == 1
+    assert result["cpu_model"]
+    assert all(event["encoding"] and event["coverage"] > 0 for event in result["events"].values())
+
+
+@pytest.mark.parametrize(("script", "status"), [("exit 7", 7), ("kill -KILL $$", 137)])
+@despite_withheld_switches
+def test_the_status_and_standard_output_are_the_commands(script, status):
+    result = pmuscope("stat", "--", "sh", "-c", f"echo hello; {script}")
+    assert (result.returncode, result.stdout) == (status, "hello\n")
+    assert re.search(r"[1-9]\d* +page-faults", result.stderr)
+
+
+def test_the_command_inherits_nothing_of_ours():
+    script = "ls /proc/self/fd; ulimit -n; grep SigBlk /proc/self/status"
+    limit = f"--nofile=500:{resource.getrlimit(resource.RLIMIT_NOFILE)[1]}"
+
+    def output(*prefix):
+        command = ["prlimit", limit, *prefix, "sh", "-c", script]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    assert output(PMUSCOPE, "stat", "--repeat=2", "--") == 2 * output()
+
+
+@despite_withheld_switches
+def test_an_event_is_counted_or_shown_as_not_supported_but_never_as_0():
+    table = pmuscope("stat", "-e", "cycles", "-e", "minor-faults", "--", "true").stderr
+    assert re.search(r"(<not supported>|<not counted>| [1-9][\d,]*) +cycles", table)
+    assert re.search(r" [1-9][\d,]* +minor-faults", table)
+
+
+@despite_withheld_switches
+def test_ctrl_c_prints_the_counts():
+    pid, terminal = on_terminal("stat", "--", "sh", "-c", f"{FAULTS}; echo ready; exec sleep 600")
+    read_until(terminal, b"ready")
+    os.write(terminal, b"\x03")
+    table = read_until(terminal, b"time elapsed").decode()
+    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 130
+    os.close(terminal)
+    assert re.search(r"20,\d{3} +page-faults", table)
+    assert "interrupted" in table
+
+
+def test_a_command_that_ignores_ctrl_c_is_ended_after_the_counts():
+    with started(PMUSCOPE, "stat", "--", "sh", "-c", "trap '' INT; echo; exec sleep 600") as stat:
+        stat.stdout.readline()
+        stat.send_signal(signal.SIGINT)
+        assert "page-faults" in stat.communicate(timeout=60)[1]
+        assert stat.returncode == 143
+
+
+def test_the_duration_ends_a_command():
+    assert (
+        report("stat", "--duration=200ms", "--", "sleep", "600")["elapsed_seconds"]["value"] >= 0.2
+    )
+
+
+@despite_withheld_switches
+def test_repeats_give_mean_spread_and_counts_per_operation(tmp_path):
+    # 10,000, 20,000 and 30,000 pages.
+    (tmp_path / "runs").write_text("")
+    script = (
+        f"echo >>{tmp_path}/runs; echo noise; {HOT_WORKLOAD} faults $(wc -l <{tmp_path}/runs)0000"
+    )
+    result = report("stat", "--repeat=3", "--ops=2e4", "--", "sh", "-c", script)
+    event = result["events"]["page_faults"]
+    assert result["runs"] == 3
+    assert event["value"] == pytest.approx(20000, rel=0.03)
+    assert event["stddev"] == pytest.approx(10000, rel=0.01)
+    assert event["per_op"] == pytest.approx(1, rel=0.03)
+
+
+def test_progress_is_shown_on_a_terminal_only():
+    assert "run 2 of 2" not in pmuscope("stat", "--repeat=2", "--", "true").stderr
+    pid, terminal = on_terminal("stat", "--repeat=2", "--", "true")
+    assert b"run 2 of 2" in read_until(terminal, b"time elapsed")
+    os.waitpid(pid, 0)
+    os.close(terminal)
+
+
+@despite_withheld_switches
+def test_a_pid_is_counted_with_its_new_children_until_it_ends():
+    with started("sh", "-c", f"{FAULTS}; echo; read line; {FAULTS}; true") as target:
+        target.stdout.readline()
+        with watching(PMUSCOPE, "stat", f"--pid={target.pid}") as stat:
+            target.communicate("\n")
+            assert re.search(r"20,[0-3]\d\d +page-faults", stat.communicate(timeout=60)[0])
+            assert stat.returncode == 0
+
+
+@despite_withheld_switches
+def test_each_repeat_of_a_running_process_covers_its_own_time_alone():
+    with started(HOT_WORKLOAD, "time", "600000") as target:
+        result = report("stat", f"--pid={target.pid}", "--duration=100ms", "--repeat=5")
+    assert result["runs"] == 5
+    assert 0 < result["derived"]["cpus_utilized"] < 1.02
+
+
+@pytest.mark.parametrize("form", ["directory", "label"])
+@despite_withheld_switches
+def test_a_cgroup_is_counted_with_its_descendants_alone(form):
+    with cgroup() as parent, cgroup(parent) as child, cgroup() as sibling:
+        flags = [f"--cgroup={parent}"]
+        if form == "label":
+            flags = [f"--cgroup=/{parent.name}", f"--path.cgroupfs={cgroup_mount()}"]
+        with watching(PMUSCOPE, "stat", "--json", *flags) as stat:
+            for directory in (parent, child, sibling):
+                subprocess.run(in_cgroup(directory, *FAULTS.split()), check=True)
+            assert faults(interrupt(stat)) == pytest.approx(40000, rel=0.02)
+
+
+@despite_withheld_switches
+def test_a_command_is_counted_from_inside_a_pid_namespace():
+    command = ["unshare", "--pid", "--fork", "--mount-proc", PMUSCOPE, "stat", "--"]
+    result = subprocess.run([*command, *FAULTS.split()], capture_output=True, text=True, check=True)
+    assert re.search(r"20,[0-3]\d\d +page-faults", result.stderr)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ([], 2, "exactly one of"),
+        (["--pid=1", "--", "true"], 2, "exactly one of"),
+        (["--pid=1", "--repeat=2"], 2, "needs a COMMAND or --duration"),
+        (["--ops=0", "--", "true"], 2, "--ops"),
+        (["-e", "cylces", "--", "true"], 2, "cycles"),
+        (["--pid=4194304"], 1, "cannot find pid"),
+        (["--cgroup=/../../../etc"], 1, "there is no cgroup"),
+        (["--", "/no/such/program"], 1, "cannot run /no/such/program"),
+        (["-o", "/no/such/file", "--", "echo", "ran"], 1, "cannot write /no/such/file"),
+        (["-o", "/dev/full", "--", "true"], 1, "No space left"),
+    ],
+)
+def test_a_mistake_is_named(arguments, status, cause):
+    result = pmuscope("stat", *arguments)
+    assert (result.returncode, result.stdout) == (status, "")
+    assert cause in result.stderr
+
+
+def test_a_failure_leaves_files_as_they_were(tmp_path):
+    (tmp_path / "old").write_text("kept")
+    for name in ("old", "new"):
+        assert pmuscope("stat", "-o", tmp_path / name, "--", "/no/such/program").returncode == 1
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old": "kept"}
+
+
+def test_without_privilege_the_command_does_not_run():
+    command = ["setpriv", "--bounding-set=-all", PMUSCOPE, "stat", "--", "echo", "ran"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "CAP_" in result.stderr
