@@ -76,7 +76,7 @@ void ProcessFiles::capture(uint32_t pid) {
 void ProcessFiles::hold(uint32_t pid, const Mapping& mapping) {
   if (!processes_[pid].sampled) return;
   if (is_anonymous(mapping)) {
-    jit_map(pid);
+    if (!processes_[pid].jit_map) jit_map(pid);
   } else if (mapping.inode != 0) {
     mapped_file(pid, mapping);
   }
@@ -139,13 +139,13 @@ const Fd& ProcessFiles::jit_map(uint32_t pid) {
   Process& process = processes_[pid];
   // In our own /tmp, the number of a process in another container may be anyone's.
   const bool root_is_known = process.root || process.identity.own_pid == pid;
-  if (process.jit_map || !root_is_known || open_files_ >= kMaxHeldFiles) return process.jit_map;
+  if (!root_is_known || open_files_ >= kMaxHeldFiles) return process.jit_map;
   Fd file = open_in_root(root_of(pid), jit_map_path(pid));
   // Anyone can write to /tmp.
   const uint32_t owner = facts_of(file).owner;
   if (file && (owner == 0 || owner == process.identity.uid)) {
+    if (!process.jit_map) ++open_files_;
     process.jit_map = std::move(file);
-    ++open_files_;
   }
   return process.jit_map;
 }

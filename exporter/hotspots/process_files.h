@@ -28,7 +28,7 @@ class ProcessFiles {
 
   // Each of these is empty if the file cannot be opened.
   const Fd& mapped_file(uint32_t pid, const Mapping& mapping);
-  const Fd& jit_map(uint32_t pid);
+  const Fd& jit_map(uint32_t pid);  // the one that is there now, else the last that was
   Fd debug_file(uint32_t pid, const std::string& build_id) const;
 
   std::string jit_map_path(uint32_t pid) const;

@@ -153,6 +153,17 @@ def test_short_lived_children_are_named():
     assert len([row for row in result["processes"] if row["name"] == "hot_workload"]) == 100
 
 
+def test_what_is_lost_while_the_tool_is_stopped_is_reported():
+    work = f"for i in $(seq 800); do {HOT_WORKLOAD} faults 1; done"
+    # The kernel tells of dropped records with the next one that it has room for.
+    script = f"kill -STOP $PPID; {work}; kill -CONT $PPID; for i in 1 2 3 4 5; do sleep 0.1; done"
+    result = report("hot", *FAULTS, "--", "sh", "-c", script)
+    assert result["samples"] >= 32768
+    assert result["lost_samples"] > 1000
+    assert "samples were lost" in result["notes"][0]
+    assert "mappings were missed" in result["notes"][1]
+
+
 def test_a_running_process_is_named_after_its_file_was_replaced(tmp_path):
     program = shutil.copy(HOT_WORKLOAD, tmp_path / "server")
     with started(program, "time", "600000") as target:
