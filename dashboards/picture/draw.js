@@ -69,7 +69,7 @@ for (const [name, rows = Infinity] of words
     if (!icon)
       return route.fulfill({
         contentType: "text/html",
-        body: '<!doctype html><div id="root"></div>',
+        body: '<!doctype html><body style="margin: 0"><div id="root"></div>',
       });
     return route
       .fulfill({

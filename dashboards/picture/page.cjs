@@ -23,7 +23,7 @@ data.standardTransformersRegistry.setInit(() =>
 
 // The server's panel plugins register these options. Here each is passed on as it is.
 function fieldOptions({ defaults }) {
-  const custom = new Set([...Object.keys(defaults.custom ?? {}), "cellOptions"]);
+  const custom = new Set([...Object.keys(defaults.custom ?? {}), "cellOptions", "width"]);
   const option = (id, path, isCustom) => ({
     id,
     path,
@@ -146,7 +146,7 @@ window.draw = async (panels, start, end) => {
   createRoot(document.getElementById("root")).render(
     <data.ThemeContext.Provider value={theme}>
       <ui.GlobalStyles />
-      <div id="board" style={{ height: bottom * ROW_PIXELS + GAP }}>
+      <div id="board" style={{ position: "relative", height: bottom * ROW_PIXELS + GAP }}>
         {panels.map((panel, i) => (
           <Panel key={panel.id} panel={panel} frames={frames[i]} timeRange={timeRange} />
         ))}

@@ -9,7 +9,8 @@ export function exporterFigures(matchers: string[]) {
   const ofExporters = `and on (${TARGET}) ${gauge("pmuscope_build_info")}`;
   return {
     coverage: `clamp_max(min by (${TARGET}) (${rate("pmuscope_node_counted_seconds_total")} / ignoring (group) group_left () (${rate("pmuscope_node_cpu_seconds_total")} > 0)), 1)`,
-    exact: `clamp_max(${rate("pmuscope_exact_seconds_total")}, 1)`,
+    // The rate of a new exporter is too low until it fills the window.
+    exact: `(clamp_max(${rate("pmuscope_exact_seconds_total")}, 1) and ${gauge("pmuscope_exact_seconds_total")} offset $__rate_interval)`,
     overhead: ratio(rate("pmuscope_overhead_seconds_total"), gauge("pmuscope_cpus")),
     cpus: `${rate("process_cpu_seconds_total")} ${ofExporters}`,
     memory: `${gauge("process_resident_memory_bytes")} ${ofExporters}`,

@@ -92,7 +92,8 @@ export const fleet = board({
           "What TLBMissRegression compares, with negligible rates left out. A row with a revision is compared with the oldest running revision, any other with the workload's own past.",
         width: 24,
         height: 5,
-        empty: "Needs hardware counters, the recording rules, and a workload with a baseline",
+        empty:
+          "Nothing to compare: needs hardware counters, two hours of history, and more than negligible walks",
         labels: RISE_NAMES,
         sortBy: "Change",
         columns: [
@@ -114,21 +115,12 @@ export const fleet = board({
           },
         ],
       }),
-      ...TLBS.map((tlb) =>
-        graph({
-          ...walks(tlb),
-          description: `The ten highest. ${walks(tlb).description}`,
-          width: 12,
-          empty: NEEDS_PMU,
-          lines: { [LEGEND]: highest(event(recorded.events, tlb.walks)) },
-        }),
-      ),
       table({
         title: "Busiest workloads",
         description:
           "The 50 that use most CPU. Hardware figures leave out nearly idle cgroups; a dash is a figure that was not measured.",
         width: 24,
-        height: 7,
+        height: 6,
         empty: "Needs the recording rules",
         labels: NAMES,
         columns: [
@@ -165,6 +157,15 @@ export const fleet = board({
           },
         ],
       }),
+      ...TLBS.map((tlb) =>
+        graph({
+          ...walks(tlb),
+          description: `The ten highest. ${walks(tlb).description}`,
+          width: 12,
+          empty: NEEDS_PMU,
+          lines: { [LEGEND]: highest(event(recorded.events, tlb.walks)) },
+        }),
+      ),
     ],
     "The exporters": [
       ...exporterPanels([IN_CLUSTER], (expr, worst) => ({

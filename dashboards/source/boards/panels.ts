@@ -168,6 +168,10 @@ export function table(panel: Table) {
     builder.overrideByName(title, [
       dash,
       { id: "unit", value: unit },
+      // With many figures, the names get the room that is left.
+      ...(columns.length > 4
+        ? [{ id: "custom.width", value: Math.max(95, 9 * title.length) }]
+        : []),
       ...(unit === "suffix:×" ? [{ id: "decimals", value: 2 }] : []),
       { id: "thresholds", value: warning(warnFrom).build() },
       { id: "custom.cellOptions", value: { type: common.TableCellDisplayMode.ColorText } },

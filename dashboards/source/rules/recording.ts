@@ -122,6 +122,10 @@ const figures: Rule[] = [
     ),
     labels: { tlb },
   })),
+];
+
+/** No alert reads these, so they have a group of their own, which does not delay the others. */
+const usage: Rule[] = [
   ...["cpu_seconds", "context_switches", "page_faults"].map((stem) => ({
     record: recorded.rate(stem),
     expr: sumByModel(perSecond(stem)),
@@ -239,5 +243,6 @@ export const recordingGroups: RuleGroup[] = [
     interval: duration(windows.evaluation),
     rules: [exporter, ...figures, ...comparisons],
   },
+  { name: "pmuscope.usage", interval: duration(windows.evaluation), rules: usage },
   { name: "pmuscope.baselines", interval: duration(windows.baselineEvaluation), rules: baselines },
 ];

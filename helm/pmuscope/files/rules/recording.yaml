@@ -130,6 +130,32 @@ groups:
           / on (cluster, namespace, workload, container, cpu_model) (workload:pmuscope_events:per_kilo_instruction{event="cycles"} > 0)
         labels:
           tlb: data
+      - record: workload:pmuscope_events:recent_per_kilo_instruction
+        expr: |-
+          quantile_over_time(0.25, workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[30m])
+            and count_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[30m:1m]) >= 24
+          or quantile_over_time(0.25, workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[150m])
+            and present_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[1h])
+            and count_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[1h:1m] offset 90m) < 48
+        labels:
+          against: past
+      - record: workload:pmuscope_events:recent_per_kilo_instruction
+        expr: |-
+          quantile_over_time(0.25, revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m])
+          and count_over_time(revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m:1m]) >= 24
+          unless on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
+        labels:
+          against: revision
+      - record: workload:pmuscope_events:baseline_per_kilo_instruction
+        expr: |-
+          (0 * workload:pmuscope_events:recent_per_kilo_instruction{against="revision"})
+          + on (cluster, namespace, workload, container, cpu_model, event) group_left () max by (cluster, namespace, workload, container, cpu_model, event) (
+            quantile_over_time(0.25, revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m])
+            and on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
+          )
+  - name: pmuscope.usage
+    interval: 1m
+    rules:
       - record: workload:pmuscope_cpu_seconds:rate
         expr: |-
           sum by (cluster, namespace, workload, container, cpu_model) (
@@ -179,29 +205,6 @@ groups:
             )
           )
           / on (cluster, namespace, workload, container, cpu_model) (workload:pmuscope_cpu_seconds:rate > 0)
-      - record: workload:pmuscope_events:recent_per_kilo_instruction
-        expr: |-
-          quantile_over_time(0.25, workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[30m])
-            and count_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[30m:1m]) >= 24
-          or quantile_over_time(0.25, workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[150m])
-            and present_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[1h])
-            and count_over_time(workload:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks"}[1h:1m] offset 90m) < 48
-        labels:
-          against: past
-      - record: workload:pmuscope_events:recent_per_kilo_instruction
-        expr: |-
-          quantile_over_time(0.25, revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m])
-          and count_over_time(revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m:1m]) >= 24
-          unless on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
-        labels:
-          against: revision
-      - record: workload:pmuscope_events:baseline_per_kilo_instruction
-        expr: |-
-          (0 * workload:pmuscope_events:recent_per_kilo_instruction{against="revision"})
-          + on (cluster, namespace, workload, container, cpu_model, event) group_left () max by (cluster, namespace, workload, container, cpu_model, event) (
-            quantile_over_time(0.25, revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m])
-            and on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
-          )
   - name: pmuscope.baselines
     interval: 3m
     rules:
