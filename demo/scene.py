@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
+from exporter import exporter
 from guest import RISCV64, Guest
 from processes import BUILD, ROOT, wait_for
 from prometheus import Prometheus, prometheus
-
-from exporter import exporter
 
 REGRESSING = "checkout.service"
 STEADY = "search.service"

@@ -88,6 +88,7 @@ groups:
           group by (cluster, instance) (
             increase(pmuscope_overflow_total[30m]) > 0
             or rate(pmuscope_cgroup_cpu_seconds_total{cgroup="(other)"}[5m]) > 0
+              and on (cluster, job, instance) pmuscope_overflow_total{table!="process"} > 0
           )
         for: 15m
         labels:

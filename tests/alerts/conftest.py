@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import pytest
 import scene
+
 from processes import free_port, running, wait_for
 from prometheus import Prometheus
 

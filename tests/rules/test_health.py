@@ -91,6 +91,8 @@ def test_overflow(tmp_path):
         on("once", name, "0x65", table="cgroup"),
         on("still-full", name, "3x65", table="cgroup"),
         on("still-full", "pmuscope_cgroup_cpu_seconds_total", "0+9x65", cgroup="(other)"),
+        on("sampling", name, "0x65", table="cgroup"),
+        on("sampling", "pmuscope_cgroup_cpu_seconds_total", "0+1x65", cgroup="(other)"),
         on("long-ago", name, "5x65", table="cgroup"),
         on("long-ago", "pmuscope_cgroup_cpu_seconds_total", "9x65", cgroup="(other)"),
     ]

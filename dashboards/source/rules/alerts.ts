@@ -145,11 +145,13 @@ const health = [
   }),
   alert({
     // The second term finds a table that filled before the first scrape and has stayed full.
+    // Sampling also sends some work to (other), and that is no overflow.
     name: "PmuscopeOverflow",
     expr: `group by (${INSTANCE}) ${block(
       lines(
         `increase(${scraped("pmuscope_overflow_total")}[${duration(windows.overflow)}]) > 0`,
         `or rate(${scraped("pmuscope_cgroup_cpu_seconds_total", `cgroup="(other)"`)}[${RATE}]) > 0`,
+        `  and on (${TARGET}) ${scraped("pmuscope_overflow_total", `table!="process"`)} > 0`,
       ),
     )}`,
     minutes: windows.healthFor,
