@@ -66,7 +66,8 @@ enum pmu_flush_result {
 
 // Totals for one CPU, from which the exporter works out the hook's cost.
 struct pmu_cpu_stats {
-  __u64 calls;    // of the switch and tlb_flush hooks while watching
+  __u64 calls;  // of the switch and tlb_flush hooks while watching
+  __u64 paused_calls;
   __u64 charges;  // switches at which the counters were read
   __u64 timed_charges;
   __u64 timed_ns;

@@ -29,6 +29,7 @@ struct cpu_state {
   __u8 stale;  // the counters must be opened again
   __u8 busy;   // a program that runs with interrupts on is charging
   __u32 until_timed;
+  __u64 last_timed_ns;
   __u64 switches;
   __u64 shootdowns;
   __u64 queue_switches;  // the scheduler's own count when the CPU was last flushed
@@ -196,12 +197,22 @@ static __always_inline void catch_up(struct cpu_state* state, struct task_struct
   state->running_thread = thread;
 }
 
+// Returns whether the CPU is watching.
+static __always_inline bool count_call(struct cpu_state* state, struct pmu_cpu_stats* totals) {
+  if (!state || !totals) return false;
+  if (!state->watching) {
+    totals->paused_calls++;
+    return false;
+  }
+  totals->calls++;
+  return true;
+}
+
 SEC("tp_btf/sched_switch")
 int BPF_PROG(on_switch, bool preempt, struct task_struct* prev, struct task_struct* next) {
   struct cpu_state* state = own_entry(&states);
   struct pmu_cpu_stats* totals = own_entry(&stats);
-  if (!state || !totals || !state->watching) return 0;
-  totals->calls++;
+  if (!count_call(state, totals)) return 0;
   state->switches++;
   if (state->busy) return 0;
   catch_up(state, prev, true);
@@ -219,7 +230,11 @@ int BPF_PROG(on_switch, bool preempt, struct task_struct* prev, struct task_stru
   totals->charges++;
   if (state->until_timed-- == 0) {
     state->until_timed = TIMED_CHARGE_INTERVAL - 1;
-    totals->timed_ns += bpf_ktime_get_ns() - now_ns;
+    // A hypervisor that takes the CPU away at this moment must not pass for a slow hook.
+    const __u64 spent_ns = bpf_ktime_get_ns() - now_ns;
+    const __u64 credible_ns = 4 * state->last_timed_ns + 2000;
+    state->last_timed_ns = spent_ns < credible_ns ? spent_ns : credible_ns;
+    totals->timed_ns += state->last_timed_ns;
     totals->timed_charges++;
   }
   return 0;
@@ -260,8 +275,9 @@ int BPF_PROG(on_rename, struct task_struct* task, const char* comm) {
 SEC("tp_btf/cgroup_attach_task")
 int BPF_PROG(on_move, struct cgroup* cgroup, const char* path, struct task_struct* task) {
   if (id_of(cgroup_of(task, true), true) != id_of(cgroup, true)) return 0;  // another hierarchy
-  if (task->tgid == (int)(bpf_get_current_pid_tgid() >> 32)) change_owner(NULL);
-  request_flush();
+  const bool moves_itself = task->tgid == (int)(bpf_get_current_pid_tgid() >> 32);
+  if (moves_itself) change_owner(NULL);
+  if (!moves_itself || task->signal->nr_threads > 1) request_flush();
   return 0;
 }
 
@@ -279,8 +295,7 @@ SEC("tp_btf/tlb_flush")
 int BPF_PROG(on_tlb_flush, int reason) {
   struct cpu_state* state = own_entry(&states);
   struct pmu_cpu_stats* totals = own_entry(&stats);
-  if (!state || !totals || !state->watching) return 0;
-  totals->calls++;
+  if (!count_call(state, totals)) return 0;
   if (reason == TLB_REMOTE_SHOOTDOWN) state->shootdowns++;
   return 0;
 }

@@ -61,6 +61,10 @@ struct sched_entity {
   struct cfs_rq* cfs_rq;
 };
 
+struct signal_struct {
+  int nr_threads;
+};
+
 struct task_struct {
   int pid;
   int tgid;
@@ -68,6 +72,7 @@ struct task_struct {
   struct task_struct* group_leader;
   struct css_set* cgroups;
   struct pid* thread_pid;
+  struct signal_struct* signal;
   struct sched_entity se;
 };
 

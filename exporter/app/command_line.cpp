@@ -66,6 +66,14 @@ std::string command_list(const std::vector<Command>& commands) {
                        : fmt::format("unexpected '{}'; see {} --help", word, app.get_name()));
 }
 
+void set_flag(const Flag& flag, const std::string& value, const std::string& place) {
+  try {
+    std::get<Flag::Setter>(flag.target)(value);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", place, error.what()));
+  }
+}
+
 }  // namespace
 
 const Command* parse_command_line(const std::vector<Command>& commands, Words arguments) {
@@ -83,13 +91,13 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
         ->type_name("FILE");
   }
   Words* word_list = nullptr;
-  std::vector<std::pair<const CLI::Option*, const Flag::Setter*>> setters;
+  std::vector<std::pair<const CLI::Option*, const Flag*>> setters;
   for (const Flag& flag : command.flags) {
-    if (const auto* setter = std::get_if<Flag::Setter>(&flag.target)) {
+    if (std::holds_alternative<Flag::Setter>(flag.target)) {
       CLI::Option* option = app.add_option(flag.names)->description(flag.help);
       option->type_name(flag.value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
       if (option->get_positional()) option->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-      setters.emplace_back(option, setter);
+      setters.emplace_back(option, &flag);
     } else if (const auto* on = std::get_if<bool*>(&flag.target)) {
       app.add_flag(flag.names, **on, flag.help);
     } else {
@@ -115,16 +123,16 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
     word_list->insert(word_list->end(), verbatim.begin(), verbatim.end());
   }
 
-  if (!config_file.empty()) apply_config_file(config_file, command.flags);
-  for (const auto& [option, setter] : setters) {
-    try {
-      // Repeats of a list add up, as with perf's -e; of other flags, the last one wins.
-      const Words& values = option->results();
-      if (values.empty()) continue;
-      (*setter)(option->get_type_name() == "LIST" ? CLI::detail::join(values, ",") : values.back());
-    } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{}: {}", option->get_name(), error.what()));
-    }
+  std::map<const Flag*, ConfigValue> from_file;
+  if (!config_file.empty()) from_file = read_config_file(config_file, command.flags);
+  // In the order of the flags, as one may depend on another.
+  for (const auto& [option, flag] : setters) {
+    if (from_file.contains(flag)) set_flag(*flag, from_file[flag].text, from_file[flag].place);
+    const Words& values = option->results();
+    if (values.empty()) continue;
+    // Repeats of a list add up, as with perf's -e; of other flags, the last one wins.
+    set_flag(*flag, flag->value_name == "LIST" ? CLI::detail::join(values, ",") : values.back(),
+             option->get_name());
   }
   return &command;
 }

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "base/yaml.h"
 
 namespace pmuscope {
 namespace {
@@ -24,11 +25,16 @@ class ConfigReader {
     }
   }
 
-  void read() {
+  std::map<const Flag*, ConfigValue> read() {
     try {
-      for (const YAML::Node& document : YAML::LoadAll(read_user_file(path_, kMaxConfigBytes))) {
-        read_section(document, "");
+      const std::string yaml = read_user_file(path_, kMaxConfigBytes);
+      if (const auto line = line_of_excess(yaml)) {
+        throw UsageError(
+            fmt::format("{}:{}: more follows the first YAML document; make the file one mapping",
+                        path_, *line));
       }
+      read_section(YAML::Load(yaml), "");
+      return values_;
     } catch (const YAML::Exception& error) {
       fail(error.mark, fmt::format("not valid YAML: {}; check the indentation, and quote a value "
                                    "that starts with [ or {{",
@@ -80,22 +86,20 @@ class ConfigReader {
       text += (text.empty() ? "" : ",") + item.Scalar();
     }
     text.erase(text.find_last_not_of('\n') + 1);  // a block scalar's last line break
-    try {
-      std::get<Flag::Setter>(flag.target)(text);
-    } catch (const UsageError& error) {
-      fail(mark, fmt::format("{}: {}", key, error.what()));
-    }
+    values_[&flag] = {text, fmt::format("{}:{}: {}", path_, mark.line + 1, key)};
   }
 
   std::string path_;
   std::map<std::string, const Flag*> flags_;
   std::map<std::string, int> lines_;
+  std::map<const Flag*, ConfigValue> values_;
 };
 
 }  // namespace
 
-void apply_config_file(const std::string& path, const std::vector<Flag>& flags) {
-  ConfigReader(path, flags).read();
+std::map<const Flag*, ConfigValue> read_config_file(const std::string& path,
+                                                    const std::vector<Flag>& flags) {
+  return ConfigReader(path, flags).read();
 }
 
 }  // namespace pmuscope

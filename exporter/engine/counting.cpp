@@ -1,18 +1,19 @@
 #include "engine/counting.h"
 
 #include <algorithm>
-#include <cstring>
+#include <functional>
 #include <random>
 
 #include "base/log.h"
-#include "base/text.h"
-#include "engine/idle_time.h"
 
 namespace pmuscope {
 namespace {
 
-// Flushes that the kernel asks for, as when a task changes cgroup, are at least this far apart.
-constexpr Duration kFlushSpacing = std::chrono::milliseconds(10);
+// Flushes that the kernel asks for, as when a task changes cgroup, interrupt every CPU. They are
+// spaced by a multiple of their own length.
+constexpr int kFlushSpacingFactor = 100;
+constexpr Duration kLeastFlushSpacing = std::chrono::milliseconds(10);
+constexpr Duration kMostFlushSpacing = std::chrono::milliseconds(250);
 
 // While not exact, an interval ends after this long or when the windows' density has changed by
 // this factor. Otherwise a calm stretch, with its many windows, would speak for a storm.
@@ -41,27 +42,13 @@ LedgerOptions ledger_options(const EngineOptions& options) {
   return ledger;
 }
 
-Counts counts_of(Probe::Columns columns) {
-  Counts counts(columns.size());
-  // A multiplexed counter's times can step back by a little on older kernels.
-  std::transform(columns.begin(), columns.end(), counts.begin(), [](uint64_t difference) {
-    return static_cast<double>(std::max<int64_t>(0, static_cast<int64_t>(difference)));
-  });
-  counts[PMU_FIRST_PID] = 0;
-  return counts;
-}
-
-std::string comm_of(const pmu_row_key& key) {
-  const auto* text = reinterpret_cast<const char*>(key.comm);
-  return valid_utf8({text, ::strnlen(text, PMU_COMM_BYTES - 1)});
-}
-
 }  // namespace
 
 Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy hierarchy,
                    const CpuList& excluded)
     : options_(options),
       columns_(columns_of(plan)),
+      rows_(options.filter),
       probe_(probe_options(options, plan, columns_, hierarchy), messages()),
       cpus_(probe_, plan, options.paths, excluded),
       cost_(options.target.kind == PMU_TARGET_ALL ? measure_call_seconds(probe_) : 0),
@@ -75,50 +62,22 @@ Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy
 }
 
 ProbeMessages Counting::messages() {
-  return {.path =
-              [this](uint64_t id, const std::string& path, Time sent) {
-                std::string exported = valid_utf8(options_.filter.exported_path(path));
-                paths_[id] = {std::make_shared<std::string>(std::move(exported)), sent};
-              },
+  return {.path = std::bind_front(&RowReader::learn_path, &rows_),
           .flush_request = [this] { flush_wanted_ = true; }};
-}
-
-Interval Counting::take_interval(unsigned epoch) {
-  Interval interval;
-  probe_.read_messages();
-  probe_.take_rows(epoch, [&](const pmu_row_key& key, Probe::Columns columns) {
-    ++rows_taken_.at(epoch);
-    const auto path = paths_.find(key.cgroup_id);
-    if (path == paths_.end()) ++pathless_rows_;
-    const int cpu = static_cast<int>(key.cpu);
-    interval[cpu].rows.push_back({.cgroup = path == paths_.end() ? nullptr : path->second.exported,
-                                  .comm = comm_of(key),
-                                  .pid = key.pid,
-                                  .some_pid = static_cast<uint32_t>(columns[PMU_FIRST_PID]),
-                                  .counts = counts_of(columns)});
-  });
-  probe_.take_fixed_rows(epoch, PMU_ROW_SPILLED, [&](int cpu, Probe::Columns columns) {
-    interval[cpu].rows.push_back({.counts = counts_of(columns)});
-  });
-  probe_.take_fixed_rows(epoch, PMU_ROW_IDLE, [&](int cpu, Probe::Columns columns) {
-    interval[cpu].idle = counts_of(columns);
-  });
-  probe_.take_fixed_rows(epoch, PMU_ROW_UNWATCHED, [&](int cpu, Probe::Columns columns) {
-    interval[cpu].unwatched = counts_of(columns);
-  });
-  return interval;
 }
 
 void Counting::drain() {
   const Time now = Clock::now();
-  const unsigned epoch = cpus_.flip_epoch();
-  std::map<int, double> idle_ns;
-  if (estimator_) idle_ns = read_idle_ns(options_.paths);
-  Interval interval = take_interval(epoch);
+  const std::optional<unsigned> epoch = cpus_.flip_epoch();
+  if (!epoch) return;
+  std::map<int, CpuTimes> times;
+  if (estimator_) times = read_cpu_times(options_.paths);
+  Interval interval = rows_.take(probe_, *epoch, now, estimator_.has_value());
   for (auto& [cpu, work] : interval) {
     for (const Row& row : work.rows) ledger_.add(row, now);
-    if (idle_ns.contains(cpu) && idle_ns_.contains(cpu))
-      work.idle_ns = idle_ns[cpu] - idle_ns_[cpu];
+    if (times.contains(cpu) && cpu_times_.contains(cpu)) {
+      work.idle_ns = idle_ns_between(cpu_times_[cpu], times[cpu]);
+    }
   }
   if (estimator_) {
     estimator_->add(std::move(interval));
@@ -126,11 +85,7 @@ void Counting::drain() {
   }
   drained_at_ = now;
   if (governor_) drained_share_ = governor_->watched_share();
-  idle_ns_ = std::move(idle_ns);
-  // The kernel sends a path this old again before any later row needs it.
-  std::erase_if(paths_, [now](const auto& entry) {
-    return now - entry.second.sent > Duration(PMU_ANNOUNCE_NS);
-  });
+  cpu_times_ = std::move(times);
 }
 
 void Counting::share_out() {
@@ -142,7 +97,7 @@ void Counting::share_out() {
 bool Counting::drain_is_due(Time now, const std::vector<pmu_cpu_stats>& stats) const {
   uint64_t rows_made = 0;
   for (const pmu_cpu_stats& cpu : stats) rows_made += cpu.new_rows[cpus_.epoch()];
-  if (rows_made - rows_taken_.at(cpus_.epoch()) > probe_.table_rows() / 4) return true;
+  if (rows_made - rows_.rows_taken(cpus_.epoch()) > probe_.table_rows() / 2) return true;
   if (!estimator_) return false;
   const double drift = governor_->watched_share() / drained_share_;
   return now - drained_at_ > kLongestEstimate || std::max(drift, 1 / drift) > kMostDensityDrift;
@@ -150,8 +105,8 @@ bool Counting::drain_is_due(Time now, const std::vector<pmu_cpu_stats>& stats) c
 
 void Counting::watch(bool on) {
   if (on == watching_) return;
-  watching_ = on;
   if (on) probe_.attach_hook();
+  watching_ = on;
   if (on) watched_since_ = Clock::now();
   cpus_.watch(on);
   if (!on && may_detach_) probe_.detach_hook();
@@ -168,7 +123,7 @@ void Counting::change_mode() {
     log::debug("counting every switch again");
   } else {
     estimator_.emplace(columns_.layout);
-    idle_ns_ = read_idle_ns(options_.paths);
+    cpu_times_ = read_cpu_times(options_.paths);
     exact_seconds_ += to_seconds(now - exact_since_);
     log::debug("over the overhead budget: counting in windows");
   }
@@ -209,8 +164,10 @@ Time Counting::step() {
   probe_.read_messages();
   if (flush_wanted_ && now >= next_flush_) {
     flush_wanted_ = false;
-    next_flush_ = now + kFlushSpacing;
-    cpus_.flush();
+    const Time start = Clock::now();
+    if (watching_) cpus_.flush();  // otherwise the next window's flush will do
+    next_flush_ = start + std::clamp(kFlushSpacingFactor * (Clock::now() - start),
+                                     kLeastFlushSpacing, kMostFlushSpacing);
   }
   return flush_wanted_ ? std::min(next_change_, next_flush_) : next_change_;
 }
@@ -219,11 +176,10 @@ Report Counting::report(const Surroundings& surroundings) {
   const Time now = Clock::now();
   drain();
   share_out();
-  if (std::exchange(flush_wanted_, false)) cpus_.flush();
   uint64_t spills = 0;
   for (const pmu_cpu_stats& cpu : probe_.stats()) spills += cpu.spills;
   return {.snapshot = ledger_.snapshot(now, surroundings),
-          .kernel_overflows = spills + pathless_rows_,
+          .kernel_overflows = spills + rows_.pathless_rows(),
           .unfollowed_children = probe_.unfollowed_children(),
           .overhead_seconds = cost_.total_seconds(),
           .exact_seconds = exact_seconds_ + (estimator_ ? 0 : to_seconds(now - exact_since_)),

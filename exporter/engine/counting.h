@@ -1,14 +1,15 @@
 #pragma once
 
-#include <memory>
+#include <map>
 #include <optional>
-#include <unordered_map>
 
 #include "engine/columns.h"
 #include "engine/cpu_set.h"
 #include "engine/hook_cost.h"
+#include "engine/idle_time.h"
 #include "engine/options.h"
 #include "engine/report.h"
+#include "engine/row_reader.h"
 #include "ledger/estimator.h"
 #include "ledger/governor.h"
 #include "ledger/ledger.h"
@@ -31,13 +32,7 @@ class Counting {
   Report report(const Surroundings& surroundings);
 
  private:
-  struct KnownPath {
-    std::shared_ptr<const std::string> exported;
-    Time sent;
-  };
-
   ProbeMessages messages();
-  Interval take_interval(unsigned epoch);
   void drain();
   void share_out();
   bool drain_is_due(Time now, const std::vector<pmu_cpu_stats>& stats) const;
@@ -47,7 +42,7 @@ class Counting {
 
   const EngineOptions& options_;
   Columns columns_;
-  std::unordered_map<uint64_t, KnownPath> paths_;  // by cgroup id
+  RowReader rows_;
   bool flush_wanted_ = false;
   Probe probe_;
   CpuSet cpus_;
@@ -63,14 +58,11 @@ class Counting {
   Time next_flush_{};
 
   std::optional<Estimator> estimator_;  // while not exact
-  std::map<int, double> idle_ns_;       // at the last drain, while not exact
+  std::map<int, CpuTimes> cpu_times_;   // at the last drain, while not exact
   Time drained_at_;
   double drained_share_ = 1;  // of the time that windows took then
   Time exact_since_;
   double exact_seconds_ = 0;
-
-  std::array<uint64_t, 2> rows_taken_{};  // by epoch
-  uint64_t pathless_rows_ = 0;
 };
 
 }  // namespace pmuscope

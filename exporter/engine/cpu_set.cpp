@@ -25,13 +25,13 @@ uint64_t CpuSet::flags() const {
 void CpuSet::start_one(Cpu& cpu) {
   cpu.started = false;
   // Paused, so that the hook never subtracts an old counter's reading from a new one's.
-  if (!probe_.flush(cpu.number, epoch_ * PMU_FLUSH_EPOCH | PMU_FLUSH_FORGET | PMU_FLUSH_RENEW))
-    return;
+  const uint64_t pause = epoch_ * PMU_FLUSH_EPOCH | PMU_FLUSH_FORGET | PMU_FLUSH_RENEW;
+  if (probe_.flush(cpu.number, pause) != PMU_FLUSHED) return;
   probe_.set_counters(cpu.number, {});
   const std::optional<std::vector<Fd>> counters = open_counters(plan_, paths_, cpu.number);
   if (!counters) return;
   probe_.set_counters(cpu.number, *counters);
-  cpu.started = probe_.flush(cpu.number, flags() | PMU_FLUSH_FORGET).has_value();
+  cpu.started = probe_.flush(cpu.number, flags() | PMU_FLUSH_FORGET) == PMU_FLUSHED;
 }
 
 void CpuSet::start() {
@@ -41,6 +41,7 @@ void CpuSet::start() {
 void CpuSet::flush_one(Cpu& cpu) {
   if (cpu.started) {
     const auto result = probe_.flush(cpu.number, flags());
+    if (result == PMU_FLUSH_BUSY) lagging_ = true;
     if (result && result != PMU_FLUSH_STALE) return;
   }
   try {
@@ -56,6 +57,7 @@ void CpuSet::flush_one(Cpu& cpu) {
 void CpuSet::flush() {
   // This thread's own CPU starts watching last and stops first, which keeps the work of opening
   // and closing a window out of the window.
+  lagging_ = false;
   const int here = ::sched_getcpu();
   for (const bool own : {!watching_, watching_}) {
     for (Cpu& cpu : cpus_) {
@@ -69,9 +71,11 @@ void CpuSet::watch(bool on) {
   flush();
 }
 
-unsigned CpuSet::flip_epoch() {
-  epoch_ ^= 1;
+std::optional<unsigned> CpuSet::flip_epoch() {
+  if (!std::exchange(flipping_, true)) epoch_ ^= 1;
   flush();
+  if (lagging_) return std::nullopt;
+  flipping_ = false;
   return epoch_ ^ 1;
 }
 

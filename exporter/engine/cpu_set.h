@@ -19,7 +19,8 @@ class CpuSet {
   // Each of these makes every CPU charge its running task.
   void flush();
   void watch(bool on);
-  unsigned flip_epoch();  // returns the epoch that ended
+  // Returns the epoch that ended, or nothing if a CPU may still write it; call again later.
+  std::optional<unsigned> flip_epoch();
 
   unsigned epoch() const { return epoch_; }
   size_t online() const;
@@ -41,6 +42,8 @@ class CpuSet {
   std::vector<Cpu> cpus_;
   unsigned epoch_ = 0;
   bool watching_ = true;
+  bool lagging_ = false;  // a task was preempted in the middle of a charge at the last flush
+  bool flipping_ = false;
 };
 
 }  // namespace pmuscope

@@ -50,26 +50,27 @@ Engine::Engine(EngineOptions options)
 
 Engine::~Engine() { ::eventfd_write(stop_.get(), 1); }
 
-void Engine::start() {
-  thread_ = std::jthread([this] {
-    try {
-      run();
-    } catch (const std::exception& error) {
-      log::error(fmt::format("counting has stopped; restart pmuscope: {}", error.what()));
-      healthy_ = false;
-    }
-  });
+void Engine::start() { thread_ = std::jthread(&Engine::run, this); }
+
+Time Engine::step() {
+  try {
+    const std::scoped_lock lock(counting_mutex_);
+    const Time next = counting_->step();
+    failures_ = 0;
+    return next;
+  } catch (const std::exception& error) {
+    if (failures_++ == 0) log::error(fmt::format("{}; trying again every second", error.what()));
+    return Clock::now() + std::chrono::seconds(1);
+  }
 }
 
 void Engine::run() {
   std::array<pollfd, 2> waits = {{{stop_.get(), POLLIN}, {counting_->wake_fd(), POLLIN}}};
   while (waits[0].revents == 0) {
-    std::unique_lock lock(counting_mutex_);
-    const Time next = counting_->step();
-    lock.unlock();
+    const Time next = step();
     const int64_t ns = std::max<int64_t>(0, Duration(next - Clock::now()).count());
     const timespec timeout{ns / std::nano::den, ns % std::nano::den};
-    ::ppoll(waits.data(), waits.size(), &timeout, nullptr);
+    ::ppoll(waits.data(), failures_ == 0 ? waits.size() : 1, &timeout, nullptr);
   }
 }
 
@@ -77,7 +78,6 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
   const Time arrival = Clock::now();
   const std::scoped_lock collecting(collect_mutex_);
   if (auto latest = latest_.lock(); latest && latest->time >= arrival) return latest;
-  if (!healthy_) throw Error("counting has stopped; see the log and restart pmuscope");
 
   const Surroundings surroundings{
       .names_version = names != nullptr ? names->version() : 0,

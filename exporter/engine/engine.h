@@ -33,9 +33,12 @@ class Engine {
   const Plan& plan() const { return plan_; }
   const Hierarchy& hierarchy() const { return hierarchy_; }
   const CpuList& excluded_cpus() const { return excluded_cpus_; }
-  bool healthy() const { return healthy_; }
+  bool healthy() const { return failures_ < kMostFailures; }
 
  private:
+  static constexpr uint64_t kMostFailures = 10;
+
+  Time step();
   void run();
 
   EngineOptions options_;
@@ -51,7 +54,7 @@ class Engine {
   std::weak_ptr<const Report> latest_;
 
   Fd stop_;
-  std::atomic<bool> healthy_ = true;
+  std::atomic<uint64_t> failures_ = 0;  // in a row
   std::jthread thread_;
 };
 

@@ -80,7 +80,9 @@ std::vector<double> HookCost::advance(const std::vector<pmu_cpu_stats>& stats) {
   for (size_t cpu = 0; cpu < stats.size(); ++cpu) {
     costs[cpu] = static_cast<double>(stats[cpu].calls - last_[cpu].calls) * call_seconds_ +
                  static_cast<double>(stats[cpu].charges - last_[cpu].charges) * charge_seconds;
-    total_seconds_ += costs[cpu];
+    total_seconds_ +=
+        costs[cpu] +
+        static_cast<double>(stats[cpu].paused_calls - last_[cpu].paused_calls) * call_seconds_;
   }
   last_ = stats;
   return costs;

@@ -15,7 +15,7 @@ class HookCost {
  public:
   explicit HookCost(double call_seconds) : call_seconds_(call_seconds) {}
 
-  // The seconds that each CPU has spent on the hook since the last call.
+  // The seconds that each CPU has spent on the hook while watching, since the last call.
   std::vector<double> advance(const std::vector<pmu_cpu_stats>& stats);
 
   double total_seconds() const { return total_seconds_; }

@@ -6,21 +6,29 @@
 
 namespace pmuscope {
 
-std::map<int, double> read_idle_ns(const HostPaths& paths) {
+std::map<int, CpuTimes> read_cpu_times(const HostPaths& paths) {
   const double tick_ns = 1e9 / static_cast<double>(::sysconf(_SC_CLK_TCK));
   const std::string stat = read_kernel_file(paths.procfs + "/stat").value_or("");
-  std::map<int, double> idle_ns;
+  std::map<int, CpuTimes> times;
   for (const std::string_view line : split(stat, '\n')) {
     if (!line.starts_with("cpu")) break;
-    // cpuN user nice system idle iowait ...
+    // cpuN user nice system idle iowait irq softirq ...
     const std::vector<std::string_view> fields = split(line, ' ');
     const auto cpu = parse_integer<int>(fields[0].substr(3));
-    if (!cpu || fields.size() < 6) continue;
-    const uint64_t ticks = parse_integer<uint64_t>(fields[4]).value_or(0) +
-                           parse_integer<uint64_t>(fields[5]).value_or(0);
-    idle_ns[*cpu] = static_cast<double>(ticks) * tick_ns;
+    if (!cpu || fields.size() < 8) continue;
+    const auto ns = [&](size_t field) {
+      return static_cast<double>(parse_integer<uint64_t>(fields[field]).value_or(0)) * tick_ns;
+    };
+    times[*cpu] = {
+        .idle = ns(4) + ns(5), .tasks = ns(1) + ns(2) + ns(3), .interrupts = ns(6) + ns(7)};
   }
-  return idle_ns;
+  return times;
+}
+
+double idle_ns_between(const CpuTimes& before, const CpuTimes& after) {
+  const double idle = after.idle - before.idle;
+  if (idle <= 0) return idle;
+  return idle + (after.interrupts - before.interrupts) * idle / (idle + after.tasks - before.tasks);
 }
 
 }  // namespace pmuscope

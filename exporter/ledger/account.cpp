@@ -34,7 +34,7 @@ std::optional<double> Account::scale(const Layout::Group& group) {
     enabled = std::min(enabled, running + kMostCarriedNs);
     return std::nullopt;
   }
-  return running < enabled ? enabled / running : 1;
+  return running > 0 ? enabled / running : 1;
 }
 
 const Totals& Account::settle(const Layout& layout) {

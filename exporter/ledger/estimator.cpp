@@ -19,6 +19,8 @@ constexpr double kMostSurprise = 4;
 // /proc/stat gives idle time in steps of 10 ms, so a few steps are carried to later intervals.
 constexpr double kMostBusyCarryNs = 30e6;
 
+double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
 double column_sum(std::span<const Row> rows, size_t column) {
   double sum = 0;
   for (const Row& row : rows) sum += row.counts[column];
@@ -28,7 +30,7 @@ double column_sum(std::span<const Row> rows, size_t column) {
 // Replaces a column of the rows with their shares of a total. Returns what is left over.
 double share_column(std::span<Row> rows, size_t column, double total) {
   const double expected = column_sum(rows, column);
-  const double factor = expected > 0 ? std::min(total / expected, kMostSurprise) : 0;
+  const double factor = std::min(ratio(total, expected), kMostSurprise);
   // The running sum is what is rounded, so that whole numbers add up.
   double seen = 0;
   double given = 0;
@@ -89,6 +91,22 @@ void Estimator::add(Interval interval) {
   }
 }
 
+// For each group and row: the part of the row's time in the gaps that its count stands for. Counts
+// are shared by what was seen while the group ran, so this must follow the same weights.
+std::vector<Counts> Estimator::share_running(const std::vector<Row>& rows,
+                                             const Counts& total) const {
+  std::vector<Counts> shares;
+  for (const auto& [enabled, running] : layout_.groups) {
+    Counts& of_rows = shares.emplace_back();
+    const double in_windows = ratio(column_sum(rows, running), column_sum(rows, enabled));
+    if (in_windows == 0) continue;
+    const double correction = ratio(total[running], total[enabled]) / in_windows;
+    for (const Row& row : rows)
+      of_rows.push_back(ratio(row.counts[running], row.counts[enabled]) * correction);
+  }
+  return shares;
+}
+
 void Estimator::share_cpu(Cpu& cpu, std::vector<Row>& shares) const {
   std::vector<Row> rows = std::exchange(cpu.expected, {});
   Counts& total = cpu.unwatched;
@@ -106,18 +124,32 @@ void Estimator::share_cpu(Cpu& cpu, std::vector<Row>& shares) const {
   } else {
     unseen.counts[0] = share_column(rows, 0, total[0]);
   }
+  const std::vector<Counts> running_shares = share_running(rows, total);
   for (size_t column = 1; column < layout_.columns; ++column) {
-    unseen.counts[column] = share_column(rows, column, total[column]);
+    // The idle task's part is dropped, so it gets none of a surprise.
+    const double expected = column_sum(rows, column);
+    const double idle =
+        rows[0].counts[column] * (expected > total[column] ? total[column] / expected : 1);
+    unseen.counts[column] =
+        share_column(std::span(rows).subspan(1), column, total[column] - std::round(idle));
   }
   rows[0] = std::move(unseen);
 
-  for (Row& row : rows) {
-    // A group ran for the same part of each row's time as of the CPU's.
-    for (const Layout::Group& group : layout_.groups) {
-      for (const size_t column : {group.enabled_column, group.running_column}) {
-        row.counts[column] = std::round(row.counts[0] * (total[column] / total[0]));
-      }
+  for (size_t g = 0; g < layout_.groups.size(); ++g) {
+    const auto [enabled, running] = layout_.groups[g];
+    // If it ran in no window, all its counts are unseen, and the tasks' zeros are no measurement.
+    const bool seen = !running_shares[g].empty();
+    const double busy_ns = column_sum(rows, 0);
+    for (size_t i = 0; i < rows.size(); ++i) {
+      Counts& counts = rows[i].counts;
+      const double time_ns = seen ? counts[0] : i == 0 ? busy_ns : 0;
+      counts[enabled] = std::round(time_ns * (total[enabled] / total[0]));
+      const double share =
+          seen && i > 0 ? running_shares[g][i] : ratio(total[running], total[enabled]);
+      counts[running] = std::round(counts[enabled] * share);
     }
+  }
+  for (Row& row : rows) {
     if (row.counts != nothing) shares.push_back(std::move(row));
   }
 }

@@ -43,6 +43,7 @@ class Estimator {
   };
 
   void add_gap(Cpu& cpu, const Counts& unwatched);
+  std::vector<Counts> share_running(const std::vector<Row>& rows, const Counts& total) const;
   void share_cpu(Cpu& cpu, std::vector<Row>& shares) const;
 
   Layout layout_;

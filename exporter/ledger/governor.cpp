@@ -16,6 +16,7 @@ constexpr double kWindowBudget = 0.6;
 constexpr double kMostWatchedShare = 0.6;
 constexpr double kPeriodSeconds = 0.1;
 constexpr double kLeastWindowSeconds = 0.001;
+constexpr double kMostRepaymentSeconds = 0.5;  // for a window that a stopped exporter left open
 
 // Exact counting returns once the load has been under this part of the budget for a while. That
 // while doubles each time a storm follows soon after.
@@ -92,7 +93,9 @@ Duration Governor::window() const {
 Duration Governor::draw_gap() {
   // On a busy host windows close late, and the gaps must pay for their real length.
   const double real_window = recent_windows_ > 0 ? recent_watched_seconds_ / recent_windows_ : 0;
-  const double mean = std::max(to_seconds(window()), real_window) * (1 / watched_share() - 1);
+  const double gaps_per_window = 1 / watched_share() - 1;
+  const double mean = std::max(to_seconds(window()) * gaps_per_window,
+                               std::min(real_window * gaps_per_window, kMostRepaymentSeconds));
   // Random, so that the windows cannot keep step with periodic work.
   return from_seconds(mean * std::uniform_real_distribution(0.25, 1.75)(random_));
 }

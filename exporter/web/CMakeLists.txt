@@ -1,6 +1,6 @@
 find_package(OpenSSL REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
-pkg_check_modules(WEB REQUIRED IMPORTED_TARGET libcrypt yaml-cpp)
+pkg_check_modules(WEB REQUIRED IMPORTED_TARGET libcrypt)
 pmuscope_module(web pmuscope_base)
 target_link_libraries(pmuscope_web PRIVATE PkgConfig::HTTPLIB PkgConfig::WEB OpenSSL::SSL ZLIB::ZLIB)

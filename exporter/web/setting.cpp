@@ -2,51 +2,19 @@
 
 #include <fmt/core.h>
 #include <yaml-cpp/depthguard.h>
-#include <yaml-cpp/eventhandler.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "base/yaml.h"
 
 namespace pmuscope {
 namespace {
 
 constexpr size_t kMaxWebFileBytes = 1 << 20;
-
-// Notes where a document's first value is. YAML::LoadAll would do, but never returns on ",".
-struct FirstValue : YAML::EventHandler {
-  using Mark = YAML::Mark;
-  using Text = const std::string&;
-  using Style = YAML::EmitterStyle::value;
-
-  void note(const Mark& at) { line = line.value_or(at.line + 1); }
-  void OnScalar(const Mark& at, Text, YAML::anchor_t, Text) override { note(at); }
-  void OnSequenceStart(const Mark& at, Text, YAML::anchor_t, Style) override { note(at); }
-  void OnMapStart(const Mark& at, Text, YAML::anchor_t, Style) override { note(at); }
-  void OnDocumentStart(const Mark& at) override { start_line = at.line + 1; }
-  void OnDocumentEnd() override {}
-  void OnNull(const Mark&, YAML::anchor_t) override {}
-  void OnAlias(const Mark&, YAML::anchor_t) override {}
-  void OnSequenceEnd() override {}
-  void OnMapEnd() override {}
-
-  std::optional<int> line;
-  int start_line = 1;
-};
-
-// The line of whatever follows the first document, which YAML::Load would pass over in silence.
-std::optional<int> line_of_excess(const std::string& yaml) {
-  std::istringstream stream(yaml);
-  YAML::Parser parser(stream);
-  FirstValue first;
-  FirstValue rest;
-  if (!parser.HandleNextDocument(first) || !parser.HandleNextDocument(rest)) return std::nullopt;
-  return parser.HandleNextDocument(rest) ? rest.line.value_or(rest.start_line) : rest.line;
-}
 
 std::optional<std::string> content_of(const std::string& path) {
   try {

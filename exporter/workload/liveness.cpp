@@ -20,8 +20,10 @@ bool process_lives(const HostPaths& paths, uint32_t pid, const std::string& comm
   const size_t close = stat.rfind(") ");
   if (open == std::string::npos || close == std::string::npos) return false;
   const std::string name = stat.substr(open + 1, close - open - 1);
-  const bool is_worker = name.starts_with("kworker/") && name.starts_with(comm);
-  return stat[close + 2] != 'Z' && (is_worker || valid_utf8(name.substr(0, kCommBytes)) == comm);
+  const bool is_one_of_many =
+      name.starts_with(comm + "/") || (name.starts_with("kworker/") && name.starts_with(comm));
+  return stat[close + 2] != 'Z' &&
+         (is_one_of_many || valid_utf8(name.substr(0, kCommBytes)) == comm);
 }
 
 }  // namespace pmuscope

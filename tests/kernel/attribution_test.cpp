@@ -22,6 +22,15 @@ TEST(Attribution, ThreadsGoToTheirProcess) {
             0);
 }
 
+TEST(Attribution, KernelThreadsOfAKindShareOneSeries) {
+  Exporter exporter;
+  const TestCgroup cgroup("migrating");
+  cgroup.run_workload({"pin=0", "pin=1", "pin=0"});  // each CPU's migration thread does these
+  const Scrape scrape = exporter.scrape();
+  EXPECT_GE(scrape.process("context_switches", "/", "migration"), 2);
+  EXPECT_THAT(scrape.text(), testing::Not(testing::HasSubstr("migration/")));
+}
+
 TEST(Attribution, AChildCgroupIsNotPartOfItsParent) {
   Exporter exporter;
   const TestCgroup parent("parent");

@@ -70,7 +70,8 @@ def test_repeated_lists_add_up():
         ("events: [default, page-falts]\n", 1, "page-faults"),
         ("series.retention: 300\n", 1, "like 30s"),
         ("log.level: info\nlog:\n  level: debug\n", 3, "also set on line 1"),
-        ("log.level: info\n---\nlog.level: debug\n", 3, "also set on line 1"),
+        ("log.level: info\n---\nlog.level: debug\n", 3, "one mapping"),
+        ('{"log.level": "debug"},', 1, "one mapping"),
         ("events: {cycles,instructions}\n", 1, "quote it"),
         ("- default\n", 1, "expected lines like"),
         ("log.level=debug\n", 1, "expected lines like"),
@@ -78,7 +79,7 @@ def test_repeated_lists_add_up():
         ("events: " + "[" * 100_000, 1, "not valid YAML"),
         ("log: &loop {level: *loop}\n", 1, "takes one value"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_bad_file_is_refused_with_its_line(tmp_path, text, line, words):
     file = tmp_path / "config.yaml"

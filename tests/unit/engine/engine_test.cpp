@@ -35,12 +35,16 @@ TEST(HookCost, ChargesCostWhatTheTimedOnesDid) {
   EXPECT_DOUBLE_EQ(cost.total_seconds(), 1200e-6);
 }
 
-TEST(IdleTime, AddsIoWaitForEachOnlineCpu) {
+TEST(IdleTime, IncludesIoWaitAndItsShareOfInterrupts) {
   const TempDir procfs;
-  procfs.write("stat",
-               "cpu  9 9 9 9 9\ncpu0 1 2 3 400 50 6\ncpu13 1 2 3 7 0 6\nintr 1 2 3 4 5 6\n");
-  EXPECT_EQ(read_idle_ns({.procfs = procfs.path()}),
-            (std::map<int, double>{{0, 4.5e9}, {13, 7e7}}));
+  procfs.write(
+      "stat",
+      "cpu  9 9 9 9 9 9 9\ncpu0 10 20 20 400 50 30 70\ncpu13 0 0 0 7 0 0 0\nintr 1 2 3 4 5 6 7\n");
+  const std::map<int, CpuTimes> times = read_cpu_times({.procfs = procfs.path()});
+  EXPECT_EQ(times.size(), 2);
+  EXPECT_DOUBLE_EQ(idle_ns_between({}, times.at(0)), 4.5e9 + 0.9e9);
+  EXPECT_EQ(idle_ns_between({}, times.at(13)), 7e7);
+  EXPECT_EQ(idle_ns_between(times.at(0), times.at(0)), 0);
 }
 
 TEST(Liveness, NeedsTheSameNameAndNoZombie) {
@@ -53,6 +57,7 @@ TEST(Liveness, NeedsTheSameNameAndNoZombie) {
   EXPECT_FALSE(process_lives(paths, 1, "a"));
   EXPECT_FALSE(process_lives(paths, 2, "dead"));
   EXPECT_TRUE(process_lives(paths, 3, "kworker/0:1"));
+  EXPECT_TRUE(process_lives(paths, 3, "kworker"));
   EXPECT_FALSE(process_lives(paths, 4, "gone"));
 }
 

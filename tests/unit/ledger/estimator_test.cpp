@@ -29,6 +29,22 @@ TEST(Estimator, SharesEachEventByItsOwnProportions) {
   EXPECT_TRUE(estimator.share_out().empty()) << "nothing is given twice";
 }
 
+TEST(Estimator, AGroupThatRanInNoWindowGivesTasksNoZeros) {
+  Estimator estimator(small_layout());
+  estimator.add({{0,
+                  {.rows = {row_of("/a", "a", {10 * kMs, 0, 0, 10 * kMs, 0})},
+                   .unwatched = {100 * kMs, 0, 400, 100 * kMs, 50 * kMs}}}});
+  auto shares = shares_by_comm(estimator);
+  EXPECT_EQ(shares["a"], (Counts{100 * kMs, 0, 0, 0, 0}));
+  EXPECT_EQ(shares[std::string(kOther)], (Counts{0, 0, 400, 100 * kMs, 50 * kMs}));
+}
+
+TEST(Estimator, ASurpriseIsNotLostToTheIdleTask) {
+  Estimator estimator(small_layout());
+  estimator.add({{0, {.idle = {10 * kMs, 10, 0, 0, 0}, .unwatched = {100 * kMs, 350, 0, 0, 0}}}});
+  EXPECT_EQ(shares_by_comm(estimator)[std::string(kOther)][kSoftware], 250);
+}
+
 TEST(Estimator, KeepsCpusApart) {
   Estimator estimator(small_layout());
   estimator.add(

@@ -59,6 +59,13 @@ TEST(Governor, HoldsAnyStormUnderTheBudgetAndReturns) {
   }
 }
 
+TEST(Governor, AWindowThatWasLeftOpenDoesNotSuspendTheNext) {
+  Simulation simulation;
+  simulation.run(2, 0.3);
+  simulation.governor.observe(at_second(62), std::chrono::seconds(60), {0, 18});
+  EXPECT_LT(simulation.governor.draw_gap(), std::chrono::seconds(1));
+}
+
 TEST(Governor, DoesNotFlapAroundTheBudget) {
   Simulation simulation;
   simulation.run(300, [](double second) { return 0.01 + 0.002 * std::sin(second); });
