@@ -1,0 +1,82 @@
+{{- define "pmuscope.name" -}}
+{{ .Values.nameOverride | default .Chart.Name | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "pmuscope.fullname" -}}
+{{- $name := include "pmuscope.name" . }}
+{{- $joined := ternary .Release.Name (printf "%s-%s" .Release.Name $name) (contains $name .Release.Name) -}}
+{{ .Values.fullnameOverride | default $joined | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "pmuscope.namespace" -}}
+{{ .Values.namespaceOverride | default .Release.Namespace }}
+{{- end }}
+
+{{- define "pmuscope.serviceAccount" -}}
+{{ .Values.serviceAccount.name | default (ternary (include "pmuscope.fullname" .) "default" .Values.serviceAccount.create) }}
+{{- end }}
+
+{{- define "pmuscope.image" -}}
+{{- with .Values.image }}
+{{- with .registry }}{{ . }}/{{ end }}{{ .repository }}
+{{- if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{- define "pmuscope.selector" -}}
+app.kubernetes.io/name: {{ include "pmuscope.name" . | quote }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{/* Takes the root context and an object's own labels. The selector's labels always win. */}}
+{{- define "pmuscope.labels" -}}
+{{- $root := first . }}
+{{- $standard := dict
+  "app.kubernetes.io/version" $root.Chart.AppVersion
+  "app.kubernetes.io/managed-by" $root.Release.Service
+  "helm.sh/chart" (printf "%s-%s" $root.Chart.Name $root.Chart.Version | replace "+" "_") }}
+{{- if $root.Values.releaseLabel }}{{ $_ := set $standard "release" $root.Release.Name }}{{ end }}
+{{- $selector := include "pmuscope.selector" $root | fromYaml }}
+{{- merge $selector (last . | default dict) ($root.Values.commonLabels | default dict) $standard | toYaml }}
+{{- end }}
+
+{{/* Takes the same as pmuscope.labels. */}}
+{{- define "pmuscope.metadata" -}}
+name: {{ include "pmuscope.fullname" (first .) | quote }}
+namespace: {{ include "pmuscope.namespace" (first .) | quote }}
+labels: {{- include "pmuscope.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "pmuscope.containerSecurityContext" -}}
+{{- $context := deepCopy .Values.containerSecurityContext }}
+{{- $capabilities := $context.capabilities | default dict }}
+{{- $added := $capabilities.add | default list }}
+{{- if .Values.legacyCapabilities }}
+{{- $added = concat $added (list "SYS_ADMIN" "SYS_RESOURCE") }}
+{{- end }}
+{{- if .Values.symbolCapabilities }}
+{{- if not .Values.hostPID }}{{ fail "symbolCapabilities=true needs hostPID=true" }}{{ end }}
+{{- $added = concat $added (list "SYS_PTRACE" "DAC_READ_SEARCH" "SYSLOG") }}
+{{- end }}
+{{- set $context "capabilities" (set $capabilities "add" (uniq $added)) | toYaml }}
+{{- end }}
+
+{{/* Takes the root context and a path. A kubelet has neither client certificate nor password. */}}
+{{- define "pmuscope.check" -}}
+{{- if (first .).Values.webConfig.secretName -}}
+tcpSocket: {port: metrics}
+{{- else -}}
+httpGet: {port: metrics, path: {{ last . }}}
+{{- end }}
+{{- end }}
+
+{{/* Takes the root context and a pattern under dashboards/. Gives each file's text by its path. */}}
+{{- define "pmuscope.files" -}}
+{{- $files := dict }}
+{{- range $path, $bytes := (first .).Files.Glob (printf "dashboards/%s" (last .)) }}
+{{- $_ := set $files $path (toString $bytes) }}
+{{- else }}
+{{- fail "the chart's link 'dashboards' was not followed: install the output of 'helm package' instead" }}
+{{- end }}
+{{- toJson $files }}
+{{- end }}

@@ -1,0 +1,99 @@
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  {{- include "pmuscope.metadata" (list . dict) | nindent 2 }}
+  {{- with .Values.daemonsetAnnotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  selector:
+    matchLabels: {{- include "pmuscope.selector" . | nindent 6 }}
+  revisionHistoryLimit: {{ .Values.revisionHistoryLimit }}
+  updateStrategy:
+    {{- if eq .Values.updateStrategy.type "OnDelete" }}
+    type: OnDelete
+    {{- else }}
+    {{- toYaml .Values.updateStrategy | nindent 4 }}
+    {{- end }}
+  template:
+    metadata:
+      labels: {{- include "pmuscope.labels" (list . .Values.podLabels) | nindent 8 }}
+      {{- $annotations := dict "checksum/config" (toYaml .Values.config | sha256sum) }}
+      {{- if .Values.scrapeAnnotations }}
+      {{- $_ := set $annotations "prometheus.io/scrape" "true" }}
+      {{- $_ := set $annotations "prometheus.io/port" (toString .Values.service.port) }}
+      {{- end }}
+      annotations: {{- merge dict (.Values.podAnnotations | default dict) $annotations | toYaml | nindent 8 }}
+    spec:
+      serviceAccountName: {{ include "pmuscope.serviceAccount" . | quote }}
+      automountServiceAccountToken: true
+      enableServiceLinks: false
+      {{- range $key := list "hostPID" "securityContext" "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- if get $.Values $key }}
+      {{- pick $.Values $key | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      containers:
+        - name: pmuscope
+          image: {{ include "pmuscope.image" . | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --web.listen-address=:{{ .Values.service.port }}
+            - --path.procfs=/host/proc
+            {{- if .Values.config }}
+            - --config.file=/etc/pmuscope/config/pmuscope.yaml
+            {{- end }}
+            {{- if .Values.webConfig.secretName }}
+            - --web.config.file=/etc/pmuscope/web/web.yml
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          env:
+            - name: NODE_NAME
+              valueFrom:
+                fieldRef: {fieldPath: spec.nodeName}
+            {{- range $name, $value := .Values.env }}
+            - name: {{ quote $name }}
+              value: {{ quote $value }}
+            {{- end }}
+          ports:
+            - name: metrics
+              containerPort: {{ .Values.service.port }}
+          livenessProbe:
+            {{- include "pmuscope.check" (list . "/-/healthy") | nindent 12 }}
+            {{- with .Values.livenessProbe }}{{ toYaml . | nindent 12 }}{{ end }}
+          readinessProbe:
+            {{- include "pmuscope.check" (list . "/-/ready") | nindent 12 }}
+            {{- with .Values.readinessProbe }}{{ toYaml . | nindent 12 }}{{ end }}
+          resources: {{- toYaml .Values.resources | nindent 12 }}
+          securityContext: {{- include "pmuscope.containerSecurityContext" . | nindent 12 }}
+          terminationMessagePolicy: FallbackToLogsOnError
+          volumeMounts:
+            # Over the container's own view of it, so that commands run by `kubectl exec` need no flag.
+            - {name: cgroup, mountPath: /sys/fs/cgroup, readOnly: true}
+            - {name: proc, mountPath: /host/proc, readOnly: true}
+            {{- if .Values.config }}
+            - {name: config, mountPath: /etc/pmuscope/config, readOnly: true}
+            {{- end }}
+            {{- if .Values.webConfig.secretName }}
+            - {name: web, mountPath: /etc/pmuscope/web, readOnly: true}
+            {{- end }}
+            {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
+      volumes:
+        - name: cgroup
+          hostPath: {path: /sys/fs/cgroup, type: Directory}
+        - name: proc
+          hostPath: {path: /proc, type: Directory}
+        {{- if .Values.config }}
+        - name: config
+          configMap:
+            name: {{ include "pmuscope.fullname" . | quote }}
+        {{- end }}
+        {{- with .Values.webConfig.secretName }}
+        - name: web
+          secret:
+            secretName: {{ quote . }}
+        {{- end }}
+        {{- with .Values.extraVolumes }}{{ toYaml . | nindent 8 }}{{ end }}

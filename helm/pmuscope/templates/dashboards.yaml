@@ -1,0 +1,18 @@
+{{- if .Values.dashboards.enabled }}
+{{- range $path, $text := include "pmuscope.files" (list . "*.json") | fromJson }}
+{{- $name := printf "%s-%s" (include "pmuscope.fullname" $) (base $path | trimSuffix ".json" | trimPrefix "pmuscope-") }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ quote $name }}
+  namespace: {{ $.Values.dashboards.namespace | default (include "pmuscope.namespace" $) | quote }}
+  labels: {{- include "pmuscope.labels" (list $ $.Values.dashboards.labels) | nindent 4 }}
+  {{- with $.Values.dashboards.annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+data:
+  {{- /* The sidecar writes every chart's dashboards into one folder, under these keys. */}}
+  {{ $name }}.json: | {{- trim $text | nindent 4 }}
+{{- end }}
+{{- end }}

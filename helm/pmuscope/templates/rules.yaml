@@ -1,0 +1,11 @@
+{{- if .Values.prometheusRule.enabled }}
+{{- $groups := list }}
+{{- range include "pmuscope.files" (list . "rules/*.yaml") | fromJson }}
+{{- $groups = concat $groups (fromYaml .).groups }}
+{{- end }}
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata: {{- include "pmuscope.metadata" (list . .Values.prometheusRule.additionalLabels) | nindent 2 }}
+spec:
+  groups: {{- toYaml $groups | nindent 4 }}
+{{- end }}
