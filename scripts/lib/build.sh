@@ -3,6 +3,10 @@
 
 mapfile -t LIBRARY_PACKAGES < <(grep -v '^#' "$ROOT/scripts/lib/library-packages.txt")
 
+# The tests build this code three times: here, in a clone and in the image. ccache makes that once.
+# The last two only read the cache, so every object in it has passed -Werror.
+export CCACHE_BASEDIR=$ROOT CCACHE_IGNOREOPTIONS=-Werror
+
 install_build_packages() {
   local bpftool=bpftool
   # Ubuntu ships bpftool inside its kernel tools.
@@ -28,7 +32,7 @@ compile() {
 # build_with_tests [TARGET...]: the release build and its test programs, in $PMUSCOPE_BUILD.
 build_with_tests() {
   install_build_packages
-  apt_install libgtest-dev libgmock-dev
-  configure "$PMUSCOPE_BUILD" -DPMUSCOPE_TESTS=ON -DPMUSCOPE_WERROR=ON
+  apt_install ccache libgtest-dev libgmock-dev
+  configure "$PMUSCOPE_BUILD" -DPMUSCOPE_TESTS=ON -DPMUSCOPE_WERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
   compile "$PMUSCOPE_BUILD" "$@"
 }

@@ -68,6 +68,14 @@ apt_unpack() {
   done
 }
 
+# Guests and clean roots take their packages from the mirror that the host's package lists name.
+require_debian_host() {
+  if [[ $(uname -m) != x86_64 ]] || ! grep -qs '^ID=debian' /etc/os-release; then
+    skip "this suite needs an x86_64 Debian host"
+  fi
+  [[ -n $(apt-get indextargets 'Label: Debian') ]] || apt_update
+}
+
 # conda_install NAME SPEC...: puts programs that Debian lacks on PATH, from conda-forge.
 conda_install() {
   local prefix=$PMUSCOPE_CACHE/conda/$1

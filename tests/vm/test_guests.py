@@ -3,6 +3,7 @@
 import urllib.request
 
 import pytest
+
 from guest import ARM64, RISCV64, X86_5_10, X86_6_1, X86_6_12, Guest
 
 

@@ -1,0 +1,48 @@
+"""The Debian package under the node's systemd."""
+
+import re
+
+import pytest
+
+import cluster_node
+from exporter import total
+from processes import wait_for
+from release import exporter_credentials, scrape, tracing_programs
+
+
+@pytest.fixture(scope="module")
+def node(cluster):
+    cluster.node.run("""
+        echo 3 >/proc/sys/kernel/perf_event_paranoid
+        mkdir -p /etc/pmuscope
+        echo 'overhead.budget: off' >/etc/pmuscope/pmuscope.yaml
+        dpkg --force-confold --install /root/pmuscope.deb
+    """)
+    yield cluster.node
+    cluster.node.run("dpkg --purge pmuscope")
+    wait_for(lambda: not tracing_programs(cluster), "removal to stop the service")
+
+
+def wait_for_metrics():
+    return wait_for(lambda: scrape(cluster_node.ADDRESS), "the service to answer", 180)
+
+
+def test_installing_starts_a_confined_service_that_counts_each_unit(cluster, node):
+    wait_for_metrics()
+    node.run("systemd-run --wait --unit=faults dd if=/dev/zero of=/dev/null bs=64M count=1")
+    samples = scrape(cluster_node.ADDRESS)
+    faults = total(samples, "pmuscope_cgroup_page_faults_total", 'workload="faults.service"')
+    assert 16384 <= faults < 16384 * 1.05
+    assert tracing_programs(cluster)
+
+    user, capabilities = exporter_credentials(cluster)
+    assert user != 0 and capabilities == {"BPF", "PERFMON", "SYS_ADMIN"}
+    verdict = node.run("systemd-analyze security pmuscope.service").splitlines()[-1]
+    print(verdict)
+    assert float(re.search(r"service: ([\d.]+)", verdict)[1]) < 3
+
+
+def test_the_service_gives_up_sys_admin_where_the_kernel_allows(cluster, node):
+    node.run("echo 2 >/proc/sys/kernel/perf_event_paranoid; systemctl restart pmuscope")
+    wait_for_metrics()
+    assert exporter_credentials(cluster)[1] == {"BPF", "PERFMON"}

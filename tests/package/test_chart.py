@@ -1,0 +1,115 @@
+"""What the chart renders. The kubernetes suite installs it."""
+
+import json
+import re
+import tarfile
+
+import pytest
+import yaml
+
+from artifacts import IMAGE
+from chart import CHART, CI_VALUES, only, render
+from debian import output_of
+from exporter import PMUSCOPE
+from processes import ROOT
+
+
+@pytest.fixture(scope="module")
+def packaged(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("chart")
+    output_of("helm", "package", CHART, f"--destination={directory}")
+    (archive,) = directory.iterdir()
+    return archive
+
+
+def pod(*options):
+    return only("DaemonSet", render(*options))["spec"]["template"]["spec"]
+
+
+@pytest.mark.parametrize("values", CI_VALUES, ids=lambda path: path.stem)
+def test_lint_passes(values):
+    assert "0 chart(s) failed" in output_of("helm", "lint", "--strict", CHART, f"--values={values}")
+
+
+def test_the_rules_are_those_in_dashboards(packaged):
+    files = sorted((ROOT / "dashboards/rules").glob("*.yaml"))
+    expected = [group for file in files for group in yaml.safe_load(file.read_text())["groups"]]
+    manifests = render("--set=prometheusRule.enabled=true", chart=packaged)
+    assert expected and only("PrometheusRule", manifests)["spec"]["groups"] == expected
+
+
+def test_the_dashboards_are_those_in_dashboards(packaged):
+    expected = {
+        f"pmuscope-{file.name}": json.loads(file.read_text())
+        for file in (ROOT / "dashboards").glob("*.json")
+    }
+    shipped = {
+        name: json.loads(text)
+        for manifest in render("--set=dashboards.enabled=true", chart=packaged)
+        if manifest["metadata"]["labels"].get("grafana_dashboard") == "1"
+        for name, text in manifest["data"].items()
+    }
+    assert expected and shipped == expected
+
+
+def test_the_packaged_chart_leaves_out_the_dashboards_source(packaged):
+    with tarfile.open(packaged) as archive:
+        assert not [name for name in archive.getnames() if "/source/" in name]
+
+
+def test_the_default_image_has_the_programs_version():
+    version = re.search(r"\d+\.\d+\.\d+", output_of(PMUSCOPE, "--version"))[0]
+    assert pod()["containers"][0]["image"] == IMAGE == f"localhost/pmuscope:{version}"
+
+
+def test_the_defaults_grant_the_least():
+    spec = pod()
+    assert not {"hostNetwork", "hostPID", "hostIPC"} & spec.keys()
+    assert spec["securityContext"]["runAsNonRoot"]
+    assert spec["securityContext"]["seccompProfile"] == {"type": "RuntimeDefault"}
+    (container,) = spec["containers"]
+    assert container["securityContext"] == {
+        "allowPrivilegeEscalation": False,
+        "readOnlyRootFilesystem": True,
+        "capabilities": {"drop": ["ALL"], "add": ["BPF", "PERFMON"]},
+    }
+    assert all(mount["readOnly"] for mount in container["volumeMounts"])
+    rule = {"apiGroups": [""], "resources": ["pods"], "verbs": ["list", "watch"]}
+    assert only("ClusterRole", render())["rules"] == [rule]
+
+
+def test_legacy_capabilities_adds_two():
+    context = pod("--set=legacyCapabilities=true")["containers"][0]["securityContext"]
+    assert context["capabilities"]["add"] == ["BPF", "PERFMON", "SYS_ADMIN", "SYS_RESOURCE"]
+
+
+def test_a_changed_configuration_restarts_the_pods():
+    before, after = (render(f"--set=config.events={events}") for events in ("default", "tlb"))
+    assert yaml.safe_load(only("ConfigMap", after)["data"]["pmuscope.yaml"]) == {"events": "tlb"}
+    templates = [only("DaemonSet", manifests)["spec"]["template"] for manifests in (before, after)]
+    assert templates[0] != templates[1]
+
+
+def test_a_users_labels_cannot_break_the_selector():
+    labels = '{"app.kubernetes.io/name": "other", "team": "sre"}'
+    spec = only("DaemonSet", render(f"--set-json=podLabels={labels}"))["spec"]
+    expected = {**spec["selector"]["matchLabels"], "team": "sre"}
+    assert expected.items() <= spec["template"]["metadata"]["labels"].items()
+
+
+@pytest.mark.parametrize(
+    "values, complaint",
+    [
+        ("legacyCapabilites=true", "legacyCapabilites"),
+        ("service.port=70000", "port"),
+        ("prometheus.monitor.interval=30", "interval"),
+        ("prometheus.monitor.enabled=true,prometheus.podMonitor.enabled=true", "only one of"),
+        ("prometheus.monitor.enabled=true,service.enabled=false", "needs service.enabled"),
+        ("symbolCapabilities=true", "needs hostPID"),
+        ("serviceAccount.create=false", "set serviceAccount.name"),
+    ],
+)
+def test_wrong_values_are_refused_by_name(values, complaint):
+    with pytest.raises(RuntimeError) as error:
+        render(f"--set={values}")
+    assert complaint in str(error.value).partition("\n")[2]

@@ -1,0 +1,111 @@
+"""The Debian package, `cmake --install`, the man page and a fresh clone."""
+
+import os
+import re
+import subprocess
+import urllib.request
+
+import pytest
+
+from artifacts import debian_package
+from debian import output_of
+from debian_root import HOST_RELEASE, copy_minimal_root, inside, install
+from exporter import PMUSCOPE, parse_exposition
+from processes import BUILD, ROOT, free_port, running, wait_for
+
+
+def assert_serves_metrics(command, log):
+    """Runs an exporter's command line until it has counted page faults, and stops it."""
+    address = f"127.0.0.1:{free_port()}"
+
+    with running([*command, f"--web.listen-address={address}"], log) as process:
+
+        def faults():
+            assert process.poll() is None, log.read_text()
+            output_of("dd", "if=/dev/zero", "of=/dev/null", "bs=1M", "count=1")
+            with urllib.request.urlopen(f"http://{address}/metrics", timeout=60) as response:
+                samples = parse_exposition(response.read().decode())
+            return samples["pmuscope_node_page_faults_total"] >= 256
+
+        wait_for(faults, "the page faults of a 1 MiB buffer", 1200)
+    assert process.returncode == 0, log.read_text()
+
+
+def test_the_package_serves_metrics_in_a_clean_debian_and_leaves_nothing(tmp_path):
+    root = tmp_path / "root"
+    copy_minimal_root(HOST_RELEASE, root)
+    debian_package(tmp_path).rename(root / "pmuscope.deb")
+    install(root, "/pmuscope.deb")
+
+    for pattern, place in (("rules/*.yaml", "rules"), ("*.json", "dashboards")):
+        expected = {file.name: file.read_bytes() for file in (ROOT / "dashboards").glob(pattern)}
+        shipped = (root / "usr/share/pmuscope" / place).iterdir()
+        assert expected and {file.name: file.read_bytes() for file in shipped} == expected
+    assert (root / "usr/share/man/man1/pmuscope.1").is_file()
+    enabled = root / "etc/systemd/system/multi-user.target.wants/pmuscope.service"
+    assert enabled.is_symlink()
+
+    # With every example in it switched on, which a new installation must not undo.
+    config = root / "etc/pmuscope/pmuscope.yaml"
+    edited = re.sub(r"^#(?=\w)", "", config.read_text(), flags=re.MULTILINE)
+    config.write_text(edited)
+    output_of(*inside(root, "dpkg", "--install", "/pmuscope.deb"))
+    assert config.read_text() == edited
+    command = inside(root, "pmuscope", "serve", "--config.file=/etc/pmuscope/pmuscope.yaml")
+    assert_serves_metrics(command, tmp_path / "log")
+
+    output_of(*inside(root, "dpkg", "--purge", "pmuscope"))
+    assert [path.name for path in root.rglob("*pmuscope*")] == ["pmuscope.deb"]
+
+
+def test_cmake_installs_under_its_prefix_and_keeps_an_existing_configuration(tmp_path):
+    command = ("env", f"DESTDIR={tmp_path}", "cmake", "--install", BUILD, "--prefix", "/opt")
+    output_of(*command)
+    assert [path.name for path in tmp_path.iterdir()] == ["opt"]
+    assert output_of(tmp_path / "opt/bin/pmuscope", "--version") == output_of(PMUSCOPE, "--version")
+
+    output_of(*command, "--component", "service")
+    assert (tmp_path / "opt/lib/systemd/system/pmuscope.service").is_file()
+    config = tmp_path / "etc/pmuscope/pmuscope.yaml"
+    config.write_text("events: tlb\n")
+    output_of(*command, "--component", "service")
+    assert config.read_text() == "events: tlb\n"
+
+
+@pytest.fixture(scope="module")
+def man_page():
+    """The page's subsections by title, as plain text."""
+    command = ["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=500n", BUILD / "pmuscope.1"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert done.stderr == ""
+    parts = re.split(r"^ {0,3}(\S.*)\n", done.stdout, flags=re.MULTILINE)
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+def test_the_man_page_has_each_command_with_exactly_its_flags(man_page):
+    def flags(text):
+        terms = re.findall(r"^ +((?:--?[a-z][\w.-]*,? ?)+)", text, flags=re.MULTILINE)
+        return set(re.findall(r"-[\w.-]+", " ".join(terms))) - {"-h", "--help", "--version"}
+
+    def documented(title):
+        text = man_page[title]
+        shared = re.findall(r"the (\w+ FLAGS)", text)
+        shared += [f"pmuscope {command}" for command in re.findall(r"the flags of (\w+)", text)]
+        return flags(text).union(*map(documented, shared))
+
+    listing = output_of(PMUSCOPE, "--help").partition("\nCommands")[2]
+    commands = re.findall(r"^  ([a-z]+)  ", listing, flags=re.MULTILINE)
+    assert {"serve", "check", "events", "stat", "diff", "top", "hot"} <= set(commands)
+    for command in commands:
+        accepted = flags(output_of(PMUSCOPE, command, "--help"))
+        assert accepted and documented(f"pmuscope {command}") == accepted, command
+
+
+def test_a_clone_runs_with_one_command(tmp_path):
+    clone = tmp_path / "clone"
+    output_of("git", "-c", "safe.directory=*", "clone", "--quiet", f"file://{ROOT}", clone)
+    # ccache spares a second compile of what is committed and the same as in this tree.
+    environment = ["env", "--unset=PMUSCOPE_BUILD", "CMAKE_CXX_COMPILER_LAUNCHER=ccache"]
+    environment.append("CCACHE_READONLY=1")
+    assert_serves_metrics([*environment, clone / "scripts/run"], tmp_path / "log")
+    assert os.access(clone / "build/pmuscope", os.X_OK)
