@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from measuring import interleave, print_goal, print_table, spread, until_ready
+from measuring import Tool, interleave, print_goal, print_table, spread, until_ready
 from switch_cost import EXACT, switch_ns
 
 from cgroups import FOLLOW, Cgroup, own_cgroup
@@ -90,7 +90,7 @@ def switch_cost_by_cgroups() -> None:
             def load(pair: tuple[Cgroup, Cgroup] = pair) -> float:
                 return median(switch_ns(0.08, *pair) for _ in range(5))
 
-            tools = {"bare": contextlib.nullcontext, "ours": counting}
+            tools: dict[str, Tool] = {"bare": contextlib.nullcontext, "ours": counting}
             ns = interleave(tools, {"switch": load}, rounds=9)["switch"]
         added = [ours - bare for ours, bare in zip(ns["ours"], ns["bare"], strict=True)]
         rows.append([str(count), spread(added)])

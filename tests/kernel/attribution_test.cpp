@@ -77,7 +77,7 @@ TEST(Attribution, ARestartedServiceKeepsItsSeries) {
 }
 
 TEST(Attribution, WorkBeforeExecStaysWithTheOldName) {
-  Exporter exporter({"--process.by=pid"});
+  Exporter exporter({"--process.by=pid", "--process.max=100000"});
   const TestCgroup cgroup("exec");
   const TempDir directory;
   const std::string second = directory.path() + "/second";
@@ -197,7 +197,7 @@ TEST(Attribution, FiltersAddWhatTheyLeaveOutToAnAncestor) {
 }
 
 TEST(Attribution, FullTablesSendWorkToOtherAndSaySo) {
-  Exporter exporter({"--cgroup.max=4", "--process.max=6", "--kernel.rows=64", "--process.by=pid"});
+  Exporter exporter({"--cgroup.max=4", "--process.max=2", "--kernel.rows=64", "--process.by=pid"});
   const Scrape before = exporter.scrape();
   const TestCgroup parent("full");
   const std::string churn = "churn=" + parent.directory() + "/c,";
@@ -212,7 +212,7 @@ TEST(Attribution, FullTablesSendWorkToOtherAndSaySo) {
   EXPECT_EQ(scrape.count("pmuscope_cgroup_page_faults_total"), 4 + 1);
   EXPECT_EQ(scrape.count("pmuscope_process_page_faults_total") -
                 scrape.count("pmuscope_process_page_faults_total", {{"comm", "(other)"}}),
-            6);
+            2);
   for (const std::string table : {"kernel", "cgroup", "process"}) {
     EXPECT_GT(scrape.sum("pmuscope_overflow_total", {{"table", table}}), 0) << table;
   }

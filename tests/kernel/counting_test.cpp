@@ -57,7 +57,7 @@ TEST(Counting, ASpinnerThatNeverSwitchesIsUpToDate) {
 }
 
 TEST(Counting, ShortProcessesAreAllCounted) {
-  Exporter exporter({"--process.by=pid"});
+  Exporter exporter({"--process.by=pid", "--process.max=100000"});
   const TestCgroup cgroup("short");
   const rusage usage = cgroup.run_workload({"forks=500", "name=brief", "faults=100"})->usage();
   const Scrape scrape = exporter.scrape();
