@@ -1,4 +1,4 @@
-"""The formula for kernel map memory that docs/performance.md gives. Kernels after 6.12 may need less."""
+"""The formula of docs/performance.md for kernel map memory. Kernels after 6.12 may need less."""
 
 
 def map_bytes(cpus: int, counters: int, groups: int) -> int:
