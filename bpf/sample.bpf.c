@@ -19,10 +19,11 @@ struct task_struct___sample {
 
 const volatile bool with_stacks = false;
 
+__u64 new_addresses = 0;
 __u64 lost_samples = 0;
 __u64 lost_stacks = 0;
 
-// take_sample writes it and the tool empties it several times a second. When it is full, a sample
+// take_sample writes it and the tool empties it as it fills. When it is full, a sample
 // at a new address is counted in lost_samples.
 struct {
   __uint(type, BPF_MAP_TYPE_HASH);
@@ -155,6 +156,7 @@ int take_sample(struct bpf_perf_event_data___sample* ctx) {
   if (!value) {
     BPF_CORE_READ_STR_INTO(&fresh.comm, leader, comm);
     if (bpf_map_update_elem(&addresses, &key, &fresh, BPF_NOEXIST) == 0) {
+      __sync_fetch_and_add(&new_addresses, 1);
       announce(leader, &key);
       return 0;
     }

@@ -59,8 +59,8 @@ void print_frame(const TopFrame& frame, const TopView& view) {
 
 int run_top(TopOptions& options) {
   const bool full_screen = !options.plain && has_terminal();
-  log::configure(full_screen && options.host.log_level == "info" ? "error" : options.host.log_level,
-                 options.host.log_format);
+  if (options.host.log_level == "info") options.host.log_level = full_screen ? "error" : "warn";
+  log::configure(options.host.log_level, options.host.log_format);
   EngineOptions& engine_options = options.host.engine;
   engine_options.process_by = PMU_BY_PID;
   engine_options.ledger.max_processes = kMaxTopProcesses;

@@ -3,8 +3,10 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 #include <protozero/pbf_writer.hpp>
 
 #include "base/error.h"
@@ -35,6 +37,22 @@ enum Location : uint32_t { kMappingId = 2, kAddress = 3, kLine = 4 };
 enum Function : uint32_t { kName = 2 };
 constexpr uint32_t kId = 1;  // of a mapping, location or function, and a line's function
 }  // namespace field
+
+// pprof takes the first mapping for the main program.
+std::vector<size_t> heaviest_file_first(const Profile& profile) {
+  std::vector<uint64_t> weights(profile.sources.size());
+  for (const NamedSample& sample : profile.samples) {
+    for (const Frame& frame : sample.frames) {
+      const size_t source = profile.functions.at(frame.function).source;
+      if (!profile.sources.at(source).path.empty()) weights[source] += sample.weight;
+    }
+  }
+  std::vector<size_t> order(weights.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](size_t a, size_t b) { return weights[a] > weights[b]; });
+  return order;
+}
 
 class PprofWriter {
  public:
@@ -88,7 +106,7 @@ class PprofWriter {
 
   // An id is an index plus 1.
   void write_code(const Profile& profile) {
-    for (size_t i = 0; i < profile.sources.size(); ++i) {
+    for (const size_t i : heaviest_file_first(profile)) {
       const CodeSource& source = profile.sources[i];
       pbf_writer mapping(out_, field::kMapping);
       mapping.add_uint64(field::kId, i + 1);

@@ -10,10 +10,10 @@
 #include <cstring>
 #include <ctime>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <unordered_map>
 
-#include "base/duration.h"
 #include "base/error.h"
 #include "bpf/sample_abi.h"
 #include "probe/loader.h"
@@ -24,6 +24,7 @@ namespace {
 
 constexpr size_t kMaxSampledAddresses = 1 << 20;
 constexpr size_t kMaxSampledStacks = 1 << 18;
+constexpr uint64_t kAddressesToEmptyAt = 2048;
 constexpr size_t kMemoryChangePages = 64;
 
 // The layouts in <linux/perf_event.h>. Each record ends with its time.
@@ -128,7 +129,7 @@ struct Sampler::State {
 
   News news;
   SampleLosses losses;
-  Time emptied = Clock::now();
+  uint64_t addresses_when_emptied = 0;
   std::map<pmu_address_key, pmu_address_value, AddressOrder> addresses;
   std::unordered_map<uint64_t, CallStack> stacks;
 
@@ -184,7 +185,7 @@ struct Sampler::State {
   }
 
   void empty_tables() {
-    emptied = Clock::now();
+    addresses_when_emptied = skeleton->bss->new_addresses;
     empty_table<pmu_address_key, pmu_address_value>(
         skeleton->maps.addresses,
         [&](const auto& key, const auto& value) { add_address(key, value); });
@@ -242,7 +243,11 @@ Sampler::News Sampler::poll() {
   perf_buffer__poll(state_->changes.get(), 0);
   perf_buffer__consume(state_->changes.get());
   ring_buffer__consume(state_->processes.get());
-  if (Clock::now() - state_->emptied >= kPollInterval) state_->empty_tables();
+  // A sample that hits an entry just as it is taken is missed, so leave the tables while they last.
+  if (state_->skeleton->bss->new_addresses - state_->addresses_when_emptied >=
+      kAddressesToEmptyAt) {
+    state_->empty_tables();
+  }
   return std::exchange(state_->news, {});
 }
 

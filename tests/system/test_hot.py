@@ -82,6 +82,7 @@ def test_a_three_to_one_split_is_found_and_pprof_reads_its_stacks(tmp_path):
     top = subprocess.check_output(
         code_under("investigating.md", "Who calls it"), shell=True, cwd=tmp_path, text=True
     )
+    assert top.startswith("File: hot_workload\n")
     rows = {row[5]: row for row in map(str.split, top.splitlines()) if len(row) == 6}
     assert float(rows[large["name"]][1][:-1]) == pytest.approx(100 * large["share"], abs=0.1)
     assert float(rows["split::spend_time(long)"][4][:-1]) > 90
