@@ -76,6 +76,10 @@ def deployment(cluster, server):
     spec = {"selector": {"matchLabels": {"team": "sales"}}, "template": pod_template("web")}
     cluster.apply(manifest("apps/v1", "Deployment", "cart", spec))
     cluster.kubectl("--namespace=shop", "rollout", "status", "--timeout=5m", "deployment/cart")
+    yield
+    # Even idle pods slow the emulated node down.
+    cluster.node.run("rm -f /etc/kubernetes/manifests/static.json")
+    cluster.kubectl("--namespace=shop", "delete", "--wait=false", "--all", "deployments,jobs")
 
 
 def pod_template(container, script=None, **spec):
@@ -164,6 +168,7 @@ def test_commands_run_in_the_pod(release, server):
     cgroup = "--cgroup=/system.slice/kubelet.service"
     counts = json.loads(release.exec("stat", "--json", "--duration=3s", cgroup))["events"]
     assert counts["context_switches"]["value"] > 0
+    assert "kubelet" in release.exec("top", "--iterations=1")
 
 
 def test_scrapes_go_on_without_the_api_server_and_names_catch_up(cluster, server, deployment):

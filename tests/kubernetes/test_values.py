@@ -54,11 +54,16 @@ def test_legacy_capabilities_are_enough_there_and_a_secret_turns_on_tls(cluster,
     assert exporter_credentials(cluster) == (65534, {"BPF", "PERFMON", "SYS_ADMIN", "2"})
 
 
-def test_hot_names_the_functions_of_a_process_outside_the_pod(cluster, profiling):
-    cluster.node.run("systemd-run --unit=spin bash -c 'while :; do :; done'")
+def test_stat_and_hot_see_a_process_outside_the_pod(cluster, profiling):
+    cluster.node.run("systemd-run --unit=spin bash -c 'while :; do : </dev/null; done'")
     try:
         pid = cluster.node.run("systemctl show --value --property=MainPID spin").strip()
-        report = profiling.exec("hot", "-e", "cpu-clock", "--duration=5s", "--json", f"--pid={pid}")
+        counts = json.loads(profiling.exec("stat", "--duration=1s", "--json", f"--pid={pid}"))
+        cgroup = "--cgroup=/system.slice/spin.service"
+        report = json.loads(profiling.exec("hot", "--duration=5s", "--json", cgroup))
     finally:
         cluster.node.run("systemctl stop spin")
-    assert "execute_command_internal" in [row["name"] for row in json.loads(report)["functions"]]
+    assert counts["events"]["cpu_seconds"]["value"] > 0
+    functions = {row["name"] for row in report["functions"]}
+    assert "execute_command_internal" in functions
+    assert any(name.startswith(("do_sys", "kmem_cache_")) for name in functions), "no kernel symbol"

@@ -48,6 +48,8 @@ _KUBELET = {
     "cgroupDriver": "systemd",
     "staticPodPath": "/etc/kubernetes/manifests",
     "syncFrequency": "10s",
+    # A watch must be ready within a second, which a busy host does not manage.
+    "configMapAndSecretChangeDetectionStrategy": "Get",
     "makeIPTablesUtilChains": False,
     "localStorageCapacityIsolation": False,
     "resolvConf": "",
