@@ -104,8 +104,11 @@ std::shared_ptr<const WebConfig> WebConfigFile::current() {
     auto next = load();
     // A file that is being rewritten may be cut short. That must not open the door.
     if (next->tls.has_value() != config_->tls.has_value() ||
+        (next->tls && next->tls->is_laxer_than(*config_->tls)) ||
         (next->users.empty() && !config_->users.empty())) {
-      throw UsageError(path_ + ": turning TLS on or off, or passwords off, needs a restart");
+      throw UsageError(path_ +
+                       ": turning TLS on or off, or a check of passwords or client certificates "
+                       "off, needs a restart");
     }
     config_ = std::move(next);
     log::info("read " + path_ + " again");

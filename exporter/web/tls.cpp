@@ -230,6 +230,7 @@ void TlsContext::set_client_policy(const Setting::Section& keys, WatchedFiles& f
     allowed_sans_.erase("");
     if (allowed_sans_.empty()) sans->refuse("would let nobody in; list a name or remove the key");
   }
+  demands_certificates_ = policy.demands;
   verifies_clients_ = policy.verifies;
   const int mode = (policy.asks ? SSL_VERIFY_PEER : SSL_VERIFY_NONE) |
                    (policy.demands ? SSL_VERIFY_FAIL_IF_NO_PEER_CERT : 0);
@@ -238,6 +239,12 @@ void TlsContext::set_client_policy(const Setting::Section& keys, WatchedFiles& f
     return static_cast<const TlsContext*>(self)->accepts(client) ? 1 : 0;
   };
   SSL_CTX_set_cert_verify_callback(context_.get(), check, this);
+}
+
+bool TlsContext::is_laxer_than(const TlsContext& other) const {
+  return (other.demands_certificates_ && !demands_certificates_) ||
+         (other.verifies_clients_ && !verifies_clients_) ||
+         (!other.allowed_sans_.empty() && allowed_sans_.empty());
 }
 
 bool TlsContext::accepts(X509_STORE_CTX* client) const {

@@ -18,11 +18,15 @@ class TlsContext {
 
   SSL_CTX& openssl() const { return *context_; }
 
+  // Whether this lacks a check of client certificates that `other` makes.
+  bool is_laxer_than(const TlsContext& other) const;
+
  private:
   void set_client_policy(const Setting::Section& keys, WatchedFiles& files);
   bool accepts(X509_STORE_CTX* client) const;
 
   std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> context_;
+  bool demands_certificates_ = false;
   bool verifies_clients_ = false;
   std::set<std::string> allowed_sans_;  // empty: any
 };

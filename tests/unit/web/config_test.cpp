@@ -250,6 +250,22 @@ TEST_F(WebConfigTest, OpenConnectionIsCheckedAgainAfterAChange) {
   EXPECT_EQ(status_of(client->Get("/metrics")), 0);
 }
 
+TEST_F(WebConfigTest, AFileCutShortKeepsEachCheckOfClients) {
+  serve(mutual + "  client_allowed_sans: [own.test]");
+  const Certificate own("client", "DNS:own.test", &authority);
+  const Certificate unlisted("client", "DNS:other.test", &authority);
+  const Certificate forged("client", "DNS:own.test", &stranger);
+  for (const std::string& laxer :
+       {tls, mutual,
+        tls + "  client_auth_type: RequireAnyClientCert\n  client_allowed_sans: [own.test]"}) {
+    configure(laxer);
+    EXPECT_EQ(scrape_with(&own), 200) << laxer;
+    EXPECT_EQ(scrape_with(nullptr), 0) << laxer;
+    EXPECT_EQ(scrape_with(&unlisted), 0) << laxer;
+    EXPECT_EQ(scrape_with(&forged), 0) << laxer;
+  }
+}
+
 TEST_F(WebConfigTest, BrokenChangeNeverOpensTheDoor) {
   for (const std::string& yaml : {tls, users + user_line("ann", "a")}) {
     serve(yaml);
