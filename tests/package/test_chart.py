@@ -2,7 +2,6 @@
 
 import json
 import re
-import tarfile
 
 import pytest
 import yaml
@@ -50,11 +49,6 @@ def test_the_dashboards_are_those_in_dashboards(packaged):
         for name, text in manifest["data"].items()
     }
     assert expected and shipped == expected
-
-
-def test_the_packaged_chart_leaves_out_the_dashboards_source(packaged):
-    with tarfile.open(packaged) as archive:
-        assert not [name for name in archive.getnames() if "/source/" in name]
 
 
 def test_the_default_image_has_the_programs_version():

@@ -69,14 +69,3 @@ tcpSocket: {port: metrics}
 httpGet: {port: metrics, path: {{ last . }}}
 {{- end }}
 {{- end }}
-
-{{/* Takes the root context and a pattern under dashboards/. Gives each file's text by its path. */}}
-{{- define "pmuscope.files" -}}
-{{- $files := dict }}
-{{- range $path, $bytes := (first .).Files.Glob (printf "dashboards/%s" (last .)) }}
-{{- $_ := set $files $path (toString $bytes) }}
-{{- else }}
-{{- fail "the chart's link 'dashboards' was not followed: install the output of 'helm package' instead" }}
-{{- end }}
-{{- toJson $files }}
-{{- end }}

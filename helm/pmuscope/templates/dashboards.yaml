@@ -1,6 +1,6 @@
 {{- if .Values.dashboards.enabled }}
-{{- range $path, $text := include "pmuscope.files" (list . "*.json") | fromJson }}
-{{- $name := printf "%s-%s" (include "pmuscope.fullname" $) (base $path | trimSuffix ".json" | trimPrefix "pmuscope-") }}
+{{- range $path, $bytes := .Files.Glob "files/dashboards/*.json" }}
+{{- $name := printf "%s-%s" (include "pmuscope.fullname" $) (base $path | trimSuffix ".json") }}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -13,6 +13,6 @@ metadata:
   {{- end }}
 data:
   {{- /* The sidecar writes every chart's dashboards into one folder, under these keys. */}}
-  {{ $name }}.json: | {{- trim $text | nindent 4 }}
+  {{ $name }}.json: | {{- toString $bytes | trim | nindent 4 }}
 {{- end }}
 {{- end }}

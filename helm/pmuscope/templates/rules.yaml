@@ -1,7 +1,7 @@
 {{- if .Values.prometheusRule.enabled }}
 {{- $groups := list }}
-{{- range include "pmuscope.files" (list . "rules/*.yaml") | fromJson }}
-{{- $groups = concat $groups (fromYaml .).groups }}
+{{- range .Files.Glob "files/rules/*.yaml" }}
+{{- $groups = concat $groups (toString . | fromYaml).groups }}
 {{- end }}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
