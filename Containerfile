@@ -1,6 +1,6 @@
 # buildah build -t pmuscope:0.1.0 .        (or podman, or: docker build -f Containerfile)
 
-FROM docker.io/library/debian:bookworm-slim AS build
+FROM debian:bookworm-slim AS build
 WORKDIR /src
 COPY scripts/lib/library-packages.txt scripts/lib/
 RUN apt-get update -qq && \

@@ -10,7 +10,7 @@ from debian_root import copy_minimal_root, install
 from processes import BUILD, ROOT
 
 IMAGE = "localhost/pmuscope:0.1.0"
-_BASE_IMAGE = "docker.io/library/debian:bookworm-slim"
+_BASE_IMAGE = "debian:bookworm-slim"
 
 
 def debian_package(directory: Path) -> Path:
