@@ -53,7 +53,7 @@ bool try_events(std::vector<ResolvedEvent>& events, const EventsOptions& options
   return true;
 }
 
-nlohmann::ordered_json event_json(const ResolvedEvent& event) {
+nlohmann::ordered_json event_json(const ResolvedEvent& event, bool tried) {
   const bool has_perf_twin = event.source == Source::kCpuTime || event.source == Source::kSwitches;
   auto encodings = nlohmann::ordered_json::array();
   for (const Form& form : has_perf_twin ? std::vector{kernel_form(event)} : event.forms) {
@@ -71,6 +71,7 @@ nlohmann::ordered_json event_json(const ResolvedEvent& event) {
   nlohmann::ordered_json json = {{"name", valid_utf8(event.name)},
                                  {"metric", event.stem},
                                  {"supported", !event.absent()},
+                                 {"tried", tried},
                                  {"encodings", encodings}};
   if (event.absent()) {
     json["reason"] = event.reason;
@@ -113,7 +114,7 @@ int show_events(const EventsOptions& options) {
   const bool tried = try_events(events, options, machine);
   if (options.json) {
     auto list = nlohmann::ordered_json::array();
-    for (const ResolvedEvent& event : events) list.push_back(event_json(event));
+    for (const ResolvedEvent& event : events) list.push_back(event_json(event, tried));
     fmt::print("{}\n", list.dump(2));
     return 0;
   }

@@ -120,13 +120,15 @@ int run_hot(HotOptions& options) {
   if (options.hertz != 0 && options.period != 0) {
     throw UsageError("give --frequency or --period, not both");
   }
-  if (!options.pprof.empty() && options.pprof == options.output) {
-    throw UsageError("--pprof and --output name the same file; give each its own");
-  }
   std::optional<Output> pprof;
   if (!options.pprof.empty()) pprof.emplace(STDOUT_FILENO, options.pprof);
   const bool pprof_takes_stdout = pprof && pprof->is_standard_output();
   Output output(pprof_takes_stdout ? STDERR_FILENO : STDOUT_FILENO, options.output);
+  if (pprof && pprof->shares_file_with(output)) {
+    throw UsageError(
+        "the profile and the report would go to the same file; give --pprof and --output each its "
+        "own");
+  }
 
   const Interrupts interrupts;
   Observation observation(subject, interrupts,

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cerrno>
+#include <cstdio>
 #include <exception>
 
 #include "app/command.h"
@@ -18,7 +20,9 @@ int main(int argc, char** argv) {
         diff_command(),  top_command(),   hot_command(),
     };
     const Command* command = parse_command_line(commands, {argv + 1, argv + argc});
-    return command == nullptr ? 0 : command->run();
+    const int status = command == nullptr ? 0 : command->run();
+    if (std::fflush(stdout) != 0) throw system_failure("write to standard output", errno);
+    return status;
   } catch (const std::exception& error) {
     fmt::print(stderr, "pmuscope: {}\n", printable(error.what()));
     return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;

@@ -3,19 +3,31 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <utility>
 
+#include "app/output.h"
 #include "base/error.h"
 
 namespace pmuscope {
 namespace {
 
 constexpr int kGraceMilliseconds = 2000;
+constexpr int kSignalBase = 128;
+constexpr Duration kCgroupCheck = std::chrono::milliseconds(250);
+
+// As a shell gives it. The child stays to be waited for.
+int status_of_child(pid_t child) {
+  siginfo_t info{};
+  TEMP_FAILURE_RETRY(::waitid(P_PID, child, &info, WEXITED | WNOWAIT));
+  return info.si_status + (info.si_code == CLD_EXITED ? 0 : kSignalBase);
+}
 
 Fd open_process(pid_t pid) {
   Fd process(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
@@ -92,7 +104,16 @@ void Observation::begin() {
   }
 }
 
+// One that is made again under the same name, as when a service restarts, is another cgroup.
+bool Observation::cgroup_is_gone() const {
+  struct stat status {};
+  return target_.kind == PMU_TARGET_CGROUP &&
+         (::stat(subject_.cgroup_directory.c_str(), &status) != 0 ||
+          status.st_ino != target_.cgroup_id);
+}
+
 bool Observation::wait(Duration longest, const std::vector<int>& also) {
+  if (target_.kind == PMU_TARGET_CGROUP) longest = std::min(longest, kCgroupCheck);
   const Time deadline = subject_.duration ? began_ + *subject_.duration : Time::max();
   std::vector<pollfd> waits = {{interrupts_.fd(), POLLIN}, {process_.get(), POLLIN}};
   for (const int fd : also) waits.push_back({fd, POLLIN});
@@ -105,6 +126,9 @@ bool Observation::wait(Duration longest, const std::vector<int>& also) {
     if (child_ != 0 && !signal->from_terminal) ::kill(child_, signal->number);
     ending_ = Ending::kInterrupt;
   } else if (waits[1].revents != 0) {
+    ending_ = Ending::kExit;
+  } else if (cgroup_is_gone()) {
+    tell_user(subject_.describe() + " was removed, which ends the run");
     ending_ = Ending::kExit;
   } else if (ended_ >= deadline) {
     ending_ = Ending::kDuration;
@@ -119,20 +143,23 @@ bool Observation::command_ends_within(int milliseconds) const {
   return waits[0].revents != 0;
 }
 
+int Observation::own_status() const {
+  return child_ != 0 && exited() ? status_of_child(child_) : 0;
+}
+
 int Observation::finish() {
   if (child_ == 0) return 0;
   if (!command_ends_within(interrupted() ? kGraceMilliseconds : 0)) {
     ::kill(child_, SIGTERM);
-    // It may take as long as it needs, unless the user presses Ctrl-C again.
-    if (!command_ends_within(-1)) ::kill(child_, SIGKILL);
+    if (!command_ends_within(kGraceMilliseconds)) {
+      tell_user(fmt::format("waiting for {} to end; Ctrl-C kills it", subject_.command[0]));
+      if (!command_ends_within(-1)) ::kill(child_, SIGKILL);
+    }
   }
-  int status = 0;
-  TEMP_FAILURE_RETRY(::waitpid(child_, &status, 0));
-  child_ = 0;
-  if (!WIFSIGNALED(status)) return WEXITSTATUS(status);
-  constexpr int kSignalBase = 128;
-  const bool ended_by_us = ending_ == Ending::kDuration && WTERMSIG(status) == SIGTERM;
-  return ended_by_us ? 0 : kSignalBase + WTERMSIG(status);
+  const int status = status_of_child(child_);
+  ::waitpid(std::exchange(child_, 0), nullptr, WNOHANG);
+  const bool ended_by_us = ending_ == Ending::kDuration && status == kSignalBase + SIGTERM;
+  return ended_by_us ? 0 : status;
 }
 
 }  // namespace pmuscope

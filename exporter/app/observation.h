@@ -32,6 +32,9 @@ class Observation {
   bool interrupted() const { return ending_ == Ending::kInterrupt; }
   bool exited() const { return ending_ == Ending::kExit; }
 
+  // The exit status of a command that has ended by itself; otherwise 0.
+  int own_status() const;
+
   // Ends a command that still runs, and returns the status to exit with.
   int finish();
 
@@ -39,6 +42,7 @@ class Observation {
   enum class Ending { kNotYet, kExit, kDuration, kInterrupt };
 
   void fork_command(bool keep_stdout);
+  bool cgroup_is_gone() const;
   bool command_ends_within(int milliseconds) const;
 
   const Subject& subject_;

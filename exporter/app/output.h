@@ -17,11 +17,14 @@ class Output {
   ~Output();
 
   bool is_standard_output() const { return !file_ && stream_ == STDOUT_FILENO; }
+  bool shares_file_with(const Output& other) const;
 
   // Throws Error.
   void write(std::string_view text);
 
  private:
+  int descriptor() const { return file_ ? file_.get() : stream_; }
+
   int stream_;
   std::string path_;
   Fd file_;

@@ -45,8 +45,9 @@ double parse_ops(const std::string& text) {
 EventCount count_of(const Plan& plan, size_t index, const Totals& totals) {
   const PlannedEvent& planned = plan.events[index];
   std::vector<std::string> encodings;
-  encodings.reserve(planned.origins.size());
+  std::vector<std::string> pmus;
   for (const EventOrigin& origin : planned.origins) {
+    pmus.push_back(origin.pmu);
     encodings.push_back(origin.pmu + ':' + origin.encoding);
   }
   EventCount event{.stem = planned.stem,
@@ -64,6 +65,7 @@ EventCount count_of(const Plan& plan, size_t index, const Totals& totals) {
                          : "the target did not run";
       return event;
     }
+    if (pmus.size() < plan.core_types) event.only_on = fmt::format("{}", fmt::join(pmus, " and "));
     // The two times come from different clocks, read a moment apart at every switch.
     constexpr double kClockSkew = 0.99;
     if (counted_ns < cpu_ns * kClockSkew) event.coverage = counted_ns / cpu_ns;
@@ -112,6 +114,7 @@ StatResult count_run(const StatOptions& options, Engine& engine, Observation& ob
       result_of(engine.plan(), growth(before->snapshot.node, report->snapshot.node));
   result.target = options.subject.describe();
   result.ops = options.ops;
+  result.exit_status = observation.own_status();
   // What was running already was counted from one collection to the other.
   result.elapsed_seconds =
       Measure{options.subject.command.empty() ? to_seconds(report->time - before->time)
@@ -157,9 +160,10 @@ int run_stat(StatOptions& options) {
     if (run == 1) mention_excluded_cpus(engine->excluded_cpus());
     StatResult result = count_run(options, *engine, observation);
     // Part of a run would spoil the mean of whole ones.
-    if (!observation.interrupted() || runs.empty()) runs.push_back(std::move(result));
-    const bool is_last = run == options.repeats || observation.interrupted() ||
-                         (subject.pid != 0 && observation.exited());
+    const bool cut_short =
+        observation.interrupted() || (subject.command.empty() && observation.exited());
+    if (!cut_short || runs.empty()) runs.push_back(std::move(result));
+    const bool is_last = run == options.repeats || cut_short;
     if (is_last) {
       StatResult combined = combine_runs(runs);
       combined.interrupted =

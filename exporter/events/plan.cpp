@@ -26,6 +26,7 @@ Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& t
   screen_events(events, machine, trials);
   Plan plan = arrange_events(events, trials);
   plan.cpu_model = machine.cpu_model;
+  plan.core_types = machine.cores.size();
   return plan;
 }
 

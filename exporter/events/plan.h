@@ -70,6 +70,7 @@ struct Plan {
   std::vector<Counter> counters;    // the members of a group are adjacent, leader first
   std::vector<std::string> groups;  // the `group` label of each hardware group
   std::string cpu_model;            // perf's CPU id or an Arm MIDR, as `events --cpu` takes it
+  size_t core_types = 0;            // above 1 on a hybrid CPU
 };
 
 // Throws UsageError if the list is malformed, names an unknown event or gives one stem twice.

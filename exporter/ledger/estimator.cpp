@@ -72,7 +72,7 @@ void Estimator::add_gap(Cpu& cpu, const Counts& unwatched) {
   }
 }
 
-void Estimator::add(Interval interval) {
+void Estimator::add(Interval&& interval) {
   for (auto& [number, work] : interval) {
     Cpu& cpu = cpus_[number];
     work.idle.resize(layout_.columns);

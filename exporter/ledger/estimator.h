@@ -25,7 +25,7 @@ class Estimator {
   explicit Estimator(Layout layout) : layout_(std::move(layout)) {}
 
   // An interval's windows stand for its gaps, so they should be about equally dense in it.
-  void add(Interval interval);
+  void add(Interval&& interval);
 
   // The rows for all unwatched work since the last call. The longer that is, the better bursts
   // that the windows saw make up for those that they missed.

@@ -149,20 +149,41 @@ void warn_of_differences(const NamedResult& a, const NamedResult& b,
       warn_if_unlike("encodings of " + event.name, event.encoding, other->encoding);
     }
   }
+  warn_if_unlike("exit statuses", std::to_string(a.result.exit_status),
+                 std::to_string(b.result.exit_status));
   if (a.result.ops.has_value() != b.result.ops.has_value()) {
     warnings.push_back(
         fmt::format("only one of {} and {} was made with --ops; comparing totals", a.name, b.name));
   }
 }
 
+// Of several runs, the interrupted one is left out.
+bool is_part_of_a_run(const StatResult& result) { return result.interrupted && result.runs == 1; }
+
 void warn_of_quality(const NamedResult& each, std::vector<std::string>& warnings) {
-  if (each.result.interrupted && each.result.runs == 1) {
+  if (is_part_of_a_run(each.result)) {
     warnings.push_back(each.name + " is from a run that was interrupted");
   }
   for (const EventCount& event : each.result.events) {
     if (!event.count || event.coverage.value_or(1) >= kLowCoverage) continue;
     warnings.push_back(fmt::format("{} was counted only {:.1f}% of the time in {}", event.name,
                                    100 * *event.coverage, each.name));
+  }
+}
+
+// A run that ended early has low counts, which would pass any gate.
+void require_like_runs(const std::vector<NamedResult>& results) {
+  for (const auto& [name, result] : results) {
+    if (is_part_of_a_run(result)) {
+      throw UsageError(
+          fmt::format("--fail-above: {} is from an interrupted run; run it again", name));
+    }
+    if (result.exit_status != results[0].result.exit_status) {
+      throw UsageError(
+          fmt::format("--fail-above: the command's exit status was {} in {} and {} in {}; run the "
+                      "failed one again",
+                      results[0].result.exit_status, results[0].name, result.exit_status, name));
+    }
   }
 }
 
@@ -209,6 +230,7 @@ std::vector<Gate> parse_gates(std::string_view text) {
 
 std::vector<std::string> failed_gates(const Comparison& comparison,
                                       const std::vector<Gate>& gates) {
+  if (!gates.empty()) require_like_runs(comparison.results);
   std::vector<std::string> failures;
   for (const Gate& gate : gates) {
     const ComparedRow* row = comparison.find(gate.metric);

@@ -34,6 +34,7 @@ std::string change_cell(Change change) {
 
 std::string results_key(const Comparison& comparison) {
   std::vector<TableRow> rows;
+  rows.reserve(comparison.results.size());
   for (const auto& [name, result] : comparison.results) {
     rows.push_back({letter_of(rows.size()), name,
                     result.runs > 1 ? fmt::format("{} runs", result.runs) : "", result.cpu_model,

@@ -57,9 +57,28 @@ void add_figure(std::vector<Figure>& figures, Figure figure, std::optional<Measu
   figures.push_back(std::move(figure));
 }
 
+// Both halves must cover the same work: on a hybrid CPU, that of the same cores.
+void add_ratio(std::vector<Figure>& figures, Figure figure, const StatResult& result,
+               std::string_view denominator_stem, double scale) {
+  const EventCount* numerator = result.find(figure.stem);
+  const EventCount* denominator = result.find(denominator_stem);
+  if (!numerator || !denominator || numerator->only_on != denominator->only_on) return;
+  add_figure(figures, std::move(figure), numerator->count, denominator->count, scale);
+}
+
+// The stem's ending for an event with :u or :k, or nothing.
+std::string mode_of(const std::string& stem) {
+  return stem.ends_with("_u") || stem.ends_with("_k") ? stem.substr(stem.size() - 2) : "";
+}
+
 void add_formula(std::vector<Figure>& figures, const Formula& formula, const StatResult& result) {
-  add_figure(figures, {formula.key, formula.numerator, formula.unit, formula.title, formula.style},
-             result.count(formula.numerator), result.count(formula.denominator), formula.scale);
+  for (const auto& [mode, remark] :
+       {std::pair<std::string, std::string>{"", ""}, {"_u", " (user)"}, {"_k", " (kernel)"}}) {
+    add_ratio(figures,
+              {formula.key + mode, formula.numerator + mode, formula.unit, formula.title + remark,
+               formula.style},
+              result, formula.denominator + mode, formula.scale);
+  }
 }
 
 // The kernel's own events say more per second than per instruction.
@@ -77,24 +96,24 @@ bool is_miss_event(const std::string& stem) {
 
 std::vector<Figure> derive_figures(const StatResult& result) {
   std::vector<Figure> figures;
-  const std::optional<Measure> cpu_seconds = result.count(kCpuSecondsStem);
-  const std::optional<Measure> instructions = result.count("instructions");
   add_figure(figures,
              {"cpus_utilized", std::string(kCpuSecondsStem), "CPUs utilized", "CPUs utilized",
               FigureStyle::kThreeDecimals},
-             cpu_seconds, result.elapsed_seconds, 1);
+             result.count(kCpuSecondsStem), result.elapsed_seconds, 1);
   for (const Formula& formula : kLeadingFormulas) add_formula(figures, formula, result);
   for (const EventCount& event : result.events) {
-    if (is_miss_event(event.stem) && instructions) {
-      add_figure(figures,
-                 {event.stem + "_per_1000_instructions", event.stem, "per 1,000 instructions",
-                  event.name + " per 1,000 instructions"},
-                 event.count, instructions, 1000);
-    } else if (is_miss_event(event.stem) || is_kernel_event(event.stem)) {
-      add_figure(figures,
-                 {event.stem + "_per_cpu_second", event.stem, "per CPU-second",
-                  event.name + " per CPU-second"},
-                 event.count, cpu_seconds, 1);
+    const std::string mode = mode_of(event.stem);
+    const std::string plain = event.stem.substr(0, event.stem.size() - mode.size());
+    if (is_miss_event(plain) && result.count("instructions" + mode)) {
+      add_ratio(figures,
+                {event.stem + "_per_1000_instructions", event.stem, "per 1,000 instructions",
+                 event.name + " per 1,000 instructions"},
+                result, "instructions" + mode, 1000);
+    } else if (is_miss_event(plain) || is_kernel_event(plain)) {
+      add_ratio(figures,
+                {event.stem + "_per_cpu_second", event.stem, "per CPU-second",
+                 event.name + " per CPU-second"},
+                result, kCpuSecondsStem, 1);
     }
   }
   for (const Formula& formula : kTrailingFormulas) add_formula(figures, formula, result);

@@ -41,24 +41,23 @@ StatResult combine_runs(const std::vector<StatResult>& runs) {
   std::vector<double> elapsed;
   for (const StatResult& run : runs) {
     if (run.elapsed_seconds) elapsed.push_back(run.elapsed_seconds->value);
+    if (combined.exit_status == 0) combined.exit_status = run.exit_status;
   }
   combined.elapsed_seconds = mean_of(elapsed);
 
-  for (size_t i = 0; i < combined.events.size(); ++i) {
+  for (EventCount& event : combined.events) {
     std::vector<double> counts;
     double coverage = 0;
     for (const StatResult& run : runs) {
-      const EventCount& event = run.events.at(i);
-      if (!event.count) continue;
-      counts.push_back(event.count->value);
-      coverage += event.coverage.value_or(1);
+      const EventCount* counted = run.find(event.stem);
+      if (!counted || !counted->count) continue;
+      if (counts.empty()) event = *counted;
+      counts.push_back(counted->count->value);
+      coverage += counted->coverage.value_or(1);
     }
     if (counts.empty()) continue;
-    EventCount& event = combined.events[i];
     event.count = mean_of(counts);
     event.coverage = coverage / static_cast<double>(runs.size());
-    event.reason.clear();
-    event.advice.clear();
   }
   return combined;
 }

@@ -24,6 +24,7 @@ struct EventCount {
   std::string encoding;            // "cpu:0x0e08+0x0e49"; empty if unknown
   std::string reason;              // why it was not counted, as in pmuscope_event_available
   std::string advice;
+  std::string only_on;  // the PMUs of a hybrid CPU that have the event, if others do not
 };
 
 // What `pmuscope stat` measured. An empty text is unknown.
@@ -33,6 +34,7 @@ struct StatResult {
   std::string kernel;
   size_t runs = 1;
   bool interrupted = false;
+  int exit_status = 0;        // of the first run in which the command failed by itself
   std::optional<double> ops;  // operations in one run
   std::optional<Measure> elapsed_seconds;
   std::vector<EventCount> events;
@@ -41,8 +43,8 @@ struct StatResult {
   std::optional<Measure> count(std::string_view stem) const;
 };
 
-// Mean and spread of runs that counted the same events. A run in which an event was not counted
-// is left out of that event's mean.
+// Mean and spread of runs that asked for the same events, in any order. A run in which an event
+// was not counted is left out of that event's mean.
 StatResult combine_runs(const std::vector<StatResult>& runs);
 
 // The stem for a stem or an event's name in any letter case: "iTLB-loads" gives "itlb_loads".

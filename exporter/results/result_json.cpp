@@ -152,6 +152,7 @@ void read_events(const Json& events, const std::string& section, StatResult& res
       event.encoding = members.text("encoding");
       event.reason = members.text("reason");
       event.advice = members.text("advice");
+      event.only_on = members.text("only_on");
     }
     const bool bare_zero = event.count && event.count->value == 0 && !event.coverage;
     if (event.coverage == 0.0 || (bare_zero && !zero_is_believable(event.stem))) {
@@ -194,6 +195,7 @@ StatResult parse_result(std::string_view text) {
       .kernel = members.text("kernel"),
       .runs = static_cast<size_t>(members.number("runs", 1, kMaxRuns).value_or(1)),
       .interrupted = members.find("interrupted") && json["interrupted"] == Json(true),
+      .exit_status = static_cast<int>(members.number("exit_status", 0, UINT8_MAX).value_or(0)),
       .ops = members.number("ops", kLeastOps),
   };
   if (const Json* elapsed = members.find("elapsed_seconds")) {
@@ -214,7 +216,8 @@ std::string result_to_json(const StatResult& result) {
                {"cpu_model", result.cpu_model},
                {"kernel", result.kernel},
                {"runs", result.runs},
-               {"interrupted", result.interrupted}};
+               {"interrupted", result.interrupted},
+               {"exit_status", result.exit_status}};
   if (result.ops) json["ops"] = whole_if_possible(*result.ops);
   if (result.elapsed_seconds) {
     json["elapsed_seconds"] = measure_to_json(*result.elapsed_seconds, result.ops);
@@ -230,6 +233,7 @@ std::string result_to_json(const StatResult& result) {
     entry["coverage"] = event.coverage.value_or(1);
     entry["name"] = event.name;
     entry["encoding"] = event.encoding;
+    if (!event.only_on.empty()) entry["only_on"] = event.only_on;
   }
   for (const Figure& figure : derive_figures(result)) {
     json["derived"][figure.key] = figure.measure.value;

@@ -49,13 +49,17 @@ TableRow event_row(const StatResult& result, const EventCount& event,
 std::string stat_footnotes(const StatResult& result) {
   std::string text;
   if (std::any_of(result.events.begin(), result.events.end(), [](const EventCount& event) {
-        return event.count && event.coverage.value_or(1) < kFullCoverage;
+        return event.count && event.only_on.empty() && event.coverage.value_or(1) < kFullCoverage;
       })) {
     text += " A last figure in brackets is the share of time counted; the count is scaled up.\n";
   }
   std::map<std::string, std::vector<std::string>> names_by_advice;
   for (const EventCount& event : result.events) {
     if (!event.advice.empty()) names_by_advice[event.advice].push_back(event.name);
+    if (event.count && !event.only_on.empty()) {
+      names_by_advice["only the work on " + event.only_on + " cores is counted"].push_back(
+          event.name);
+    }
   }
   for (const auto& [advice, names] : names_by_advice) {
     text += printable(fmt::format(" {}: {}", fmt::join(names, ", "), advice)) + '\n';
@@ -79,6 +83,7 @@ std::string format_stat_table(const StatResult& result) {
   if (result.runs > 1) remarks.push_back(fmt::format("{} runs", result.runs));
   if (result.ops) remarks.push_back(with_commas(*result.ops) + " operations a run");
   if (result.interrupted) remarks.emplace_back("interrupted");
+  if (result.exit_status != 0) remarks.push_back(fmt::format("exit status {}", result.exit_status));
   std::string text =
       fmt::format("\n Performance counter stats for '{}'{}:\n", printable(result.target),
                   remarks.empty() ? "" : fmt::format(" ({})", fmt::join(remarks, ", ")));

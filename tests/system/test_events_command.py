@@ -31,7 +31,13 @@ def test_a_sum_on_a_hybrid_cpu_has_an_encoding_for_each_part_and_core_type():
 def test_an_event_that_the_cpu_lacks_is_shown_with_its_reason():
     (cycles,) = json.loads(events("--json", "--cpu=0x410fd0c0", "itlb-walk-cycles").stdout)
     assert (cycles["supported"], cycles["encodings"]) == (False, [])
-    assert cycles["reason"] == "not_supported"
+    assert (cycles["reason"], cycles["tried"]) == ("not_supported", False)
+
+
+def test_output_that_cannot_be_written_is_an_error():
+    result = events("cycles", launcher=["sh", "-c", 'exec "$@" >/dev/full', "sh"])
+    assert result.returncode == 1
+    assert "No space left" in result.stderr
 
 
 def test_the_list_needs_no_privilege():

@@ -263,3 +263,12 @@ def test_a_mistake_is_named_before_the_command_runs(flags, cause):
     run = pmuscope("hot", *flags, "--", "echo", "ran")
     assert (run.returncode, run.stdout) == (2, "")
     assert cause in run.stderr
+
+
+def test_the_profile_and_the_report_cannot_share_a_file(tmp_path):
+    (tmp_path / "file").write_text("kept")
+    (tmp_path / "link").symlink_to("file")
+    result = pmuscope("hot", "--pprof", tmp_path / "file", "-o", tmp_path / "link", "--", "true")
+    assert result.returncode == 2
+    assert "the same file" in result.stderr
+    assert (tmp_path / "file").read_text() == "kept"

@@ -1,11 +1,13 @@
 """pmuscope stat, against perf stat and against known numbers of page faults."""
 
+import json
 import os
 import pty
 import re
 import resource
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -80,6 +82,22 @@ def test_the_status_and_standard_output_are_the_commands(script, status):
     result = pmuscope("stat", "--", "sh", "-c", f"echo hello; {script}")
     assert (result.returncode, result.stdout) == (status, "hello\n")
     assert re.search(r"[1-9]\d* +page-faults", result.stderr)
+
+
+def test_a_crashed_run_passes_no_gate(tmp_path):
+    good, bad = tmp_path / "good", tmp_path / "bad"
+    pmuscope("stat", "--json", "-o", good, "--", *FAULTS.split())
+    assert pmuscope("stat", "--json", "-o", bad, "--", "sh", "-c", "kill -9 $$").returncode == 137
+    gate = pmuscope("diff", "--fail-above=page-faults:2", good, bad)
+    assert gate.returncode == 2
+    assert f"137 in {bad}" in gate.stderr
+
+
+@pytest.mark.parametrize("name", ["/dev/stderr", "/dev/fd/2", "log"])
+def test_a_report_to_the_file_of_standard_error_keeps_what_is_there(tmp_path, name):
+    script = 'echo earlier >log; "$0" stat -o "$1" -- true 2>>log'
+    subprocess.run(["sh", "-c", script, PMUSCOPE, name], cwd=tmp_path, check=True)
+    assert re.match(r"earlier\n.*page-faults", (tmp_path / "log").read_text(), re.DOTALL)
 
 
 def test_the_command_inherits_nothing_of_ours():
@@ -165,6 +183,28 @@ def test_each_repeat_of_a_running_process_covers_its_own_time_alone():
         result = report("stat", f"--pid={target.pid}", "--duration=100ms", "--repeat=5")
     assert result["runs"] == 5
     assert 0 < result["derived"]["cpus_utilized"] < 1.02
+
+
+def test_the_run_in_which_a_process_ends_is_left_out_of_the_mean():
+    with started("sleep", "600") as target:
+        flags = [f"--pid={target.pid}", "--duration=400ms", "--repeat=1000"]
+        with watching(PMUSCOPE, "stat", "--json", *flags) as stat:
+            time.sleep(1)
+            target.kill()
+            result = json.loads(stat.communicate(timeout=60)[0])
+    assert result["runs"] < 1000
+    assert result["elapsed_seconds"]["value"] >= 0.4
+
+
+@despite_withheld_switches
+def test_a_cgroup_that_is_made_again_ends_the_run_with_a_message():
+    with cgroup() as target, watching(PMUSCOPE, "stat", "--json", f"--cgroup={target}") as stat:
+        subprocess.run(in_cgroup(target, *FAULTS.split()), check=True)
+        target.rmdir()
+        target.mkdir()
+        output, errors = stat.communicate(timeout=60)
+    assert "was removed" in errors
+    assert faults(json.loads(output)) == pytest.approx(20000, rel=0.02)
 
 
 @pytest.mark.parametrize("form", ["directory", "label"])

@@ -24,6 +24,7 @@ std::vector<std::string> groups_of(const Plan& plan) {
 
 std::vector<std::string> missing_of(const Plan& plan) {
   std::vector<std::string> missing;
+  missing.reserve(plan.missing.size());
   for (const MissingEvent& event : plan.missing) missing.push_back(event.stem + " " + event.reason);
   return missing;
 }
@@ -134,6 +135,7 @@ TEST_F(Planning, EachCoreTypeOfAHybridCpuGetsItsOwnEncoding) {
   const Plan result = plan("default,itlb-walk-cycles,cpu_atom/event=0x34/");
   EXPECT_THAT(groups_of(result), ElementsAre("cycles instructions itlb_walks dtlb_walks",
                                              "itlb_walk_cycles", "cpu_atom_event_0x34"));
+  EXPECT_EQ(result.core_types, 2U);
   const auto first = [&](const std::string& stem) {
     return result.counters.at(planned(result, stem).counters.at(0)).encodings;
   };

@@ -101,6 +101,17 @@ TEST(Gates, FailAboveTheRatioAndNotAtIt) {
               ElementsAre(HasSubstr("itlb_load_misses_per_1000_instructions")));
 }
 
+TEST(Gates, NeverPassARunThatEndedEarly) {
+  const std::vector<Gate> gates = parse_gates("page-faults:1.1");
+  const std::string failed = R"("exit_status": 139, )" + faults(10);
+  EXPECT_THAT([&] { failed_gates(compare_written(faults(1000), failed), gates); },
+              ThrowsMessage<UsageError>(HasSubstr("0 in a and 139 in b")));
+  const std::string cut = R"("interrupted": true, )" + faults(10);
+  EXPECT_THAT([&] { failed_gates(compare_written(faults(1000), cut), gates); },
+              ThrowsMessage<UsageError>(HasSubstr("b is from an interrupted run")));
+  EXPECT_THAT(failed_gates(compare_written(failed, failed), gates), IsEmpty());
+}
+
 TEST(Gates, NeverPassWhatWasNotMeasured) {
   const Comparison locks = compare_saved({"lock-1", "lock-2"});
   EXPECT_THAT([&] { failed_gates(locks, parse_gates("L1-icache-loads:2")); },

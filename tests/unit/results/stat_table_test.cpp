@@ -47,6 +47,35 @@ TEST(StatTable, ShowsCoverageOnlyWhereEventsWereMultiplexed) {
   EXPECT_THAT(table, ContainsRegex("cycles +\\(33.33%\\)\n +5 +page_faults\n"));
 }
 
+TEST(StatTable, PairsEventsOfOneMode) {
+  const std::string table = format_stat_table(written(R"("events": {
+      "cycles:u": {"value": 1000}, "instructions:u": {"value": 2000}, "instructions": {"value": 8000},
+      "itlb-walks:u": {"value": 6}, "cycles:k": {"value": 9}})"));
+  EXPECT_THAT(table, ContainsRegex("instructions:u +# +2.00 +insn per cycle"));
+  EXPECT_THAT(table, ContainsRegex("itlb-walks:u +# +3.00 +per 1,000 instructions"));
+  EXPECT_THAT(table, ContainsRegex("8,000 +instructions\n"));
+}
+
+TEST(StatTable, GivesNoRatioOfDifferentCoresWork) {
+  const StatResult result = written(R"("events": {"cycles": {"value": 1000},
+      "itlb_walk_cycles": {"value": 50, "coverage": 0.5, "only_on": "cpu_core"}})");
+  const std::string table = format_stat_table(result_from_json(result_to_json(result), "a.json"));
+  EXPECT_THAT(table, ContainsRegex("itlb_walk_cycles +\\(50.00%\\)"));
+  EXPECT_THAT(table, ContainsRegex("itlb_walk_cycles: only the work on cpu_core cores"));
+  EXPECT_THAT(table, testing::Not(ContainsRegex("scaled up")));
+}
+
+TEST(CombineRuns, MatchesEventsByStemAndKeepsTheFirstFailure) {
+  const StatResult combined = combine_runs(
+      {written(R"("events": {"cycles": {"value": 100}, "branches": {"value": 2}})"),
+       written(
+           R"("exit_status": 3, "events": {"branches": {"value": 4}, "cycles": {"value": 300}})"),
+       written(R"("exit_status": 9, "events": {"branches": {"value": 6}})")});
+  EXPECT_EQ(combined.count("cycles")->value, 200);
+  EXPECT_EQ(combined.count("branches")->value, 4);
+  EXPECT_EQ(combined.exit_status, 3);
+}
+
 TEST(CombineRuns, GivesMeanAndSpreadAndLeavesOutRunsWithNoCount) {
   const auto run = [](const std::string& faults, const std::string& cycles) {
     return written(R"("events": {"page_faults": {"value": )" + faults +
