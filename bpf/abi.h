@@ -9,9 +9,6 @@
 #define PMU_MAX_PATH_BYTES 4096
 #define PMU_NAME_BYTES 256
 
-// A cgroup's path is sent again when it gets a row this long after it was last sent.
-#define PMU_ANNOUNCE_NS 60000000000ULL
-
 // A row is an array of __u64: these columns, then each counter's count. A counter that leads a
 // hardware group is followed by the group's enabled and running nanoseconds. PMU_FIRST_PID is no
 // count: it is the process that began the row.
@@ -79,7 +76,7 @@ struct pmu_cpu_stats {
 // cgroup's names from leaf to root, each ended by a zero byte.
 struct pmu_message {
   __u64 cgroup_id;
-  __u64 time_ns;
+  __u64 generation;
 };
 
 enum pmu_target_kind { PMU_TARGET_ALL, PMU_TARGET_COMMAND, PMU_TARGET_PID, PMU_TARGET_CGROUP };

@@ -89,7 +89,7 @@ static __always_inline __u64* fixed_row(const struct cpu_state* state, __u32 kin
   return bpf_map_lookup_elem(&fixed_rows, &index);
 }
 
-static __always_inline __u64* keyed_row(void* table, struct cpu_state* state, __u64 now_ns) {
+static __always_inline __u64* keyed_row(void* table, struct cpu_state* state) {
   __u64* row = bpf_map_lookup_elem(table, &state->owner);
   if (row) return row;
   struct pmu_cpu_stats* totals = own_entry(&stats);
@@ -99,16 +99,16 @@ static __always_inline __u64* keyed_row(void* table, struct cpu_state* state, __
     return fixed_row(state, PMU_ROW_SPILLED);
   }
   totals->new_rows[state->epoch & 1]++;
-  announce(state->owner_cgroup, state->owner.cgroup_id, now_ns);
+  announce(state->owner_cgroup, state->owner.cgroup_id);
   row = bpf_map_lookup_elem(table, &state->owner);
   if (row) row[PMU_FIRST_PID] = state->owner_tgid;
   return row;
 }
 
-static __always_inline __u64* owner_row(struct cpu_state* state, __u64 now_ns) {
+static __always_inline __u64* owner_row(struct cpu_state* state) {
   if (!state->watching) return fixed_row(state, PMU_ROW_UNWATCHED);
   if (state->owner.cgroup_id & FIXED_OWNER) return fixed_row(state, (__u32)state->owner.cgroup_id);
-  return state->epoch ? keyed_row(&rows1, state, now_ns) : keyed_row(&rows0, state, now_ns);
+  return state->epoch ? keyed_row(&rows1, state) : keyed_row(&rows0, state);
 }
 
 static __always_inline void advance(__u64* row, __u64* last, __u64 reading) {
@@ -121,7 +121,7 @@ __noinline int charge(__u64 now_ns, int forget) {
   struct cpu_state* state = own_entry(&states);
   if (!state) return 0;
   const __u32 forgotten = FORGOTTEN_ROW;
-  __u64* row = forget ? bpf_map_lookup_elem(&fixed_rows, &forgotten) : owner_row(state, now_ns);
+  __u64* row = forget ? bpf_map_lookup_elem(&fixed_rows, &forgotten) : owner_row(state);
   if (!row) return 0;
 
   __u64* last = state->last;

@@ -12,8 +12,11 @@ struct {
   __uint(max_entries, MESSAGE_RING_BYTES);
 } messages SEC(".maps");
 
-// When each cgroup's path was last sent. announce writes it and nobody deletes. When it is full
-// the oldest entry goes, and that path is merely sent again.
+// The exporter raises it before it forgets paths. Those that are still in use are then sent again.
+volatile __u64 path_generation = 0;
+
+// The generation in which each cgroup's path was sent. announce writes it and nobody deletes. When
+// it is full the oldest entry goes, and that path is merely sent again.
 struct {
   __uint(type, BPF_MAP_TYPE_LRU_HASH);
   __uint(max_entries, 1);  // set at load time
@@ -41,9 +44,10 @@ static __always_inline void request_flush(void) {
 
 // Reading the path here gives the host's own, in any cgroup namespace and however short the
 // cgroup's life. The function is global so that the verifier walks its loop once.
-__noinline int announce(__u64 cgroup_address, __u64 id, __u64 now_ns) {
-  const __u64* sent_ns = bpf_map_lookup_elem(&announced, &id);
-  if (sent_ns && (__s64)(now_ns - *sent_ns) < (__s64)PMU_ANNOUNCE_NS) return 0;
+__noinline int announce(__u64 cgroup_address, __u64 id) {
+  const __u64 generation = path_generation;
+  const __u64* sent_in = bpf_map_lookup_elem(&announced, &id);
+  if (sent_in && *sent_in == generation) return 0;
 
   const __u32 zero = 0;
   struct path_message* message = bpf_map_lookup_elem(&path_scratch, &zero);
@@ -51,7 +55,7 @@ __noinline int announce(__u64 cgroup_address, __u64 id, __u64 now_ns) {
   if (!message || id_of(cgroup, false) != id) return 0;
 
   // Kept in the map, where the verifier does not follow each value it could take.
-  volatile __u64* length = &message->header.time_ns;
+  volatile __u64* length = &message->header.generation;
   *length = 0;
   for (int level = 0;; level++) {
     struct cgroup* parent = parent_of(cgroup);
@@ -67,11 +71,11 @@ __noinline int announce(__u64 cgroup_address, __u64 id, __u64 now_ns) {
   }
   const __u64 size = *length;
   if (size > PMU_MAX_PATH_BYTES) return 0;
-  message->header = (struct pmu_message){id, now_ns};
+  message->header = (struct pmu_message){id, generation};
   const bool filling = bpf_ringbuf_query(&messages, BPF_RB_AVAIL_DATA) > MESSAGE_RING_BYTES / 4;
   if (!bpf_ringbuf_output(&messages, message, sizeof(message->header) + size,
                           filling ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP)) {
-    bpf_map_update_elem(&announced, &id, &now_ns, BPF_ANY);
+    bpf_map_update_elem(&announced, &id, &generation, BPF_ANY);
   }
   return 0;
 }

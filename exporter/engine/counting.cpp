@@ -48,7 +48,7 @@ Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy
                    const CpuList& excluded)
     : options_(options),
       columns_(columns_of(plan)),
-      rows_(options.filter),
+      rows_(options.filter, options.ledger.max_cgroups),
       probe_(probe_options(options, plan, columns_, hierarchy), messages()),
       cpus_(probe_, plan, options.paths, excluded),
       cost_(options.target.kind == PMU_TARGET_ALL ? measure_call_seconds(probe_) : 0),

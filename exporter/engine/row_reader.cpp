@@ -10,6 +10,10 @@ namespace {
 
 constexpr uint64_t kRootCgroupId = 1;
 
+// Paths are renewed after this long, or when there are this many more than can be exported.
+constexpr Duration kPathLife = std::chrono::minutes(1);
+constexpr size_t kSparePaths = 1024;
+
 struct KeyBytes {
   static std::string_view of(const pmu_row_key& key) {
     return {reinterpret_cast<const char*>(&key), sizeof(key)};
@@ -37,9 +41,21 @@ std::string comm_of(const pmu_row_key& key) {
 
 }  // namespace
 
-void RowReader::learn_path(uint64_t cgroup_id, const std::string& path, Time sent) {
+RowReader::RowReader(const CgroupFilter& filter, size_t max_cgroups)
+    : filter_(filter), most_paths_(max_cgroups + kSparePaths) {}
+
+void RowReader::learn_path(uint64_t cgroup_id, const std::string& path, uint64_t generation) {
   paths_[cgroup_id] = {std::make_shared<std::string>(valid_utf8(filter_.exported_path(path))),
-                       sent};
+                       generation};
+}
+
+// Rows from before a renewal need the old paths, so those are kept until the next epoch is taken.
+void RowReader::forget_paths(Probe& probe, Time now) {
+  std::erase_if(paths_,
+                [this](const auto& entry) { return entry.second.generation < generation_; });
+  if (paths_.size() <= most_paths_ && now - renewed_ < kPathLife) return;
+  generation_ = probe.renew_paths();
+  renewed_ = now;
 }
 
 Row RowReader::row_of(const pmu_row_key& key, Probe::Columns columns) {
@@ -72,10 +88,7 @@ Interval RowReader::take(Probe& probe, unsigned epoch, Time ended, bool by_cpu) 
   probe.take_fixed_rows(epoch, PMU_ROW_UNWATCHED, [&](int cpu, Probe::Columns columns) {
     add_columns(interval[cpu].unwatched, columns);
   });
-  // The kernel sends a path this old again before any later row needs it.
-  std::erase_if(paths_, [ended](const auto& entry) {
-    return ended - entry.second.sent > Duration(PMU_ANNOUNCE_NS);
-  });
+  forget_paths(probe, ended);
   return interval;
 }
 

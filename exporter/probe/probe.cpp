@@ -37,7 +37,7 @@ int on_message(void* context, void* data, size_t size) {
   } else {
     const std::string_view bytes(static_cast<const char*>(data), size);
     messages.path(header.cgroup_id, path_from_leaf_first(bytes.substr(sizeof(header))),
-                  Time(Duration(header.time_ns)));
+                  header.generation);
   }
   return 0;
 }
@@ -116,6 +116,12 @@ Probe::Probe(const ProbeOptions& options, ProbeMessages messages)
 }
 
 Probe::~Probe() = default;
+
+uint64_t Probe::renew_paths() {
+  auto& generation = state_->skeleton->bss->path_generation;
+  generation = generation + 1;
+  return generation;
+}
 
 void Probe::attach_hook() {
   if (!state_->hook.empty()) return;

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "base/duration.h"
 #include "base/fd.h"
 #include "bpf/abi.h"
 #include "probe/target.h"
@@ -27,7 +26,7 @@ struct ProbeOptions {
 };
 
 struct ProbeMessages {
-  std::function<void(uint64_t cgroup_id, std::string path, Time sent)> path;
+  std::function<void(uint64_t cgroup_id, std::string path, uint64_t generation)> path;
   std::function<void()> flush_request;
 };
 
@@ -68,6 +67,9 @@ class Probe {
 
   int message_fd() const;  // readable when messages wait
   void read_messages();
+
+  // Has each cgroup's path sent again with its next new row. Returns the generation that it gets.
+  uint64_t renew_paths();
 
  private:
   struct State;

@@ -13,14 +13,19 @@ def redis_cost() -> None:
     """Throughput that Redis, in its own cgroup, loses under redis-benchmark with default flags."""
     port = str(free_port())
 
-    def requests_per_second(requests: int) -> float:
-        command = ["taskset", "-c", "0", "redis-benchmark", "-p", port, "-t", "get", "--csv"]
+    def requests_per_second(cpu: str, requests: int) -> float:
+        command = ["taskset", "-c", cpu, "redis-benchmark", "-p", port, "-t", "get", "--csv"]
         output = subprocess.check_output([*command, "-n", str(requests)], text=True)
         return float(output.splitlines()[-1].split(",")[1].strip('"'))
 
-    def load() -> float:
-        requests_per_second(50_000)
-        return requests_per_second(200_000)
+    def load(client_cpu: str) -> float:
+        requests_per_second(client_cpu, 80_000)
+        return requests_per_second(client_cpu, 150_000)
+
+    loads = {
+        "client on another CPU": lambda: load("0"),
+        "client on the same CPU": lambda: load("1"),
+    }
 
     with own_cgroup("bench") as top:
         cgroups = [top.child(f"c{i:03}") for i in range(100)]
@@ -30,15 +35,21 @@ def redis_cost() -> None:
             ping = ["redis-cli", "-p", port, "ping"]
             wait_for(lambda: subprocess.run(ping, capture_output=True).returncode == 0, "Redis")
             tools = {**peers(cgroups), "no tool again": peers([])[NO_TOOL], "pmuscope": pmuscope()}
-            results = interleave(tools, {"redis": load}, rounds=11)["redis"]
+            results = interleave(tools, loads, rounds=11)
+    for name, by_tool in results.items():
+        print_losses(name, by_tool)
+
+
+def print_losses(load: str, results: dict[str, list[float]]) -> None:
     lost = {
         tool: [100 * (1 - rate / bare) for rate, bare in zip(rates, results[NO_TOOL], strict=True)]
         for tool, rates in results.items()
         if tool != NO_TOOL
     }
-    print(f"requests a second with no tool: {spread(results[NO_TOOL])}\n")
+    print(f"{load}; requests a second with no tool: {spread(results[NO_TOOL])}\n")
     print_table(["", "% lost"], [[tool, spread(values, 1)] for tool, values in lost.items()])
     low, _, high = quantiles(lost["no tool again"], method="inclusive")
     print_goal(
         "% lost with pmuscope", median(lost["pmuscope"]), max(1.5, round((high - low) / 2, 1))
     )
+    print()

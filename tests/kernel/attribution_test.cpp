@@ -218,6 +218,20 @@ TEST(Attribution, FullTablesSendWorkToOtherAndSaySo) {
   }
 }
 
+TEST(Attribution, ACgroupKeepsItsPathWhileThoseOfOthersAreForgotten) {
+  Exporter exporter({"--cgroup.max=200", "--cgroup.exclude=/brief"});
+  const TestCgroup steady("steady");
+  const TestCgroup parent("churning");
+  steady.run_workload({"faults=10000"});
+  parent.run_workload({"churn=" + parent.directory() + "/brief,1300", "faults=1"});
+  for (int round = 1; round <= 4; ++round) {
+    const Scrape scrape = exporter.scrape();
+    EXPECT_THAT(scrape.cgroup("page_faults", steady.path()), within_percent(4, round * 10000));
+    EXPECT_EQ(scrape.sum("pmuscope_overflow_total", {{"table", "kernel"}}), 0);
+    steady.run_workload({"faults=10000"});
+  }
+}
+
 TEST(Attribution, APathPastTheDepthLimitGoesToOther) {
   Exporter exporter;
   std::vector<std::unique_ptr<TestCgroup>> nest;

@@ -61,9 +61,11 @@ def soak(cgroups: int) -> Soak:
         exporter(FOLLOW, "--series.retention=3s", *SMALL_CAPS) as serving,
         own_cgroup("soak") as top,
     ):
+        # Long paths make it plain if some are never forgotten.
+        parent = top.child("a" * 250).child("b" * 250).child("c" * 250)
         idle = serving.descriptors()
         for quarter in range(4):
-            steps = [f"churn={top.directory}/{quarter}-,{cgroups // 4}", "forks=4"]
+            steps = [f"churn={parent.directory}/{quarter}-,{cgroups // 4}", "forks=4"]
             command = [str(BUILD / "workload"), *steps, f"faults={FAULTS_PER_PROCESS}"]
             with subprocess.Popen(command) as churn, ThreadPoolExecutor() as pool:
                 result.scrapes += sum(pool.map(scrape_while, [serving] * 2, [churn] * 2))
