@@ -38,11 +38,9 @@ include(cmake/module.cmake)
 
 # Each module links only those before it.
 foreach(module base events ledger workload probe engine metrics web hotspots results app)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/exporter/${module}/CMakeLists.txt)
-    add_subdirectory(exporter/${module})
-  endif()
+  add_subdirectory(exporter/${module})
 endforeach()
-include(packaging/package.cmake OPTIONAL)
+include(packaging/package.cmake)
 
 if(PMUSCOPE_TESTS)
   enable_testing()

@@ -9,9 +9,9 @@ import subprocess
 import sys
 
 import pytest
-from processes import wait_for
 
 from exporter import PMUSCOPE, exporter, total
+from processes import wait_for
 
 SCRAPE = b"GET /metrics HTTP/1.1\r\nHost: test\r\n\r\n"
 CPU = "pmuscope_node_cpu_seconds_total"

@@ -5,10 +5,10 @@ import ssl
 import subprocess
 
 import pytest
-from processes import wait_for
-from prometheus import prometheus
 
 from exporter import PMUSCOPE, exporter
+from processes import wait_for
+from prometheus import prometheus
 
 PASSWORD = "right horse"
 HASH = "$2y$05$pmuscopepmuscopepmusc./Msji.iqYlO3YF12U.p7YVUy78qdFXe"
