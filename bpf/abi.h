@@ -22,6 +22,8 @@ struct pmu_row_key {
   __u32 pid;                       // zero unless processes are counted by pid
   __u32 cpu;
 };
+// Set in a key's pid for the exporter's own work at the edges of a window.
+#define PMU_PID_EDGE 0x80000000U
 
 // Work that has no key. Each kind has one row for each CPU and epoch.
 enum pmu_fixed_row {
@@ -54,6 +56,7 @@ enum pmu_hierarchy {
 #define PMU_FLUSH_WATCH 2   // charge tasks from now on; otherwise pause
 #define PMU_FLUSH_FORGET 4  // drop what was counted since the last charge
 #define PMU_FLUSH_RENEW 8   // the counters are about to be opened again
+#define PMU_FLUSH_EDGE 16   // the running task is opening or closing a window
 
 enum pmu_flush_result {
   PMU_FLUSHED,

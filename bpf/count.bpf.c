@@ -322,10 +322,13 @@ int flush(struct bpf_raw_tracepoint_args* context) {
 
   catch_up(state, current_task(), false);
   const bool forget = flags & PMU_FLUSH_FORGET;
+  const __u32 edge = flags & PMU_FLUSH_EDGE ? PMU_PID_EDGE : 0;
+  state->owner.pid |= edge;
   // Time that a paused CPU spent offline is nobody's work.
   charge(bpf_ktime_get_ns(), forget || (state->stale && !state->watching));
   if (flags & PMU_FLUSH_RENEW) state->stale = false;
   set_owner(state, identify(current_task(), false));
+  state->owner.pid |= edge;
   state->epoch = flags & PMU_FLUSH_EPOCH;
   state->watching = (flags & PMU_FLUSH_WATCH) != 0;
   return state->stale ? PMU_FLUSH_STALE : PMU_FLUSHED;

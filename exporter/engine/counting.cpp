@@ -75,6 +75,7 @@ void Counting::drain() {
   Interval interval = rows_.take(probe_, *epoch, now, estimator_.has_value());
   for (auto& [cpu, work] : interval) {
     for (const Row& row : work.rows) ledger_.add(row, now);
+    for (const Row& row : work.edges) ledger_.add(row, now);
     if (times.contains(cpu) && cpu_times_.contains(cpu)) {
       work.idle_ns = idle_ns_between(cpu_times_[cpu], times[cpu]);
     }

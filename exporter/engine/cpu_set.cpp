@@ -38,9 +38,9 @@ void CpuSet::start() {
   for (Cpu& cpu : cpus_) start_one(cpu);
 }
 
-void CpuSet::flush_one(Cpu& cpu) {
+void CpuSet::flush_one(Cpu& cpu, uint64_t more_flags) {
   if (cpu.started) {
-    const auto result = probe_.flush(cpu.number, flags());
+    const auto result = probe_.flush(cpu.number, flags() | more_flags);
     if (result == PMU_FLUSH_BUSY) lagging_ = true;
     if (result && result != PMU_FLUSH_STALE) return;
   }
@@ -54,21 +54,23 @@ void CpuSet::flush_one(Cpu& cpu) {
   }
 }
 
-void CpuSet::flush() {
+void CpuSet::flush_all(uint64_t own_flags) {
   // This thread's own CPU starts watching last and stops first, which keeps the work of opening
   // and closing a window out of the window.
   lagging_ = false;
   const int here = ::sched_getcpu();
   for (const bool own : {!watching_, watching_}) {
     for (Cpu& cpu : cpus_) {
-      if ((cpu.number == here) == own) flush_one(cpu);
+      if ((cpu.number == here) == own) flush_one(cpu, own ? own_flags : 0);
     }
   }
 }
 
+void CpuSet::flush() { flush_all(0); }
+
 void CpuSet::watch(bool on) {
   watching_ = on;
-  flush();
+  flush_all(PMU_FLUSH_EDGE);
 }
 
 std::optional<unsigned> CpuSet::flip_epoch() {

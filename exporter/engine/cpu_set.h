@@ -33,7 +33,8 @@ class CpuSet {
   };
 
   uint64_t flags() const;
-  void flush_one(Cpu& cpu);
+  void flush_all(uint64_t own_flags);
+  void flush_one(Cpu& cpu, uint64_t more_flags);
   void start_one(Cpu& cpu);
 
   Probe& probe_;

@@ -74,8 +74,10 @@ Interval RowReader::take(Probe& probe, unsigned epoch, Time ended, bool by_cpu) 
   probe.take_rows(epoch, [&](pmu_row_key key, Probe::Columns columns) {
     ++rows_taken_.at(epoch);
     if (!by_cpu) key.cpu = 0;
-    std::vector<Row>& rows = interval[static_cast<int>(key.cpu)].rows;
+    CpuInterval& work = interval[static_cast<int>(key.cpu)];
+    std::vector<Row>& rows = (key.pid & PMU_PID_EDGE) != 0 ? work.edges : work.rows;
     const size_t place = places.try_emplace(key, rows.size()).first->second;
+    key.pid &= ~PMU_PID_EDGE;
     if (place == rows.size()) rows.push_back(row_of(key, columns));
     add_columns(rows[place].counts, columns);
   });

@@ -12,6 +12,7 @@ namespace pmuscope {
 // All that one CPU did between two readings of the kernel's rows.
 struct CpuInterval {
   std::vector<Row> rows;          // tasks, while the hook watched
+  std::vector<Row> edges;         // opening and closing the windows, which no gap is like
   Counts idle;                    // the idle task, while the hook watched; may be empty
   Counts unwatched;               // everything between the windows; may be empty
   std::optional<double> idle_ns;  // in the whole interval, by the kernel's own accounting

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "kernel/expect.h"
+#include "support/known_work.h"
 
 namespace pmuscope::test {
 namespace {
@@ -97,6 +98,15 @@ TEST(Budget, NodeTotalsStayExactThroughBothChanges) {
 
 TEST(Budget, WithExcludedCpusTheHookPausesInPlace) {
   Exporter exporter({"--overhead.budget=1", "--cpus.exclude=0"});
+  Storm storm;
+  const auto pair = storm.start("5");
+  storm.finish(*pair);
+  EXPECT_FALSE(is_exact(exporter));
+  storm.expect_counted(exporter.scrape());
+}
+
+TEST(Budget, OpeningTheWindowsDoesNotPassForTheStormsWork) {
+  Exporter exporter({"--overhead.budget=1"}, [] { pin(1); });
   Storm storm;
   const auto pair = storm.start("5");
   storm.finish(*pair);

@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <fstream>
+
 #include "base/cpu_list.h"
 #include "base/duration.h"
 #include "base/text.h"
@@ -86,16 +88,30 @@ TEST(Counting, IdleTimeIsChargedToNobody) {
   EXPECT_THAT(after.text(), testing::Not(testing::HasSubstr("comm=\"swapper")));
 }
 
+// The kernel's own count for CPU 1, on x86. Linux 5.10 sends two for each page that is given back.
+double shootdowns_on_cpu1() {
+  std::ifstream table("/proc/interrupts");
+  for (std::string word; table >> word && word != "TLB:";) {
+  }
+  double on_cpu0 = 0;
+  double on_cpu1 = 0;
+  table >> on_cpu0 >> on_cpu1;
+  return on_cpu1;
+}
+
 TEST(Counting, ShootdownsGoToTheCgroupThatIsHit) {
   Exporter exporter({"--events=tlb-shootdowns"});
   const TestCgroup hit("hit");
   const TestCgroup quiet("quiet");
+  const double before = shootdowns_on_cpu1();
   hit.run_workload({"shootdowns=300"});
+  [[maybe_unused]] const double received = shootdowns_on_cpu1() - before;
   quiet.run_workload({"pin=0", "faults=20000"});
   const Scrape scrape = exporter.scrape();
 #ifdef __x86_64__
   // A flush is left out if the sibling loses its CPU at that moment.
-  EXPECT_THAT(scrape.cgroup("tlb_shootdowns", hit.path()), within_percent(20, 300));
+  EXPECT_GT(received, 240);
+  EXPECT_THAT(scrape.cgroup("tlb_shootdowns", hit.path()), within_percent(10, received));
   EXPECT_LT(scrape.cgroup("tlb_shootdowns", quiet.path()), 30);
 #else
   EXPECT_EQ(scrape.count("pmuscope_cgroup_tlb_shootdowns_total"), 0);
