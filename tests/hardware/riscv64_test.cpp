@@ -12,7 +12,7 @@ void expect_misses_go_to_their_maker(const std::string& kind, const std::string&
   constexpr long kMisses = 500'000;
   Exporter exporter;
   const KnownSteps loud("loud", kMisses, {kind, "--cpu=1", "--yield-every=10000"});
-  const KnownSteps quiet("quiet", kMisses, {kind, "--cpu=1", "--yield-every=10000", "--quiet"});
+  const KnownSteps quiet("quiet", kMisses, {kind, "--cpu=1", "--rate=2500000", "--quiet"});
   const Counted counted(exporter, {&loud, &quiet});
   expect_within(5, kMisses, counted.cgroup(stem, loud), stem + " of the cgroup");
   expect_within(5, kMisses, counted.process(stem, loud), stem + " of the process");

@@ -19,7 +19,7 @@ TEST(Counting, CpuTimeMatchesTheSchedulers) {
   cgroup.run_workload({"threads=2", "spin=1"});
   EXPECT_GE(cgroup.cpu_seconds(), 2);
   EXPECT_THAT(exporter.scrape().cgroup("cpu_seconds", cgroup.path()),
-              within_percent(2, cgroup.cpu_seconds()));
+              cpu_time_within_percent(2, cgroup.cpu_seconds(), cgroup));
 }
 
 TEST(Counting, FaultsAndSwitchesMatchAKnownWorkload) {
@@ -88,24 +88,24 @@ TEST(Counting, IdleTimeIsChargedToNobody) {
   EXPECT_THAT(after.text(), testing::Not(testing::HasSubstr("comm=\"swapper")));
 }
 
-// The kernel's own count for CPU 1, on x86. Linux 5.10 sends two for each page that is given back.
-double shootdowns_on_cpu1() {
+// The kernel's own count for the workload's two CPUs, on x86. Linux 5.10 interrupts both.
+double shootdowns_received() {
   std::ifstream table("/proc/interrupts");
   for (std::string word; table >> word && word != "TLB:";) {
   }
   double on_cpu0 = 0;
   double on_cpu1 = 0;
   table >> on_cpu0 >> on_cpu1;
-  return on_cpu1;
+  return on_cpu0 + on_cpu1;
 }
 
 TEST(Counting, ShootdownsGoToTheCgroupThatIsHit) {
   Exporter exporter({"--events=tlb-shootdowns"});
   const TestCgroup hit("hit");
   const TestCgroup quiet("quiet");
-  const double before = shootdowns_on_cpu1();
+  const double before = shootdowns_received();
   hit.run_workload({"shootdowns=300"});
-  [[maybe_unused]] const double received = shootdowns_on_cpu1() - before;
+  [[maybe_unused]] const double received = shootdowns_received() - before;
   quiet.run_workload({"pin=0", "faults=20000"});
   const Scrape scrape = exporter.scrape();
 #ifdef __x86_64__

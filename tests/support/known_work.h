@@ -26,10 +26,14 @@ inline double seconds_on(clockid_t clock) {
 }
 
 // Moves the caller, by a cgroup's cgroup.procs, cgroup.threads or tasks file.
+// Before Linux 6.2, joining a cpuset would also undo a pin.
 inline void join(const std::string& file) {
+  cpu_set_t cpus;
+  require(::sched_getaffinity(0, sizeof cpus, &cpus) == 0, "sched_getaffinity");
   const int fd = ::open(file.c_str(), O_WRONLY | O_CLOEXEC);
   require(fd >= 0 && ::write(fd, "0", 1) == 1, file);
   ::close(fd);
+  require(::sched_setaffinity(0, sizeof cpus, &cpus) == 0, "sched_setaffinity");
 }
 
 inline void pin(int cpu) {

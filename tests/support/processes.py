@@ -48,3 +48,8 @@ def running(
         except subprocess.TimeoutExpired:
             process.kill()
             process.wait()
+
+
+def stolen_seconds() -> float:
+    """What a hypervisor has taken from all CPUs. CPU time includes it, and `cpu.stat` does not."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")

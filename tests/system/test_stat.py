@@ -12,6 +12,7 @@ import time
 import pytest
 
 from exporter import PMUSCOPE
+from processes import stolen_seconds
 from tools import (
     HOT_WORKLOAD,
     cgroup,
@@ -68,8 +69,9 @@ def test_page_faults_of_a_forking_command_agree_with_perf(script):
 
 @despite_withheld_switches
 def test_cpu_time_is_the_commands_own():
+    before = stolen_seconds()
     result = report("stat", "--", HOT_WORKLOAD, "time", "300")
-    assert result["events"]["cpu_seconds"]["value"] == pytest.approx(0.3, rel=0.25)
+    assert 0.27 < result["events"]["cpu_seconds"]["value"] < 0.36 + stolen_seconds() - before
     assert result["elapsed_seconds"]["value"] >= 0.29
     assert result["format_version"] == 1
     assert result["cpu_model"]
