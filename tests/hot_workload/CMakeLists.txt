@@ -1,3 +1,3 @@
 add_executable(hot_workload hot_workload.cpp)
-# Its split must not depend on the build type, and profiles of it need frame pointers.
+# Its functions must not be inlined or merged, and profiles of it need frame pointers.
 target_compile_options(hot_workload PRIVATE -O0 -falign-functions=64 -U_FORTIFY_SOURCE -fno-sanitize=all)

@@ -13,7 +13,9 @@
 
 namespace split {
 
-constexpr long kStepsPerQuarter = 200'000;
+constexpr long kSteps = 200'000;
+constexpr std::clock_t kMillisecond = CLOCKS_PER_SEC / 1000;
+constexpr std::clock_t kQuarter = 10 * kMillisecond;
 
 void three_quarters(long steps) {
   for (long i = 0; i < steps; ++i) asm volatile("");
@@ -23,10 +25,10 @@ void one_quarter(long steps) {
   for (long i = 0; i < steps; ++i) asm volatile("");
 }
 
+// A quarter lasts many sampling periods. A shorter round can fall in step with the samples.
 void spend_time(long milliseconds) {
-  while (std::clock() < milliseconds * (CLOCKS_PER_SEC / 1000)) {
-    three_quarters(3 * kStepsPerQuarter);
-    one_quarter(kStepsPerQuarter);
+  for (std::clock_t now = 0; now < milliseconds * kMillisecond; now = std::clock()) {
+    (now / kQuarter % 4 == 3 ? one_quarter : three_quarters)(kSteps);
   }
 }
 
