@@ -36,8 +36,8 @@ CpuList parse_cpu_list(std::string_view text) {
 
 CpuList read_cpu_list(const std::string& path) {
   const std::string text = read_kernel_file(path).value_or("");
-  // nohz_full reads "(null)" when the option is not on the command line.
-  return text == "(null)" ? CpuList{} : parse_cpu_list(text);
+  // A list that no boot option set reads "(null)", padded on the left to the number of CPUs.
+  return text.ends_with("(null)") ? CpuList{} : parse_cpu_list(text);
 }
 
 CpuList online_cpus(const HostPaths& paths) {

@@ -21,8 +21,10 @@ TEST(CpuList, ReadsRangesWithHoles) {
 TEST(CpuList, IsolatedIsTheUnionOfBothKinds) {
   const test::TempDir sysfs;
   sysfs.write("devices/system/cpu/isolated", "2-3\n");
-  sysfs.write("devices/system/cpu/nohz_full", "(null)\n");
-  EXPECT_EQ(isolated_cpus({.sysfs = sysfs.path()}), (CpuList{2, 3}));
+  for (const char* unset : {"\n", "(null)\n", "          (null)\n"}) {
+    sysfs.write("devices/system/cpu/nohz_full", unset);
+    EXPECT_EQ(isolated_cpus({.sysfs = sysfs.path()}), (CpuList{2, 3})) << unset;
+  }
   sysfs.write("devices/system/cpu/nohz_full", "3,6\n");
   EXPECT_EQ(isolated_cpus({.sysfs = sysfs.path()}), (CpuList{2, 3, 6}));
 }
