@@ -3,9 +3,11 @@
 import contextlib
 import http.server
 import json
+import shutil
 import threading
 import urllib.request
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 import scene
@@ -37,8 +39,13 @@ def alertmanager(directory, url):
     }
     (directory / "config.yml").write_text(json.dumps(config))
     address = f"127.0.0.1:{free_port()}"
+    # Debian's build reads its templates from /usr/share, and the package is only unpacked.
+    program = Path(shutil.which("prometheus-alertmanager"))
+    with_templates = 'mount --bind "$0" /usr/share && exec "$@"'
     command = [
-        "prometheus-alertmanager",
+        *("unshare", "--map-root-user", "--mount", "sh", "-c", with_templates),
+        program.parents[1] / "share",
+        program,
         f"--config.file={directory}/config.yml",
         f"--storage.path={directory}",
         f"--web.listen-address={address}",
