@@ -132,7 +132,6 @@ class Guest:
     """Exact instruction counts. Guest time is then not wall time, and riscv64 needs cpus=1."""
     kernel_arguments: str = ""
     modules: Sequence[str] = ()
-    qemu_options: Sequence[str] = ()
 
     def run(self, script: str, timeout: float = 300) -> Result:
         """Boots, runs `script` and stops. `timeout` bounds the script, in the host's seconds."""
@@ -153,7 +152,7 @@ class Guest:
 
     @contextmanager
     def _boot(self, script: str, port: int | None) -> Iterator[Running]:
-        options = ["-smp", str(self.cpus), "-m", str(self.memory_mib), *self.qemu_options]
+        options = ["-smp", str(self.cpus), "-m", str(self.memory_mib)]
         if self.icount:
             options += ["-icount", "shift=0"]
         if port:

@@ -97,8 +97,9 @@ def test_the_locked_memory_limit_of_5_10_is_named():
 
 
 def test_kernel_memory_follows_the_formula_on_a_large_machine():
-    guest = Guest(X86_6_12, PROGRAMS[:2], qemu_options=["-smp", "2,maxcpus=255"])
+    guest = Guest(X86_6_12, PROGRAMS[:2], cpus=255, kernel_arguments="maxcpus=2")
     script = f"""{SHELL}
+        grep -x 0-254 /sys/devices/system/cpu/possible
         serve pmuscope
         work known 1 8000; scrape
         for info in $(grep -l map_id /proc/$!/fdinfo/*); do grep memlock $info; done
