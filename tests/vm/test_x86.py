@@ -69,6 +69,18 @@ def test_a_cpu_that_goes_offline_and_returns_counts_again():
     assert 13000 < second[node] - first[node] < 16000, "no spike"
 
 
+def test_isolated_and_tickless_cpus_are_left_out():
+    script = f"""{SHELL}
+        serve pmuscope
+        work ordinary 5 3000; work isolated 6 3000; work tickless 7 3000; scrape
+    """
+    guest = Guest(X86_6_1, PROGRAMS[:2], cpus=8, kernel_arguments="isolcpus=6 nohz_full=7")
+    (scrape,) = scrapes(guest.check(script))
+    assert scrape["pmuscope_cpus"] == 6
+    assert faults(scrape, "ordinary") == pytest.approx(3000, abs=50)
+    assert not [series for series in scrape if "/isolated" in series or "/tickless" in series]
+
+
 def test_bpf_and_perfmon_are_enough_unless_the_kernel_is_more_paranoid():
     script = f"""{SHELL}
         echo 3 >/proc/sys/kernel/perf_event_paranoid
