@@ -27,7 +27,7 @@ class ConfigReader {
 
   std::map<const Flag*, ConfigValue> read() {
     try {
-      const std::string yaml = read_user_file(path_, kMaxConfigBytes);
+      const std::string yaml = with_line_feeds(read_user_file(path_, kMaxConfigBytes));
       if (const auto line = line_of_excess(yaml)) {
         throw UsageError(
             fmt::format("{}:{}: more follows the first YAML document; make the file one mapping",
@@ -36,8 +36,8 @@ class ConfigReader {
       read_section(YAML::Load(yaml), "");
       return values_;
     } catch (const YAML::Exception& error) {
-      fail(error.mark, fmt::format("not valid YAML: {}; check the indentation, and quote a value "
-                                   "that starts with [ or {{",
+      fail(error.mark, fmt::format("not valid YAML: {}; use plain spaces, not tabs, and quote a "
+                                   "value that starts with [ or {{",
                                    error.msg));
     }
   }

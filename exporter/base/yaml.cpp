@@ -32,6 +32,14 @@ struct FirstValue : YAML::EventHandler {
 
 }  // namespace
 
+std::string with_line_feeds(std::string yaml) {
+  if (yaml.find('\0') != std::string::npos) return yaml;  // in UTF-16 a byte is not a character
+  for (size_t at = 0; at < yaml.size(); ++at) {
+    if (yaml[at] == '\r' && yaml[at + 1] != '\n') yaml[at] = '\n';
+  }
+  return yaml;
+}
+
 std::optional<int> line_of_excess(const std::string& yaml) {
   std::istringstream stream(yaml);
   YAML::Parser parser(stream);

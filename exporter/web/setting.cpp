@@ -26,7 +26,8 @@ std::optional<std::string> content_of(const std::string& path) {
 
 }  // namespace
 
-Setting Setting::parse(const std::string& file, const std::string& yaml) {
+Setting Setting::parse(const std::string& file, const std::string& text) {
+  const std::string yaml = with_line_feeds(text);
   const auto at = [&](int line) { return Setting(file, line, "", YAML::Node()); };
   try {
     if (const auto line = line_of_excess(yaml)) {

@@ -16,7 +16,7 @@ class Setting {
  public:
   using Section = std::map<std::string, Setting>;
 
-  static Setting parse(const std::string& file, const std::string& yaml);
+  static Setting parse(const std::string& file, const std::string& text);
 
   // A mapping with any keys, or with these alone.
   Section section() const;

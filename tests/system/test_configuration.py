@@ -33,9 +33,10 @@ def serve_flags():
     [
         lambda text: text.encode(),
         lambda text: text.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r").encode(),
         lambda text: f"---\n{text}".rstrip().encode("utf-16"),
     ],
-    ids=["clean", "bom-crlf-blank-lines", "utf-16"],
+    ids=["clean", "bom-crlf-blank-lines", "cr", "utf-16"],
 )
 def test_a_saved_file_sets_every_key(tmp_path, resave):
     file = tmp_path / "config.yaml"
@@ -75,7 +76,7 @@ def test_repeated_lists_add_up():
         ("events: {cycles,instructions}\n", 1, "quote it"),
         ("- default\n", 1, "expected lines like"),
         ("log.level=debug\n", 1, "expected lines like"),
-        ("log:\n\tlevel: debug\n", 2, ""),
+        ("log:\n\tlevel: debug\n", 2, "not tabs"),
         ("events: " + "[" * 100_000, 1, "not valid YAML"),
         ("log: &loop {level: *loop}\n", 1, "takes one value"),
     ],

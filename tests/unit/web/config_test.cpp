@@ -124,6 +124,13 @@ TEST_F(WebConfigTest, ServesTlsAndNoPlainHttp) {
   EXPECT_EQ(status_of(served->client().Get("/metrics")), 400);
 }
 
+TEST_F(WebConfigTest, ACommentEndsAtALoneCarriageReturn) {
+  serve(
+      "http_server_config: {http2: false}\n"
+      "# TLS\rtls_server_config: {cert_file: tls.crt, key_file: tls.key}\r");
+  EXPECT_EQ(status_of(https()->Get("/metrics")), 200);
+}
+
 TEST_F(WebConfigTest, TakesPemText) {
   serve("tls_server_config:\n  cert: " + testing::PrintToString(identity.pem()) +
         "\n  key: " + testing::PrintToString(identity.key_pem()));
