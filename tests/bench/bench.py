@@ -39,7 +39,7 @@ def main() -> None:
     # perf opens a descriptor for each cgroup, event and CPU.
     _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
-    print(f"Linux {platform.release()}, {os.cpu_count()} CPUs. Figures are medians (quartiles).")
+    print(f"Linux {platform.release()}, {os.cpu_count()} CPUs. Brackets hold quartiles.")
     for name in SECTIONS if "all" in chosen else chosen:
         print(f"\n## {name}: {SECTIONS[name].__doc__}\n")
         SECTIONS[name]()

@@ -1,7 +1,9 @@
 """What counting costs a real server."""
 
+import os
 import subprocess
-from statistics import median, quantiles
+from math import sqrt
+from statistics import mean, stdev
 
 from measuring import NO_TOOL, interleave, peers, pmuscope, print_goal, print_table, spread
 
@@ -11,6 +13,7 @@ from processes import free_port, running, wait_for
 
 def redis_cost() -> None:
     """Throughput that Redis, in its own cgroup, loses under redis-benchmark with default flags."""
+    rounds = int(os.environ["PMUSCOPE_REDIS_ROUNDS"])
     port = str(free_port())
 
     def requests_per_second(cpu: str, requests: int) -> float:
@@ -20,7 +23,7 @@ def redis_cost() -> None:
 
     def load(client_cpu: str) -> float:
         requests_per_second(client_cpu, 80_000)
-        return requests_per_second(client_cpu, 150_000)
+        return requests_per_second(client_cpu, 50_000)
 
     loads = {
         "client on another CPU": lambda: load("0"),
@@ -35,21 +38,25 @@ def redis_cost() -> None:
             ping = ["redis-cli", "-p", port, "ping"]
             wait_for(lambda: subprocess.run(ping, capture_output=True).returncode == 0, "Redis")
             tools = {**peers(cgroups), "no tool again": peers([])[NO_TOOL], "pmuscope": pmuscope()}
-            results = interleave(tools, loads, rounds=11)
+            results = interleave(tools, loads, rounds)
     for name, by_tool in results.items():
         print_losses(name, by_tool)
 
 
 def print_losses(load: str, results: dict[str, list[float]]) -> None:
-    lost = {
-        tool: [100 * (1 - rate / bare) for rate, bare in zip(rates, results[NO_TOOL], strict=True)]
-        for tool, rates in results.items()
-        if tool != NO_TOOL
-    }
-    print(f"{load}; requests a second with no tool: {spread(results[NO_TOOL])}\n")
-    print_table(["", "% lost"], [[tool, spread(values, 1)] for tool, values in lost.items()])
-    low, _, high = quantiles(lost["no tool again"], method="inclusive")
-    print_goal(
-        "% lost with pmuscope", median(lost["pmuscope"]), max(1.5, round((high - low) / 2, 1))
+    """Rounds differ by more than any tool costs, so this gives means, which more rounds sharpen."""
+    bare = results[NO_TOOL]
+    usual = mean(bare)
+
+    def lost(tool: str) -> tuple[float, float]:
+        losses = [100 * (a - b) / usual for a, b in zip(bare, results[tool], strict=True)]
+        return mean(losses), 2 * stdev(losses) / sqrt(len(losses))
+
+    print(f"{load}; requests a second with no tool: {spread(bare)}\n")
+    print_table(
+        ["", "mean % lost ± two standard errors"],
+        [[tool, "{:.1f} ± {:.1f}".format(*lost(tool))] for tool in results if tool != NO_TOOL],
     )
+    loss, noise = lost("pmuscope")
+    print_goal("% lost with pmuscope", loss, max(1.5, round(noise, 1)))
     print()
