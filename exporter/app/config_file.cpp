@@ -27,14 +27,10 @@ class ConfigReader {
 
   std::map<const Flag*, ConfigValue> read() {
     try {
-      const std::string yaml = with_line_feeds(read_user_file(path_, kMaxConfigBytes));
-      if (const auto line = line_of_excess(yaml)) {
-        throw UsageError(
-            fmt::format("{}:{}: more follows the first YAML document; make the file one mapping",
-                        path_, *line));
-      }
-      read_section(YAML::Load(yaml), "");
+      read_section(load_yaml(read_user_file(path_, kMaxConfigBytes)), "");
       return values_;
+    } catch (const ExcessYaml& error) {
+      fail(error.mark, error.msg);
     } catch (const YAML::Exception& error) {
       fail(error.mark, fmt::format("not valid YAML: {}; use plain spaces, not tabs, and quote a "
                                    "value that starts with [ or {{",

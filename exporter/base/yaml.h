@@ -1,15 +1,17 @@
 #pragma once
 
-#include <optional>
+#include <yaml-cpp/yaml.h>
+
 #include <string>
 
 namespace pmuscope {
 
-// YAML also ends a line at a lone CR. yaml-cpp does not, so a comment would swallow what follows.
-std::string with_line_feeds(std::string yaml);
+// Something follows the first document. Its `msg` names the cause and the remedy.
+struct ExcessYaml : YAML::Exception {
+  using YAML::Exception::Exception;
+};
 
-// The line of whatever follows the first document, which YAML::Load would pass over in silence.
-// Throws YAML::Exception.
-std::optional<int> line_of_excess(const std::string& yaml);
+// The one document of a user's file. Throws ExcessYaml, or another YAML::Exception.
+YAML::Node load_yaml(const std::string& text);
 
 }  // namespace pmuscope

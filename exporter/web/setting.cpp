@@ -27,16 +27,14 @@ std::optional<std::string> content_of(const std::string& path) {
 }  // namespace
 
 Setting Setting::parse(const std::string& file, const std::string& text) {
-  const std::string yaml = with_line_feeds(text);
   const auto at = [&](int line) { return Setting(file, line, "", YAML::Node()); };
   try {
-    if (const auto line = line_of_excess(yaml)) {
-      at(*line).refuse("more follows the first YAML document; make the file one mapping");
-    }
-    const YAML::Node root = YAML::Load(yaml);
+    const YAML::Node root = load_yaml(text);
     if (root.IsNull())
       at(1).refuse("the file is empty; for plain HTTP, leave out --web.config.file");
     return {file, 1, "", root};
+  } catch (const ExcessYaml& error) {
+    at(error.mark.line + 1).refuse(error.msg);
   } catch (const YAML::DeepRecursion& error) {
     at(error.mark.line + 1).refuse("nested too deeply; the format has three levels");
   } catch (const YAML::Exception& error) {
