@@ -24,6 +24,7 @@ struct Command {
   std::vector<Flag> flags;
   std::function<int()> run;  // returns the exit status, or throws Error or UsageError
   bool reads_config_file = false;
+  bool runs_a_program = false;  // the flags end at that program's name
 };
 
 Flag::Setter set_text(std::string& target);

@@ -28,11 +28,20 @@ const Command& take_command(const std::vector<Command>& commands, Words& argumen
                                arguments.front(), nearest(arguments.front(), names)));
 }
 
-// Words after "--" belong to another program. CLI11 would read "[a,b]" among them as a list.
-Words take_verbatim(Words& arguments) {
-  const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
-  Words verbatim(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
-  arguments.erase(dashes, arguments.end());
+// Words after "--" belong to another program, and so do all from that program's name on: in
+// `stat sort -o FILE` the -o is sort's. CLI11 would also read "[a,b]" among them as a list.
+Words take_verbatim(const Command& command, const CLI::App& app, Words& arguments) {
+  auto word = arguments.begin();
+  for (; word != arguments.end() && *word != "--"; ++word) {
+    if (!word->starts_with('-')) {
+      if (command.runs_a_program) break;
+      continue;
+    }
+    const CLI::Option* option = app.get_option_no_throw(*word);
+    if (option != nullptr && option->get_expected_min() > 0 && word + 1 != arguments.end()) ++word;
+  }
+  Words verbatim(word != arguments.end() && *word == "--" ? word + 1 : word, arguments.end());
+  arguments.erase(word, arguments.end());
   return verbatim;
 }
 
@@ -78,7 +87,6 @@ void set_flag(const Flag& flag, const std::string& value, const std::string& pla
 
 const Command* parse_command_line(const std::vector<Command>& commands, Words arguments) {
   const Command& command = take_command(commands, arguments);
-  const Words verbatim = take_verbatim(arguments);
 
   CLI::App app(command.summary, "pmuscope " + command.name);
   app.allow_extras();
@@ -109,6 +117,7 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
     }
   }
 
+  const Words verbatim = take_verbatim(command, app, arguments);
   try {
     app.parse(for_parser(arguments));
   } catch (const CLI::Success& help) {

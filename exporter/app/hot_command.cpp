@@ -145,8 +145,9 @@ int run_hot(HotOptions& options) {
 Command hot_command() {
   const auto options = std::make_shared<HotOptions>();
   return {
-      "hot", "Show in which code an event happens",
-      options->subject.flags({
+      .name = "hot",
+      .summary = "Show in which code an event happens",
+      .flags = options->subject.flags({
           {"-e,--event", "EVENT", "One event in perf's syntax (default: cycles, else cpu-clock)",
            set_text(options->event)},
           {"-F,--frequency", "HZ",
@@ -162,7 +163,8 @@ Command hot_command() {
            set_text(options->pprof)},
           {"-o,--output", "FILE", "Write the report to this file", set_text(options->output)},
       }),
-      [options] { return run_hot(*options); }};
+      .run = [options] { return run_hot(*options); },
+      .runs_a_program = true};
 }
 
 }  // namespace pmuscope

@@ -181,8 +181,9 @@ int run_stat(StatOptions& options) {
 
 Command stat_command() {
   const auto options = std::make_shared<StatOptions>();
-  return {"stat", "Count events once, for a command, a process or a cgroup",
-          options->subject.flags({
+  return {.name = "stat",
+          .summary = "Count events once, for a command, a process or a cgroup",
+          .flags = options->subject.flags({
               {"-e,--events", "LIST",
                fmt::format("Presets and events in perf's syntax (default: {})", kStatEvents),
                set_text(options->events)},
@@ -194,7 +195,8 @@ Command stat_command() {
               {"--json", "", "Write JSON, which `pmuscope diff` reads", &options->json},
               {"-o,--output", "FILE", "Write to this file", set_text(options->output)},
           }),
-          [options] { return run_stat(*options); }};
+          .run = [options] { return run_stat(*options); },
+          .runs_a_program = true};
 }
 
 }  // namespace pmuscope

@@ -262,3 +262,13 @@ def test_without_privilege_the_command_does_not_run():
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (1, "")
     assert "CAP_" in result.stderr
+
+
+@pytest.mark.parametrize("command", [["stat"], ["stat", "-r", "1"], ["hot", "--rows", "3"]])
+def test_our_flags_end_at_the_name_of_the_command(command, tmp_path):
+    data = tmp_path / "data.txt"
+    data.write_text("b\na\n")
+    assert pmuscope(*command, "sort", "-o", data, data).returncode == 0
+    assert data.read_text() == "a\nb\n"
+    echoed = pmuscope(*command, "printf", "%s ", "--json", "--", "--help")
+    assert echoed.stdout.startswith("--json -- --help ")
