@@ -59,11 +59,13 @@ class Exporter:
 
 
 @contextlib.contextmanager
-def exporter(*flags: str, launcher: Sequence[str] = ()) -> Iterator[Exporter]:
+def exporter(
+    *flags: str, launcher: Sequence[str] = (), binary: Path = PMUSCOPE
+) -> Iterator[Exporter]:
     """Serves with the flags until the block ends. The launcher is a prefix such as taskset."""
     with tempfile.TemporaryDirectory() as directory:
         log = Path(directory, "log")
-        command = [*launcher, str(PMUSCOPE), "--web.listen-address=127.0.0.1:0", *flags]
+        command = [*launcher, str(binary), "--web.listen-address=127.0.0.1:0", *flags]
         with running(command, log) as process:
 
             def url() -> str | None:
