@@ -24,7 +24,8 @@ bool is_cgroup_directory(const std::filesystem::path& path) {
          (status.f_type == CGROUP_SUPER_MAGIC || status.f_type == CGROUP2_SUPER_MAGIC);
 }
 
-// A directory brings its own hierarchy. Anything else is a path in the one that serve would follow.
+// A directory brings its own hierarchy. Anything else is a label, and is looked for in every
+// hierarchy: a running exporter chose its own at its start, and serve may choose another by now.
 void find_cgroup(Subject& subject) {
   namespace fs = std::filesystem;
   std::string& cgroupfs = subject.host.engine.cgroupfs;
@@ -37,21 +38,23 @@ void find_cgroup(Subject& subject) {
     cgroupfs = mount;
     return;
   }
-  const Hierarchy hierarchy = find_hierarchy(cgroupfs);
-  if (hierarchy.mount.empty()) {
+  const std::vector<std::string> mounts = hierarchy_mounts(cgroupfs);
+  if (mounts.empty()) {
     throw Error(
         "the host's cgroup tree is not mounted here; mount it and give it as --path.cgroupfs, or "
         "give --cgroup a directory under /sys/fs/cgroup");
   }
-  cgroupfs = hierarchy.mount;
-  subject.cgroup_directory =
-      hierarchy.mount + fs::path("/" + subject.cgroup).lexically_normal().native();
-  if (!is_cgroup_directory(subject.cgroup_directory)) {
-    throw Error(
-        fmt::format("there is no cgroup {} under {}; give the path as the cgroup label or "
-                    "`pmuscope top` shows it, or as a directory",
-                    subject.cgroup, hierarchy.mount));
+  const std::string label = fs::path("/" + subject.cgroup).lexically_normal();
+  for (const std::string& mount : mounts) {
+    if (!is_cgroup_directory(mount + label)) continue;
+    cgroupfs = mount;
+    subject.cgroup_directory = mount + label;
+    return;
   }
+  throw Error(
+      fmt::format("there is no cgroup {} under {}; give the path as the cgroup label or "
+                  "`pmuscope top` shows it, or as a directory",
+                  subject.cgroup, fmt::join(mounts, ", ")));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <map>
 #include <tuple>
 #include <vector>
 
@@ -67,11 +68,9 @@ auto merit(const CgroupMount& mount) {
   return std::tuple(mount.whole, has_containers, has_children, mount.kind != PMU_V2, -mount.kind);
 }
 
-}  // namespace
-
-Hierarchy find_hierarchy(const std::string& root, const std::string& mounts_file) {
-  const std::vector<CgroupMount> all = cgroup_mounts(mounts_file);
-  std::vector<CgroupMount> candidates = all;
+// The mounts at or under `root`, best first.
+std::vector<CgroupMount> ranked_mounts(std::vector<CgroupMount> candidates,
+                                       const std::string& root) {
   if (!root.empty()) {
     std::error_code ignored;
     const std::string wanted = std::filesystem::canonical(root, ignored).native() + "/";
@@ -85,14 +84,32 @@ Hierarchy find_hierarchy(const std::string& root, const std::string& mounts_file
           root));
     }
   }
-  if (candidates.empty()) return {};
-
-  const CgroupMount* chosen = &candidates.front();
   if (candidates.size() > 1) {
-    std::vector<decltype(merit(*chosen))> merits(candidates.size());
-    std::transform(candidates.begin(), candidates.end(), merits.begin(), merit);
-    chosen += std::max_element(merits.begin(), merits.end()) - merits.begin();
+    std::map<std::string, decltype(merit(candidates.front()))> merits;
+    for (const CgroupMount& mount : candidates) merits[mount.directory] = merit(mount);
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [&](const CgroupMount& a, const CgroupMount& b) {
+                       return merits.at(a.directory) > merits.at(b.directory);
+                     });
   }
+  return candidates;
+}
+
+}  // namespace
+
+std::vector<std::string> hierarchy_mounts(const std::string& root, const std::string& mounts_file) {
+  std::vector<std::string> directories;
+  for (const CgroupMount& mount : ranked_mounts(cgroup_mounts(mounts_file), root)) {
+    if (mount.whole) directories.push_back(mount.directory);
+  }
+  return directories;
+}
+
+Hierarchy find_hierarchy(const std::string& root, const std::string& mounts_file) {
+  const std::vector<CgroupMount> all = cgroup_mounts(mounts_file);
+  const std::vector<CgroupMount> candidates = ranked_mounts(all, root);
+  if (candidates.empty()) return {};
+  const CgroupMount* chosen = &candidates.front();
 
   const auto v2_mounts = static_cast<size_t>(std::count_if(
       all.begin(), all.end(), [](const CgroupMount& mount) { return mount.kind == PMU_V2; }));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "bpf/abi.h"
 
@@ -21,5 +22,9 @@ struct Hierarchy {
 // holds the containers. Throws UsageError if `root` has none.
 Hierarchy find_hierarchy(const std::string& root,
                          const std::string& mounts_file = "/proc/self/mounts");
+
+// Where whole trees are mounted, in find_hierarchy's order of preference. Throws as that does.
+std::vector<std::string> hierarchy_mounts(const std::string& root,
+                                          const std::string& mounts_file = "/proc/self/mounts");
 
 }  // namespace pmuscope

@@ -1,0 +1,83 @@
+"""Which hierarchy `--cgroup=LABEL` means, on a host that mounts several."""
+
+import contextlib
+import re
+import secrets
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from cgroups import FOLLOW, MOUNT, own_cgroup
+from exporter import PMUSCOPE, exporter
+from tools import HOT_WORKLOAD, in_cgroup, interrupt, pmuscope, watching
+
+PIDS = Path("/sys/fs/cgroup/pids")
+FAULTS = 20000
+
+pytestmark = pytest.mark.skipif(
+    not ((PIDS / "tasks").exists() and (MOUNT / "cgroup.controllers").exists()),
+    reason="needs a hybrid host, with cgroup v2 beside the v1 pids controller",
+)
+
+
+@contextlib.contextmanager
+def made(directory):
+    directory.mkdir()
+    try:
+        yield directory
+    finally:
+        directory.rmdir()
+
+
+def container_in(parent):
+    """A cgroup named as a container's, which draws serve to its hierarchy."""
+    return made(parent / f"docker-{secrets.token_hex(32)}.scope")
+
+
+def fault_in(directory):
+    subprocess.run(in_cgroup(directory, HOT_WORKLOAD, "faults", str(FAULTS)), check=True)
+
+
+def sees_work_in(directory, command, *flags):
+    """Whether the command reports the faults that are made there. The wrong cgroup has none."""
+    with watching(PMUSCOPE, command, "--json", "-e", "page-faults", *flags) as process:
+        fault_in(directory)
+        result = interrupt(process)
+    seen = result["samples"] if command == "hot" else result["events"]["page_faults"]["value"]
+    return seen > FAULTS / 2
+
+
+def test_the_exporters_label_is_found_after_a_container_appears_in_another_hierarchy():
+    with own_cgroup("label") as target, exporter(FOLLOW) as serving:
+        fault_in(target.directory)
+        assert any(f'cgroup="{target.path}"' in series for series in serving.scrape())
+        with made(PIDS / f"{target.directory.name}-other") as other, container_in(other):
+            assert sees_work_in(target.directory, "stat", f"--cgroup={target.path}")
+            assert sees_work_in(target.directory, "hot", f"--cgroup={target.path}", "--duration=1m")
+
+
+@pytest.mark.parametrize("with_container", [MOUNT, PIDS], ids=["v2", "pids"])
+def test_a_label_in_two_hierarchies_means_the_one_that_serve_would_follow(with_container):
+    with own_cgroup("twice") as target, made(PIDS / target.directory.name):
+        name = target.directory.name
+        with container_in(with_container / name):
+            followed = Path(re.search(r"cgroup v\d.* at (\S+)", pmuscope("check").stdout)[1])
+            if followed not in (MOUNT, PIDS):
+                pytest.skip(f"the host's own containers draw serve to {followed}")
+            assert sees_work_in(followed / name, "stat", f"--cgroup={target.path}")
+
+
+def test_path_cgroupfs_restricts_the_search():
+    with own_cgroup("restricted") as target:
+        flags = [f"--cgroup={target.path}", f"--path.cgroupfs={PIDS}", "--duration=10ms"]
+        result = pmuscope("stat", *flags)
+    assert result.returncode == 1
+    assert f"there is no cgroup {target.path} under {PIDS};" in result.stderr
+
+
+def test_a_label_in_no_hierarchy_is_refused_with_the_places_searched():
+    result = pmuscope("stat", f"--cgroup=/{secrets.token_hex(8)}", "--duration=10ms")
+    assert result.returncode == 1
+    assert "there is no cgroup" in result.stderr
+    assert str(MOUNT) in result.stderr and str(PIDS) in result.stderr
