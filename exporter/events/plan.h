@@ -35,6 +35,9 @@ enum class Source {
   kCounters,    // perf counters
 };
 
+// What the kernel counts for each thread by itself.
+enum class ThreadCount { kRuntime, kSwitches, kMinorFaults, kMajorFaults, kMigrations };
+
 // One value that the hook reads. A hybrid CPU has an encoding for each core type that offers it.
 struct Counter {
   std::vector<Encoding> encodings;
@@ -54,6 +57,7 @@ struct PlannedEvent {
   std::vector<size_t> counters;  // into Plan::counters; their sum. Events may share one
   std::optional<size_t> group;   // the group of all its counters
   std::vector<EventOrigin> origins;
+  std::vector<ThreadCount> thread_counts;  // if any, the event is their sum and needs no counter
 };
 
 struct MissingEvent {
