@@ -39,6 +39,7 @@ void check_counting(const EngineOptions& options) {
   print_finding("ok", "cgroups", followed_hierarchy(engine.hierarchy()));
   print_finding("ok", "events", counted_events(plan));
   for (const std::string& line : missing_events(plan)) print_finding("absent", "events", line);
+  for (const std::string& line : rotated_groups(plan)) print_finding("note", "groups", line);
 }
 
 void check_counts_agree(const EngineOptions& options) {

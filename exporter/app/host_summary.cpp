@@ -5,6 +5,8 @@
 
 #include <map>
 
+#include "events/trial.h"
+
 namespace pmuscope {
 namespace {
 
@@ -33,6 +35,21 @@ std::vector<std::string> missing_events(const Plan& plan) {
   lines.reserve(by_advice.size());
   for (const auto& [advice, names] : by_advice)
     lines.push_back(fmt::format("{}: {}", names, advice));
+  return lines;
+}
+
+std::vector<std::string> rotated_groups(const Plan& plan) {
+  std::vector<std::string> lines;
+  for (const Rotation& rotation : plan.rotations) {
+    std::string& line = lines.emplace_back(fmt::format(
+        "{} groups do not fit on the PMU '{}' at once, so the kernel rotates them every {} ms on "
+        "each CPU, at a cost that the overhead budget does not see; count fewer events",
+        rotation.groups, rotation.pmu, rotation.interval_ms));
+    if (rotation.interval_ms >= kLongestTurnMs) continue;
+    line +=
+        fmt::format(", or write {} to /sys/bus/event_source/devices/{}/perf_event_mux_interval_ms",
+                    kLongestTurnMs, rotation.pmu);
+  }
   return lines;
 }
 

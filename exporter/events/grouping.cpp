@@ -147,4 +147,33 @@ Plan arrange_events(const std::vector<ResolvedEvent>& events, Trials& trials) {
   return plan;
 }
 
+std::vector<std::vector<Encoding>> groups_on(const Plan& plan, const std::string& pmu) {
+  std::vector<std::vector<Encoding>> groups(plan.groups.size());
+  for (const Counter& counter : plan.counters) {
+    for (const Encoding& encoding : counter.encodings) {
+      if (counter.group && encoding.pmu == pmu) groups[*counter.group].push_back(encoding);
+    }
+  }
+  std::erase_if(groups, [](const auto& group) { return group.empty(); });
+  return groups;
+}
+
+std::vector<Encoding> counters_on(const Plan& plan, const std::string& pmu) {
+  std::vector<Encoding> all;
+  for (const auto& group : groups_on(plan, pmu)) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+// Groups fit at once if their members would run as one group.
+std::vector<Rotation> find_rotations(const Plan& plan, const Machine& machine, Trials& trials) {
+  std::vector<Rotation> rotations;
+  for (const Pmu& pmu : machine.cores) {
+    const size_t groups = groups_on(plan, pmu.name).size();
+    if (groups > 1 && !trials.runs(counters_on(plan, pmu.name))) {
+      rotations.push_back({pmu.name, groups, pmu.rotation_ms});
+    }
+  }
+  return rotations;
+}
+
 }  // namespace pmuscope

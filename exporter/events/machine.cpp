@@ -139,6 +139,7 @@ Machine read_machine(const HostPaths& paths) {
     if (!pmu) continue;
     const int cpu = pmu->cpus && !pmu->cpus->empty() ? pmu->cpus->front() : 0;
     pmu->row = row_for_pmu(read_arm_id(paths, cpu).value_or(machine.cpu_model), name);
+    pmu->rotation_ms = read_rotation_ms(paths, name);
     machine.cores.push_back(std::move(*pmu));
   }
   return machine;
@@ -189,6 +190,11 @@ Pmu any_core_pmu() {
   }
   pmu.formats["threshold_compare"] = "config1:0-1";
   return pmu;
+}
+
+uint32_t read_rotation_ms(const HostPaths& paths, const std::string& pmu) {
+  const std::string file = devices_directory(paths) + "/" + pmu + "/perf_event_mux_interval_ms";
+  return parse_integer<uint32_t>(read_kernel_file(file).value_or("")).value_or(0);
 }
 
 bool pmu_serves(const HostPaths& paths, const std::string& pmu, int cpu) {

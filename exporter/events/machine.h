@@ -19,6 +19,7 @@ struct Pmu {
   std::map<std::string, std::string> formats;  // "umask" to "config:8-15"
   std::map<std::string, std::string> events;   // "inst_retired" to "event=0x0008"
   const CpuRow* row = nullptr;                 // if the core is in the table
+  uint32_t rotation_ms = 0;  // how long a group's turn lasts, if they must take turns
 };
 
 // What event names are resolved against: this host, or a CPU known only by its id.
@@ -38,6 +39,9 @@ std::optional<Pmu> read_other_pmu(const Machine& machine, const std::string& nam
 
 // Has the terms of every core's PMU, to check spelling where the PMU itself is absent.
 Pmu any_core_pmu();
+
+// The named PMU's perf_event_mux_interval_ms; 0 if it has none.
+uint32_t read_rotation_ms(const HostPaths& paths, const std::string& pmu);
 
 // Whether the named PMU counts on that CPU.
 bool pmu_serves(const HostPaths& paths, const std::string& pmu, int cpu);

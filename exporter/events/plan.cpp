@@ -25,6 +25,7 @@ Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& t
   }
   screen_events(events, machine, trials);
   Plan plan = arrange_events(events, trials);
+  plan.rotations = find_rotations(plan, machine, trials);
   plan.cpu_model = machine.cpu_model;
   plan.core_types = machine.cores.size();
   return plan;

@@ -67,6 +67,13 @@ struct MissingEvent {
   std::string advice;  // the cause and its remedy, for people
 };
 
+// A PMU with too few counters for its groups at once, so that the kernel has them take turns.
+struct Rotation {
+  std::string pmu;
+  size_t groups = 0;
+  uint32_t interval_ms = 0;  // of a turn, when the plan was made
+};
+
 // What this host will count. events[0] is CPU time and events[1] is context switches.
 struct Plan {
   std::vector<PlannedEvent> events;
@@ -75,6 +82,7 @@ struct Plan {
   std::vector<std::string> groups;  // the `group` label of each hardware group
   std::string cpu_model;            // perf's CPU id or an Arm MIDR, as `events --cpu` takes it
   size_t core_types = 0;            // above 1 on a hybrid CPU
+  std::vector<Rotation> rotations;
 };
 
 // Throws UsageError if the list is malformed, names an unknown event or gives one stem twice.

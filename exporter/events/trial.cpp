@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <thread>
 
@@ -13,13 +14,18 @@
 namespace pmuscope {
 namespace {
 
-// A group that waits for its turn gets it within a few of the kernel's rotations, 1 to 10 ms each.
-constexpr auto kPatience = std::chrono::milliseconds(25);
-// One event or one ratio is lost if it fails, so it may wait behind many groups. That happens once.
-constexpr auto kLongPatience = std::chrono::milliseconds(250);
 constexpr auto kTrialStep = std::chrono::microseconds(200);
 constexpr auto kReleaseTime = std::chrono::milliseconds(250);
 constexpr int kCodeFetches = 8;
+
+// A group that waits for its turn gets it within a few of the kernel's rotations. One event or one
+// ratio is lost if it fails, so it may wait behind many groups.
+Duration patience(uint32_t rotation_ms, bool behind_many) {
+  using std::chrono::milliseconds;
+  const milliseconds turn(std::min(rotation_ms, kLongestTurnMs));
+  return behind_many ? std::max(25 * turn, milliseconds(250))
+                     : std::max(6 * turn, milliseconds(25));
+}
 
 // Has the kernel unmap this function's own page, which it maps again from the file at once.
 [[gnu::noinline]] bool refetch_code(size_t page_bytes) {
@@ -69,9 +75,10 @@ int HostTrials::open_error(const Encoding& encoding) {
 bool HostTrials::runs(const std::vector<Encoding>& group) {
   const OpenedGroup opened = open_group(group, cpu_for(group.front().pmu), paths_);
   if (opened.fds.empty()) return false;
-  // Each failed attempt to schedule a group can add a moment of running time, so look at steps.
   const bool is_small = group.size() <= 2;
-  const Time deadline = Clock::now() + (is_small && !has_starved_ ? kLongPatience : kPatience);
+  const Time deadline = Clock::now() + patience(read_rotation_ms(paths_, group.front().pmu),
+                                                is_small && !has_starved_);
+  // Each failed attempt to schedule a group can add a moment of running time, so look at steps.
   PerfReading before = read_event(opened.fds[0]);
   for (int step = 0; step < 3 || Clock::now() < deadline; ++step) {
     std::this_thread::sleep_for(kTrialStep);

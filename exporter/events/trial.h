@@ -15,6 +15,9 @@ namespace pmuscope {
 constexpr uint64_t kLoopTurns = 100'000;
 constexpr uint64_t kLoopPages = 256;
 
+// Trials wait for their turn on the PMU as if no rotation were slower than this.
+constexpr uint32_t kLongestTurnMs = 100;
+
 // The questions that only running an event answers. Tests answer them for made-up PMUs.
 class Trials {
  public:
@@ -46,7 +49,7 @@ class HostTrials : public Trials {
   HostPaths paths_;
   CpuList cpus_;
   bool has_waited_ = false;
-  bool has_starved_ = false;
+  bool has_starved_ = false;  // the long wait is spent in vain only once
 };
 
 }  // namespace pmuscope

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "metrics/family_writer.h"
 
@@ -123,6 +125,11 @@ void write_plan(FamilyWriter& out, const Plan& plan) {
   for (const MissingEvent& event : plan.missing) {
     out.add({{"event", event.stem}, {"reason", event.reason}}, 0);
   }
+  out.begin("pmuscope_rotated_groups",
+            "Hardware groups that take turns because they do not fit on a PMU at once.");
+  size_t rotated = 0;
+  for (const Rotation& rotation : plan.rotations) rotated = std::max(rotated, rotation.groups);
+  out.add({}, static_cast<double>(rotated));
 }
 
 void write_exporter(FamilyWriter& out, const NodeFacts& node, const Plan& plan,

@@ -1,7 +1,9 @@
 """Instructions and group limits through the kernel's Arm PMU driver."""
 
 from guest import ARM64, Guest
-from guest_pmu import run_hardware_tests, verified_events
+from guest_pmu import run_hardware_tests, run_steps, verified_events
+
+ALL_SEVEN_COUNTERS = "--events=cycles,instructions,cycles:u,instructions:u,cycles:k,r11,r8"
 
 
 def test_known_instructions_are_counted_and_verified():
@@ -9,3 +11,13 @@ def test_known_instructions_are_counted_and_verified():
     guest = Guest(ARM64, cpus=1, icount=True)
     output = run_hardware_tests(guest, "Arm64.*:Pmu.InstructionsOf*:Pmu.Verify*")
     assert {"cycles", "instructions"} <= verified_events(output)
+
+
+def test_trials_wait_for_a_slow_rotation():
+    # A trial that gave up before its turn would split the second list, or lose its events.
+    (beside,) = run_steps(
+        Guest(ARM64, cpus=1, icount=True),
+        f"rotate_every 100; serve {ALL_SEVEN_COUNTERS}; check --events=cycles,instructions,r11",
+    )
+    assert "cycles, instructions, r11" in beside and "status 0" in beside
+    assert "absent" not in beside and "groups do not fit" not in beside

@@ -1,7 +1,7 @@
 """TLB misses through the kernel's RISC-V PMU driver."""
 
 from guest import RISCV64, Guest
-from guest_pmu import run_hardware_tests, verified_events
+from guest_pmu import run_hardware_tests, run_steps, verified_events
 
 
 def test_known_tlb_misses_are_counted_estimated_and_verified():
@@ -11,3 +11,19 @@ def test_known_tlb_misses_are_counted_estimated_and_verified():
 
 def test_three_events_on_two_counters_are_scaled():
     run_hardware_tests(Guest(RISCV64, cpu_flags="pmu-num=2"), "TwoCounters.*")
+
+
+def test_rotation_is_reported_with_its_remedy():
+    events = "--events=dTLB-load-misses,dTLB-store-misses,iTLB-load-misses"
+    fitting, rotated, slowly, metric = run_steps(
+        Guest(RISCV64, cpu_flags="pmu-num=2"),
+        "check --events={dTLB-load-misses},{iTLB-load-misses}",
+        f"check {events}",
+        f"rotate_every 100; check {events}",
+        f"serve {events}; scrape | grep ^pmuscope_rotated_groups",
+    )
+    assert "status 0" in fitting and "rotates" not in fitting
+    assert "3 groups do not fit" in rotated and "every 4 ms" in rotated
+    assert "100 to /sys/bus/event_source/devices/cpu/perf_event_mux_interval_ms" in rotated
+    assert "every 100 ms" in slowly and "perf_event_mux_interval_ms" not in slowly
+    assert metric.split() == ["pmuscope_rotated_groups", "3"]

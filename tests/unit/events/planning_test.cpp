@@ -9,6 +9,7 @@ namespace {
 
 using testing::AllOf;
 using testing::ElementsAre;
+using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
@@ -88,6 +89,20 @@ TEST_F(Planning, BracesAreKeptIfTheyRunAndSplitIfNot) {
   trials.counters = 2;
   EXPECT_THAT(groups_of(plan("{cycles,r1,faults},{r2,r3,r4},cycles")),
               ElementsAre("cycles r1", "r2", "r3", "r4"));
+}
+
+TEST_F(Planning, GroupsRotateOnlyIfTheyDoNotFitAtOnce) {
+  host.arm("0x410fd400").add_pmu("armv8_pmuv3_0", 8, {{"perf_event_mux_interval_ms", "10"}});
+  EXPECT_THAT(plan("default").rotations, IsEmpty());
+  EXPECT_THAT(plan("{cycles,instructions},{itlb-walks,dtlb-walks}").rotations, IsEmpty());
+  trials.counters = 2;
+  EXPECT_THAT(plan("default").rotations, ElementsAre(FieldsAre("armv8_pmuv3_0", 3, 10)));
+}
+
+TEST_F(Planning, EachCoreTypeRotatesByItself) {
+  host.alder_lake();
+  trials.counters = 5;
+  EXPECT_THAT(plan("default,itlb-walk-cycles").rotations, ElementsAre(FieldsAre("cpu_core", 2, 0)));
 }
 
 TEST_F(Planning, WhatNeverGetsACounterIsReported) {

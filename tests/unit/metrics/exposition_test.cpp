@@ -72,6 +72,15 @@ std::string exposition_of(const Report& report, size_t* largest_piece = nullptr)
   return text;
 }
 
+Scrape scrape_of(const Plan& plan) {
+  std::string text;
+  write_exposition({}, plan, sample_report(), {}, [&](std::string_view piece) {
+    text += piece;
+    return true;
+  });
+  return Scrape(text);
+}
+
 void expect_promtool_accepts(const std::string& text) {
   const TempDir directory;
   const std::string file = directory.write("metrics", text);
@@ -98,6 +107,12 @@ TEST(Exposition, ALargeFamilyIsSentInSmallPiecesUnderOneHeader) {
   EXPECT_EQ(Scrape(text).count("pmuscope_cgroup_dtlb_walks_total"), 1001);
   EXPECT_LT(largest_piece, 64 << 10);
   expect_promtool_accepts(text);
+}
+
+TEST(Exposition, RotatedGroupsAreThoseOfTheFullestPmu) {
+  Plan plan = sample_plan();
+  plan.rotations = {{"cpu_atom", 3, 4}, {"cpu_core", 2, 4}};
+  EXPECT_EQ(scrape_of(plan).sum("pmuscope_rotated_groups"), 3);
 }
 
 TEST(Exposition, StopsWhenTheClientHasGone) {
