@@ -24,8 +24,11 @@ Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& t
     events.push_back(std::move(event));
   }
   screen_events(events, machine, trials);
-  Plan plan = arrange_events(events, trials);
-  plan.rotations = find_rotations(plan, machine, trials);
+  Plan plan;
+  do {
+    plan = arrange_events(events, trials);
+    plan.rotations = find_rotations(plan, machine, trials);
+  } while (drop_silenced_form(events, plan, machine, trials));
   plan.cpu_model = machine.cpu_model;
   plan.core_types = machine.cores.size();
   return plan;

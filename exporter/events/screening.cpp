@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <map>
 #include <system_error>
+
+#include "events/grouping.h"
 
 namespace pmuscope {
 namespace {
@@ -30,6 +33,15 @@ uint64_t least_count(const std::string& name) {
                                                         {"iTLB-load-misses", 1}};
   const auto found = least.find(name);
   return found == least.end() ? 0 : found->second;
+}
+
+uint64_t least_count(const ResolvedEvent& event, const Form& form) {
+  return form.parts[0].encoding.exclude_user ? 0 : least_count(event.known_as);
+}
+
+std::optional<uint64_t> count_alone(const Encoding& encoding, Trials& trials) {
+  const std::vector<uint64_t> counts = trials.count_known_loop({encoding});
+  return counts.empty() ? std::nullopt : std::optional(counts[0]);
 }
 
 Fault refusal(int error) {
@@ -62,7 +74,7 @@ class Screen {
                    "it opens but never gets a counter, because others hold them; stop the other "
                    "profiler, or free one with `sysctl kernel.nmi_watchdog=0`"};
     }
-    const uint64_t least = group[0].exclude_user ? 0 : least_count(event.known_as);
+    const uint64_t least = least_count(event, form);
     if (least > 0 ? counts_too_little(group[0], least) : is_dead(form.pmu())) {
       return Fault{"not_counting",
                    "the PMU says that it is running but counted almost nothing in a loop of known "
@@ -73,7 +85,7 @@ class Screen {
 
  private:
   bool counts_too_little(const Encoding& encoding, uint64_t least) {
-    return trials_.count_known_loop(encoding).value_or(least) < least;
+    return count_alone(encoding, trials_).value_or(least) < least;
   }
 
   // Speaks for the events that the known loop cannot judge.
@@ -83,7 +95,7 @@ class Screen {
     for (const ResolvedEvent& witness : resolve_events("cycles,instructions", machine_)) {
       for (const Form& form : witness.forms) {
         if (form.pmu() != pmu) continue;
-        const std::optional<uint64_t> count = trials_.count_known_loop(form.parts[0].encoding);
+        const std::optional<uint64_t> count = count_alone(form.parts[0].encoding, trials_);
         if (!count) continue;
         entry->second = *count < least_count(witness.known_as);
         if (!entry->second) return false;
@@ -96,6 +108,22 @@ class Screen {
   Trials& trials_;
   std::map<std::string, bool> dead_;
 };
+
+// Whether a part of the form counted in the known loop alone, and did not in the company given.
+bool is_silenced(const ResolvedEvent& event, const Form& form, const std::vector<Encoding>& company,
+                 const std::vector<uint64_t>& counts, Trials& trials) {
+  constexpr uint64_t kBeyondChance = 100;  // so many in one run of the loop, and none in the next
+  for (const Form::Part& part : form.parts) {
+    const auto place =
+        static_cast<size_t>(std::ranges::find(company, part.encoding) - company.begin());
+    if (place >= counts.size()) continue;
+    const uint64_t least = &part == &form.parts.front() ? least_count(event, form) : 0;
+    if (counts[place] < least) return true;
+    if (counts[place] == 0 && count_alone(part.encoding, trials).value_or(0) >= kBeyondChance)
+      return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -113,6 +141,32 @@ void screen_events(std::vector<ResolvedEvent>& events, const Machine& machine, T
     }
     event.forms = std::move(working);
   }
+}
+
+// Splitting the group would not help: the kernel would put its pieces on the same counters.
+bool drop_silenced_form(std::vector<ResolvedEvent>& events, const Plan& plan,
+                        const Machine& machine, Trials& trials) {
+  for (const Pmu& pmu : machine.cores) {
+    const bool rotates = std::ranges::count(plan.rotations, pmu.name, &Rotation::pmu) > 0;
+    std::vector<std::vector<Encoding>> companies = groups_on(plan, pmu.name);
+    if (!rotates) companies.assign(1, counters_on(plan, pmu.name));
+    for (const std::vector<Encoding>& company : companies) {
+      if (company.size() < 2) continue;
+      const std::vector<uint64_t> counts = trials.count_known_loop(company);
+      for (auto event = events.rbegin(); event != events.rend(); ++event) {
+        const auto silenced = [&](const Form& form) {
+          return is_silenced(*event, form, company, counts, trials);
+        };
+        if (std::erase_if(event->forms, silenced) == 0) continue;
+        event->reason = "not_counting";
+        event->advice =
+            "it counts alone but not beside the other events, as when a hypervisor backs fewer "
+            "counters than it shows; count fewer events, or have the hypervisor back them all";
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace pmuscope

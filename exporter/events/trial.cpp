@@ -94,25 +94,29 @@ bool HostTrials::runs(const std::vector<Encoding>& group) {
 
 // Some PMUs give an event to one counter at a time, and the kernel frees the counters of a
 // pmuscope that has just ended only a moment later. So the first zero gets a second chance.
-std::optional<uint64_t> HostTrials::count_known_loop(const Encoding& encoding) {
-  const std::optional<uint64_t> count = count_once(encoding);
-  if (count != 0U || std::exchange(has_waited_, true)) return count;
+std::vector<uint64_t> HostTrials::count_known_loop(const std::vector<Encoding>& group) {
+  std::vector<uint64_t> counts = count_once(group);
+  if (counts != std::vector<uint64_t>{0} || std::exchange(has_waited_, true)) return counts;
   std::this_thread::sleep_for(kReleaseTime);
-  return count_once(encoding);
+  return count_once(group);
 }
 
-std::optional<uint64_t> HostTrials::count_once(const Encoding& encoding) {
-  const int cpu = cpu_for(encoding.pmu);
+std::vector<uint64_t> HostTrials::count_once(const std::vector<Encoding>& group) {
+  const int cpu = cpu_for(group.front().pmu);
   const CpuPin pin(cpu);
-  if (!pin) return std::nullopt;
-  const OpenedGroup opened = open_group({encoding}, cpu, paths_);
-  if (opened.fds.empty()) return std::nullopt;
-  const PerfReading before = read_event(opened.fds[0]);
-  if (!run_known_loop()) return std::nullopt;
-  const PerfReading after = read_event(opened.fds[0]);
-  const uint64_t running_ns = after.running_ns - before.running_ns;
-  if (running_ns == 0 || running_ns < after.enabled_ns - before.enabled_ns) return std::nullopt;
-  return after.count - before.count;
+  if (!pin) return {};
+  const OpenedGroup opened = open_group(group, cpu, paths_);
+  std::vector<PerfReading> before(opened.fds.size());
+  std::ranges::transform(opened.fds, before.begin(), read_event);
+  if (opened.fds.empty() || !run_known_loop()) return {};
+  std::vector<uint64_t> counts;
+  for (size_t i = 0; i < before.size(); ++i) {
+    const PerfReading after = read_event(opened.fds[i]);
+    const uint64_t running_ns = after.running_ns - before[i].running_ns;
+    if (running_ns == 0 || running_ns < after.enabled_ns - before[i].enabled_ns) return {};
+    counts.push_back(after.count - before[i].count);
+  }
+  return counts;
 }
 
 }  // namespace pmuscope

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "base/cpu_list.h"
@@ -29,8 +28,8 @@ class Trials {
   // Whether the group gets onto its PMU, beside whoever else holds counters.
   virtual bool runs(const std::vector<Encoding>& group) = 0;
 
-  // The count over the known loop; nothing if the loop could not be counted from start to end.
-  virtual std::optional<uint64_t> count_known_loop(const Encoding& encoding) = 0;
+  // Each member's count over the known loop; none if it could not be counted from start to end.
+  virtual std::vector<uint64_t> count_known_loop(const std::vector<Encoding>& group) = 0;
 };
 
 // Tries each PMU on one of the given CPUs. Only one trial's events are open at a time.
@@ -40,11 +39,11 @@ class HostTrials : public Trials {
 
   int open_error(const Encoding& encoding) override;
   bool runs(const std::vector<Encoding>& group) override;
-  std::optional<uint64_t> count_known_loop(const Encoding& encoding) override;
+  std::vector<uint64_t> count_known_loop(const std::vector<Encoding>& group) override;
 
  private:
   int cpu_for(const std::string& pmu) const;
-  std::optional<uint64_t> count_once(const Encoding& encoding);
+  std::vector<uint64_t> count_once(const std::vector<Encoding>& group);
 
   HostPaths paths_;
   CpuList cpus_;

@@ -27,3 +27,16 @@ def test_rotation_is_reported_with_its_remedy():
     assert "100 to /sys/bus/event_source/devices/cpu/perf_event_mux_interval_ms" in rotated
     assert "every 100 ms" in slowly and "perf_event_mux_interval_ms" not in slowly
     assert metric.split() == ["pmuscope_rotated_groups", "3"]
+
+
+def test_an_event_that_counts_only_alone_is_absent():
+    # The emulator gives an event to one counter, whatever the mode. A second runs and reads 0.
+    alone, together = run_steps(
+        Guest(RISCV64),
+        "check --events=dTLB-load-misses:u",
+        "check --events=dTLB-load-misses,dTLB-load-misses:u",
+    )
+    assert "dTLB-load-misses:u" in alone and "absent" not in alone
+    (absent,) = [line for line in together.splitlines() if line.startswith("absent")]
+    assert "dTLB-load-misses:u: it counts alone but not beside" in absent
+    assert "context-switches, dTLB-load-misses\n" in together

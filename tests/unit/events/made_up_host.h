@@ -90,6 +90,7 @@ class MadeUpHost {
 // A PMU with so many free counters. Generic cycles and instructions may have fixed ones.
 struct MadeUpTrials : Trials {
   size_t counters = 4;
+  size_t backed = SIZE_MAX;  // counters after these run and read 0
   std::set<uint64_t> fixed;
   std::set<std::pair<uint32_t, uint64_t>> refused;  // type and config
   std::function<uint64_t(const Encoding&)> count = [](const Encoding&) { return 3 * kLoopTurns; };
@@ -105,8 +106,10 @@ struct MadeUpTrials : Trials {
     return static_cast<size_t>(std::ranges::count_if(group, needs_a_counter)) <= counters;
   }
 
-  std::optional<uint64_t> count_known_loop(const Encoding& encoding) override {
-    return count(encoding);
+  std::vector<uint64_t> count_known_loop(const std::vector<Encoding>& group) override {
+    std::vector<uint64_t> counts(group.size());
+    for (size_t i = 0; i < std::min(group.size(), backed); ++i) counts[i] = count(group[i]);
+    return counts;
   }
 };
 

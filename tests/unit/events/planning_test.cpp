@@ -144,6 +144,35 @@ TEST_F(Planning, APmuThatCountsOnlyArchitecturalEventsLosesOnlyWhatTheLoopCauses
   EXPECT_THAT(groups_of(result), ElementsAre("cycles instructions llc_load_misses"));
 }
 
+TEST_F(Planning, AnEventOnACounterThatIsNotBackedIsAbsent) {
+  host.intel(0x55);
+  trials.counters = 8;
+  trials.backed = 4;
+  const Plan result = plan("default");  // the fifth counter is the second half of a sum
+  EXPECT_THAT(groups_of(result), ElementsAre("cycles instructions itlb_walks"));
+  EXPECT_THAT(missing_of(result), ElementsAre("dtlb_walks not_counting"));
+  EXPECT_THAT(result.missing.at(0).advice, HasSubstr("backs fewer counters"));
+}
+
+TEST_F(Planning, GroupsThatFitAtOnceAreJudgedTogetherAndRotatedOnesApart) {
+  host.intel(0x55);
+  trials.backed = 2;
+  EXPECT_THAT(missing_of(plan("{cycles,instructions},{branches,r1}")),
+              ElementsAre("branches not_counting", "r1 not_counting"));
+  const Plan rotated = plan("{cycles,instructions,r1},{r2,r3},{r4,r5}");
+  EXPECT_THAT(missing_of(rotated), ElementsAre("r1 not_counting"));
+  EXPECT_EQ(rotated.rotations.size(), 1U);
+}
+
+TEST_F(Planning, AnEventThatTheLoopSeldomCausesStaysInItsGroup) {
+  host.intel(0x55);
+  trials.backed = 2;
+  trials.count = [](const Encoding& encoding) {
+    return encoding.type == PERF_TYPE_RAW ? 3 : 3 * kLoopTurns;
+  };
+  EXPECT_THAT(groups_of(plan("cycles,instructions,r1")), ElementsAre("cycles instructions r1"));
+}
+
 TEST_F(Planning, EachCoreTypeOfAHybridCpuGetsItsOwnEncoding) {
   host.alder_lake();
   trials.counters = 8;
