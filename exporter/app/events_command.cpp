@@ -65,7 +65,9 @@ nlohmann::ordered_json event_json(const ResolvedEvent& event, bool tried) {
                            {"config1", fmt::format("{:#x}", encoding.config1)},
                            {"config2", fmt::format("{:#x}", encoding.config2)},
                            {"exclude_user", encoding.exclude_user},
-                           {"exclude_kernel", encoding.exclude_kernel}});
+                           {"exclude_kernel", encoding.exclude_kernel},
+                           {"exclude_host", encoding.exclude_host},
+                           {"exclude_guest", encoding.exclude_guest}});
     }
   }
   nlohmann::ordered_json json = {{"name", valid_utf8(event.name)},

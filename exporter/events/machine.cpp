@@ -142,6 +142,11 @@ Machine read_machine(const HostPaths& paths) {
     pmu->rotation_ms = read_rotation_ms(paths, name);
     machine.cores.push_back(std::move(*pmu));
   }
+  for (const char* module : {"kvm_intel", "kvm_amd"}) {
+    machine.has_mediated_pmu |=
+        read_kernel_file(
+            fmt::format("{}/module/{}/parameters/enable_mediated_pmu", paths.sysfs, module)) == "Y";
+  }
   return machine;
 }
 

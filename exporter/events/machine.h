@@ -27,6 +27,7 @@ struct Machine {
   std::string cpu_model;
   std::vector<Pmu> cores;  // one for each core type; none in most virtual machines
   std::string devices;     // the sysfs directory of all PMUs; empty for a CPU known by its id
+  bool has_mediated_pmu = false;  // KVM hands the whole PMU to a guest while it runs
 };
 
 Machine read_machine(const HostPaths& paths);

@@ -20,6 +20,8 @@ perf_event_attr attributes_of(const Encoding& encoding) {
   attributes.exclude_user = encoding.exclude_user;
   attributes.exclude_kernel = encoding.exclude_kernel;
   attributes.exclude_hv = encoding.exclude_user || encoding.exclude_kernel;
+  attributes.exclude_host = encoding.exclude_host;
+  attributes.exclude_guest = encoding.exclude_guest;
   attributes.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   return attributes;
 }

@@ -24,6 +24,8 @@ struct Encoding {
   uint64_t config2 = 0;
   bool exclude_user = false;
   bool exclude_kernel = false;
+  bool exclude_host = false;
+  bool exclude_guest = false;  // the work of this host's KVM guests
 
   bool operator==(const Encoding&) const = default;
 };

@@ -200,15 +200,36 @@ ResolvedEvent resolve_terms(const EventSpec& spec, const Machine& machine) {
 }
 
 void restrict_mode(const EventSpec& spec, ResolvedEvent& event) {
-  if (spec.user == spec.kernel) return;
-  const std::string modifier = spec.user ? "u" : "k";
-  event.name += (event.name.ends_with('/') ? "" : ":") + modifier;
+  std::string modifiers;
+  if (spec.user != spec.kernel) modifiers += spec.user ? 'u' : 'k';
+  if (spec.host != spec.guest) modifiers += spec.host ? 'H' : 'G';
+  event.names_a_side = spec.host || spec.guest;
+  if (modifiers.empty()) return;
+  event.name += (event.name.ends_with('/') ? "" : ":") + modifiers;
   for (Form& form : event.forms) {
     for (Form::Part& part : form.parts) {
-      part.encoding.exclude_kernel = spec.user;
-      part.encoding.exclude_user = spec.kernel;
-      part.text += ":" + modifier;
+      part.encoding.exclude_kernel = spec.user && !spec.kernel;
+      part.encoding.exclude_user = spec.kernel && !spec.user;
+      part.encoding.exclude_guest = spec.host && !spec.guest;
+      part.encoding.exclude_host = spec.guest && !spec.host;
+      part.text += ":" + modifiers;
     }
+  }
+}
+
+std::string stem_for(const EventSpec& spec, const ResolvedEvent& event) {
+  if (event.source == Source::kCpuTime) return "cpu_seconds";
+  if (!spec.stem.empty()) return stem_of(spec.stem);
+  if (spec.host == spec.guest) return stem_of(event.name);
+  // The last letter is spelt out, as promtool takes "_h" for hours.
+  return stem_of(event.name.substr(0, event.name.size() - 1)) + (spec.host ? "_host" : "_guest");
+}
+
+// KVM starts no guest with a mediated PMU while an event that includes guests is open.
+void yield_to_guests(ResolvedEvent& event, const Machine& machine) {
+  if (!machine.has_mediated_pmu || !event.hardware || event.names_a_side) return;
+  for (Form& form : event.forms) {
+    for (Form::Part& part : form.parts) part.leave_out_guests();
   }
 }
 
@@ -245,11 +266,15 @@ ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
         "'{}' is not read from a counter, so it takes no :u, :k or name=; list it alone",
         spec.head));
   }
+  if (!event.hardware && spec.host != spec.guest) {
+    throw UsageError(fmt::format(
+        "only a core's counters tell the host from its guests, so '{}' takes no :H or :G",
+        event.name));
+  }
   restrict_mode(spec, event);
+  yield_to_guests(event, machine);
   event.braces = spec.braces;
-  event.stem = event.source == Source::kCpuTime
-                   ? "cpu_seconds"
-                   : stem_of(spec.stem.empty() ? event.name : spec.stem);
+  event.stem = stem_for(spec, event);
   if (event.absent()) explain_absence(event, machine);
   return event;
 }
@@ -273,6 +298,10 @@ std::vector<EventSpec> expand_presets(const std::vector<EventSpec>& specs) {
       if (generic != nullptr && generic->source != Source::kCounters) {
         member.user = member.kernel = false;
       }
+      if (generic != nullptr &&
+          (generic->source != Source::kCounters || generic->type == PERF_TYPE_SOFTWARE)) {
+        member.host = member.guest = false;
+      }
       expanded.push_back(std::move(member));
     }
   }
@@ -289,6 +318,11 @@ void require_good_stem(const ResolvedEvent& event) {
 }
 
 }  // namespace
+
+void Form::Part::leave_out_guests() {
+  encoding.exclude_guest = true;
+  text += encoding.exclude_user || encoding.exclude_kernel ? "H" : ":H";
+}
 
 std::string Form::text() const {
   std::string sum;

@@ -16,6 +16,8 @@ struct Form {
     Encoding encoding;
     std::string text;       // "0x0e08" or "generic:dTLB-load-misses"
     bool optional = false;  // left out of the sum where the kernel lacks it
+
+    void leave_out_guests();
   };
   std::vector<Part> parts;
 
@@ -28,11 +30,12 @@ struct ResolvedEvent {
   std::string name;
   std::string stem;
   Source source = Source::kCounters;
-  bool hardware = true;     // it takes one of the core's counters
-  std::vector<Form> forms;  // one for each PMU that has it
-  std::string known_as;     // its generic or portable name, without modifiers; else empty
-  std::string ratio;        // as in GenericEvent
-  size_t braces = 0;        // as in EventSpec
+  bool hardware = true;       // it takes one of the core's counters
+  std::vector<Form> forms;    // one for each PMU that has it
+  std::string known_as;       // its generic or portable name, without modifiers; else empty
+  std::string ratio;          // as in GenericEvent
+  size_t braces = 0;          // as in EventSpec
+  bool names_a_side = false;  // the list says :H or :G, so no other is tried
 
   // If it needs counters and has no forms, as in MissingEvent.
   std::string reason;

@@ -36,7 +36,8 @@ uint64_t least_count(const std::string& name) {
 }
 
 uint64_t least_count(const ResolvedEvent& event, const Form& form) {
-  return form.parts[0].encoding.exclude_user ? 0 : least_count(event.known_as);
+  const Encoding& encoding = form.parts[0].encoding;
+  return encoding.exclude_user || encoding.exclude_host ? 0 : least_count(event.known_as);
 }
 
 std::optional<uint64_t> count_alone(const Encoding& encoding, Trials& trials) {
@@ -60,6 +61,7 @@ class Screen {
   Screen(const Machine& machine, Trials& trials) : machine_(machine), trials_(trials) {}
 
   std::optional<Fault> fault_of(const ResolvedEvent& event, Form& form) {
+    retry_without_guests(event, form);
     std::erase_if(form.parts, [&](const Form::Part& part) {
       return part.optional && trials_.open_error(part.encoding) != 0;
     });
@@ -84,6 +86,15 @@ class Screen {
   }
 
  private:
+  // As perf does. Apple's PMU cannot count guests, nor can any while a guest has it mediated.
+  void retry_without_guests(const ResolvedEvent& event, Form& form) {
+    if (!event.hardware || event.names_a_side) return;
+    for (Form::Part& part : form.parts) {
+      if (!part.encoding.exclude_guest && trials_.open_error(part.encoding) == EOPNOTSUPP)
+        part.leave_out_guests();
+    }
+  }
+
   bool counts_too_little(const Encoding& encoding, uint64_t least) {
     return count_alone(encoding, trials_).value_or(least) < least;
   }
@@ -92,9 +103,10 @@ class Screen {
   bool is_dead(const std::string& pmu) {
     const auto [entry, is_new] = dead_.try_emplace(pmu, false);
     if (!is_new) return entry->second;
-    for (const ResolvedEvent& witness : resolve_events("cycles,instructions", machine_)) {
-      for (const Form& form : witness.forms) {
+    for (ResolvedEvent& witness : resolve_events("cycles,instructions", machine_)) {
+      for (Form& form : witness.forms) {
         if (form.pmu() != pmu) continue;
+        retry_without_guests(witness, form);
         const std::optional<uint64_t> count = count_alone(form.parts[0].encoding, trials_);
         if (!count) continue;
         entry->second = *count < least_count(witness.known_as);

@@ -31,7 +31,9 @@ std::string excerpt(std::string_view text) { return printable(text.substr(0, 60)
 
 class ListParser {
  public:
-  explicit ListParser(std::string_view list) : rest_(list) {}
+  explicit ListParser(std::string_view list)
+      : typed_(list), lower_(lower_case(list)), rest_(lower_) {}
+  ListParser(const ListParser&) = delete;
 
   std::vector<EventSpec> parse() {
     while (skip_separators()) {
@@ -122,20 +124,27 @@ class ListParser {
   }
 
   void parse_modifiers(size_t first_spec) {
-    const std::string_view modifiers = take_name();
-    if (modifiers.empty() || modifiers.find_first_not_of("uk") != std::string_view::npos) {
-      throw UsageError(fmt::format(
-          "':{}' after '{}' is not a modifier: use :u (user mode) or :k (kernel mode). A unit "
-          "mask follows a dot, as in itlb_misses.walk_completed, and tracepoints are not counted",
-          excerpt(modifiers), excerpt(specs_.back().head)));
+    // Case matters here alone: to perf, :h is the hypervisor and :H the host.
+    const size_t start = typed_.size() - rest_.size();
+    const std::string_view modifiers = typed_.substr(start, take_name().size());
+    if (modifiers.empty() || modifiers.find_first_not_of("uUkKHG") != std::string_view::npos) {
+      throw UsageError(
+          fmt::format("':{}' after '{}' is not a modifier: use :u (user mode), :k (kernel mode), "
+                      ":H (host) or :G (guests). A unit mask follows a dot, as in "
+                      "itlb_misses.walk_completed, and tracepoints are not counted",
+                      excerpt(modifiers), excerpt(specs_.back().head)));
     }
     for (size_t i = first_spec; i < specs_.size(); ++i) {
-      specs_[i].user |= modifiers.find('u') != std::string_view::npos;
-      specs_[i].kernel |= modifiers.find('k') != std::string_view::npos;
+      specs_[i].user |= modifiers.find_first_of("uU") != std::string_view::npos;
+      specs_[i].kernel |= modifiers.find_first_of("kK") != std::string_view::npos;
+      specs_[i].host |= modifiers.find('H') != std::string_view::npos;
+      specs_[i].guest |= modifiers.find('G') != std::string_view::npos;
     }
   }
 
-  std::string_view rest_;
+  std::string_view typed_;
+  std::string lower_;
+  std::string_view rest_;  // of lower_
   std::vector<EventSpec> specs_;
   size_t groups_ = 0;
 };
@@ -168,8 +177,7 @@ std::vector<EventSpec> parse_event_list(std::string_view list) {
         fmt::format("the event list is longer than {} bytes; shorten it", kMaxEventListBytes));
   }
   if (list.starts_with("\xef\xbb\xbf")) list.remove_prefix(3);
-  const std::string lower = lower_case(list);
-  std::vector<EventSpec> specs = ListParser(lower).parse();
+  std::vector<EventSpec> specs = ListParser(list).parse();
   if (specs.empty()) {
     throw UsageError("the event list is empty; name an event or a preset such as 'default'");
   }

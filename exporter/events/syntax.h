@@ -26,6 +26,8 @@ struct EventSpec {
   std::string stem;        // from name=
   bool user = false;       // :u
   bool kernel = false;     // :k
+  bool host = false;       // :H
+  bool guest = false;      // :G
   size_t braces = 0;       // which {...} holds it, from 1; 0 for none
 };
 

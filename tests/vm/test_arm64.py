@@ -1,5 +1,9 @@
 """Instructions and group limits through the kernel's Arm PMU driver."""
 
+import json
+
+import pytest
+
 from guest import ARM64, Guest
 from guest_pmu import run_hardware_tests, run_steps, verified_events
 
@@ -21,3 +25,13 @@ def test_trials_wait_for_a_slow_rotation():
     )
     assert "cycles, instructions, r11" in beside and "status 0" in beside
     assert "absent" not in beside and "groups do not fit" not in beside
+
+
+def test_a_host_without_guests_does_all_the_work():
+    (output,) = run_steps(
+        Guest(ARM64, cpus=1, icount=True),
+        "pmuscope stat --json -e instructions,instructions:H,instructions:G -- seq 99999 2>log",
+    )
+    counts = {stem: event["value"] for stem, event in json.loads(output)["events"].items()}
+    assert counts["instructions_host"] == pytest.approx(counts["instructions"], rel=0.01)
+    assert counts["instructions"] > 99999 and counts["instructions_guest"] == 0

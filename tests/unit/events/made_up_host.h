@@ -91,11 +91,13 @@ class MadeUpHost {
 struct MadeUpTrials : Trials {
   size_t counters = 4;
   size_t backed = SIZE_MAX;  // counters after these run and read 0
+  bool counts_guests = true;
   std::set<uint64_t> fixed;
   std::set<std::pair<uint32_t, uint64_t>> refused;  // type and config
   std::function<uint64_t(const Encoding&)> count = [](const Encoding&) { return 3 * kLoopTurns; };
 
   int open_error(const Encoding& encoding) override {
+    if (!counts_guests && !encoding.exclude_guest && encoding.pmu != "software") return EOPNOTSUPP;
     return refused.contains({encoding.type, encoding.config}) ? ENOENT : 0;
   }
 
@@ -107,6 +109,7 @@ struct MadeUpTrials : Trials {
   }
 
   std::vector<uint64_t> count_known_loop(const std::vector<Encoding>& group) override {
+    if (open_error(group.front()) != 0) return {};
     std::vector<uint64_t> counts(group.size());
     for (size_t i = 0; i < std::min(group.size(), backed); ++i) counts[i] = count(group[i]);
     return counts;

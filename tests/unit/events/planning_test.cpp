@@ -122,6 +122,37 @@ TEST_F(Planning, AnEventThatTheKernelRefusesIsReportedAndTheRestGoOn) {
   EXPECT_EQ(result.counters.size(), 1U) << "both events are the same counter";
 }
 
+TEST_F(Planning, APmuThatCannotCountGuestsCountsTheHostUnderTheSameNames) {
+  host.intel(0x3f);
+  trials.counters = 8;
+  trials.counts_guests = false;
+  const Plan result = plan("default,branches:u,r1:G,r2:HG");
+  EXPECT_THAT(groups_of(result),
+              ElementsAre("cycles instructions itlb_walks dtlb_walks branches_u"));
+  EXPECT_THAT(missing_of(result), ElementsAre("r1_guest not_supported", "r2 not_supported"));
+  EXPECT_EQ(planned(result, "dtlb_walks").origins.at(0).encoding,
+            "generic:dTLB-load-misses:H+generic:dTLB-store-misses:H");
+  EXPECT_EQ(planned(result, "branches_u").origins.at(0).encoding, "generic:branches:uH");
+  for (const Counter& counter : result.counters) {
+    EXPECT_EQ(counter.encodings.at(0).exclude_guest, counter.group.has_value());
+  }
+  trials.count = [](const Encoding&) { return 0; };
+  EXPECT_THAT(missing_of(plan("r1")), ElementsAre("r1 not_counting"));
+}
+
+TEST_F(Planning, GuestsAreLeftOutBeforeTheFirstMediatedOneStarts) {
+  host.amd(25, 0x11);
+  const auto encoding = [&](const std::string& list) {
+    return plan(list).events.at(2).origins.at(0).encoding;
+  };
+  host.write("sys/module/kvm_amd/parameters/enable_mediated_pmu", "N");
+  EXPECT_EQ(encoding("cycles"), "generic:cycles");
+  host.write("sys/module/kvm_amd/parameters/enable_mediated_pmu", "Y");
+  EXPECT_EQ(encoding("cycles"), "generic:cycles:H");
+  EXPECT_EQ(encoding("cycles:HG"), "generic:cycles");
+  EXPECT_EQ(encoding("faults"), "generic:page-faults");
+}
+
 TEST_F(Planning, APmuThatCountsAlmostNothingGivesNoEvent) {
   host.intel(0x8f);
   trials.count = [](const Encoding& encoding) {

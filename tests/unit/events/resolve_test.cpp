@@ -1,6 +1,7 @@
 #include "events/resolve.h"
 
 #include "base/text.h"
+#include "events/perf_event.h"
 #include "events/syntax.h"
 #include "made_up_host.h"
 
@@ -90,6 +91,24 @@ TEST(Syntax, RawFormsTermsAndModifiers) {
               ElementsAre("r0e85", "cycles_u", "my_walks", "pf", "cpu_event_1"));
 }
 
+TEST(Syntax, HostAndGuestModifiers) {
+  const Machine machine = MadeUpHost().intel(0x55).machine();
+  const auto excluded = [&](const std::string& name) {
+    const perf_event_attr attributes = attributes_of(only_encoding(name, machine));
+    return std::string(attributes.exclude_host ? "host" : "") +
+           (attributes.exclude_guest ? "guest" : "");
+  };
+  EXPECT_EQ(excluded("cycles"), "");
+  EXPECT_EQ(excluded("CYCLES:H"), "guest");
+  EXPECT_EQ(excluded("{r1}:G"), "host");
+  EXPECT_EQ(excluded("cycles:HG"), "");
+  EXPECT_EQ(encodings("cpu/event=0x3c/HU", machine), "0x003c:uH");
+  EXPECT_THAT(stems("\xef\xbb\xbf"
+                    "default:H,cycles:kG"),
+              ElementsAre("cycles_host", "instructions_host", "itlb_walks_host", "dtlb_walks_host",
+                          "page_faults", "cycles_k_guest"));
+}
+
 TEST(Syntax, AFieldMayBeSplitAcrossTheConfig) {
   EXPECT_EQ(encodings("cpu/event=0x1d0,umask=3/", MadeUpHost().amd(25, 0x11).machine()),
             "0x1000003d0");
@@ -110,6 +129,9 @@ TEST(Syntax, BadListsAreRefusedWithTheirCause) {
       {"{}", "is empty"},
       {"cycles instructions", "expected a comma"},
       {"cycles:p", "not a modifier"},
+      {"cycles:h", ":H (host)"},
+      {"faults:G", "takes no :H or :G"},
+      {"cs:H", "takes no :H or :G"},
       {"sched:sched_switch", "tracepoints are not counted"},
       {"cpu/event=1", "no closing '/'"},
       {"cpu/event=x/", "bad event term"},
