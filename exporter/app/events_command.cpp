@@ -67,7 +67,8 @@ nlohmann::ordered_json event_json(const ResolvedEvent& event, bool tried) {
                            {"exclude_user", encoding.exclude_user},
                            {"exclude_kernel", encoding.exclude_kernel},
                            {"exclude_host", encoding.exclude_host},
-                           {"exclude_guest", encoding.exclude_guest}});
+                           {"exclude_guest", encoding.exclude_guest},
+                           {"scale", form.scale}});
     }
   }
   nlohmann::ordered_json json = {{"name", valid_utf8(event.name)},

@@ -70,7 +70,8 @@ EventCount count_of(const Plan& plan, size_t index, const Totals& totals) {
     constexpr double kClockSkew = 0.99;
     if (counted_ns < cpu_ns * kClockSkew) event.coverage = counted_ns / cpu_ns;
   }
-  event.count = Measure{total.value_or(0) / (planned.source == Source::kCpuTime ? 1e9 : 1)};
+  event.count =
+      Measure{total.value_or(0) * planned.scale / (planned.source == Source::kCpuTime ? 1e9 : 1)};
   return event;
 }
 

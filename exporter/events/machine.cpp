@@ -4,6 +4,8 @@
 #include <linux/perf_event.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <filesystem>
 
 #include "base/error.h"
@@ -37,6 +39,18 @@ std::map<std::string, std::string> read_definitions(const std::string& directory
   return files;
 }
 
+std::map<std::string, double> read_scales(const std::string& directory) {
+  std::map<std::string, double> scales;
+  for (const std::filesystem::path name : directory_names(directory)) {
+    if (name.extension() != ".scale") continue;
+    const std::string text = read_kernel_file(directory / name).value_or("");
+    double scale = 0;
+    std::from_chars(text.data(), text.data() + text.size(), scale);
+    if (std::isfinite(scale) && scale > 0) scales[lower_case(name.stem().string())] = scale;
+  }
+  return scales;
+}
+
 std::optional<CpuList> read_pmu_cpus(const std::string& directory) {
   if (!read_kernel_file(directory + "/cpus")) return std::nullopt;
   return read_cpu_list(directory + "/cpus");
@@ -50,7 +64,8 @@ std::optional<Pmu> read_pmu(const std::string& devices, const std::string& name)
              .type = *type,
              .cpus = read_pmu_cpus(directory),
              .formats = read_definitions(directory + "/format"),
-             .events = read_definitions(directory + "/events")};
+             .events = read_definitions(directory + "/events"),
+             .scales = read_scales(directory + "/events")};
 }
 
 // Without the variant and revision, which change no event.

@@ -18,6 +18,7 @@ struct Pmu {
   std::optional<CpuList> cpus;                 // nothing if it serves every CPU
   std::map<std::string, std::string> formats;  // "umask" to "config:8-15"
   std::map<std::string, std::string> events;   // "inst_retired" to "event=0x0008"
+  std::map<std::string, double> scales;        // of the events that have one
   const CpuRow* row = nullptr;                 // if the core is in the table
   uint32_t rotation_ms = 0;  // how long a group's turn lasts, if they must take turns
 };

@@ -60,6 +60,7 @@ struct PlannedEvent {
   std::optional<size_t> group;   // the group of all its counters
   std::vector<EventOrigin> origins;
   std::vector<ThreadCount> thread_counts;  // if any, the event is their sum and needs no counter
+  double scale = 1;  // from sysfs; totals are multiplied by it when they are shown
 };
 
 struct MissingEvent {

@@ -69,6 +69,11 @@ std::optional<Encoding> native_event(const std::string& name, const Pmu& pmu,
   return vendor_event(name, pmu, machine);
 }
 
+double scale_of(const std::string& name, const Pmu& pmu) {
+  const auto found = pmu.scales.find(name);
+  return found == pmu.scales.end() ? 1 : found->second;
+}
+
 // No parts if the PMU lacks it.
 Form named_form(const std::string& name, const Pmu& pmu, const Machine& machine) {
   if (const auto column = tlb_column(name)) return portable_form(*column, pmu);
@@ -76,7 +81,8 @@ Form named_form(const std::string& name, const Pmu& pmu, const Machine& machine)
     if (event->type != PERF_TYPE_HARDWARE && event->type != PERF_TYPE_HW_CACHE) return {};
     return {{generic_part(*event, pmu)}};
   }
-  if (const auto encoding = native_event(name, pmu, machine)) return {{raw_part(*encoding)}};
+  if (const auto encoding = native_event(name, pmu, machine))
+    return {{raw_part(*encoding)}, scale_of(name, pmu)};
   return {};
 }
 
@@ -116,6 +122,7 @@ std::vector<std::string> common_names(const Machine& machine) {
 // name's encoding. No parts if the name is another CPU's.
 Form terms_form(const std::vector<Term>& terms, const Pmu& pmu, const Machine& machine) {
   Encoding encoding{.pmu = pmu.name, .type = pmu.type};
+  double scale = 1;
   for (const Term& term : terms) {
     if (apply_term(term, pmu, encoding)) continue;
     if (term.value || &term != &terms.front()) {
@@ -128,6 +135,7 @@ Form terms_form(const std::vector<Term>& terms, const Pmu& pmu, const Machine& m
       return named_form(term.key, pmu, machine);
     if (const auto named = native_event(term.key, pmu, machine)) {
       encoding = *named;
+      scale = scale_of(term.key, pmu);
     } else if (!is_hardware_name(term.key, machine)) {
       refuse_unknown(term.key, machine);
     } else if (terms.size() == 1 ||
@@ -140,7 +148,7 @@ Form terms_form(const std::vector<Term>& terms, const Pmu& pmu, const Machine& m
                       term.key, pmu.name));
     }
   }
-  return {{raw_part(encoding)}};
+  return {{raw_part(encoding)}, scale};
 }
 
 bool names_a_core_pmu(const std::string& head) {
@@ -258,6 +266,18 @@ void explain_absence(ResolvedEvent& event, const Machine& machine) {
   }
 }
 
+// The hook adds up the core types' counts before any scale is applied.
+void require_one_scale(ResolvedEvent& event) {
+  if (std::ranges::adjacent_find(event.forms, std::not_equal_to(), &Form::scale) ==
+      event.forms.end())
+    return;
+  event.reason = "not_supported";
+  event.advice =
+      fmt::format("the core types count it at different scales; list it for each, as in {}/EVENT/",
+                  event.forms[0].pmu());
+  event.forms.clear();
+}
+
 ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
   ResolvedEvent event =
       spec.terms.empty() ? resolve_name(spec.head, machine) : resolve_terms(spec, machine);
@@ -276,6 +296,7 @@ ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
   event.braces = spec.braces;
   event.stem = stem_for(spec, event);
   if (event.absent()) explain_absence(event, machine);
+  require_one_scale(event);
   return event;
 }
 
@@ -327,7 +348,7 @@ void Form::Part::leave_out_guests() {
 std::string Form::text() const {
   std::string sum;
   for (const Part& part : parts) sum += (sum.empty() ? "" : "+") + part.text;
-  return sum;
+  return scale == 1 ? sum : fmt::format("{}*{}", sum, scale);
 }
 
 std::vector<ResolvedEvent> named_events(const Machine& machine) {

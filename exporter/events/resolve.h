@@ -20,6 +20,7 @@ struct Form {
     void leave_out_guests();
   };
   std::vector<Part> parts;
+  double scale = 1;  // as in PlannedEvent; the same in all forms of an event
 
   const std::string& pmu() const { return parts.front().encoding.pmu; }
   std::string text() const;

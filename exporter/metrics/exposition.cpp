@@ -30,7 +30,9 @@ Labels cgroup_labels(const CgroupTotals& cgroup) {
 void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent& event,
                  size_t index) {
   const bool is_time = event.source == Source::kCpuTime;
-  const double unit = is_time ? kNsPerSecond : 1;
+  const auto shown = [&](double total) {
+    return is_time ? total / kNsPerSecond : total * event.scale;
+  };
   const auto begin = [&](std::string_view level, std::string_view whose) {
     out.begin(fmt::format("pmuscope_{}_{}_total", level, event.stem),
               is_time ? fmt::format("CPU time of {}.", whose)
@@ -38,12 +40,12 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
   };
 
   begin("node", "all work on the node, idle left out");
-  if (const auto value = snapshot.node.events[index]) out.add({}, *value / unit);
+  if (const auto value = snapshot.node.events[index]) out.add({}, shown(*value));
 
   begin("cgroup", "a cgroup itself, children not included");
   for (const CgroupTotals& cgroup : snapshot.cgroups) {
     if (const auto value = cgroup.totals.events[index])
-      out.add(cgroup_labels(cgroup), *value / unit);
+      out.add(cgroup_labels(cgroup), shown(*value));
   }
 
   begin("process", "all threads of a process in one cgroup");
@@ -54,7 +56,7 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
       Labels labels = cgroup_labels(cgroup);
       labels.push_back({"comm", process.comm});
       if (process.pid != 0) labels.push_back({"pid", std::to_string(process.pid)});
-      out.add(std::move(labels), *value / unit);
+      out.add(std::move(labels), shown(*value));
     }
   }
 }

@@ -235,6 +235,28 @@ TEST_F(Planning, ACoreTypeOpensNoGroupThatItLacks) {
   EXPECT_FALSE(open_counters(plan("itlb-walk-cycles"), host.paths(), 5));
 }
 
+TEST_F(Planning, AScaleGoesWithTheNameAndNotWithTheCounter) {
+  host.intel(0x55);
+  const Plan result = plan("mem-loads:u,cpu/event=0xcd,umask=1,ldlat=3,name=plain/u");
+  EXPECT_EQ(planned(result, "mem_loads_u").scale, 2);
+  EXPECT_EQ(planned(result, "plain").scale, 1);
+  EXPECT_EQ(result.counters.size(), 1U);
+  for (const auto& [text, scale] :
+       std::map<std::string, double>{{"2.5e-1", 0.25}, {"", 1}, {"nan", 1}, {"-2", 1}}) {
+    host.add_pmu("cpu", PERF_TYPE_RAW, {{"events/mem-loads.scale", text}});
+    EXPECT_EQ(planned(plan("mem-loads"), "mem_loads").scale, scale) << text;
+  }
+}
+
+TEST_F(Planning, CoreTypesWithDifferentScalesAreNotAddedUp) {
+  host.alder_lake();
+  host.add_pmu("cpu_core", PERF_TYPE_RAW, {{"events/gaps", "event=1"}, {"events/gaps.scale", "4"}});
+  host.add_pmu("cpu_atom", 10, {{"events/gaps", "event=2"}});
+  const Plan result = plan("gaps,cpu_core/gaps/");
+  EXPECT_THAT(missing_of(result), ElementsAre("gaps not_supported"));
+  EXPECT_EQ(planned(result, "cpu_core_gaps").scale, 4);
+}
+
 TEST_F(Planning, TooManyCountersAreRefused) {
   host.intel(0x55);
   std::string list;

@@ -81,8 +81,8 @@ TEST(Syntax, RawFormsTermsAndModifiers) {
   EXPECT_EQ(encodings("cpu/event=0x85,umask=0x0e,cmask=1/", machine), "0x1000e85");
   EXPECT_EQ(encodings("cpu/event=133,edge,inv=1/:k", machine), "0x840085:k");
   EXPECT_EQ(encodings("cpu/config=0x1b7,config1=5/", machine), "0x01b7,config1=0x5");
-  EXPECT_EQ(encodings("mem-loads", machine), "0x01cd,config1=0x3");
-  EXPECT_EQ(encodings("cpu/mem-loads,ldlat=30/", machine), "0x01cd,config1=0x1e");
+  EXPECT_EQ(encodings("mem-loads", machine), "0x01cd,config1=0x3*2");
+  EXPECT_EQ(encodings("cpu/mem-loads,ldlat=30/", machine), "0x01cd,config1=0x1e*2");
   EXPECT_EQ(encodings("cycles:uk", machine), "generic:cycles");
   EXPECT_EQ(encodings("cpu/cycles/", machine), "generic:cycles");
   EXPECT_TRUE(only_encoding("cycles:u", machine).exclude_kernel);

@@ -115,6 +115,15 @@ TEST(Exposition, RotatedGroupsAreThoseOfTheFullestPmu) {
   EXPECT_EQ(scrape_of(plan).sum("pmuscope_rotated_groups"), 3);
 }
 
+TEST(Exposition, AScaleAppliesAtEveryLevel) {
+  Plan plan = sample_plan();
+  plan.events[2].scale = 0.5;
+  const Scrape scrape = scrape_of(plan);
+  EXPECT_EQ(scrape.node("dtlb_walks"), 1700);
+  EXPECT_EQ(scrape.sum("pmuscope_cgroup_dtlb_walks_total"), 1500);
+  EXPECT_EQ(scrape.sum("pmuscope_process_dtlb_walks_total"), 1500);
+}
+
 TEST(Exposition, StopsWhenTheClientHasGone) {
   int pieces = 0;
   write_exposition({}, sample_plan(), sample_report(), {},
