@@ -32,8 +32,13 @@ std::string privilege_advice(int error, const HostPaths& paths) {
           .value_or(2);
 
   if (error != EACCES && status_field(paths, "Seccomp:\t") != 0) {
+    if (admin || perfmon) {
+      return "a seccomp filter blocks perf_event_open although the process has the capabilities; "
+             "allow the call in the container's profile (systemd: "
+             "SystemCallFilter=perf_event_open)";
+    }
     return "a seccomp filter blocks perf_event_open; add CAP_PERFMON to the container, which "
-           "the default profiles then allow it for, or allow the call in the profile (systemd: "
+           "some default profiles then allow it for, or allow the call in the profile (systemd: "
            "SystemCallFilter=perf_event_open)";
   }
   if (error == ENOSYS) return "this kernel was built without CONFIG_PERF_EVENTS; use another";

@@ -1,12 +1,15 @@
 #include "probe/loader.h"
 
+#include <bpf/bpf.h>
 #include <fmt/core.h>
 #include <link.h>
 #include <linux/capability.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdarg>
 #include <cstdio>
@@ -14,6 +17,7 @@
 
 #include "base/capabilities.h"
 #include "base/error.h"
+#include "base/fd.h"
 #include "base/log.h"
 
 namespace pmuscope {
@@ -55,6 +59,44 @@ std::string_view permission_remedy() {
          "namespace or `ulimit -l`; allow it for this process";
 }
 
+// Loads a program, never to run, that has the helper copy no bytes from address 0.
+bool may_call(bpf_func_id copying_helper) {
+  const auto program = std::to_array<bpf_insn>({
+      {.code = BPF_ALU64 | BPF_MOV | BPF_X, .dst_reg = BPF_REG_1, .src_reg = BPF_REG_10},
+      {.code = BPF_ALU64 | BPF_ADD, .dst_reg = BPF_REG_1, .imm = -8},
+      {.code = BPF_ALU64 | BPF_MOV, .dst_reg = BPF_REG_2},
+      {.code = BPF_ALU64 | BPF_MOV, .dst_reg = BPF_REG_3},
+      {.code = BPF_JMP | BPF_CALL, .imm = static_cast<int32_t>(copying_helper)},
+      {.code = BPF_JMP | BPF_EXIT},
+  });
+  return static_cast<bool>(Fd(bpf_prog_load(BPF_PROG_TYPE_RAW_TRACEPOINT, nullptr, "GPL",
+                                            program.data(), program.size(), nullptr)));
+}
+
+// The two helpers came in one release, and lockdown hides only the second. Its own file is in
+// securityfs, which a container seldom has.
+bool is_locked_down() {
+  return may_call(BPF_FUNC_probe_read_user) && !may_call(BPF_FUNC_probe_read_kernel);
+}
+
+std::string_view load_remedy(int error) {
+  if (error == EPERM || (error == EACCES && !has_capability(CAP_PERFMON)))
+    return permission_remedy();
+  if (error == ENOMEM)
+    return "raise the memory limit, which includes kernel maps, or count fewer events";
+  if (error == ENOSYS) {
+    return ::prctl(PR_GET_SECCOMP) > 0
+               ? "a seccomp filter hides the bpf system call; allow it in the container's profile "
+                 "(systemd: SystemCallFilter=bpf)"
+               : "this kernel was built without CONFIG_BPF_SYSCALL; use another";
+  }
+  if (is_locked_down()) {
+    return "kernel lockdown is at 'confidentiality', which forbids BPF to read kernel memory; boot "
+           "with lockdown=integrity";
+  }
+  return "pmuscope needs Linux 5.10 or later; --log.level=debug shows the kernel's report";
+}
+
 }  // namespace
 
 void prepare_libbpf() {
@@ -68,14 +110,7 @@ void prepare_libbpf() {
 }
 
 void check_load(int result) {
-  if (result == 0) return;
-  const bool denied = result == -EPERM || (result == -EACCES && !has_capability(CAP_PERFMON));
-  throw system_failure(
-      "load the BPF programs", -result,
-      denied ? permission_remedy()
-      : result == -ENOMEM
-          ? "raise the memory limit, which includes kernel maps, or count fewer events"
-          : "pmuscope needs Linux 5.10 or later; --log.level=debug shows the kernel's report");
+  if (result != 0) throw system_failure("load the BPF programs", -result, load_remedy(-result));
 }
 
 Link attach(const bpf_program* program) {

@@ -314,7 +314,12 @@ TEST(Denial, EachCauseHasItsOwnRemedy) {
                     HasSubstr("legacyCapabilities=true")));
   EXPECT_THAT(advice_when(EACCES, 2, "0", 0),
               AllOf(HasSubstr("CAP_PERFMON"), Not(HasSubstr("SYS_ADMIN"))));
-  EXPECT_THAT(advice_when(EPERM, 2, bpf_and_perfmon, 2), HasSubstr("seccomp"));
+  for (const int error : {EPERM, ENOSYS}) {
+    EXPECT_THAT(advice_when(error, 2, bpf_and_perfmon, 2),
+                AllOf(HasSubstr("seccomp"), Not(HasSubstr("add CAP_PERFMON"))));
+    EXPECT_THAT(advice_when(error, 2, "0", 2),
+                AllOf(HasSubstr("seccomp"), HasSubstr("add CAP_PERFMON")));
+  }
   EXPECT_THAT(advice_when(EACCES, 3, "000001ffffffffff", 0), HasSubstr("security module"));
   EXPECT_THAT(advice_when(ENOSYS, 2, "0", 0), HasSubstr("CONFIG_PERF_EVENTS"));
   EXPECT_THAT(advice_when(EMFILE, 2, "0", 0), HasSubstr("ulimit -n"));
