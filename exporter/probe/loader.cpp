@@ -1,14 +1,17 @@
 #include "probe/loader.h"
 
 #include <bpf/bpf.h>
+#include <bpf/btf.h>
 #include <fmt/core.h>
 #include <link.h>
 #include <linux/capability.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdarg>
@@ -41,6 +44,29 @@ int unmap_read_only_pages(dl_phdr_info* library, size_t /*size*/, void* /*contex
     if (first < end) ::madvise(reinterpret_cast<void*>(first), end - first, MADV_DONTNEED);
   }
   return 0;
+}
+
+bool is_preempt_rt() {
+  utsname names{};
+  ::uname(&names);
+  return std::string_view(names.version).find("PREEMPT_RT") != std::string_view::npos;
+}
+
+// PREEMPT_RT makes a spinlock_t sleep. Kernels that are mended have a raw lock of some kind there.
+bool ring_buffer_has_plain_spinlock() {
+  const std::unique_ptr<btf, void (*)(btf*)> types(btf__load_vmlinux_btf(), btf__free);
+  if (!types) throw system_failure("read the kernel's BTF", errno);
+  const int ring_id = btf__find_by_name_kind(types.get(), "bpf_ringbuf", BTF_KIND_STRUCT);
+  if (ring_id < 0) return false;
+  const btf_type* ring = btf__type_by_id(types.get(), ring_id);
+  const auto name = [&](uint32_t offset) {
+    return std::string_view(btf__name_by_offset(types.get(), offset));
+  };
+  return std::ranges::any_of(
+      std::span(btf_members(ring), btf_vlen(ring)), [&](const btf_member& member) {
+        return name(member.name_off) == "spinlock" &&
+               name(btf__type_by_id(types.get(), member.type)->name_off) == "spinlock_t";
+      });
 }
 
 std::string_view permission_remedy() {
@@ -106,6 +132,12 @@ void prepare_libbpf() {
     throw system_failure(
         "read the kernel's BTF at /sys/kernel/btf/vmlinux", errno,
         "use Linux 5.10 or later built with CONFIG_DEBUG_INFO_BTF, and mount /sys");
+  }
+  if (is_preempt_rt() && ring_buffer_has_plain_spinlock()) {
+    throw Error(
+        "on this PREEMPT_RT kernel the BPF ring buffer has a lock that sleeps, and taking it in "
+        "the scheduler could hang the host; use a kernel with the fix for CVE-2024-50138, or one "
+        "without PREEMPT_RT");
   }
 }
 

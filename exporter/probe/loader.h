@@ -16,7 +16,7 @@ struct LinkDeleter {
 using Link = std::unique_ptr<bpf_link, LinkDeleter>;
 
 // Call before opening an object. Sends libbpf's output to the debug log, and throws Error with
-// the remedy if the kernel has no BTF.
+// the remedy if the kernel has no BTF, or a ring buffer that the programs must not use.
 void prepare_libbpf();
 
 // Throws Error with the cause and remedy of a failed load. Takes libbpf's negative errno.

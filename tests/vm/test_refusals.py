@@ -1,8 +1,10 @@
 """Kernels on which pmuscope must not start, and the cause that it gives."""
 
+import dataclasses
+
 import pytest
 
-from guest import X86_5_10, X86_6_12, Guest
+from guest import X86_5_10, X86_6_1, X86_6_12, Guest
 from guest_pmu import run_steps
 
 
@@ -16,3 +18,21 @@ def test_lockdown_is_named(machine):
     assert "status 0" in integrity
     assert "status 1" in confidentiality and "boot with lockdown=integrity" in confidentiality
     assert "needs Linux" not in confidentiality
+
+
+def real_time(machine):
+    return Guest(dataclasses.replace(machine, kernel_package="linux-image-rt-amd64"))
+
+
+def test_preempt_rt_with_a_sleeping_ring_buffer_is_refused():
+    version, *refusals = run_steps(
+        real_time(X86_5_10), "uname -v", "check", "pmuscope hot -- true || echo status $?"
+    )
+    assert "PREEMPT_RT" in version
+    for output in refusals:
+        assert "a lock that sleeps" in output and "status 1" in output
+
+
+def test_preempt_rt_with_a_raw_lock_counts():
+    version, output = run_steps(real_time(X86_6_1), "uname -v", "check --verify")
+    assert "PREEMPT_RT" in version and "status 0" in output
