@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "engine/engine.h"
+#include "events/agreement.h"
 
 namespace pmuscope {
 namespace {
@@ -44,7 +45,8 @@ void check_counting(const EngineOptions& options) {
 
 void check_counts_agree(const EngineOptions& options) {
   verify_counts(options);
-  print_finding("ok", "verify", "the counts agree with per-task perf events");
+  print_finding("ok", "verify",
+                fmt::format("the counts above agree within {:.0f}%", 100 * kAgreementLimit));
 }
 
 int check(const ServeOptions& options, bool verify) {
@@ -65,7 +67,7 @@ Command check_command() {
   const auto verify = std::make_shared<bool>(false);
   std::vector<Flag> flags = serve_flags(*options);
   flags.push_back({"--verify", "",
-                   "Count a known workload for a few seconds, beside plain per-task perf events",
+                   "Count a known workload for a few seconds, and compare with the kernel's counts",
                    verify.get()});
   return {.name = "check",
           .summary = "Show what this host can count, and why not the rest",

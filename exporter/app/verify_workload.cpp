@@ -75,11 +75,14 @@ class MixedWork {
   uint64_t state_ = 1;
 };
 
-bool send_byte(const Fd& socket) { return ::send(socket.get(), "", 1, MSG_NOSIGNAL) == 1; }
+template <typename Plain>
+bool send_value(const Fd& socket, const Plain& value) {
+  return ::send(socket.get(), &value, sizeof value, MSG_NOSIGNAL) == sizeof value;
+}
 
-bool receive_byte(const Fd& socket) {
-  char byte = 0;
-  return TEMP_FAILURE_RETRY(::recv(socket.get(), &byte, 1, 0)) == 1;
+template <typename Plain>
+bool receive_value(const Fd& socket, Plain& value) {
+  return TEMP_FAILURE_RETRY(::recv(socket.get(), &value, sizeof value, 0)) == sizeof value;
 }
 
 [[noreturn]] void work_on_request(const Fd& socket, int cpu) {
@@ -92,12 +95,12 @@ bool receive_byte(const Fd& socket) {
   for (const Time end = Clock::now() + std::chrono::milliseconds(30); Clock::now() < end; ++rounds)
     work.round();
   rounds = 1 + rounds * 10 / kSleeps;
-  while (receive_byte(socket)) {
+  for (char request = 0; receive_value(socket, request);) {
     for (int sleep = 0; sleep < kSleeps; ++sleep) {
       for (int i = 0; i < rounds; ++i) work.round();
       ::usleep(200);
     }
-    send_byte(socket);
+    send_value(socket, ThreadAccount::of_caller());
   }
   ::_exit(0);
 }
@@ -107,7 +110,7 @@ bool receive_byte(const Fd& socket) {
 VerifyWorkload::VerifyWorkload(int cpu)
     : comm_(fmt::format("verify-{:08x}", std::random_device()())) {
   std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+  if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw system_failure("start the workload", errno, "raise `ulimit -n`");
   }
   socket_ = Fd(ends[0]);
@@ -125,10 +128,12 @@ VerifyWorkload::~VerifyWorkload() {
   ::waitpid(pid_, nullptr, 0);
 }
 
-void VerifyWorkload::run() const {
-  if (!send_byte(socket_) || !receive_byte(socket_)) {
+ThreadAccount VerifyWorkload::run() const {
+  ThreadAccount account;
+  if (!send_value(socket_, char{}) || !receive_value(socket_, account)) {
     throw Error("the workload ended early; it needs about 25 MiB of memory, so check the limits");
   }
+  return account;
 }
 
 }  // namespace pmuscope

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "app/verify_account.h"
 #include "base/fd.h"
 
 namespace pmuscope {
@@ -18,8 +19,8 @@ class VerifyWorkload {
   VerifyWorkload(const VerifyWorkload&) = delete;
   ~VerifyWorkload();
 
-  // Returns when the work is done. Throws Error if the child has died.
-  void run() const;
+  // Returns the child's account when the work is done. Throws Error if the child has died.
+  ThreadAccount run() const;
 
   pid_t pid() const { return pid_; }
   const std::string& comm() const { return comm_; }  // no other process has it

@@ -50,5 +50,14 @@ TEST(Pmu, VerifyAgreesWithPerTaskEvents) {
   }
 }
 
+// The workload never leaves its CPU.
+TEST(Pmu, AnEventThatWasNotComparedFailsVerify) {
+  Child check({built("pmuscope"), "check", "--verify", "--events=page-faults,cpu-migrations",
+               "--web.listen-address=127.0.0.1:0"});
+  EXPECT_EQ(check.wait(), 1) << check.output();
+  EXPECT_THAT(check.output(), testing::ContainsRegex("\n  cpu-migrations +0 +0 +NOT COMPARED"));
+  EXPECT_THAT(check.output(), testing::HasSubstr("could not compare cpu-migrations;"));
+}
+
 }  // namespace
 }  // namespace pmuscope::test

@@ -35,3 +35,12 @@ def test_a_host_without_guests_does_all_the_work():
     counts = {stem: event["value"] for stem, event in json.loads(output)["events"].items()}
     assert counts["instructions_host"] == pytest.approx(counts["instructions"], rel=0.01)
     assert counts["instructions"] > 99999 and counts["instructions_guest"] == 0
+
+
+def test_verify_fails_beside_an_exporter_that_holds_every_counter():
+    (output,) = run_steps(
+        Guest(ARM64, cpus=1, icount=True),
+        f"serve {ALL_SEVEN_COUNTERS}; check --verify --events=instructions",
+    )
+    assert "could not compare instructions;" in output and "status 1" in output
+    assert verified_events(output) == {"task-clock", "context-switches"}
