@@ -37,7 +37,7 @@ include(cmake/bpf.cmake)
 include(cmake/module.cmake)
 
 # Each module links only those before it.
-foreach(module base events ledger workload probe engine metrics web hotspots results app)
+foreach(module base events budget ledger workload probe engine metrics web hotspots results app)
   add_subdirectory(exporter/${module})
 endforeach()
 include(packaging/package.cmake)

@@ -4,34 +4,49 @@
 #include <linux/types.h>
 
 #define PMU_MAX_COUNTERS 64
+#define PMU_MAX_CPUS 8192
 #define PMU_COMM_BYTES 16
 #define PMU_MAX_CGROUP_DEPTH 64
 #define PMU_MAX_PATH_BYTES 4096
 #define PMU_NAME_BYTES 256
+#define PMU_USUAL_PATH_BYTES 512  // longer paths give way when there is little room
 
-// A row is an array of __u64: these columns, then each counter's count. A counter that leads a
-// hardware group is followed by the group's enabled and running nanoseconds. PMU_FIRST_PID is no
-// count: it is the process that began the row.
-enum pmu_column { PMU_CPU_NS, PMU_SWITCHES, PMU_SHOOTDOWNS, PMU_FIRST_PID, PMU_FIXED_COLUMNS };
-#define PMU_MAX_COLUMNS (PMU_FIXED_COLUMNS + 3 * PMU_MAX_COUNTERS)
+// What the kernel counts for each thread by itself. These are also the first columns of a row.
+enum pmu_thread_count {
+  PMU_RUNTIME_NS,
+  PMU_SWITCHES,
+  PMU_MINOR_FAULTS,
+  PMU_MAJOR_FAULTS,
+  PMU_MIGRATIONS,
+  PMU_THREAD_COUNTS,
+};
 
-// Whose work a row holds. The CPU is part of it, so that no two CPUs write one row.
+// A row is an array of __u64: the thread counts, these columns, then each counter's count.
+enum pmu_column {
+  PMU_CLOCK_NS = PMU_THREAD_COUNTS,  // time on the CPU, as perf counts it
+  PMU_SEEN_SWITCHES,
+  PMU_SHOOTDOWNS,
+  PMU_NAMES,  // no count of work: in a cgroup's (other) row, the rows it made in a crowded table
+  PMU_FIXED_COLUMNS,
+};
+
+// A counter that leads a hardware group is followed by these times of the group.
+enum pmu_group_column {
+  PMU_ENABLED_NS = 1,
+  PMU_RUNNING_NS,
+  PMU_ABSENT_NS,  // the CPU did not have the group open
+  PMU_LEADER_COLUMNS,
+};
+#define PMU_MAX_COLUMNS (PMU_FIXED_COLUMNS + PMU_LEADER_COLUMNS * PMU_MAX_COUNTERS)
+
+// Whose work a row holds. A row of counters belongs to one CPU, so that it needs no atomics.
 struct pmu_row_key {
   __u64 cgroup_id;
   __u64 comm[PMU_COMM_BYTES / 8];  // text; zero unless processes are counted
   __u32 pid;                       // zero unless processes are counted by pid
   __u32 cpu;
 };
-// Set in a key's pid for the exporter's own work at the edges of a window.
-#define PMU_PID_EDGE 0x80000000U
-
-// Work that has no key. Each kind has one row for each CPU and epoch.
-enum pmu_fixed_row {
-  PMU_ROW_UNWATCHED,  // done while the CPU was paused
-  PMU_ROW_IDLE,
-  PMU_ROW_SPILLED,  // the table was full
-  PMU_FIXED_ROWS,
-};
+#define PMU_ANY_CPU 0xffffffffU  // a row of thread counts
 
 enum pmu_process_by { PMU_BY_NONE, PMU_BY_COMM, PMU_BY_PID };
 
@@ -51,12 +66,23 @@ enum pmu_hierarchy {
   PMU_V1_NET_CLS,
 };
 
-// The flush program's argument.
-#define PMU_FLUSH_EPOCH 1   // the epoch to write from now on
-#define PMU_FLUSH_WATCH 2   // charge tasks from now on; otherwise pause
-#define PMU_FLUSH_FORGET 4  // drop what was counted since the last charge
-#define PMU_FLUSH_RENEW 8   // the counters are about to be opened again
-#define PMU_FLUSH_EDGE 16   // the running task is opening or closing a window
+// How a CPU's counters are read.
+enum pmu_mode {
+  PMU_PAUSED,
+  PMU_EXACT,    // at each change of owner
+  PMU_SAMPLED,  // at their overflows, and by the tick
+};
+
+// The flush program's arguments.
+struct pmu_flush {
+  __u64 mode;  // from now on
+  __u64 flags;
+  __u64 absent;  // bit i: counter i is not open on this CPU
+  __u64 mute;    // bit i: counter i has no overflow interrupt
+};
+#define PMU_FLUSH_FORGET 1  // drop what was counted since the last charge
+#define PMU_FLUSH_RENEW 2   // the counters are about to be opened again
+#define PMU_FLUSH_HOOKED 4  // the switch hook is attached until the next flush
 
 enum pmu_flush_result {
   PMU_FLUSHED,
@@ -64,18 +90,58 @@ enum pmu_flush_result {
   PMU_FLUSH_STALE,  // the CPU has been offline, which ended its counters
 };
 
-// Totals for one CPU, from which the exporter works out the hook's cost.
-struct pmu_cpu_stats {
-  __u64 calls;  // of the switch and tlb_flush hooks while watching
-  __u64 paused_calls;
-  __u64 charges;  // switches at which the counters were read
-  __u64 timed_charges;
-  __u64 timed_ns;
-  __u64 new_rows[2];  // by epoch
-  __u64 spills;
+// The sweep program's argument. Without flags it settles the threads that have run.
+#define PMU_SWEEP_RESTART 1  // begin with the first thread
+#define PMU_SWEEP_OWNERS 2   // also look for changes of owner in those that have not run
+#define PMU_SWEEP_CENSUS 4   // also give the owner of each living thread a row
+#define PMU_SWEEP_HURRY 8    // do not end a run because the table is crowded
+
+enum pmu_sweep_result {
+  PMU_SWEPT,
+  PMU_SWEEP_MORE,
+  PMU_SWEEP_LOST,  // the thread that it was to go on from has ended: restart
 };
 
-// A message to the exporter. With cgroup_id 0 it asks for a flush; otherwise it is followed by the
+// The kinds of program whose cost is kept apart.
+enum pmu_hook {
+  PMU_HOOK_SWITCH,
+  PMU_HOOK_SHOOTDOWN,
+  PMU_HOOK_RENAME,
+  PMU_HOOK_MOVE,
+  PMU_OPTIONAL_HOOKS,  // those above can be detached without losing a thread's counts
+  PMU_HOOK_LIFE = PMU_OPTIONAL_HOOKS,  // fork, exec, exit, free, and crossing to an excluded CPU
+  PMU_HOOK_OVERFLOW,
+  PMU_HOOK_TICK,
+  PMU_HOOKS,
+};
+
+struct pmu_hook_stats {
+  __u64 calls;
+  __u64 ns;  // inside the program, from a sample of the calls; its shortest path is not timed
+  __u64 last_timed_ns;
+  __u64 until_timed;
+};
+
+// Totals for one CPU. In the map they are followed by the last reading of each column.
+struct pmu_cpu_stats {
+  struct pmu_hook_stats hooks[PMU_HOOKS];
+  __u64 writers[2];  // by epoch: programs that are writing rows now, the switch hook aside
+  __u64 missed_switches;
+  __u64 idle_ticks;
+  __u64 spills;            // work that went to (other) for want of a row
+  __u64 unlisted_threads;  // times that a thread found no place in the table
+};
+
+// What the programs ask of the exporter.
+enum pmu_request {
+  PMU_WANTS_FLUSH,
+  PMU_WANTS_SWEEP,
+  PMU_WANTS_PERIODS,  // counters overflow too often
+  PMU_REQUESTS,
+};
+#define PMU_BURST_SAMPLES 64  // that is judged by the time that this many take
+
+// A message to the exporter. With cgroup_id 0 it only wakes it; otherwise it is followed by the
 // cgroup's names from leaf to root, each ended by a zero byte.
 struct pmu_message {
   __u64 cgroup_id;

@@ -1,283 +1,171 @@
-// Charges what each CPU's counters have counted to the task that ran there.
-//
-// Each CPU remembers the owner of its work since the last charge. When the owner changes, the
-// counters are read and the difference is added to the owner's row. Rows are written in two
-// epochs by turns, so the exporter takes whole rows that nobody is writing.
+// The counting programs. This file has the hooks on a task's life, which keep both the thread
+// counts (settle.bpf.h) and the counters (counters.bpf.h) with the right owner.
 
-#include "messages.bpf.h"
-#include "target.bpf.h"
+#include "overflow.bpf.h"
+#include "sweep.bpf.h"
 
 char LICENSE[] SEC("license") = "Dual MIT/GPL";
 
-const volatile __u32 process_by = PMU_BY_COMM;
-const volatile __u32 counter_count = 0;
-const volatile __u64 leaders = 0;  // bit i: counter i leads a hardware group
+// Whether the switch hook is in use.
+const volatile bool reads_counters = false;
 
-// Owners whose row is a fixed one, by the low bits. No cgroup has such an id.
-#define FIXED_OWNER (1ULL << 63)
-#define IDLE_OWNER (FIXED_OWNER | PMU_ROW_IDLE)
-#define TIMED_CHARGE_INTERVAL 61  // odd, so that both sides of a ping-pong are timed
+#define TIMED_CALLS 7
 #define TLB_REMOTE_SHOOTDOWN 1
 
-struct cpu_state {
-  struct pmu_row_key owner;
-  __u64 owner_cgroup;
-  __u32 owner_tgid;
-  __u32 running_thread;
-  __u8 watching;
-  __u8 epoch;
-  __u8 stale;  // the counters must be opened again
-  __u8 busy;   // a program that runs with interrupts on is charging
-  __u32 until_timed;
-  __u64 last_timed_ns;
-  __u64 switches;
-  __u64 shootdowns;
-  __u64 queue_switches;  // the scheduler's own count when the CPU was last flushed
-  __u64 last[PMU_MAX_COLUMNS];
+// One call of a hook that writes rows.
+struct call {
+  struct pmu_cpu_stats* totals;
+  __u64 start_ns;
+  __u32 epoch;
 };
 
-// Only its own CPU writes an entry.
-struct {
-  __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-  __uint(max_entries, 1);
-  __type(key, __u32);
-  __type(value, struct cpu_state);
-} states SEC(".maps");
-
-// Each CPU writes its own and the exporter reads them all.
-struct {
-  __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-  __uint(max_entries, 1);
-  __type(key, __u32);
-  __type(value, struct pmu_cpu_stats);
-} stats SEC(".maps");
-
-// The exporter writes it, at cpu * counter_count + counter. It keeps the events open.
-struct {
-  __uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY);
-  __uint(key_size, sizeof(__u32));
-  __uint(value_size, sizeof(__u32));
-} counters SEC(".maps");
-
-// One table for each epoch, sized at load time. charge inserts and adds; the exporter deletes
-// what it takes. When one is full, work goes to PMU_ROW_SPILLED.
-struct row_table {
-  __uint(type, BPF_MAP_TYPE_HASH);
-  __uint(key_size, sizeof(struct pmu_row_key));
-  __uint(value_size, sizeof(__u64));
-  __uint(max_entries, 1);
-} rows0 SEC(".maps"), rows1 SEC(".maps");
-
-// At epoch * PMU_FIXED_ROWS + kind. charge adds and the exporter zeroes. Never full.
-struct {
-  __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-  __uint(key_size, sizeof(__u32));
-  __uint(value_size, sizeof(__u64));
-  __uint(max_entries, 2 * PMU_FIXED_ROWS + 1);
-} fixed_rows SEC(".maps");
-#define FORGOTTEN_ROW (2 * PMU_FIXED_ROWS)  // nobody reads it
-
-const volatile __u64 empty_row[PMU_MAX_COLUMNS] = {};
-
-static __always_inline void* own_entry(void* map) {
-  const __u32 zero = 0;
-  return bpf_map_lookup_elem(map, &zero);
+static __always_inline struct call begin_call(struct pmu_cpu_stats* totals, enum pmu_hook kind) {
+  const __u64 start_ns = start_timing(&totals->hooks[kind], TIMED_CALLS);
+  return (struct call){totals, start_ns, begin_writing(totals)};
 }
 
-static __always_inline __u64* fixed_row(const struct cpu_state* state, __u32 kind) {
-  const __u32 index = state->epoch * PMU_FIXED_ROWS + kind;
-  return bpf_map_lookup_elem(&fixed_rows, &index);
-}
-
-static __always_inline __u64* keyed_row(void* table, struct cpu_state* state) {
-  __u64* row = bpf_map_lookup_elem(table, &state->owner);
-  if (row) return row;
-  struct pmu_cpu_stats* totals = own_entry(&stats);
-  if (!totals) return NULL;
-  if (bpf_map_update_elem(table, &state->owner, (const void*)empty_row, BPF_NOEXIST)) {
-    totals->spills++;
-    return fixed_row(state, PMU_ROW_SPILLED);
-  }
-  totals->new_rows[state->epoch & 1]++;
-  announce(state->owner_cgroup, state->owner.cgroup_id);
-  row = bpf_map_lookup_elem(table, &state->owner);
-  if (row) row[PMU_FIRST_PID] = state->owner_tgid;
-  return row;
-}
-
-static __always_inline __u64* owner_row(struct cpu_state* state) {
-  if (!state->watching) return fixed_row(state, PMU_ROW_UNWATCHED);
-  if (state->owner.cgroup_id & FIXED_OWNER) return fixed_row(state, (__u32)state->owner.cgroup_id);
-  return state->epoch ? keyed_row(&rows1, state) : keyed_row(&rows0, state);
-}
-
-static __always_inline void advance(__u64* row, __u64* last, __u64 reading) {
-  *row += reading - *last;
-  *last = reading;
-}
-
-// Adds everything since the last charge to a row, or drops it. Global, to be verified once.
-__noinline int charge(__u64 now_ns, int forget) {
-  struct cpu_state* state = own_entry(&states);
-  if (!state) return 0;
-  const __u32 forgotten = FORGOTTEN_ROW;
-  __u64* row = forget ? bpf_map_lookup_elem(&fixed_rows, &forgotten) : owner_row(state);
-  if (!row) return 0;
-
-  __u64* last = state->last;
-  advance(row + PMU_CPU_NS, last + PMU_CPU_NS, now_ns);
-  advance(row + PMU_SWITCHES, last + PMU_SWITCHES, state->switches);
-  advance(row + PMU_SHOOTDOWNS, last + PMU_SHOOTDOWNS, state->shootdowns);
-  row += PMU_FIXED_COLUMNS;
-  last += PMU_FIXED_COLUMNS;
-
-  const __u32 first = state->owner.cpu * counter_count;
-  for (__u32 i = 0; i < PMU_MAX_COUNTERS && i < counter_count; i++) {
-    struct bpf_perf_event_value value;
-    const bool leads = (leaders >> i) & 1;
-    // A failed read means that this core type lacks the counter.
-    if (!bpf_perf_event_read_value(&counters, first + i, &value, sizeof(value))) {
-      advance(row, last, value.counter);
-      if (leads) {
-        advance(row + 1, last + 1, value.enabled);
-        advance(row + 2, last + 2, value.running);
-      }
-    }
-    row += leads ? 3 : 1;
-    last += leads ? 3 : 1;
-  }
+static __always_inline int end_call(struct call call, enum pmu_hook kind) {
+  end_writing(call.totals, call.epoch);
+  end_timing(&call.totals->hooks[kind], TIMED_CALLS, call.start_ns);
   return 0;
 }
 
-struct identity {
-  __u64 cgroup_id;
-  __u64 comm[2];
-  __u32 pid;
-  __u32 tgid;
-  struct cgroup* cgroup;
-};
+// A global function takes only numbers, and a copy through memory makes a pointer one.
+static __always_inline __u64 address_of(struct task_struct* task) {
+  __u64 address = 0;
+  bpf_probe_read_kernel(&address, sizeof(address), &task);
+  return address;
+}
 
-static __always_inline struct identity identify(struct task_struct* task, bool typed) {
-  struct identity who = {.cgroup_id = IDLE_OWNER};
-  const __u32 tgid = FIELD(typed, task, tgid);
-  if (tgid == 0 || (target.kind != PMU_TARGET_ALL && !is_target(task))) return who;
-  who.tgid = tgid;
-  who.cgroup = cgroup_of(task, typed);
-  who.cgroup_id = id_of(who.cgroup, typed);
-  if (process_by == PMU_BY_NONE) return who;
-  struct task_struct* leader = FIELD(typed, task, group_leader);
-  if (typed) {
-    who.comm[0] = ((__u64*)leader->comm)[0];
-    who.comm[1] = ((__u64*)leader->comm)[1];
+static __always_inline int visit_in_life(struct task_struct* task, __u64 how) {
+  struct pmu_cpu_stats* totals = count_call(PMU_HOOK_LIFE);
+  if (!totals) return 0;
+  const struct call call = begin_call(totals, PMU_HOOK_LIFE);
+  visit(address_of(task), call.epoch | how, 0, 0);
+  return end_call(call, PMU_HOOK_LIFE);
+}
+
+static __always_inline struct thread* thread_of(struct task_struct* task) {
+  const __u64 address = (__u64)task;
+  return bpf_map_lookup_elem(&threads, &address);
+}
+
+// Unlike sched_process_fork, this also fires for the workers of io_uring.
+SEC("tp_btf/task_newtask")
+int BPF_PROG(on_fork, struct task_struct* child) { return visit_in_life(child, FORKED); }
+
+SEC("tp_btf/sched_process_exit")
+int BPF_PROG(on_task_exit, struct task_struct* task) {
+  note_exit(task);
+  return visit_in_life(task, EXITING);
+}
+
+// This comes after the last switch. A zombie never gets here, but the sweep finds it.
+SEC("tp_btf/sched_process_free")
+int BPF_PROG(on_free, struct task_struct* task) {
+  struct thread* thread = thread_of(task);
+  if (thread) thread->freed = true;
+  return visit_in_life(task, KEEP_OWNER | FREEING);
+}
+
+// A thread's counts have no CPU, so it is settled whenever it crosses to or from excluded ones.
+static __always_inline int place(struct task_struct* task, __u32 cpu) {
+  struct thread* thread = thread_of(task);
+  if (thread && thread->on_excluded_cpu != is_excluded(cpu)) {
+    visit_in_life(task, KEEP_OWNER);
+    thread->on_excluded_cpu = is_excluded(cpu);
   } else {
-    __u64 comm[2];
-    bpf_probe_read_kernel(comm, sizeof(comm), leader->comm);
-    who.comm[0] = comm[0];
-    who.comm[1] = comm[1];
-  }
-  if (process_by == PMU_BY_PID) who.pid = tgid;
-  return who;
-}
-
-static __always_inline void set_owner(struct cpu_state* state, struct identity who) {
-  state->owner.cgroup_id = who.cgroup_id;
-  state->owner.comm[0] = who.comm[0];
-  state->owner.comm[1] = who.comm[1];
-  state->owner.pid = who.pid;
-  state->owner_tgid = who.tgid;
-  state->owner_cgroup = (__u64)who.cgroup;
-}
-
-// The kernel does not deliver every switch: it skips a program that is already running, and some
-// kernels keep chosen tasks from tracers. The work since then goes to the task that is found.
-static __always_inline void catch_up(struct cpu_state* state, struct task_struct* task,
-                                     bool typed) {
-  const __u32 thread = FIELD(typed, task, pid);
-  if (thread != state->running_thread) set_owner(state, identify(task, typed));
-  state->running_thread = thread;
-}
-
-// Returns whether the CPU is watching.
-static __always_inline bool count_call(struct cpu_state* state, struct pmu_cpu_stats* totals) {
-  if (!state || !totals) return false;
-  if (!state->watching) {
-    totals->paused_calls++;
-    return false;
-  }
-  totals->calls++;
-  return true;
-}
-
-SEC("tp_btf/sched_switch")
-int BPF_PROG(on_switch, bool preempt, struct task_struct* prev, struct task_struct* next) {
-  struct cpu_state* state = own_entry(&states);
-  struct pmu_cpu_stats* totals = own_entry(&stats);
-  if (!count_call(state, totals)) return 0;
-  state->switches++;
-  if (state->busy) return 0;
-  catch_up(state, prev, true);
-  state->running_thread = next->pid;
-
-  const struct identity who = identify(next, true);
-  if (who.cgroup_id == state->owner.cgroup_id && who.comm[0] == state->owner.comm[0] &&
-      who.comm[1] == state->owner.comm[1] && who.pid == state->owner.pid) {
-    return 0;
-  }
-
-  const __u64 now_ns = bpf_ktime_get_ns();
-  charge(now_ns, false);
-  set_owner(state, who);
-  totals->charges++;
-  if (state->until_timed-- == 0) {
-    state->until_timed = TIMED_CHARGE_INTERVAL - 1;
-    // A hypervisor that takes the CPU away at this moment must not pass for a slow hook.
-    const __u64 spent_ns = bpf_ktime_get_ns() - now_ns;
-    const __u64 credible_ns = 4 * state->last_timed_ns + 2000;
-    state->last_timed_ns = spent_ns < credible_ns ? spent_ns : credible_ns;
-    totals->timed_ns += state->last_timed_ns;
-    totals->timed_charges++;
+    count_call(PMU_HOOK_LIFE);
   }
   return 0;
 }
 
-// Closes the running task's account, because its name or its cgroup is changing.
-static __always_inline void change_owner(const char* new_comm) {
-  struct cpu_state* state = own_entry(&states);
-  if (!state || state->busy) return;
-  state->busy = true;
-  barrier();
-  if (state->watching) {
-    catch_up(state, current_task(), false);
-    struct identity who = identify(current_task(), false);
-    if (new_comm && process_by != PMU_BY_NONE && who.cgroup_id != IDLE_OWNER) {
-      __u64 comm[2] = {};
-      bpf_probe_read_kernel_str(comm, sizeof(comm), new_comm);
-      who.comm[0] = comm[0];
-      who.comm[1] = comm[1];
-    }
-    charge(bpf_ktime_get_ns(), false);
-    set_owner(state, who);
+SEC("tp_btf/sched_migrate_task")
+int BPF_PROG(on_migrate, struct task_struct* task, int to_cpu) { return place(task, to_cpu); }
+
+// The choice of a new task's CPU is no migration.
+SEC("tp_btf/sched_wakeup_new")
+int BPF_PROG(on_first_wakeup, struct task_struct* task) { return place(task, task->wake_cpu); }
+
+// An exec always gives a process its name: while on_rename is detached, and after many renames.
+SEC("tp_btf/sched_process_exec")
+int BPF_PROG(on_exec, struct task_struct* task) {
+  struct pmu_cpu_stats* totals = count_call(PMU_HOOK_LIFE);
+  struct thread* thread = thread_of(task);
+  if (!totals || !thread) return 0;
+  thread->calm_at_ns = 0;
+  const struct comm name = {{((__u64*)task->comm)[0], ((__u64*)task->comm)[1]}};
+  if (thread->name_hash == hash_of(name) && thread->restlessness == 0) return 0;
+  const struct call call = begin_call(totals, PMU_HOOK_LIFE);
+  visit(address_of(task), call.epoch | RENAMED, name.words[0], name.words[1]);
+  if (reads_counters) change_owner(false, 0, 0);
+  return end_call(call, PMU_HOOK_LIFE);
+}
+
+static __always_inline void rename_process(struct task_struct* leader, const char* comm,
+                                           __u64 how) {
+  struct thread* thread = thread_of(leader);
+  if (thread && process_by != PMU_BY_NONE && changes_too_often(thread)) {
+    if (thread->restlessness >= RESTLESS) return;
+    how |= NAMELESS;
   }
-  barrier();
-  state->busy = false;
+  struct comm name = {};
+  bpf_probe_read_kernel_str(&name, sizeof(name), comm);
+  if (reads_counters && (__u64)leader == bpf_get_current_task()) {
+    change_owner(true, name.words[0], name.words[1]);
+  }
+  visit_process(address_of(leader), how | RENAMED, name.words[0], name.words[1]);
 }
 
 // Fires before the name changes, for exec too.
 SEC("tp_btf/task_rename")
 int BPF_PROG(on_rename, struct task_struct* task, const char* comm) {
-  if (task->pid != task->tgid || task->pid != (int)bpf_get_current_pid_tgid()) return 0;
-  follow_exec(task);
-  change_owner(comm);
-  return 0;
+  struct pmu_cpu_stats* totals = count_call(PMU_HOOK_RENAME);
+  if (!totals || detached[PMU_HOOK_RENAME] || task->pid != task->tgid ||
+      (process_by == PMU_BY_NONE && !has_target()))
+    return 0;
+  const struct call call = begin_call(totals, PMU_HOOK_RENAME);
+  if ((__u64)task == bpf_get_current_task()) follow_exec(task);
+  rename_process(task, comm, call.epoch);
+  return end_call(call, PMU_HOOK_RENAME);
 }
 
-// The moved threads may be running on other CPUs, which only the exporter can interrupt.
-SEC("tp_btf/cgroup_attach_task")
-int BPF_PROG(on_move, struct cgroup* cgroup, const char* path, struct task_struct* task) {
-  if (id_of(cgroup_of(task, true), true) != id_of(cgroup, true)) return 0;  // another hierarchy
+static __always_inline void move(struct task_struct* task, bool whole_process, __u64 how) {
+  struct thread* thread = thread_of(task);
+  // The moved threads may be running on other CPUs, which only the exporter can interrupt.
   const bool moves_itself = task->tgid == (int)(bpf_get_current_pid_tgid() >> 32);
-  if (moves_itself) change_owner(NULL);
-  if (!moves_itself || task->signal->nr_threads > 1) request_flush();
+  if (reads_counters && (!moves_itself || task->signal->nr_threads > 1)) request(PMU_WANTS_FLUSH);
+  if (thread && !has_target() && changes_too_often(thread)) {
+    request(PMU_WANTS_SWEEP);
+    return;
+  }
+  if (reads_counters && moves_itself) change_owner(false, 0, 0);
+  if (whole_process) {
+    visit_process(address_of(task->group_leader), how | MOVED, 0, 0);
+  } else {
+    visit(address_of(task), how | MOVED, 0, 0);
+  }
+}
+
+// Fires after the move, and once for a whole process.
+SEC("tp_btf/cgroup_attach_task")
+int BPF_PROG(on_move, struct cgroup* cgroup, const char* path, struct task_struct* task,
+             bool whole_process) {
+  struct pmu_cpu_stats* totals = count_call(PMU_HOOK_MOVE);
+  if (!totals || detached[PMU_HOOK_MOVE]) return 0;
+  // A move in another hierarchy leaves the task where it was in ours. A first thread that has
+  // exited stays behind in any.
+  if (id_of(cgroup_of(task, true), true) != id_of(cgroup, true) && !(task->flags & PF_EXITING))
+    return 0;
+  const struct call call = begin_call(totals, PMU_HOOK_MOVE);
+  move(task, whole_process, call.epoch);
+  return end_call(call, PMU_HOOK_MOVE);
+}
+
+// Only cgroup v1 can do this. It changes the paths of all descendants.
+SEC("tp_btf/cgroup_rename")
+int BPF_PROG(on_cgroup_rename) {
+  cgroup_renames++;
   return 0;
 }
 
@@ -287,49 +175,21 @@ int BPF_PROG(on_hotplug, unsigned int cpu) {
   struct cpu_state* state = own_entry(&states);
   if (!state || cpu != bpf_get_smp_processor_id()) return 0;
   state->stale = true;
-  request_flush();
+  request(PMU_WANTS_FLUSH);
   return 0;
 }
 
 SEC("tp_btf/tlb_flush")
 int BPF_PROG(on_tlb_flush, int reason) {
-  struct cpu_state* state = own_entry(&states);
-  struct pmu_cpu_stats* totals = own_entry(&stats);
-  if (!count_call(state, totals)) return 0;
-  if (reason == TLB_REMOTE_SHOOTDOWN) state->shootdowns++;
-  return 0;
-}
-
-// The scheduler counts switches itself, also while the hook is detached. The way to its count
-// exists with CONFIG_FAIR_GROUP_SCHED.
-static __always_inline __u64 queue_switches(void) {
-  struct task_struct* task = current_task();
-  if (!bpf_core_field_exists(task->se.cfs_rq)) return 0;
-  return BPF_CORE_READ(task, se.cfs_rq, rq, nr_switches);
-}
-
-// Never attached: the exporter runs it on each CPU.
-SEC("raw_tp")
-int flush(struct bpf_raw_tracepoint_args* context) {
-  const __u64 flags = context->args[0];
-  struct cpu_state* state = own_entry(&states);
-  if (!state || state->busy) return PMU_FLUSH_BUSY;
-  state->owner.cpu = bpf_get_smp_processor_id();
-
-  const __u64 switches = queue_switches();
-  if (!state->watching) state->switches += switches - state->queue_switches;
-  state->queue_switches = switches;
-
-  catch_up(state, current_task(), false);
-  const bool forget = flags & PMU_FLUSH_FORGET;
-  const __u32 edge = flags & PMU_FLUSH_EDGE ? PMU_PID_EDGE : 0;
-  state->owner.pid |= edge;
-  // Time that a paused CPU spent offline is nobody's work.
-  charge(bpf_ktime_get_ns(), forget || (state->stale && !state->watching));
-  if (flags & PMU_FLUSH_RENEW) state->stale = false;
-  set_owner(state, identify(current_task(), false));
-  state->owner.pid |= edge;
-  state->epoch = flags & PMU_FLUSH_EPOCH;
-  state->watching = (flags & PMU_FLUSH_WATCH) != 0;
-  return state->stale ? PMU_FLUSH_STALE : PMU_FLUSHED;
+  struct pmu_cpu_stats* totals = count_call(PMU_HOOK_SHOOTDOWN);
+  if (!totals || reason != TLB_REMOTE_SHOOTDOWN || detached[PMU_HOOK_SHOOTDOWN]) return 0;
+  struct pmu_row_key key = {.cpu = bpf_get_smp_processor_id()};
+  if (is_excluded(key.cpu)) return 0;
+  const struct call call = begin_call(totals, PMU_HOOK_SHOOTDOWN);
+  set_key(&key, identify(current_task(), false));
+  if (key.cgroup_id != NOBODY) {
+    __u64* row = row_of(call.epoch, &key);
+    if (row) __sync_fetch_and_add(row + PMU_SHOOTDOWNS, 1);
+  }
+  return end_call(call, PMU_HOOK_SHOOTDOWN);
 }

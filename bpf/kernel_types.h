@@ -11,6 +11,11 @@
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
+struct list_head {
+  struct list_head* next;
+  struct list_head* prev;
+};
+
 struct kernfs_node {
   const char* name;
   __u64 id;
@@ -58,11 +63,14 @@ struct cfs_rq {
 };
 
 struct sched_entity {
+  __u64 sum_exec_runtime;
+  __u64 nr_migrations;
   struct cfs_rq* cfs_rq;
 };
 
 struct signal_struct {
   int nr_threads;
+  struct list_head thread_head;
 };
 
 struct task_struct {
@@ -74,9 +82,20 @@ struct task_struct {
   struct pid* thread_pid;
   struct signal_struct* signal;
   struct sched_entity se;
+  unsigned int flags;
+  int wake_cpu;
+  __u64 start_time;
+  unsigned long nvcsw;
+  unsigned long nivcsw;
+  unsigned long min_flt;
+  unsigned long maj_flt;
+  struct list_head tasks;
+  struct list_head thread_node;
 };
 
 #pragma clang attribute pop
+
+#define PF_EXITING 4
 
 enum cgroup_subsys_id {
   cpuset_cgrp_id,

@@ -57,11 +57,11 @@ static __always_inline void follow_exec(struct task_struct* task) {
   if (target.kind == PMU_TARGET_COMMAND && visible_pid(task) == target.pid) follow(task->tgid);
 }
 
-SEC("tp_btf/sched_process_fork")
-int BPF_PROG(follow_fork, struct task_struct* parent, struct task_struct* child) {
+SEC("tp_btf/task_newtask")
+int BPF_PROG(follow_fork, struct task_struct* child) {
   __u32 tgid = child->tgid;
   if (child->pid != (int)tgid) return 0;
-  if (is_target(parent)) {
+  if (is_target(current_task())) {
     follow(tgid);
   } else {
     bpf_map_delete_elem(&followed, &tgid);  // a reused pid

@@ -38,5 +38,6 @@ Command stat_command();
 Command diff_command();
 Command top_command();
 Command hot_command();
+Command release_command();
 
 }  // namespace pmuscope

@@ -6,6 +6,7 @@
 
 #include "app/command.h"
 #include "app/host_summary.h"
+#include "app/release_signal.h"
 #include "app/serve_options.h"
 #include "base/capabilities.h"
 #include "base/log.h"
@@ -34,11 +35,13 @@ int serve(const ServeOptions& options) {
   log::configure(options.log_level, options.log_format);
   // Each connection has a thread, and each arena would keep its own peak.
   ::mallopt(M_ARENA_MAX, 1);
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGTERM);
-  sigaddset(&stop_signals, SIGINT);
-  ::pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, kReleaseSignal);
+  advertise_release_signal();
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGHUP, SIG_IGN);
 
@@ -54,9 +57,12 @@ int serve(const ServeOptions& options) {
   const std::unique_ptr<WebServer> server = std::move(bound);
   server->start({.metrics =
                      [&] {
-                       return [&, report = engine.collect(&names)](const Sink& sink) {
-                         write_exposition(node, engine.plan(), *report, read_own_process(), sink);
-                       };
+                       const std::shared_ptr<const Report> report = engine.collect(&names);
+                       return Exposition{[&, report](const Sink& sink) {
+                                           write_exposition(node, engine.plan(), *report,
+                                                            read_own_process(), sink);
+                                         },
+                                         [&, report] { engine.note_delivered(*report); }};
                      },
                  .healthy = [&engine] { return engine.healthy(); },
                  .version = PMUSCOPE_VERSION});
@@ -64,10 +70,17 @@ int serve(const ServeOptions& options) {
   log::info(fmt::format("counting {} for {}", counted_events(engine.plan()),
                         followed_hierarchy(engine.hierarchy())));
   for (const std::string& line : missing_events(engine.plan())) log::warn("cannot count " + line);
+  for (const std::string& line : rotated_groups(engine.plan())) log::warn(line);
   log::info("listening on " + server->url());
 
-  int signal = 0;
-  ::sigwait(&stop_signals, &signal);
+  for (siginfo_t signal{}; signal.si_signo != SIGTERM && signal.si_signo != SIGINT;) {
+    if (::sigwaitinfo(&signals, &signal) != kReleaseSignal) continue;
+    const Duration time = release_time(signal);
+    engine.release_counters(time);
+    if (time > Duration::zero()) {
+      log::info(fmt::format("leaving the hardware counters to others for {} s", to_seconds(time)));
+    }
+  }
   log::info("stopping");
   return 0;
 }

@@ -15,6 +15,7 @@ namespace pmuscope {
 namespace {
 
 constexpr size_t kMaxSeriesCap = 1'000'000;
+constexpr size_t kMaxThreads = 1 << 22;  // the most that Linux allows
 
 std::optional<double> parse_budget(const std::string& text) {
   // YAML tools rewrite a bare off as false.
@@ -53,7 +54,7 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
   return {
       {"--path.sysfs", "DIR", "Where sysfs is mounted (default /sys)",
        set_directory(engine.paths.sysfs)},
-      {"--path.procfs", "DIR", "Where the host's procfs is mounted (default /proc)",
+      {"--path.procfs", "DIR", "Where procfs is mounted (default /proc)",
        set_directory(engine.paths.procfs)},
       {"--path.cgroupfs", "DIR", "Mount of the cgroup hierarchy to follow (default: found)",
        [&engine](Text value) {
@@ -103,6 +104,8 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        }},
       {"--kernel.rows", "N", "Rows in each of the two kernel tables (default: by the CPU count)",
        set_count(engine.table_rows, 16, kMaxSeriesCap)},
+      {"--kernel.threads", "N", "Threads in the kernel's table of them (default 65536)",
+       set_count(engine.max_threads, 16, kMaxThreads)},
       {"--kubernetes.node-name", "NAME",
        "This node's name; turns on pod names (default $NODE_NAME)",
        set_text(options.kubernetes.node_name)},

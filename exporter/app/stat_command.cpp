@@ -19,6 +19,8 @@ namespace pmuscope {
 namespace {
 
 constexpr size_t kMaxRepeats = 10'000;
+// Those past it are counted all the same, unless the kernel withholds their switches.
+constexpr size_t kMaxStatThreads = 8192;
 constexpr const char* kStatEvents = "default,cpu-migrations";
 
 struct StatOptions {
@@ -66,9 +68,9 @@ EventCount count_of(const Plan& plan, size_t index, const Totals& totals) {
       return event;
     }
     if (pmus.size() < plan.core_types) event.only_on = fmt::format("{}", fmt::join(pmus, " and "));
-    // The two times come from different clocks, read a moment apart at every switch.
-    constexpr double kClockSkew = 0.99;
-    if (counted_ns < cpu_ns * kClockSkew) event.coverage = counted_ns / cpu_ns;
+    // A group's two times are not updated at quite the same moment.
+    constexpr double kWhole = 0.99;
+    if (counted_ns < cpu_ns * kWhole) event.coverage = counted_ns / cpu_ns;
   }
   event.count =
       Measure{total.value_or(0) * planned.scale / (planned.source == Source::kCpuTime ? 1e9 : 1)};
@@ -84,14 +86,6 @@ StatResult result_of(const Plan& plan, const Totals& totals) {
         {.stem = event.stem, .name = event.name, .reason = event.reason, .advice = event.advice});
   }
   return result;
-}
-
-Totals growth(const Totals& before, Totals after) {
-  for (size_t i = 0; i < after.events.size(); ++i) {
-    if (after.events[i]) *after.events[i] -= before.events[i].value_or(0);
-  }
-  for (size_t i = 0; i < after.counted_ns.size(); ++i) after.counted_ns[i] -= before.counted_ns[i];
-  return after;
 }
 
 std::unique_ptr<Engine> start_engine(EngineOptions options, const Target& target) {
@@ -111,8 +105,7 @@ StatResult count_run(const StatOptions& options, Engine& engine, Observation& ob
     tell_user(fmt::format("warning: {} children were not counted, as too many lived at once",
                           report->unfollowed_children));
   }
-  StatResult result =
-      result_of(engine.plan(), growth(before->snapshot.node, report->snapshot.node));
+  StatResult result = result_of(engine.plan(), growth_between(*before, *report));
   result.target = options.subject.describe();
   result.ops = options.ops;
   result.exit_status = observation.own_status();
@@ -136,6 +129,7 @@ void settle_stat_options(StatOptions& options) {
   engine.process_by = PMU_BY_NONE;
   engine.ledger.processes = false;
   engine.filter.depth = 0;
+  engine.max_threads = kMaxStatThreads;
 }
 
 void show_progress(const StatOptions& options, const std::string& text) {

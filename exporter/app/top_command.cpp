@@ -82,6 +82,7 @@ int run_top(TopOptions& options) {
     if (!wait_for_next_frame(before->time + wait, interrupts, screen.get())) break;
     std::shared_ptr<const Report> after = engine.collect(&names);
     TopFrame frame = top_frame(engine.plan(), *before, *after);
+    engine.note_delivered(*after);
     before = std::move(after);
     if (screen) {
       screen->show(std::move(frame));

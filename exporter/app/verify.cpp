@@ -75,7 +75,7 @@ void require_agreement(const Outcomes& outcomes) {
   }
   if (!uncompared.empty()) {
     problems += fmt::format(
-        "{}could not compare {}; stop whatever holds the counters, such as a running pmuscope, or "
+        "{}could not compare {}; free the counters, as with `pmuscope release`, or "
         "verify the other events alone with --events",
         problems.empty() ? "" : "; also ", uncompared);
   }

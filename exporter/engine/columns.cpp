@@ -1,37 +1,55 @@
 #include "engine/columns.h"
 
-#include "bpf/abi.h"
+#include "events/thread_counts.h"
 
 namespace pmuscope {
 
-static_assert(kMaxCounters <= PMU_MAX_COUNTERS && PMU_CPU_NS == 0);
+static_assert(kMaxCounters <= PMU_MAX_COUNTERS);
+static_assert(static_cast<int>(ThreadCount::kRuntime) == PMU_RUNTIME_NS &&
+              static_cast<int>(ThreadCount::kSwitches) == PMU_SWITCHES &&
+              static_cast<int>(ThreadCount::kMinorFaults) == PMU_MINOR_FAULTS &&
+              static_cast<int>(ThreadCount::kMajorFaults) == PMU_MAJOR_FAULTS &&
+              static_cast<int>(ThreadCount::kMigrations) == PMU_MIGRATIONS);
 
 Columns columns_of(const Plan& plan) {
   Columns result;
   Layout& layout = result.layout;
   layout.columns = PMU_FIXED_COLUMNS;
-  layout.hook_columns = {PMU_SWITCHES, PMU_SHOOTDOWNS};
   layout.groups.resize(plan.groups.size());
 
-  std::vector<size_t> counter_columns;
   for (size_t i = 0; i < plan.counters.size(); ++i) {
-    counter_columns.push_back(layout.columns++);
     const std::optional<size_t> group = plan.counters[i].group;
-    if (group && (i == 0 || plan.counters[i - 1].group != group)) {
-      result.leaders |= uint64_t{1} << i;
-      layout.groups[*group] = {layout.columns, layout.columns + 1};
-      layout.columns += 2;
+    const bool leads = group && (i == 0 || plan.counters[i - 1].group != group);
+    const size_t column = layout.columns;
+    layout.columns += leads ? PMU_LEADER_COLUMNS : 1;
+    if (leads) {
+      layout.groups[*group] = {column + PMU_ENABLED_NS, column + PMU_RUNNING_NS,
+                               column + PMU_ABSENT_NS};
     }
+    result.counters.push_back(
+        {column, group ? layout.groups[*group].enabled_column - PMU_ENABLED_NS : 0});
   }
   for (const PlannedEvent& planned : plan.events) {
-    Layout::Event event{.group = planned.group};
-    if (planned.source == Source::kCpuTime) event.columns = {PMU_CPU_NS};
-    if (planned.source == Source::kSwitches) event.columns = {PMU_SWITCHES};
+    Layout::Event& event = layout.events.emplace_back(Layout::Event{.group = planned.group});
+    for (const ThreadCount count : planned.thread_counts) {
+      event.columns.push_back(static_cast<size_t>(count));
+    }
+    if (!event.columns.empty()) continue;
+    if (planned.source == Source::kCpuTime) event.columns = {PMU_CLOCK_NS};
+    if (planned.source == Source::kSwitches) event.columns = {PMU_SEEN_SWITCHES};
     if (planned.source == Source::kShootdowns) event.columns = {PMU_SHOOTDOWNS};
-    for (const size_t counter : planned.counters) event.columns.push_back(counter_columns[counter]);
-    layout.events.push_back(std::move(event));
+    for (const size_t counter : planned.counters) {
+      event.columns.push_back(result.counters[counter].column);
+      result.counters[counter].known_by_threads = !slice_counts_for(planned).empty();
+    }
   }
   return result;
+}
+
+std::vector<ThreadCount> slice_counts_for(const PlannedEvent& event) {
+  std::vector<ThreadCount> counts = thread_counts_for(event);
+  std::erase(counts, ThreadCount::kMigrations);
+  return counts;
 }
 
 }  // namespace pmuscope

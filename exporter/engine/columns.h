@@ -1,18 +1,23 @@
 #pragma once
 
-#include <cstdint>
+#include <vector>
 
 #include "events/plan.h"
 #include "ledger/row.h"
+#include "probe/probe.h"
 
 namespace pmuscope {
 
 // Where a plan's events stand in the kernel's rows.
 struct Columns {
   Layout layout;
-  uint64_t leaders = 0;  // bit i: counter i leads a hardware group
+  std::vector<CounterPlace> counters;  // as Plan::counters
 };
 
 Columns columns_of(const Plan& plan);
+
+// The thread counts that can stand in for an event in a time slice that the hook did not see.
+// Migrations cannot: they fall between slices.
+std::vector<ThreadCount> slice_counts_for(const PlannedEvent& event);
 
 }  // namespace pmuscope

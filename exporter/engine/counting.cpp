@@ -1,39 +1,46 @@
 #include "engine/counting.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <functional>
-#include <random>
+#include <numeric>
 
 #include "base/log.h"
+#include "events/interrupt_cost.h"
 
 namespace pmuscope {
 namespace {
 
-// Flushes that the kernel asks for, as when a task changes cgroup, interrupt every CPU. They are
-// spaced by a multiple of their own length.
-constexpr int kFlushSpacingFactor = 100;
-constexpr Duration kLeastFlushSpacing = std::chrono::milliseconds(10);
-constexpr Duration kMostFlushSpacing = std::chrono::milliseconds(250);
+// The flushes and sweeps that the programs ask for, as when a task changes cgroup, get this part
+// of the budget, or of the default one.
+constexpr double kRequestShare = 0.1;
+constexpr Duration kLeastRequestSpacing = std::chrono::milliseconds(10);
 
-// While not exact, an interval ends after this long or when the windows' density has changed by
-// this factor. Otherwise a calm stretch, with its many windows, would speak for a storm.
-constexpr Duration kLongestEstimate = std::chrono::seconds(1);
-constexpr double kMostDensityDrift = 1.25;
-constexpr size_t kMostWaitingRows = 16384;
+bool may_sample(const EngineOptions& options, const Plan& plan) {
+  return options.budget && !plan.counters.empty();
+}
 
 ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
-                           pmu_hierarchy hierarchy) {
-  const auto is_shootdowns = [](const PlannedEvent& event) {
-    return event.source == Source::kShootdowns;
-  };
-  return {.hierarchy = hierarchy,
-          .process_by = options.process_by,
-          .target = options.target,
-          .counters = plan.counters.size(),
-          .leaders = columns.leaders,
-          .columns = columns.layout.columns,
-          .shootdowns = std::any_of(plan.events.begin(), plan.events.end(), is_shootdowns),
-          .table_rows = options.table_rows};
+                           pmu_hierarchy hierarchy, const CpuList& excluded) {
+  return {
+      .hierarchy = hierarchy,
+      .process_by = options.process_by,
+      .target = options.target,
+      .excluded_cpus = excluded,
+      .counters = columns.counters,
+      .columns = columns.layout.columns,
+      .samples = may_sample(options, plan),
+      .shootdowns = std::ranges::count(plan.events, Source::kShootdowns, &PlannedEvent::source) > 0,
+      .table_rows = options.table_rows,
+      .max_threads = options.max_threads,
+      .names_per_cgroup = options.ledger.max_processes};
+}
+
+HookCost attach_hooks(Probe& probe, const EngineOptions& options, const Plan& plan) {
+  const double interrupt_seconds =
+      may_sample(options, plan) ? measure_interrupt_seconds(plan, options.paths) : 0;
+  return {attach_and_measure(probe), interrupt_seconds, !plan.groups.empty()};
 }
 
 LedgerOptions ledger_options(const EngineOptions& options) {
@@ -47,145 +54,152 @@ LedgerOptions ledger_options(const EngineOptions& options) {
 Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy hierarchy,
                    const CpuList& excluded)
     : options_(options),
+      plan_(plan),
       columns_(columns_of(plan)),
       rows_(options.filter, options.ledger.max_cgroups),
-      probe_(probe_options(options, plan, columns_, hierarchy), messages()),
-      cpus_(probe_, plan, options.paths, excluded),
-      cost_(options.target.kind == PMU_TARGET_ALL ? measure_call_seconds(probe_) : 0),
-      ledger_(columns_.layout, ledger_options(options)),
-      may_detach_(excluded.empty()) {
-  if (options.budget) governor_.emplace(*options.budget, std::random_device()());
-  probe_.attach_hook();
+      probe_(probe_options(options, plan, columns_, hierarchy, excluded),
+             std::bind_front(&RowReader::learn_path, &rows_)),
+      cost_(attach_hooks(probe_, options, plan)),
+      cpus_(probe_, plan, options.paths, excluded, may_sample(options, plan)),
+      ledger_(columns_.layout, ledger_options(options)) {
+  // Threads that are older than the exporter are counted from here.
+  sweep(PMU_SWEEP_OWNERS, Clock::now());
   cpus_.start();
-  watched_since_ = exact_since_ = Clock::now();
-  next_change_ = watched_since_ + Governor::kTick;
+  started_ = last_census_ = Clock::now();
+  next_interval_ = started_ + BudgetKeeper::kInterval;
+  if (options.budget) budget_.emplace(options, plan, columns_, cost_, probe_, cpus_);
 }
 
-ProbeMessages Counting::messages() {
-  return {.path = std::bind_front(&RowReader::learn_path, &rows_),
-          .flush_request = [this] { flush_wanted_ = true; }};
-}
-
-void Counting::drain() {
-  const Time now = Clock::now();
-  const std::optional<unsigned> epoch = cpus_.flip_epoch();
-  if (!epoch) return;
-  std::map<int, CpuTimes> times;
-  if (estimator_) times = read_cpu_times(options_.paths);
-  Interval interval = rows_.take(probe_, *epoch, now, estimator_.has_value());
-  for (auto& [cpu, work] : interval) {
-    for (const Row& row : work.rows) ledger_.add(row, now);
-    for (const Row& row : work.edges) ledger_.add(row, now);
-    if (times.contains(cpu) && cpu_times_.contains(cpu)) {
-      work.idle_ns = idle_ns_between(cpu_times_[cpu], times[cpu]);
+// Returns false if threads kept ending under it; those that it did not reach are then late.
+bool Counting::sweep(uint64_t flags, Time now) {
+  constexpr int kAttempts = 8;
+  // Enough for a row for each thread. A flood of names could fill the table again for ever.
+  size_t drains_left = std::min<size_t>(64, 2 + options_.max_threads / probe_.crowded_rows());
+  pmu_sweep_result result = PMU_SWEEP_LOST;
+  for (int attempts = 0; result != PMU_SWEPT;) {
+    const bool restarts = result == PMU_SWEEP_LOST;
+    if (restarts && ++attempts > kAttempts) break;
+    probe_.read_messages();
+    if (drains_left > 0 && probe_.rows_made() >= probe_.crowded_rows()) {
+      --drains_left;
+      drain(now);
     }
+    result = probe_.sweep(flags | (restarts ? PMU_SWEEP_RESTART : 0) |
+                          (drains_left == 0 ? PMU_SWEEP_HURRY : 0));
   }
-  if (estimator_) {
-    estimator_->add(std::move(interval));
-    if (estimator_->waiting_rows() > kMostWaitingRows) share_out();
+  probe_.sweep_exits();
+  if (result != PMU_SWEPT) log::warn("threads ended under the sweep, so some counts are late");
+  return result == PMU_SWEPT;
+}
+
+void Counting::drain(Time now) {
+  if (!std::exchange(flipping_, true)) probe_.flip_epoch();
+  const unsigned ended = probe_.epoch() ^ 1;
+  if (!cpus_.flush()) return;
+  // A writer needs a microsecond, unless it has been preempted. Its rows then wait.
+  constexpr int kTries = 1000;
+  for (int tries = 0; probe_.has_writers(ended); ++tries) {
+    if (tries == kTries) return;
+    ::usleep(10);
   }
-  drained_at_ = now;
-  if (governor_) drained_share_ = governor_->watched_share();
-  cpu_times_ = std::move(times);
+  flipping_ = false;
+  rows_.take(probe_, ended, ledger_, now);
 }
 
-void Counting::share_out() {
-  if (!estimator_) return;
-  const Time now = Clock::now();
-  for (const Row& row : estimator_->share_out()) ledger_.add(row, now);
+void Counting::keep_counters(Time now) {
+  const bool holds = now >= released_until_;
+  const bool changes = holds != cpus_.holds_hardware();
+  const bool has_resumed = suspend_.has_resumed(time_suspended());
+  if (!changes && !has_resumed) return;
+  if (!has_resumed) cpus_.flush();
+  cpus_.reopen(holds);
+  if (has_resumed) log::info("the host was suspended, so the counters were opened again");
+  if (changes && holds) log::info("counting hardware events again");
 }
 
-bool Counting::drain_is_due(Time now, const std::vector<pmu_cpu_stats>& stats) const {
-  uint64_t rows_made = 0;
-  for (const pmu_cpu_stats& cpu : stats) rows_made += cpu.new_rows[cpus_.epoch()];
-  if (rows_made - rows_.rows_taken(cpus_.epoch()) > probe_.table_rows() / 2) return true;
-  if (!estimator_) return false;
-  const double drift = governor_->watched_share() / drained_share_;
-  return now - drained_at_ > kLongestEstimate || std::max(drift, 1 / drift) > kMostDensityDrift;
+void Counting::release_counters(Time until) {
+  released_until_ = until;
+  keep_counters(Clock::now());
 }
 
-void Counting::watch(bool on) {
-  if (on == watching_) return;
-  if (on) probe_.attach_hook();
-  watching_ = on;
-  if (on) watched_since_ = Clock::now();
-  cpus_.watch(on);
-  if (!on && may_detach_) probe_.detach_hook();
+bool Counting::owners_may_be_stale() const {
+  return probe_.has_request(PMU_WANTS_SWEEP) || !probe_.is_attached(PMU_HOOK_MOVE);
 }
 
-// Each interval is drained in the mode in which it was counted.
-void Counting::change_mode() {
-  const Time now = Clock::now();
-  drain();
-  share_out();
-  if (estimator_) {
-    estimator_.reset();
-    exact_since_ = now;
-    log::debug("counting every switch again");
-  } else {
-    estimator_.emplace(columns_.layout);
-    cpu_times_ = read_cpu_times(options_.paths);
-    exact_seconds_ += to_seconds(now - exact_since_);
-    log::debug("over the overhead budget: counting in windows");
+bool Counting::has_requests() const {
+  return probe_.has_request(PMU_WANTS_FLUSH) || owners_may_be_stale();
+}
+
+void Counting::serve_requests(Time now) {
+  if (probe_.take_request(PMU_WANTS_FLUSH)) cpus_.flush();
+  if (owners_may_be_stale()) {
+    probe_.take_request(PMU_WANTS_SWEEP);
+    sweep(PMU_SWEEP_OWNERS, now);
   }
-}
-
-// Ends a tick or a window.
-void Counting::observe(Time now) {
-  const bool ends_window = estimator_.has_value();
-  if (ends_window) watch(false);
-  const std::vector<pmu_cpu_stats> stats = probe_.stats();
-  const std::vector<double> costs = cost_.advance(stats);
-  if (governor_) governor_->observe(now, now - watched_since_, costs);
-  watched_since_ = now;
-
-  const bool exact = !governor_ || governor_->exact();
-  if (exact) watch(true);
-  if (exact == ends_window) {
-    change_mode();
-    watched_since_ = Clock::now();
-  } else if (drain_is_due(now, stats)) {
-    drain();
-  }
-  // The estimator begins with a window, so that it always has one to go by.
-  const Duration wait = exact       ? Governor::kTick
-                        : watching_ ? governor_->window()
-                                    : governor_->draw_gap();
-  next_change_ = Clock::now() + wait;
+  const double share = kRequestShare * options_.budget.value_or(EngineOptions::kDefaultBudget);
+  const double spent = to_seconds(Clock::now() - now);
+  next_requests_ = now + std::max(kLeastRequestSpacing, from_seconds(spent / share));
 }
 
 Time Counting::step() {
-  const Time now = Clock::now();
-  if (now >= next_change_ && watching_) {
-    observe(now);
-  } else if (now >= next_change_) {
-    watch(true);
-    next_change_ = watched_since_ + governor_->window();
-  }
   probe_.read_messages();
-  if (flush_wanted_ && now >= next_flush_) {
-    flush_wanted_ = false;
-    const Time start = Clock::now();
-    if (watching_) cpus_.flush();  // otherwise the next window's flush will do
-    next_flush_ = start + std::clamp(kFlushSpacingFactor * (Clock::now() - start),
-                                     kLeastFlushSpacing, kMostFlushSpacing);
+  if (const Time now = Clock::now(); now >= next_interval_) {
+    next_interval_ = now + BudgetKeeper::kInterval;
+    if (budget_) budget_->observe(now);
+    keep_counters(now);
+    if (rows_.has_too_many_paths()) {
+      drain(now);
+      rows_.renew_paths(probe_, now);
+      sweep(PMU_SWEEP_OWNERS, now);
+    }
+    if (flipping_ || probe_.rows_made() > probe_.table_rows() / 2) drain(now);
   }
-  return flush_wanted_ ? std::min(next_change_, next_flush_) : next_change_;
+  if (probe_.take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(Clock::now());
+  if (const Time now = Clock::now(); has_requests() && now >= next_requests_) serve_requests(now);
+  return has_requests() ? std::min(next_interval_, next_requests_) : next_interval_;
 }
 
 Report Counting::report(const Surroundings& surroundings) {
   const Time now = Clock::now();
-  drain();
-  share_out();
-  uint64_t spills = 0;
-  for (const pmu_cpu_stats& cpu : probe_.stats()) spills += cpu.spills;
-  return {.snapshot = ledger_.snapshot(now, surroundings),
-          .kernel_overflows = spills + rows_.pathless_rows(),
-          .unfollowed_children = probe_.unfollowed_children(),
-          .overhead_seconds = cost_.total_seconds(),
-          .exact_seconds = exact_seconds_ + (estimator_ ? 0 : to_seconds(now - exact_since_)),
-          .cpus = cpus_.online(),
-          .time = now};
+  keep_counters(now);
+  const bool renews = rows_.renewal_is_due(now);
+  if (renews) rows_.renew_paths(probe_, now);
+  // A census keeps the series of sleeping processes from ending.
+  const bool is_census = now - last_census_ >= options_.ledger.retention / 2;
+  const bool owners = renews || owners_may_be_stale() || !probe_.is_attached(PMU_HOOK_RENAME);
+  const bool swept =
+      sweep((owners ? PMU_SWEEP_OWNERS : 0) | (is_census ? PMU_SWEEP_CENSUS : 0), now);
+  if (swept && is_census) last_census_ = now;
+  if (flipping_) drain(now);  // that takes only the epoch before the sweep's
+  drain(now);
+
+  const Duration estimated = budget_ ? budget_->estimated_time(now) : Duration::zero();
+  Report report{.snapshot = ledger_.snapshot(now, surroundings),
+                .kernel_overflows = rows_.pathless_rows(),
+                .unfollowed_children = probe_.unfollowed_children(),
+                .exact_seconds = to_seconds(now - started_ - estimated),
+                .cpus = cpus_.online(),
+                .holds_hardware = cpus_.holds_hardware(),
+                .time = now};
+  for (const Probe::CpuStats& cpu : probe_.stats()) {
+    report.kernel_overflows += cpu.totals.spills;
+    report.thread_overflows += cpu.totals.unlisted_threads;
+    report.missed_switches += cpu.totals.missed_switches;
+    const HookCost::ByHook spent = cost_.between({}, cpu.totals);
+    report.overhead_seconds = std::accumulate(spent.begin(), spent.end(), report.overhead_seconds);
+  }
+  for (const PlannedEvent& event : plan_.events) {
+    double& period = report.sampling_periods.emplace_back();
+    for (const size_t counter : event.counters) {
+      if (budget_) period = std::max(period, budget_->rates().longest_period(counter));
+    }
+    double& unseen = report.unseen.emplace_back();
+    if (!event.thread_counts.empty()) continue;
+    for (const ThreadCount count : slice_counts_for(event)) {
+      unseen += rows_.thread_sums().at(static_cast<size_t>(count));
+    }
+  }
+  return report;
 }
 
 }  // namespace pmuscope

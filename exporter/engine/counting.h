@@ -1,19 +1,11 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
-#include "engine/columns.h"
-#include "engine/cpu_set.h"
-#include "engine/hook_cost.h"
-#include "engine/idle_time.h"
-#include "engine/options.h"
+#include "engine/budget_keeper.h"
 #include "engine/report.h"
 #include "engine/row_reader.h"
-#include "ledger/estimator.h"
-#include "ledger/governor.h"
-#include "ledger/ledger.h"
-#include "probe/probe.h"
+#include "engine/suspend_watch.h"
 
 namespace pmuscope {
 
@@ -31,38 +23,34 @@ class Counting {
 
   Report report(const Surroundings& surroundings);
 
+  // Closes the hardware counters until the given time.
+  void release_counters(Time until);
+
  private:
-  ProbeMessages messages();
-  void drain();
-  void share_out();
-  bool drain_is_due(Time now, const std::vector<pmu_cpu_stats>& stats) const;
-  void observe(Time now);
-  void watch(bool on);
-  void change_mode();
+  bool sweep(uint64_t flags, Time now);
+  void drain(Time now);
+  void keep_counters(Time now);
+  bool owners_may_be_stale() const;
+  bool has_requests() const;
+  void serve_requests(Time now);
 
   const EngineOptions& options_;
+  const Plan& plan_;
   Columns columns_;
   RowReader rows_;
-  bool flush_wanted_ = false;
   Probe probe_;
-  CpuSet cpus_;
   HookCost cost_;
+  CpuSet cpus_;
   Ledger ledger_;
-  std::optional<Governor> governor_;
+  std::optional<BudgetKeeper> budget_;
 
-  // Attaching and detaching patch kernel code, which interrupts excluded CPUs too.
-  bool may_detach_;
-  bool watching_ = true;
-  Time watched_since_;
-  Time next_change_;
-  Time next_flush_{};
-
-  std::optional<Estimator> estimator_;  // while not exact
-  std::map<int, CpuTimes> cpu_times_;   // at the last drain, while not exact
-  Time drained_at_;
-  double drained_share_ = 1;  // of the time that windows took then
-  Time exact_since_;
-  double exact_seconds_ = 0;
+  SuspendWatch suspend_{time_suspended()};
+  bool flipping_ = false;  // the last epoch has ended, but has not been taken
+  Time started_;
+  Time next_interval_;
+  Time next_requests_{};
+  Time last_census_;
+  Time released_until_{};
 };
 
 }  // namespace pmuscope

@@ -1,7 +1,6 @@
 #include "engine/cpu_set.h"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <utility>
@@ -11,78 +10,112 @@
 
 namespace pmuscope {
 
-CpuSet::CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded)
-    : probe_(probe), plan_(plan), paths_(std::move(paths)) {
+CpuSet::CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded,
+               bool samples)
+    : probe_(probe), plan_(plan), paths_(std::move(paths)), choice_{.sampling = samples} {
   for (int cpu = 0; cpu < Probe::possible_cpus(); ++cpu) {
-    if (!std::binary_search(excluded.begin(), excluded.end(), cpu)) cpus_.push_back({cpu});
+    if (!std::ranges::binary_search(excluded, cpu)) cpus_.push_back({cpu});
   }
 }
 
-uint64_t CpuSet::flags() const {
-  return epoch_ * PMU_FLUSH_EPOCH | (watching_ ? PMU_FLUSH_WATCH : 0);
+pmu_flush CpuSet::arguments(const Cpu& cpu, uint64_t flags) const {
+  // Without the hook, nothing would keep a CPU's owner up to date.
+  return {.mode = probe_.has_hook(PMU_HOOK_SWITCH) ? cpu.mode : PMU_PAUSED,
+          .flags = flags | (hooked_ ? PMU_FLUSH_HOOKED : 0),
+          .absent = cpu.absent,
+          .mute = cpu.counters.mute};
+}
+
+void CpuSet::attach_samplers(Cpu& cpu) {
+  for (size_t i = 0; i < plan_.counters.size(); ++i) {
+    const uint64_t bit = uint64_t{1} << i;
+    if (((cpu.absent | cpu.counters.mute) & bit) != 0) continue;
+    if (!probe_.sample_counter(i, cpu.counters.fds[i])) cpu.counters.mute |= bit;
+  }
+  if ((cpu.absent | cpu.counters.mute) == 0) return;
+  cpu.tick = open_tick(paths_, cpu.number);
+  if (cpu.tick) probe_.sample_tick(cpu.tick);
 }
 
 void CpuSet::start_one(Cpu& cpu) {
   cpu.started = false;
-  // Paused, so that the hook never subtracts an old counter's reading from a new one's.
-  const uint64_t pause = epoch_ * PMU_FLUSH_EPOCH | PMU_FLUSH_FORGET | PMU_FLUSH_RENEW;
-  if (probe_.flush(cpu.number, pause) != PMU_FLUSHED) return;
+  // Paused, so that no program subtracts an old counter's reading from a new one's.
+  const pmu_flush pause{.mode = PMU_PAUSED, .flags = PMU_FLUSH_FORGET | PMU_FLUSH_RENEW};
+  const std::optional<pmu_flush_result> paused = probe_.flush(cpu.number, pause);
+  if (paused == PMU_FLUSH_BUSY) return;
+  // The kernel closes its own references only a moment later.
+  for (const Fd& counter : cpu.counters.fds) set_enabled(counter, false);
   probe_.set_counters(cpu.number, {});
-  const std::optional<std::vector<Fd>> counters = open_counters(plan_, paths_, cpu.number);
+  cpu.counters = {};
+  cpu.tick = {};
+  if (paused != PMU_FLUSHED) return;
+
+  std::optional<CpuCounters> counters = open_cpu_counters(plan_, paths_, cpu.number, choice_);
   if (!counters) return;
-  probe_.set_counters(cpu.number, *counters);
-  cpu.started = probe_.flush(cpu.number, flags() | PMU_FLUSH_FORGET) == PMU_FLUSHED;
+  cpu.counters = std::move(*counters);
+  ++cpu.openings;
+  cpu.absent = 0;
+  for (size_t i = 0; i < plan_.counters.size(); ++i) {
+    if (!cpu.counters.fds[i]) cpu.absent |= uint64_t{1} << i;
+  }
+  probe_.set_counters(cpu.number, cpu.counters.fds);
+  if (choice_.sampling) attach_samplers(cpu);
+  cpu.started = probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET)) == PMU_FLUSHED;
 }
 
 void CpuSet::start() {
+  hooked_ = probe_.is_attached(PMU_HOOK_SWITCH);
   for (Cpu& cpu : cpus_) start_one(cpu);
 }
 
-void CpuSet::flush_one(Cpu& cpu, uint64_t more_flags) {
-  if (cpu.started) {
-    const auto result = probe_.flush(cpu.number, flags() | more_flags);
-    if (result == PMU_FLUSH_BUSY) lagging_ = true;
-    if (result && result != PMU_FLUSH_STALE) return;
-  }
+void CpuSet::restart_one(Cpu& cpu) {
   try {
     start_one(cpu);
     if (cpu.started) log::debug(fmt::format("opened the counters of CPU {} again", cpu.number));
   } catch (const Error& error) {
+    // Until the next try, the time on this CPU lowers the coverage.
+    cpu.absent = ~uint64_t{0};
+    probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET));
     if (!std::exchange(cpu.warned, true)) {
-      log::warn(fmt::format("CPU {} is not counted: {}", cpu.number, error.what()));
+      log::warn(fmt::format("the counters of CPU {} are not read: {}", cpu.number, error.what()));
     }
   }
 }
 
-void CpuSet::flush_all(uint64_t own_flags) {
-  // This thread's own CPU starts watching last and stops first, which keeps the work of opening
-  // and closing a window out of the window.
-  lagging_ = false;
-  const int here = ::sched_getcpu();
-  for (const bool own : {!watching_, watching_}) {
-    for (Cpu& cpu : cpus_) {
-      if ((cpu.number == here) == own) flush_one(cpu, own ? own_flags : 0);
-    }
+void CpuSet::reopen(bool hardware) {
+  choice_.hardware = hardware;
+  for (Cpu& cpu : cpus_) restart_one(cpu);
+}
+
+bool CpuSet::flush_one(Cpu& cpu) {
+  if (cpu.started) {
+    const std::optional<pmu_flush_result> result = probe_.flush(cpu.number, arguments(cpu));
+    if (result && result != PMU_FLUSH_STALE) return result == PMU_FLUSHED;
   }
+  restart_one(cpu);
+  return true;
 }
 
-void CpuSet::flush() { flush_all(0); }
-
-void CpuSet::watch(bool on) {
-  watching_ = on;
-  flush_all(PMU_FLUSH_EDGE);
+bool CpuSet::flush() {
+  bool all = true;
+  for (Cpu& cpu : cpus_) all = flush_one(cpu) && all;
+  return all;
 }
 
-std::optional<unsigned> CpuSet::flip_epoch() {
-  if (!std::exchange(flipping_, true)) epoch_ ^= 1;
-  flush();
-  if (lagging_) return std::nullopt;
-  flipping_ = false;
-  return epoch_ ^ 1;
+void CpuSet::set_mode(size_t index, pmu_mode mode) {
+  Cpu& cpu = cpus_[index];
+  const pmu_mode before = std::exchange(cpu.mode, mode);
+  if (before != mode && cpu.started && !flush_one(cpu)) cpu.mode = before;
 }
 
-size_t CpuSet::online() const {
-  return std::count_if(cpus_.begin(), cpus_.end(), [](const Cpu& cpu) { return cpu.started; });
+// The flushes bound the time in which a switch that the hook does not see counts as missed.
+void CpuSet::set_hook_attached(bool attached) {
+  if (attached == probe_.is_attached(PMU_HOOK_SWITCH)) return;
+  if (attached) probe_.set_attached(PMU_HOOK_SWITCH, true);
+  hooked_ = attached;
+  if (flush() && !attached) probe_.set_attached(PMU_HOOK_SWITCH, false);
 }
+
+size_t CpuSet::online() const { return std::ranges::count_if(cpus_, &Cpu::started); }
 
 }  // namespace pmuscope

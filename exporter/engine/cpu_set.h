@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/cpu_list.h"
-#include "events/plan.h"
+#include "events/cpu_counters.h"
 #include "probe/probe.h"
 
 namespace pmuscope {
@@ -11,40 +11,51 @@ namespace pmuscope {
 // The CPUs that are counted. It keeps their counters open through hotplug.
 class CpuSet {
  public:
-  CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded);
-
-  // Opens the counters of every online CPU and starts watching. Throws Error.
-  void start();
-
-  // Each of these makes every CPU charge its running task.
-  void flush();
-  void watch(bool on);
-  // Returns the epoch that ended, or nothing if a CPU may still write it; call again later.
-  std::optional<unsigned> flip_epoch();
-
-  unsigned epoch() const { return epoch_; }
-  size_t online() const;
-
- private:
   struct Cpu {
     int number;
     bool started = false;
     bool warned = false;
+    pmu_mode mode = PMU_EXACT;
+    uint64_t openings = 0;  // each leaves all periods at rest
+    CpuCounters counters;
+    uint64_t absent = 0;  // bit i: counter i is not open
+    Fd tick;              // if it may be sampled, and some counter cannot interrupt
   };
 
-  uint64_t flags() const;
-  void flush_all(uint64_t own_flags);
-  void flush_one(Cpu& cpu, uint64_t more_flags);
+  CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded, bool samples);
+
+  // Opens the counters of every online CPU and starts counting. Throws Error.
+  void start();
+
+  // Opens all counters again, the hardware ones only if asked.
+  void reopen(bool hardware);
+  bool holds_hardware() const { return choice_.hardware; }
+
+  // Makes every exact CPU charge its running task, and all write the probe's epoch. Returns false
+  // if one could not, because a task was preempted in the middle of a charge.
+  bool flush();
+
+  void set_mode(size_t index, pmu_mode mode);
+
+  // No CPU may be exact while the hook is detached.
+  void set_hook_attached(bool attached);
+
+  const std::vector<Cpu>& cpus() const { return cpus_; }
+  size_t online() const;
+
+ private:
+  pmu_flush arguments(const Cpu& cpu, uint64_t flags = 0) const;
+  bool flush_one(Cpu& cpu);
   void start_one(Cpu& cpu);
+  void restart_one(Cpu& cpu);
+  void attach_samplers(Cpu& cpu);
 
   Probe& probe_;
   const Plan& plan_;
   HostPaths paths_;
+  CounterChoice choice_;
   std::vector<Cpu> cpus_;
-  unsigned epoch_ = 0;
-  bool watching_ = true;
-  bool lagging_ = false;  // a task was preempted in the middle of a charge at the last flush
-  bool flipping_ = false;
+  bool hooked_ = false;
 };
 
 }  // namespace pmuscope

@@ -11,13 +11,13 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "engine/counting.h"
-#include "workload/liveness.h"
+#include "events/thread_counts.h"
 
 namespace pmuscope {
 namespace {
 
-// Maps, programs, links and sockets. Counters are held by the kernel, one CPU's at a time by us.
-constexpr size_t kOwnDescriptors = 48;
+// Maps, programs, links and sockets.
+constexpr size_t kOwnDescriptors = 64;
 
 Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
   const CpuList cpus = without(online_cpus(options.paths), excluded);
@@ -31,6 +31,11 @@ Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
     plan.missing.push_back({shootdowns->name, shootdowns->stem, "not_supported",
                             "only x86 kernels have the tlb_flush tracepoint"});
     plan.events.erase(shootdowns);
+  }
+  if (options.target.kind == PMU_TARGET_ALL) plan = with_thread_counts(std::move(plan));
+  // Each counter has a descriptor on each CPU, and a program; so may the tick.
+  if (const size_t counters = plan.counters.size(); counters > 0) {
+    require_descriptors(kOwnDescriptors + (counters + 1) * (cpus.size() + 1));
   }
   return plan;
 }
@@ -79,18 +84,19 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
   const std::scoped_lock collecting(collect_mutex_);
   if (auto latest = latest_.lock(); latest && latest->time >= arrival) return latest;
 
+  std::unique_lock lock(counting_mutex_);
   const Surroundings surroundings{
+      .delivered_serial = delivered_serial_,
       .names_version = names != nullptr ? names->version() : 0,
       .names =
           [names](const std::string& path) {
             return names != nullptr ? names->names(path) : names_from_path(path);
           },
-      .cgroup_lives = [this](const std::string& path) { return cgroup_lives(hierarchy_, path); },
-      .process_lives =
-          [this](uint32_t pid, const std::string& comm) {
-            return process_lives(options_.paths, pid, comm);
+      .cgroup_exists =
+          [this](const std::string& path) {
+            return !hierarchy_.mount.empty() &&
+                   ::access((hierarchy_.mount + path).c_str(), F_OK) == 0;
           }};
-  std::unique_lock lock(counting_mutex_);
   const auto report = std::make_shared<Report>(counting_->report(surroundings));
   lock.unlock();
 
@@ -102,6 +108,16 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
   report->collect_duration = Clock::now() - report->time;
   latest_ = report;
   return report;
+}
+
+void Engine::note_delivered(const Report& report) {
+  const std::scoped_lock lock(counting_mutex_);
+  delivered_serial_ = std::max(delivered_serial_, report.snapshot.serial);
+}
+
+void Engine::release_counters(Duration time) {
+  const std::scoped_lock lock(counting_mutex_);
+  counting_->release_counters(Clock::now() + time);
 }
 
 }  // namespace pmuscope

@@ -30,6 +30,12 @@ class Engine {
   // Without a directory, names come from paths.
   std::shared_ptr<const Report> collect(const NameDirectory* names = nullptr);
 
+  // Says that a report has reached its reader whole. Until then, none of its series ends.
+  void note_delivered(const Report& report);
+
+  // Leaves the hardware counters to others for this long from now; zero takes them back.
+  void release_counters(Duration time);
+
   const Plan& plan() const { return plan_; }
   const Hierarchy& hierarchy() const { return hierarchy_; }
   const CpuList& excluded_cpus() const { return excluded_cpus_; }
@@ -48,6 +54,7 @@ class Engine {
 
   std::mutex counting_mutex_;
   std::unique_ptr<Counting> counting_;
+  uint64_t delivered_serial_ = 0;
 
   std::mutex collect_mutex_;  // taken first
   MemoryReader memory_;

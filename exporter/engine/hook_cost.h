@@ -1,31 +1,39 @@
 #pragma once
 
-#include <vector>
+#include <array>
 
-#include "probe/probe.h"
+#include "engine/call_cost.h"
 
 namespace pmuscope {
 
-// What the kernel spends on calling the hook, which the hook cannot time itself. It is found from
-// switches between two threads with and without the hook. Leaves the hook detached.
-double measure_call_seconds(Probe& probe);
-
-// Turns the hook's statistics into time.
+// Turns the programs' statistics into time.
 class HookCost {
  public:
-  explicit HookCost(double call_seconds) : call_seconds_(call_seconds) {}
+  using ByHook = std::array<double, PMU_HOOKS>;
 
-  // The seconds that each CPU has spent on the hook while watching, since the last call.
-  std::vector<double> advance(const std::vector<pmu_cpu_stats>& stats);
+  // An overflow of a hardware counter and a tick also pay for an interrupt.
+  HookCost(const CallCosts& calls, double interrupt_seconds, bool overflows_interrupt) {
+    call_seconds_.fill(calls.other_seconds);
+    call_seconds_[PMU_HOOK_SWITCH] = calls.switch_seconds;
+    call_seconds_[PMU_HOOK_TICK] += interrupt_seconds;
+    if (overflows_interrupt) call_seconds_[PMU_HOOK_OVERFLOW] += interrupt_seconds;
+  }
 
-  double total_seconds() const { return total_seconds_; }
+  double call_seconds(pmu_hook hook) const { return call_seconds_.at(hook); }
+
+  // What each kind of program cost a CPU between two readings of its statistics.
+  ByHook between(const pmu_cpu_stats& before, const pmu_cpu_stats& after) const {
+    ByHook seconds{};
+    for (size_t i = 0; i < seconds.size(); ++i) {
+      seconds[i] =
+          static_cast<double>(after.hooks[i].calls - before.hooks[i].calls) * call_seconds_[i] +
+          static_cast<double>(after.hooks[i].ns - before.hooks[i].ns) * 1e-9;
+    }
+    return seconds;
+  }
 
  private:
-  double call_seconds_;
-  std::vector<pmu_cpu_stats> last_;
-  double recent_timed_seconds_ = 0;
-  double recent_timed_charges_ = 0;
-  double total_seconds_ = 0;
+  ByHook call_seconds_{};
 };
 
 }  // namespace pmuscope

@@ -12,16 +12,20 @@
 namespace pmuscope {
 
 struct EngineOptions {
+  static constexpr double kDefaultBudget = 0.01;
+
   std::string events = "default";
   pmu_process_by process_by = PMU_BY_COMM;
   LedgerOptions ledger;
   CgroupFilter filter;
-  std::optional<double> budget = 0.01;   // a share of each CPU; nothing: always exact
-  std::optional<CpuList> excluded_cpus;  // nothing: the isolated ones
+  std::optional<double> budget = kDefaultBudget;  // a share of each CPU; nothing: always exact
+  std::optional<CpuList> excluded_cpus;           // nothing: the isolated ones
   HostPaths paths;
-  std::string cgroupfs;   // empty: found by itself
-  Target target{};        // work outside it is left out, as idle time is
+  std::string cgroupfs;  // empty: found by itself
+  // Work outside it is left out, as idle time is. With one, every event has perf's meaning.
+  Target target{};
   size_t table_rows = 0;  // 0: chosen from the number of CPUs
+  size_t max_threads = 65536;
 };
 
 }  // namespace pmuscope

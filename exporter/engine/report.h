@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "base/duration.h"
 #include "ledger/snapshot.h"
@@ -16,12 +17,22 @@ struct Report {
   Snapshot snapshot;
   std::map<std::string, CgroupMemory> memory;  // by cgroup path
   uint64_t kernel_overflows = 0;
+  uint64_t thread_overflows = 0;
+  uint64_t missed_switches = 0;
+  // With a target, by event: what its threads' own counts have beyond the time slices that the
+  // hook saw. Only a difference between two reports with missed switches between them has meaning.
+  std::vector<double> unseen;
   uint64_t unfollowed_children = 0;  // of a target, because there were too many at once
   double overhead_seconds = 0;
   double exact_seconds = 0;
+  std::vector<double> sampling_periods;  // by event: the longest on any CPU; 0 if none samples it
   size_t cpus = 0;
+  bool holds_hardware = true;  // false while the hardware counters are released
   Time time{};
   Duration collect_duration{};
 };
+
+// What the node, or the target, did between two reports.
+Totals growth_between(const Report& before, const Report& after);
 
 }  // namespace pmuscope

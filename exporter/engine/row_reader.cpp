@@ -14,22 +14,8 @@ constexpr uint64_t kRootCgroupId = 1;
 constexpr Duration kPathLife = std::chrono::minutes(1);
 constexpr size_t kSparePaths = 1024;
 
-struct KeyBytes {
-  static std::string_view of(const pmu_row_key& key) {
-    return {reinterpret_cast<const char*>(&key), sizeof(key)};
-  }
-  size_t operator()(const pmu_row_key& key) const { return std::hash<std::string_view>()(of(key)); }
-  bool operator()(const pmu_row_key& a, const pmu_row_key& b) const { return of(a) == of(b); }
-};
-
-void add_columns(Counts& counts, Probe::Columns columns) {
-  counts.resize(columns.size());
-  for (size_t i = 0; i < columns.size(); ++i) {
-    // A multiplexed counter's times can step back by a little on older kernels.
-    counts[i] += static_cast<double>(std::max<int64_t>(0, static_cast<int64_t>(columns[i])));
-  }
-  counts[PMU_FIRST_PID] = 0;
-}
+// In one generation. Past it, the work of cgroups with unusually long paths goes to (other).
+constexpr size_t kMostLongPathBytes = 8 << 20;
 
 std::string comm_of(const pmu_row_key& key) {
   const auto* bytes = reinterpret_cast<const char*>(key.comm);
@@ -41,57 +27,84 @@ std::string comm_of(const pmu_row_key& key) {
 
 }  // namespace
 
-RowReader::RowReader(const CgroupFilter& filter, size_t max_cgroups)
-    : filter_(filter), most_paths_(max_cgroups + kSparePaths) {}
-
-void RowReader::learn_path(uint64_t cgroup_id, const std::string& path, uint64_t generation) {
-  paths_[cgroup_id] = {std::make_shared<std::string>(valid_utf8(filter_.exported_path(path))),
-                       generation};
+double credible_count(__u64 column, double seconds) {
+  // A sampled counter may bring a moment's count from before the row was begun.
+  constexpr double kMostPerSecond = 1e11;
+  constexpr double kCarriedSeconds = 10;
+  const auto count = static_cast<double>(column);
+  return count <= kMostPerSecond * (seconds + kCarriedSeconds) ? count : 0;
 }
 
-// Rows from before a renewal need the old paths, so those are kept until the next epoch is taken.
-void RowReader::forget_paths(Probe& probe, Time now) {
+RowReader::RowReader(const CgroupFilter& filter, size_t max_cgroups)
+    : filter_(filter),
+      least_most_paths_(max_cgroups + kSparePaths),
+      most_paths_(least_most_paths_) {}
+
+void RowReader::learn_path(uint64_t cgroup_id, const std::string& path, uint64_t generation) {
+  CgroupLabel label(filter_.exported_path(path));
+  if (label.text.size() > PMU_USUAL_PATH_BYTES) {
+    long_path_bytes_ += label.text.size() + label.raw_path.size();
+    if (long_path_bytes_ > kMostLongPathBytes) return;
+  }
+  KnownPath& known = paths_[cgroup_id];
+  known.generation = generation;
+  // The ledger shares a label that has not changed.
+  if (!known.exported || known.exported->text != label.text) {
+    known.exported = std::make_shared<CgroupLabel>(std::move(label));
+  }
+}
+
+bool RowReader::renewal_is_due(Time now) const {
+  return has_too_many_paths() || now - renewed_ >= kPathLife;
+}
+
+void RowReader::renew_paths(Probe& probe, Time now) {
+  probe.read_messages();
   std::erase_if(paths_,
                 [this](const auto& entry) { return entry.second.generation < generation_; });
-  if (paths_.size() <= most_paths_ && now - renewed_ < kPathLife) return;
+  most_paths_ = paths_.size() + least_most_paths_;
+  long_path_bytes_ = 0;
   generation_ = probe.renew_paths();
   renewed_ = now;
 }
 
-Row RowReader::row_of(const pmu_row_key& key, Probe::Columns columns) {
-  const auto path = paths_.find(key.cgroup_id);
-  if (path == paths_.end()) ++pathless_rows_;
-  return {.cgroup = path == paths_.end() ? nullptr : path->second.exported,
-          .comm = comm_of(key),
-          .pid = key.pid,
-          .some_pid = static_cast<uint32_t>(columns[PMU_FIRST_PID])};
+// Returns whether the row holds any work.
+bool RowReader::read_counts(Probe::Columns columns, double seconds, Counts& counts) {
+  counts.resize(columns.size());
+  for (size_t i = 0; i < PMU_THREAD_COUNTS; ++i) {
+    thread_sums_[i] += static_cast<double>(static_cast<int64_t>(columns[i]));
+  }
+  // A difference below zero is not credible either: a multiplexed counter's times can step back by
+  // a little on older kernels.
+  for (size_t i = 0; i < columns.size(); ++i) {
+    counts[i] = i < PMU_THREAD_COUNTS
+                    ? static_cast<double>(std::max<int64_t>(0, static_cast<int64_t>(columns[i])))
+                    : credible_count(columns[i], seconds);
+  }
+  counts[PMU_NAMES] = 0;
+  return std::ranges::any_of(counts, [](double count) { return count != 0; });
 }
 
-Interval RowReader::take(Probe& probe, unsigned epoch, Time ended, bool by_cpu) {
-  Interval interval;
-  std::unordered_map<pmu_row_key, size_t, KeyBytes, KeyBytes> places;
+void RowReader::take(Probe& probe, unsigned epoch, Ledger& ledger, Time now) {
+  const double seconds = to_seconds(now - std::exchange(taken_, now));
   probe.read_messages();
-  probe.take_rows(epoch, [&](pmu_row_key key, Probe::Columns columns) {
-    ++rows_taken_.at(epoch);
-    if (!by_cpu) key.cpu = 0;
-    CpuInterval& work = interval[static_cast<int>(key.cpu)];
-    std::vector<Row>& rows = (key.pid & PMU_PID_EDGE) != 0 ? work.edges : work.rows;
-    const size_t place = places.try_emplace(key, rows.size()).first->second;
-    key.pid &= ~PMU_PID_EDGE;
-    if (place == rows.size()) rows.push_back(row_of(key, columns));
-    add_columns(rows[place].counts, columns);
+  Row row;
+  probe.take_rows(epoch, [&](const pmu_row_key& key, Probe::Columns columns) {
+    const auto path = paths_.find(key.cgroup_id);
+    row.cgroup = path == paths_.end() ? nullptr : path->second.exported;
+    row.comm = comm_of(key);
+    row.pid = key.pid;
+    if (read_counts(columns, seconds, row.counts)) {
+      if (!row.cgroup) ++pathless_rows_;
+      ledger.add(row, now);
+    } else {
+      ledger.note_alive(row, now);
+    }
   });
-  probe.take_fixed_rows(epoch, PMU_ROW_SPILLED, [&](int cpu, Probe::Columns columns) {
-    add_columns(interval[cpu].rows.emplace_back().counts, columns);
+  Row spilled;
+  probe.take_spilled_rows(epoch, [&](Probe::Columns columns) {
+    if (read_counts(columns, seconds, spilled.counts)) ledger.add(spilled, now);
   });
-  probe.take_fixed_rows(epoch, PMU_ROW_IDLE, [&](int cpu, Probe::Columns columns) {
-    add_columns(interval[cpu].idle, columns);
-  });
-  probe.take_fixed_rows(epoch, PMU_ROW_UNWATCHED, [&](int cpu, Probe::Columns columns) {
-    add_columns(interval[cpu].unwatched, columns);
-  });
-  forget_paths(probe, ended);
-  return interval;
 }
 
 }  // namespace pmuscope

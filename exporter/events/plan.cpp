@@ -39,31 +39,4 @@ Plan plan_events(const std::string& list, const HostPaths& paths, const CpuList&
   return plan_for_machine(list, read_machine(paths), trials);
 }
 
-std::optional<std::vector<Fd>> open_counters(const Plan& plan, const HostPaths& paths, int cpu) {
-  std::vector<Fd> fds(plan.counters.size());
-  for (size_t next = 0; next < plan.counters.size();) {
-    const std::optional<size_t> group = plan.counters[next].group;
-    std::vector<size_t> places;
-    std::vector<Encoding> members;
-    do {
-      for (const Encoding& encoding : plan.counters[next].encodings) {
-        if (!pmu_serves(paths, encoding.pmu, cpu)) continue;
-        places.push_back(next);
-        members.push_back(encoding);
-      }
-    } while (++next < plan.counters.size() && group && plan.counters[next].group == group);
-
-    OpenedGroup opened = open_group(members, cpu, paths);
-    if (opened.error == ENODEV) return std::nullopt;
-    if (opened.error != 0) {
-      throw system_failure(fmt::format("open the counters of CPU {}", cpu), opened.error,
-                           "they opened on another CPU, so leave this one out with --cpus.exclude");
-    }
-    for (size_t i = 0; i < places.size(); ++i) fds[places[i]] = std::move(opened.fds[i]);
-  }
-  // An offline CPU is in no PMU's list on a hybrid machine, so nothing above may have failed.
-  if (!std::ranges::binary_search(online_cpus(paths), cpu)) return std::nullopt;
-  return fds;
-}
-
 }  // namespace pmuscope

@@ -96,8 +96,4 @@ void validate_events(const std::string& list, const HostPaths& paths);
 // Throws as validate_events does, and Error when perf_event_open is denied.
 Plan plan_events(const std::string& list, const HostPaths& paths, const CpuList& cpus);
 
-// Opens and enables the plan's counters on one CPU, in the order of Plan::counters. A counter that
-// the CPU's core type lacks has an empty Fd. Returns nothing if the CPU is offline.
-std::optional<std::vector<Fd>> open_counters(const Plan& plan, const HostPaths& paths, int cpu);
-
 }  // namespace pmuscope

@@ -37,8 +37,21 @@ std::optional<double> Account::scale(const Layout::Group& group) {
   return running > 0 ? enabled / running : 1;
 }
 
-const Totals& Account::settle(const Layout& layout) {
+std::optional<double> Account::coverage(const Layout::Group& group) const {
+  const double time = window_[group.enabled_column] + window_[group.absent_column];
+  if (time <= 0) return std::nullopt;
+  return std::min(1.0, window_[group.running_column] / time);
+}
+
+const Totals& Account::settle(const Layout& layout, const std::vector<double>& usual_coverage) {
   if (!std::exchange(has_news_, false)) return totals_;
+
+  // CPU time and a group's times come from different clocks, so only the ratio is carried over.
+  const double cpu_ns = window_[layout.events.front().columns.front()];
+  for (size_t i = 0; i < layout.groups.size(); ++i) {
+    totals_.counted_ns[i] += cpu_ns * coverage(layout.groups[i]).value_or(usual_coverage[i]);
+    window_[layout.groups[i].absent_column] = 0;
+  }
 
   std::vector<std::optional<double>> scales;
   scales.reserve(layout.groups.size());
@@ -63,7 +76,7 @@ const Totals& Account::settle(const Layout& layout) {
   }
   for (size_t i = 0; i < layout.groups.size(); ++i) {
     if (!scales[i]) continue;
-    totals_.counted_ns[i] += std::exchange(window_[layout.groups[i].running_column], 0);
+    window_[layout.groups[i].running_column] = 0;
     window_[layout.groups[i].enabled_column] = 0;
   }
   return totals_;

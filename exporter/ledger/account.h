@@ -25,8 +25,12 @@ class Account {
   bool has_news() const { return has_news_; }
   bool has_settled() const { return totals_.events.front().has_value(); }
 
-  // Ends the window and adds it to the totals.
-  const Totals& settle(const Layout& layout);
+  // The part of the window in which a group was counted; nothing if it has none of its times.
+  std::optional<double> coverage(const Layout::Group& group) const;
+
+  // Ends the window and adds it to the totals. `usual_coverage`, by group, serves for work that no
+  // reading of the group's times fell on, as happens while sampling.
+  const Totals& settle(const Layout& layout, const std::vector<double>& usual_coverage);
 
   // Hands over what has not been settled.
   Counts take_window();

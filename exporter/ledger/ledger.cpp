@@ -16,151 +16,283 @@ const std::pair<std::string, uint32_t>& other_process() {
   return key;
 }
 
+// So many places are kept from a tenant that is plainly greedy, and so many series may be retired.
+size_t reserve_of(size_t cap) { return cap / 8; }
+
+// Offers the first few cgroups at or under a path, until one is taken.
+template <typename Cgroups, typename Take>
+bool any_under(Cgroups& cgroups, const std::string& path, const Take& take) {
+  if (const auto itself = cgroups.find(path); itself != cgroups.end() && take(itself)) return true;
+  const std::string prefix = path + '/';
+  auto entry = cgroups.lower_bound(prefix);
+  for (int left = 1024; left > 0 && entry != cgroups.end() && entry->first.starts_with(prefix);
+       --left) {
+    if (take(entry++)) return true;
+  }
+  return false;
+}
+
+template <typename Series>
+void add_work(Series& series, const Counts& counts, Time now) {
+  series.account.add(counts);
+  series.last_alive = now;
+}
+
 }  // namespace
 
 Ledger::Ledger(Layout layout, const LedgerOptions& options)
-    : layout_(std::move(layout)), options_(options), node_(layout_) {
+    : layout_(std::move(layout)),
+      options_(options),
+      node_(layout_),
+      node_coverage_(layout_.groups.size()) {
   // Events without a group are measured from the start, even if nothing has happened yet.
   node_.add(Counts(layout_.columns));
 }
 
-Ledger::LabelSet& Ledger::admit_cgroup(const std::string* path) {
-  if (path != nullptr) {
-    if (const auto known = cgroups_.find(*path); known != cgroups_.end()) {
-      return known->second.front();
-    }
-    if (cgroup_count_ < options_.max_cgroups) {
-      ++cgroup_count_;
-      return cgroups_[*path].emplace_front(LabelSet{{Account(layout_)}});
-    }
-    ++cgroup_overflows_;
-  }
-  Cgroup& other = cgroups_[std::string(kOther)];
+Ledger::LabelSet& Ledger::other_cgroup() {
+  std::list<LabelSet>& other = cgroups_[kOther].sets;
   if (other.empty()) {
-    other.push_front({{Account(layout_)},
+    other.push_front({kOther,
+                      {Account(layout_)},
                       std::make_shared<CgroupNames>(CgroupNames{.workload = std::string(kOther)})});
   }
   return other.front();
 }
 
-Ledger::Series& Ledger::admit_process(LabelSet& cgroup, const ProcessKey& key) {
-  if (const auto known = cgroup.processes.find(key); known != cgroup.processes.end()) {
-    return known->second;
+Ledger::LabelSet& Ledger::admit_cgroup(const std::shared_ptr<const CgroupLabel>& label, Time now) {
+  if (!label) return other_cgroup();
+  if (const auto known = cgroups_.find(label->text); known != cgroups_.end()) {
+    LabelSet& set = known->second.sets.front();
+    cgroup_overflows_ += set.series.retired ? 1 : 0;
+    return set.series.retired ? other_cgroup() : set;
   }
+  const size_t cap = options_.max_cgroups;
+  const bool is_long = label->text.size() > kMaxCgroupLabelBytes / 2;
+  if (cgroup_count_ >= (is_long ? cap - reserve_of(cap) : cap)) {
+    ++cgroup_overflows_;
+    if (is_long || !evict_cgroup_for(label->text, now)) return other_cgroup();
+  }
+  ++cgroup_count_;
+  if (cgroup_shares_) cgroup_shares_->add(label->text);
+  Cgroup& cgroup = cgroups_.emplace(label->text, Cgroup{label}).first->second;
+  return cgroup.sets.emplace_front(LabelSet{label->text, {Account(layout_)}});
+}
+
+// The work of one that no snapshot has shown goes to (other), so the sums still hold.
+bool Ledger::evict_cgroup(Cgroups::iterator victim, Time now) {
+  LabelSet& set = victim->second.sets.front();
+  if (set.series.retired) return false;
+  if (set.names) {
+    if (retired_cgroups_ >= reserve_of(options_.max_cgroups)) return false;
+    set.series.retired = true;
+    ++retired_cgroups_;
+    --cgroup_count_;
+    cgroup_shares_->remove(set.path);
+    return true;
+  }
+  const Counts unshown = set.series.account.take_window();
+  LabelSet& other = other_cgroup();
+  add_work(other.series, unshown, now);
+  if (options_.processes) add_work(admit_process(other, other_process()), unshown, now);
+  forget_labels(victim->second, set);
+  cgroups_.erase(victim);
+  return true;
+}
+
+bool Ledger::evict_cgroup_for(std::string_view path, Time now) {
+  if (!cgroup_shares_) {
+    cgroup_shares_.emplace();
+    for (const auto& [known, cgroup] : cgroups_) {
+      if (cgroup.label) cgroup_shares_->add(known);
+    }
+  }
+  const std::optional<std::string> giver = cgroup_shares_->giver_for(path);
+  return giver &&
+         any_under(cgroups_, *giver, [&](auto victim) { return evict_cgroup(victim, now); });
+}
+
+// Frees the places of a set, other than (other), that is about to be erased.
+void Ledger::forget_labels(Cgroup& cgroup, LabelSet& set) {
+  while (!set.processes.empty()) erase_process(set, set.processes.begin());
+  --(set.series.retired ? retired_cgroups_ : cgroup_count_);
+  const bool is_current = &set == &cgroup.sets.front();
+  if (cgroup_shares_ && is_current && !set.series.retired) cgroup_shares_->remove(set.path);
+}
+
+Ledger::Series& Ledger::admit_process(LabelSet& cgroup, const ProcessKey& key) {
+  const auto known = cgroup.processes.find(key);
+  if (known != cgroup.processes.end() && !known->second.retired) return known->second;
   if (key != other_process()) {
-    if (process_count_ >= options_.max_processes) {
+    const size_t cap = options_.max_processes;
+    const bool is_greedy = cgroup.processes.size() > cap / 2;
+    if (known != cgroup.processes.end() ||
+        process_count_ >= (is_greedy ? cap - reserve_of(cap) : cap)) {
       ++process_overflows_;
       return admit_process(cgroup, other_process());
     }
     ++process_count_;
+    process_shares_.add(cgroup.path);
   }
   return cgroup.processes.emplace(key, Series{Account(layout_)}).first->second;
 }
 
+// Takes one that was never shown, or else the one that has been idle longest.
+bool Ledger::evict_process_of(LabelSet& cgroup, Time now) {
+  const auto rank = [](const Processes::value_type& entry) {
+    const auto& [key, series] = entry;
+    return std::tuple(key == other_process() || series.retired, series.account.has_settled(),
+                      series.last_alive);
+  };
+  const auto victim = std::ranges::min_element(cgroup.processes, {}, rank);
+  if (victim == cgroup.processes.end() || std::get<0>(rank(*victim))) return false;
+  Series& series = victim->second;
+  if (series.account.has_settled()) {
+    if (retired_processes_ >= reserve_of(options_.max_processes)) return false;
+    series.retired = true;
+    ++retired_processes_;
+    --process_count_;
+    process_shares_.remove(cgroup.path);
+  } else {
+    add_work(admit_process(cgroup, other_process()), series.account.take_window(), now);
+    erase_process(cgroup, victim);
+  }
+  ++process_overflows_;
+  return true;
+}
+
+void Ledger::evict_process_for(const LabelSet& cgroup, Time now) {
+  const std::optional<std::string> giver = process_shares_.giver_for(cgroup.path);
+  if (!giver) return;
+  any_under(cgroups_, *giver, [&](auto entry) {
+    return std::ranges::any_of(entry->second.sets,
+                               [&](LabelSet& set) { return evict_process_of(set, now); });
+  });
+}
+
+Ledger::Processes::iterator Ledger::erase_process(LabelSet& cgroup, Processes::iterator process) {
+  if (process->second.retired) {
+    --retired_processes_;
+  } else if (process->first != other_process()) {
+    --process_count_;
+    process_shares_.remove(cgroup.path);
+  }
+  return cgroup.processes.erase(process);
+}
+
 void Ledger::add(const Row& row, Time now) {
   node_.add(row.counts);
-  LabelSet& cgroup = admit_cgroup(row.cgroup.get());
-  cgroup.series.account.add(row.counts);
-  cgroup.series.last_alive = now;
+  LabelSet& cgroup = admit_cgroup(row.cgroup, now);
+  add_work(cgroup.series, row.counts, now);
   if (!options_.processes) return;
   const bool in_other = cgroup.names && cgroup.names->workload == kOther;
-  Series& process =
-      admit_process(cgroup, in_other ? other_process() : ProcessKey{row.comm, row.pid});
-  process.account.add(row.counts);
-  process.last_alive = now;
-  process.some_pid = row.some_pid;
+  const ProcessKey key = in_other ? other_process() : ProcessKey{row.comm, row.pid};
+  if (process_count_ >= options_.max_processes && key != other_process() &&
+      !cgroup.processes.contains(key)) {
+    evict_process_for(cgroup, now);
+  }
+  add_work(admit_process(cgroup, key), row.counts, now);
+}
+
+void Ledger::note_alive(const Row& row, Time now) {
+  const auto cgroup = row.cgroup ? cgroups_.find(row.cgroup->text) : cgroups_.end();
+  if (cgroup == cgroups_.end()) return;
+  LabelSet& set = cgroup->second.sets.front();
+  if (set.series.retired) return;
+  set.series.last_alive = now;
+  const auto process = set.processes.find({row.comm, row.pid});
+  if (process != set.processes.end() && !process->second.retired) process->second.last_alive = now;
 }
 
 // New labels make a new series, which counts from 0. What a snapshot has shown stays with the old
 // one, and the rest moves, so nothing is lost or shown twice.
 void Ledger::rename(Cgroup& cgroup, CgroupNames names, Time now) {
-  LabelSet& old = cgroup.front();
+  std::list<LabelSet>& sets = cgroup.sets;
+  LabelSet& old = sets.front();
+  if (old.series.retired) return;
   if (old.names && (*old.names == names || (names.pod.empty() && !old.names->pod.empty()))) return;
   if (old.names && !same_series(*old.names, names)) {
-    const auto earlier = std::find_if(cgroup.begin(), cgroup.end(), [&](const LabelSet& set) {
-      return same_series(*set.names, names);
-    });
-    if (earlier != cgroup.end()) {
-      cgroup.splice(cgroup.begin(), cgroup, earlier);
+    const auto earlier = std::ranges::find_if(
+        sets, [&](const LabelSet& set) { return same_series(*set.names, names); });
+    if (earlier != sets.end()) {
+      sets.splice(sets.begin(), sets, earlier);
     } else if (cgroup_count_ < options_.max_cgroups) {
       ++cgroup_count_;
-      cgroup.push_front({{Account(layout_)}});
+      sets.push_front({old.path, {Account(layout_)}});
     } else {
       names_version_ = UINT64_MAX;  // no room: try again at the next snapshot
       return;
     }
-    const auto move = [now](Series& from, Series& to) {
-      to.account.add(from.account.take_window());
-      to.last_alive = now;
-      to.some_pid = from.some_pid;
-    };
-    LabelSet& current = cgroup.front();
-    move(old.series, current.series);
+    LabelSet& current = sets.front();
+    add_work(current.series, old.series.account.take_window(), now);
     for (auto entry = old.processes.begin(); entry != old.processes.end();) {
-      auto& [key, process] = *entry;
+      const ProcessKey key = entry->first;
+      Account& account = entry->second.account;
+      const bool has_news = account.has_news();
+      const Counts unshown = account.take_window();
       // One that no snapshot has shown gives up its place.
-      const bool shown = process.account.has_settled();
-      if (!shown && key != other_process()) --process_count_;
-      if (process.account.has_news()) move(process, admit_process(current, key));
-      entry = shown ? std::next(entry) : old.processes.erase(entry);
+      entry = account.has_settled() ? std::next(entry) : erase_process(old, entry);
+      if (has_news) add_work(admit_process(current, key), unshown, now);
     }
   }
-  cgroup.front().names = std::make_shared<CgroupNames>(std::move(names));
+  sets.front().names = std::make_shared<CgroupNames>(std::move(names));
 }
 
-bool Ledger::has_ended(Series& series, Time now, const std::function<bool()>& lives) const {
-  if (series.account.has_news() || now - series.last_alive < options_.retention) return false;
-  series.last_alive = now;
-  return !lives();
-}
-
-void Ledger::expire(const std::string& path, Cgroup& cgroup, Time now,
-                    const Surroundings& surroundings) {
-  const LabelSet* const current = &cgroup.front();
-  cgroup.remove_if([&](LabelSet& set) {
-    const bool ended = has_ended(set.series, now, [&] {
-      // The current labels stay first for as long as older ones remain.
-      return &set == current &&
-             (cgroup.size() > 1 || (path != kOther && surroundings.cgroup_lives(path)));
-    });
+void Ledger::expire(Cgroup& cgroup, Time now, const Surroundings& surroundings) {
+  const auto may_end = [&](const Series& series) {
+    return !series.account.has_news() && series.changed_in <= surroundings.delivered_serial &&
+           now > series.last_alive && now - series.last_alive >= options_.retention;
+  };
+  const auto exists = [&] {
+    const CgroupLabel* label = cgroup.label.get();
+    return label != nullptr &&
+           surroundings.cgroup_exists(label->raw_path.empty() ? label->text : label->raw_path);
+  };
+  const LabelSet* const current = &cgroup.sets.front();
+  cgroup.sets.remove_if([&](LabelSet& set) {
     for (auto entry = set.processes.begin(); entry != set.processes.end();) {
-      const bool is_other = entry->first == other_process();
-      const auto lives = [&] {
-        return !is_other && surroundings.process_lives(entry->second.some_pid, entry->first.first);
-      };
-      if (ended || has_ended(entry->second, now, lives)) {
-        if (!is_other) --process_count_;
-        entry = set.processes.erase(entry);
-      } else {
-        ++entry;
-      }
+      entry = may_end(entry->second) ? erase_process(set, entry) : std::next(entry);
     }
-    if (ended && path != kOther) --cgroup_count_;
-    return ended;
+    if (!may_end(set.series)) return false;
+    // The current labels stay first for as long as older ones remain.
+    if (&set == current && (cgroup.sets.size() > 1 || (!set.series.retired && exists()))) {
+      set.series.last_alive = now;
+      return false;
+    }
+    if (cgroup.label) forget_labels(cgroup, set);
+    return true;
   });
+}
+
+const Totals& Ledger::settle(Series& series) {
+  if (series.account.has_news()) series.changed_in = serial_;
+  return series.account.settle(layout_, node_coverage_);
 }
 
 Snapshot Ledger::snapshot(Time now, const Surroundings& surroundings) {
   const bool names_changed =
       std::exchange(names_version_, surroundings.names_version) != surroundings.names_version;
-  Snapshot snapshot{.node = node_.settle(layout_)};
+  for (size_t i = 0; i < layout_.groups.size(); ++i) {
+    node_coverage_[i] = node_.coverage(layout_.groups[i]).value_or(node_coverage_[i]);
+  }
+  Snapshot snapshot{.serial = ++serial_, .node = node_.settle(layout_, node_coverage_)};
   snapshot.cgroups.reserve(cgroup_count_ + 1);
-  for (auto& [path, cgroup] : cgroups_) {
-    if (path != kOther && (names_changed || !cgroup.front().names)) {
-      rename(cgroup, surroundings.names(path), now);
+  for (auto entry = cgroups_.begin(); entry != cgroups_.end();) {
+    auto& [path, cgroup] = *entry;
+    if (cgroup.label && (names_changed || !cgroup.sets.front().names)) {
+      rename(cgroup, surroundings.names(cgroup.label->text), now);
     }
-    expire(path, cgroup, now, surroundings);
-    for (LabelSet& set : cgroup) {
-      CgroupTotals totals{path, set.names, &set != &cgroup.front(),
-                          set.series.account.settle(layout_)};
+    expire(cgroup, now, surroundings);
+    for (LabelSet& set : cgroup.sets) {
+      CgroupTotals totals{std::string(path), set.names, &set != &cgroup.sets.front(),
+                          settle(set.series)};
       totals.processes.reserve(set.processes.size());
       for (auto& [key, process] : set.processes) {
-        totals.processes.push_back({key.first, key.second, process.account.settle(layout_)});
+        totals.processes.push_back({key.first, key.second, settle(process)});
       }
       snapshot.cgroups.push_back(std::move(totals));
     }
+    entry = cgroup.sets.empty() ? cgroups_.erase(entry) : std::next(entry);
   }
-  std::erase_if(cgroups_, [](const auto& entry) { return entry.second.empty(); });
   snapshot.cgroup_overflows = cgroup_overflows_;
   snapshot.process_overflows = process_overflows_;
   return snapshot;

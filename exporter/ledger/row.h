@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ledger/cgroup_label.h"
+
 namespace pmuscope {
 
 // The name of whatever has no name or no room of its own.
@@ -20,7 +22,7 @@ inline void add_to(Counts& sum, const Counts& counts) {
   for (size_t column = 0; column < sum.size(); ++column) sum[column] += counts[column];
 }
 
-// What the columns of a row mean. The first is CPU nanoseconds.
+// What the columns of a row mean. The first event is CPU nanoseconds.
 struct Layout {
   struct Event {
     std::vector<size_t> columns;  // the event is their sum
@@ -29,21 +31,19 @@ struct Layout {
   struct Group {
     size_t enabled_column;
     size_t running_column;
+    size_t absent_column;  // time on CPUs that did not have the group open
   };
 
   size_t columns = 0;
   std::vector<Event> events;
   std::vector<Group> groups;
-  // Columns that the hook itself counts, so that they may stand still while it is detached.
-  std::vector<size_t> hook_columns;
 };
 
 // Some work of one process.
 struct Row {
-  std::shared_ptr<const std::string> cgroup;  // valid UTF-8; null if unknown
+  std::shared_ptr<const CgroupLabel> cgroup;  // null if unknown
   std::string comm{kOther};                   // valid UTF-8
   uint32_t pid = 0;                           // 0 unless processes are counted by pid
-  uint32_t some_pid = 0;                      // one of the processes that did the work
   Counts counts;
 };
 

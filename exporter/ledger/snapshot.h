@@ -26,6 +26,7 @@ struct CgroupTotals {
 
 // Every series at one moment. Cgroups are in the order of their paths.
 struct Snapshot {
+  uint64_t serial = 0;  // from 1
   Totals node;
   std::vector<CgroupTotals> cgroups;
   uint64_t cgroup_overflows = 0;

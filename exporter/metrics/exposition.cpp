@@ -146,14 +146,31 @@ void write_exporter(FamilyWriter& out, const NodeFacts& node, const Plan& plan,
           {"cgroup_mode", node.cgroup_mode}});
   single("pmuscope_cpus", "CPUs that are counted.", static_cast<double>(report.cpus));
 
-  out.begin("pmuscope_overflow_total", "Times that work went to (other) because a table was full.");
+  out.begin("pmuscope_overflow_total", "Times that a table had no room.");
   out.add({{"table", "kernel"}}, static_cast<double>(report.kernel_overflows));
   out.add({{"table", "cgroup"}}, static_cast<double>(report.snapshot.cgroup_overflows));
   out.add({{"table", "process"}}, static_cast<double>(report.snapshot.process_overflows));
+  out.add({{"table", "thread"}}, static_cast<double>(report.thread_overflows));
 
-  single("pmuscope_overhead_seconds_total", "CPU time spent in the switch hook, on all CPUs.",
+  out.begin(
+      "pmuscope_sampling_period",
+      "Events that one sample stands for, on the CPU where that is most; 0 while none samples.");
+  for (size_t i = 0; i < plan.events.size(); ++i) {
+    const PlannedEvent& event = plan.events[i];
+    if (event.counters.empty()) continue;
+    out.add({{"event", event.stem}}, report.sampling_periods.at(i) * event.scale);
+  }
+  single("pmuscope_counters_released", "Whether the hardware counters are left to other programs.",
+         report.holds_hardware ? 0 : 1);
+  single("pmuscope_missed_switches_total",
+         "Context switches that the kernel did not show to the hook.",
+         static_cast<double>(report.missed_switches));
+
+  single("pmuscope_overhead_seconds_total",
+         "CPU time spent in BPF programs, their calls and their interrupts, on all CPUs.",
          report.overhead_seconds);
-  single("pmuscope_exact_seconds_total", "Wall time during which every switch was counted.",
+  single("pmuscope_exact_seconds_total",
+         "Wall time during which the overhead budget made no count an estimate.",
          report.exact_seconds);
   single("pmuscope_build_info", "The version of pmuscope.", 1, {{"version", node.version}});
   single("pmuscope_collect_duration_seconds", "Time that collecting this scrape took.",

@@ -2,9 +2,13 @@
 
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
-#include <sched.h>
+#include <fmt/core.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 
@@ -14,6 +18,12 @@
 #include "probe/loader.h"
 
 namespace pmuscope {
+
+struct MessageReader {
+  Probe::PathHandler on_path;
+  size_t bytes = 0;  // in this call of read_messages
+};
+
 namespace {
 
 constexpr size_t kBatchRows = 1024;
@@ -29,29 +39,101 @@ std::string path_from_leaf_first(std::string_view names) {
   return path.empty() ? "/" : path;
 }
 
+// libbpf reads for as long as messages keep coming, unless it is given an error.
 int on_message(void* context, void* data, size_t size) {
-  const auto& messages = *static_cast<const ProbeMessages*>(context);
+  constexpr size_t kMostBytes = 1 << 20;  // all that the ring holds
+  auto& reader = *static_cast<MessageReader*>(context);
   const auto& header = *static_cast<const pmu_message*>(data);
-  if (header.cgroup_id == 0) {
-    messages.flush_request();
-  } else {
-    const std::string_view bytes(static_cast<const char*>(data), size);
-    messages.path(header.cgroup_id, path_from_leaf_first(bytes.substr(sizeof(header))),
-                  header.generation);
+  const std::string_view names =
+      std::string_view(static_cast<const char*>(data), size).substr(sizeof(header));
+  if (header.cgroup_id != 0) {
+    reader.on_path(header.cgroup_id, path_from_leaf_first(names), header.generation);
   }
-  return 0;
+  return (reader.bytes += size) > kMostBytes ? -EAGAIN : 0;
+}
+
+bpf_program* overflow_program(const count_bpf& skeleton, size_t counter) {
+  const std::string name = fmt::format("on_overflow_{:02o}", counter);
+  return bpf_object__find_program_by_name(skeleton.obj, name.c_str());
+}
+
+bpf_program* hook_program(const count_bpf& skeleton, pmu_hook hook) {
+  const std::array<bpf_program*, PMU_OPTIONAL_HOOKS> programs = {
+      skeleton.progs.on_switch, skeleton.progs.on_tlb_flush, skeleton.progs.on_rename,
+      skeleton.progs.on_move};
+  return programs.at(hook);
+}
+
+void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
+  auto& constants = *skeleton.rodata;
+  constants.reads_counters = !options.counters.empty() || options.target.kind != PMU_TARGET_ALL;
+  constants.counter_count = options.counters.size();
+  for (size_t i = 0; i < options.counters.size(); ++i) {
+    const CounterPlace& place = options.counters[i];
+    constants.count_columns[i] = place.column;
+    constants.leader_columns[i] = place.leader_column;
+    if (place.leader_column == place.column) constants.leaders |= uint64_t{1} << i;
+    if (place.known_by_threads) constants.known_by_threads |= uint64_t{1} << i;
+  }
+  for (size_t i = 0; i < PMU_MAX_COUNTERS; ++i) {
+    bpf_program__set_autoload(overflow_program(skeleton, i),
+                              options.samples && i < options.counters.size());
+  }
+  bpf_program__set_autoload(skeleton.progs.on_tick, options.samples);
+  bpf_program__set_autoload(skeleton.progs.on_switch, constants.reads_counters);
+}
+
+void size_maps(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
+  const auto& maps = skeleton.maps;
+  const size_t rows = options.table_rows != 0 ? options.table_rows
+                                              : Probe::default_table_rows(cpus, options.columns);
+  const size_t row_bytes = options.columns * sizeof(__u64);
+  for (bpf_map* map : {maps.rows0, maps.rows1, maps.fixed_rows}) {
+    bpf_map__set_value_size(map, row_bytes);
+    if (map != maps.fixed_rows) bpf_map__set_max_entries(map, rows);
+  }
+  bpf_map__set_value_size(maps.stats, sizeof(pmu_cpu_stats) + row_bytes);
+  bpf_map__set_max_entries(maps.threads, options.max_threads);
+  bpf_map__set_max_entries(maps.claims, 64 + 4 * cpus);
+  // An LRU map sets 128 free entries aside for each CPU.
+  bpf_map__set_max_entries(maps.announced, 16384 + 128 * cpus);
+  bpf_map__set_max_entries(maps.crowding, 1024 + 128 * cpus);
+  bpf_map__set_max_entries(maps.counters, std::max<size_t>(1, cpus * options.counters.size()));
+  bpf_map__set_max_entries(maps.queues, cpus);
+  skeleton.rodata->max_threads = options.max_threads;
+  // A name has a row on each CPU that reads counters for it.
+  skeleton.rodata->names_per_cgroup = options.names_per_cgroup + rows / 8;
+}
+
+// Runs a program that is never attached, on the given CPU or else on this one.
+template <typename Arguments>
+std::optional<uint32_t> run_program(const bpf_program* program, const Arguments& arguments,
+                                    std::optional<int> cpu = std::nullopt) {
+  bpf_test_run_opts run{.sz = sizeof(run),
+                        .ctx_in = &arguments,
+                        .ctx_size_in = sizeof(arguments),
+                        .flags = cpu ? BPF_F_TEST_RUN_ON_CPU : 0,
+                        .cpu = static_cast<uint32_t>(cpu.value_or(0))};
+  const int result = bpf_prog_test_run_opts(bpf_program__fd(program), &run);
+  if (result == -ENXIO) return std::nullopt;  // it is offline
+  check_call(result, "run a BPF program");
+  return run.retval;
+}
+
+bool sample_with(const bpf_program* program, const Fd& event) {
+  return ::ioctl(event.get(), PERF_EVENT_IOC_SET_BPF, bpf_program__fd(program)) == 0;
 }
 
 }  // namespace
 
 struct Probe::State {
   ProbeOptions options;
-  ProbeMessages messages;
+  MessageReader reader;
   size_t cpus = 0;
   std::unique_ptr<count_bpf, void (*)(count_bpf*)> skeleton{nullptr, count_bpf__destroy};
   std::unique_ptr<ring_buffer, void (*)(ring_buffer*)> ring{nullptr, ring_buffer__free};
   std::vector<Link> links;
-  std::vector<Link> hook;
+  std::array<Link, PMU_OPTIONAL_HOOKS> hooks;
 };
 
 bool Probe::kernel_traces_shootdowns() {
@@ -78,41 +160,39 @@ size_t Probe::default_table_rows(size_t cpus, size_t columns) {
   return std::max(kLeastRows, std::min(cpus * kRowsPerCpu, affordable));
 }
 
-Probe::Probe(const ProbeOptions& options, ProbeMessages messages)
-    : state_(new State{options, std::move(messages), static_cast<size_t>(possible_cpus())}) {
+Probe::Probe(const ProbeOptions& options, PathHandler on_path)
+    : state_(new State{options, {std::move(on_path)}, static_cast<size_t>(possible_cpus())}) {
   prepare_libbpf();
   state_->skeleton.reset(count_bpf__open());
   if (!state_->skeleton) check_load(-errno);
   count_bpf& skeleton = *state_->skeleton;
+  const auto& programs = skeleton.progs;
 
   skeleton.rodata->process_by = options.process_by;
-  skeleton.rodata->counter_count = options.counters;
-  skeleton.rodata->leaders = options.leaders;
-  const bool follows = configure_target(skeleton, options.target, options.hierarchy);
-  bpf_program__set_autoload(skeleton.progs.on_tlb_flush, options.shootdowns);
-
-  const size_t rows = options.table_rows != 0 ? options.table_rows
-                                              : default_table_rows(state_->cpus, options.columns);
-  for (bpf_map* map : {skeleton.maps.rows0, skeleton.maps.rows1, skeleton.maps.fixed_rows}) {
-    bpf_map__set_value_size(map, options.columns * sizeof(__u64));
-    if (map != skeleton.maps.fixed_rows) bpf_map__set_max_entries(map, rows);
+  for (const int cpu : options.excluded_cpus) {
+    if (cpu < PMU_MAX_CPUS) skeleton.rodata->excluded_cpus[cpu / 8] |= 1 << (cpu % 8);
   }
-  // An LRU map sets 128 free entries aside for each CPU.
-  bpf_map__set_max_entries(skeleton.maps.announced, 16384 + 128 * state_->cpus);
-  bpf_map__set_max_entries(skeleton.maps.counters,
-                           std::max<size_t>(1, state_->cpus * options.counters));
+  configure_target(skeleton, options.target, options.hierarchy);
+  describe_counters(skeleton, options);
+  size_maps(skeleton, options, state_->cpus);
+  skeleton.rodata->crowded_rows = crowded_rows();
+  bpf_program__set_autoload(programs.on_tlb_flush, options.shootdowns);
+  bpf_program__set_autoload(programs.on_migrate, !options.excluded_cpus.empty());
+  bpf_program__set_autoload(programs.on_first_wakeup, !options.excluded_cpus.empty());
+  bpf_program__set_autoload(programs.on_exec, options.process_by != PMU_BY_NONE);
+  bpf_program__set_autoload(programs.on_cgroup_rename, options.hierarchy != PMU_V2);
   check_load(count_bpf__load(&skeleton));
 
-  state_->ring.reset(ring_buffer__new(message_fd(), on_message, &state_->messages, nullptr));
+  state_->ring.reset(ring_buffer__new(message_fd(), on_message, &state_->reader, nullptr));
   if (!state_->ring) throw system_failure("map the BPF ring buffer", errno);
 
-  std::vector<const bpf_program*> programs = {skeleton.progs.on_rename, skeleton.progs.on_move,
-                                              skeleton.progs.on_hotplug};
-  if (follows) {
-    programs.push_back(skeleton.progs.follow_fork);
-    programs.push_back(skeleton.progs.follow_free);
+  // Programs on one tracepoint run in this order, and no thread is entered that cannot be removed.
+  for (const bpf_program* program :
+       {programs.on_free, programs.follow_free, programs.follow_fork, programs.on_fork,
+        programs.on_task_exit, programs.on_exec, programs.on_migrate, programs.on_first_wakeup,
+        programs.on_cgroup_rename, programs.on_hotplug}) {
+    if (bpf_program__autoload(program)) state_->links.push_back(attach(program));
   }
-  for (const bpf_program* program : programs) state_->links.push_back(attach(program));
 }
 
 Probe::~Probe() = default;
@@ -123,19 +203,28 @@ uint64_t Probe::renew_paths() {
   return generation;
 }
 
-void Probe::attach_hook() {
-  if (!state_->hook.empty()) return;
-  const auto& programs = state_->skeleton->progs;
-  state_->hook.push_back(attach(programs.on_switch));
-  if (state_->options.shootdowns) state_->hook.push_back(attach(programs.on_tlb_flush));
+bool Probe::has_hook(pmu_hook hook) const {
+  return bpf_program__autoload(hook_program(*state_->skeleton, hook));
 }
 
-void Probe::detach_hook() { state_->hook.clear(); }
+bool Probe::is_attached(pmu_hook hook) const {
+  return state_->hooks.at(hook) && state_->skeleton->bss->detached[hook] == 0;
+}
+
+void Probe::set_attached(pmu_hook hook, bool attached) {
+  Link& link = state_->hooks.at(hook);
+  if (attached && !link) link = attach(hook_program(*state_->skeleton, hook));
+  state_->skeleton->bss->detached[hook] = attached ? 0 : 1;
+  if (!attached && may_detach()) link = nullptr;
+}
+
+bool Probe::may_detach() const { return state_->options.excluded_cpus.empty(); }
 
 void Probe::set_counters(int cpu, const std::vector<Fd>& counters) {
   const int map = bpf_map__fd(state_->skeleton->maps.counters);
-  for (size_t i = 0; i < state_->options.counters; ++i) {
-    const auto index = static_cast<uint32_t>(cpu * state_->options.counters + i);
+  const size_t count = state_->options.counters.size();
+  for (size_t i = 0; i < count; ++i) {
+    const auto index = static_cast<uint32_t>(cpu * count + i);
     const int fd = i < counters.size() ? counters[i].get() : -1;
     if (fd < 0) {
       bpf_map_delete_elem(map, &index);
@@ -145,23 +234,45 @@ void Probe::set_counters(int cpu, const std::vector<Fd>& counters) {
   }
 }
 
-std::optional<pmu_flush_result> Probe::flush(int cpu, uint64_t flags) {
-  bpf_test_run_opts run{.sz = sizeof(run),
-                        .ctx_in = &flags,
-                        .ctx_size_in = sizeof(flags),
-                        .flags = BPF_F_TEST_RUN_ON_CPU,
-                        .cpu = static_cast<uint32_t>(cpu)};
+bool Probe::sample_counter(size_t counter, const Fd& event) {
+  return sample_with(overflow_program(*state_->skeleton, counter), event);
+}
+
+bool Probe::sample_tick(const Fd& timer) {
+  return sample_with(state_->skeleton->progs.on_tick, timer);
+}
+
+void Probe::set_least_burst(uint64_t ns) { state_->skeleton->bss->least_burst_ns = ns; }
+
+std::optional<pmu_flush_result> Probe::flush(int cpu, const pmu_flush& asked) {
   // The program that a flush interrupts needs about a microsecond to finish.
   constexpr int kTries = 1000;
   for (int tries = 0; tries < kTries; ++tries) {
-    const int result = bpf_prog_test_run_opts(bpf_program__fd(state_->skeleton->progs.flush), &run);
-    if (result == -ENXIO) return std::nullopt;
-    check_call(result, "flush a CPU's counters");
-    if (run.retval != PMU_FLUSH_BUSY) break;
+    const std::optional<uint32_t> result = run_program(state_->skeleton->progs.flush, asked, cpu);
+    if (!result) return std::nullopt;
+    if (*result != PMU_FLUSH_BUSY) return static_cast<pmu_flush_result>(*result);
     ::usleep(10);
   }
-  return static_cast<pmu_flush_result>(run.retval);
+  return PMU_FLUSH_BUSY;
 }
+
+pmu_sweep_result Probe::sweep(uint64_t flags) {
+  return static_cast<pmu_sweep_result>(
+      run_program(state_->skeleton->progs.sweep, flags).value_or(PMU_SWEEP_LOST));
+}
+
+void Probe::sweep_exits() { run_program(state_->skeleton->progs.sweep_exits, uint64_t{}); }
+
+unsigned Probe::epoch() const { return state_->skeleton->bss->epoch; }
+
+void Probe::flip_epoch() { std::atomic_ref(state_->skeleton->bss->epoch) ^= 1; }
+
+bool Probe::has_writers(unsigned epoch) const {
+  return std::ranges::any_of(stats(),
+                             [epoch](const CpuStats& cpu) { return cpu.totals.writers[epoch]; });
+}
+
+size_t Probe::rows_made() const { return state_->skeleton->bss->rows_made[epoch()]; }
 
 void Probe::take_rows(unsigned epoch,
                       const std::function<void(const pmu_row_key&, Columns)>& take) {
@@ -178,29 +289,39 @@ void Probe::take_rows(unsigned epoch,
     if (result != -ENOENT) check_call(result, "read the kernel's rows");
     for (size_t i = 0; i < count; ++i) take(keys[i], Columns(values).subspan(i * columns, columns));
   }
+  state_->skeleton->bss->rows_made[epoch] = 0;
 }
 
-void Probe::take_fixed_rows(unsigned epoch, pmu_fixed_row kind,
-                            const std::function<void(int, Columns)>& take) {
+void Probe::take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) {
   const int map = bpf_map__fd(state_->skeleton->maps.fixed_rows);
-  const uint32_t index = epoch * PMU_FIXED_ROWS + kind;
   const size_t columns = state_->options.columns;
   std::vector<__u64> values(state_->cpus * columns);
-  check_call(bpf_map_lookup_elem(map, &index, values.data()), "read the kernel's fixed rows");
+  check_call(bpf_map_lookup_elem(map, &epoch, values.data()), "read the kernel's spilled rows");
   for (size_t cpu = 0; cpu < state_->cpus; ++cpu) {
-    const Columns row = Columns(values).subspan(cpu * columns, columns);
-    if (row[PMU_CPU_NS] != 0) take(static_cast<int>(cpu), row);
+    take(Columns(values).subspan(cpu * columns, columns));
   }
-  std::fill(values.begin(), values.end(), 0);
-  check_call(bpf_map_update_elem(map, &index, values.data(), BPF_ANY), "zero the fixed rows");
+  std::ranges::fill(values, 0);
+  check_call(bpf_map_update_elem(map, &epoch, values.data(), BPF_ANY), "zero the spilled rows");
 }
 
-std::vector<pmu_cpu_stats> Probe::stats() const {
-  std::vector<pmu_cpu_stats> stats(state_->cpus);
+std::vector<Probe::CpuStats> Probe::stats() const {
+  constexpr size_t kTotalWords = sizeof(pmu_cpu_stats) / sizeof(__u64);
+  const size_t words = kTotalWords + state_->options.columns;
+  std::vector<__u64> values(state_->cpus * words);
   const uint32_t index = 0;
-  check_call(bpf_map_lookup_elem(bpf_map__fd(state_->skeleton->maps.stats), &index, stats.data()),
-             "read the hook's statistics");
+  check_call(bpf_map_lookup_elem(bpf_map__fd(state_->skeleton->maps.stats), &index, values.data()),
+             "read the programs' statistics");
+  std::vector<CpuStats> stats(state_->cpus);
+  for (size_t cpu = 0; cpu < stats.size(); ++cpu) {
+    const __u64* own = &values[cpu * words];
+    std::memcpy(&stats[cpu].totals, own, sizeof(pmu_cpu_stats));
+    stats[cpu].readings.assign(own + kTotalWords, own + words);
+  }
   return stats;
+}
+
+uint32_t Probe::switches(int cpu) const {
+  return run_program(state_->skeleton->progs.read_switches, static_cast<uint64_t>(cpu)).value_or(0);
 }
 
 size_t Probe::table_rows() const { return bpf_map__max_entries(state_->skeleton->maps.rows0); }
@@ -210,7 +331,19 @@ uint64_t Probe::unfollowed_children() const { return state_->skeleton->bss->unfo
 int Probe::message_fd() const { return bpf_map__fd(state_->skeleton->maps.messages); }
 
 void Probe::read_messages() {
-  check_call(ring_buffer__consume(state_->ring.get()), "read the kernel's messages");
+  state_->reader.bytes = 0;
+  const int result = ring_buffer__consume(state_->ring.get());
+  if (result != -EAGAIN) check_call(result, "read the kernel's messages");
+}
+
+bool Probe::has_request(pmu_request request) const {
+  return std::atomic_ref(state_->skeleton->bss->requests[request]) != 0;
+}
+
+bool Probe::take_request(pmu_request request) {
+  if (!has_request(request)) return false;
+  std::atomic_ref(state_->skeleton->bss->requests[request]) = 0;
+  return true;
 }
 
 }  // namespace pmuscope

@@ -8,26 +8,32 @@
 #include <string>
 #include <vector>
 
+#include "base/cpu_list.h"
 #include "base/fd.h"
 #include "bpf/abi.h"
 #include "probe/target.h"
 
 namespace pmuscope {
 
+// Where one counter stands in a row.
+struct CounterPlace {
+  size_t column = 0;
+  size_t leader_column = 0;       // 0 if it is in no hardware group
+  bool known_by_threads = false;  // the thread counts can stand in for it
+};
+
 struct ProbeOptions {
   pmu_hierarchy hierarchy = PMU_V2;
   pmu_process_by process_by = PMU_BY_COMM;
   Target target{};
-  size_t counters = 0;
-  uint64_t leaders = 0;  // bit i: counter i leads a hardware group
+  CpuList excluded_cpus;
+  std::vector<CounterPlace> counters;
   size_t columns = PMU_FIXED_COLUMNS;
+  bool samples = false;  // load the programs for overflows
   bool shootdowns = false;
   size_t table_rows = 0;  // 0: chosen from the number of CPUs
-};
-
-struct ProbeMessages {
-  std::function<void(uint64_t cgroup_id, std::string path, uint64_t generation)> path;
-  std::function<void()> flush_request;
+  size_t max_threads = 0;
+  size_t names_per_cgroup = 0;  // in a crowded table
 };
 
 // The counting programs in the kernel. Nothing is pinned, so they go when this does.
@@ -35,6 +41,13 @@ struct ProbeMessages {
 class Probe {
  public:
   using Columns = std::span<const __u64>;
+  using PathHandler =
+      std::function<void(uint64_t cgroup_id, const std::string& path, uint64_t generation)>;
+
+  struct CpuStats {
+    pmu_cpu_stats totals{};
+    std::vector<__u64> readings;  // the last of each column
+  };
 
   static bool kernel_traces_shootdowns();
   static int possible_cpus();
@@ -42,33 +55,54 @@ class Probe {
   // The rows of each epoch's table.
   static size_t default_table_rows(size_t cpus, size_t columns);
 
-  // Loads the programs and attaches all but the hook. Every CPU starts paused.
-  Probe(const ProbeOptions& options, ProbeMessages messages);
+  // Loads the programs and attaches all but the optional hooks. Every CPU starts paused.
+  Probe(const ProbeOptions& options, PathHandler on_path);
   ~Probe();
 
-  // The hook is what costs: the programs that run at every switch.
-  void attach_hook();
-  void detach_hook();
+  // Of the optional hooks. Without counters or a target there is none for switches.
+  bool has_hook(pmu_hook hook) const;
+  bool is_attached(pmu_hook hook) const;
+  void set_attached(pmu_hook hook, bool attached);
+  // Detaching patches kernel code, which would interrupt excluded CPUs. With any, a hook other
+  // than that on switches is made to return at once instead.
+  bool may_detach() const;
 
-  // The kernel keeps the counters open, so the caller may close them. The CPU must be paused.
+  // The kernel keeps the counters open until they are replaced. The CPU must be paused.
   void set_counters(int cpu, const std::vector<Fd>& counters);
+  // These give a sampling event its program, and return false if it takes none.
+  bool sample_counter(size_t counter, const Fd& event);
+  bool sample_tick(const Fd& timer);
+  void set_least_burst(uint64_t ns);
 
-  // Makes a CPU charge its running task. Takes PMU_FLUSH_ flags; gives nothing if it is offline.
-  std::optional<pmu_flush_result> flush(int cpu, uint64_t flags);
+  // Makes a CPU charge its running task and write the current epoch. Nothing if it is offline.
+  std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked);
+
+  // Settles the next few threads. Takes PMU_SWEEP_ flags.
+  pmu_sweep_result sweep(uint64_t flags);
+  void sweep_exits();
+
+  unsigned epoch() const;
+  void flip_epoch();
+  bool has_writers(unsigned epoch) const;
+  size_t rows_made() const;  // in the current epoch
+  size_t table_rows() const;
+  size_t crowded_rows() const { return table_rows() / 4; }
 
   // These empty an epoch that no CPU is writing.
   void take_rows(unsigned epoch, const std::function<void(const pmu_row_key&, Columns)>& take);
-  void take_fixed_rows(unsigned epoch, pmu_fixed_row kind,
-                       const std::function<void(int cpu, Columns)>& take);
+  void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take);
 
-  std::vector<pmu_cpu_stats> stats() const;  // by CPU
-  size_t table_rows() const;
+  std::vector<CpuStats> stats() const;  // by CPU
+  uint32_t switches(int cpu) const;     // the scheduler's count, which wraps; 0 if it is unknown
   uint64_t unfollowed_children() const;
 
   int message_fd() const;  // readable when messages wait
   void read_messages();
+  bool has_request(pmu_request request) const;
+  bool take_request(pmu_request request);
 
-  // Has each cgroup's path sent again with its next new row. Returns the generation that it gets.
+  // Has each cgroup's path sent again when a thread in it is next looked at. Returns the
+  // generation that it gets.
   uint64_t renew_paths();
 
  private:

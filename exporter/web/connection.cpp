@@ -94,6 +94,11 @@ bool Connection::write(std::string_view data) {
   return true;
 }
 
+bool Connection::was_reset() const {
+  pollfd watched{.fd = socket()};
+  return ::poll(&watched, 1, 0) > 0;
+}
+
 void Connection::finish() {
   if (tls_) SSL_shutdown(tls_.get());
   tls_.reset();

@@ -28,6 +28,9 @@ class Connection {
   bool read(std::string& buffer);
   bool write(std::string_view data);
 
+  // Whether the client has refused what was written, as it does once it has closed.
+  bool was_reset() const;
+
   // Ends the output and drains the input for a moment, lest a reset overtake the last response.
   void finish();
 

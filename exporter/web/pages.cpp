@@ -55,7 +55,7 @@ void Pages::scrape(Connection& connection, const httplib::Request& request,
                    httplib::Response& response) {
   const ScrapeSlots::Slot slot = slots_.take(connection);
   if (!slot) return reply_text(response, 503, "Too many scrapes at once; try again.");
-  std::function<void(const Sink&)> exposition;
+  Exposition exposition;
   try {
     exposition = routes_.metrics();
   } catch (const std::exception& error) {
@@ -68,10 +68,13 @@ void Pages::scrape(Connection& connection, const httplib::Request& request,
   response.set_header("Vary", "Accept-Encoding");
   if (gzip) response.set_header("Content-Encoding", "gzip");
   // After a failure the last chunk is withheld, so the client cannot take a part for the whole.
-  auto provider = [slot, gzip, produce = std::move(exposition)](size_t, httplib::DataSink& sink) {
-    const bool sent = stream_body(produce, gzip, [&](std::string_view piece) {
+  auto provider = [slot, gzip, &connection, body = std::move(exposition)](size_t,
+                                                                          httplib::DataSink& sink) {
+    const bool sent = stream_body(body.write, gzip, [&](std::string_view piece) {
       return sink.write(piece.data(), piece.size());
     });
+    // A small response fits in the socket's buffer even if nobody is left to read it.
+    if (sent && !connection.was_reset()) body.sent();
     if (sent) sink.done();
     return sent;
   };

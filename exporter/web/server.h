@@ -15,9 +15,14 @@ struct WebOptions {
   std::string config_file;  // exporter-toolkit's format; empty for plain HTTP
 };
 
+struct Exposition {
+  std::function<void(const Sink&)> write;
+  std::function<void()> sent = [] {};  // called if all was sent to a client that is still there
+};
+
 struct Routes {
-  // Collects, and returns what writes the exposition. An exception becomes a 500 response.
-  std::function<std::function<void(const Sink&)>()> metrics;
+  // Collects. An exception becomes a 500 response.
+  std::function<Exposition()> metrics;
   std::function<bool()> healthy;
   std::string version;
 };

@@ -1,9 +1,9 @@
 // QEMU's riscv64 PMU counts the misses of the emulator's own TLB, which the workload controls.
 
-#include <climits>
 #include <fstream>
 
 #include "hardware/known_steps.h"
+#include "kernel/storm.h"
 
 namespace pmuscope::test {
 namespace {
@@ -42,19 +42,87 @@ TEST(Riscv64, AnEventNamedInTwoWaysCountsUnderBoth) {
       1U);
 }
 
-TEST(Riscv64, AStormIsEstimatedWithinTheBudget) {
-  constexpr long kMisses = 6'000'000;
-  Exporter exporter({"--events=dtlb-walks:u", "--overhead.budget=1"});
-  const KnownSteps loud("loud", kMisses, {"data", "--cpu=1", "--yield-every=400"});
-  const KnownSteps quiet("quiet", LONG_MAX, {"data", "--cpu=1", "--yield-every=400", "--quiet"});
-  const double exact_before = exporter.scrape().sum("pmuscope_exact_seconds_total");
-  const double start = seconds_on(CLOCK_MONOTONIC);
-  const Counted counted(exporter, {&loud}, [&] { quiet.start(); });
-  const double exact_seconds = exporter.scrape().sum("pmuscope_exact_seconds_total") - exact_before;
-  EXPECT_LT(exact_seconds, (seconds_on(CLOCK_MONOTONIC) - start) / 2) << "no storm was estimated";
-  expect_within(15, kMisses, counted.cgroup("dtlb_walks_u", loud), "misses in a storm");
-  std::cout << "its quiet side: " << counted.cgroup("dtlb_walks_u", quiet) / kMisses << "\n";
-  EXPECT_LT(counted.cgroup("dtlb_walks_u", quiet), kMisses / 4);
+// Three processes on CPU 1 yield to each other after different numbers of misses, with short ones
+// between them. A steady one has CPU 0. Returns the misses of each for one of its steps.
+std::map<std::string, double> misses_in_a_storm(Exporter& exporter, long rounds,
+                                                const std::function<void()>& once_begun) {
+  const std::map<std::string, long> steps = {
+      {"first", 200}, {"second", 120}, {"third", 80}, {"steady", 200}};
+  std::map<std::string, KnownSteps> workloads;
+  std::vector<const KnownSteps*> all;
+  for (const auto& [name, each] : steps) {
+    const Words how = name == "steady"
+                          ? Words{"data", "--cpu=0", "--rate=500000"}
+                          : Words{"data", "--cpu=1", "--yield-every=" + std::to_string(each)};
+    all.push_back(&workloads.try_emplace(name, name, rounds * each, how).first->second);
+  }
+  constexpr long kShortSteps = 200'000;
+  const long short_ones = rounds / 2500;
+  const TestCgroup brief("brief");
+  const Counted counted(exporter, all, [&] {
+    once_begun();
+    for (long i = 0; i < short_ones; ++i) {
+      const std::string count = "--count=" + std::to_string(kShortSteps);
+      brief.start({built("tlb_workload"), "data", "--cpu=1", count})->wait();
+    }
+  });
+  std::map<std::string, double> misses = {
+      {"short", exporter.scrape().cgroup("dtlb_walks_u", brief.path()) /
+                    static_cast<double>(short_ones * kShortSteps)}};
+  for (const auto& [name, workload] : workloads) {
+    misses[name] =
+        counted.cgroup("dtlb_walks_u", workload) / static_cast<double>(rounds * steps.at(name));
+  }
+  return misses;
+}
+
+TEST(Riscv64, MissesInAStormGoToTheirMakersWithTheHookDetached) {
+  // A switch empties this TLB, so there are more misses than steps. An exact run tells how many.
+  std::map<std::string, double> exact;
+  {
+    Exporter exporter({"--events=dtlb-walks:u"});
+    exact = misses_in_a_storm(exporter, 10'000, [] {});
+  }
+  // An emulated overflow costs 100 us, so the default budget would need a far longer storm.
+  Exporter exporter({"--events=dtlb-walks:u", "--overhead.budget=5"});
+  const auto sampled = misses_in_a_storm(exporter, 250'000, [&] {
+    wait_until("the hook to go", [&] { return !is_attached(exporter, "on_switch"); });
+  });
+  for (const auto& [name, misses] : exact) {
+    EXPECT_THAT(misses, within_percent(20, 1)) << name;
+    expect_within(name == "steady" ? 2 : 10, misses, sampled.at(name), name);
+  }
+}
+
+TEST(Riscv64, ReleasedCountersAreFreeForOthersAndComeBack) {
+  constexpr long kMisses = 200'000;
+  Exporter exporter({"--events=dtlb-walks"});
+  const auto release = [&](const std::string& time) {
+    const std::string pid = std::to_string(exporter.process().pid());
+    EXPECT_EQ(Child({built("pmuscope"), "release", "--duration=" + time, "--pid=" + pid}).wait(),
+              0);
+    wait_until("the exporter", [&] {
+      return exporter.scrape().sum("pmuscope_counters_released") == (time == "0s" ? 0 : 1);
+    });
+  };
+  // Here an event counts only for whoever opened it first.
+  const auto another_can_count = [] {
+    Child check(
+        {built("pmuscope"), "check", "--events=dtlb-walks", "--web.listen-address=127.0.0.1:0"});
+    check.wait();
+    return check.output().find("absent") == std::string::npos;
+  };
+  EXPECT_FALSE(another_can_count());
+  release("10m");
+  EXPECT_TRUE(another_can_count());
+  const KnownSteps unseen("unseen", kMisses, {"data"});
+  EXPECT_LT(Counted(exporter, {&unseen}).coverage("dtlb_walks", unseen), 0.01);
+
+  release("0s");
+  const KnownSteps loud("loud", kMisses, {"data"});
+  const Counted counted(exporter, {&loud});
+  expect_within(5, kMisses, counted.cgroup("dtlb_walks", loud), "after a release");
+  EXPECT_THAT(counted.coverage("dtlb_walks", loud), within_percent(5, 1));
 }
 
 TEST(Riscv64, ACpuThatComesBackCountsAgain) {
@@ -67,6 +135,20 @@ TEST(Riscv64, ACpuThatComesBackCountsAgain) {
   }
   const KnownSteps loud("loud", kMisses, {"data", "--cpu=1"});
   expect_within(5, kMisses, Counted(exporter, {&loud}).cgroup("dtlb_walks", loud), "after hotplug");
+}
+
+TEST(TwoCounters, SamplesAreScaledToo) {
+  constexpr long kMisses = 15'000'000;
+  Exporter exporter({"--events=dTLB-load-misses:u,dTLB-store-misses:u,iTLB-load-misses:u",
+                     "--overhead.budget=5"});
+  const KnownSteps first("first", kMisses, {"data", "--cpu=1", "--yield-every=200"});
+  const KnownSteps second("second", kMisses, {"data", "--cpu=1", "--yield-every=200"});
+  const Counted counted(exporter, {&first, &second},
+                        [&] { wait_until("sampling", [&] { return !is_exact(exporter); }); });
+  for (const KnownSteps* one : {&first, &second}) {
+    expect_within(20, kMisses, counted.cgroup("dtlb_load_misses_u", *one), "sampled and scaled");
+    expect_within(20, 2.0 / 3, counted.coverage("dtlb_load_misses_u", *one), "its coverage");
+  }
 }
 
 TEST(TwoCounters, ThreeEventsAreScaledAndNeverFall) {

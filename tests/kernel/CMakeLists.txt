@@ -1,2 +1,2 @@
-pmuscope_tests(kernel kernel_support)
+pmuscope_tests(kernel kernel_support pmuscope_engine)
 add_dependencies(kernel_tests pmuscope workload pingpong tlb_workload)

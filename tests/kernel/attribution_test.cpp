@@ -110,10 +110,8 @@ TEST(Attribution, ARunningTaskThatIsMovedLeavesItsPartBehind) {
   to.write("cgroup.procs", std::to_string(spinner->pid()));
   spinner->wait();
   const Scrape scrape = exporter.scrape();
-  EXPECT_THAT(scrape.cgroup("cpu_seconds", from.path()),
-              cpu_time_within_percent(5, from.cpu_seconds(), from));
-  EXPECT_THAT(scrape.cgroup("cpu_seconds", to.path()),
-              cpu_time_within_percent(5, to.cpu_seconds(), to));
+  EXPECT_THAT(scrape.cgroup("cpu_seconds", from.path()), within_percent(2, from.cpu_seconds()));
+  EXPECT_THAT(scrape.cgroup("cpu_seconds", to.path()), within_percent(2, to.cpu_seconds()));
 }
 
 TEST(Attribution, ThreadsInTwoCgroupsGiveEachItsPart) {

@@ -19,7 +19,7 @@ TEST(Counting, CpuTimeMatchesTheSchedulers) {
   cgroup.run_workload({"threads=2", "spin=1"});
   EXPECT_GE(cgroup.cpu_seconds(), 2);
   EXPECT_THAT(exporter.scrape().cgroup("cpu_seconds", cgroup.path()),
-              cpu_time_within_percent(2, cgroup.cpu_seconds(), cgroup));
+              within_percent(2, cgroup.cpu_seconds()));
 }
 
 TEST(Counting, FaultsAndSwitchesMatchAKnownWorkload) {
@@ -132,12 +132,8 @@ TEST(Counting, AnEventThatIsNotCountedIsAbsentAndReported) {
 }
 
 TEST(Counting, TheLargestNumberOfCountersPassesTheVerifier) {
-  Words flags;
-  for (int i = 0; i < 64; ++i) {
-    // The software PMU ignores config1, which makes each of these a counter of its own.
-    const std::string number = std::to_string(i);
-    flags.push_back("--events=software/config=2,config1=" + number + ",name=faults" + number + "/");
-  }
+  Words flags = fault_counters(64);
+  flags.emplace_back("--overhead.budget=100");  // which loads a program for each
   Exporter exporter(flags);
   const TestCgroup cgroup("many");
   cgroup.run_workload({"faults=3000"});
@@ -147,11 +143,13 @@ TEST(Counting, TheLargestNumberOfCountersPassesTheVerifier) {
 }
 
 TEST(Counting, AnExcludedCpuIsLeftAlone) {
-  Exporter exporter({"--cpus.exclude=1"});
+  Exporter exporter({"--cpus.exclude=1", "--events=page-faults,page-faults:u"});
   const TestCgroup cgroup("excluded");
-  cgroup.run_workload({"pin=0", "faults=3000", "pin=1", "faults=20000"});
+  cgroup.run_workload({"pin=0", "faults=1000", "pin=1", "faults=9000", "pin=0", "faults=2000",
+                       "pin=1", "faults=9000"});
   const Scrape scrape = exporter.scrape();
   EXPECT_THAT(scrape.cgroup("page_faults", cgroup.path()), faults_and_start(3000));
+  EXPECT_THAT(scrape.cgroup("page_faults_u", cgroup.path()), faults_and_start(3000));
   EXPECT_EQ(scrape.sum("pmuscope_cpus"), online_cpus({}).size() - 1);
 }
 

@@ -14,11 +14,19 @@ inline auto within_percent(double percent, double truth) {
   return testing::DoubleNear(truth, truth * percent / 100);
 }
 
-// Like perf's task-clock, and unlike the scheduler's account, ours includes stolen time.
-inline auto cpu_time_within_percent(double percent, double scheduled, const TestCgroup& cgroup) {
-  const double error = scheduled * percent / 100;
-  return testing::AllOf(testing::Ge(scheduled - error),
-                        testing::Le(scheduled + error + cgroup.stolen_seconds()));
+// Flags for this many counters of page faults, named faults0 and so on.
+inline Words fault_counters(int count) {
+  Words flags;
+  for (int i = 0; i < count; ++i) {
+    // The software PMU ignores config1, which makes each of these a counter of its own.
+    const std::string number = std::to_string(i);
+    flags.push_back("--events=software/config=2,config1=" + number + ",name=faults" + number + "/");
+  }
+  return flags;
+}
+
+inline double faults_of(const rusage& usage) {
+  return static_cast<double>(usage.ru_minflt + usage.ru_majflt);
 }
 
 // Known page faults, and those of starting the program that took them.

@@ -169,6 +169,8 @@ def test_commands_run_in_the_pod(release, server):
     counts = json.loads(release.exec("stat", "--json", "--duration=3s", cgroup))["events"]
     assert counts["context_switches"]["value"] > 0
     assert "kubelet" in release.exec("top", "--iterations=1")
+    assert "gives up its hardware counters for 20 s" in release.exec("release", "--duration=20s")
+    wait_for_series(server, "pmuscope_counters_released == 1")
 
 
 def test_scrapes_go_on_without_the_api_server_and_names_catch_up(cluster, server, deployment):

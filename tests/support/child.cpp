@@ -60,6 +60,13 @@ void Child::wait_for_output(const std::string& text) {
   });
 }
 
+void Child::wait_for_state(char state) const {
+  wait_until(std::string("the state ") + state, [&] {
+    const std::string stat = read_kernel_file("/proc/" + std::to_string(pid_) + "/stat").value();
+    return stat.at(stat.rfind(')') + 2) == state;
+  });
+}
+
 void Child::signal(int number) const {
   if (!status_) ::kill(pid_, number);
 }

@@ -30,6 +30,8 @@ class Child {
   pid_t pid() const { return pid_; }
   std::string output() const;  // standard output and error so far
   void wait_for_output(const std::string& text);
+  void wait_for_state(char state) const;  // as /proc/PID/stat has it
+  void wait_for_stop() const { wait_for_state('T'); }
   void signal(int number) const;
 
   // Returns the exit status, or 128 and the signal.

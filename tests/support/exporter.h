@@ -20,6 +20,7 @@ class Exporter {
   // For a further scraper, which keeps its own last scrape. Safe in any thread.
   Scrape scrape_after(Scrape& last) const;
 
+  int port() const { return std::stoi(url_.substr(url_.rfind(':') + 1)); }
   Child& process() { return process_; }
 
  private:

@@ -1,8 +1,8 @@
 """The formula of docs/performance.md for kernel map memory. Kernels after 6.12 may need less."""
 
 
-def map_bytes(cpus: int, counters: int, groups: int) -> int:
-    columns = 4 + counters + 2 * groups
+def map_bytes(cpus: int, counters: int, groups: int, threads: int = 65536) -> int:
+    columns = 9 + counters + 3 * groups
     rows = max(16384, min(512 * cpus, (32 << 20) // (96 + 8 * columns)))
 
     def table(entries: int, entry_bytes: int) -> int:
@@ -10,7 +10,9 @@ def map_bytes(cpus: int, counters: int, groups: int) -> int:
 
     return (
         2 * table(rows, 80 + 8 * columns)
+        + table(threads, 152)
         + table(16384 + 128 * cpus, 64)
-        + cpus * (6500 + 80 * columns)
+        + table(1024 + 128 * cpus, 64)
+        + cpus * (5700 + 48 * columns)
         + (1 << 20)
     )

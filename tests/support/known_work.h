@@ -43,8 +43,8 @@ inline void pin(int cpu) {
   require(::sched_setaffinity(0, sizeof(set), &set) == 0, "pin");
 }
 
-inline char* map_bytes(size_t bytes) {
-  void* memory = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+inline char* map_bytes(size_t bytes, int flags = MAP_PRIVATE) {
+  void* memory = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags | MAP_ANONYMOUS, -1, 0);
   require(memory != MAP_FAILED, "mmap");
   return static_cast<char*>(memory);
 }

@@ -1,6 +1,6 @@
-// A switch storm: two tasks on one CPU pass a byte back and forth through pipes.
+// A switch storm: two tasks pass a byte back and forth through pipes.
 //
-//   pingpong CPU SECONDS TRIPS_PER_FAULT CGROUP_A [CGROUP_B]
+//   pingpong CPU[,CPU_B] SECONDS TRIPS_PER_FAULT CGROUP_A [CGROUP_B]
 //
 // With two cgroup directories the tasks are processes; with one they are threads of one process.
 // The first takes a page fault every TRIPS_PER_FAULT round trips, or never if that is 0.
@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include <array>
+#include <cstring>
 #include <thread>
 
 #include "known_work.h"
@@ -25,6 +26,7 @@ int main(int argc, char** argv) {
   std::array<int, 2> back{};
   require(::pipe(there.data()) == 0 && ::pipe(back.data()) == 0, "pipe");
   const auto echo = [&] {
+    if (const char* comma = std::strchr(argv[1], ',')) pin(std::atoi(comma + 1));
     for (char byte = 0; ::read(there[0], &byte, 1) == 1 && ::write(back[1], &byte, 1) == 1;) {
     }
   };

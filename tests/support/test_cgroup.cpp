@@ -54,13 +54,6 @@ double TestCgroup::cpu_seconds() const {
   return std::stod(stat.substr(stat.find(' ', stat.find("usage_usec")))) / 1e6;
 }
 
-double TestCgroup::stolen_since_boot() {
-  std::ifstream stat("/proc/stat");
-  std::string ticks;  // cpu user nice system idle iowait irq softirq steal
-  for (int field = 0; field < 9; ++field) stat >> ticks;
-  return std::stod(ticks) / static_cast<double>(::sysconf(_SC_CLK_TCK));
-}
-
 std::unique_ptr<Child> TestCgroup::start(const Words& command) const {
   const std::string procs = directory() + "/cgroup.procs";
   return std::make_unique<Child>(command, [&procs] { join(procs); });

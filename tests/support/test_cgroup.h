@@ -26,9 +26,6 @@ class TestCgroup {
   // The scheduler's own account, children included.
   double cpu_seconds() const;
 
-  // What a hypervisor has taken from all CPUs since this was made.
-  double stolen_seconds() const { return stolen_since_boot() - stolen_before_; }
-
   // Starts a program in it.
   std::unique_ptr<Child> start(const Words& command) const;
 
@@ -37,12 +34,10 @@ class TestCgroup {
   std::unique_ptr<Child> run_workload(const Words& steps) const;
 
  private:
-  static double stolen_since_boot();
   void make() const;
 
   std::string mount_;
   std::string path_;
-  double stolen_before_ = stolen_since_boot();
 };
 
 }  // namespace pmuscope::test

@@ -1,14 +1,13 @@
 """Running stat, diff, top and hot, and things to point them at."""
 
 import contextlib
-import functools
 import json
 import os
 import select
 import signal
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -37,23 +36,6 @@ def report(command: str, *arguments: str | Path) -> Any:
 
 def share(rows: list[dict[str, Any]], containing: str) -> float:
     return float(sum(row["share"] for row in rows if containing in row["name"]))
-
-
-def despite_withheld_switches(test: Callable[..., None]) -> Callable[..., None]:
-    """Gives a test of exact counts three attempts.
-
-    Some kernels withhold the odd switch from tracers, which moves one time slice's counts to
-    another task. A fault of ours fails every attempt.
-    """
-
-    @functools.wraps(test)
-    def attempts(**arguments: Any) -> None:
-        for _ in range(2):
-            with contextlib.suppress(AssertionError):
-                return test(**arguments)
-        return test(**arguments)
-
-    return attempts
 
 
 def has_begun(pid: int) -> bool:

@@ -4,6 +4,11 @@
 //   fault-rate=N    take N page faults a second, for ever
 //   spin=SECONDS    use this much CPU time
 //   sleeps=N        sleep N times
+//   bursts=N        N times, take 200 page faults and sleep for 20 ms
+//   populate=N      have the kernel fill N pages when it maps them
+//   renames=SECONDS take new names as fast as possible
+//   moves=A,B       join these two cgroup.procs files by turns, for ever
+//   idlers=N        start N threads that sleep for ever
 //   shootdowns=N    make N TLB flushes of a sibling thread on CPU 1, from CPU 0
 //   hold=MIB        touch this much memory and keep it
 //   name=TEXT       rename the thread
@@ -11,17 +16,23 @@
 //   join=FILE       join the cgroup that has this cgroup.procs, cgroup.threads or tasks file
 //   say=TEXT        print a line
 //   pause           sleep for ever
+//   stop            wait for SIGCONT
+//   exit-thread     end this thread alone
 //   exec=PROGRAM    do the remaining steps in another copy of this program
+//   names=N         as forks, each with a name of its own
 //   forks=N         do the remaining steps in N processes, one after the other
 //   threads=N       do the remaining steps in N threads at once
 //   beside=N        do the next N steps in another thread, and go on with the rest
+//   visit=DIR       do the remaining steps in a process in each cgroup under DIR, in turn
 //   sleepers=DIR    keep a process in each cgroup under DIR, waking every second
 //   churn=PREFIX,N  make and remove N cgroups in turn, doing the remaining steps in each
 
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstring>
@@ -82,6 +93,46 @@ void shoot_down(long count) {
   }
 }
 
+void take_new_names(double seconds) {
+  const double end = seconds_on(CLOCK_MONOTONIC) + seconds;
+  for (long i = 0; i % 64 != 0 || seconds_on(CLOCK_MONOTONIC) < end; ++i) {
+    ::prctl(PR_SET_NAME, std::to_string(i).c_str());
+    if (i % 16 == 0) fault(1);
+  }
+}
+
+[[noreturn]] void keep_moving(const std::string& files) {
+  const size_t comma = files.find(',');
+  const std::array fds = {::open(files.substr(0, comma).c_str(), O_WRONLY | O_CLOEXEC),
+                          ::open(files.substr(comma + 1).c_str(), O_WRONLY | O_CLOEXEC)};
+  for (size_t i = 0;; ++i) require(::write(fds[i % 2], "0", 1) == 1, files);
+}
+
+void start_idlers(long count) {
+  pthread_attr_t small;
+  ::pthread_attr_init(&small);
+  ::pthread_attr_setstacksize(&small, 128 << 10);
+  ::pthread_attr_setguardsize(&small, 0);
+  const auto idle = [](void*) -> void* {
+    for (;;) ::pause();
+  };
+  for (pthread_t thread{}; count > 0; --count) {
+    errno = ::pthread_create(&thread, &small, idle, nullptr);
+    require(errno == 0, "pthread_create");
+  }
+}
+
+void visit_each(const std::string& directory, Steps steps) {
+  for (const auto& entry : std::filesystem::directory_iterator(directory)) {
+    if (!entry.is_directory()) continue;
+    const pid_t child = fork_to([&] {
+      join(entry.path() / "cgroup.procs");
+      run_steps(steps);
+    });
+    ::waitpid(child, nullptr, 0);
+  }
+}
+
 void keep_sleepers(const std::string& directory) {
   for (const auto& entry : std::filesystem::directory_iterator(directory)) {
     if (!entry.is_directory()) continue;
@@ -111,6 +162,16 @@ bool run_branch(const std::string& step, const std::string& value, Steps rest) {
   const long number = std::atol(value.c_str());
   if (step == "forks") {
     for (long i = 0; i < number; ++i) ::waitpid(fork_to([&] { run_steps(rest); }), nullptr, 0);
+  } else if (step == "names") {
+    for (long i = 0; i < number; ++i) {
+      const pid_t child = fork_to([&] {
+        ::prctl(PR_SET_NAME, ("name" + std::to_string(i)).c_str());
+        run_steps(rest);
+      });
+      ::waitpid(child, nullptr, 0);
+    }
+  } else if (step == "visit") {
+    visit_each(value, rest);
   } else if (step == "threads") {
     std::vector<std::jthread> threads(number);
     for (std::jthread& thread : threads) thread = std::jthread(run_steps, rest);
@@ -143,6 +204,20 @@ void run_steps(Steps steps) {
       spin(std::atof(value.c_str()));
     } else if (step == "sleeps") {
       for (long done = 0; done < number; ++done) ::usleep(100);
+    } else if (step == "bursts") {
+      for (long done = 0; done < number; ++done, ::usleep(20'000)) fault(200);
+    } else if (step == "populate") {
+      map_bytes(number * ::sysconf(_SC_PAGESIZE), MAP_SHARED | MAP_POPULATE);
+    } else if (step == "renames") {
+      take_new_names(std::atof(value.c_str()));
+    } else if (step == "moves") {
+      keep_moving(value);
+    } else if (step == "idlers") {
+      start_idlers(number);
+    } else if (step == "stop") {
+      ::raise(SIGSTOP);
+    } else if (step == "exit-thread") {
+      ::syscall(SYS_exit, 0);
     } else if (step == "shootdowns") {
       shoot_down(number);
     } else if (step == "hold") {

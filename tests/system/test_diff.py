@@ -5,7 +5,7 @@ import re
 import pytest
 
 from processes import ROOT
-from tools import HOT_WORKLOAD, despite_withheld_switches, pmuscope
+from tools import HOT_WORKLOAD, pmuscope
 
 DATA = ROOT / "tests/unit/results/data"
 
@@ -25,7 +25,6 @@ def results(tmp_path_factory):
     return measure_a_doubling(tmp_path_factory.mktemp("results"))
 
 
-@despite_withheld_switches
 def test_a_doubling_is_marked(tmp_path):
     run = pmuscope("diff", *measure_a_doubling(tmp_path))
     assert (run.returncode, run.stderr) == (0, "")

@@ -17,7 +17,6 @@ from tools import (
     HOT_WORKLOAD,
     cgroup,
     cgroup_mount,
-    despite_withheld_switches,
     in_cgroup,
     interrupt,
     pmuscope,
@@ -51,7 +50,6 @@ def on_terminal(*arguments):
     ],
     ids=["large children", "many short children"],
 )
-@despite_withheld_switches
 def test_page_faults_of_a_forking_command_agree_with_perf(script):
     perf = subprocess.run(
         ["perf", "stat", "-x,", "-e", "page-faults", "sh", "-c", script],
@@ -67,7 +65,6 @@ def test_page_faults_of_a_forking_command_agree_with_perf(script):
     assert counted == pytest.approx(expected, rel=0.02)
 
 
-@despite_withheld_switches
 def test_cpu_time_is_the_commands_own():
     before = stolen_seconds()
     result = report("stat", "--", HOT_WORKLOAD, "time", "300")
@@ -79,7 +76,6 @@ def test_cpu_time_is_the_commands_own():
 
 
 @pytest.mark.parametrize(("script", "status"), [("exit 7", 7), ("kill -KILL $$", 137)])
-@despite_withheld_switches
 def test_the_status_and_standard_output_are_the_commands(script, status):
     result = pmuscope("stat", "--", "sh", "-c", f"echo hello; {script}")
     assert (result.returncode, result.stdout) == (status, "hello\n")
@@ -113,14 +109,12 @@ def test_the_command_inherits_nothing_of_ours():
     assert output(PMUSCOPE, "stat", "--repeat=2", "--") == 2 * output()
 
 
-@despite_withheld_switches
 def test_an_event_is_counted_or_shown_as_not_supported_but_never_as_0():
     table = pmuscope("stat", "-e", "cycles", "-e", "minor-faults", "--", "true").stderr
     assert re.search(r"(<not supported>|<not counted>| [1-9][\d,]*) +cycles", table)
     assert re.search(r" [1-9][\d,]* +minor-faults", table)
 
 
-@despite_withheld_switches
 def test_ctrl_c_prints_the_counts():
     pid, terminal = on_terminal("stat", "--", "sh", "-c", f"{FAULTS}; echo ready; exec sleep 600")
     read_until(terminal, b"ready")
@@ -146,7 +140,6 @@ def test_the_duration_ends_a_command():
     )
 
 
-@despite_withheld_switches
 def test_repeats_give_mean_spread_and_counts_per_operation(tmp_path):
     # 10,000, 20,000 and 30,000 pages.
     (tmp_path / "runs").write_text("")
@@ -169,7 +162,6 @@ def test_progress_is_shown_on_a_terminal_only():
     os.close(terminal)
 
 
-@despite_withheld_switches
 def test_a_pid_is_counted_with_its_new_children_until_it_ends():
     with started("sh", "-c", f"{FAULTS}; echo; read line; {FAULTS}; true") as target:
         target.stdout.readline()
@@ -179,7 +171,6 @@ def test_a_pid_is_counted_with_its_new_children_until_it_ends():
             assert stat.returncode == 0
 
 
-@despite_withheld_switches
 def test_each_repeat_of_a_running_process_covers_its_own_time_alone():
     with started(HOT_WORKLOAD, "time", "600000") as target:
         result = report("stat", f"--pid={target.pid}", "--duration=100ms", "--repeat=5")
@@ -198,7 +189,6 @@ def test_the_run_in_which_a_process_ends_is_left_out_of_the_mean():
     assert result["elapsed_seconds"]["value"] >= 0.4
 
 
-@despite_withheld_switches
 def test_a_cgroup_that_is_made_again_ends_the_run_with_a_message():
     with cgroup() as target, watching(PMUSCOPE, "stat", "--json", f"--cgroup={target}") as stat:
         subprocess.run(in_cgroup(target, *FAULTS.split()), check=True)
@@ -210,7 +200,6 @@ def test_a_cgroup_that_is_made_again_ends_the_run_with_a_message():
 
 
 @pytest.mark.parametrize("form", ["directory", "label"])
-@despite_withheld_switches
 def test_a_cgroup_is_counted_with_its_descendants_alone(form):
     with cgroup() as parent, cgroup(parent) as child, cgroup() as sibling:
         flags = [f"--cgroup={parent}"]
@@ -222,7 +211,6 @@ def test_a_cgroup_is_counted_with_its_descendants_alone(form):
             assert faults(interrupt(stat)) == pytest.approx(40000, rel=0.02)
 
 
-@despite_withheld_switches
 def test_a_command_is_counted_from_inside_a_pid_namespace():
     command = ["unshare", "--pid", "--fork", "--mount-proc", PMUSCOPE, "stat", "--"]
     result = subprocess.run([*command, *FAULTS.split()], capture_output=True, text=True, check=True)

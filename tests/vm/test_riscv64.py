@@ -20,13 +20,13 @@ def test_rotation_is_reported_with_its_remedy():
         "check --events={dTLB-load-misses},{iTLB-load-misses}",
         f"check {events}",
         f"rotate_every 100; check {events}",
-        f"serve {events}; scrape | grep ^pmuscope_rotated_groups",
+        f"serve {events}; scrape | grep ^pmuscope_rotated_groups; grep -c rotates log",
     )
     assert "status 0" in fitting and "rotates" not in fitting
     assert "3 groups do not fit" in rotated and "every 4 ms" in rotated
     assert "100 to /sys/bus/event_source/devices/cpu/perf_event_mux_interval_ms" in rotated
     assert "every 100 ms" in slowly and "perf_event_mux_interval_ms" not in slowly
-    assert metric.split() == ["pmuscope_rotated_groups", "3"]
+    assert metric.split() == ["pmuscope_rotated_groups", "3", "1"]
 
 
 def test_an_event_that_counts_only_alone_is_absent():

@@ -1,10 +1,13 @@
 """The oldest and the current kernels, cgroup v1, hotplug and capabilities."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import yaml
 
+from chart import CHART
 from exporter import parse_exposition, total
 from guest import X86_5_10, X86_6_1, X86_6_12, Guest
 from kernel_memory import map_bytes
@@ -41,20 +44,34 @@ def with_setpriv(machine):
     return Guest(machine, PROGRAMS[:2], programs=[Path("/usr/bin/setpriv")])
 
 
-@pytest.mark.parametrize(
-    ("machine", "cgroups"),
-    [(X86_5_10, "v2"), (X86_6_1, "v2"), (X86_6_12, "v2"), (X86_5_10, "v1")],
-    ids=["5.10", "6.1", "6.12", "5.10-v1"],
-)
-def test_the_kernel_tests_pass(machine, cgroups):
-    output = Guest(machine, PROGRAMS, cgroups=cgroups).check("kernel_tests --gtest_brief=1", 900)
-    assert int(re.search(r"PASSED  \] (\d+) tests", output)[1]) >= 35
+KERNELS = {
+    "5.10": (X86_5_10, "v2"),
+    "6.1": (X86_6_1, "v2"),
+    "6.12": (X86_6_12, "v2"),
+    "5.10-v1": (X86_5_10, "v1"),
+}
+
+
+@pytest.fixture(scope="module")
+def kernel_runs(request):
+    """Of the chosen tests. Each guest takes one host thread, so two run at a time."""
+    chosen = [name for name in KERNELS if any(f"[{name}]" in i.name for i in request.session.items)]
+    script = "PMUSCOPE_GUEST=1 kernel_tests --gtest_brief=1"
+    guests = {name: Guest(KERNELS[name][0], PROGRAMS, cgroups=KERNELS[name][1]) for name in chosen}
+    with ThreadPoolExecutor(2) as pool:
+        return {name: pool.submit(guest.check, script, 900) for name, guest in guests.items()}
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_kernel_tests_pass(kernel_runs, kernel):
+    output = kernel_runs[kernel].result()
+    assert int(re.search(r"PASSED  \] (\d+) tests", output)[1]) >= 60
 
 
 def test_a_cpu_that_goes_offline_and_returns_counts_again():
     script = f"""{SHELL}
         cpu 3 0
-        serve pmuscope
+        serve pmuscope --events=page-faults,page-faults:u
         work before 5 3000; scrape
         cpu 5 0; cpu 5 1; cpu 3 1; sleep 1
         work returned 5 8000; work late 3 5000; scrape
@@ -65,7 +82,9 @@ def test_a_cpu_that_goes_offline_and_returns_counts_again():
     assert faults(first, "before") == faults(second, "before") == pytest.approx(3000, abs=50)
     assert faults(second, "returned") == pytest.approx(8000, abs=50)
     assert faults(second, "late") == pytest.approx(5000, abs=50)
-    node = "pmuscope_node_page_faults_total"
+    counted = total(second, "pmuscope_cgroup_page_faults_u_total", 'cgroup="/returned"')
+    assert counted == pytest.approx(8000, abs=50), "its counters were not opened again"
+    node = "pmuscope_node_page_faults_u_total"
     assert 13000 < second[node] - first[node] < 16000, "no spike"
 
 
@@ -86,7 +105,7 @@ def test_bpf_and_perfmon_are_enough_unless_the_kernel_is_more_paranoid():
         echo 3 >/proc/sys/kernel/perf_event_paranoid
         {ONLY_BPF_AND_PERFMON} pmuscope || echo "status $?"
         echo 2 >/proc/sys/kernel/perf_event_paranoid
-        serve {ONLY_BPF_AND_PERFMON} pmuscope
+        serve {ONLY_BPF_AND_PERFMON} pmuscope --events=page-faults:u
         cpu 1 0; cpu 1 1; sleep 1
         work known 1 8000; scrape
     """
@@ -94,7 +113,8 @@ def test_bpf_and_perfmon_are_enough_unless_the_kernel_is_more_paranoid():
     refusal = output.partition("status 1")[0]
     assert "perf_event_paranoid" in refusal and "CAP_SYS_ADMIN" in refusal
     assert "legacyCapabilities" in refusal and "not supported" not in refusal
-    assert faults(scrapes(output)[0], "known") == pytest.approx(8000, abs=50)
+    counted = total(scrapes(output)[0], "pmuscope_cgroup_page_faults_u_total", 'cgroup="/known"')
+    assert counted == pytest.approx(8000, abs=50)
 
 
 def test_the_locked_memory_limit_of_5_10_is_named():
@@ -112,7 +132,7 @@ def test_kernel_memory_follows_the_formula_on_a_large_machine():
     guest = Guest(X86_6_12, PROGRAMS[:2], cpus=255, kernel_arguments="maxcpus=2")
     script = f"""{SHELL}
         grep -x 0-254 /sys/devices/system/cpu/possible
-        serve pmuscope
+        serve pmuscope --events=page-faults,page-faults:u
         work known 1 8000; scrape
         for info in $(grep -l map_id /proc/$!/fdinfo/*); do grep memlock $info; done
     """
@@ -120,3 +140,11 @@ def test_kernel_memory_follows_the_formula_on_a_large_machine():
     assert faults(scrapes(output)[0], "known") == pytest.approx(8000, abs=50)
     measured = sum(map(int, re.findall(r"memlock:\s+(\d+)", output)))
     assert measured == pytest.approx(map_bytes(cpus=255, counters=1, groups=0), rel=0.03)
+
+
+def test_50_000_threads_fit_the_charts_memory_limit_on_a_large_machine():
+    limit = yaml.safe_load((CHART / "values.yaml").read_text())["resources"]["limits"]["memory"]
+    default_threads, exporter_bytes = 65536, 64 << 20
+    assert 0.9 * default_threads > 50_000, "one cgroup may take nine tenths"
+    needed = map_bytes(cpus=256, counters=5, groups=1, threads=default_threads) + exporter_bytes
+    assert needed < int(limit.removesuffix("Mi")) << 20

@@ -2,63 +2,81 @@
 
 #include "engine/columns.h"
 #include "engine/hook_cost.h"
-#include "engine/idle_time.h"
+#include "engine/row_reader.h"
+#include "engine/suspend_watch.h"
+#include "events/thread_counts.h"
 #include "support/temp_dir.h"
-#include "workload/liveness.h"
 #include "workload/memory.h"
 
 namespace pmuscope::test {
 namespace {
 
+using namespace std::chrono_literals;
+
+Plan mixed_plan() {
+  const auto counted = [](std::string encoding, std::vector<size_t> counters,
+                          std::optional<size_t> group = {}) {
+    return PlannedEvent{
+        .counters = std::move(counters), .group = group, .origins = {{"", std::move(encoding)}}};
+  };
+  return {.events = {{.source = Source::kCpuTime},
+                     counted("generic:page-faults", {0}),
+                     counted("generic:page-faults:u", {1}),
+                     counted("0x1+0x2", {2, 3}, 0),
+                     counted("0x3", {4}, 1)},
+          .counters = {{}, {}, {.group = 0}, {.group = 0}, {.group = 1}},
+          .groups = {"0", "1"}};
+}
+
+using Places = std::vector<size_t>;
+
 TEST(Columns, AGroupsTimesFollowItsLeader) {
-  const Plan plan{.events = {{.source = Source::kCpuTime},
-                             {.counters = {0}},
-                             {.counters = {1, 2}, .group = 0},
-                             {.counters = {3}, .group = 1}},
-                  .counters = {{}, {.group = 0}, {.group = 0}, {.group = 1}},
-                  .groups = {"0", "1"}};
-  const auto [layout, leaders] = columns_of(plan);
-  EXPECT_EQ(leaders, 0b1010);
-  EXPECT_EQ(layout.columns, 12);
-  EXPECT_EQ(layout.events[1].columns, (std::vector<size_t>{4}));
-  EXPECT_EQ(layout.events[2].columns, (std::vector<size_t>{5, 8}));
-  EXPECT_EQ(layout.groups[0].running_column, 7);
-  EXPECT_EQ(layout.groups[1].enabled_column, 10);
+  const auto [layout, counters] = columns_of(mixed_plan());
+  constexpr size_t kFirst = PMU_FIXED_COLUMNS;
+  EXPECT_EQ(layout.columns, kFirst + 11);
+  EXPECT_EQ(layout.events[0].columns, Places{PMU_CLOCK_NS});
+  EXPECT_EQ(layout.events[1].columns, Places{kFirst});
+  EXPECT_EQ(layout.events[3].columns, (Places{kFirst + 2, kFirst + 6}));
+  EXPECT_EQ(layout.groups[0].running_column, kFirst + 4);
+  EXPECT_EQ(layout.groups[1].enabled_column, kFirst + 8);
+  EXPECT_EQ(counters[3].leader_column, kFirst + 2);
+  EXPECT_TRUE(counters[0].known_by_threads);
+  EXPECT_FALSE(counters[1].known_by_threads);
 }
 
-TEST(HookCost, ChargesCostWhatTheTimedOnesDid) {
-  HookCost cost(100e-9);
-  const std::vector<double> costs = cost.advance(
-      {{.calls = 1000}, {.calls = 1000, .charges = 500, .timed_charges = 10, .timed_ns = 20000}});
-  EXPECT_DOUBLE_EQ(costs[0], 100e-6);
-  EXPECT_DOUBLE_EQ(costs[1], 100e-6 + 500 * 2e-6);
-  EXPECT_DOUBLE_EQ(cost.total_seconds(), 1200e-6);
+TEST(Columns, AnEventFromThreadCountsNeedsNoCounterUnlessItHasAModifier) {
+  const Plan plan = with_thread_counts(mixed_plan());
+  EXPECT_EQ(plan.counters.size(), 4);
+  EXPECT_EQ(plan.events[1].origins.at(0).encoding, "task:min_flt+maj_flt");
+  const Layout layout = columns_of(plan).layout;
+  EXPECT_EQ(layout.events[0].columns, Places{PMU_RUNTIME_NS});
+  EXPECT_EQ(layout.events[1].columns, (Places{PMU_MINOR_FAULTS, PMU_MAJOR_FAULTS}));
+  EXPECT_EQ(layout.events[2].columns, Places{PMU_FIXED_COLUMNS});
 }
 
-TEST(IdleTime, IncludesIoWaitAndItsShareOfInterrupts) {
-  const TempDir procfs;
-  procfs.write(
-      "stat",
-      "cpu  9 9 9 9 9 9 9\ncpu0 10 20 20 400 50 30 70\ncpu13 0 0 0 7 0 0 0\nintr 1 2 3 4 5 6 7\n");
-  const std::map<int, CpuTimes> times = read_cpu_times({.procfs = procfs.path()});
-  EXPECT_EQ(times.size(), 2);
-  EXPECT_DOUBLE_EQ(idle_ns_between({}, times.at(0)), 4.5e9 + 0.9e9);
-  EXPECT_EQ(idle_ns_between({}, times.at(13)), 7e7);
-  EXPECT_EQ(idle_ns_between(times.at(0), times.at(0)), 0);
+TEST(HookCost, AddsCallsAndInterruptsToWhatTheProgramsTimed) {
+  pmu_cpu_stats stats{};
+  stats.hooks[PMU_HOOK_SWITCH] = {.calls = 1000, .ns = 50'000};
+  stats.hooks[PMU_HOOK_OVERFLOW] = {.calls = 10};
+  const CallCosts calls{.switch_seconds = 100e-9, .other_seconds = 40e-9};
+  const HookCost::ByHook seconds = HookCost(calls, 2e-6, true).between({}, stats);
+  EXPECT_DOUBLE_EQ(seconds[PMU_HOOK_SWITCH], 150e-6);
+  EXPECT_DOUBLE_EQ(seconds[PMU_HOOK_OVERFLOW], 20.4e-6);
+  EXPECT_DOUBLE_EQ(HookCost(calls, 2e-6, false).between({}, stats)[PMU_HOOK_OVERFLOW], 0.4e-6);
 }
 
-TEST(Liveness, NeedsTheSameNameAndNoZombie) {
-  const TempDir procfs;
-  procfs.write("1/stat", "1 (a) Z (b) S 0");
-  procfs.write("2/stat", "2 (dead) Z 0");
-  procfs.write("3/stat", "3 (kworker/0:1-events) I 0");
-  const HostPaths paths{.procfs = procfs.path()};
-  EXPECT_TRUE(process_lives(paths, 1, "a) Z (b"));
-  EXPECT_FALSE(process_lives(paths, 1, "a"));
-  EXPECT_FALSE(process_lives(paths, 2, "dead"));
-  EXPECT_TRUE(process_lives(paths, 3, "kworker/0:1"));
-  EXPECT_TRUE(process_lives(paths, 3, "kworker"));
-  EXPECT_FALSE(process_lives(paths, 4, "gone"));
+TEST(Suspend, IsNoticedOnceAndALateReadingIsNot) {
+  SuspendWatch watch(5s);
+  EXPECT_FALSE(watch.has_resumed(4s));
+  EXPECT_FALSE(watch.has_resumed(5s));
+  EXPECT_TRUE(watch.has_resumed(65s));
+  EXPECT_FALSE(watch.has_resumed(65s));
+}
+
+TEST(Suspend, TheJumpOfACounterThatWasResetIsDropped) {
+  EXPECT_EQ(credible_count(uint64_t{1} << 47, 60), 0);
+  EXPECT_EQ(credible_count(static_cast<uint64_t>(-3), 60), 0);
+  EXPECT_EQ(credible_count(60 * 30'000'000'000, 60), 1.8e12);
 }
 
 TEST(MemoryReader, ReadsABoundedNumberACallAndReachesAll) {

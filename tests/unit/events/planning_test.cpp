@@ -1,6 +1,7 @@
 #include <random>
 
 #include "events/catalog.h"
+#include "events/cpu_counters.h"
 #include "events/denial.h"
 #include "made_up_host.h"
 
@@ -227,12 +228,12 @@ TEST_F(Planning, EachCoreTypeOfAHybridCpuGetsItsOwnEncoding) {
 TEST_F(Planning, ACoreTypeOpensNoGroupThatItLacks) {
   host.alder_lake();
   trials.counters = 8;
-  const auto fds = open_counters(plan("itlb-walk-cycles"), host.paths(), 5);
-  ASSERT_TRUE(fds);
-  ASSERT_EQ(fds->size(), 1U);
-  EXPECT_FALSE(fds->at(0));
+  const auto counters = open_cpu_counters(plan("itlb-walk-cycles"), host.paths(), 5, {});
+  ASSERT_TRUE(counters);
+  ASSERT_EQ(counters->fds.size(), 1U);
+  EXPECT_FALSE(counters->fds.at(0));
   host.write("sys/devices/system/cpu/online", "0-4,6-7");
-  EXPECT_FALSE(open_counters(plan("itlb-walk-cycles"), host.paths(), 5));
+  EXPECT_FALSE(open_cpu_counters(plan("itlb-walk-cycles"), host.paths(), 5, {}));
 }
 
 TEST_F(Planning, AScaleGoesWithTheNameAndNotWithTheCounter) {

@@ -6,20 +6,20 @@ namespace pmuscope::test {
 namespace {
 
 std::optional<double> after_window(Account& account, double count, double enabled, double running) {
-  account.add({enabled, 0, count, enabled, running});
-  return account.settle(small_layout()).events[kHardware];
+  account.add({enabled, 0, count, enabled, running, 0});
+  return account.settle(small_layout(), {0}).events[kHardware];
 }
 
 TEST(Account, ScalesEachWindowAndNotTheTotals) {
   Account account(small_layout());
   EXPECT_EQ(after_window(account, 100, 10, 5), 200);
   EXPECT_EQ(after_window(account, 1, 10, 10), 201);
-  EXPECT_EQ(account.settle(small_layout()).counted_ns[0], 15);
+  EXPECT_EQ(account.settle(small_layout(), {0}).counted_ns[0], 15);
 }
 
 TEST(Account, SlicesThatTheCounterMissedStillWeigh) {
   Account account(small_layout());
-  account.add({10, 0, 0, 10, 0});
+  account.add({10, 0, 0, 10, 0, 0});
   EXPECT_EQ(after_window(account, 100, 10, 10), 200);
 }
 
@@ -34,10 +34,20 @@ TEST(Account, EventsThatShareACounterBothGetItsCount) {
   layout.events.push_back(layout.events[kHardware]);
   Account account(layout);
   for (const double total : {100, 200}) {
-    account.add({10, 0, 100, 10, 10});
-    EXPECT_EQ(account.settle(layout).events[kHardware], total);
-    EXPECT_EQ(account.settle(layout).events.back(), total);
+    account.add({10, 0, 100, 10, 10, 0});
+    EXPECT_EQ(account.settle(layout, {0}).events[kHardware], total);
+    EXPECT_EQ(account.settle(layout, {0}).events.back(), total);
   }
+}
+
+TEST(Account, CoverageIsTheGroupsOwnRatioOfCpuTime) {
+  Account account(small_layout());
+  account.add({28, 0, 5, 11, 11, 0});  // the scheduler's clock is well ahead of the counter's
+  EXPECT_EQ(account.settle(small_layout(), {0}).counted_ns[0], 28);
+  account.add({100, 0, 5, 20, 10, 20});
+  EXPECT_EQ(account.settle(small_layout(), {0}).counted_ns[0], 28 + 25);
+  account.add({8, 0, 0, 0, 0, 0});  // no sample fell on this work
+  EXPECT_EQ(account.settle(small_layout(), {0.5}).counted_ns[0], 28 + 25 + 4);
 }
 
 TEST(Account, AGlimpseIsNotBlownUp) {
@@ -53,8 +63,8 @@ TEST(Account, ALongStarvationEndsWithoutASpike) {
 
 TEST(Account, AGroupThatTheCoreLacksIsAbsent) {
   Account account(small_layout());
-  account.add({10, 3, 0, 0, 0});
-  EXPECT_EQ(account.settle(small_layout()), (Totals{{10, 3, std::nullopt}, {0}}));
+  account.add({10, 3, 0, 0, 0, 10});
+  EXPECT_EQ(account.settle(small_layout(), {0}), (Totals{{10, 3, std::nullopt}, {0}}));
 }
 
 }  // namespace

@@ -16,13 +16,18 @@ constexpr const char* kGolden = TESTS_DIR "/golden.prom";
 Plan sample_plan() {
   return {
       .events =
-          {{"task-clock", "cpu_seconds", Source::kCpuTime, {}, {}, {{"software", "hook:clock"}}},
+          {{"task-clock",
+            "cpu_seconds",
+            Source::kCpuTime,
+            {},
+            {},
+            {{"software", "task:sum_exec_runtime"}}},
            {"context-switches",
             "context_switches",
             Source::kSwitches,
             {},
             {},
-            {{"software", "hook:sched_switch"}}},
+            {{"software", "task:nvcsw+nivcsw"}}},
            {"dtlb-walks", "dtlb_walks", Source::kCounters, {0, 1}, 0, {{"cpu", "0x0e08+0x0e49"}}}},
       .missing = {{"LLC-loads", "llc_loads", "not_supported", ""}},
       .groups = {"0"},
@@ -55,8 +60,11 @@ Report sample_report() {
            .process_overflows = 3},
       .memory = {{"/kubepods/pod1/cccc", {8388608, 4194304}}},
       .kernel_overflows = 1,
+      .thread_overflows = 4,
+      .missed_switches = 5,
       .overhead_seconds = 0.125,
       .exact_seconds = 60,
+      .sampling_periods = {0, 0, 10007},
       .cpus = 8,
       .collect_duration = std::chrono::milliseconds(500)};
 }

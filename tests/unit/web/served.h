@@ -12,7 +12,7 @@
 namespace pmuscope::test {
 
 inline Routes routes_serving(const std::string& body) {
-  return {.metrics = [body] { return [body](const Sink& sink) { sink(body); }; },
+  return {.metrics = [body] { return Exposition{[body](const Sink& sink) { sink(body); }}; },
           .healthy = [] { return true; },
           .version = "1.2.3"};
 }

@@ -112,14 +112,14 @@ TEST(WebServer, CompressesWithGzipAlone) {
 
 TEST(WebServer, FailedScrapeIsNeverASuccess) {
   Routes routes = routes_serving("");
-  routes.metrics = []() -> std::function<void(const Sink&)> { throw Error("no maps"); };
+  routes.metrics = []() -> Exposition { throw Error("no maps"); };
   EXPECT_THAT(Served(routes).exchange("GET /metrics HTTP/1.0\r\n\r\n"),
               testing::AllOf(StartsWith("HTTP/1.1 500"), EndsWith("no maps\n")));
   routes.metrics = [] {
-    return [](const Sink& sink) {
+    return Exposition{[](const Sink& sink) {
       sink(random_text(100'000));
       throw Error("half way");
-    };
+    }};
   };
   EXPECT_EQ(status_of(Served(routes).client().Get("/metrics")), 0);
 }
@@ -171,7 +171,7 @@ TEST(WebServer, StalledClientsBlockNobodyAndHoldFewSnapshots) {
   Routes routes = routes_serving("");
   routes.metrics = [&] {
     if (snapshot.use_count() > static_cast<long>(2 * web_limits::kScrapes)) too_many = true;
-    return [snapshot](const Sink& sink) { sink(*snapshot); };
+    return Exposition{[snapshot](const Sink& sink) { sink(*snapshot); }};
   };
   std::vector<Fd> stalled;  // outlive the server, which must stop all the same
   const Served served(routes);

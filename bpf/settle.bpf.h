@@ -1,0 +1,163 @@
+// To settle a thread is to add what the kernel has counted for it since the last time to the row
+// of its owner. Doing that late loses nothing, so it is done only when the owner changes, when the
+// thread ends and at a sweep, and never at a switch.
+#pragma once
+
+#include "messages.bpf.h"
+#include "rows.bpf.h"
+#include "thread_table.bpf.h"
+
+const volatile __u8 excluded_cpus[PMU_MAX_CPUS / 8] = {};
+
+// All the work of a thread that began later is counted, however late the thread is found.
+volatile __u64 counting_since_ns = ~0ULL;
+
+// By pmu_hook. The exporter writes it. A hook that must stay in place returns at once instead.
+volatile __u8 detached[PMU_OPTIONAL_HOOKS] = {};
+
+enum visit_flag {
+  IN_EPOCH_1 = 1,
+  IF_IT_RAN = 2,   // do nothing for a known thread that has not run
+  CENSUS = 4,      // make a row even if there is no work
+  KEEP_OWNER = 8,  // do not look at its cgroup or name, and leave an unknown thread alone
+  RENAMED = 16,    // its process is about to get the name that is given
+  NAMELESS = 32,   // and has had too many
+  MOVED = 64,      // it has just changed cgroup
+  FORKED = 128,
+  EXITING = 256,
+  FREEING = 512,
+};
+
+static __always_inline bool is_excluded(__u32 cpu) {
+  return (excluded_cpus[cpu % PMU_MAX_CPUS / 8] >> (cpu % 8)) & 1;
+}
+
+static __always_inline void settle(struct thread* thread, struct task_struct* task, __u64 how) {
+  const struct thread_counts now = counts_of(task, false);
+  // What was read from a task that has been freed meanwhile is no longer its own.
+  if (*(volatile __u8*)&thread->freed && !(how & FREEING)) return;
+  __u64 any = how & CENSUS;
+  for (int i = 0; i < PMU_THREAD_COUNTS; i++) any |= now.of[i] ^ thread->settled.of[i];
+  if (!any) return;
+  if (thread->owner.cgroup_id != NOBODY && !thread->on_excluded_cpu) {
+    __u64* row = row_of(how & IN_EPOCH_1, &thread->owner);
+    if (!row) return;
+    for (int i = 0; i < PMU_THREAD_COUNTS; i++) {
+      const __s64 growth = (__s64)(now.of[i] - thread->settled.of[i]);
+      if (growth > 0) __sync_fetch_and_add(row + i, growth);
+    }
+  }
+  thread->settled = now;
+}
+
+static __always_inline __u32 hash_of(struct comm name) {
+  return ((name.words[0] * 0x9e3779b97f4a7c15 + name.words[1]) * 0x9e3779b97f4a7c15) >> 32;
+}
+
+// A name that is found changed twice running is as restless as one that was seen to change.
+static __always_inline void set_thread_owner(struct thread* thread, const struct identity* who,
+                                             __u64 how) {
+  const __u32 name_hash = hash_of(who->comm);
+  if (how & NAMELESS) {
+    thread->restlessness = RESTLESS;
+  } else if (how & (RENAMED | FORKED) || (name_hash == thread->name_hash && !(how & EXITING))) {
+    thread->restlessness = 0;
+  } else if (name_hash != thread->name_hash && thread->restlessness < RESTLESS) {
+    thread->restlessness++;
+  }
+  thread->name_hash = name_hash;
+  set_key(&thread->owner, *who);
+  if (thread->restlessness >= RESTLESS) drop_name(&thread->owner);
+}
+
+// For a thread that is not in the table. If it finds no place, all its work waits for its exit.
+static __noinline void meet(struct task_struct* task, const struct identity* who, __u64 how) {
+  // One that is exiting without a place has been counted whole.
+  if (who->cgroup_id == NOBODY || (BPF_CORE_READ(task, flags) & PF_EXITING && !(how & EXITING))) {
+    return;
+  }
+  struct thread thread = {.owner.cpu = PMU_ANY_CPU,
+                          .on_excluded_cpu = is_excluded(BPF_CORE_READ(task, wake_cpu))};
+  set_thread_owner(&thread, who, how | FORKED);
+  const bool is_older = has_target() || BPF_CORE_READ(task, start_time) < counting_since_ns;
+  if (is_older && !(how & FORKED)) thread.settled = counts_of(task, false);
+  if (enter_thread((__u64)task, &thread)) return;
+  struct pmu_cpu_stats* totals = own_entry(&stats);
+  if (totals) totals->unlisted_threads++;
+  if (how & EXITING) settle(&thread, task, how);
+}
+
+static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm new_name) {
+  struct task_struct* task = (struct task_struct*)address;
+  struct thread* thread = bpf_map_lookup_elem(&threads, &address);
+  // The entry may be that of an earlier task at this address.
+  if (thread && (how & FORKED || (thread->freed && !(how & KEEP_OWNER)))) {
+    forget_thread(address, thread);
+    thread = NULL;
+  }
+  if (how & KEEP_OWNER || (thread && thread->exited)) {
+    if (!thread) return;
+    settle(thread, task, how & ~CENSUS);
+    if (how & FREEING) forget_thread(address, thread);
+    return;
+  }
+
+  struct identity who = identify(task, false);
+  if (how & RENAMED && process_by != PMU_BY_NONE) who.comm = new_name;
+  if (who.cgroup_id != NOBODY) announce((__u64)who.cgroup, who.cgroup_id);
+  if (!thread) {
+    meet(task, &who, how);
+    if (how & FORKED) return;
+    thread = bpf_map_lookup_elem(&threads, &address);
+    if (!thread) return;
+  }
+
+  // Nobody knows when a change came that no hook was there for. Most come early in a task's life.
+  const bool moved = who.cgroup_id != thread->owner.cgroup_id;
+  const bool came_unseen =
+      !(how & (RENAMED | MOVED)) && (moved ? detached[PMU_HOOK_MOVE] : detached[PMU_HOOK_RENAME]);
+  if (came_unseen) set_thread_owner(thread, &who, how);
+  settle(thread, task, how);
+  if (!came_unseen) set_thread_owner(thread, &who, how);
+  if (how & EXITING) thread->exited = true;
+}
+
+// Settles a thread and brings its owner up to date. Takes visit_flags. Global, to be verified once.
+__noinline int visit(__u64 address, __u64 how, __u64 name0, __u64 name1) {
+  if (how & (IF_IT_RAN | KEEP_OWNER)) {
+    const struct thread* thread = bpf_map_lookup_elem(&threads, &address);
+    if (!thread && how & KEEP_OWNER) return 0;
+    if (thread && how & IF_IT_RAN &&
+        thread->settled.of[PMU_RUNTIME_NS] ==
+            BPF_CORE_READ((struct task_struct*)address, se.sum_exec_runtime)) {
+      return 0;
+    }
+  }
+  if (claim(address)) {
+    visit_claimed(address, how, (struct comm){{name0, name1}});
+    release(address);
+  } else if (how & (RENAMED | MOVED)) {
+    request(PMU_WANTS_SWEEP);
+  }
+  return 0;
+}
+
+// Null after the last thread of the process.
+static __always_inline struct task_struct* next_thread(struct task_struct* task) {
+  void* node = BPF_CORE_READ(task, thread_node.next);
+  struct signal_struct* signal = BPF_CORE_READ(task, signal);
+  if (!node || node == &signal->thread_head) return NULL;
+  return node - bpf_core_field_offset(task->thread_node);
+}
+
+// Visits all threads of a process; a sweep finds those of a very large one.
+__noinline int visit_process(__u64 leader, __u64 how, __u64 name0, __u64 name1) {
+  struct task_struct* task = (struct task_struct*)leader;
+  for (int i = 0; i < 256; i++) {
+    visit((__u64)task, how, name0, name1);
+    task = next_thread(task);
+    if (!task) return 0;
+  }
+  request(PMU_WANTS_SWEEP);
+  return 0;
+}

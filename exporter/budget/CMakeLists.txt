@@ -1,0 +1,1 @@
+pmuscope_module(budget pmuscope_base)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <random>
+#include <vector>
+
+#include "budget/sampling_period.h"
+#include "engine/columns.h"
+#include "engine/cpu_set.h"
+#include "engine/hook_cost.h"
+
+namespace pmuscope {
+
+// Keeps the periods of each CPU's counters and of its tick at what that CPU can afford.
+class SamplingRates {
+ public:
+  SamplingRates(const Plan& plan, const Columns& columns, const HostPaths& paths,
+                const HookCost& cost, size_t cpus);
+
+  // `limit` is the share of the CPU that sampling may take. A CPU that is exact is not interrupted.
+  void adjust(Time now, size_t index, const CpuSet::Cpu& cpu, const Probe::CpuStats& stats,
+              double limit);
+
+  // Of all CPUs; 0 if none samples the counter at its overflows.
+  double longest_period(size_t counter) const;
+
+  // What one overflow costs, as far as the calls so far tell.
+  double overflow_seconds(const pmu_cpu_stats& stats) const;
+
+ private:
+  struct CpuRates {
+    std::vector<SamplingPeriod> periods;  // by counter
+    bool sampling = false;
+    uint64_t openings = 0;
+    uint64_t tick_ns = 0;
+    uint64_t ticks = 0;
+    uint64_t idle_ticks = 0;
+  };
+
+  double most_interrupts(Time now);
+  double call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const;
+  void adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats,
+                   double limit);
+
+  const Plan& plan_;
+  const Columns& columns_;
+  const HostPaths& paths_;
+  const HookCost& cost_;
+  Time limit_read_at_{};
+  double most_interrupts_ = 0;      // a second, well below where the kernel throttles
+  std::vector<double> peak_rates_;  // by counter; 0 for one that needs no interrupt
+  std::vector<CpuRates> cpus_;
+  std::minstd_rand random_{std::random_device()()};
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <linux/bpf.h>
+#include <sys/syscall.h>
+
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+#include "base/fd.h"
+#include "base/file.h"
+#include "kernel/expect.h"
+#include "support/known_work.h"
+
+namespace pmuscope::test {
+
+// The default of serve, which the tests' exporter otherwise turns off.
+inline const std::string kBudget = "--overhead.budget=1";
+
+// A ping-pong between two cgroups. One side takes a page fault every few round trips.
+struct Storm {
+  TestCgroup both;
+  TestCgroup faulting{both, "faulting"};
+  TestCgroup other{both, "other"};
+  std::unique_ptr<Child> pair;
+  double faults = 0;
+
+  Storm(const std::string& cpus, double seconds, int trips_per_fault = 8)
+      : both("storm" + std::to_string(trips_per_fault)),
+        pair(faulting.start({built("pingpong"), cpus, std::to_string(seconds),
+                             std::to_string(trips_per_fault), faulting.directory(),
+                             other.directory()})) {}
+
+  void finish() {
+    ASSERT_EQ(pair->wait(), 0) << pair->output();
+    double ignored = 0;
+    std::istringstream(pair->output()) >> ignored >> ignored >> faults;
+  }
+};
+
+// Whether no count was an estimate between two scrapes in a row.
+inline bool is_exact(Exporter& exporter) {
+  const double before = exporter.scrape().sum("pmuscope_exact_seconds_total");
+  return exporter.scrape().sum("pmuscope_exact_seconds_total") > before;
+}
+
+// The links that a process holds to a BPF program, by the kernel's account: their ids by
+// descriptor.
+inline std::map<int, uint32_t> links_to(pid_t pid, const std::string& program) {
+  std::map<int, uint32_t> links;
+  for (const auto& entry :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/fdinfo")) {
+    const std::string info = read_kernel_file(entry.path()).value_or("");
+    if (info.find("link_id:") == std::string::npos) continue;
+    const auto field = [&info](const std::string& name) {
+      return static_cast<uint32_t>(std::stoul(info.substr(info.find(name) + name.size())));
+    };
+    bpf_attr by_id{};
+    by_id.prog_id = field("prog_id:");
+    const Fd fd(static_cast<int>(::syscall(SYS_bpf, BPF_PROG_GET_FD_BY_ID, &by_id, 12)));
+    bpf_prog_info described{};
+    bpf_attr query{};
+    query.info = {static_cast<uint32_t>(fd.get()), offsetof(bpf_prog_info, ifindex),
+                  reinterpret_cast<uintptr_t>(&described)};
+    ::syscall(SYS_bpf, BPF_OBJ_GET_INFO_BY_FD, &query, sizeof(query.info));
+    if (described.name == program) links[std::stoi(entry.path().filename())] = field("link_id:");
+  }
+  return links;
+}
+
+inline bool is_attached(Exporter& exporter, const std::string& program) {
+  return !links_to(exporter.process().pid(), program).empty();
+}
+
+}  // namespace pmuscope::test

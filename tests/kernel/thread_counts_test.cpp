@@ -1,0 +1,202 @@
+// CPU time, faults and switches, against the kernel's own accounts, with default flags.
+
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "engine/engine.h"
+#include "kernel/storm.h"
+
+namespace pmuscope::test {
+namespace {
+
+// Of the cgroups, together.
+void expect_accounted(const Scrape& scrape, const std::vector<const TestCgroup*>& cgroups,
+                      const rusage& usage) {
+  double faults = 0;
+  double switches = 0;
+  for (const TestCgroup* cgroup : cgroups) {
+    EXPECT_THAT(scrape.cgroup("cpu_seconds", cgroup->path()),
+                within_percent(2, cgroup->cpu_seconds()))
+        << cgroup->path();
+    faults += scrape.cgroup("page_faults", cgroup->path());
+    switches += scrape.cgroup("context_switches", cgroup->path());
+  }
+  EXPECT_THAT(faults, within_percent(2, faults_of(usage)));
+  EXPECT_THAT(switches, within_percent(2, static_cast<double>(usage.ru_nvcsw + usage.ru_nivcsw)));
+}
+
+// Enough that what a process does before it joins its cgroup is well under 2%.
+const Words kWork = {"faults=20000", "sleeps=2000"};
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+// Of an ended process, rusage lacks each thread's last switch.
+rusage usage_when_stopped(const Child& child) {
+  siginfo_t info{};
+  rusage usage{};
+  child.wait_for_stop();
+  ::usleep(200'000);  // until its other threads have stopped too
+  require(::syscall(SYS_waitid, P_PID, child.pid(), &info, WSTOPPED | WNOWAIT, &usage) == 0,
+          "waitid");
+  return usage;
+}
+
+class InAStorm : public testing::TestWithParam<std::string> {};
+
+TEST_P(InAStorm, BothSidesAndANeighbourInBurstsAreExact) {
+  Exporter exporter({kBudget});
+  Storm storm(GetParam(), 3, 1);
+  const TestCgroup neighbour("bursts");
+  const rusage usage = neighbour.run_workload({"pin=1", "bursts=100", "sleeps=500"})->usage();
+  storm.finish();
+  const Scrape scrape = exporter.scrape();
+  expect_accounted(scrape, {&storm.faulting, &storm.other}, storm.pair->usage());
+  expect_accounted(scrape, {&neighbour}, usage);
+  EXPECT_THAT(scrape.cgroup("page_faults", storm.faulting.path()), faults_and_start(storm.faults));
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpus, InAStorm, testing::Values("1", "1,0"));
+
+TEST(ThreadCounts, AThreadThatWorksBrieflyInAStormAndSleepsForGood) {
+  Exporter exporter({kBudget, "--process.by=pid"});
+  Storm storm("1", 2);
+  ::sleep(1);
+  const TestCgroup cgroup("asleep");
+  const auto sleeper = cgroup.start_workload({"pin=1", "spin=0.002", "stop"});
+  const rusage usage = usage_when_stopped(*sleeper);
+  storm.finish();
+
+  const Scrape scrape = exporter.scrape();
+  const LabelMap pid = {{"pid", std::to_string(sleeper->pid())}};
+  EXPECT_GT(cgroup.cpu_seconds(), 0.002);
+  EXPECT_THAT(scrape.cgroup("cpu_seconds", cgroup.path()), within_percent(2, cgroup.cpu_seconds()));
+  EXPECT_EQ(scrape.sum("pmuscope_process_page_faults_total", pid), faults_of(usage));
+  EXPECT_EQ(scrape.sum("pmuscope_process_context_switches_total", pid),
+            usage.ru_nvcsw + usage.ru_nivcsw);
+}
+
+TEST(ThreadCounts, AZombieIsCountedWholeAndOnce) {
+  Exporter exporter({kBudget});
+  const TestCgroup cgroup("zombie");
+  const auto zombie = cgroup.start_workload(kWork + Words{"hold=32"});
+  zombie->wait_for_state('Z');
+  const Scrape unreaped = exporter.scrape();
+  zombie->wait();
+  expect_accounted(unreaped, {&cgroup}, zombie->usage());
+  ::usleep(200'000);  // until the kernel has freed it
+  expect_accounted(exporter.scrape(), {&cgroup}, zombie->usage());
+}
+
+TEST(ThreadCounts, AnExecByASecondThread) {
+  Exporter exporter({kBudget});
+  const TestCgroup cgroup("exec");
+  const TempDir directory;
+  const std::string second = directory.path() + "/second";
+  std::filesystem::create_symlink(built("workload"), second);
+  // The thread execs while the first one waits to join it.
+  const Words later = {"faults=5000", "exec=" + second, "faults=8000", "sleeps=500"};
+  const auto child = cgroup.run_workload(Words{"name=first"} + kWork + Words{"threads=1"} + later);
+  const Scrape scrape = exporter.scrape();
+  expect_accounted(scrape, {&cgroup}, child->usage());
+  EXPECT_THAT(scrape.process("page_faults", cgroup.path(), "first"), faults_and_start(25000));
+  EXPECT_THAT(scrape.process("page_faults", cgroup.path(), "second"), faults_and_start(8000));
+}
+
+// More than 256 threads are left to a sweep.
+class SleepingThreads : public testing::TestWithParam<int> {};
+
+TEST_P(SleepingThreads, ThatAreMovedLeaveTheirPartBehind) {
+  Exporter exporter({kBudget});
+  const TestCgroup from("from");
+  const TestCgroup to("to");
+  const std::string idlers = "idlers=" + std::to_string(GetParam());
+  const Words after = {"faults=9000", "sleeps=500", "say=done", "stop"};
+  const auto child =
+      from.start_workload(Words{idlers, "threads=1"} + kWork + Words{"stop"} + after);
+  usage_when_stopped(*child);
+  to.write("cgroup.procs", std::to_string(child->pid()));
+  ::usleep(500'000);
+  child->signal(SIGCONT);
+  child->wait_for_output("done");
+  const rusage usage = usage_when_stopped(*child);
+  const Scrape scrape = exporter.scrape();
+  expect_accounted(scrape, {&from, &to}, usage);
+  EXPECT_THAT(scrape.cgroup("page_faults", to.path()), faults_and_start(9000));
+}
+
+INSTANTIATE_TEST_SUITE_P(Threads, SleepingThreads, testing::Values(2, 300));
+
+TEST(ThreadCounts, AProcessWhoseFirstThreadHasExitedIsMovedToo) {
+  Exporter exporter({kBudget});
+  const TestCgroup from("from");
+  const TestCgroup to("to");
+  const auto child = from.start_workload(
+      {"beside=4", "sleeps=1000", "faults=3000", "stop", "faults=9000", "exit-thread"});
+  child->wait_for_state('Z');
+  wait_until("the first part",
+             [&] { return exporter.scrape().cgroup("page_faults", from.path()) >= 3000; });
+  ::usleep(500'000);  // until it has stopped
+  to.write("cgroup.procs", std::to_string(child->pid()));
+  child->signal(SIGCONT);
+  child->wait();
+  EXPECT_THAT(exporter.scrape().cgroup("page_faults", to.path()), faults_and_start(9000));
+}
+
+TEST(ThreadCounts, AThreadThatIsOlderThanTheExporterCountsFromItsStart) {
+  const TestCgroup cgroup("older");
+  const auto child = cgroup.start_workload({"faults=20000", "stop", "faults=3000"});
+  child->wait_for_stop();
+  Exporter exporter({kBudget});
+  child->signal(SIGCONT);
+  child->wait();
+  EXPECT_THAT(exporter.scrape().cgroup("page_faults", cgroup.path()), faults_and_start(3000));
+}
+
+TEST(ThreadCounts, FaultsThatTheKernelTakesCountUnlessThereIsAModifier) {
+  Exporter exporter({"--events=page-faults,page-faults:u"});
+  const TestCgroup cgroup("populate");
+  const rusage usage = cgroup.run_workload({"populate=10000"})->usage();
+  const Scrape scrape = exporter.scrape();
+  EXPECT_GT(faults_of(usage), 10000 / 16);  // each may bring in the pages around it
+  EXPECT_THAT(scrape.cgroup("page_faults", cgroup.path()),
+              testing::DoubleNear(faults_of(usage), 50));
+  EXPECT_THAT(scrape.cgroup("page_faults_u", cgroup.path()), faults_and_start(1));
+}
+
+// To the engine, a hook whose link is closed behind its back is a kernel that withholds switches.
+void withhold_all_switches() {
+  const auto links = links_to(::getpid(), "on_switch");
+  ASSERT_EQ(links.size(), 1);
+  ::dup2(STDERR_FILENO, links.begin()->first);
+}
+
+TEST(WithheldSwitches, AreCountedAndCostATargetNothing) {
+  const TestCgroup cgroup("withheld");
+  const TestCgroup neighbour("neighbour");
+  EngineOptions options{.events = "page-faults", .process_by = PMU_BY_NONE, .budget = std::nullopt};
+  options.cgroupfs = test_hierarchy();
+  options.target = cgroup_target(cgroup.directory());
+  Engine engine(options);
+  const auto before = engine.collect();
+  const rusage seen = cgroup.run_workload(kWork)->usage();
+  const auto between = engine.collect();
+  withhold_all_switches();
+  const rusage unseen = cgroup.run_workload(kWork)->usage();
+  neighbour.run_workload(kWork);
+  const auto after = engine.collect();
+
+  EXPECT_LT(between->missed_switches - before->missed_switches, seen.ru_nvcsw / 2);
+  EXPECT_GE(after->missed_switches - between->missed_switches, unseen.ru_nvcsw);
+  const Totals totals = growth_between(*before, *after);
+  const long switches = seen.ru_nvcsw + seen.ru_nivcsw + unseen.ru_nvcsw + unseen.ru_nivcsw;
+  EXPECT_THAT(totals.events.at(1).value_or(0), within_percent(2, static_cast<double>(switches)));
+  EXPECT_THAT(totals.events.at(2).value_or(0),
+              within_percent(2, faults_of(seen) + faults_of(unseen)));
+}
+
+}  // namespace
+}  // namespace pmuscope::test
