@@ -43,8 +43,8 @@ def play(stage: scene.Stage, server: Prometheus) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    place = {"host": scene.on_host, "guest": scene.in_guest}[sys.argv[1]]
-    with contextlib.suppress(KeyboardInterrupt), place() as stage, scene.watching(stage) as server:
+    place = scene.on_host() if sys.argv[1] == "host" else scene.in_guest()
+    with contextlib.suppress(KeyboardInterrupt), place as stage, scene.watching(stage) as server:
         play(stage, server)
         print("Ctrl-C stops everything.")
         signal.pause()

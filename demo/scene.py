@@ -47,12 +47,13 @@ class Stage:
 
 
 @contextlib.contextmanager
-def in_guest() -> Iterator[Stage]:
+def in_guest(storm: bool = False) -> Iterator[Stage]:
+    """In a storm the workloads keep yielding to each other, and the exporter has to sample."""
     guest = Guest(RISCV64, ["pmuscope", "tlb_workload"], files={"/workloads": _WORKLOADS}, cpus=1)
-    # An emulated context switch is so slow that any budget would be exceeded.
-    script = (
-        f"pmuscope {_EVENTS} --overhead.budget=off & sh -e /workloads /sys/fs/cgroup tlb_workload"
-    )
+    # An emulated switch or overflow is so slow that the default budget pays for very few.
+    budget, how = ("5", "--yield-every=1000") if storm else ("off", "")
+    serve = f"pmuscope {_EVENTS} --overhead.budget={budget}"
+    script = f"{serve} & sh -e /workloads /sys/fs/cgroup tlb_workload {how}"
     with guest.start(script) as running:
         running.wait_for("listening on")
         yield Stage("riscv64-guest", running.address, lambda: running.send(""))
@@ -90,8 +91,8 @@ def shortened(rules: str) -> str:
         for item in [group, *group["rules"]]:
             for key in item.keys() & {"interval", "for", "expr"}:
                 item[key] = re.sub(r"\b(\d+)([hm])\b", _shorter_duration, item[key])
-                # A new series' value is divided by its window, in seconds.
-                item[key] = re.sub(r"(offset (\d+)s\) / )\d+", r"\g<1>\2", item[key])
+                # Some values are divided by their window, in seconds.
+                item[key] = re.sub(r"((?:offset |\[)(\d+)s\]?\) / )\d+", r"\g<1>\2", item[key])
     return str(yaml.safe_dump(document))
 
 

@@ -23,6 +23,11 @@ export const thresholds = {
   /** Counters that ran for less than this share of the CPU time are not trusted. */
   coverage: 0.1,
   /**
+   * On a node that samples, a cgroup is judged only if its TLB walks in one rate window are worth
+   * this many samples, or would be at three times the negligible rate.
+   */
+  samples: 30,
+  /**
    * Both sides of a comparison are this quantile of their window. A rise must fill the rest of
    * the recent window to be seen, and the rest of the history to become the new baseline.
    */

@@ -33,6 +33,8 @@ class Node:
     cluster: str = ""
     down: tuple[float, float] = (math.inf, math.inf)
     """After this stretch the exporter counts from 0 again."""
+    dtlb_period: float = 0
+    """Data TLB walks that one sample stands for; 0 if they are counted exactly."""
 
     def labels(self) -> dict[str, str]:
         return {"cluster": self.cluster, "job": self.job, "instance": self.instance}
@@ -104,6 +106,13 @@ class Noise:
         self._drift[name] = self._drift.get(name, 0) * self._memory + push
         return math.exp(self._drift[name] + self._random.gauss(0, self._size))
 
+    def count(self, mean: float) -> int:
+        """A number of chance events."""
+        events = 0
+        while (mean := mean - self._random.expovariate(1)) > 0:
+            events += 1
+        return events
+
 
 def selector(name: str, labels: dict[str, str]) -> str:
     return f"{name}{{{','.join(f'{k}={json.dumps(v)}' for k, v in labels.items() if v)}}}"
@@ -138,6 +147,8 @@ class Fleet:
             yield series("pmuscope_node_info", labels | {"cpu_model": node.cpu_model}, up)
             yield series("pmuscope_node_cpu_seconds_total", labels, up)
             yield series("pmuscope_event_info", labels | {"event": "cycles", "group": "0"}, up)
+            period = [one and node.dtlb_period for one in up]
+            yield series("pmuscope_sampling_period", labels | {"event": "dtlb_walks"}, period)
             # It stands still, as in a storm of switches.
             yield series("pmuscope_exact_seconds_total", labels, up)
 
@@ -151,6 +162,9 @@ class Fleet:
             since = max(minute - interval, cgroup.start)
             if (seconds := 60 * (min(minute, cgroup.end) - since)) > 0:
                 rates = cgroup.work(since, noise)
+                if period := cgroup.node.dtlb_period:
+                    samples = noise.count(rates["dtlb_walks"] * seconds / period)
+                    rates["dtlb_walks"] = samples * period / seconds
                 totals = {stem: totals[stem] + rates[stem] * seconds for stem in totals}
             if cgroup.node.is_down(minute):
                 totals = dict.fromkeys(totals, 0)

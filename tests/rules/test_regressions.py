@@ -99,6 +99,21 @@ def cron_job(workload, minutes, period, length, **changes):
     return [Cgroup(workload, start, start + length, revision="", **changes) for start in starts]
 
 
+def test_sampled_counts_are_judged_only_where_there_are_enough(tmp_path):
+    at, end = 2 * HOUR, 8 * HOUR
+    # A neighbour with 30 walks per 1,000 instructions, at the least rate of ten samples a second.
+    storm = Node("node-4", dtlb_period=1.35e7)
+    cases = [
+        Quiet([Cgroup(f"small-{n}", cpus=0.025, dtlb=0.1 * n, node=storm)], judged=False)
+        for n in range(1, 9)
+    ]
+    cases.append(Quiet([Cgroup("large", node=storm)]))
+    cases.append(
+        Fires(DATA, [Cgroup("step", dtlb=step(at, 1, 3), node=storm)], at, at + 45, 6 * HOUR)
+    )
+    check(tmp_path, cases, end)
+
+
 @INTERVALS
 def test_regressions_after_two_hours_of_history(tmp_path, intervals):
     at = 2 * HOUR

@@ -38,7 +38,7 @@ export function exporterPanels(
     graph({
       title: "Mode: exact (100%) or sampled (0%)",
       description:
-        "The share of time during which every context switch was counted. In a storm of switches the exporter samples, to stay within --overhead.budget: node totals stay exact, and each cgroup's part is an estimate.",
+        "The share of time during which no count was an estimate. In a storm of switches the exporter samples hardware events, to stay within --overhead.budget. CPU time, switches and page faults stay exact.",
       width: 8,
       unit: "percentunit",
       lines: lines(figures.exact, "min"),
@@ -46,7 +46,7 @@ export function exporterPanels(
     graph({
       title: "Cost of counting",
       description:
-        "Time in the context-switch hook, as a share of the node's CPUs. --overhead.budget bounds it.",
+        "Time in pmuscope's BPF programs and their interrupts, as a share of the node's CPUs. --overhead.budget bounds it.",
       width: 8,
       unit: "percentunit",
       lines: lines(figures.overhead, "max"),

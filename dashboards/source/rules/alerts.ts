@@ -145,7 +145,6 @@ const health = [
   }),
   alert({
     // The second term finds a table that filled before the first scrape and has stayed full.
-    // Sampling also sends some work to (other), and that is no overflow.
     name: "PmuscopeOverflow",
     expr: `group by (${INSTANCE}) ${block(
       lines(

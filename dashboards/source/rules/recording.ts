@@ -48,6 +48,18 @@ const cgroupCoverage = lines(
   `/ ignoring (group) group_left () ${perSecond("cpu_seconds")}`,
 );
 
+/** Cgroups for which a sample more or less would look like a change. */
+function tooFewSamples({ tlb, walks }: (typeof TLBS)[number]): string {
+  const period = scraped("pmuscope_sampling_period", `event="${walks}"`);
+  const least = `on (${TARGET}) group_left () (${thresholds.samples} * max_over_time(${period}[${RATE}]) / ${windows.rate * 60})`;
+  return block(
+    lines(
+      `3 * ${thresholds.negligibleWalks[tlb]} / 1000 * ${perSecond("instructions")} < ${least}`,
+      `and ${perSecond(walks)} < ${least}`,
+    ),
+  );
+}
+
 /** The instructions of the cgroups whose ratios mean something, with revision and CPU model. */
 const judged: Rule = {
   record: recorded.judged,
@@ -64,6 +76,7 @@ const judged: Rule = {
         `unless ignoring (group) ${block(
           lines(`${cgroupCoverage} < ${thresholds.coverage}`, ONLY_ALERT_GROUPS),
         )}`,
+        ...TLBS.map((tlb) => `unless ${tooFewSamples(tlb)}`),
       ),
     )}`,
     joinLabel(

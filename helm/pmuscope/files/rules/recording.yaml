@@ -39,6 +39,30 @@ groups:
                 unless on (cluster, job, instance, group) pmuscope_event_info{event=~"instructions|cycles|itlb_walks|dtlb_walks"}
               )
             )
+            unless (
+              3 * 0.05 / 1000 * (
+                (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                  and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+                or rate(pmuscope_cgroup_instructions_total[5m])
+              ) < on (cluster, job, instance) group_left () (30 * max_over_time(pmuscope_sampling_period{event="itlb_walks"}[5m]) / 300)
+              and (
+                (pmuscope_cgroup_itlb_walks_total unless pmuscope_cgroup_itlb_walks_total offset 5m) / 300
+                  and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+                or rate(pmuscope_cgroup_itlb_walks_total[5m])
+              ) < on (cluster, job, instance) group_left () (30 * max_over_time(pmuscope_sampling_period{event="itlb_walks"}[5m]) / 300)
+            )
+            unless (
+              3 * 0.1 / 1000 * (
+                (pmuscope_cgroup_instructions_total unless pmuscope_cgroup_instructions_total offset 5m) / 300
+                  and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+                or rate(pmuscope_cgroup_instructions_total[5m])
+              ) < on (cluster, job, instance) group_left () (30 * max_over_time(pmuscope_sampling_period{event="dtlb_walks"}[5m]) / 300)
+              and (
+                (pmuscope_cgroup_dtlb_walks_total unless pmuscope_cgroup_dtlb_walks_total offset 5m) / 300
+                  and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+                or rate(pmuscope_cgroup_dtlb_walks_total[5m])
+              ) < on (cluster, job, instance) group_left () (30 * max_over_time(pmuscope_sampling_period{event="dtlb_walks"}[5m]) / 300)
+            )
           )
           * on (cluster, job, instance, cgroup) group_left (revision) topk by (cluster, job, instance, cgroup) (1, (
             pmuscope_cgroup_info
