@@ -8,7 +8,6 @@ services:
     build:
       context: ..
       dockerfile: Containerfile
-    command: ["--path.procfs=/host/proc"]
     user: "0"
     read_only: true
     cap_drop: [ALL]
@@ -16,7 +15,6 @@ services:
     cap_add: [BPF, PERFMON, SYS_ADMIN, SYS_RESOURCE]
     volumes:
       - /sys/fs/cgroup:/sys/fs/cgroup:ro
-      - /proc:/host/proc:ro
 
   prometheus:
     image: prom/prometheus:v3.5.0

@@ -40,7 +40,6 @@ spec:
           args:
             - serve
             - --web.listen-address=:{{ .Values.service.port }}
-            - --path.procfs=/host/proc
             {{- if .Values.config }}
             - --config.file=/etc/pmuscope/config/pmuscope.yaml
             {{- end }}
@@ -73,7 +72,6 @@ spec:
           volumeMounts:
             # Over the container's own view of it, so that commands run by `kubectl exec` need no flag.
             - {name: cgroup, mountPath: /sys/fs/cgroup, readOnly: true}
-            - {name: proc, mountPath: /host/proc, readOnly: true}
             {{- if .Values.config }}
             - {name: config, mountPath: /etc/pmuscope/config, readOnly: true}
             {{- end }}
@@ -84,8 +82,6 @@ spec:
       volumes:
         - name: cgroup
           hostPath: {path: /sys/fs/cgroup, type: Directory}
-        - name: proc
-          hostPath: {path: /proc, type: Directory}
         {{- if .Values.config }}
         - name: config
           configMap:
