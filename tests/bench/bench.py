@@ -5,9 +5,10 @@ import os
 import platform
 import resource
 
+from ceiling import life_ceiling, switch_ceiling
 from redis_cost import redis_cost
-from scale import kernel_memory, scrape_cost, switch_cost_by_cgroups
-from switch_cost import exact_cost, storm_accuracy, storm_cost
+from scale import kernel_memory, many_threads, scrape_cost, switch_cost_by_cgroups
+from switch_cost import exact_cost, reported_cost, storm_accuracy, storm_cost
 
 from soak import soak
 
@@ -22,11 +23,15 @@ def full_soak() -> None:
 
 SECTIONS = {
     "switch": exact_cost,
+    "reported": reported_cost,
+    "ceiling": switch_ceiling,
+    "life": life_ceiling,
     "storm": storm_cost,
     "accuracy": storm_accuracy,
     "redis": redis_cost,
     "scrape": scrape_cost,
     "cgroups": switch_cost_by_cgroups,
+    "threads": many_threads,
     "memory": kernel_memory,
     "soak": full_soak,
 }

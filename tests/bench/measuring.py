@@ -3,20 +3,23 @@
 import contextlib
 import os
 import random
-import signal
 import statistics
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from cgroups import FOLLOW, Cgroup
-from exporter import exporter
+from exporter import Exporter, exporter
 from processes import BUILD, running, wait_for
 
 Tool = Callable[[], AbstractContextManager[object]]
 
 EVENTS = "cpu-clock,page-faults,context-switches,cpu-migrations"
+# Counters that any x86 host has: one that is really read, and one that overflows.
+TSC = "msr/tsc/"
+WITH_COUNTERS = f"--events=default,{TSC},page-faults:u"
 NO_TOOL = "no tool"
 PERF = "perf stat --for-each-cgroup"
 PERF_BPF = "perf stat --bpf-counters"
@@ -34,8 +37,11 @@ def until_ready(command: Sequence[str | Path], ready: str) -> Iterator[None]:
 
         wait_for(printed, f"{command[0]} to count")
         yield
-        process.send_signal(signal.SIGINT)
-        process.wait()
+
+
+def cpu_seconds(serving: Exporter) -> float:
+    # This clock covers all the process's threads, also those that have ended.
+    return time.clock_gettime((~serving.process.pid << 3) | 2)
 
 
 def empty_hook() -> Tool:
@@ -46,16 +52,21 @@ def pmuscope(*flags: str) -> Tool:
     return lambda: exporter(FOLLOW, *flags)
 
 
+def perf(cgroups: Sequence[Cgroup], events: str, *flags: str) -> Tool:
+    names = ",".join(cgroup.path[1:] for cgroup in cgroups)
+    # Its first interval shows that it counts; the next ones come while the load runs.
+    command = [os.environ["PMUSCOPE_PERF"], "stat", "-a", "-x,", "-I", "1000", "-e", events]
+    ready = f",{cgroups[0].path[1:]}," if cgroups else ""
+    return lambda: until_ready([*command, *flags, "--for-each-cgroup", names], ready)
+
+
 def peers(cgroups: Sequence[Cgroup]) -> dict[str, Tool]:
     """No tool, and both of perf's ways to count for many cgroups."""
-    names = ",".join(cgroup.path[1:] for cgroup in cgroups)
-
-    def perf(*flags: str) -> Tool:
-        # Its first interval shows that it counts; the next ones come while the load runs.
-        command = [os.environ["PMUSCOPE_PERF"], "stat", "-a", "-x,", "-I", "1000", "-e", EVENTS]
-        return lambda: until_ready([*command, *flags, "--for-each-cgroup", names], "page-faults")
-
-    return {NO_TOOL: contextlib.nullcontext, PERF: perf(), PERF_BPF: perf("--bpf-counters")}
+    return {
+        NO_TOOL: contextlib.nullcontext,
+        PERF: perf(cgroups, EVENTS),
+        PERF_BPF: perf(cgroups, EVENTS, "--bpf-counters"),
+    }
 
 
 def interleave(

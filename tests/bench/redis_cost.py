@@ -1,20 +1,33 @@
 """What counting costs a real server."""
 
+import contextlib
 import os
 import subprocess
+from collections.abc import Iterator
 from math import sqrt
 from statistics import mean, stdev
 
 from measuring import NO_TOOL, interleave, peers, pmuscope, print_goal, print_table, spread
 
-from cgroups import own_cgroup
+from cgroups import Cgroup, own_cgroup
 from processes import free_port, running, wait_for
+
+
+@contextlib.contextmanager
+def redis(cgroup: Cgroup) -> Iterator[str]:
+    """A server on CPU 1. Gives its port."""
+    port = str(free_port())
+    server = ["taskset", "-c", "1", "redis-server", "--bind", "127.0.0.1", "--port", port]
+    with running([*server, "--save", ""]) as process:
+        (cgroup.directory / "cgroup.procs").write_text(str(process.pid))
+        ping = ["redis-cli", "-p", port, "ping"]
+        wait_for(lambda: subprocess.run(ping, capture_output=True).returncode == 0, "Redis")
+        yield port
 
 
 def redis_cost() -> None:
     """Throughput that Redis, in its own cgroup, loses under redis-benchmark with default flags."""
     rounds = int(os.environ["PMUSCOPE_REDIS_ROUNDS"])
-    port = str(free_port())
 
     def requests_per_second(cpu: str, requests: int) -> float:
         command = ["taskset", "-c", cpu, "redis-benchmark", "-p", port, "-t", "get", "--csv"]
@@ -32,11 +45,7 @@ def redis_cost() -> None:
 
     with own_cgroup("bench") as top:
         cgroups = [top.child(f"c{i:03}") for i in range(100)]
-        server = ["taskset", "-c", "1", "redis-server", "--bind", "127.0.0.1", "--port", port]
-        with running([*server, "--save", ""]) as redis:
-            (cgroups[0].directory / "cgroup.procs").write_text(str(redis.pid))
-            ping = ["redis-cli", "-p", port, "ping"]
-            wait_for(lambda: subprocess.run(ping, capture_output=True).returncode == 0, "Redis")
+        with redis(cgroups[0]) as port:
             tools = {**peers(cgroups), "no tool again": peers([])[NO_TOOL], "pmuscope": pmuscope()}
             results = interleave(tools, loads, rounds)
     for name, by_tool in results.items():

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from measuring import Tool, interleave, print_goal, print_table, spread, until_ready
-from switch_cost import EXACT, switch_ns
+from measuring import Tool, cpu_seconds, interleave, print_goal, print_table, spread, until_ready
+from switch_cost import EXACT_WITH_TSC, switch_ns
 
 from cgroups import FOLLOW, Cgroup, own_cgroup
 from exporter import Exporter, exporter
@@ -34,11 +34,6 @@ def wait_for_cgroups(serving: Exporter, count: int) -> None:
         return sum("cgroup_info" in s and "containerd" in s for s in serving.scrape()) >= count
 
     wait_for(seen, f"{count} cgroups to be exported")
-
-
-def cpu_seconds(serving: Exporter) -> float:
-    # This clock covers all the process's threads, also those that have ended.
-    return time.clock_gettime((~serving.process.pid << 3) | 2)
 
 
 def scrape_cost() -> None:
@@ -83,7 +78,7 @@ def switch_cost_by_cgroups() -> None:
 
             @contextlib.contextmanager
             def counting() -> Iterator[None]:
-                with exporter(FOLLOW, *EXACT):
+                with exporter(FOLLOW, *EXACT_WITH_TSC):
                     time.sleep(1.1)  # until every cgroup has a row
                     yield
 
@@ -97,13 +92,33 @@ def switch_cost_by_cgroups() -> None:
     print_table(["cgroups", "ns added"], rows)
 
 
+def map_memory(serving: Exporter) -> int:
+    infos = [path.read_text() for path in Path(f"/proc/{serving.process.pid}/fdinfo").iterdir()]
+    ids = {int(info.split("map_id:")[1].split()[0]) for info in infos if "map_id:" in info}
+    maps = json.loads(subprocess.check_output(["bpftool", "--json", "map", "show"]))
+    return int(sum(entry["bytes_memlock"] for entry in maps if entry["id"] in ids))
+
+
+def many_threads() -> None:
+    """Scrapes with default flags, beside 25,000 threads."""
+    with own_cgroup("threads") as top, exporter(FOLLOW) as serving:
+        steps = [top.join, "idlers=25000", "say=ready", "pause"]
+        with until_ready([BUILD / "workload", *steps], "ready"):
+            scrapes = [serving.scrape() for _ in range(10)]
+            megabytes = serving.status_kib("VmHWM") * 1024 / 1e6, map_memory(serving) / 1e6
+    first, *later = (1e3 * scrape["pmuscope_collect_duration_seconds"] for scrape in scrapes)
+    print(
+        f"collecting takes {first:.1f} ms when all have run, and {spread(later, 1)} when none has"
+    )
+    print("peak RSS {:.1f} MB, kernel maps {:.1f} MB".format(*megabytes))
+    print_goal("threads without a place", scrapes[-1]['pmuscope_overflow_total{table="thread"}'], 0)
+    print_goal("MB in all", sum(megabytes), (256 << 20) / 1e6)
+
+
 def kernel_memory() -> None:
     """Memory of the BPF maps by bpftool, beside the formula."""
-    with exporter("--events=page-faults") as serving:
-        infos = [path.read_text() for path in Path(f"/proc/{serving.process.pid}/fdinfo").iterdir()]
-        ids = {int(info.split("map_id:")[1].split()[0]) for info in infos if "map_id:" in info}
-        maps = json.loads(subprocess.check_output(["bpftool", "--json", "map", "show"]))
-    measured = sum(entry["bytes_memlock"] for entry in maps if entry["id"] in ids)
+    with exporter("--events=page-faults:u") as serving:
+        measured = map_memory(serving)
     cpus = int(Path("/sys/devices/system/cpu/possible").read_text().rpartition("-")[2]) + 1
     print(f"{cpus} CPUs, one software counter: bpftool {measured / 1e6:.2f} MB,", end=" ")
     print(f"formula {map_bytes(cpus, counters=1, groups=0) / 1e6:.2f} MB")
