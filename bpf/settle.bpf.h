@@ -122,16 +122,19 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
   if (how & EXITING) thread->exited = true;
 }
 
+// A very short run may end before the scheduler's clock has moved.
+static __always_inline bool has_run(const struct thread* thread, struct task_struct* task) {
+  return thread->settled.of[PMU_RUNTIME_NS] != BPF_CORE_READ(task, se.sum_exec_runtime) ||
+         thread->settled.of[PMU_SWITCHES] !=
+             BPF_CORE_READ(task, nvcsw) + BPF_CORE_READ(task, nivcsw);
+}
+
 // Settles a thread and brings its owner up to date. Takes visit_flags. Global, to be verified once.
 __noinline int visit(__u64 address, __u64 how, __u64 name0, __u64 name1) {
   if (how & (IF_IT_RAN | KEEP_OWNER)) {
     const struct thread* thread = bpf_map_lookup_elem(&threads, &address);
     if (!thread && how & KEEP_OWNER) return 0;
-    if (thread && how & IF_IT_RAN &&
-        thread->settled.of[PMU_RUNTIME_NS] ==
-            BPF_CORE_READ((struct task_struct*)address, se.sum_exec_runtime)) {
-      return 0;
-    }
+    if (thread && how & IF_IT_RAN && !has_run(thread, (struct task_struct*)address)) return 0;
   }
   if (claim(address)) {
     visit_claimed(address, how, (struct comm){{name0, name1}});

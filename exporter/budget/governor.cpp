@@ -8,10 +8,12 @@ void Governor::observe(Time now, double seconds, const CpuCosts& costs) {
   const double whole = budget_ * seconds;
   rest_share_ +=
       (std::min(costs.rest / whole, 4.0) - rest_share_) * std::min(1.0, seconds / kRestSeconds);
-  const double share = std::max(kShare - rest_share_, kLeastSamplingShare);
+  const double share = std::max(kShare - rest_share_, 2 * kLeastSamplingShare);
   // On a CPU that is not exact the hook returns at once; the next interval tells what that costs.
-  sampling_share_ =
-      std::clamp(share - costs.switch_hook / whole, kLeastSamplingShare, kMostSamplingShare);
+  // Sampling leaves a part of the room unspent, or a debt would never be paid.
+  constexpr double kSampledPart = 0.7;
+  sampling_share_ = std::clamp(kSampledPart * (share - costs.switch_hook / whole),
+                               kLeastSamplingShare, kMostSamplingShare);
 
   const double cost = costs.switch_hook + costs.sampling + (kShare - share) * whole;
   const Meter::Verdict verdict = meter_.add(cost, seconds, kShare * budget_);

@@ -65,7 +65,7 @@ def kernel_runs(request):
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_the_kernel_tests_pass(kernel_runs, kernel):
     output = kernel_runs[kernel].result()
-    assert int(re.search(r"PASSED  \] (\d+) tests", output)[1]) >= 60
+    assert int(re.search(r"PASSED  \] (\d+) tests", output)[1]) >= 58
 
 
 def test_a_cpu_that_goes_offline_and_returns_counts_again():

@@ -86,6 +86,14 @@ TEST(Budget, WorkThatCannotBeSkippedLeavesLessForSwitches) {
   EXPECT_TRUE(host.exact()) << "sampling would save nothing";
 }
 
+TEST(Budget, ExactCountingReturnsAfterAStormBesideWorkThatCannotBeSkipped) {
+  Host host;
+  host.run(10, 100'000, 3 * kBudget);
+  EXPECT_FALSE(host.exact());
+  host.run(150, 1000, 3 * kBudget);
+  EXPECT_TRUE(host.exact());
+}
+
 TEST(Budget, AnySteadyLoadIsWithinItOverAMinute) {
   for (int rate = 1000; rate < 1'000'000; rate += rate / 10) {
     Host host;
