@@ -91,8 +91,9 @@ def shortened(rules: str) -> str:
         for item in [group, *group["rules"]]:
             for key in item.keys() & {"interval", "for", "expr"}:
                 item[key] = re.sub(r"\b(\d+)([hm])\b", _shorter_duration, item[key])
-                # Some values are divided by their window, in seconds.
-                item[key] = re.sub(r"((?:offset |\[)(\d+)s\]?\) / )\d+", r"\g<1>\2", item[key])
+                # A new series' value is divided by its window, in seconds. The least rate of
+                # samples stays as it is, since a shorter window has fewer.
+                item[key] = re.sub(r"(offset (\d+)s\) / )\d+", r"\g<1>\2", item[key])
     return str(yaml.safe_dump(document))
 
 

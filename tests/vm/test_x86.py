@@ -44,28 +44,36 @@ def with_setpriv(machine):
     return Guest(machine, PROGRAMS[:2], programs=[Path("/usr/bin/setpriv")])
 
 
+# The oldest kernel runs every test. The others leave out the slowest that do not depend on it.
+NEWER = "-Budget.NodeTotals*:Budget.TheHooks*:Tenants.*:*RenameFlood*:Signals/*:Survival.*"
 KERNELS = {
-    "5.10": (X86_5_10, "v2"),
-    "6.1": (X86_6_1, "v2"),
-    "6.12": (X86_6_12, "v2"),
-    "5.10-v1": (X86_5_10, "v1"),
+    "5.10": (X86_5_10, "v2", "*", 60),
+    "6.1": (X86_6_1, "v2", NEWER, 45),
+    "6.12": (X86_6_12, "v2", NEWER, 45),
+    "5.10-v1": (X86_5_10, "v1", "Attribution.*:Counting.*:SeriesLife.*:*Threads*", 30),
 }
 
 
 @pytest.fixture(scope="module")
 def kernel_runs(request):
     """Of the chosen tests. Each guest takes one host thread, so two run at a time."""
-    chosen = [name for name in KERNELS if any(f"[{name}]" in i.name for i in request.session.items)]
-    script = "PMUSCOPE_GUEST=1 kernel_tests --gtest_brief=1"
-    guests = {name: Guest(KERNELS[name][0], PROGRAMS, cgroups=KERNELS[name][1]) for name in chosen}
+    names = [item.name for item in request.session.items]
     with ThreadPoolExecutor(2) as pool:
-        return {name: pool.submit(guest.check, script, 900) for name, guest in guests.items()}
+        return {
+            kernel: pool.submit(
+                Guest(machine, PROGRAMS, cgroups=cgroups).check,
+                f"PMUSCOPE_GUEST=1 kernel_tests --gtest_brief=1 --gtest_filter='{tests}'",
+                1500,
+            )
+            for kernel, (machine, cgroups, tests, _) in KERNELS.items()
+            if f"test_the_kernel_tests_pass[{kernel}]" in names
+        }
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_the_kernel_tests_pass(kernel_runs, kernel):
     output = kernel_runs[kernel].result()
-    assert int(re.search(r"PASSED  \] (\d+) tests", output)[1]) >= 58
+    assert int(re.search(r"PASSED  \] (\d+) tests", output)[1]) >= KERNELS[kernel][-1]
 
 
 def test_a_cpu_that_goes_offline_and_returns_counts_again():
