@@ -136,7 +136,8 @@ struct pmu_cpu_stats {
 enum pmu_request {
   PMU_WANTS_FLUSH,
   PMU_WANTS_SWEEP,
-  PMU_WANTS_PERIODS,  // counters overflow too often
+  PMU_WANTS_COUNTERS,  // a CPU has gone offline or come back
+  PMU_WANTS_PERIODS,   // counters overflow too often
   PMU_REQUESTS,
 };
 #define PMU_BURST_SAMPLES 64  // that is judged by the time that this many take

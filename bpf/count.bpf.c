@@ -175,7 +175,7 @@ int BPF_PROG(on_hotplug, unsigned int cpu) {
   struct cpu_state* state = own_entry(&states);
   if (!state || cpu != bpf_get_smp_processor_id()) return 0;
   state->stale = true;
-  request(PMU_WANTS_FLUSH);
+  request(PMU_WANTS_COUNTERS);
   return 0;
 }
 

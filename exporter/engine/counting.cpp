@@ -154,6 +154,8 @@ Time Counting::step() {
     }
     if (flipping_ || probe_.rows_made() > probe_.table_rows() / 2) drain(now);
   }
+  // Only root can cause this, and counts are lost until it is done, so it is not rationed.
+  if (probe_.take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
   if (probe_.take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(Clock::now());
   if (const Time now = Clock::now(); has_requests() && now >= next_requests_) serve_requests(now);
   return has_requests() ? std::min(next_interval_, next_requests_) : next_interval_;
