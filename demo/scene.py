@@ -50,8 +50,8 @@ class Stage:
 def in_guest(storm: bool = False) -> Iterator[Stage]:
     """In a storm the workloads keep yielding to each other, and the exporter has to sample."""
     guest = Guest(RISCV64, ["pmuscope", "tlb_workload"], files={"/workloads": _WORKLOADS}, cpus=1)
-    # An emulated switch or overflow is so slow that the default budget pays for very few.
-    budget, how = ("5", "--yield-every=1000") if storm else ("off", "")
+    # An emulated context switch is so slow that any budget would be exceeded.
+    budget, how = ("1", "--yield-every=1000") if storm else ("off", "")
     serve = f"pmuscope {_EVENTS} --overhead.budget={budget}"
     script = f"{serve} & sh -e /workloads /sys/fs/cgroup tlb_workload {how}"
     with guest.start(script) as running:
