@@ -93,7 +93,10 @@ def switch_cost_by_cgroups() -> None:
 
 
 def map_memory(serving: Exporter) -> int:
-    infos = [path.read_text() for path in Path(f"/proc/{serving.process.pid}/fdinfo").iterdir()]
+    infos = []
+    for path in Path(f"/proc/{serving.process.pid}/fdinfo").iterdir():
+        with contextlib.suppress(FileNotFoundError):  # the last scrape's connection has closed
+            infos.append(path.read_text())
     ids = {int(info.split("map_id:")[1].split()[0]) for info in infos if "map_id:" in info}
     maps = json.loads(subprocess.check_output(["bpftool", "--json", "map", "show"]))
     return int(sum(entry["bytes_memlock"] for entry in maps if entry["id"] in ids))
