@@ -37,7 +37,14 @@ include(cmake/bpf.cmake)
 include(cmake/module.cmake)
 
 # Each module links only those before it.
-foreach(module base events budget ledger workload probe engine metrics web hotspots results app)
+set(PMUSCOPE_MODULES
+  model base
+  events pmu planning
+  budget ledger workload probe engine
+  symbols
+  metrics web profile results
+  verify app)
+foreach(module ${PMUSCOPE_MODULES})
   add_subdirectory(exporter/${module})
 endforeach()
 include(packaging/package.cmake)

@@ -7,8 +7,8 @@ import urllib.parse
 
 import scene
 
-from processes import wait_for
-from prometheus import Prometheus
+from support.host.processes import wait_for
+from support.monitoring.prometheus import Prometheus
 
 WALKS = 'workload:pmuscope_events:per_kilo_instruction{event="dtlb_walks"}'
 

@@ -11,10 +11,10 @@ from typing import Any
 
 import yaml
 
-from exporter import exporter
-from guest import RISCV64, Guest
-from processes import BUILD, ROOT, wait_for
-from prometheus import Prometheus, prometheus
+from support.guests.guest import RISCV64, Guest
+from support.host.processes import BUILD, ROOT, wait_for
+from support.monitoring.prometheus import Prometheus, prometheus
+from support.product.exporter import exporter
 
 REGRESSING = "checkout.service"
 STEADY = "search.service"

@@ -3,12 +3,12 @@
 #include "app/command.h"
 #include "app/host_summary.h"
 #include "app/serve_options.h"
-#include "app/verify.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "engine/engine.h"
-#include "events/agreement.h"
+#include "verify/agreement.h"
+#include "verify/verify.h"
 
 namespace pmuscope {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "events/catalog.h"
-#include "events/screening.h"
+#include "planning/screening.h"
 
 namespace pmuscope {
 namespace {

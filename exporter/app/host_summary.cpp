@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "events/trial.h"
+#include "pmu/trial.h"
 
 namespace pmuscope {
 namespace {

@@ -8,11 +8,11 @@
 #include "app/output.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "events/sampling.h"
-#include "hotspots/pprof.h"
-#include "hotspots/report.h"
-#include "hotspots/symbolizer.h"
+#include "planning/sampling.h"
 #include "probe/sampler.h"
+#include "profile/hotspots.h"
+#include "profile/pprof.h"
+#include "symbols/symbolizer.h"
 #include "workload/hierarchy.h"
 
 namespace pmuscope {

@@ -8,7 +8,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "events/plan.h"
+#include "model/plan.h"
+#include "planning/planner.h"
 #include "workload/hierarchy.h"
 
 namespace pmuscope {

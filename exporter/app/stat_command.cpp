@@ -12,6 +12,7 @@
 #include "app/output.h"
 #include "base/error.h"
 #include "engine/engine.h"
+#include "planning/planner.h"
 #include "results/result_json.h"
 #include "results/stat_table.h"
 

@@ -8,6 +8,7 @@
 #include <map>
 #include <tuple>
 
+#include "base/duration.h"
 #include "base/table.h"
 #include "base/text.h"
 

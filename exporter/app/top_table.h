@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/report.h"
-#include "events/plan.h"
+#include "model/plan.h"
+#include "model/report.h"
 
 namespace pmuscope {
 

@@ -1,1 +1,1 @@
-pmuscope_module(engine pmuscope_events pmuscope_budget pmuscope_ledger pmuscope_workload pmuscope_probe)
+pmuscope_module(engine pmuscope_planning pmuscope_budget pmuscope_ledger pmuscope_workload pmuscope_probe)

@@ -1,6 +1,6 @@
 #include "engine/columns.h"
 
-#include "events/thread_counts.h"
+#include "planning/thread_counts.h"
 
 namespace pmuscope {
 

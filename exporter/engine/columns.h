@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "events/plan.h"
 #include "ledger/row.h"
+#include "model/plan.h"
 #include "probe/probe.h"
 
 namespace pmuscope {

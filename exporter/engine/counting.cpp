@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/log.h"
-#include "events/interrupt_cost.h"
+#include "pmu/interrupt_cost.h"
 
 namespace pmuscope {
 namespace {

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "engine/budget_keeper.h"
-#include "engine/report.h"
 #include "engine/row_reader.h"
 #include "engine/suspend_watch.h"
+#include "model/report.h"
 
 namespace pmuscope {
 

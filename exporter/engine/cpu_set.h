@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/cpu_list.h"
-#include "events/cpu_counters.h"
+#include "pmu/cpu_counters.h"
 #include "probe/probe.h"
 
 namespace pmuscope {

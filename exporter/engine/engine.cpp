@@ -11,7 +11,8 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "engine/counting.h"
-#include "events/thread_counts.h"
+#include "planning/planner.h"
+#include "planning/thread_counts.h"
 
 namespace pmuscope {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "base/fd.h"
 #include "engine/options.h"
-#include "engine/report.h"
-#include "events/plan.h"
+#include "model/plan.h"
+#include "model/report.h"
 #include "workload/hierarchy.h"
 #include "workload/names.h"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "events/plan.h"
+#include "model/plan.h"
 
 namespace pmuscope {
 

@@ -13,6 +13,7 @@
 #include "events/syntax.h"
 #include "events/terms.h"
 #include "events/vendor.h"
+#include "model/stem.h"
 
 namespace pmuscope {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "events/machine.h"
-#include "events/plan.h"
+#include "model/plan.h"
 
 namespace pmuscope {
 

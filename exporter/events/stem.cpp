@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/text.h"
 
@@ -39,19 +38,6 @@ bool fails_lint(std::string_view word) {
 }
 
 }  // namespace
-
-std::string stem_of(std::string_view name) {
-  std::string stem;
-  for (const char c : lower_case(name)) {
-    if (std::isalnum(static_cast<unsigned char>(c)) != 0) {
-      stem += c;
-    } else if (!stem.empty() && stem.back() != '_') {
-      stem += '_';
-    }
-  }
-  if (stem.ends_with('_')) stem.pop_back();
-  return stem;
-}
 
 std::string stem_problem(const std::string& stem) {
   if (stem.empty()) return "it has no letter or digit";

@@ -5,9 +5,6 @@
 
 namespace pmuscope {
 
-// Lower case, with one '_' for each run of other characters between letters and digits.
-std::string stem_of(std::string_view name);
-
 // Why pmuscope_node_STEM_total would be a bad metric name; empty if it is a good one.
 std::string stem_problem(const std::string& stem);
 

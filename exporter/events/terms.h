@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "events/machine.h"
-#include "events/plan.h"
 #include "events/syntax.h"
+#include "model/plan.h"
 
 namespace pmuscope {
 

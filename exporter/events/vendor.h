@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "events/machine.h"
-#include "events/plan.h"
+#include "model/plan.h"
 
 // The vendors' own event names, from libpfm4. The library starts at the first call, which must
 // come before the process has other threads.

@@ -1,1 +1,1 @@
-pmuscope_module(ledger pmuscope_base)
+pmuscope_module(ledger pmuscope_base pmuscope_model)

@@ -4,15 +4,9 @@
 #include <vector>
 
 #include "ledger/row.h"
+#include "model/snapshot.h"
 
 namespace pmuscope {
-
-struct Totals {
-  std::vector<std::optional<double>> events;  // as Layout::events; empty until first measured
-  std::vector<double> counted_ns;             // as Layout::groups
-
-  bool operator==(const Totals&) const = default;
-};
 
 // The totals of one series. Raw counts gather in a window, which is scaled for multiplexing as a
 // whole: scaling lifetime totals would let them fall, and scaling single slices would drop those

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/duration.h"
-#include "ledger/snapshot.h"
+#include "ledger/account.h"
 #include "ledger/subtree_shares.h"
 
 namespace pmuscope {

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "engine/report.h"
-#include "events/plan.h"
 #include "metrics/own_process.h"
+#include "model/plan.h"
+#include "model/report.h"
 
 namespace pmuscope {
 

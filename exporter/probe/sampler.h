@@ -6,7 +6,7 @@
 
 #include "base/cpu_list.h"
 #include "base/fd.h"
-#include "probe/samples.h"
+#include "model/samples.h"
 #include "probe/target.h"
 
 namespace pmuscope {

@@ -1,3 +1,3 @@
 find_package(nlohmann_json REQUIRED)
-pmuscope_module(results pmuscope_events)
+pmuscope_module(results pmuscope_base pmuscope_model)
 target_link_libraries(pmuscope_results PRIVATE nlohmann_json::nlohmann_json)

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "results/result.h"
+#include "model/result.h"
 
 namespace pmuscope {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "results/result.h"
+#include "model/result.h"
 
 namespace pmuscope {
 

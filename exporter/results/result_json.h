@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "results/result.h"
+#include "model/result.h"
 
 namespace pmuscope {
 

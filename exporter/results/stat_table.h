@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "results/result.h"
+#include "model/result.h"
 
 namespace pmuscope {
 

@@ -6,14 +6,10 @@
 #include <vector>
 
 #include "base/duration.h"
+#include "model/report.h"
 #include "workload/hierarchy.h"
 
 namespace pmuscope {
-
-struct CgroupMemory {
-  double anon_bytes = 0;
-  std::optional<double> anon_huge_bytes;
-};
 
 // Reads memory.stat for a bounded number of cgroups a call, the longest unread first, so that a
 // scrape's cost does not grow with their number.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/duration.h"
-#include "base/names.h"
+#include "model/names.h"
 
 namespace pmuscope {
 

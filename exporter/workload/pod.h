@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/names.h"
+#include "model/names.h"
 
 namespace pmuscope {
 

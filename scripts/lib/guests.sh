@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What tests/support/guest.py needs on the host. Source common.sh and build.sh first.
+# What tests/support/guests needs on the host. Source common.sh and build.sh first.
 
 install_guest_packages() {
   require_debian_host

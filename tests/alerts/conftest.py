@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 import scene
 
-from processes import free_port, running, wait_for
-from prometheus import Prometheus
+from support.host.processes import free_port, running, wait_for
+from support.monitoring.prometheus import Prometheus
 
 
 @contextlib.contextmanager

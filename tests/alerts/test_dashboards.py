@@ -6,7 +6,7 @@ import time
 import pytest
 from scene import REGRESSING, STEADY
 
-from boards import BOARDS, interpolate, panel_titled
+from support.monitoring.boards import BOARDS, interpolate, panel_titled
 
 PANELS = [
     pytest.param(board, panel, id=f"{name}: {panel['title']}")

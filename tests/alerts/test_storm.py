@@ -2,7 +2,7 @@
 
 import scene
 
-from processes import wait_for
+from support.host.processes import wait_for
 
 
 def test_the_alert_fires_from_samples_alone():

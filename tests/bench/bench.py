@@ -10,7 +10,7 @@ from redis_cost import redis_cost
 from scale import kernel_memory, many_threads, scrape_cost, switch_cost_by_cgroups
 from switch_cost import exact_cost, reported_cost, storm_accuracy, storm_cost
 
-from soak import soak
+from support.product.soak import soak
 
 
 def full_soak() -> None:

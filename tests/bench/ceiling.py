@@ -30,9 +30,9 @@ from measuring import (
 from redis_cost import redis
 from switch_cost import switch_ns
 
-from cgroups import FOLLOW, Cgroup, own_cgroup
-from exporter import Exporter, exporter
-from processes import BUILD, running
+from support.host.cgroups import FOLLOW, Cgroup, own_cgroup
+from support.host.processes import BUILD, running
+from support.product.exporter import Exporter, exporter
 
 SECONDS = 60
 SCRAPES = 4

@@ -1,7 +1,7 @@
 // Keeps an empty program on the switch tracepoint until it is ended.
 
 #include "empty_hook.skel.h"
-#include "support/known_work.h"
+#include "workloads/known_work.h"
 
 int main() {
   empty_hook_bpf* hook = empty_hook_bpf__open_and_load();

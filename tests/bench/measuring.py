@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from cgroups import FOLLOW, Cgroup
-from exporter import Exporter, exporter
-from processes import BUILD, running, wait_for
+from support.host.cgroups import FOLLOW, Cgroup
+from support.host.processes import BUILD, running, wait_for
+from support.product.exporter import Exporter, exporter
 
 Tool = Callable[[], AbstractContextManager[object]]
 

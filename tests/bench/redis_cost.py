@@ -9,8 +9,8 @@ from statistics import mean, stdev
 
 from measuring import NO_TOOL, interleave, peers, pmuscope, print_goal, print_table, spread
 
-from cgroups import Cgroup, own_cgroup
-from processes import free_port, running, wait_for
+from support.host.cgroups import Cgroup, own_cgroup
+from support.host.processes import free_port, running, wait_for
 
 
 @contextlib.contextmanager

@@ -11,10 +11,10 @@ from statistics import median
 from measuring import Tool, cpu_seconds, interleave, print_goal, print_table, spread, until_ready
 from switch_cost import EXACT_WITH_TSC, switch_ns
 
-from cgroups import FOLLOW, Cgroup, own_cgroup
-from exporter import Exporter, exporter
-from kernel_memory import map_bytes
-from processes import BUILD, wait_for
+from support.host.cgroups import FOLLOW, Cgroup, own_cgroup
+from support.host.processes import BUILD, wait_for
+from support.product.exporter import Exporter, exporter
+from support.product.kernel_memory import map_bytes
 
 
 @contextlib.contextmanager

@@ -19,9 +19,9 @@ from measuring import (
     spread,
 )
 
-from cgroups import FOLLOW, Cgroup, own_cgroup
-from exporter import exporter, total
-from processes import BUILD
+from support.host.cgroups import FOLLOW, Cgroup, own_cgroup
+from support.host.processes import BUILD
+from support.product.exporter import exporter, total
 
 EXACT = ("--overhead.budget=off", f"--events={EVENTS}")
 EXACT_WITH_TSC = (*EXACT, f"--events={TSC}")

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from surface import RELEASES
+from support.product.surface import RELEASES
 
 
 @pytest.fixture(scope="session", params=sorted(RELEASES.iterdir()), ids=lambda path: path.name)

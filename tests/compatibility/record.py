@@ -1,6 +1,6 @@
 """Records a release's names and files, which the compatibility suite holds later builds to.
 
-Run it as root, with tests/support on PYTHONPATH.
+Run it as root, with tests on PYTHONPATH.
 """
 
 import argparse
@@ -11,9 +11,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import surface
-from debian import output_of
-from exporter import exporter
+from support.debian.archive import output_of
+from support.product import surface
+from support.product.exporter import exporter
 
 # Every host counts these, so a record does not depend on the PMU of the host that made it.
 SOFTWARE_EVENTS = "task-clock,context-switches,page-faults,cpu-migrations"

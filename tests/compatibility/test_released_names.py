@@ -2,11 +2,11 @@
 
 import pytest
 
-import surface
-from chart import only, render
-from exporter import PMUSCOPE, exporter
-from processes import ROOT
-from tools import pmuscope
+from support.host.processes import ROOT
+from support.product import surface
+from support.product.commands import pmuscope
+from support.product.exporter import PMUSCOPE, exporter
+from support.shipping.chart import only, render
 
 
 def lost(old, new):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tools import pmuscope, report
+from support.product.commands import pmuscope, report
 
 
 def shape(value, path=""):

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "events/resolve.h"
 #include "events/stem.h"
+#include "model/stem.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace pmuscope;

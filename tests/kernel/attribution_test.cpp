@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "kernel/expect.h"
-#include "support/known_work.h"
+#include "workloads/known_work.h"
 
 namespace pmuscope::test {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/duration.h"
 #include "base/text.h"
 #include "kernel/expect.h"
-#include "support/known_work.h"
+#include "workloads/known_work.h"
 
 namespace pmuscope::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "support/exporter.h"
-#include "support/test_cgroup.h"
+#include "support/host/test_cgroup.h"
+#include "support/product/exporter.h"
 
 namespace pmuscope::test {
 

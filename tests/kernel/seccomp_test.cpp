@@ -10,7 +10,7 @@
 #include <array>
 #include <cerrno>
 
-#include "support/child.h"
+#include "support/host/child.h"
 
 namespace pmuscope::test {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/fd.h"
 #include "kernel/expect.h"
-#include "support/known_work.h"
+#include "workloads/known_work.h"
 
 namespace pmuscope::test {
 namespace {

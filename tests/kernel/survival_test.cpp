@@ -12,7 +12,7 @@
 #include "base/fd.h"
 #include "base/file.h"
 #include "kernel/expect.h"
-#include "support/known_work.h"
+#include "workloads/known_work.h"
 
 namespace pmuscope::test {
 namespace {

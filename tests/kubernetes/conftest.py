@@ -1,10 +1,10 @@
 import pytest
 
-import artifacts
-from cluster import cluster as run_cluster
-from cluster_node import node_disk
-from debian import Archive, output_of
-from release import NAMESPACE
+from support.debian.archive import Archive, output_of
+from support.shipping import artifacts
+from support.shipping.cluster import cluster as run_cluster
+from support.shipping.cluster_node import node_disk
+from support.shipping.release import NAMESPACE
 
 
 @pytest.fixture(scope="session")

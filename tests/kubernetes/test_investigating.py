@@ -6,9 +6,9 @@ import os
 import re
 import subprocess
 
-import cluster_node
-from documented import code_under
-from release import installed
+from support.product.documented import code_under
+from support.shipping import cluster_node
+from support.shipping.release import installed
 
 # Each round grows a string, which takes page faults in bash and libc.
 LOAD = "while :; do (printf -v text %1000000s); done"

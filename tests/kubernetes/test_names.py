@@ -7,11 +7,11 @@ import re
 import pytest
 import yaml
 
-import cluster_node
-from chart import only, render
-from processes import ROOT, wait_for
-from prometheus import prometheus
-from release import exporter_credentials, installed, tracing_programs
+from support.host.processes import ROOT, wait_for
+from support.monitoring.prometheus import prometheus
+from support.shipping import cluster_node
+from support.shipping.chart import only, render
+from support.shipping.release import exporter_credentials, installed, tracing_programs
 
 FAULTS = 64 * 2**20 // 4096
 MAKE_FAULTS = "/bin/dd if=/dev/zero of=/dev/null bs=64M count=1"

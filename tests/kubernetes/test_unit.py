@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-import cluster_node
-from exporter import total
-from processes import wait_for
-from release import exporter_credentials, scrape, tracing_programs
+from support.host.processes import wait_for
+from support.product.exporter import total
+from support.shipping import cluster_node
+from support.shipping.release import exporter_credentials, scrape, tracing_programs
 
 
 @pytest.fixture(scope="module")

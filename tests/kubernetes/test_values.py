@@ -6,9 +6,9 @@ import urllib.request
 
 import pytest
 
-from chart import CHART, CI_VALUES, render
-from processes import wait_for
-from release import NAMESPACE, exporter_credentials, installed
+from support.host.processes import wait_for
+from support.shipping.chart import CHART, CI_VALUES, render
+from support.shipping.release import NAMESPACE, exporter_credentials, installed
 
 
 @pytest.mark.parametrize("values", CI_VALUES, ids=lambda path: path.stem)

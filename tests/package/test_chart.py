@@ -6,11 +6,11 @@ import re
 import pytest
 import yaml
 
-from artifacts import IMAGE
-from chart import CHART, CI_VALUES, only, render
-from debian import output_of
-from exporter import PMUSCOPE
-from processes import ROOT
+from support.debian.archive import output_of
+from support.host.processes import ROOT
+from support.product.exporter import PMUSCOPE
+from support.shipping.artifacts import IMAGE
+from support.shipping.chart import CHART, CI_VALUES, only, render
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,11 @@ import urllib.request
 
 import pytest
 
-from artifacts import debian_package
-from debian import output_of
-from debian_root import HOST_RELEASE, copy_minimal_root, inside, install
-from exporter import PMUSCOPE, parse_exposition
-from processes import BUILD, ROOT, free_port, running, wait_for
+from support.debian.archive import output_of
+from support.debian.root import HOST_RELEASE, copy_minimal_root, inside, install
+from support.host.processes import BUILD, ROOT, free_port, running, wait_for
+from support.product.exporter import PMUSCOPE, parse_exposition
+from support.shipping.artifacts import debian_package
 
 
 def assert_serves_metrics(command, log):

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from fleet import RULES, Cgroup, Fleet, alert, expect, promtool, step
 
-from processes import ROOT
+from support.host.processes import ROOT
 
 GROUPS = [group for path in RULES for group in yaml.safe_load(path.read_text())["groups"]]
 AT = 120

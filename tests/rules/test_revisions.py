@@ -2,7 +2,7 @@
 
 from fleet import Cgroup, Fleet, expect, promtool, series
 
-from boards import BOARDS, interpolate, panel_titled
+from support.monitoring.boards import BOARDS, interpolate, panel_titled
 
 CHOICES = {
     "workload": "api",

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from cgroups import FOLLOW, MOUNT, own_cgroup
-from exporter import PMUSCOPE, exporter
-from tools import HOT_WORKLOAD, in_cgroup, interrupt, pmuscope, watching
+from support.host.cgroups import FOLLOW, MOUNT, own_cgroup
+from support.product.commands import HOT_WORKLOAD, in_cgroup, interrupt, pmuscope, watching
+from support.product.exporter import PMUSCOPE, exporter
 
 PIDS = Path("/sys/fs/cgroup/pids")
 FAULTS = 20000

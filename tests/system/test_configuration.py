@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from exporter import PMUSCOPE, exporter
-from processes import ROOT
+from support.host.processes import ROOT
+from support.product.exporter import PMUSCOPE, exporter
 
 SAVED = Path(__file__).with_name("configs") / "every_key.yaml"
 

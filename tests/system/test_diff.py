@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from processes import ROOT
-from tools import HOT_WORKLOAD, pmuscope
+from support.host.processes import ROOT
+from support.product.commands import HOT_WORKLOAD, pmuscope
 
 DATA = ROOT / "tests/unit/results/data"
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from exporter import PMUSCOPE, exporter
+from support.product.exporter import PMUSCOPE, exporter
 
 
 def events(*arguments, launcher=()):

@@ -9,11 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from documented import code_under
-from exporter import PMUSCOPE, exporter
-from processes import wait_for
-from prometheus import prometheus
-from tools import (
+from support.host.processes import wait_for
+from support.monitoring.prometheus import prometheus
+from support.product.commands import (
     HOT_WORKLOAD,
     cgroup,
     cgroup_mount,
@@ -25,6 +23,8 @@ from tools import (
     started,
     watching,
 )
+from support.product.documented import code_under
+from support.product.exporter import PMUSCOPE, exporter
 
 # Page faults are all sampled, so the split is exact even in a short run.
 FAULTS = ["-e", "page-faults"]

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from cgroups import FOLLOW, own_cgroup
-from exporter import exporter
-from processes import BUILD, running, wait_for
-from prometheus import prometheus
+from support.host.cgroups import FOLLOW, own_cgroup
+from support.host.processes import BUILD, running, wait_for
+from support.monitoring.prometheus import prometheus
+from support.product.exporter import exporter
 
 
 def test_the_rate_of_a_known_workload_is_right():

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from exporter import PMUSCOPE, exporter
+from support.product.exporter import PMUSCOPE, exporter
 
 EVENTS = "--events=made_up/quarters,name=scaled/,made_up/config=2,name=plain/"
 

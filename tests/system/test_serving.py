@@ -10,8 +10,8 @@ import sys
 
 import pytest
 
-from exporter import PMUSCOPE, exporter, total
-from processes import wait_for
+from support.host.processes import wait_for
+from support.product.exporter import PMUSCOPE, exporter, total
 
 SCRAPE = b"GET /metrics HTTP/1.1\r\nHost: test\r\n\r\n"
 CPU = "pmuscope_node_cpu_seconds_total"

@@ -1,5 +1,5 @@
-from exporter import total
-from soak import FAULTS_PER_PROCESS, soak
+from support.product.exporter import total
+from support.product.soak import FAULTS_PER_PROCESS, soak
 
 
 def test_a_short_soak_ends_flat_with_every_count_kept():

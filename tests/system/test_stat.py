@@ -11,9 +11,8 @@ import time
 
 import pytest
 
-from exporter import PMUSCOPE
-from processes import stolen_seconds
-from tools import (
+from support.host.processes import stolen_seconds
+from support.product.commands import (
     HOT_WORKLOAD,
     cgroup,
     cgroup_mount,
@@ -25,6 +24,7 @@ from tools import (
     started,
     watching,
 )
+from support.product.exporter import PMUSCOPE
 
 FAULTS = f"{HOT_WORKLOAD} faults 20000"
 

@@ -7,10 +7,10 @@ import subprocess
 
 import pytest
 
-from cgroups import FOLLOW, own_cgroup
-from exporter import exporter, total
-from processes import BUILD, wait_for
-from tools import pmuscope
+from support.host.cgroups import FOLLOW, own_cgroup
+from support.host.processes import BUILD, wait_for
+from support.product.commands import pmuscope
+from support.product.exporter import exporter, total
 
 
 @contextlib.contextmanager

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from exporter import PMUSCOPE, exporter
-from processes import wait_for
-from prometheus import prometheus
+from support.host.processes import wait_for
+from support.monitoring.prometheus import prometheus
+from support.product.exporter import PMUSCOPE, exporter
 
 PASSWORD = "right horse"
 HASH = "$2y$05$pmuscopepmuscopepmusc./Msji.iqYlO3YF12U.p7YVUy78qdFXe"

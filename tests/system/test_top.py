@@ -8,9 +8,16 @@ import sys
 
 import pytest
 
-from exporter import PMUSCOPE
-from processes import wait_for
-from tools import HOT_WORKLOAD, cgroup, cgroup_mount, in_cgroup, pmuscope, started
+from support.host.processes import wait_for
+from support.product.commands import (
+    HOT_WORKLOAD,
+    cgroup,
+    cgroup_mount,
+    in_cgroup,
+    pmuscope,
+    started,
+)
+from support.product.exporter import PMUSCOPE
 
 # Sets the window's title, clears the screen with a one-character escape, and is not UTF-8.
 HOSTILE_NAME = b"\x1b]2;X\x07\xc2\x9b2J\n\xffz"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from guest import ARM64, Guest
-from guest_pmu import run_hardware_tests, run_steps, verified_events
+from support.guests.guest import ARM64, Guest
+from support.guests.guest_pmu import run_hardware_tests, run_steps, verified_events
 
 ALL_SEVEN_COUNTERS = "--events=cycles,instructions,cycles:u,instructions:u,cycles:k,r11,r8"
 

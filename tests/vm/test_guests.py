@@ -4,7 +4,7 @@ import urllib.request
 
 import pytest
 
-from guest import ARM64, RISCV64, X86_5_10, X86_6_1, X86_6_12, Guest
+from support.guests.guest import ARM64, RISCV64, X86_5_10, X86_6_1, X86_6_12, Guest
 
 
 @pytest.mark.parametrize("machine", [RISCV64, ARM64, X86_5_10, X86_6_1, X86_6_12], ids=str)

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from documented import code_under
-from guest import RISCV64, Guest
-from tools import share
+from support.guests.guest import RISCV64, Guest
+from support.product.commands import share
+from support.product.documented import code_under
 
 # The instruction workload's pages have no file, so they are named as a JIT compiler would.
 SCRIPT = r"""

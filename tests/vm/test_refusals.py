@@ -4,8 +4,8 @@ import dataclasses
 
 import pytest
 
-from guest import X86_5_10, X86_6_1, X86_6_12, Guest
-from guest_pmu import run_steps
+from support.guests.guest import X86_5_10, X86_6_1, X86_6_12, Guest
+from support.guests.guest_pmu import run_steps
 
 
 @pytest.mark.parametrize("machine", [X86_5_10, X86_6_12], ids=str)

@@ -1,7 +1,7 @@
 """TLB misses through the kernel's RISC-V PMU driver."""
 
-from guest import RISCV64, Guest
-from guest_pmu import run_hardware_tests, run_steps, verified_events
+from support.guests.guest import RISCV64, Guest
+from support.guests.guest_pmu import run_hardware_tests, run_steps, verified_events
 
 
 def test_known_tlb_misses_are_counted_estimated_and_verified():

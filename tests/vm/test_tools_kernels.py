@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from guest import ARM64, X86_5_10, Guest
-from tools import share
+from support.guests.guest import ARM64, X86_5_10, Guest
+from support.product.commands import share
 
 
 def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_stacks():

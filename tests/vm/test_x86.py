@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from chart import CHART
-from exporter import parse_exposition, total
-from guest import X86_5_10, X86_6_1, X86_6_12, Guest
-from kernel_memory import map_bytes
+from support.guests.guest import X86_5_10, X86_6_1, X86_6_12, Guest
+from support.product.exporter import parse_exposition, total
+from support.product.kernel_memory import map_bytes
+from support.shipping.chart import CHART
 
 PROGRAMS = ["pmuscope", "workload", "pingpong", "kernel_tests"]
 

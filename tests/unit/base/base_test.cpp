@@ -4,7 +4,7 @@
 #include "base/duration.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "support/temp_dir.h"
+#include "support/host/temp_dir.h"
 
 namespace pmuscope {
 namespace {

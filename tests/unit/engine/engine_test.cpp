@@ -4,8 +4,8 @@
 #include "engine/hook_cost.h"
 #include "engine/row_reader.h"
 #include "engine/suspend_watch.h"
-#include "events/thread_counts.h"
-#include "support/temp_dir.h"
+#include "planning/thread_counts.h"
+#include "support/host/temp_dir.h"
 #include "workload/memory.h"
 
 namespace pmuscope::test {

@@ -1,1 +1,1 @@
-pmuscope_tests(unit_events pmuscope_events)
+pmuscope_tests(unit_events pmuscope_planning)

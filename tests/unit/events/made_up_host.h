@@ -10,8 +10,8 @@
 
 #include "base/error.h"
 #include "events/machine.h"
-#include "events/planner.h"
-#include "support/temp_dir.h"
+#include "planning/planner.h"
+#include "support/host/temp_dir.h"
 
 namespace pmuscope::test {
 

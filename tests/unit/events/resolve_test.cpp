@@ -1,9 +1,10 @@
 #include "events/resolve.h"
 
 #include "base/text.h"
-#include "events/perf_event.h"
 #include "events/syntax.h"
 #include "made_up_host.h"
+#include "planning/planner.h"
+#include "pmu/perf_event.h"
 
 namespace pmuscope::test {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fstream>
 
-#include "support/child.h"
-#include "support/scrape.h"
+#include "support/host/child.h"
+#include "support/product/scrape.h"
 
 namespace pmuscope::test {
 namespace {

@@ -5,9 +5,10 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/fd.h"
 #include "served.h"
-#include "support/certificate.h"
-#include "support/temp_dir.h"
+#include "support/host/certificate.h"
+#include "support/host/temp_dir.h"
 
 namespace pmuscope::test {
 namespace {

@@ -10,6 +10,7 @@
 #include <random>
 
 #include "base/error.h"
+#include "base/fd.h"
 #include "served.h"
 #include "web/client_limits.h"
 #include "web/encoding.h"

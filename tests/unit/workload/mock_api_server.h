@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "support/certificate.h"
+#include "support/host/certificate.h"
 
 namespace pmuscope::test {
 

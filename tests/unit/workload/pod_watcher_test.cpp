@@ -5,7 +5,7 @@
 
 #include "mock_api_server.h"
 #include "pod_json.h"
-#include "support/temp_dir.h"
+#include "support/host/temp_dir.h"
 #include "workload/api_client.h"
 #include "workload/backoff.h"
 #include "workload/names.h"

@@ -1,7 +1,0 @@
-pkg_check_modules(libelf REQUIRED IMPORTED_TARGET GLOBAL libelf)
-find_package(nlohmann_json REQUIRED)
-find_package(ZLIB REQUIRED)
-find_path(PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
-pmuscope_module(hotspots pmuscope_base)
-target_include_directories(pmuscope_hotspots SYSTEM PRIVATE ${PROTOZERO_INCLUDE})
-target_link_libraries(pmuscope_hotspots PRIVATE PkgConfig::libelf nlohmann_json::nlohmann_json ZLIB::ZLIB)

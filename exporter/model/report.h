@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/snapshot.h"
+
+namespace pmuscope {
+
+struct CgroupMemory {
+  double anon_bytes = 0;
+  std::optional<double> anon_huge_bytes;
+};
+
+// Everything counted from the engine's start to one moment. Totals are in the order of
+// Plan::events and Plan::groups, and CPU time is in nanoseconds.
+struct Report {
+  Snapshot snapshot;
+  std::map<std::string, CgroupMemory> memory;  // by cgroup path
+  uint64_t kernel_overflows = 0;
+  uint64_t thread_overflows = 0;
+  uint64_t missed_switches = 0;
+  // With a target, by event: what its threads' own counts have beyond the time slices that the
+  // hook saw. Only a difference between two reports with missed switches between them has meaning.
+  std::vector<double> unseen;
+  uint64_t unfollowed_children = 0;  // of a target, because there were too many at once
+  double overhead_seconds = 0;
+  double exact_seconds = 0;
+  std::vector<double> sampling_periods;  // by event: the longest on any CPU; 0 if none samples it
+  size_t cpus = 0;
+  bool holds_hardware = true;  // false while the hardware counters are released
+  std::chrono::steady_clock::time_point time{};
+  std::chrono::nanoseconds collect_duration{};
+};
+
+// What the node, or the target, did between two reports.
+Totals growth_between(const Report& before, const Report& after);
+
+}  // namespace pmuscope

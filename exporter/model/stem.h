@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// A stem is an event's name as it stands in metric names and saved results: "page_faults".
+namespace pmuscope {
+
+constexpr std::string_view kCpuSecondsStem = "cpu_seconds";
+
+// Lower case, with one '_' for each run of other characters between letters and digits.
+std::string stem_of(std::string_view name);
+
+// The stem for a stem or an event's name in any letter case: "iTLB-loads" gives "itlb_loads".
+std::string stem_for(std::string_view name);
+
+}  // namespace pmuscope

@@ -1,0 +1,1 @@
+pmuscope_module(planning pmuscope_pmu)

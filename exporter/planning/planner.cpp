@@ -1,0 +1,34 @@
+#include "planning/planner.h"
+
+#include "planning/grouping.h"
+#include "planning/screening.h"
+
+namespace pmuscope {
+
+void validate_events(const std::string& list, const HostPaths& paths) {
+  resolve_events(list, read_machine(paths));
+}
+
+Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& trials) {
+  std::vector<ResolvedEvent> events = resolve_events("task-clock,context-switches", machine);
+  for (ResolvedEvent& event : resolve_events(list, machine)) {
+    if (event.source == Source::kCpuTime || event.source == Source::kSwitches) continue;
+    events.push_back(std::move(event));
+  }
+  screen_events(events, machine, trials);
+  Plan plan;
+  do {
+    plan = arrange_events(events, trials);
+    plan.rotations = find_rotations(plan, machine, trials);
+  } while (drop_silenced_form(events, plan, machine, trials));
+  plan.cpu_model = machine.cpu_model;
+  plan.core_types = machine.cores.size();
+  return plan;
+}
+
+Plan plan_events(const std::string& list, const HostPaths& paths, const CpuList& cpus) {
+  HostTrials trials(paths, cpus);
+  return plan_for_machine(list, read_machine(paths), trials);
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,94 @@
+#include "planning/sampling.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+
+#include "base/error.h"
+#include "events/machine.h"
+#include "planning/screening.h"
+#include "pmu/perf_event.h"
+
+namespace pmuscope {
+namespace {
+
+// Some PMUs count but have no overflow interrupt.
+bool can_interrupt(const Encoding& encoding, const HostPaths& paths, const CpuList& cpus) {
+  perf_event_attr attributes = attributes_of(encoding);
+  attributes.disabled = 1;
+  attributes.sample_period = 1'000'000;
+  for (const int cpu : cpus) {
+    if (!pmu_serves(paths, encoding.pmu, cpu)) continue;
+    return static_cast<bool>(open_event(attributes, {.cpu = cpu}, paths).fd);
+  }
+  return false;
+}
+
+// Leaves the event absent, with advice, if it cannot be sampled.
+ResolvedEvent resolve_for_sampling(const std::string& name, const HostPaths& paths,
+                                   const CpuList& cpus) {
+  const Machine machine = read_machine(paths);
+  std::vector<ResolvedEvent> events = resolve_events(name, machine);
+  if (events.size() != 1) {
+    throw UsageError(
+        fmt::format("one event can be sampled at a time and {} are named; pick one, "
+                    "such as {}",
+                    events.size(), events[0].name));
+  }
+  ResolvedEvent& event = events[0];
+  if (event.source == Source::kShootdowns) {
+    throw UsageError("tlb-shootdowns cannot be sampled; pick another event, such as dtlb-walks");
+  }
+  if (event.source == Source::kCpuTime) event.name = "cpu-clock";
+  if (event.source != Source::kCounters) event.forms = {kernel_form(event)};
+  event.source = Source::kCounters;
+
+  HostTrials trials(paths, cpus);
+  screen_events(events, machine, trials);
+  const auto mute = [&](const Form& form) {
+    return !can_interrupt(form.parts[0].encoding, paths, cpus);
+  };
+  if (std::erase_if(event.forms, mute) > 0) {
+    event.advice = "its PMU counts it but cannot interrupt on it; sample cpu-clock instead";
+  }
+  return event;
+}
+
+}  // namespace
+
+SampledEvent resolve_sampled_event(const std::string& name, const HostPaths& paths,
+                                   const CpuList& cpus) {
+  ResolvedEvent event = resolve_for_sampling(name.empty() ? "cycles" : name, paths, cpus);
+  if (event.absent() && name.empty()) event = resolve_for_sampling("cpu-clock", paths, cpus);
+  if (event.absent()) throw Error(fmt::format("cannot sample {}: {}", event.name, event.advice));
+  SampledEvent sampled{.name = event.name, .stem = event.stem};
+  for (const Form& form : event.forms) {
+    for (const Form::Part& part : form.parts) sampled.encodings.push_back(part.encoding);
+  }
+  return sampled;
+}
+
+std::vector<Fd> open_sampled_event(const SampledEvent& event, const Sampling& sampling,
+                                   const HostPaths& paths, int cpu) {
+  std::vector<Fd> fds;
+  for (const Encoding& encoding : event.encodings) {
+    if (!pmu_serves(paths, encoding.pmu, cpu)) continue;
+    perf_event_attr attributes = attributes_of(encoding);
+    attributes.freq = sampling.frequency_hz != 0;
+    attributes.sample_period = attributes.freq ? sampling.frequency_hz : sampling.period;
+    if (sampling.adjust) sampling.adjust(attributes);
+    OpenedEvent opened = open_event(
+        attributes, {.cpu = cpu, .pid = sampling.pid, .pid_is_cgroup = sampling.pid_is_cgroup},
+        paths);
+    if (opened.error == ENODEV || opened.error == ESRCH) return {};
+    if (!opened.fd) {
+      throw system_failure(
+          fmt::format("sample {} on CPU {}", event.name, cpu), opened.error,
+          "check that the sysctl kernel.perf_event_max_sample_rate allows the frequency");
+    }
+    fds.push_back(std::move(opened.fd));
+  }
+  return fds;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "events/resolve.h"
+#include "pmu/trial.h"
+
+namespace pmuscope {
+
+// Drops each form that the kernel refuses, never schedules or does not count. An event that is
+// left with none gets the reason.
+void screen_events(std::vector<ResolvedEvent>& events, const Machine& machine, Trials& trials);
+
+// Runs the known loop on the counters that the plan has on each PMU at one time, and drops one form
+// that counts alone but not among the others. If it returns true, arrange the events again.
+bool drop_silenced_form(std::vector<ResolvedEvent>& events, const Plan& plan,
+                        const Machine& machine, Trials& trials);
+
+}  // namespace pmuscope

@@ -1,0 +1,58 @@
+#include "planning/thread_counts.h"
+
+#include <array>
+#include <map>
+#include <string_view>
+
+namespace pmuscope {
+namespace {
+
+// The fields of task_struct, in the order of ThreadCount.
+constexpr std::array<std::string_view, 5> kTaskFields = {"sum_exec_runtime", "nvcsw+nivcsw",
+                                                         "min_flt", "maj_flt", "nr_migrations"};
+
+std::string encoding_of(const std::vector<ThreadCount>& counts) {
+  std::string fields;
+  for (const ThreadCount count : counts) {
+    (fields += fields.empty() ? "" : "+") += kTaskFields.at(static_cast<size_t>(count));
+  }
+  return "task:" + fields;
+}
+
+}  // namespace
+
+std::vector<ThreadCount> thread_counts_for(const PlannedEvent& event) {
+  using enum ThreadCount;
+  if (event.source == Source::kCpuTime) return {kRuntime};
+  if (event.source == Source::kSwitches) return {kSwitches};
+  const std::string& encoding = event.origins.front().encoding;
+  if (encoding == "generic:page-faults") return {kMinorFaults, kMajorFaults};
+  if (encoding == "generic:minor-faults") return {kMinorFaults};
+  if (encoding == "generic:major-faults") return {kMajorFaults};
+  if (encoding == "generic:cpu-migrations") return {kMigrations};
+  return {};
+}
+
+Plan with_thread_counts(Plan plan) {
+  std::map<size_t, size_t> places;  // of the counters that stay, from old to new
+  for (PlannedEvent& event : plan.events) {
+    event.thread_counts = thread_counts_for(event);
+    if (!event.thread_counts.empty()) {
+      event.counters.clear();
+      event.origins = {{"software", encoding_of(event.thread_counts)}};
+    }
+    for (const size_t counter : event.counters) places[counter] = 0;
+  }
+  std::vector<Counter> kept;
+  for (auto& [old_place, new_place] : places) {
+    new_place = kept.size();
+    kept.push_back(std::move(plan.counters[old_place]));
+  }
+  plan.counters = std::move(kept);
+  for (PlannedEvent& event : plan.events) {
+    for (size_t& counter : event.counters) counter = places.at(counter);
+  }
+  return plan;
+}
+
+}  // namespace pmuscope

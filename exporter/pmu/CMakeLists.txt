@@ -1,0 +1,1 @@
+pmuscope_module(pmu pmuscope_events)

@@ -1,0 +1,6 @@
+find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
+pmuscope_module(profile pmuscope_base pmuscope_model)
+target_include_directories(pmuscope_profile SYSTEM PRIVATE ${PROTOZERO_INCLUDE})
+target_link_libraries(pmuscope_profile PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -1,0 +1,165 @@
+#include "profile/pprof.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
+#include <protozero/pbf_writer.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+using protozero::pbf_writer;
+
+// The field numbers of profile.proto's messages.
+namespace field {
+enum Profile : uint32_t {
+  kSampleType = 1,
+  kSample = 2,
+  kMapping = 3,
+  kLocation = 4,
+  kFunction = 5,
+  kStringTable = 6,
+  kTimeNanos = 9,
+  kDurationNanos = 10,
+};
+enum ValueType : uint32_t { kType = 1, kUnit = 2 };
+enum Sample : uint32_t { kLocationIds = 1, kValues = 2, kLabel = 3 };
+enum Label : uint32_t { kKey = 1, kText = 2 };
+enum Mapping : uint32_t { kMemoryLimit = 3, kFileName = 5, kBuildId = 6, kHasFunctions = 7 };
+enum Location : uint32_t { kMappingId = 2, kAddress = 3, kLine = 4 };
+enum Function : uint32_t { kName = 2 };
+constexpr uint32_t kId = 1;  // of a mapping, location or function, and a line's function
+}  // namespace field
+
+// pprof takes the first mapping for the main program.
+std::vector<size_t> heaviest_file_first(const Profile& profile) {
+  std::vector<uint64_t> weights(profile.sources.size());
+  for (const NamedSample& sample : profile.samples) {
+    for (const Frame& frame : sample.frames) {
+      const size_t source = profile.functions.at(frame.function).source;
+      if (!profile.sources.at(source).path.empty()) weights[source] += sample.weight;
+    }
+  }
+  std::vector<size_t> order(weights.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](size_t a, size_t b) { return weights[a] > weights[b]; });
+  return order;
+}
+
+class PprofWriter {
+ public:
+  std::string write(const Profile& profile) {
+    text_id("");
+    write_sample_type("samples", "count");
+    write_sample_type(profile.event, profile.weight_is_time ? "nanoseconds" : "count");
+    for (const NamedSample& sample : profile.samples) write_sample(sample);
+    write_code(profile);
+    for (const std::string* text : texts_) out_.add_string(field::kStringTable, *text);
+    out_.add_uint64(field::kTimeNanos, profile.start_unix_ns);
+    out_.add_uint64(field::kDurationNanos, static_cast<uint64_t>(profile.seconds * 1e9));
+    return bytes_;
+  }
+
+ private:
+  // pprof prints these to a terminal as they are.
+  uint64_t text_id(const std::string& text) {
+    const auto [entry, is_new] = text_ids_.try_emplace(printable(text), texts_.size());
+    if (is_new) texts_.push_back(&entry->first);
+    return entry->second;
+  }
+
+  void write_sample_type(const std::string& type, const std::string& unit) {
+    pbf_writer message(out_, field::kSampleType);
+    message.add_uint64(field::kType, text_id(type));
+    message.add_uint64(field::kUnit, text_id(unit));
+  }
+
+  void write_sample(const NamedSample& sample) {
+    pbf_writer message(out_, field::kSample);
+    std::vector<uint64_t> ids;
+    ids.reserve(sample.frames.size());
+    for (const Frame& frame : sample.frames) {
+      ids.push_back(
+          location_ids_.try_emplace({frame.function, frame.address}, location_ids_.size() + 1)
+              .first->second);
+    }
+    message.add_packed_uint64(field::kLocationIds, ids.begin(), ids.end());
+    const std::array values = {sample.count, sample.weight};
+    message.add_packed_uint64(field::kValues, values.begin(), values.end());
+    write_label(message, "comm", sample.comm);
+    if (sample.pid != 0) write_label(message, "pid", std::to_string(sample.pid));
+  }
+
+  void write_label(pbf_writer& sample, const std::string& key, const std::string& text) {
+    pbf_writer label(sample, field::kLabel);
+    label.add_uint64(field::kKey, text_id(key));
+    label.add_uint64(field::kText, text_id(text));
+  }
+
+  // An id is an index plus 1.
+  void write_code(const Profile& profile) {
+    for (const size_t i : heaviest_file_first(profile)) {
+      const CodeSource& source = profile.sources[i];
+      pbf_writer mapping(out_, field::kMapping);
+      mapping.add_uint64(field::kId, i + 1);
+      mapping.add_uint64(field::kMemoryLimit, UINT64_MAX);
+      mapping.add_uint64(field::kFileName,
+                         text_id(source.path.empty() ? source.name : source.path));
+      mapping.add_uint64(field::kBuildId, text_id(source.build_id));
+      mapping.add_bool(field::kHasFunctions, true);
+    }
+    for (const auto& [frame, id] : location_ids_) {
+      pbf_writer location(out_, field::kLocation);
+      location.add_uint64(field::kId, id);
+      location.add_uint64(field::kMappingId, profile.functions.at(frame.first).source + 1);
+      location.add_uint64(field::kAddress, frame.second);
+      pbf_writer(location, field::kLine).add_uint64(field::kId, frame.first + 1);
+    }
+    for (size_t i = 0; i < profile.functions.size(); ++i) {
+      const Function& function = profile.functions[i];
+      const std::string unnamed = "[unknown] in " + profile.sources.at(function.source).name;
+      pbf_writer message(out_, field::kFunction);
+      message.add_uint64(field::kId, i + 1);
+      message.add_uint64(field::kName, text_id(function.name.empty() ? unnamed : function.name));
+    }
+  }
+
+  std::string bytes_;
+  pbf_writer out_{bytes_};
+  std::map<std::string, uint64_t> text_ids_;
+  std::vector<const std::string*> texts_;
+  std::map<std::pair<size_t, uint64_t>, uint64_t> location_ids_;  // by function and address
+};
+
+std::string gzipped(const std::string& bytes) {
+  constexpr int kGzipWindowBits = MAX_WBITS + 16;
+  z_stream stream{};
+  deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindowBits, MAX_MEM_LEVEL,
+               Z_DEFAULT_STRATEGY);
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  const int result = deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  if (result != Z_STREAM_END) throw Error("cannot compress the profile; sample for less time");
+  return packed;
+}
+
+}  // namespace
+
+std::string profile_to_pprof(const Profile& profile) {
+  return gzipped(PprofWriter().write(profile));
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,48 @@
+#include "symbols/untrusted_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/openat2.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+#include <algorithm>
+
+namespace pmuscope {
+namespace {
+
+Fd reopen_if_regular(const Fd& located) {
+  struct stat status {};
+  if (::fstat(located.get(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  return Fd(::open(fmt::format("/proc/self/fd/{}", located.get()).c_str(),
+                   O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+}
+
+}  // namespace
+
+Fd open_in_root(const Fd& root, const std::string& path) {
+  open_how how{.flags = O_PATH | O_NOFOLLOW | O_CLOEXEC,
+               .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS};
+  return reopen_if_regular(
+      Fd(static_cast<int>(::syscall(SYS_openat2, root.get(), path.c_str(), &how, sizeof(how)))));
+}
+
+Fd open_proc_link(const std::string& path) {
+  return reopen_if_regular(Fd(::open(path.c_str(), O_PATH | O_CLOEXEC)));
+}
+
+FileFacts facts_of(const Fd& file) {
+  struct stat status {};
+  if (::fstat(file.get(), &status) != 0) return {};
+  return {static_cast<uint64_t>(status.st_size), status.st_ino, status.st_uid};
+}
+
+std::string read_start(const Fd& file, uint64_t size) {
+  // Going by the stated size keeps us from reading procfs, whose files can block and state 0.
+  std::string content(std::min(size, facts_of(file).size), '\0');
+  const ssize_t got = content.empty() ? 0 : ::pread(file.get(), content.data(), content.size(), 0);
+  content.resize(static_cast<size_t>(std::max<ssize_t>(got, 0)));
+  return content;
+}
+
+}  // namespace pmuscope

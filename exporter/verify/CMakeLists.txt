@@ -1,0 +1,1 @@
+pmuscope_module(verify pmuscope_engine)

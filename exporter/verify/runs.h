@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/options.h"
+#include "model/plan.h"
+#include "verify/agreement.h"
+
+namespace pmuscope {
+
+struct VerifiedEvent {
+  PlannedEvent event;  // of the engine's plan
+  Agreement agreement;
+};
+
+// Runs the known workload on one of the counted CPUs, and judges each event that the engine counts
+// or would count if a counter were free. Throws Error.
+std::vector<VerifiedEvent> verify_on_cpu(const EngineOptions& options, const CpuList& counted,
+                                         int cpu);
+
+}  // namespace pmuscope

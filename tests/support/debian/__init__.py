@@ -1,0 +1,1 @@
+"""Debian's packages, clean roots and cross builds."""

@@ -1,0 +1,46 @@
+"""Runs tests/hardware in a guest."""
+
+import dataclasses
+import re
+
+from support.guests.guest import Guest
+
+# `serve FLAG...` starts an exporter, and `check FLAG...` runs beside it and prints its status.
+SHELL = """
+serve() {
+  pmuscope --overhead.budget=off --web.listen-address=127.0.0.1:19468 "$@" 2>log &
+  until grep -qs listening log; do kill -0 $! || { cat log; exit 1; }; sleep 0.1; done
+}
+scrape() { wget -qO- http://127.0.0.1:19468/metrics; }
+check() {
+  status=0
+  pmuscope check --web.listen-address=127.0.0.1:0 "$@" || status=$?
+  echo "status $status"
+}
+rotate_every() {
+  for pmu in /sys/bus/event_source/devices/*; do echo $1 >$pmu/perf_event_mux_interval_ms; done
+}
+"""
+
+
+def run_hardware_tests(guest: Guest, tests: str) -> str:
+    """Returns the output of the tests that a GoogleTest filter picks. None may be skipped."""
+    guest = dataclasses.replace(guest, targets=["pmuscope", "tlb_workload", "hardware_tests"])
+    output = guest.check(f"PMUSCOPE_GUEST=1 hardware_tests --gtest_filter='{tests}'", timeout=600)
+    print(output)
+    assert re.search(r"\[  PASSED  \] [1-9]", output), output
+    assert "SKIPPED" not in output, output
+    return output
+
+
+def run_steps(guest: Guest, *steps: str) -> list[str]:
+    """Runs the steps in one boot, with the functions of SHELL, and returns what each printed."""
+    script = SHELL + "\necho '<next step>'\n".join(steps)
+    output = dataclasses.replace(guest, targets=["pmuscope"]).check(script, timeout=600)
+    print(output)
+    return output.split("<next step>\n")
+
+
+def verified_events(output: str) -> set[str]:
+    """The events that `pmuscope check --verify` compared and found right."""
+    return set(re.findall(r"^  (\S+) .*%  ok", output, re.MULTILINE))

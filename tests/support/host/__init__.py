@@ -1,0 +1,1 @@
+"""This machine: processes, cgroups and temporary files."""

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/host/temp_dir.h"
+
+namespace pmuscope::test {
+
+using Words = std::vector<std::string>;
+
+// A program of this build, which lies beside the test's own.
+std::string built(const std::string& program);
+
+// Polls until the condition holds. Throws after a deadline long enough for an emulator.
+void wait_until(const std::string& what, const std::function<bool()>& condition);
+
+// A running program, killed if it has not ended when this goes.
+class Child {
+ public:
+  // `prepare` runs in the child, before exec.
+  explicit Child(const Words& command, const std::function<void()>& prepare = {});
+  ~Child();
+
+  pid_t pid() const { return pid_; }
+  std::string output() const;  // standard output and error so far
+  void wait_for_output(const std::string& text);
+  void wait_for_state(char state) const;  // as /proc/PID/stat has it
+  void wait_for_stop() const { wait_for_state('T'); }
+  void signal(int number) const;
+
+  // Returns the exit status, or 128 and the signal.
+  int wait();
+  bool has_ended();
+  const rusage& usage() const { return usage_; }  // once it has ended
+
+ private:
+  TempDir directory_;
+  pid_t pid_;
+  std::optional<int> status_;
+  rusage usage_{};
+};
+
+}  // namespace pmuscope::test

@@ -1,0 +1,1 @@
+"""Prometheus, and the dashboards that query it."""

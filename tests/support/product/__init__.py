@@ -1,0 +1,1 @@
+"""The real binary: its server, its commands and its documented names."""

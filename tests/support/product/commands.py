@@ -1,0 +1,108 @@
+"""Running stat, diff, top and hot, and things to point them at."""
+
+import contextlib
+import json
+import os
+import select
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from support.host.processes import BUILD, wait_for
+from support.product.exporter import PMUSCOPE
+
+HOT_WORKLOAD = BUILD / "hot_workload"
+
+
+def pmuscope(*arguments: str | Path) -> "subprocess.CompletedProcess[str]":
+    return subprocess.run(
+        [PMUSCOPE, *arguments],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+def report(command: str, *arguments: str | Path) -> Any:
+    """The JSON of a command that must succeed."""
+    result = pmuscope(command, "--json", *arguments)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def share(rows: list[dict[str, Any]], containing: str) -> float:
+    return float(sum(row["share"] for row in rows if containing in row["name"]))
+
+
+def has_begun(pid: int) -> bool:
+    """Whether stat or hot is past its set-up: its main thread then sleeps in poll."""
+    return "poll" in Path(f"/proc/{pid}/wchan").read_text()
+
+
+@contextlib.contextmanager
+def started(*command: str | Path) -> Iterator["subprocess.Popen[str]"]:
+    """A program with pipes, in a process group of its own that ends with the block."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=pipe, text=True, start_new_session=True
+    ) as process:
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextlib.contextmanager
+def watching(*command: str | Path) -> Iterator["subprocess.Popen[str]"]:
+    """A command line that runs stat or hot, once that has begun to watch."""
+    with started(*command) as process:
+        wait_for(lambda: process.poll() is not None or has_begun(process.pid), "it to begin")
+        yield process
+
+
+def interrupt(process: "subprocess.Popen[str]") -> Any:
+    """Ends a `watching` with --json, and returns its report."""
+    process.send_signal(signal.SIGINT)
+    output, errors = process.communicate(timeout=60)
+    assert process.returncode == 0, errors
+    return json.loads(output)
+
+
+def read_until(descriptor: int, wanted: bytes) -> bytes:
+    """Reads from a terminal's other end."""
+    seen = b""
+    while wanted not in seen:
+        assert select.select([descriptor], [], [], 60)[0], seen
+        seen += os.read(descriptor, 65536)
+    return seen
+
+
+def cgroup_mount() -> Path:
+    """A hierarchy in which a new cgroup limits nothing."""
+    mounts = [line.split() for line in Path("/proc/self/mounts").read_text().splitlines()]
+    return Path(
+        next(m[1] for m in mounts if m[2] == "cgroup2" or m[2] == "cgroup" and "pids" in m[3])
+    )
+
+
+@contextlib.contextmanager
+def cgroup(parent: Path | None = None, prefix: str = "pmuscope-test-") -> Iterator[Path]:
+    directory = Path(tempfile.mkdtemp(prefix=prefix, dir=parent or cgroup_mount()))
+
+    def remove() -> bool:
+        directory.rmdir()
+        return True
+
+    try:
+        yield directory
+    finally:
+        wait_for(remove, "the cgroup to empty")
+
+
+def in_cgroup(directory: Path, *command: str | Path) -> list[str | Path]:
+    return ["sh", "-c", 'echo $$ >"$0/cgroup.procs" && exec "$@"', directory, *command]

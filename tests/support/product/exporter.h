@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "support/host/child.h"
+#include "support/product/scrape.h"
+
+namespace pmuscope::test {
+
+// The real exporter on a loopback port, following the tests' hierarchy. Unless the flags say
+// otherwise it has no budget, because a switch in an emulator costs more than any.
+// Every scrape is checked against the one before, and it must stop cleanly.
+class Exporter {
+ public:
+  explicit Exporter(const Words& flags = {}, const std::function<void()>& prepare = {});
+  ~Exporter();
+
+  Scrape scrape();
+
+  // For a further scraper, which keeps its own last scrape. Safe in any thread.
+  Scrape scrape_after(Scrape& last) const;
+
+  int port() const { return std::stoi(url_.substr(url_.rfind(':') + 1)); }
+  Child& process() { return process_; }
+
+ private:
+  Child process_;
+  std::string url_;
+  Scrape last_;
+};
+
+}  // namespace pmuscope::test

@@ -1,0 +1,158 @@
+#include <elf.h>
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <random>
+
+#include "base/error.h"
+#include "support/host/temp_dir.h"
+#include "symbols/elf_file.h"
+#include "symbols/symbolizer.h"
+#include "symbols/untrusted_file.h"
+
+namespace pmuscope {
+
+int function_to_find(int x) { return x + 1; }
+
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+Fd file_with(const std::string& content) {
+  Fd file(::memfd_create("test", MFD_CLOEXEC));
+  EXPECT_EQ(::write(file.get(), content.data(), content.size()), std::ssize(content));
+  return file;
+}
+
+// The least that has a symbol: "f", from address 0x5010 up to 0x5020, at file offset 0x10.
+struct SmallElf {
+  Elf64_Ehdr header{.e_ident = {0x7f, 'E', 'L', 'F', ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+                    .e_type = ET_DYN,
+                    .e_version = EV_CURRENT,
+                    .e_phoff = offsetof(SmallElf, segment),
+                    .e_shoff = offsetof(SmallElf, sections),
+                    .e_phentsize = sizeof(Elf64_Phdr),
+                    .e_phnum = 1,
+                    .e_shentsize = sizeof(Elf64_Shdr),
+                    .e_shnum = 3};
+  Elf64_Phdr segment{.p_type = PT_LOAD, .p_flags = PF_X, .p_vaddr = 0x5000, .p_filesz = 0x100};
+  Elf64_Sym symbol{
+      .st_name = 1, .st_info = STT_FUNC, .st_shndx = 1, .st_value = 0x5010, .st_size = 16};
+  char strings[8] = "\0f";
+  Elf64_Shdr sections[3] = {
+      {},
+      {.sh_type = SHT_SYMTAB,
+       .sh_offset = offsetof(SmallElf, symbol),
+       .sh_size = sizeof(Elf64_Sym),
+       .sh_link = 2},
+      {.sh_type = SHT_STRTAB, .sh_offset = offsetof(SmallElf, strings), .sh_size = 8}};
+
+  std::string bytes() const { return {reinterpret_cast<const char*>(this), sizeof(*this)}; }
+};
+
+std::string name_at_offset(const std::string& bytes, uint64_t offset) {
+  const Fd file = file_with(bytes);
+  const ElfFile elf(file);
+  elf.build_id();
+  AddressNames names({elf.address_at(offset)});
+  elf.name_addresses(names);
+  return std::string(names.name_of(elf.address_at(offset)));
+}
+
+TEST(ElfFile, NamesOnlyWhatASymbolCovers) {
+  EXPECT_EQ(name_at_offset(SmallElf().bytes(), 0x1f), "f");
+  EXPECT_EQ(name_at_offset(SmallElf().bytes(), 0x20), "");
+}
+
+TEST(ElfFile, RefusesSizesPastItsLimits) {
+  const auto refuses = [](const SmallElf& elf, const char* cause) {
+    EXPECT_THAT([&] { name_at_offset(elf.bytes(), 0x10); }, ThrowsMessage<Error>(HasSubstr(cause)));
+  };
+  SmallElf elf;
+  elf.sections[2].sh_size = 1 << 30;
+  refuses(elf, "limit of 256 MiB");
+  elf.header.e_shnum = 0;
+  elf.sections[0].sh_size = 1 << 30;
+  refuses(elf, "limit of 65,534 sections");
+  elf.header.e_ident[1] = 'X';
+  refuses(elf, "not an ELF file");
+}
+
+TEST(ElfFile, SurvivesDamage) {
+  std::minstd_rand random(1);
+  int refused = 0;
+  int named = 0;
+  for (int round = 0; round < 2000; ++round) {
+    std::string bytes = SmallElf().bytes();
+    for (int i = 0; i < 4; ++i) bytes[random() % bytes.size()] = static_cast<char>(random());
+    if (round % 10 == 0) bytes.resize(random() % bytes.size());
+    try {
+      named += name_at_offset(bytes, 0x10) == "f" ? 1 : 0;
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 100);
+  EXPECT_GT(named, 100);
+}
+
+TEST(UntrustedFile, StaysInsideTheRootAndOpensOnlyRegularFiles) {
+  const test::TempDir directory;
+  const std::string secret = directory.write("outside/secret", "outside");
+  directory.write("root/real/file", "inside");
+  const std::string root_path = directory.path() + "/root";
+  std::filesystem::create_symlink("/real", root_path + "/absolute");
+  std::filesystem::create_symlink("../outside", root_path + "/up");
+  std::filesystem::create_symlink(directory.path() + "/outside", root_path + "/out");
+  std::filesystem::create_symlink("real/file", root_path + "/last");
+  ASSERT_EQ(::mkfifo((root_path + "/fifo").c_str(), 0600), 0);
+  const Fd root(::open(root_path.c_str(), O_PATH | O_CLOEXEC));
+
+  EXPECT_EQ(read_start(open_in_root(root, "/absolute/file"), 100), "inside");
+  EXPECT_EQ(read_start(open_in_root(root, "/real/file"), 2), "in");
+  for (const char* path :
+       {"/up/secret", "/out/secret", "../outside/secret", "/last", "/fifo", "/real"}) {
+    EXPECT_FALSE(open_in_root(root, path)) << path;
+  }
+  EXPECT_FALSE(open_in_root(root, secret));
+  EXPECT_FALSE(open_proc_link("/dev/null"));
+}
+
+TEST(Symbolizer, NamesThisProgramTheKernelAndWhatCannotBeSeen) {
+  const test::TempDir directory;
+  const auto pid = static_cast<uint32_t>(::getpid());
+  const auto address = reinterpret_cast<uint64_t>(&function_to_find);
+  ProcessFiles files;
+  files.add(SampledProcess{.pid = pid, .own_pid = pid, .uid = ::getuid()});
+  const Profile profile = symbolize(
+      {{.pid = pid, .first_ns = 1, .frames = {0xf004, 0xf100, address, 0x10}, .kernel_frames = 2},
+       {.pid = 0, .first_ns = 2, .frames = {address}}},
+      files, directory.write("kallsyms", "f000 T caller_at_its_end\nf100 T next"));
+
+  const auto function = [&](const Frame& frame) { return profile.functions.at(frame.function); };
+  const std::vector<Frame>& stack = profile.samples.at(0).frames;
+  ASSERT_EQ(stack.size(), 3U);  // the walk ends at an unmapped return address
+  EXPECT_EQ(function(stack[1]).name, "caller_at_its_end");
+  EXPECT_EQ(profile.sources.at(function(stack[1]).source).name, "kernel");
+  EXPECT_EQ(function(stack[2]).name, "pmuscope::function_to_find(int)");
+  EXPECT_EQ(profile.sources.at(function(stack[2]).source).name, "unit_symbols_tests");
+  const Function outside = function(profile.samples.at(1).frames.at(0));
+  EXPECT_EQ(outside.name, "");
+  EXPECT_THAT(profile.sources.at(outside.source).problem, HasSubstr("hostPID"));
+}
+
+TEST(ProcessFiles, DoesNotTakeAnotherFileAtTheSamePath) {
+  const test::TempDir directory;
+  const std::string path = directory.write("library", "");
+  const uint64_t inode = facts_of(Fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC))).inode;
+  ProcessFiles files;
+  EXPECT_TRUE(files.mapped_file(0, {.inode = inode, .path = path}));
+  EXPECT_FALSE(files.mapped_file(0, {.inode = inode + 1, .path = path}));
+}
+
+}  // namespace
+}  // namespace pmuscope

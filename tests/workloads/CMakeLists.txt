@@ -1,0 +1,14 @@
+# Programs that do known amounts of work.
+foreach(program workload pingpong)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE Threads::Threads)
+endforeach()
+
+add_executable(hot_workload hot_workload.cpp)
+# Its functions must not be inlined or merged, and profiles of it need frame pointers.
+target_compile_options(hot_workload PRIVATE -O0 -falign-functions=64 -U_FORTIFY_SOURCE -fno-sanitize=all)
+
+add_executable(tlb_workload tlb_workload.cpp)
+# Its counts must not depend on the build type, and profiles of it need function names.
+target_compile_options(tlb_workload PRIVATE -O2 -g1 -fno-omit-frame-pointer -fno-sanitize=all)
+target_include_directories(tlb_workload PRIVATE ${PROJECT_SOURCE_DIR}/exporter)
