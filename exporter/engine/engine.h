@@ -10,6 +10,7 @@
 #include "model/plan.h"
 #include "model/report.h"
 #include "workload/hierarchy.h"
+#include "workload/memory.h"
 #include "workload/names.h"
 
 namespace pmuscope {

@@ -5,6 +5,7 @@
 
 #include <fstream>
 
+#include "base/file.h"
 #include "support/host/child.h"
 #include "support/product/scrape.h"
 
