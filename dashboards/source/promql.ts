@@ -1,4 +1,5 @@
 // The pieces of PromQL that the rules and the dashboards share.
+import { formula } from "./catalogue.js";
 import { selectors } from "./settings.js";
 
 export const CLUSTER = selectors.clusterLabel;
@@ -7,10 +8,13 @@ export const TARGET = `${CLUSTER}, job, instance`;
 export const CGROUP = `${TARGET}, cgroup`;
 export const WORKLOAD = `${CLUSTER}, namespace, workload, container`;
 
-export const TLBS = [
-  { tlb: "instruction", walks: "itlb_walks", walkCycles: "itlb_walk_cycles" },
-  { tlb: "data", walks: "dtlb_walks", walkCycles: "dtlb_walk_cycles" },
-] as const;
+function tlbOf<Name extends string>(tlb: Name, prefix: string) {
+  const rate = formula(`${prefix}_walks_per_1000_instructions`);
+  const share = formula(`${prefix}_walk_cycle_share`);
+  return { tlb, rate, share, walks: rate.numerator, walkCycles: share.numerator };
+}
+
+export const TLBS = [tlbOf("instruction", "itlb"), tlbOf("data", "dtlb")] as const;
 
 /** The names of the recorded series. docs/alerts.md describes them. */
 export const recorded = {

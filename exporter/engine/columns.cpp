@@ -35,9 +35,7 @@ Columns columns_of(const Plan& plan) {
       event.columns.push_back(static_cast<size_t>(count));
     }
     if (!event.columns.empty()) continue;
-    if (planned.source == Source::kCpuTime) event.columns = {PMU_CLOCK_NS};
-    if (planned.source == Source::kSwitches) event.columns = {PMU_SEEN_SWITCHES};
-    if (planned.source == Source::kShootdowns) event.columns = {PMU_SHOOTDOWNS};
+    if (has_hook(planned.source)) event.columns = {planned.source->hook->column};
     for (const size_t counter : planned.counters) {
       event.columns.push_back(result.counters[counter].column);
       result.counters[counter].known_by_threads = !slice_counts_for(planned).empty();

@@ -23,6 +23,10 @@ bool may_sample(const EngineOptions& options, const Plan& plan) {
 
 ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
                            pmu_hierarchy hierarchy, const CpuList& excluded) {
+  std::set<size_t> hook_columns;
+  for (const PlannedEvent& event : plan.events) {
+    if (has_hook(event.source)) hook_columns.insert(event.source->hook->column);
+  }
   return {
       .hierarchy = hierarchy,
       .process_by = options.process_by,
@@ -31,7 +35,7 @@ ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const
       .counters = columns.counters,
       .columns = columns.layout.columns,
       .samples = may_sample(options, plan),
-      .shootdowns = std::ranges::count(plan.events, Source::kShootdowns, &PlannedEvent::source) > 0,
+      .hook_columns = hook_columns,
       .table_rows = options.table_rows,
       .max_threads = options.max_threads,
       .names_per_cgroup = options.ledger.max_processes};

@@ -20,19 +20,22 @@ namespace {
 // Maps, programs, links and sockets.
 constexpr size_t kOwnDescriptors = 64;
 
+void leave_out_missing_hooks(Plan& plan) {
+  std::erase_if(plan.events, [&](const PlannedEvent& event) {
+    if (!has_hook(event.source)) return false;
+    const std::optional<X86Tracepoint>& needed = event.source->hook->needs;
+    if (!needed || Probe::has_x86_tracepoint(needed->name)) return false;
+    plan.missing.push_back({event.name, event.stem, "not_supported", needed->advice});
+    return true;
+  });
+}
+
 Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
   const CpuList cpus = without(online_cpus(options.paths), excluded);
   if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
   require_descriptors(kOwnDescriptors + kMaxCounters);
   Plan plan = plan_events(options.events, options.paths, cpus);
-  const auto shootdowns =
-      std::find_if(plan.events.begin(), plan.events.end(),
-                   [](const auto& event) { return event.source == Source::kShootdowns; });
-  if (shootdowns != plan.events.end() && !Probe::kernel_traces_shootdowns()) {
-    plan.missing.push_back({shootdowns->name, shootdowns->stem, "not_supported",
-                            "only x86 kernels have the tlb_flush tracepoint"});
-    plan.events.erase(shootdowns);
-  }
+  leave_out_missing_hooks(plan);
   if (options.target.kind == PMU_TARGET_ALL) plan = with_thread_counts(std::move(plan));
   // Each counter has a descriptor on each CPU, and a program; so may the tick.
   if (const size_t counters = plan.counters.size(); counters > 0) {

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "sources/sources.h"
 
 namespace pmuscope {
 namespace {
@@ -84,15 +85,16 @@ std::vector<GenericEvent> make_generic_events() {
   constexpr uint32_t kSoft = PERF_TYPE_SOFTWARE;
   constexpr uint32_t kHard = PERF_TYPE_HARDWARE;
   constexpr uint64_t kCgroupSwitches = 11;  // not in the headers before Linux 5.13
+  std::vector<GenericEvent> events;
+  for (const Source& source : sources()) {
+    events.push_back({.name = source.name,
+                      .aliases = source.aliases,
+                      .type = kSoft,
+                      .config = source.perf_config.value_or(0),
+                      .source = &source});
+  }
   // clang-format off
-  std::vector<GenericEvent> events = {
-      {"task-clock", {"cpu-clock"}, kSoft, PERF_COUNT_SW_TASK_CLOCK, "", Source::kCpuTime},
-      {"context-switches", {"cs"}, kSoft, PERF_COUNT_SW_CONTEXT_SWITCHES, "", Source::kSwitches},
-      {"tlb-shootdowns", {}, PERF_TYPE_TRACEPOINT, 0, "", Source::kShootdowns},
-      {"page-faults", {"faults"}, kSoft, PERF_COUNT_SW_PAGE_FAULTS},
-      {"minor-faults", {}, kSoft, PERF_COUNT_SW_PAGE_FAULTS_MIN},
-      {"major-faults", {}, kSoft, PERF_COUNT_SW_PAGE_FAULTS_MAJ},
-      {"cpu-migrations", {"migrations"}, kSoft, PERF_COUNT_SW_CPU_MIGRATIONS},
+  events.insert(events.end(), {
       {"alignment-faults", {}, kSoft, PERF_COUNT_SW_ALIGNMENT_FAULTS},
       {"emulation-faults", {}, kSoft, PERF_COUNT_SW_EMULATION_FAULTS},
       {"cgroup-switches", {}, kSoft, kCgroupSwitches},
@@ -106,7 +108,7 @@ std::vector<GenericEvent> make_generic_events() {
       {"ref-cycles", {}, kHard, PERF_COUNT_HW_REF_CPU_CYCLES},
       {"stalled-cycles-frontend", {"idle-cycles-frontend"}, kHard, PERF_COUNT_HW_STALLED_CYCLES_FRONTEND, "ipc"},
       {"stalled-cycles-backend", {"idle-cycles-backend"}, kHard, PERF_COUNT_HW_STALLED_CYCLES_BACKEND, "ipc"},
-  };
+  });
   // clang-format on
   add_cache_events(events);
   return events;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/plan.h"
+#include "model/source.h"
 
 namespace pmuscope {
 
@@ -16,7 +16,7 @@ struct GenericEvent {
   uint32_t type = 0;
   uint64_t config = 0;
   std::string ratio;  // events with the same text are the halves of a ratio
-  Source source = Source::kCounters;
+  const Source* source = nullptr;
 };
 
 struct Preset {

@@ -14,6 +14,7 @@
 #include "events/terms.h"
 #include "events/vendor.h"
 #include "model/stem.h"
+#include "sources/sources.h"
 
 namespace pmuscope {
 namespace {
@@ -167,9 +168,9 @@ ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
              .source = generic->source,
              .known_as = generic->name,
              .ratio = generic->ratio};
-    if (generic->type == PERF_TYPE_SOFTWARE || generic->source != Source::kCounters) {
+    if (generic->type == PERF_TYPE_SOFTWARE) {
       event.hardware = false;
-      if (generic->source != Source::kCounters) return event;
+      if (has_hook(event.source)) return event;
       add_form(event, {{generic_part(*generic, Pmu{.name = "software"})}});
       return event;
     }
@@ -214,6 +215,7 @@ void restrict_mode(const EventSpec& spec, ResolvedEvent& event) {
   if (spec.host != spec.guest) modifiers += spec.host ? 'H' : 'G';
   event.names_a_side = spec.host || spec.guest;
   if (modifiers.empty()) return;
+  event.source = nullptr;  // only a counter tells the modes apart
   event.name += (event.name.ends_with('/') ? "" : ":") + modifiers;
   for (Form& form : event.forms) {
     for (Form::Part& part : form.parts) {
@@ -227,7 +229,7 @@ void restrict_mode(const EventSpec& spec, ResolvedEvent& event) {
 }
 
 std::string stem_for(const EventSpec& spec, const ResolvedEvent& event) {
-  if (event.source == Source::kCpuTime) return "cpu_seconds";
+  if (has_hook(event.source)) return event.source->stem;
   if (!spec.stem.empty()) return stem_of(spec.stem);
   if (spec.host == spec.guest) return stem_of(event.name);
   // The last letter is spelt out, as promtool takes "_h" for hours.
@@ -282,7 +284,7 @@ void require_one_scale(ResolvedEvent& event) {
 ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
   ResolvedEvent event =
       spec.terms.empty() ? resolve_name(spec.head, machine) : resolve_terms(spec, machine);
-  if (event.source != Source::kCounters && (spec.user != spec.kernel || !spec.stem.empty())) {
+  if (has_hook(event.source) && (spec.user != spec.kernel || !spec.stem.empty())) {
     throw UsageError(fmt::format(
         "'{}' is not read from a counter, so it takes no :u, :k or name=; list it alone",
         spec.head));
@@ -317,11 +319,10 @@ std::vector<EventSpec> expand_presets(const std::vector<EventSpec>& specs) {
       EventSpec member = spec;
       member.head = lower_case(name);
       const GenericEvent* generic = find_generic_event(member.head);
-      if (generic != nullptr && generic->source != Source::kCounters) {
+      if (generic != nullptr && has_hook(generic->source)) {
         member.user = member.kernel = false;
       }
-      if (generic != nullptr &&
-          (generic->source != Source::kCounters || generic->type == PERF_TYPE_SOFTWARE)) {
+      if (generic != nullptr && generic->type == PERF_TYPE_SOFTWARE) {
         member.host = member.guest = false;
       }
       expanded.push_back(std::move(member));
@@ -367,11 +368,12 @@ std::vector<ResolvedEvent> named_events(const Machine& machine) {
   return events;
 }
 
-Form kernel_form(const ResolvedEvent& event) {
-  const bool clock = event.source == Source::kCpuTime;
-  const uint64_t config = clock ? PERF_COUNT_SW_CPU_CLOCK : PERF_COUNT_SW_CONTEXT_SWITCHES;
-  return {{{{.pmu = "software", .type = PERF_TYPE_SOFTWARE, .config = config},
-            clock ? "generic:cpu-clock" : "generic:context-switches"}}};
+std::optional<Form> perf_form(const Source& source) {
+  if (!source.perf_config) return std::nullopt;
+  const SoftwareEvent event =
+      source.sampled_as.value_or(SoftwareEvent{source.name, *source.perf_config});
+  const Encoding encoding{.pmu = "software", .type = PERF_TYPE_SOFTWARE, .config = event.config};
+  return Form{.parts = {{encoding, "generic:" + event.name}}};
 }
 
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine) {
@@ -381,8 +383,7 @@ std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& 
     require_good_stem(event);
     const auto earlier = std::ranges::find(events, event.stem, &ResolvedEvent::stem);
     const bool takes_a_fixed_stem =
-        event.source == Source::kCounters &&
-        (event.stem == "cpu_seconds" || event.stem == "context_switches");
+        !is_always_on(event.source) && is_always_on(source_with_stem(event.stem));
     if (takes_a_fixed_stem || (earlier != events.end() && earlier->name != event.name)) {
       throw UsageError(fmt::format(
           "'{}' and {} would both be the metric '{}'; rename one with name=, as in "

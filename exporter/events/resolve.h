@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +31,7 @@ struct Form {
 struct ResolvedEvent {
   std::string name;
   std::string stem;
-  Source source = Source::kCounters;
+  const Source* source = nullptr;  // as in PlannedEvent
   bool hardware = true;       // it takes one of the core's counters
   std::vector<Form> forms;    // one for each PMU that has it
   std::string known_as;       // its generic or portable name, without modifiers; else empty
@@ -42,7 +43,7 @@ struct ResolvedEvent {
   std::string reason;
   std::string advice;
 
-  bool absent() const { return source == Source::kCounters && forms.empty(); }
+  bool absent() const { return !has_hook(source) && forms.empty(); }
 };
 
 // The list's events in order, with presets expanded and repeats merged. Throws UsageError.
@@ -51,7 +52,7 @@ std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& 
 // Every event that has a name on this machine.
 std::vector<ResolvedEvent> named_events(const Machine& machine);
 
-// The kernel's own counter for CPU time or context switches, which the hook does without.
-Form kernel_form(const ResolvedEvent& event);
+// perf's counter on a whole CPU for what a source counts; nothing if perf has none.
+std::optional<Form> perf_form(const Source& source);
 
 }  // namespace pmuscope

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "model/source.h"
+
 namespace pmuscope {
 
 constexpr size_t kMaxCounters = 64;
@@ -26,37 +28,24 @@ struct Encoding {
   bool operator==(const Encoding&) const = default;
 };
 
-enum class Source {
-  kCpuTime,     // the hook's clock, in nanoseconds
-  kSwitches,    // the hook's own calls
-  kShootdowns,  // the tlb_flush tracepoint
-  kCounters,    // perf counters
-};
-
-// What the kernel counts for each thread by itself.
-enum class ThreadCount { kRuntime, kSwitches, kMinorFaults, kMajorFaults, kMigrations };
-
 // One value that the hook reads. A hybrid CPU has an encoding for each core type that offers it.
 struct Counter {
   std::vector<Encoding> encodings;
   std::optional<size_t> group;  // into Plan::groups; software counters have none
 };
 
-// For pmuscope_event_info: how an event is counted on one PMU.
-struct EventOrigin {
-  std::string pmu;
-  std::string encoding;  // "0x0e08+0x0e49", or "generic:iTLB-load-misses"
-};
-
 struct PlannedEvent {
   std::string name;  // canonical, as perf prints it
   std::string stem;
-  Source source = Source::kCounters;
+  const Source* source = nullptr;  // null if only a counter knows it
   std::vector<size_t> counters;  // into Plan::counters; their sum. Events may share one
   std::optional<size_t> group;   // the group of all its counters
   std::vector<EventOrigin> origins;
   std::vector<ThreadCount> thread_counts;  // if any, the event is their sum and needs no counter
   double scale = 1;  // from sysfs; totals are multiplied by it when they are shown
+
+  // A total in the unit that users see.
+  double shown(double total) const { return is_time(source) ? total / 1e9 : total * scale; }
 };
 
 struct MissingEvent {
@@ -82,6 +71,9 @@ struct Plan {
   std::string cpu_model;            // perf's CPU id or an Arm MIDR, as `events --cpu` takes it
   size_t core_types = 0;            // above 1 on a hybrid CPU
   std::vector<Rotation> rotations;
+
+  // The PMUs of a hybrid CPU that have a hardware event, if others do not: "cpu_core".
+  std::string only_on(const PlannedEvent& event) const;
 };
 
 }  // namespace pmuscope

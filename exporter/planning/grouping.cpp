@@ -98,9 +98,7 @@ PlannedEvent describe(const ResolvedEvent& event) {
   PlannedEvent planned{.name = event.name, .stem = event.stem, .source = event.source};
   for (const Form& form : event.forms) planned.origins.push_back({form.pmu(), form.text()});
   if (!event.forms.empty()) planned.scale = event.forms[0].scale;
-  if (event.source == Source::kCpuTime) planned.origins = {{"software", "hook:clock"}};
-  if (event.source == Source::kSwitches) planned.origins = {{"software", "hook:sched_switch"}};
-  if (event.source == Source::kShootdowns) planned.origins = {{"tracepoint", "tlb:tlb_flush"}};
+  if (has_hook(event.source)) planned.origins = {event.source->hook->origin};
   return planned;
 }
 

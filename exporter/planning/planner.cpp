@@ -2,6 +2,7 @@
 
 #include "planning/grouping.h"
 #include "planning/screening.h"
+#include "sources/sources.h"
 
 namespace pmuscope {
 
@@ -10,10 +11,12 @@ void validate_events(const std::string& list, const HostPaths& paths) {
 }
 
 Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& trials) {
-  std::vector<ResolvedEvent> events = resolve_events("task-clock,context-switches", machine);
+  std::vector<ResolvedEvent> events;
+  for (const Source& source : sources()) {
+    if (source.always_on) events.push_back(resolve_events(source.name, machine).front());
+  }
   for (ResolvedEvent& event : resolve_events(list, machine)) {
-    if (event.source == Source::kCpuTime || event.source == Source::kSwitches) continue;
-    events.push_back(std::move(event));
+    if (!is_always_on(event.source)) events.push_back(std::move(event));
   }
   screen_events(events, machine, trials);
   Plan plan;

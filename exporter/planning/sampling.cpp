@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <utility>
 
 #include "base/error.h"
 #include "events/machine.h"
@@ -24,6 +25,18 @@ bool can_interrupt(const Encoding& encoding, const HostPaths& paths, const CpuLi
   return false;
 }
 
+// Only a counter can overflow.
+void use_perf_counter(ResolvedEvent& event) {
+  const Source& source = *std::exchange(event.source, nullptr);
+  const std::optional<Form> form = perf_form(source);
+  if (!form) {
+    throw UsageError(
+        fmt::format("{} cannot be sampled; pick another event, such as dtlb-walks", event.name));
+  }
+  if (source.sampled_as) event.name = source.sampled_as->name;
+  event.forms = {*form};
+}
+
 // Leaves the event absent, with advice, if it cannot be sampled.
 ResolvedEvent resolve_for_sampling(const std::string& name, const HostPaths& paths,
                                    const CpuList& cpus) {
@@ -36,12 +49,7 @@ ResolvedEvent resolve_for_sampling(const std::string& name, const HostPaths& pat
                     events.size(), events[0].name));
   }
   ResolvedEvent& event = events[0];
-  if (event.source == Source::kShootdowns) {
-    throw UsageError("tlb-shootdowns cannot be sampled; pick another event, such as dtlb-walks");
-  }
-  if (event.source == Source::kCpuTime) event.name = "cpu-clock";
-  if (event.source != Source::kCounters) event.forms = {kernel_form(event)};
-  event.source = Source::kCounters;
+  if (has_hook(event.source)) use_perf_counter(event);
 
   HostTrials trials(paths, cpus);
   screen_events(events, machine, trials);

@@ -22,15 +22,7 @@ std::string encoding_of(const std::vector<ThreadCount>& counts) {
 }  // namespace
 
 std::vector<ThreadCount> thread_counts_for(const PlannedEvent& event) {
-  using enum ThreadCount;
-  if (event.source == Source::kCpuTime) return {kRuntime};
-  if (event.source == Source::kSwitches) return {kSwitches};
-  const std::string& encoding = event.origins.front().encoding;
-  if (encoding == "generic:page-faults") return {kMinorFaults, kMajorFaults};
-  if (encoding == "generic:minor-faults") return {kMinorFaults};
-  if (encoding == "generic:major-faults") return {kMajorFaults};
-  if (encoding == "generic:cpu-migrations") return {kMigrations};
-  return {};
+  return event.source != nullptr ? event.source->thread_counts : std::vector<ThreadCount>();
 }
 
 Plan with_thread_counts(Plan plan) {

@@ -11,11 +11,8 @@ namespace {
 
 std::vector<Encoding> task_encodings(const Plan& plan, const PlannedEvent& event, int cpu,
                                      const HostPaths& paths) {
-  if (event.source == Source::kCpuTime) {
-    return {{"software", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK}};
-  }
-  if (event.source == Source::kSwitches) {
-    return {{"software", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES}};
+  if (has_hook(event.source) && event.source->perf_config) {
+    return {{"software", PERF_TYPE_SOFTWARE, *event.source->perf_config}};
   }
   std::vector<Encoding> encodings;
   for (const size_t counter : event.counters) {

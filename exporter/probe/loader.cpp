@@ -3,9 +3,7 @@
 #include <bpf/bpf.h>
 #include <bpf/btf.h>
 #include <fmt/core.h>
-#include <link.h>
 #include <linux/capability.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
@@ -30,20 +28,6 @@ int print_libbpf(libbpf_print_level level, const char* format, va_list arguments
   // The verifier's report is many lines, and is read best as it is.
   return level != LIBBPF_DEBUG && log::debug_enabled() ? std::vfprintf(stderr, format, arguments)
                                                        : 0;
-}
-
-// Loading briefly holds two copies of the kernel's types, which sets the peak of resident memory.
-// The libraries' pages that starting has touched, most never to be used again, make room for them.
-int unmap_read_only_pages(dl_phdr_info* library, size_t /*size*/, void* /*context*/) {
-  const auto page = static_cast<uintptr_t>(::sysconf(_SC_PAGESIZE));
-  for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
-    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) != 0) continue;
-    const uintptr_t start = library->dlpi_addr + segment.p_vaddr;
-    const uintptr_t first = (start + page - 1) / page * page;
-    const uintptr_t end = (start + segment.p_filesz) / page * page;
-    if (first < end) ::madvise(reinterpret_cast<void*>(first), end - first, MADV_DONTNEED);
-  }
-  return 0;
 }
 
 bool is_preempt_rt() {
@@ -127,7 +111,6 @@ std::string_view load_remedy(int error) {
 
 void prepare_libbpf() {
   libbpf_set_print(print_libbpf);
-  ::dl_iterate_phdr(unmap_read_only_pages, nullptr);
   if (::access("/sys/kernel/btf/vmlinux", R_OK) != 0) {
     throw system_failure(
         "read the kernel's BTF at /sys/kernel/btf/vmlinux", errno,

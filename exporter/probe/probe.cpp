@@ -136,10 +136,10 @@ struct Probe::State {
   std::array<Link, PMU_OPTIONAL_HOOKS> hooks;
 };
 
-bool Probe::kernel_traces_shootdowns() {
+bool Probe::has_x86_tracepoint([[maybe_unused]] const std::string& name) {
   prepare_libbpf();
 #ifdef __x86_64__
-  return libbpf_find_vmlinux_btf_id("tlb_flush", BPF_TRACE_RAW_TP) > 0;
+  return libbpf_find_vmlinux_btf_id(name.c_str(), BPF_TRACE_RAW_TP) > 0;
 #else
   return false;  // some define the tracepoint, but only x86 fires it
 #endif
@@ -176,7 +176,7 @@ Probe::Probe(const ProbeOptions& options, PathHandler on_path)
   describe_counters(skeleton, options);
   size_maps(skeleton, options, state_->cpus);
   skeleton.rodata->crowded_rows = crowded_rows();
-  bpf_program__set_autoload(programs.on_tlb_flush, options.shootdowns);
+  bpf_program__set_autoload(programs.on_tlb_flush, options.hook_columns.contains(PMU_SHOOTDOWNS));
   bpf_program__set_autoload(programs.on_migrate, !options.excluded_cpus.empty());
   bpf_program__set_autoload(programs.on_first_wakeup, !options.excluded_cpus.empty());
   bpf_program__set_autoload(programs.on_exec, options.process_by != PMU_BY_NONE);

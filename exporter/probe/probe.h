@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,7 +31,7 @@ struct ProbeOptions {
   std::vector<CounterPlace> counters;
   size_t columns = PMU_FIXED_COLUMNS;
   bool samples = false;  // load the programs for overflows
-  bool shootdowns = false;
+  std::set<size_t> hook_columns;  // the pmu_column values that are wanted
   size_t table_rows = 0;  // 0: chosen from the number of CPUs
   size_t max_threads = 0;
   size_t names_per_cgroup = 0;  // in a crowded table
@@ -49,7 +50,7 @@ class Probe {
     std::vector<__u64> readings;  // the last of each column
   };
 
-  static bool kernel_traces_shootdowns();
+  static bool has_x86_tracepoint(const std::string& name);
   static int possible_cpus();
 
   // The rows of each epoch's table.

@@ -66,9 +66,9 @@ std::vector<std::string> add_figure_rows(Comparison& comparison) {
   for (const ComparedRow& row : comparison.rows) stems.push_back(row.key);
   for (size_t i = 0; i < comparison.results.size(); ++i) {
     for (const Figure& figure : derive_figures(comparison.results[i].result)) {
-      ComparedRow& row = row_for(comparison, figure.key, figure.title);
+      ComparedRow& row = row_for(comparison, figure.key, figure.style.title);
       row.derived = true;
-      row.values[i] = {figure.measure, format_figure(figure.measure.value, figure.style)};
+      row.values[i] = {figure.measure, figure.text()};
       stems.resize(comparison.rows.size(), figure.stem);
     }
   }

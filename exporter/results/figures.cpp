@@ -2,89 +2,38 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <cmath>
+#include <utility>
 
 #include "base/table.h"
+#include "sources/sources.h"
 
 namespace pmuscope {
 namespace {
-
-struct Formula {
-  const char* key;
-  const char* numerator;
-  const char* denominator;
-  const char* unit;
-  const char* title;
-  FigureStyle style = FigureStyle::kPercent;
-  double scale = 1;
-};
-
-constexpr auto kLeadingFormulas = std::to_array<Formula>({
-    {"ghz", "cycles", "cpu_seconds", "GHz", "GHz", FigureStyle::kThreeDecimals, 1e-9},
-    {"ipc", "instructions", "cycles", "insn per cycle", "IPC", FigureStyle::kTwoDecimals},
-    {"frontend_stall_share", "stalled_cycles_frontend", "cycles", "of cycles", "frontend stalls"},
-    {"backend_stall_share", "stalled_cycles_backend", "cycles", "of cycles", "backend stalls"},
-    {"itlb_walk_cycle_share", "itlb_walk_cycles", "cycles", "of cycles", "cycles in iTLB walks"},
-    {"dtlb_walk_cycle_share", "dtlb_walk_cycles", "cycles", "of cycles", "cycles in dTLB walks"},
-    {"branch_miss_share", "branch_misses", "branches", "of all branches", "branch misses"},
-    {"cache_miss_share", "cache_misses", "cache_references", "of all cache refs", "cache misses"},
-    {"l1_dcache_miss_share", "l1_dcache_load_misses", "l1_dcache_loads", "of L1-dcache loads",
-     "L1-dcache misses"},
-    {"l1_icache_miss_share", "l1_icache_load_misses", "l1_icache_loads", "of L1-icache loads",
-     "L1-icache misses"},
-    {"llc_miss_share", "llc_load_misses", "llc_loads", "of LLC loads", "LLC misses"},
-});
-
-// What "TLB loads" counts differs between CPUs, so these follow the rate per instruction.
-constexpr auto kTrailingFormulas = std::to_array<Formula>({
-    {"dtlb_miss_share", "dtlb_load_misses", "dtlb_loads", "of dTLB-loads",
-     "dTLB misses over dTLB-loads"},
-    {"itlb_miss_share", "itlb_load_misses", "itlb_loads", "of iTLB-loads",
-     "iTLB misses over iTLB-loads"},
-});
-
-void add_figure(std::vector<Figure>& figures, Figure figure, std::optional<Measure> numerator,
-                std::optional<Measure> denominator, double scale) {
-  if (!numerator || !denominator || denominator->value <= 0) return;
-  const double ratio = numerator->value / denominator->value;
-  if (!std::isfinite(ratio * scale)) return;
-  figure.measure.value = ratio * scale;
-  if (numerator->stddev && denominator->stddev) {
-    figure.measure.stddev =
-        scale * std::hypot(*numerator->stddev, ratio * *denominator->stddev) / denominator->value;
-  }
-  figures.push_back(std::move(figure));
-}
-
-// Both halves must cover the same work: on a hybrid CPU, that of the same cores.
-void add_ratio(std::vector<Figure>& figures, Figure figure, const StatResult& result,
-               std::string_view denominator_stem, double scale) {
-  const EventCount* numerator = result.find(figure.stem);
-  const EventCount* denominator = result.find(denominator_stem);
-  if (!numerator || !denominator || numerator->only_on != denominator->only_on) return;
-  add_figure(figures, std::move(figure), numerator->count, denominator->count, scale);
-}
 
 // The stem's ending for an event with :u or :k, or nothing.
 std::string mode_of(const std::string& stem) {
   return stem.ends_with("_u") || stem.ends_with("_k") ? stem.substr(stem.size() - 2) : "";
 }
 
-void add_formula(std::vector<Figure>& figures, const Formula& formula, const StatResult& result) {
-  for (const auto& [mode, remark] :
-       {std::pair<std::string, std::string>{"", ""}, {"_u", " (user)"}, {"_k", " (kernel)"}}) {
-    add_ratio(figures,
-              {formula.key + mode, formula.numerator + mode, formula.unit, formula.title + remark,
-               formula.style},
-              result, formula.denominator + mode, formula.scale);
+// Appends the catalogue's formulas, each also for events with :u and with :k.
+void add_catalogue(std::vector<Formula>& wanted, bool after_rates) {
+  for (const Formula& formula : formulas()) {
+    if (!formula.stat || formula.stat->after_rates != after_rates) continue;
+    for (const auto& [mode, remark] :
+         {std::pair<std::string, std::string>{"", ""}, {"_u", " (user)"}, {"_k", " (kernel)"}}) {
+      Formula& variant = wanted.emplace_back(formula);
+      variant.key += mode;
+      variant.numerator += mode;
+      variant.denominator += mode;
+      variant.stat->title += remark;
+    }
   }
 }
 
 // The kernel's own events say more per second than per instruction.
 bool is_kernel_event(const std::string& stem) {
-  return stem == "context_switches" || stem == "cpu_migrations" || stem == "tlb_shootdowns" ||
-         stem.ends_with("_faults");
+  const Source* source = source_with_stem(stem);
+  return source != nullptr ? !source->is_time : stem.ends_with("_faults");
 }
 
 bool is_miss_event(const std::string& stem) {
@@ -92,46 +41,53 @@ bool is_miss_event(const std::string& stem) {
          stem.find("refill") != std::string::npos || stem.ends_with("stlb_hits");
 }
 
-}  // namespace
-
-std::vector<Figure> derive_figures(const StatResult& result) {
-  std::vector<Figure> figures;
-  add_figure(figures,
-             {"cpus_utilized", std::string(kCpuSecondsStem), "CPUs utilized", "CPUs utilized",
-              FigureStyle::kThreeDecimals},
-             result.count(kCpuSecondsStem), result.elapsed_seconds, 1);
-  for (const Formula& formula : kLeadingFormulas) add_formula(figures, formula, result);
-  for (const EventCount& event : result.events) {
-    const std::string mode = mode_of(event.stem);
-    const std::string plain = event.stem.substr(0, event.stem.size() - mode.size());
-    if (is_miss_event(plain) && result.count("instructions" + mode)) {
-      add_ratio(figures,
-                {event.stem + "_per_1000_instructions", event.stem, "per 1,000 instructions",
-                 event.name + " per 1,000 instructions"},
-                result, "instructions" + mode, 1000);
-    } else if (is_miss_event(plain) || is_kernel_event(plain)) {
-      add_ratio(figures,
-                {event.stem + "_per_cpu_second", event.stem, "per CPU-second",
-                 event.name + " per CPU-second"},
-                result, kCpuSecondsStem, 1);
-    }
+// The rate that suits an event of any name, if one does.
+std::optional<Formula> rate_of(const EventCount& event, const StatResult& result) {
+  const std::string mode = mode_of(event.stem);
+  const std::string plain = event.stem.substr(0, event.stem.size() - mode.size());
+  const auto per = [&](const char* ending, std::string denominator, double scale,
+                       const std::string& unit) {
+    return Formula{event.stem + ending, event.stem, std::move(denominator), scale,
+                   StatStyle{unit, event.name + " " + unit}};
+  };
+  if (is_miss_event(plain) && result.count("instructions" + mode)) {
+    return per("_per_1000_instructions", "instructions" + mode, 1000, "per 1,000 instructions");
   }
-  for (const Formula& formula : kTrailingFormulas) add_formula(figures, formula, result);
-  return figures;
+  if (!is_miss_event(plain) && !is_kernel_event(plain)) return std::nullopt;
+  return per("_per_cpu_second", std::string(kCpuSecondsStem), 1, "per CPU-second");
 }
 
-std::string format_figure(double value, FigureStyle style) {
-  switch (style) {
-    case FigureStyle::kTwoDecimals:
-      return fmt::format("{:.2f}", value);
-    case FigureStyle::kThreeDecimals:
-      return fmt::format("{:.3f}", value);
-    case FigureStyle::kPercent:
-      return fmt::format("{:.2f}%", 100 * value);
-    case FigureStyle::kSignificant:
-      break;
+std::optional<Operand> operand_in(const StatResult& result, const std::string& stem) {
+  if (stem == kElapsedSecondsStem && result.elapsed_seconds) return Operand{*result.elapsed_seconds};
+  const EventCount* event = result.find(stem);
+  if (event == nullptr || !event->count) return std::nullopt;
+  return Operand{*event->count, event->only_on};
+}
+
+}  // namespace
+
+std::string Figure::text() const {
+  if (style.percent) return fmt::format("{:.2f}%", 100 * measure.value);
+  return style.decimals ? fmt::format("{:.{}f}", measure.value, *style.decimals)
+                        : significant(measure.value);
+}
+
+std::vector<Figure> derive_figures(const StatResult& result) {
+  std::vector<Formula> wanted;
+  add_catalogue(wanted, false);
+  for (const EventCount& event : result.events) {
+    if (std::optional<Formula> rate = rate_of(event, result)) wanted.push_back(std::move(*rate));
   }
-  return significant(value);
+  add_catalogue(wanted, true);
+
+  const Operands operands = [&](const std::string& stem) { return operand_in(result, stem); };
+  std::vector<Figure> figures;
+  for (const Formula& formula : wanted) {
+    if (const std::optional<Measure> measure = evaluate(formula, operands)) {
+      figures.push_back({formula.key, formula.numerator, *formula.stat, *measure});
+    }
+  }
+  return figures;
 }
 
 }  // namespace pmuscope

@@ -38,7 +38,7 @@ TableRow event_row(const StatResult& result, const EventCount& event,
   if (figure == figures.end()) {
     row.resize(row.size() + 3);
   } else {
-    row.insert(row.end(), {"#", format_figure(figure->measure.value, figure->style), figure->unit});
+    row.insert(row.end(), {"#", figure->text(), figure->style.unit});
   }
   row.push_back(spread_cell(*event.count));
   const double coverage = event.coverage.value_or(1);

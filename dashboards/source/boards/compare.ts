@@ -102,6 +102,7 @@ const named = (label: string, name: string, expr: string) =>
 
 function derived(side: Side): string {
   const total = sum(side, "$__range");
+  const plain = [figures.cpus, figures.ipc, figures.named("ghz")];
   const shares = [
     figures.branchMisses,
     figures.l1Misses,
@@ -109,8 +110,7 @@ function derived(side: Side): string {
     ...TLBS.map(figures.walkShare),
   ];
   return [
-    ...[figures.cpus, figures.ipc].map(({ title, expr }) => named("figure", title, expr(total))),
-    named("figure", "GHz", `${figures.ratio(total("cycles"), total("cpu_seconds"))} / 1e9`),
+    ...plain.map(({ title, expr }) => named("figure", title, expr(total))),
     ...shares.map(({ title, expr }) => named("figure", `${title}, %`, `100 * ${expr(total)}`)),
   ].join(" or ");
 }

@@ -1,4 +1,5 @@
-// The figures that several dashboards show, each defined once for any way of summing an event.
+// The figures of the catalogue as panels, for any way of summing an event.
+import { ELAPSED, type Formula, formula } from "../catalogue.js";
 import { TLBS } from "../promql.js";
 import { type Unit, graph, table } from "./panels.js";
 
@@ -16,121 +17,33 @@ export interface Figure {
 }
 
 export const NEEDS_PMU = `Needs hardware counters: see "Events not counted"`;
-const needsPreset = (preset: string) =>
-  `Needs hardware counters and the ${preset} preset in --events`;
 
 export const ratio = (top: string, bottom: string) => `${top} / (${bottom} > 0)`;
-const over = (top: string, bottom: string) => (sum: Sum) => ratio(sum(top), sum(bottom));
-const perKilo = (stem: string) => (sum: Sum) => `1000 * ${over(stem, "instructions")(sum)}`;
 
-function rate(stem: string, name: string, heading: string, description: string): Figure {
-  return { title: name, heading, description, unit: "cps", expr: (sum) => sum(stem) };
+function figureOf({ key, numerator, denominator, scale, panel }: Formula): Figure {
+  if (!panel) throw new Error(`the figure ${key} needs a panel in figures.json`);
+  const factor = scale === undefined ? "" : `${scale} * `;
+  const expr = (sum: Sum) =>
+    factor + (denominator === ELAPSED ? sum(numerator) : ratio(sum(numerator), sum(denominator)));
+  return { heading: panel.title, ...panel, expr };
 }
 
-export const cpus: Figure = {
-  ...rate("cpu_seconds", "CPUs used", "CPUs", "CPU seconds per second."),
-  unit: "short",
-};
+/** Any figure of the catalogue, by its key. */
+export const named = (key: string) => figureOf(formula(key));
 
-export const faults = rate(
-  "page_faults",
-  "Page faults",
-  "Faults",
-  "Minor and major faults. A steady stream means that memory is returned and mapped again, which also empties TLBs.",
-);
+export const cpus = named("cpus_utilized");
+export const ipc = named("ipc");
+export const faults = named("page_faults_per_second");
+export const switches = named("context_switches_per_second");
+export const shootdowns = named("tlb_shootdowns_per_second");
+export const cacheMisses = named("cache_misses_per_1000_instructions");
+export const l1Misses = named("l1_dcache_miss_share");
+export const llcMisses = named("llc_miss_share");
+export const branchMisses = named("branch_miss_share");
 
-export const switches = rate(
-  "context_switches",
-  "Context switches",
-  "Switches",
-  "A task that is switched out comes back to colder TLBs and caches.",
-);
-
-export const shootdowns: Figure = {
-  ...rate(
-    "tlb_shootdowns",
-    "TLB shootdowns",
-    "Shootdowns",
-    "TLB flushes across CPUs, which follow munmap, mprotect, madvise and page migration.",
-  ),
-  empty: "Needs x86 and the tlb preset in --events",
-};
-
-export const ipc: Figure = {
-  title: "Instructions per cycle",
-  heading: "IPC",
-  description:
-    "Compare it only with the same code on the same CPU model. A faster program can have a lower IPC: rank by cost per operation on the Compare dashboard.",
-  unit: "short",
-  expr: over("instructions", "cycles"),
-  empty: NEEDS_PMU,
-};
-
-const tlbName = { instruction: "iTLB", data: "dTLB" };
 type Tlb = (typeof TLBS)[number];
-
-export const walks = ({ tlb, walks: stem }: Tlb): Figure => ({
-  title: `${tlbName[tlb]} walks per 1,000 instructions`,
-  heading: `${tlbName[tlb]} / 1k instr`,
-  description: `Page walks after a miss in every level of the ${tlb} TLB. TLBMissRegression watches this figure.`,
-  unit: "short",
-  expr: perKilo(stem),
-  empty: NEEDS_PMU,
-});
-
-export const walkShare = ({ tlb, walkCycles }: Tlb): Figure => ({
-  title: `Cycles in ${tlbName[tlb]} walks`,
-  heading: `${tlbName[tlb]} walk cycles`,
-  description:
-    "The share of cycles with a walk in progress. Other work overlaps with walks, so this is the most that removing them can save.",
-  unit: "percentunit",
-  expr: over(walkCycles, "cycles"),
-  empty: "Needs a CPU that counts walk cycles, and the tlb preset in --events",
-});
-
-export const cacheMisses: Figure = {
-  title: "Cache misses per 1,000 instructions",
-  heading: "Cache misses / 1k instr",
-  description: "perf's cache-misses, which on most CPUs are misses in the last-level cache.",
-  unit: "short",
-  expr: perKilo("cache_misses"),
-  empty: needsPreset("cache"),
-};
-
-function missShare(title: string, of: string, misses: string, all: string, preset: string): Figure {
-  const description = `Misses as a share of ${of}.`;
-  const empty = needsPreset(preset);
-  return {
-    title,
-    heading: title,
-    description,
-    unit: "percentunit",
-    expr: over(misses, all),
-    empty,
-  };
-}
-
-export const l1Misses = missShare(
-  "L1 data cache misses",
-  "loads",
-  "l1_dcache_load_misses",
-  "l1_dcache_loads",
-  "cache",
-);
-export const llcMisses = missShare(
-  "Last-level cache misses",
-  "the loads that reach it",
-  "llc_load_misses",
-  "llc_loads",
-  "cache",
-);
-export const branchMisses = missShare(
-  "Branch misses",
-  "branches",
-  "branch_misses",
-  "branches",
-  "branch",
-);
+export const walks = ({ rate }: Tlb) => figureOf(rate);
+export const walkShare = ({ share }: Tlb) => figureOf(share);
 
 /** One figure over time, for each sum, by legend. */
 export function figureGraph(

@@ -1,4 +1,5 @@
 // From counters per cgroup to a recent value and a baseline per workload and CPU model.
+import { formula } from "../catalogue.js";
 import {
   CGROUP,
   TARGET,
@@ -18,7 +19,9 @@ const REVISION = `${MODEL}, revision`;
 /** A cgroup has two series for a while when its pod's name arrives late. */
 const NAMED_CGROUP = `${CGROUP}, namespace, workload, container`;
 
-const COMPARED_EVENTS = ["cycles", ...TLBS.map(({ walks }) => walks)];
+/** Each figure is recorded as its events per 1,000 instructions, and IPC as the inverse. */
+const IPC = formula("ipc");
+const COMPARED_EVENTS = [IPC.denominator, ...TLBS.map(({ walks }) => walks)];
 const COMPARED = `event=~"${COMPARED_EVENTS.join("|")}"`;
 const RATE = duration(windows.rate);
 const RECENT = duration(windows.recent);
@@ -125,13 +128,13 @@ const figures: Rule[] = [
   },
   {
     record: recorded.ipc,
-    expr: `1000 / sum by (${MODEL}) (${recorded.events}{event="cycles"} > 0)`,
+    expr: `1000 / sum by (${MODEL}) (${recorded.events}{event="${IPC.denominator}"} > 0)`,
   },
-  ...TLBS.map(({ tlb, walkCycles }) => ({
+  ...TLBS.map(({ tlb, share }) => ({
     record: recorded.walkShare,
     expr: lines(
-      `${recorded.events}{event="${walkCycles}"}`,
-      `/ on (${MODEL}) (${recorded.events}{event="cycles"} > 0)`,
+      `${recorded.events}{event="${share.numerator}"}`,
+      `/ on (${MODEL}) (${recorded.events}{event="${share.denominator}"} > 0)`,
     ),
     labels: { tlb },
   })),

@@ -1,0 +1,1 @@
+pmuscope_module(sources pmuscope_model)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "bpf/abi.h"
+#include "model/source.h"
+
+namespace pmuscope {
+
+// perf has no such counter, so this can be neither sampled nor verified.
+inline Source shootdowns_source() {
+  return {.name = "tlb-shootdowns",
+          .stem = "tlb_shootdowns",
+          .hook = HookCount{
+              .column = PMU_SHOOTDOWNS,
+              .origin = {"tracepoint", "tlb:tlb_flush"},
+              .description = "the tlb_flush tracepoint",
+              .needs = X86Tracepoint{"tlb_flush", "only x86 kernels have the tlb_flush tracepoint"}}};
+}
+
+}  // namespace pmuscope
