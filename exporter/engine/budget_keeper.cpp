@@ -10,12 +10,9 @@
 namespace pmuscope {
 namespace {
 
+constexpr std::array<pmu_hook, PMU_OPTIONAL_HOOKS> kOptionalHooks = {PMU_HOOK_SWITCH, PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE};
 constexpr std::array<std::string_view, PMU_OPTIONAL_HOOKS> kHookNames = {"switches", "TLB flushes",
                                                                          "renames", "cgroup moves"};
-
-// A call is measured with warm caches. On a CPU that idles between switches it costs about twice
-// that.
-constexpr double kColdCallFactor = 2;
 
 double own_cpu_seconds() {
   timespec time{};
@@ -32,24 +29,29 @@ BudgetKeeper::BudgetKeeper(const EngineOptions& options, const Plan& plan, const
       probe_(probe),
       cpu_set_(cpus),
       rates_(plan, columns, options.paths, cost, cpus.cpus().size()),
+      states_(budget_, cpus.cpus().size(), cost.call_seconds()),
       own_seconds_(own_cpu_seconds()) {
   const std::vector<Probe::CpuStats> stats = probe.stats();
   for (const CpuSet::Cpu& cpu : cpus.cpus()) {
-    cpus_.push_back({Governor(budget_), stats[cpu.number].totals, probe.switches(cpu.number)});
+    readings_.push_back({stats[cpu.number].totals, probe.switches(cpu.number)});
   }
   adjust_periods(observed_at_);
-  for (const pmu_hook hook :
-       {PMU_HOOK_SWITCH, PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE}) {
+  for (const pmu_hook hook : kOptionalHooks) {
     if (!probe.has_hook(hook) || (hook == PMU_HOOK_SWITCH && !probe.may_detach())) continue;
-    // The scheduler's count shows when a storm of switches ends. Of the others, only the hook can.
-    const bool sees_the_end = hook == PMU_HOOK_SWITCH && cpus_.front().last_switches != 0;
-    gates_.try_emplace(hook, observed_at_, Governor::kHookShare * budget_,
-                       std::chrono::seconds(sees_the_end ? 1 : 8));
+    // The scheduler's count shows when a storm of switches ends.
+    states_.allow_detaching(observed_at_, hook,
+                            hook == PMU_HOOK_SWITCH && readings_.front().switches != 0);
   }
 }
 
 void BudgetKeeper::observe(Time now) {
   const double seconds = to_seconds(now - std::exchange(observed_at_, now));
+  states_.observe(now, seconds, measure_loads());
+  apply_states();
+  estimating_.set_running(now, makes_estimates());
+}
+
+std::vector<CpuLoad> BudgetKeeper::measure_loads() {
   const double own_before = std::exchange(own_seconds_, own_cpu_seconds());
   const double own_part =
       (own_seconds_ - own_before) / static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
@@ -57,55 +59,37 @@ void BudgetKeeper::observe(Time now) {
       probe_.has_hook(PMU_HOOK_SWITCH) || probe_.has_hook(PMU_HOOK_SHOOTDOWN);
   const std::vector<Probe::CpuStats> stats = probe_.stats();
 
-  HookCost::ByHook busiest{};
-  for (size_t i = 0; i < cpus_.size(); ++i) {
-    Cpu& cpu = cpus_[i];
+  std::vector<CpuLoad> loads;
+  loads.reserve(readings_.size());
+  for (size_t i = 0; i < readings_.size(); ++i) {
     const int number = cpu_set_.cpus()[i].number;
-    const pmu_cpu_stats& totals = stats[number].totals;
-    HookCost::ByHook spent = cost_.between(cpu.last, totals);
-    const uint32_t switches = counts_switches ? probe_.switches(number) : 0;
-    const uint32_t before = std::exchange(cpu.last_switches, switches);
-    const uint64_t calls =
-        totals.hooks[PMU_HOOK_SWITCH].calls - cpu.last.hooks[PMU_HOOK_SWITCH].calls;
-    cpu.last = totals;
-
-    const CpuCosts costs{
-        .switches = static_cast<double>(before == 0 ? calls : uint32_t{switches - before}),
-        .switch_hook = spent[PMU_HOOK_SWITCH],
-        .sampling = spent[PMU_HOOK_OVERFLOW] + spent[PMU_HOOK_TICK],
-        .rest = spent[PMU_HOOK_SHOOTDOWN] + spent[PMU_HOOK_RENAME] + spent[PMU_HOOK_MOVE] +
-                spent[PMU_HOOK_LIFE] + own_part};
-    cpu.governor.observe(now, seconds, costs);
-
-    // Detaching saves only the switch hook's shortest path. A switch may call the TLB hook too.
-    spent[PMU_HOOK_SWITCH] = costs.switches * cost_.call_seconds(PMU_HOOK_SWITCH) * kColdCallFactor;
-    if (!probe_.is_attached(PMU_HOOK_SHOOTDOWN)) {
-      spent[PMU_HOOK_SHOOTDOWN] = costs.switches * cost_.call_seconds(PMU_HOOK_SHOOTDOWN);
-    }
-    std::ranges::transform(busiest, spent, busiest.begin(), std::ranges::max);
+    const Reading now{stats[number].totals, counts_switches ? probe_.switches(number) : 0};
+    const Reading before = std::exchange(readings_[i], now);
+    // Where the scheduler's count is unknown, the hook's calls stand in.
+    const uint64_t switches =
+        before.switches != 0
+            ? uint32_t{now.switches - before.switches}
+            : now.stats.hooks[PMU_HOOK_SWITCH].calls - before.stats.hooks[PMU_HOOK_SWITCH].calls;
+    loads.push_back({static_cast<double>(switches), cost_.between(before.stats, now.stats), own_part});
   }
-  for (auto& [hook, gate] : gates_) gate.observe(now, seconds, busiest.at(hook));
-  apply_gates();
-  note_exactness(now);
+  return loads;
 }
 
-void BudgetKeeper::apply_gates() {
-  bool hooked = true;
-  for (const auto& [hook, gate] : gates_) {
-    if (gate.attached() != probe_.is_attached(hook)) {
-      log::debug(fmt::format("{} the hook on {}", gate.attached() ? "attaching" : "detaching",
-                             kHookNames.at(hook)));
-    }
-    if (hook == PMU_HOOK_SWITCH) {
-      hooked = gate.attached();
-    } else {
-      probe_.set_attached(hook, gate.attached());
-    }
+void BudgetKeeper::apply_states() {
+  for (const pmu_hook hook : kOptionalHooks) {
+    const bool attached = !states_.is_detached(hook);
+    if (!probe_.has_hook(hook) || attached == probe_.is_attached(hook)) continue;
+    log::debug(fmt::format("{} the hook on {}", attached ? "attaching" : "detaching",
+                           kHookNames.at(hook)));
+    if (hook != PMU_HOOK_SWITCH) probe_.set_attached(hook, attached);
   }
   if (!probe_.has_hook(PMU_HOOK_SWITCH)) return;
+
+  // The switch hook comes before the first CPU is exact, and goes after the last is sampled.
+  const bool hooked = !states_.is_detached(PMU_HOOK_SWITCH);
   if (hooked) cpu_set_.set_hook_attached(true);
-  for (size_t i = 0; i < cpus_.size(); ++i) {
-    const pmu_mode mode = hooked && cpus_[i].governor.affords_exact() ? PMU_EXACT : PMU_SAMPLED;
+  for (size_t i = 0; i < readings_.size(); ++i) {
+    const pmu_mode mode = states_.state(i) == CpuState::kExact ? PMU_EXACT : PMU_SAMPLED;
     if (mode == cpu_set_.cpus()[i].mode) continue;
     cpu_set_.set_mode(i, mode);
     log::debug(fmt::format("CPU {} is {}", cpu_set_.cpus()[i].number,
@@ -118,9 +102,9 @@ void BudgetKeeper::apply_gates() {
 void BudgetKeeper::adjust_periods(Time now) {
   const std::vector<Probe::CpuStats> stats = probe_.stats();
   double least_overflow_seconds = 1;
-  for (size_t i = 0; i < cpus_.size(); ++i) {
+  for (size_t i = 0; i < readings_.size(); ++i) {
     const CpuSet::Cpu& cpu = cpu_set_.cpus()[i];
-    rates_.adjust(now, i, cpu, stats[cpu.number], cpus_[i].governor.sampling_limit());
+    rates_.adjust(now, i, cpu, stats[cpu.number], states_.sampling_limit(i));
     least_overflow_seconds =
         std::min(least_overflow_seconds, rates_.overflow_seconds(stats[cpu.number].totals));
   }
@@ -131,23 +115,15 @@ void BudgetKeeper::adjust_periods(Time now) {
 }
 
 // A rename that goes unseen leaves each cgroup's counts exact.
-void BudgetKeeper::note_exactness(Time now) {
+bool BudgetKeeper::makes_estimates() const {
   const auto is_sampled = [](const CpuSet::Cpu& cpu) {
     return cpu.started && cpu.mode == PMU_SAMPLED;
   };
   const auto is_missed = [this](pmu_hook hook) {
     return probe_.has_hook(hook) && !probe_.is_attached(hook);
   };
-  estimated_before_ = estimated_time(now);
-  estimating_since_.reset();
-  if (std::ranges::any_of(cpu_set_.cpus(), is_sampled) || is_missed(PMU_HOOK_SHOOTDOWN) ||
-      is_missed(PMU_HOOK_MOVE)) {
-    estimating_since_ = now;
-  }
-}
-
-Duration BudgetKeeper::estimated_time(Time now) const {
-  return estimated_before_ + (now - estimating_since_.value_or(now));
+  return std::ranges::any_of(cpu_set_.cpus(), is_sampled) || is_missed(PMU_HOOK_SHOOTDOWN) ||
+         is_missed(PMU_HOOK_MOVE);
 }
 
 }  // namespace pmuscope

@@ -12,11 +12,6 @@
 namespace pmuscope {
 namespace {
 
-// The flushes and sweeps that the programs ask for, as when a task changes cgroup, get this part
-// of the budget, or of the default one.
-constexpr double kRequestShare = 0.1;
-constexpr Duration kLeastRequestSpacing = std::chrono::milliseconds(10);
-
 bool may_sample(const EngineOptions& options, const Plan& plan) {
   return options.budget && !plan.counters.empty();
 }
@@ -65,13 +60,18 @@ Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy
              std::bind_front(&RowReader::learn_path, &rows_)),
       cost_(attach_hooks(probe_, options, plan)),
       cpus_(probe_, plan, options.paths, excluded, may_sample(options, plan)),
-      ledger_(columns_.layout, ledger_options(options)) {
+      ledger_(columns_.layout, ledger_options(options)),
+      started_(start()),
+      schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
+                options.ledger.retention) {
+  if (options.budget) budget_.emplace(options, plan, columns_, cost_, probe_, cpus_);
+}
+
+Time Counting::start() {
   // Threads that are older than the exporter are counted from here.
   sweep(PMU_SWEEP_OWNERS, Clock::now());
   cpus_.start();
-  started_ = last_census_ = Clock::now();
-  next_interval_ = started_ + BudgetKeeper::kInterval;
-  if (options.budget) budget_.emplace(options, plan, columns_, cost_, probe_, cpus_);
+  return Clock::now();
 }
 
 // Returns false if threads kept ending under it; those that it did not reach are then late.
@@ -97,7 +97,7 @@ bool Counting::sweep(uint64_t flags, Time now) {
 }
 
 void Counting::drain(Time now) {
-  if (!std::exchange(flipping_, true)) probe_.flip_epoch();
+  if (std::exchange(other_epoch_, OtherEpoch::kEnded) == OtherEpoch::kTaken) probe_.flip_epoch();
   const unsigned ended = probe_.epoch() ^ 1;
   if (!cpus_.flush()) return;
   // A writer needs a microsecond, unless it has been preempted. Its rows then wait.
@@ -106,23 +106,22 @@ void Counting::drain(Time now) {
     if (tries == kTries) return;
     ::usleep(10);
   }
-  flipping_ = false;
+  other_epoch_ = OtherEpoch::kTaken;
   rows_.take(probe_, ended, ledger_, now);
 }
 
 void Counting::keep_counters(Time now) {
-  const bool holds = now >= released_until_;
-  const bool changes = holds != cpus_.holds_hardware();
-  const bool has_resumed = suspend_.has_resumed(time_suspended());
-  if (!changes && !has_resumed) return;
-  if (!has_resumed) cpus_.flush();
-  cpus_.reopen(holds);
-  if (has_resumed) log::info("the host was suspended, so the counters were opened again");
-  if (changes && holds) log::info("counting hardware events again");
+  using enum CounterLease::Change;
+  const CounterLease::Change change = lease_.change(now, time_suspended(), cpus_.holds_hardware());
+  if (change == kNone) return;
+  if (change != kResume) cpus_.flush();  // counters that were reset have nothing to give
+  cpus_.reopen(lease_.wants_hardware(now));
+  if (change == kResume) log::info("the host was suspended, so the counters were opened again");
+  if (change == kRetake) log::info("counting hardware events again");
 }
 
 void Counting::release_counters(Time until) {
-  released_until_ = until;
+  lease_.release_until(until);
   keep_counters(Clock::now());
 }
 
@@ -140,15 +139,12 @@ void Counting::serve_requests(Time now) {
     probe_.take_request(PMU_WANTS_SWEEP);
     sweep(PMU_SWEEP_OWNERS, now);
   }
-  const double share = kRequestShare * options_.budget.value_or(EngineOptions::kDefaultBudget);
-  const double spent = to_seconds(Clock::now() - now);
-  next_requests_ = now + std::max(kLeastRequestSpacing, from_seconds(spent / share));
+  schedule_.note_requests_served(now, Clock::now());
 }
 
 Time Counting::step() {
   probe_.read_messages();
-  if (const Time now = Clock::now(); now >= next_interval_) {
-    next_interval_ = now + BudgetKeeper::kInterval;
+  if (const Time now = Clock::now(); schedule_.ends_interval(now)) {
     if (budget_) budget_->observe(now);
     keep_counters(now);
     if (rows_.has_too_many_paths()) {
@@ -156,31 +152,34 @@ Time Counting::step() {
       rows_.renew_paths(probe_, now);
       sweep(PMU_SWEEP_OWNERS, now);
     }
-    if (flipping_ || probe_.rows_made() > probe_.table_rows() / 2) drain(now);
+    if (other_epoch_ == OtherEpoch::kEnded || probe_.rows_made() > probe_.table_rows() / 2) drain(now);
   }
   // Only root can cause this, and counts are lost until it is done, so it is not rationed.
   if (probe_.take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
   if (probe_.take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(Clock::now());
-  if (const Time now = Clock::now(); has_requests() && now >= next_requests_) serve_requests(now);
-  return has_requests() ? std::min(next_interval_, next_requests_) : next_interval_;
+  if (const Time now = Clock::now(); has_requests() && schedule_.may_serve_requests(now)) serve_requests(now);
+  return schedule_.next_chore(has_requests());
 }
 
-Report Counting::report(const Surroundings& surroundings) {
+Time Counting::gather() {
   const Time now = Clock::now();
   keep_counters(now);
   const bool renews = rows_.renewal_is_due(now);
   if (renews) rows_.renew_paths(probe_, now);
-  // A census keeps the series of sleeping processes from ending.
-  const bool is_census = now - last_census_ >= options_.ledger.retention / 2;
+  const bool is_census = schedule_.census_is_due(now);
   const bool owners = renews || owners_may_be_stale() || !probe_.is_attached(PMU_HOOK_RENAME);
   const bool swept =
       sweep((owners ? PMU_SWEEP_OWNERS : 0) | (is_census ? PMU_SWEEP_CENSUS : 0), now);
-  if (swept && is_census) last_census_ = now;
-  if (flipping_) drain(now);  // that takes only the epoch before the sweep's
+  if (swept && is_census) schedule_.note_census(now);
+  // The first takes only the epoch before the sweep's.
+  if (other_epoch_ == OtherEpoch::kEnded) drain(now);
   drain(now);
+  return now;
+}
 
+Report Counting::report(Time now, const CgroupFacts& facts) {
   const Duration estimated = budget_ ? budget_->estimated_time(now) : Duration::zero();
-  Report report{.snapshot = ledger_.snapshot(now, surroundings),
+  Report report{.snapshot = ledger_.snapshot(now, facts),
                 .kernel_overflows = rows_.pathless_rows(),
                 .unfollowed_children = probe_.unfollowed_children(),
                 .exact_seconds = to_seconds(now - started_ - estimated),
@@ -191,7 +190,7 @@ Report Counting::report(const Surroundings& surroundings) {
     report.kernel_overflows += cpu.totals.spills;
     report.thread_overflows += cpu.totals.unlisted_threads;
     report.missed_switches += cpu.totals.missed_switches;
-    const HookCost::ByHook spent = cost_.between({}, cpu.totals);
+    const SecondsByHook spent = cost_.between({}, cpu.totals);
     report.overhead_seconds = std::accumulate(spent.begin(), spent.end(), report.overhead_seconds);
   }
   for (const PlannedEvent& event : plan_.events) {

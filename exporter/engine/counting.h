@@ -2,9 +2,10 @@
 
 #include <optional>
 
+#include "budget/schedule.h"
 #include "engine/budget_keeper.h"
+#include "engine/counter_lease.h"
 #include "engine/row_reader.h"
-#include "engine/suspend_watch.h"
 #include "model/report.h"
 
 namespace pmuscope {
@@ -21,12 +22,24 @@ class Counting {
   Time step();
   int wake_fd() const { return probe_.message_fd(); }
 
-  Report report(const Surroundings& surroundings);
+  // Brings all work up to this moment into the ledger, and returns the moment.
+  Time gather();
+  const Ledger& ledger() const { return ledger_; }
+
+  // Follows gather(), with no step between.
+  Report report(Time now, const CgroupFacts& facts);
 
   // Closes the hardware counters until the given time.
   void release_counters(Time until);
 
  private:
+  // Of the table of rows that the programs do not write.
+  enum class OtherEpoch {
+    kTaken,
+    kEnded,  // it has rows, and a preempted program may still be writing one
+  };
+
+  Time start();
   bool sweep(uint64_t flags, Time now);
   void drain(Time now);
   void keep_counters(Time now);
@@ -42,15 +55,11 @@ class Counting {
   HookCost cost_;
   CpuSet cpus_;
   Ledger ledger_;
+  OtherEpoch other_epoch_ = OtherEpoch::kTaken;
+  CounterLease lease_{time_suspended()};
+  Time started_;  // start() uses all that is above
+  Schedule schedule_;
   std::optional<BudgetKeeper> budget_;
-
-  SuspendWatch suspend_{time_suspended()};
-  bool flipping_ = false;  // the last epoch has ended, but has not been taken
-  Time started_;
-  Time next_interval_;
-  Time next_requests_{};
-  Time last_census_;
-  Time released_until_{};
 };
 
 }  // namespace pmuscope

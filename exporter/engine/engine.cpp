@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -52,7 +53,7 @@ Engine::Engine(EngineOptions options)
       excluded_cpus_(options_.excluded_cpus.value_or(isolated_cpus(options_.paths))),
       plan_(plan_for_host(options_, excluded_cpus_)),
       counting_(std::make_unique<Counting>(options_, plan_, hierarchy_.kind, excluded_cpus_)),
-      memory_(hierarchy_),
+      cgroup_stats_(hierarchy_),
       stop_(::eventfd(0, EFD_CLOEXEC)) {
   ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types
 }
@@ -83,32 +84,41 @@ void Engine::run() {
   }
 }
 
+// cgroupfs can block for as long as a tenant keeps its locks busy, and the budget must not wait.
+std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
+  std::unique_lock lock(counting_mutex_);
+  const std::vector<SharedLabel> idle = counting_->ledger().idle_cgroups(Clock::now());
+  lock.unlock();
+  std::map<SharedLabel, bool> exists;
+  for (const SharedLabel& label : idle) {
+    exists[label] =
+        !hierarchy_.mount.empty() && ::access((hierarchy_.mount + label->path()).c_str(), F_OK) == 0;
+  }
+  return exists;
+}
+
 std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
   const Time arrival = Clock::now();
   const std::scoped_lock collecting(collect_mutex_);
   if (auto latest = latest_.lock(); latest && latest->time >= arrival) return latest;
 
+  CgroupFacts facts{.exists = look_for_idle_cgroups()};
   std::unique_lock lock(counting_mutex_);
-  const Surroundings surroundings{
-      .delivered_serial = delivered_serial_,
-      .names_version = names != nullptr ? names->version() : 0,
-      .names =
-          [names](const std::string& path) {
-            return names != nullptr ? names->names(path) : names_from_path(path);
-          },
-      .cgroup_exists =
-          [this](const std::string& path) {
-            return !hierarchy_.mount.empty() &&
-                   ::access((hierarchy_.mount + path).c_str(), F_OK) == 0;
-          }};
-  const auto report = std::make_shared<Report>(counting_->report(surroundings));
+  const Time now = counting_->gather();
+  facts.delivered_serial = delivered_serial_;
+  facts.names_version = names != nullptr ? names->version() : 0;
+  for (const SharedLabel& label : counting_->ledger().cgroups_to_name(facts.names_version)) {
+    facts.names[label] = std::make_shared<CgroupNames>(
+        names != nullptr ? names->names(label->text) : names_from_path(label->text));
+  }
+  const auto report = std::make_shared<Report>(counting_->report(now, facts));
   lock.unlock();
 
   std::vector<std::string> paths;
   for (const CgroupTotals& cgroup : report->snapshot.cgroups) {
     if (!cgroup.renamed) paths.push_back(cgroup.path);
   }
-  report->memory = memory_.read(paths, report->time);
+  report->cgroup_stats = cgroup_stats_.read(paths, report->time);
   report->collect_duration = Clock::now() - report->time;
   latest_ = report;
   return report;

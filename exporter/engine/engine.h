@@ -10,7 +10,7 @@
 #include "model/plan.h"
 #include "model/report.h"
 #include "workload/hierarchy.h"
-#include "workload/memory.h"
+#include "workload/stat_reader.h"
 #include "workload/names.h"
 
 namespace pmuscope {
@@ -47,6 +47,7 @@ class Engine {
 
   Time step();
   void run();
+  std::map<SharedLabel, bool> look_for_idle_cgroups();
 
   EngineOptions options_;
   Hierarchy hierarchy_;
@@ -58,7 +59,7 @@ class Engine {
   uint64_t delivered_serial_ = 0;
 
   std::mutex collect_mutex_;  // taken first
-  MemoryReader memory_;
+  CgroupStatReader cgroup_stats_;
   std::weak_ptr<const Report> latest_;
 
   Fd stop_;

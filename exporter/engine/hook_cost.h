@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-
+#include "budget/counting_states.h"
 #include "engine/call_cost.h"
 
 namespace pmuscope {
@@ -9,8 +8,6 @@ namespace pmuscope {
 // Turns the programs' statistics into time.
 class HookCost {
  public:
-  using ByHook = std::array<double, PMU_HOOKS>;
-
   // An overflow of a hardware counter and a tick also pay for an interrupt.
   HookCost(const CallCosts& calls, double interrupt_seconds, bool overflows_interrupt) {
     call_seconds_.fill(calls.other_seconds);
@@ -20,10 +17,11 @@ class HookCost {
   }
 
   double call_seconds(pmu_hook hook) const { return call_seconds_.at(hook); }
+  const SecondsByHook& call_seconds() const { return call_seconds_; }
 
   // What each kind of program cost a CPU between two readings of its statistics.
-  ByHook between(const pmu_cpu_stats& before, const pmu_cpu_stats& after) const {
-    ByHook seconds{};
+  SecondsByHook between(const pmu_cpu_stats& before, const pmu_cpu_stats& after) const {
+    SecondsByHook seconds{};
     for (size_t i = 0; i < seconds.size(); ++i) {
       seconds[i] =
           static_cast<double>(after.hooks[i].calls - before.hooks[i].calls) * call_seconds_[i] +
@@ -33,7 +31,7 @@ class HookCost {
   }
 
  private:
-  ByHook call_seconds_{};
+  SecondsByHook call_seconds_{};
 };
 
 }  // namespace pmuscope

@@ -24,7 +24,7 @@ Account::Account(const Layout& layout) : window_(layout.columns) {
 
 void Account::add(const Counts& counts) {
   add_to(window_, counts);
-  has_news_ = true;
+  has_unsettled_work_ = true;
 }
 
 std::optional<double> Account::scale(const Layout::Group& group) {
@@ -44,7 +44,7 @@ std::optional<double> Account::coverage(const Layout::Group& group) const {
 }
 
 const Totals& Account::settle(const Layout& layout, const std::vector<double>& usual_coverage) {
-  if (!std::exchange(has_news_, false)) return totals_;
+  if (!std::exchange(has_unsettled_work_, false)) return totals_;
 
   // CPU time and a group's times come from different clocks, so only the ratio is carried over.
   const double cpu_ns = window_[layout.events.front().columns.front()];
@@ -83,7 +83,7 @@ const Totals& Account::settle(const Layout& layout, const std::vector<double>& u
 }
 
 Counts Account::take_window() {
-  has_news_ = false;
+  has_unsettled_work_ = false;
   return std::exchange(window_, Counts(window_.size()));
 }
 

@@ -16,7 +16,7 @@ class Account {
   explicit Account(const Layout& layout);
 
   void add(const Counts& counts);
-  bool has_news() const { return has_news_; }
+  bool has_unsettled_work() const { return has_unsettled_work_; }
   bool has_settled() const { return totals_.events.front().has_value(); }
 
   // The part of the window in which a group was counted; nothing if it has none of its times.
@@ -35,7 +35,7 @@ class Account {
 
   Counts window_;
   Totals totals_;
-  bool has_news_ = false;
+  bool has_unsettled_work_ = false;
 };
 
 }  // namespace pmuscope

@@ -12,6 +12,9 @@ struct CgroupLabel {
   // A path that is too long is cut, and ends in "..." and a hash of the whole.
   explicit CgroupLabel(const std::string& path);
 
+  // To look for in the cgroup tree. One that was cut is not found there.
+  const std::string& path() const { return raw_path.empty() ? text : raw_path; }
+
   std::string text;      // valid UTF-8
   std::string raw_path;  // empty unless the path is short, and differs from the text
 };

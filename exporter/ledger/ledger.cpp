@@ -205,7 +205,8 @@ void Ledger::note_alive(const Row& row, Time now) {
 
 // New labels make a new series, which counts from 0. What a snapshot has shown stays with the old
 // one, and the rest moves, so nothing is lost or shown twice.
-void Ledger::rename(Cgroup& cgroup, CgroupNames names, Time now) {
+void Ledger::rename(Cgroup& cgroup, const std::shared_ptr<const CgroupNames>& named, Time now) {
+  const CgroupNames& names = *named;
   std::list<LabelSet>& sets = cgroup.sets;
   LabelSet& old = sets.front();
   if (old.series.retired) return;
@@ -227,25 +228,42 @@ void Ledger::rename(Cgroup& cgroup, CgroupNames names, Time now) {
     for (auto entry = old.processes.begin(); entry != old.processes.end();) {
       const ProcessKey key = entry->first;
       Account& account = entry->second.account;
-      const bool has_news = account.has_news();
+      const bool has_unsettled_work = account.has_unsettled_work();
       const Counts unshown = account.take_window();
       // One that no snapshot has shown gives up its place.
       entry = account.has_settled() ? std::next(entry) : erase_process(old, entry);
-      if (has_news) add_work(admit_process(current, key), unshown, now);
+      if (has_unsettled_work) add_work(admit_process(current, key), unshown, now);
     }
   }
-  sets.front().names = std::make_shared<CgroupNames>(std::move(names));
+  sets.front().names = named;
 }
 
-void Ledger::expire(Cgroup& cgroup, Time now, const Surroundings& surroundings) {
+bool Ledger::is_idle(const Series& series, Time now) const {
+  return now > series.last_alive && now - series.last_alive >= options_.retention;
+}
+
+std::vector<SharedLabel> Ledger::idle_cgroups(Time now) const {
+  std::vector<SharedLabel> idle;
+  for (const auto& [path, cgroup] : cgroups_) {
+    if (cgroup.label && is_idle(cgroup.sets.front().series, now)) idle.push_back(cgroup.label);
+  }
+  return idle;
+}
+
+std::vector<SharedLabel> Ledger::cgroups_to_name(uint64_t names_version) const {
+  std::vector<SharedLabel> wanted;
+  for (const auto& [path, cgroup] : cgroups_) {
+    if (cgroup.label && (names_version != names_version_ || !cgroup.sets.front().names)) {
+      wanted.push_back(cgroup.label);
+    }
+  }
+  return wanted;
+}
+
+void Ledger::expire(Cgroup& cgroup, Time now, const CgroupFacts& facts) {
   const auto may_end = [&](const Series& series) {
-    return !series.account.has_news() && series.changed_in <= surroundings.delivered_serial &&
-           now > series.last_alive && now - series.last_alive >= options_.retention;
-  };
-  const auto exists = [&] {
-    const CgroupLabel* label = cgroup.label.get();
-    return label != nullptr &&
-           surroundings.cgroup_exists(label->raw_path.empty() ? label->text : label->raw_path);
+    return !series.account.has_unsettled_work() && series.changed_in <= facts.delivered_serial &&
+           is_idle(series, now);
   };
   const LabelSet* const current = &cgroup.sets.front();
   cgroup.sets.remove_if([&](LabelSet& set) {
@@ -253,10 +271,18 @@ void Ledger::expire(Cgroup& cgroup, Time now, const Surroundings& surroundings) 
       entry = may_end(entry->second) ? erase_process(set, entry) : std::next(entry);
     }
     if (!may_end(set.series)) return false;
-    // The current labels stay first for as long as older ones remain.
-    if (&set == current && (cgroup.sets.size() > 1 || (!set.series.retired && exists()))) {
-      set.series.last_alive = now;
-      return false;
+    if (&set == current && cgroup.label) {
+      // The current labels stay first for as long as older ones remain.
+      bool stays = cgroup.sets.size() > 1;
+      if (!stays && !set.series.retired) {
+        const auto exists = facts.exists.find(cgroup.label);
+        if (exists == facts.exists.end()) return false;
+        stays = exists->second;
+      }
+      if (stays) {
+        set.series.last_alive = now;
+        return false;
+      }
     }
     if (cgroup.label) forget_labels(cgroup, set);
     return true;
@@ -264,13 +290,12 @@ void Ledger::expire(Cgroup& cgroup, Time now, const Surroundings& surroundings) 
 }
 
 const Totals& Ledger::settle(Series& series) {
-  if (series.account.has_news()) series.changed_in = serial_;
+  if (series.account.has_unsettled_work()) series.changed_in = serial_;
   return series.account.settle(layout_, node_coverage_);
 }
 
-Snapshot Ledger::snapshot(Time now, const Surroundings& surroundings) {
-  const bool names_changed =
-      std::exchange(names_version_, surroundings.names_version) != surroundings.names_version;
+Snapshot Ledger::snapshot(Time now, const CgroupFacts& facts) {
+  names_version_ = facts.names_version;
   for (size_t i = 0; i < layout_.groups.size(); ++i) {
     node_coverage_[i] = node_.coverage(layout_.groups[i]).value_or(node_coverage_[i]);
   }
@@ -278,10 +303,10 @@ Snapshot Ledger::snapshot(Time now, const Surroundings& surroundings) {
   snapshot.cgroups.reserve(cgroup_count_ + 1);
   for (auto entry = cgroups_.begin(); entry != cgroups_.end();) {
     auto& [path, cgroup] = *entry;
-    if (cgroup.label && (names_changed || !cgroup.sets.front().names)) {
-      rename(cgroup, surroundings.names(cgroup.label->text), now);
+    if (const auto names = facts.names.find(cgroup.label); names != facts.names.end()) {
+      rename(cgroup, names->second, now);
     }
-    expire(cgroup, now, surroundings);
+    expire(cgroup, now, facts);
     for (LabelSet& set : cgroup.sets) {
       CgroupTotals totals{std::string(path), set.names, &set != &cgroup.sets.front(),
                           settle(set.series)};

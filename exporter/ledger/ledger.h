@@ -1,10 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <list>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/duration.h"
 #include "ledger/account.h"
@@ -19,13 +20,17 @@ struct LedgerOptions {
   bool processes = true;
 };
 
-// What the ledger asks of the world while it takes a snapshot.
-struct Surroundings {
+using SharedLabel = std::shared_ptr<const CgroupLabel>;
+
+// What a snapshot needs to know beyond the rows. The caller finds it out first, so that the ledger
+// reads no file and takes no other lock.
+struct CgroupFacts {
   uint64_t delivered_serial = 0;  // of the latest snapshot that has reached its reader whole
-  uint64_t names_version = 0;     // names are asked for again when it changes
-  std::function<CgroupNames(const std::string& path)> names;
-  // Asked only about a cgroup that has had no process for the retention.
-  std::function<bool(const std::string& path)> cgroup_exists;
+  uint64_t names_version = 0;
+  // For each of Ledger::cgroups_to_name(names_version), with no row added since.
+  std::map<SharedLabel, std::shared_ptr<const CgroupNames>> names;
+  // For Ledger::idle_cgroups(). One that is left out waits for the next snapshot.
+  std::map<SharedLabel, bool> exists;
 };
 
 // Sums rows into capped, monotonic series for the node, its cgroups and their processes.
@@ -42,9 +47,15 @@ class Ledger {
   // Keeps the row's series from ending, if it has any. Its counts are not looked at.
   void note_alive(const Row& row, Time now);
 
+  // The cgroups that have had no process for the retention. Their series end if they are gone.
+  std::vector<SharedLabel> idle_cgroups(Time now) const;
+
+  // The new cgroups, or all if the version is not that of the last snapshot.
+  std::vector<SharedLabel> cgroups_to_name(uint64_t names_version) const;
+
   // A series that has had no sign of life for the retention ends here, once a snapshot with all
   // its work has been delivered.
-  Snapshot snapshot(Time now, const Surroundings& surroundings);
+  Snapshot snapshot(Time now, const CgroupFacts& facts);
 
  private:
   struct Series {
@@ -64,7 +75,7 @@ class Ledger {
     Processes processes;
   };
   struct Cgroup {
-    std::shared_ptr<const CgroupLabel> label;  // null for (other)
+    SharedLabel label;  // null for (other)
     std::list<LabelSet> sets;                  // the current labels first
   };
   using Cgroups = std::map<std::string_view, Cgroup, std::less<>>;  // keys point into the labels
@@ -80,8 +91,9 @@ class Ledger {
   void evict_process_for(const LabelSet& cgroup, Time now);
   Processes::iterator erase_process(LabelSet& cgroup, Processes::iterator process);
 
-  void rename(Cgroup& cgroup, CgroupNames names, Time now);
-  void expire(Cgroup& cgroup, Time now, const Surroundings& surroundings);
+  void rename(Cgroup& cgroup, const std::shared_ptr<const CgroupNames>& named, Time now);
+  void expire(Cgroup& cgroup, Time now, const CgroupFacts& facts);
+  bool is_idle(const Series& series, Time now) const;
   const Totals& settle(Series& series);
 
   Layout layout_;

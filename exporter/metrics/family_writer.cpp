@@ -24,6 +24,11 @@ void FamilyWriter::add(Labels labels, double value) {
   if (batch_.front().metric.size() == kBatchSeries) finish();
 }
 
+void FamilyWriter::single(std::string name, std::string help, double value, Labels labels) {
+  begin(std::move(name), std::move(help));
+  add(std::move(labels), value);
+}
+
 void FamilyWriter::finish() {
   prometheus::MetricFamily& family = batch_.front();
   if (!family.metric.empty() && !client_gone_) {

@@ -22,6 +22,9 @@ class FamilyWriter {
   void add(Labels labels, double value);
   void finish();
 
+  // A family of one series.
+  void single(std::string name, std::string help, double value, Labels labels = {});
+
   bool client_gone() const { return client_gone_; }
 
  private:

@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "base/duration.h"
+#include "metrics/collectors.h"
 
 namespace pmuscope {
 namespace {
@@ -30,6 +31,18 @@ OwnProcess read_own_process() {
           .open_fds = static_cast<double>(listed - 1),  // the listing has one of its own
           .max_fds = static_cast<double>(::sysconf(_SC_OPEN_MAX)),
           .start_time_seconds = to_seconds(kProcessStart.time_since_epoch())};
+}
+
+void write_own_process(const Collected& collected, FamilyWriter& out) {
+  const OwnProcess& process = collected.process;
+  out.single("process_cpu_seconds_total", "CPU time of the exporter.", process.cpu_seconds);
+  out.single("process_resident_memory_bytes", "Resident memory of the exporter.",
+         process.resident_bytes);
+  out.single("process_virtual_memory_bytes", "Virtual memory of the exporter.", process.virtual_bytes);
+  out.single("process_open_fds", "Open file descriptors of the exporter.", process.open_fds);
+  out.single("process_max_fds", "The exporter's limit on file descriptors.", process.max_fds);
+  out.single("process_start_time_seconds", "When the exporter started, in Unix time.",
+         process.start_time_seconds);
 }
 
 }  // namespace pmuscope

@@ -6,20 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "model/cgroup_stats.h"
 #include "model/snapshot.h"
 
 namespace pmuscope {
-
-struct CgroupMemory {
-  double anon_bytes = 0;
-  std::optional<double> anon_huge_bytes;
-};
 
 // Everything counted from the engine's start to one moment. Totals are in the order of
 // Plan::events and Plan::groups, and CPU time is in nanoseconds.
 struct Report {
   Snapshot snapshot;
-  std::map<std::string, CgroupMemory> memory;  // by cgroup path
+  std::map<std::string, CgroupStatValues> cgroup_stats;  // by cgroup path
   uint64_t kernel_overflows = 0;
   uint64_t thread_overflows = 0;
   uint64_t missed_switches = 0;

@@ -59,7 +59,7 @@ TEST(HookCost, AddsCallsAndInterruptsToWhatTheProgramsTimed) {
   stats.hooks[PMU_HOOK_SWITCH] = {.calls = 1000, .ns = 50'000};
   stats.hooks[PMU_HOOK_OVERFLOW] = {.calls = 10};
   const CallCosts calls{.switch_seconds = 100e-9, .other_seconds = 40e-9};
-  const HookCost::ByHook seconds = HookCost(calls, 2e-6, true).between({}, stats);
+  const SecondsByHook seconds = HookCost(calls, 2e-6, true).between({}, stats);
   EXPECT_DOUBLE_EQ(seconds[PMU_HOOK_SWITCH], 150e-6);
   EXPECT_DOUBLE_EQ(seconds[PMU_HOOK_OVERFLOW], 20.4e-6);
   EXPECT_DOUBLE_EQ(HookCost(calls, 2e-6, false).between({}, stats)[PMU_HOOK_OVERFLOW], 0.4e-6);

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <ctime>
+#include <utility>
+
+#include "base/duration.h"
+
+namespace pmuscope {
+
+// How long the host has been suspended since it booted.
+inline Duration time_suspended() {
+  timespec boot{};
+  ::clock_gettime(CLOCK_BOOTTIME, &boot);
+  return std::chrono::seconds(boot.tv_sec) + Duration(boot.tv_nsec) -
+         Clock::now().time_since_epoch();
+}
+
+// Tells when the counters must be opened again, and whether with the hardware ones.
+class CounterLease {
+ public:
+  enum class Change {
+    kNone,
+    kRelease,  // close the hardware counters
+    kRetake,
+    kResume,  // a suspend has reset the counters of the one CPU that did not go offline for it
+  };
+
+  // Both this and change() take time_suspended().
+  explicit CounterLease(Duration suspended) : suspended_(suspended) {}
+
+  void release_until(Time until) { released_until_ = until; }
+  bool wants_hardware(Time now) const { return now >= released_until_; }
+
+  Change change(Time now, Duration suspended, bool holds_hardware) {
+    // time_suspended() reads too little if the caller is preempted, and never too much.
+    constexpr Duration kShortestSuspend = std::chrono::milliseconds(100);
+    const Duration before = std::exchange(suspended_, std::max(suspended, suspended_));
+    if (suspended - before > kShortestSuspend) return Change::kResume;
+    if (wants_hardware(now) == holds_hardware) return Change::kNone;
+    return holds_hardware ? Change::kRelease : Change::kRetake;
+  }
+
+ private:
+  Duration suspended_;
+  Time released_until_{};
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,23 @@
+#include "metrics/collectors.h"
+#include "metrics/labels.h"
+
+namespace pmuscope {
+
+void write_cgroup_info(const Collected& collected, FamilyWriter& out) {
+  out.begin("pmuscope_cgroup_info", "What is known about a cgroup.");
+  for (const CgroupTotals& cgroup : collected.report.snapshot.cgroups) {
+    if (cgroup.renamed) continue;
+    const CgroupNames& names = *cgroup.names;
+    Labels labels = cgroup_labels(cgroup);
+    add_if_known(labels, "pod_uid", names.pod_uid);
+    add_if_known(labels, "container_id", names.container_id);
+    add_if_known(labels, "image", names.image);
+    add_if_known(labels, "revision", names.revision);
+    add_if_known(labels, "unit", names.unit);
+    for (const auto& [name, value] : names.pod_labels) add_if_known(labels, name, value);
+    out.add(std::move(labels), 1);
+  }
+}
+
+
+}  // namespace pmuscope
