@@ -38,12 +38,13 @@ include(cmake/module.cmake)
 
 # Each module links only those before it.
 set(PMUSCOPE_MODULES
-  model base
+  model base sources
   events pmu planning
   budget ledger workload probe engine
   symbols
   metrics web profile results
-  verify app)
+  subject stat hot top check
+  app)
 foreach(module ${PMUSCOPE_MODULES})
   add_subdirectory(exporter/${module})
 endforeach()

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-pkg_check_modules(ncurses REQUIRED IMPORTED_TARGET ncursesw)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(pmuscope ${sources})
@@ -8,4 +7,4 @@ set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
   COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
 target_compile_definitions(pmuscope PRIVATE PMUSCOPE_VERSION="${PROJECT_VERSION}")
 get_property(modules GLOBAL PROPERTY pmuscope_modules)
-target_link_libraries(pmuscope PRIVATE ${modules} CLI11::CLI11 PkgConfig::ncurses)
+target_link_libraries(pmuscope PRIVATE ${modules} CLI11::CLI11)

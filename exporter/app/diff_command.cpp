@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "app/command.h"
-#include "app/output.h"
+#include "base/output.h"
 #include "base/error.h"
 #include "results/comparison.h"
 #include "results/diff_table.h"

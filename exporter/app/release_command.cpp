@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "app/command.h"
-#include "app/release_signal.h"
+#include "engine/release_signal.h"
 #include "base/error.h"
 
 namespace pmuscope {

@@ -5,8 +5,8 @@
 #include <csignal>
 
 #include "app/command.h"
-#include "app/host_summary.h"
-#include "app/release_signal.h"
+#include "engine/host_summary.h"
+#include "engine/release_signal.h"
 #include "app/serve_options.h"
 #include "base/capabilities.h"
 #include "base/log.h"

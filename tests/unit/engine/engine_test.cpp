@@ -3,10 +3,9 @@
 #include "engine/columns.h"
 #include "engine/hook_cost.h"
 #include "engine/row_reader.h"
-#include "engine/suspend_watch.h"
+#include "engine/counter_lease.h"
 #include "planning/thread_counts.h"
-#include "support/host/temp_dir.h"
-#include "workload/memory.h"
+#include "sources/sources.h"
 
 namespace pmuscope::test {
 namespace {
@@ -19,8 +18,10 @@ Plan mixed_plan() {
     return PlannedEvent{
         .counters = std::move(counters), .group = group, .origins = {{"", std::move(encoding)}}};
   };
-  return {.events = {{.source = Source::kCpuTime},
-                     counted("generic:page-faults", {0}),
+  PlannedEvent faults = counted("generic:page-faults", {0});
+  faults.source = source_with_stem("page_faults");
+  return {.events = {{.source = source_with_stem("cpu_seconds")},
+ faults,
                      counted("generic:page-faults:u", {1}),
                      counted("0x1+0x2", {2, 3}, 0),
                      counted("0x3", {4}, 1)},
@@ -65,33 +66,31 @@ TEST(HookCost, AddsCallsAndInterruptsToWhatTheProgramsTimed) {
   EXPECT_DOUBLE_EQ(HookCost(calls, 2e-6, false).between({}, stats)[PMU_HOOK_OVERFLOW], 0.4e-6);
 }
 
+using Change = CounterLease::Change;
+
 TEST(Suspend, IsNoticedOnceAndALateReadingIsNot) {
-  SuspendWatch watch(5s);
-  EXPECT_FALSE(watch.has_resumed(4s));
-  EXPECT_FALSE(watch.has_resumed(5s));
-  EXPECT_TRUE(watch.has_resumed(65s));
-  EXPECT_FALSE(watch.has_resumed(65s));
+  CounterLease lease(5s);
+  EXPECT_EQ(lease.change({}, 4s, true), Change::kNone);
+  EXPECT_EQ(lease.change({}, 5s, true), Change::kNone);
+  EXPECT_EQ(lease.change({}, 65s, true), Change::kResume);
+  EXPECT_EQ(lease.change({}, 65s, true), Change::kNone);
+}
+
+TEST(CounterLease, GivesUpTheCountersUntilItsTimeAlsoThroughASuspend) {
+  CounterLease lease(0s);
+  lease.release_until(Time(10s));
+  EXPECT_EQ(lease.change(Time(1s), 0s, true), Change::kRelease);
+  EXPECT_EQ(lease.change(Time(2s), 0s, false), Change::kNone);
+  EXPECT_EQ(lease.change(Time(3s), 60s, false), Change::kResume);
+  EXPECT_FALSE(lease.wants_hardware(Time(3s)));
+  EXPECT_EQ(lease.change(Time(10s), 60s, false), Change::kRetake);
+  EXPECT_EQ(lease.change(Time(11s), 60s, true), Change::kNone);
 }
 
 TEST(Suspend, TheJumpOfACounterThatWasResetIsDropped) {
   EXPECT_EQ(credible_count(uint64_t{1} << 47, 60), 0);
   EXPECT_EQ(credible_count(static_cast<uint64_t>(-3), 60), 0);
   EXPECT_EQ(credible_count(60 * 30'000'000'000, 60), 1.8e12);
-}
-
-TEST(MemoryReader, ReadsABoundedNumberACallAndReachesAll) {
-  const TempDir tree;
-  std::vector<std::string> paths;
-  for (size_t i = 0; i < MemoryReader::kReadsPerCall + 5; ++i) {
-    paths.push_back("/" + std::to_string(i));
-    tree.write(std::to_string(i) + "/memory.stat", "inactive_anon 1\nanon 4096\nanon_thp 2048\n");
-  }
-  MemoryReader reader({.memory_mount = tree.path()});
-  EXPECT_EQ(reader.read(paths, Time(Duration(1))).size(), MemoryReader::kReadsPerCall);
-  const auto figures = reader.read(paths, Time(Duration(2)));
-  EXPECT_EQ(figures.size(), paths.size());
-  EXPECT_EQ(figures.at("/0").anon_bytes, 4096);
-  EXPECT_EQ(figures.at("/0").anon_huge_bytes, 2048);
 }
 
 }  // namespace

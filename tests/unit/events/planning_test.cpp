@@ -48,9 +48,9 @@ TEST_F(Planning, WithoutAPmuSoftwareEventsGoOn) {
   const Plan result = plan("cs,default,cpu-clock,r0e85,cpu/event=1/,tlb-shootdowns");
   ASSERT_EQ(result.events.size(), 4U);
   EXPECT_EQ(result.events[0].stem, "cpu_seconds");
-  EXPECT_EQ(result.events[1].source, Source::kSwitches);
+  EXPECT_EQ(result.events[1].source->name, "context-switches");
   EXPECT_THAT(result.events[2].counters, ElementsAre(0));
-  EXPECT_EQ(result.events[3].source, Source::kShootdowns);
+  EXPECT_EQ(result.events[3].source->name, "tlb-shootdowns");
   EXPECT_EQ(result.counters.size(), 1U);
   EXPECT_THAT(missing_of(result),
               ElementsAre("cycles no_pmu", "instructions no_pmu", "itlb_walks no_pmu",
@@ -294,7 +294,7 @@ TEST_F(Planning, AnyListGivesGroupsThatRunWholeOnEachCoreType) {
       for (const auto& members : by_pmu) EXPECT_EQ(members.second.size(), size);
     }
     for (const PlannedEvent& event : result.events) {
-      EXPECT_EQ(event.counters.empty(), event.source != Source::kCounters);
+      EXPECT_EQ(event.counters.empty(), has_hook(event.source));
       for (const size_t counter : event.counters)
         EXPECT_EQ(result.counters.at(counter).group, event.group);
     }

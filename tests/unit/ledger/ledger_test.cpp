@@ -15,15 +15,15 @@ using namespace std::chrono_literals;
 
 TEST(Ledger, ALateNameTakesOnlyWhatWasNotShown) {
   Ledger ledger(small_layout(), {.retention = 60s});
-  Surroundings world = empty_world();
+  World world;
   ledger.add(row_of("/c", "app", {0, 30}), at_second(0));
-  ledger.snapshot(at_second(0), world);
+  world.snapshot(ledger, at_second(0));
 
   ledger.add(row_of("/c", "app", {0, 12}), at_second(15));
   world.names_version = 1;
   world.names = [](const std::string&) { return CgroupNames{.workload = "web", .pod = "web-1"}; };
   world.cgroup_exists = [](const std::string&) { return true; };
-  Snapshot snapshot = ledger.snapshot(at_second(15), world);
+  Snapshot snapshot = world.snapshot(ledger, at_second(15));
   ASSERT_EQ(snapshot.cgroups.size(), 2);
   EXPECT_EQ(snapshot.cgroups[0].names->pod, "web-1");
   EXPECT_EQ(snapshot.cgroups[0].totals.events[kSoftware], 12);
@@ -33,8 +33,8 @@ TEST(Ledger, ALateNameTakesOnlyWhatWasNotShown) {
 
   // The pod is forgotten, but the cgroup keeps its name.
   world.names_version = 2;
-  world.names = empty_world().names;
-  snapshot = ledger.snapshot(at_second(100), world);
+  world.names = World().names;
+  snapshot = world.snapshot(ledger, at_second(100));
   ASSERT_EQ(snapshot.cgroups.size(), 1);
   EXPECT_EQ(snapshot.cgroups[0].names->pod, "web-1");
 }
@@ -42,43 +42,60 @@ TEST(Ledger, ALateNameTakesOnlyWhatWasNotShown) {
 TEST(Ledger, WorkIsShownOnceHoweverLateTheScrape) {
   Ledger ledger(small_layout(), {.retention = 60s});
   ledger.add(row_of("/gone", "app", {0, 7}), at_second(0));
-  EXPECT_EQ(ledger.snapshot(at_second(999), empty_world()).cgroups.at(0).totals.events[kSoftware],
+  EXPECT_EQ(World().snapshot(ledger, at_second(999)).cgroups.at(0).totals.events[kSoftware],
             7);
-  EXPECT_TRUE(ledger.snapshot(at_second(1000), empty_world()).cgroups.empty());
+  EXPECT_TRUE(World().snapshot(ledger, at_second(1000)).cgroups.empty());
 }
 
 TEST(Ledger, AnEndedSeriesFreesItsPlace) {
   Ledger ledger(small_layout(), {.max_cgroups = 1, .max_processes = 1, .retention = 60s});
   ledger.add(row_of("/a", "a", {1}), at_second(0));
-  ledger.snapshot(at_second(0), empty_world());
-  EXPECT_EQ(ledger.snapshot(at_second(59), empty_world()).cgroups.size(), 1);
-  ledger.snapshot(at_second(60), empty_world());
+  World().snapshot(ledger, at_second(0));
+  EXPECT_EQ(World().snapshot(ledger, at_second(59)).cgroups.size(), 1);
+  World().snapshot(ledger, at_second(60));
   ledger.add(row_of("/b", "b", {1}), at_second(61));
-  const Snapshot snapshot = ledger.snapshot(at_second(61), empty_world());
+  const Snapshot snapshot = World().snapshot(ledger, at_second(61));
   EXPECT_EQ(snapshot.cgroups.at(0).processes.at(0).comm, "b");
   EXPECT_EQ(snapshot.cgroup_overflows + snapshot.process_overflows, 0);
 }
 
 TEST(Ledger, ASeriesOutlivesSnapshotsThatNobodyGot) {
   Ledger ledger(small_layout(), {.retention = 60s});
-  Surroundings world = empty_world();
+  World world;
   world.delivered_serial = 0;
   ledger.add(row_of("/job", "job", {0, 7}), at_second(0));
-  ledger.snapshot(at_second(1), world);
-  const Snapshot late = ledger.snapshot(at_second(500), world);
+  world.snapshot(ledger, at_second(1));
+  const Snapshot late = world.snapshot(ledger, at_second(500));
   EXPECT_EQ(late.cgroups.at(0).processes.at(0).totals.events[kSoftware], 7);
   world.delivered_serial = late.serial;
-  EXPECT_TRUE(ledger.snapshot(at_second(501), world).cgroups.empty());
+  EXPECT_TRUE(world.snapshot(ledger, at_second(501)).cgroups.empty());
+}
+
+TEST(Ledger, AsksOnlyAboutNewAndIdleCgroupsAndWaitsForAnAnswer) {
+  Ledger ledger(small_layout(), {.retention = 60s});
+  ledger.add(row_of("/old", "p", {1}), at_second(0));
+  World().snapshot(ledger, at_second(0));
+  ledger.add(row_of("/new", "p", {1}), at_second(30));
+  ASSERT_EQ(ledger.cgroups_to_name(0).size(), 1);
+  EXPECT_EQ(ledger.cgroups_to_name(0)[0]->text, "/new");
+  EXPECT_EQ(ledger.cgroups_to_name(1).size(), 2);
+  World().snapshot(ledger, at_second(30));
+
+  EXPECT_TRUE(ledger.idle_cgroups(at_second(59)).empty());
+  EXPECT_EQ(ledger.snapshot(at_second(60), {.delivered_serial = UINT64_MAX}).cgroups.size(), 2);
+  ASSERT_EQ(ledger.idle_cgroups(at_second(61)).size(), 1);
+  EXPECT_EQ(World().snapshot(ledger, at_second(61)).cgroups.at(0).path, "/new");
+  EXPECT_TRUE(World().snapshot(ledger, at_second(90)).cgroups.empty());
 }
 
 TEST(Ledger, ASleeperThatIsSeenAliveKeepsItsSeries) {
   Ledger ledger(small_layout(), {.retention = 60s});
   for (const char* comm : {"asleep", "gone"}) ledger.add(row_of("/c", comm, {1}), at_second(0));
-  ledger.snapshot(at_second(0), empty_world());
+  World().snapshot(ledger, at_second(0));
   for (const char* comm : {"asleep", "never ran"}) {
     ledger.note_alive(row_of("/c", comm, {}), at_second(50));
   }
-  const Snapshot snapshot = ledger.snapshot(at_second(100), empty_world());
+  const Snapshot snapshot = World().snapshot(ledger, at_second(100));
   ASSERT_EQ(snapshot.cgroups.at(0).processes.size(), 1);
   EXPECT_EQ(snapshot.cgroups[0].processes[0].comm, "asleep");
 }
@@ -94,7 +111,7 @@ TEST(Ledger, ACgroupWithAllTheNamesGivesWayAndKeepsItsWork) {
     for (int i = 0; i < 500; ++i) ledger.add(row_of("/flood", std::to_string(i), {1}), {});
     for (int i = 0; i < 20; ++i) ledger.add(row_of("/quiet", std::to_string(i), {1}), {});
   }
-  const Snapshot snapshot = ledger.snapshot({}, empty_world());
+  const Snapshot snapshot = World().snapshot(ledger, {});
   const std::vector<ProcessTotals>& quiet = cgroup_at(snapshot, "/quiet").processes;
   EXPECT_EQ(quiet.size(), 20);
   for (const ProcessTotals& process : quiet) EXPECT_EQ(process.totals.events[kCpu], 3);
@@ -109,7 +126,7 @@ TEST(Ledger, ATenantGetsNoMoreNamesByHavingManyCgroups) {
   for (int i = 0; i < 20; ++i) ledger.add(row_of("/early", std::to_string(i), {1}), {});
   for (int i = 0; i < 500; ++i) ledger.add(row_of("/flood/" + std::to_string(i), "p", {1}), {});
   for (int i = 0; i < 10; ++i) ledger.add(row_of("/late", std::to_string(i), {1}), {});
-  const Snapshot snapshot = ledger.snapshot({}, empty_world());
+  const Snapshot snapshot = World().snapshot(ledger, {});
   EXPECT_EQ(cgroup_at(snapshot, "/early").processes.size(), 20);
   EXPECT_EQ(cgroup_at(snapshot, "/late").processes.size(), 10);
 }
@@ -122,7 +139,7 @@ TEST(Ledger, ATenantWithAllTheCgroupsGivesWay) {
       ledger.add(row_of(path, "p", {1}), {});
     }
   }
-  const Snapshot snapshot = ledger.snapshot({}, empty_world());
+  const Snapshot snapshot = World().snapshot(ledger, {});
   EXPECT_EQ(snapshot.cgroups.size(), 100 + 1);
   for (const char* path : {"/pods/b/web", "/pods/c", "/system/cron", "/"}) {
     EXPECT_EQ(cgroup_at(snapshot, path).totals.events[kCpu], 3) << path;
@@ -137,14 +154,14 @@ TEST(Ledger, ASeriesThatGivesWayStandsStillForEveryReaderAndThenEnds) {
       ledger.add(row_of("/a/" + std::to_string(i), "p", {1}), at_second(second));
   };
   all_work(0);
-  ledger.snapshot(at_second(0), empty_world());
+  World().snapshot(ledger, at_second(0));
   ledger.add(row_of("/b", "p", {1}), at_second(30));
   all_work(30);
-  const Snapshot during = ledger.snapshot(at_second(30), empty_world());
+  const Snapshot during = World().snapshot(ledger, at_second(30));
   EXPECT_EQ(cgroup_at(during, "/b").totals.events[kCpu], 1);
   EXPECT_EQ(cgroup_at(during, "/a/9").totals.events[kCpu], 1);
   EXPECT_EQ(cgroup_at(during, "(other)").totals.events[kCpu], 1);
-  EXPECT_EQ(ledger.snapshot(at_second(61), empty_world()).cgroups.size(), 40 + 1);
+  EXPECT_EQ(World().snapshot(ledger, at_second(61)).cgroups.size(), 40 + 1);
 }
 
 TEST(CgroupLabel, ALongPathIsCutAndStaysItsOwn) {
@@ -218,7 +235,7 @@ TEST(Ledger, KeepsItsPromisesUnderRandomLife) {
     const LedgerOptions options{1 + below(40), 1 + below(60), std::chrono::seconds(below(40))};
     Ledger ledger(small_layout(), options);
     Auditor auditor(options);
-    Surroundings world = empty_world();
+    World world;
     world.names = [&](const std::string& path) {
       return CgroupNames{.workload = path, .pod = std::string(below(3), 'p')};
     };
@@ -244,7 +261,7 @@ TEST(Ledger, KeepsItsPromisesUnderRandomLife) {
       }
       second += static_cast<double>(below(20));
       world.names_version += below(5) == 0 ? 1 : 0;
-      auditor.audit(ledger.snapshot(at_second(second), world), added);
+      auditor.audit(world.snapshot(ledger, at_second(second)), added);
     }
   }
 }

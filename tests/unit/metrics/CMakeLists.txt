@@ -1,1 +1,1 @@
-pmuscope_tests(unit_metrics pmuscope_metrics kernel_support)
+pmuscope_tests(unit_metrics pmuscope_metrics pmuscope_sources kernel_support)

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "base/file.h"
+#include "sources/sources.h"
 #include "support/host/child.h"
 #include "support/product/scrape.h"
 
@@ -19,17 +20,17 @@ Plan sample_plan() {
       .events =
           {{"task-clock",
             "cpu_seconds",
-            Source::kCpuTime,
+            source_with_stem("cpu_seconds"),
             {},
             {},
             {{"software", "task:sum_exec_runtime"}}},
            {"context-switches",
             "context_switches",
-            Source::kSwitches,
+            source_with_stem("context_switches"),
             {},
             {},
             {{"software", "task:nvcsw+nivcsw"}}},
-           {"dtlb-walks", "dtlb_walks", Source::kCounters, {0, 1}, 0, {{"cpu", "0x0e08+0x0e49"}}}},
+           {"dtlb-walks", "dtlb_walks", nullptr, {0, 1}, 0, {{"cpu", "0x0e08+0x0e49"}}}},
       .missing = {{"LLC-loads", "llc_loads", "not_supported", ""}},
       .groups = {"0"},
       .cpu_model = "GenuineIntel-6-55"};
@@ -59,7 +60,7 @@ Report sample_report() {
                  {{"q\"\n", 7, unmeasured}}}},
            .cgroup_overflows = 2,
            .process_overflows = 3},
-      .memory = {{"/kubepods/pod1/cccc", {8388608, 4194304}}},
+      .cgroup_stats = {{"/kubepods/pod1/cccc", {8388608, 4194304}}},
       .kernel_overflows = 1,
       .thread_overflows = 4,
       .missed_switches = 5,

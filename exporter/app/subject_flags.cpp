@@ -1,0 +1,40 @@
+#include "app/subject_flags.h"
+
+#include <fmt/core.h>
+
+#include "base/error.h"
+
+namespace pmuscope {
+
+std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
+  for (Flag& flag : serve_flags(host)) {
+    if (flag.names.starts_with("--path.") || flag.names == "--cpus.exclude" ||
+        flag.names == "--log.level") {
+      flags.push_back(std::move(flag));
+    }
+  }
+  return flags;
+}
+
+std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, ServeOptions& host) {
+  constexpr size_t kLargestPid = 1 << 22;
+  flags.insert(flags.end(),
+               {{"-p,--pid", "N", "A running process, with the children that it starts from now on",
+                 set_count(subject.pid, 1, kLargestPid)},
+                {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
+                 set_text(subject.cgroup)},
+                {"COMMAND", "-- COMMAND", "A command to run, with all its children", &subject.command}});
+  return with_host_flags(std::move(flags), host);
+}
+
+Flag duration_flag(Subject& subject, const std::string& default_text) {
+  return {"--duration", "DURATION", fmt::format("Stop after this long (default: {})", default_text),
+          [&subject](const std::string& value) {
+            subject.duration = parse_duration(value);
+            if (*subject.duration <= Duration::zero()) {
+              throw UsageError("give a duration above 0, like 10s");
+            }
+          }};
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/command.h"
+#include "app/serve_options.h"
+#include "subject/subject.h"
+
+// The flags that stat, hot and top share.
+namespace pmuscope {
+
+// The given flags, then those of serve that describe the host.
+std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host);
+
+// The given flags, then those that name the subject, then the host's.
+std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, ServeOptions& host);
+
+Flag duration_flag(Subject& subject, const std::string& default_text);
+
+}  // namespace pmuscope

@@ -1,0 +1,49 @@
+#include "check/thread_account.h"
+
+#include <sys/resource.h>
+
+#include <ctime>
+#include <ratio>
+
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+// Some kernels have the file only with CONFIG_SCHED_DEBUG.
+std::optional<int64_t> own_migrations() {
+  const std::string text = read_kernel_file("/proc/thread-self/sched").value_or("");
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.starts_with("se.nr_migrations "))
+      return parse_integer<int64_t>(split(line, ' ').back());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ThreadAccount ThreadAccount::of_caller() {
+  const std::optional<int64_t> migrations = own_migrations();
+  rusage usage{};
+  ::getrusage(RUSAGE_THREAD, &usage);
+  timespec runtime{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &runtime);
+  ThreadAccount account;
+  account.values_ = {runtime.tv_sec * std::nano::den + runtime.tv_nsec,
+                     usage.ru_nvcsw + usage.ru_nivcsw, usage.ru_minflt, usage.ru_majflt,
+                     migrations};
+  return account;
+}
+
+std::optional<double> ThreadAccount::since(const ThreadAccount& earlier,
+                                           const std::vector<ThreadCount>& counts) const {
+  int64_t sum = 0;
+  for (const ThreadCount count : counts) {
+    const auto place = static_cast<size_t>(count);
+    if (!values_.at(place) || !earlier.values_.at(place)) return std::nullopt;
+    sum += *values_[place] - *earlier.values_[place];
+  }
+  return static_cast<double>(sum);
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,1 @@
+pmuscope_module(hot pmuscope_engine pmuscope_symbols pmuscope_profile pmuscope_subject)

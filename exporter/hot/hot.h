@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "engine/options.h"
+#include "subject/subject.h"
+
+namespace pmuscope {
+
+struct HotOptions {
+  Subject subject;
+  std::string event;
+  size_t hertz = 0;  // these two are 0 unless the user chose
+  size_t period = 0;
+  size_t rows = 10;
+  bool json = false;
+  std::string pprof;
+  std::string output;
+};
+
+// Samples, writes the reports, and returns the status to exit with. Of `host` it takes the paths
+// and the excluded CPUs. Throws UsageError or Error.
+int run_hot(HotOptions options, EngineOptions host);
+
+}  // namespace pmuscope

@@ -1,0 +1,23 @@
+#include "hot/sampling_rate.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "model/stem.h"
+
+namespace pmuscope {
+
+bool is_clock(const SampledEvent& event) { return event.stem == kCpuSecondsStem; }
+
+Sampling default_sampling(const SampledEvent& event, std::optional<size_t> most_hertz) {
+  // Faults and switches come in bursts that an adjusted period misses, and are cheap to take all.
+  if (event.encodings.at(0).type == PERF_TYPE_SOFTWARE && !is_clock(event)) return {.period = 1};
+  return {.frequency_hz = std::min(kDefaultHertz, most_hertz.value_or(kDefaultHertz))};
+}
+
+std::optional<size_t> most_sample_hertz() {
+  return parse_integer<size_t>(
+      read_kernel_file("/proc/sys/kernel/perf_event_max_sample_rate").value_or(""));
+}
+
+}  // namespace pmuscope

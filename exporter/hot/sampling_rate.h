@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "planning/sampling.h"
+
+namespace pmuscope {
+
+// A prime, so that samples do not fall in step with timers.
+constexpr size_t kDefaultHertz = 997;
+
+bool is_clock(const SampledEvent& event);
+
+// How often to sample an event when the user does not say. `most_hertz` is the kernel's limit.
+Sampling default_sampling(const SampledEvent& event, std::optional<size_t> most_hertz);
+
+// The kernel lowers this by itself where interrupts are slow, as in virtual machines.
+std::optional<size_t> most_sample_hertz();
+
+}  // namespace pmuscope

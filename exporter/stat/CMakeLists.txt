@@ -1,0 +1,1 @@
+pmuscope_module(stat pmuscope_engine pmuscope_results pmuscope_subject)

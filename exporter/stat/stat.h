@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "engine/options.h"
+#include "subject/subject.h"
+
+namespace pmuscope {
+
+constexpr const char* kStatEvents = "default,cpu-migrations";
+
+struct StatOptions {
+  Subject subject;
+  std::string events = kStatEvents;
+  std::optional<double> ops;
+  size_t repeats = 1;
+  bool json = false;
+  std::string output;
+};
+
+// Counts, writes the report, and returns the status to exit with. Of `host` it takes the paths and
+// the excluded CPUs. Throws UsageError or Error.
+int run_stat(StatOptions options, EngineOptions host);
+
+}  // namespace pmuscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/duration.h"
+#include "engine/options.h"
+#include "top/table.h"
+#include "workload/names.h"
+
+namespace pmuscope {
+
+constexpr size_t kMaxTopProcesses = 32'768;
+
+struct TopOptions {
+  TopView view;
+  Duration interval = std::chrono::seconds(2);
+  size_t iterations = SIZE_MAX;
+  bool plain = false;
+};
+
+// Otherwise it prints one snapshot after another.
+bool uses_full_screen(const TopOptions& options);
+
+// Returns when the user quits, or after the iterations. Throws Error.
+void run_top(const TopOptions& options, EngineOptions engine_options,
+             const KubernetesOptions& kubernetes);
+
+}  // namespace pmuscope

@@ -1,1 +1,0 @@
-pmuscope_module(verify pmuscope_engine)

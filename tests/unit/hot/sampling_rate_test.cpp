@@ -1,0 +1,21 @@
+#include "hot/sampling_rate.h"
+
+#include <gtest/gtest.h>
+
+namespace pmuscope::test {
+namespace {
+
+TEST(SamplingRate, TakesEveryFaultAndKeepsAClockWithinTheKernelsLimit) {
+  const std::vector<Encoding> software = {{.type = PERF_TYPE_SOFTWARE}};
+  const Sampling faults = default_sampling({.stem = "page_faults", .encodings = software}, 100);
+  EXPECT_EQ(faults.period, 1);
+  EXPECT_EQ(faults.frequency_hz, 0);
+  const SampledEvent clock{.stem = "cpu_seconds", .encodings = software};
+  EXPECT_EQ(default_sampling(clock, std::nullopt).frequency_hz, 997);
+  EXPECT_EQ(default_sampling(clock, 250).frequency_hz, 250);
+  const SampledEvent cycles{.stem = "cycles", .encodings = {{.type = PERF_TYPE_HARDWARE}}};
+  EXPECT_EQ(default_sampling(cycles, 100'000).frequency_hz, 997);
+}
+
+}  // namespace
+}  // namespace pmuscope::test
