@@ -18,6 +18,11 @@ enum pmu_thread_count {
   PMU_MINOR_FAULTS,
   PMU_MAJOR_FAULTS,
   PMU_MIGRATIONS,
+  PMU_SLICE_COUNTS,  // with a target, the switch hook checks those above against its own
+  PMU_WAIT_NS = PMU_SLICE_COUNTS,
+  PMU_PREEMPTIONS,
+  PMU_SYSTEM_NS,
+  PMU_THROTTLED_NS,  // as much of the wait as its cgroup's CPU quota can account for
   PMU_THREAD_COUNTS,
 };
 
@@ -43,6 +48,7 @@ enum pmu_group_column {
 struct pmu_row_key {
   __u64 cgroup_id;
   __u64 comm[PMU_COMM_BYTES / 8];  // text; zero unless processes are counted
+  __u64 detail;  // a token for the program and the thread's name; zero for neither
   __u32 pid;                       // zero unless processes are counted by pid
   __u32 cpu;
 };
@@ -112,6 +118,7 @@ enum pmu_hook {
   PMU_HOOK_LIFE = PMU_OPTIONAL_HOOKS,  // fork, exec, exit, free, and crossing to an excluded CPU
   PMU_HOOK_OVERFLOW,
   PMU_HOOK_TICK,
+  PMU_HOOK_QUEUE,  // the timer that looks at a CPU's waiting tasks
   PMU_HOOKS,
 };
 
@@ -128,6 +135,8 @@ struct pmu_cpu_stats {
   __u64 writers[2];  // by epoch: programs that are writing rows now, the switch hook aside
   __u64 missed_switches;
   __u64 idle_ticks;
+  __u64 last_look_ns;  // at the CPU's queue
+  __u64 looks_with_waiters;
   __u64 spills;            // work that went to (other) for want of a row
   __u64 unlisted_threads;  // times that a thread found no place in the table
 };
@@ -142,11 +151,41 @@ enum pmu_request {
 };
 #define PMU_BURST_SAMPLES 64  // that is judged by the time that this many take
 
-// A message to the exporter. With cgroup_id 0 it only wakes it; otherwise it is followed by the
-// cgroup's names from leaf to root, each ended by a zero byte.
+enum pmu_message_kind {
+  PMU_WAKE_UP,
+  // `id` is a cgroup's, and `value` the time when it was made. Its names follow, from leaf to root,
+  // each ended by a zero byte.
+  PMU_CGROUP_PATH,
+  // `id` is a program's token. Its command line follows, of `value` bytes.
+  PMU_COMMAND_LINE,
+  // `id` is a row's detail that is still in use, and `value` its program's token. The thread's name
+  // follows, which is empty unless threads are told apart.
+  PMU_DETAIL,
+};
+
 struct pmu_message {
-  __u64 cgroup_id;
+  __u64 kind;
+  __u64 id;
+  __u64 value;
   __u64 generation;
+};
+
+// The command lines of processes whose name has these first bytes are sent to the exporter.
+struct pmu_interpreter {
+  __u64 prefix;
+  __u64 mask;
+  __u64 skips_dash_c;  // not if the first argument is -c, which gives a text to run
+};
+#define PMU_MAX_INTERPRETERS 32
+#define PMU_MAX_COMMAND_LINE_BYTES (128 * 1024)
+
+// What one look at a CPU's queue saw.
+#define PMU_SEEN_WAITERS 32
+#define PMU_YIELDS (1ULL << 63)  // the waiter has asked for less than its share of the CPU
+struct pmu_sighting {
+  __u64 running;                    // a cgroup's id
+  __u64 ns;                         // the wait that each waiter stands for
+  __u64 waiters[PMU_SEEN_WAITERS];  // cgroups' ids, with PMU_YIELDS; zero for none
 };
 
 enum pmu_target_kind { PMU_TARGET_ALL, PMU_TARGET_COMMAND, PMU_TARGET_PID, PMU_TARGET_CGROUP };

@@ -2,6 +2,7 @@
 // counts (settle.bpf.h) and the counters (counters.bpf.h) with the right owner.
 
 #include "overflow.bpf.h"
+#include "queue.bpf.h"
 #include "sweep.bpf.h"
 
 char LICENSE[] SEC("license") = "Dual MIT/GPL";
@@ -94,17 +95,30 @@ int BPF_PROG(on_exec, struct task_struct* task) {
   struct thread* thread = thread_of(task);
   if (!totals || !thread) return 0;
   thread->calm_at_ns = 0;
-  const struct comm name = {{((__u64*)task->comm)[0], ((__u64*)task->comm)[1]}};
-  if (thread->name_hash == hash_of(name) && thread->restlessness == 0) return 0;
+  const struct comm name = comm_of(task, true);
+  const bool was_renamed = thread->name_hash == hash_of(name) && thread->restlessness == 0;
+  if (was_renamed && !thread->program && !splits_threads &&
+      !interest_in(name.words[0], name.words[1])) {
+    return 0;
+  }
   const struct call call = begin_call(totals, PMU_HOOK_LIFE);
-  visit(address_of(task), call.epoch | RENAMED, name.words[0], name.words[1]);
-  if (reads_counters) change_owner(false, 0, 0);
+  thread->program = send_command_line();
+  if (was_renamed) {
+    // All since the rename is the new program's work.
+    thread->owner.detail = detail_of(task, true, thread->program);
+    struct cpu_state* state = own_entry(&states);
+    if (state && state->owner_task == (__u64)task) state->owner.detail = thread->owner.detail;
+  } else {
+    visit(address_of(task), call.epoch | RENAMED, name.words[0], name.words[1]);
+    if (reads_counters) change_owner(false, 0, 0);
+  }
   return end_call(call, PMU_HOOK_LIFE);
 }
 
 static __always_inline void rename_process(struct task_struct* leader, const char* comm,
                                            __u64 how) {
   struct thread* thread = thread_of(leader);
+  if (thread && BPF_CORE_READ_BITFIELD_PROBED(leader, in_execve)) thread->program = 0;
   if (thread && process_by != PMU_BY_NONE && changes_too_often(thread)) {
     if (thread->restlessness >= RESTLESS) return;
     how |= NAMELESS;
@@ -160,6 +174,20 @@ int BPF_PROG(on_move, struct cgroup* cgroup, const char* path, struct task_struc
   const struct call call = begin_call(totals, PMU_HOOK_MOVE);
   move(task, whole_process, call.epoch);
   return end_call(call, PMU_HOOK_MOVE);
+}
+
+SEC("tp_btf/cgroup_mkdir")
+int BPF_PROG(on_mkdir, struct cgroup* cgroup) {
+  // Ids are unique only within a hierarchy.
+  struct cgroup* followed_cgroup = cgroup_of(current_task(), false);
+  if (!count_call(PMU_HOOK_LIFE) ||
+      BPF_CORE_READ(cgroup, root) != BPF_CORE_READ(followed_cgroup, root)) {
+    return 0;
+  }
+  const __u64 id = id_of(cgroup, true);
+  const __u64 now_ns = bpf_ktime_get_ns();
+  bpf_map_update_elem(&births, &id, &now_ns, BPF_ANY);
+  return 0;
 }
 
 // Only cgroup v1 can do this. It changes the paths of all descendants.

@@ -4,8 +4,8 @@
 // counters are read and the difference is added to the owner's row.
 #pragma once
 
+#include "program.bpf.h"
 #include "rows.bpf.h"
-#include "thread_table.bpf.h"
 
 const volatile __u32 counter_count = 0;
 const volatile __u64 leaders = 0;  // bit i: counter i leads a hardware group
@@ -19,6 +19,7 @@ const volatile __u64 known_by_threads = 0;
 struct cpu_state {
   struct pmu_row_key owner;
   __u64 owner_task;
+  __u64 owner_process;  // its first thread, if the switch hook set the owner; else 0
   __u64 running_task;
   __u64 absent;  // these two as in pmu_flush
   __u64 mute;
@@ -31,8 +32,8 @@ struct cpu_state {
   __u64 burst_start_ns;
   // With a target: the running thread's counts when it got the CPU, and the growth of its
   // owner's since the last charge.
-  struct thread_counts at_switch_in;
-  struct thread_counts covered;
+  struct slice_counts at_switch_in;
+  struct slice_counts covered;
 };
 
 // Only its own CPU writes an entry.
@@ -62,6 +63,7 @@ static __always_inline void set_owner(struct cpu_state* state, struct task_struc
                                       struct identity who) {
   set_key(&state->owner, who);
   state->owner_task = (__u64)task;
+  state->owner_process = 0;
 }
 
 static __always_inline __u64* owner_row(struct cpu_state* state) {
@@ -117,8 +119,8 @@ __noinline int charge(__u64 which, int drop) {
     advance(row + PMU_SEEN_SWITCHES, last + PMU_SEEN_SWITCHES,
             cpu->totals.hooks[PMU_HOOK_SWITCH].calls);
     // The threads are settled too, so these columns end up with what the hook did not see.
-    for (int i = 0; i < PMU_THREAD_COUNTS; i++) row[i] -= state->covered.of[i];
-    state->covered = (struct thread_counts){};
+    for (int i = 0; i < PMU_SLICE_COUNTS; i++) row[i] -= state->covered.of[i];
+    state->covered = (struct slice_counts){};
   }
   row += PMU_FIXED_COLUMNS;
   last += PMU_FIXED_COLUMNS;
@@ -148,9 +150,9 @@ static __always_inline void end_slice(struct cpu_state* state, struct task_struc
                                       __u64 leaving, bool typed) {
   bool missed = (__u64)task != state->running_task;
   if (has_target() && !missed && state->owner.cgroup_id != NOBODY) {
-    const struct thread_counts now = counts_of(task, typed);
+    const struct slice_counts now = slice_counts_of(task, typed);
     missed = now.of[PMU_SWITCHES] != state->at_switch_in.of[PMU_SWITCHES] + leaving;
-    for (int i = 0; i < PMU_THREAD_COUNTS; i++) {
+    for (int i = 0; i < PMU_SLICE_COUNTS; i++) {
       state->covered.of[i] += now.of[i] - state->at_switch_in.of[i];
     }
   }
@@ -162,7 +164,7 @@ static __always_inline void end_slice(struct cpu_state* state, struct task_struc
 static __always_inline void begin_slice(struct cpu_state* state, struct task_struct* task,
                                         bool typed) {
   state->running_task = (__u64)task;
-  if (has_target()) state->at_switch_in = counts_of(task, typed);
+  if (has_target()) state->at_switch_in = slice_counts_of(task, typed);
 }
 
 SEC("tp_btf/sched_switch")
@@ -173,15 +175,23 @@ int BPF_PROG(on_switch, bool preempt, struct task_struct* prev, struct task_stru
   end_slice(state, prev, 1, true);
   begin_slice(state, next, true);
 
-  const struct identity who = identify(next, true);
-  if (who.cgroup_id == state->owner.cgroup_id && who.comm.words[0] == state->owner.comm[0] &&
-      who.comm.words[1] == state->owner.comm[1] && who.pid == state->owner.pid) {
+  // Between the threads of one process, the program needs no lookup.
+  struct identity who = identify_process(next, true);
+  const bool alike = who.cgroup_id == state->owner.cgroup_id &&
+                     who.comm.words[0] == state->owner.comm[0] &&
+                     who.comm.words[1] == state->owner.comm[1] && who.pid == state->owner.pid;
+  const __u64 process = (__u64)next->group_leader;
+  if (alike && !splits_threads && (process == state->owner_process || !names_programs)) return 0;
+  add_detail(&who, next, true);
+  if (alike && who.detail == state->owner.detail) {
+    state->owner_process = process;
     return 0;
   }
   struct pmu_hook_stats* hook = &totals->hooks[PMU_HOOK_SWITCH];
   const __u64 start_ns = start_timing(hook, TIMED_CHARGES);
   charge(ALL_COUNTERS, false);
   set_owner(state, next, who);
+  state->owner_process = process;
   end_timing(hook, TIMED_CHARGES, start_ns);
   return 0;
 }
@@ -206,13 +216,7 @@ __noinline int change_owner(int renames, __u64 name0, __u64 name1) {
   return 0;
 }
 
-// The scheduler counts switches itself, also while the hook is detached. The way to its count
-// exists with CONFIG_FAIR_GROUP_SCHED.
-static __always_inline struct rq* own_queue(void) {
-  struct task_struct* task = current_task();
-  return bpf_core_field_exists(task->se.cfs_rq) ? BPF_CORE_READ(task, se.cfs_rq, rq) : NULL;
-}
-
+// The scheduler counts switches itself, also while the hook is detached.
 static __always_inline void count_missed(struct cpu_state* state, struct pmu_cpu_stats* totals) {
   struct rq* queue = own_queue();
   __u64* known_queue = bpf_map_lookup_elem(&queues, &state->owner.cpu);

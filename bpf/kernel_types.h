@@ -26,9 +26,14 @@ struct cgroup_subsys_state {
   struct cgroup_subsys_state* parent;
 };
 
+struct cgroup_root {
+  int hierarchy_id;
+};
+
 struct cgroup {
   struct cgroup_subsys_state self;
   struct kernfs_node* kn;
+  struct cgroup_root* root;
 };
 
 struct css_set {
@@ -56,16 +61,40 @@ struct pid {
 
 struct rq {
   __u64 nr_switches;
+  unsigned int nr_running;
+  struct list_head cfs_tasks;
+};
+
+struct cfs_bandwidth {
+  __u64 throttled_time;
+};
+
+struct task_group {
+  struct task_group* parent;
+  struct cfs_bandwidth cfs_bandwidth;
+  int idle;
 };
 
 struct cfs_rq {
   struct rq* rq;
+  int throttle_count;
 };
 
 struct sched_entity {
   __u64 sum_exec_runtime;
   __u64 nr_migrations;
   struct cfs_rq* cfs_rq;
+  struct list_head group_node;
+  unsigned char sched_delayed;
+};
+
+struct sched_info {
+  unsigned long long run_delay;
+};
+
+struct mm_struct {
+  unsigned long arg_start;
+  unsigned long arg_end;
 };
 
 struct signal_struct {
@@ -82,6 +111,13 @@ struct task_struct {
   struct pid* thread_pid;
   struct signal_struct* signal;
   struct sched_entity se;
+  struct task_group* sched_task_group;
+  struct sched_info sched_info;
+  struct mm_struct* mm;
+  int static_prio;
+  unsigned int policy;
+  unsigned in_execve : 1;
+  __u64 stime;
   unsigned int flags;
   int wake_cpu;
   __u64 start_time;
@@ -96,6 +132,9 @@ struct task_struct {
 #pragma clang attribute pop
 
 #define PF_EXITING 4
+#define SCHED_BATCH 3
+#define SCHED_IDLE 5
+#define DEFAULT_PRIO 120  // nice 0
 
 enum cgroup_subsys_id {
   cpuset_cgrp_id,
@@ -113,4 +152,10 @@ enum cgroup_subsys_id {
 
 static __always_inline struct task_struct* current_task(void) {
   return (struct task_struct*)bpf_get_current_task();
+}
+
+// This CPU's run queue. The way to it exists with CONFIG_FAIR_GROUP_SCHED.
+static __always_inline struct rq* own_queue(void) {
+  struct task_struct* task = current_task();
+  return bpf_core_field_exists(task->se.cfs_rq) ? BPF_CORE_READ(task, se.cfs_rq, rq) : NULL;
 }

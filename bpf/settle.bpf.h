@@ -3,9 +3,8 @@
 // thread ends and at a sweep, and never at a switch.
 #pragma once
 
-#include "messages.bpf.h"
+#include "program.bpf.h"
 #include "rows.bpf.h"
-#include "thread_table.bpf.h"
 
 const volatile __u8 excluded_cpus[PMU_MAX_CPUS / 8] = {};
 
@@ -32,20 +31,31 @@ static __always_inline bool is_excluded(__u32 cpu) {
   return (excluded_cpus[cpu % PMU_MAX_CPUS / 8] >> (cpu % 8)) & 1;
 }
 
+static __always_inline void add_growth(__u64* row, const struct thread_counts* before,
+                                       const struct thread_counts* now) {
+  const __s64 waited = (__s64)(now->of[PMU_WAIT_NS] - before->of[PMU_WAIT_NS]);
+  for (int i = 0; i < PMU_THREAD_COUNTS; i++) {
+    __s64 growth = (__s64)(now->of[i] - before->of[i]);
+    // A quota held this thread for no longer than it waited.
+    if (i == PMU_THROTTLED_NS && growth > waited) growth = waited;
+    if (growth > 0) __sync_fetch_and_add(row + i, growth);
+  }
+}
+
 static __always_inline void settle(struct thread* thread, struct task_struct* task, __u64 how) {
-  const struct thread_counts now = counts_of(task, false);
+  struct thread_counts now;
+  read_counts(task, &now);
   // What was read from a task that has been freed meanwhile is no longer its own.
   if (*(volatile __u8*)&thread->freed && !(how & FREEING)) return;
   __u64 any = how & CENSUS;
-  for (int i = 0; i < PMU_THREAD_COUNTS; i++) any |= now.of[i] ^ thread->settled.of[i];
+  for (int i = 0; i < PMU_THROTTLED_NS; i++) any |= now.of[i] ^ thread->settled.of[i];
+  // After a move, the time that is read is that of another group.
+  if (!any || how & MOVED) thread->settled.of[PMU_THROTTLED_NS] = now.of[PMU_THROTTLED_NS];
   if (!any) return;
   if (thread->owner.cgroup_id != NOBODY && !thread->on_excluded_cpu) {
     __u64* row = row_of(how & IN_EPOCH_1, &thread->owner);
     if (!row) return;
-    for (int i = 0; i < PMU_THREAD_COUNTS; i++) {
-      const __s64 growth = (__s64)(now.of[i] - thread->settled.of[i]);
-      if (growth > 0) __sync_fetch_and_add(row + i, growth);
-    }
+    add_growth(row, &thread->settled, &now);
   }
   thread->settled = now;
 }
@@ -71,16 +81,21 @@ static __always_inline void set_thread_owner(struct thread* thread, const struct
 }
 
 // For a thread that is not in the table. If it finds no place, all its work waits for its exit.
-static __noinline void meet(struct task_struct* task, const struct identity* who, __u64 how) {
+static __noinline void meet(struct task_struct* task, const struct identity* who, __u64 program, __u64 how) {
   // One that is exiting without a place has been counted whole.
   if (who->cgroup_id == NOBODY || (BPF_CORE_READ(task, flags) & PF_EXITING && !(how & EXITING))) {
     return;
   }
   struct thread thread = {.owner.cpu = PMU_ANY_CPU,
+ .program = program,
                           .on_excluded_cpu = is_excluded(BPF_CORE_READ(task, wake_cpu))};
   set_thread_owner(&thread, who, how | FORKED);
   const bool is_older = has_target() || BPF_CORE_READ(task, start_time) < counting_since_ns;
-  if (is_older && !(how & FORKED)) thread.settled = counts_of(task, false);
+  if (is_older && !(how & FORKED)) {
+    read_counts(task, &thread.settled);
+  } else {
+    thread.settled.of[PMU_THROTTLED_NS] = throttled_ns((__u64)task);
+  }
   if (enter_thread((__u64)task, &thread)) return;
   struct pmu_cpu_stats* totals = own_entry(&stats);
   if (totals) totals->unlisted_threads++;
@@ -102,11 +117,23 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
     return;
   }
 
-  struct identity who = identify(task, false);
+  struct identity who = identify_process(task, false);
   if (how & RENAMED && process_by != PMU_BY_NONE) who.comm = new_name;
-  if (who.cgroup_id != NOBODY) announce((__u64)who.cgroup, who.cgroup_id);
+  __u64 program = 0;
+  if (who.cgroup_id != NOBODY) {
+    announce((__u64)who.cgroup, who.cgroup_id, address);
+    program = program_of(how & FORKED ? current_task() : task, false);
+    who.detail = detail_of(task, false, program);
+    // An exec has just sent the program of a process that is born or dies.
+    if (who.detail && (splits_threads || !(how & (FORKED | EXITING | RENAMED | MOVED)))) {
+      announce_detail(address, who.detail, program);
+    }
+  }
   if (!thread) {
-    meet(task, &who, how);
+    if (!(how & FORKED) && interest_in(who.comm.words[0], who.comm.words[1])) {
+      program = UNREAD_PROGRAM;
+    }
+    meet(task, &who, program, how);
     if (how & FORKED) return;
     thread = bpf_map_lookup_elem(&threads, &address);
     if (!thread) return;
@@ -114,8 +141,10 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
 
   // Nobody knows when a change came that no hook was there for. Most come early in a task's life.
   const bool moved = who.cgroup_id != thread->owner.cgroup_id;
+  const bool has_new_detail = who.detail != thread->owner.detail && thread->restlessness == 0;
   const bool came_unseen =
-      !(how & (RENAMED | MOVED)) && (moved ? detached[PMU_HOOK_MOVE] : detached[PMU_HOOK_RENAME]);
+      !(how & (RENAMED | MOVED)) &&
+      (moved ? detached[PMU_HOOK_MOVE] : detached[PMU_HOOK_RENAME] || has_new_detail);
   if (came_unseen) set_thread_owner(thread, &who, how);
   settle(thread, task, how);
   if (!came_unseen) set_thread_owner(thread, &who, how);

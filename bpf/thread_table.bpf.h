@@ -3,16 +3,14 @@
 
 #include "owner.bpf.h"
 #include "stats.bpf.h"
+#include "thread_counts.bpf.h"
 
 const volatile __u64 max_threads = 0;
-
-struct thread_counts {
-  __u64 of[PMU_THREAD_COUNTS];
-};
 
 struct thread {
   struct thread_counts settled;
   struct pmu_row_key owner;
+  __u64 program;     // the token of its command line; only that of a first thread is read
   __u64 calm_at_ns;  // each rename or move puts it later; see changes_too_often
   __u64 tallied_in;  // the cgroup whose entry in `crowding` counts this thread, if any
   __u32 name_hash;   // of its process's name, which the owner may not show
@@ -63,16 +61,6 @@ static __always_inline bool claim(__u64 task) {
 static __always_inline void release(__u64 task) {
   for (int tries = 0; tries < 4 && bpf_map_delete_elem(&claims, &task); tries++) {
   }
-}
-
-static __always_inline struct thread_counts counts_of(struct task_struct* task, bool typed) {
-  return (struct thread_counts){{
-      [PMU_RUNTIME_NS] = FIELD(typed, task, se.sum_exec_runtime),
-      [PMU_SWITCHES] = FIELD(typed, task, nvcsw) + FIELD(typed, task, nivcsw),
-      [PMU_MINOR_FAULTS] = FIELD(typed, task, min_flt),
-      [PMU_MAJOR_FAULTS] = FIELD(typed, task, maj_flt),
-      [PMU_MIGRATIONS] = FIELD(typed, task, se.nr_migrations),
-  }};
 }
 
 static __always_inline void tally(__u64 cgroup_id, __s64 change) {
