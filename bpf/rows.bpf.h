@@ -80,13 +80,6 @@ static __noinline __u64* new_row(__u32 in_epoch, const struct pmu_row_key* key) 
   if (row) return row;
   struct pmu_cpu_stats* totals = own_entry(&stats);
   if (totals) totals->spills++;
-  if (key->detail) {
-    // A flood of command lines still leaves the process its name.
-    struct pmu_row_key plain = *key;
-    plain.detail = 0;
-    row = existing_row(in_epoch, &plain);
-    if (row) return row;
-  }
   if (process_by != PMU_BY_NONE) row = any_row(in_epoch, &other);
   return row ? row : fixed_row(in_epoch ? 1 : 0);
 }

@@ -20,4 +20,9 @@ inline Duration from_seconds(double seconds) {
   return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
 }
 
+// Seconds since 1970, by the wall clock as it is set now.
+inline double unix_seconds_at(Time time) {
+  return to_seconds(std::chrono::system_clock::now().time_since_epoch() + (time - Clock::now()));
+}
+
 }  // namespace pmuscope

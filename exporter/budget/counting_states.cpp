@@ -15,7 +15,7 @@ CpuCosts costs_of(const CpuLoad& load) {
           .switch_hook = spent[PMU_HOOK_SWITCH],
           .sampling = spent[PMU_HOOK_OVERFLOW] + spent[PMU_HOOK_TICK],
           .rest = spent[PMU_HOOK_SHOOTDOWN] + spent[PMU_HOOK_RENAME] + spent[PMU_HOOK_MOVE] +
-                  spent[PMU_HOOK_LIFE] + load.exporter_seconds};
+                  spent[PMU_HOOK_LIFE] + spent[PMU_HOOK_QUEUE] + load.exporter_seconds};
 }
 
 }  // namespace

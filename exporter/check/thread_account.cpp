@@ -5,6 +5,7 @@
 #include <ctime>
 #include <ratio>
 
+#include "base/file.h"
 #include "base/text.h"
 
 namespace pmuscope {
@@ -20,9 +21,17 @@ std::optional<int64_t> own_migrations() {
   return std::nullopt;
 }
 
+// The second of the file's three numbers.
+std::optional<int64_t> own_wait_ns() {
+  const std::string text = read_kernel_file("/proc/thread-self/schedstat").value_or("");
+  const std::vector<std::string_view> fields = split(text, ' ');
+  return fields.size() < 2 ? std::nullopt : parse_integer<int64_t>(fields[1]);
+}
+
 }  // namespace
 
 ThreadAccount ThreadAccount::of_caller() {
+  const std::optional<int64_t> wait_ns = own_wait_ns();
   const std::optional<int64_t> migrations = own_migrations();
   rusage usage{};
   ::getrusage(RUSAGE_THREAD, &usage);
@@ -31,7 +40,7 @@ ThreadAccount ThreadAccount::of_caller() {
   ThreadAccount account;
   account.values_ = {runtime.tv_sec * std::nano::den + runtime.tv_nsec,
                      usage.ru_nvcsw + usage.ru_nivcsw, usage.ru_minflt, usage.ru_majflt,
-                     migrations};
+                     migrations, wait_ns, usage.ru_nivcsw};
   return account;
 }
 

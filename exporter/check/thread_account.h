@@ -18,7 +18,7 @@ class ThreadAccount {
                               const std::vector<ThreadCount>& counts) const;
 
  private:
-  std::array<std::optional<int64_t>, 5> values_;  // in the order of ThreadCount
+  std::array<std::optional<int64_t>, 8> values_;  // in the order of ThreadCount
 };
 
 }  // namespace pmuscope

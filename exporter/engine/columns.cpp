@@ -9,7 +9,8 @@ static_assert(static_cast<int>(ThreadCount::kRuntime) == PMU_RUNTIME_NS &&
               static_cast<int>(ThreadCount::kSwitches) == PMU_SWITCHES &&
               static_cast<int>(ThreadCount::kMinorFaults) == PMU_MINOR_FAULTS &&
               static_cast<int>(ThreadCount::kMajorFaults) == PMU_MAJOR_FAULTS &&
-              static_cast<int>(ThreadCount::kMigrations) == PMU_MIGRATIONS);
+              static_cast<int>(ThreadCount::kMigrations) == PMU_MIGRATIONS &&
+ static_cast<int>(ThreadCount::kWait) == PMU_WAIT_NS && static_cast<int>(ThreadCount::kPreemptions) == PMU_PREEMPTIONS && static_cast<int>(ThreadCount::kSystemTime) == PMU_SYSTEM_NS);
 
 Columns columns_of(const Plan& plan) {
   Columns result;
@@ -30,6 +31,9 @@ Columns columns_of(const Plan& plan) {
         {column, group ? layout.groups[*group].enabled_column - PMU_ENABLED_NS : 0});
   }
   for (const PlannedEvent& planned : plan.events) {
+    if (planned.thread_counts == std::vector{ThreadCount::kWait}) {
+      layout.wait = Layout::Wait{layout.events.size(), PMU_THROTTLED_NS};
+    }
     Layout::Event& event = layout.events.emplace_back(Layout::Event{.group = planned.group});
     for (const ThreadCount count : planned.thread_counts) {
       event.columns.push_back(static_cast<size_t>(count));

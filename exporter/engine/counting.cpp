@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 
 #include "base/log.h"
@@ -18,6 +17,7 @@ bool may_sample(const EngineOptions& options, const Plan& plan) {
 
 ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
                            pmu_hierarchy hierarchy, const CpuList& excluded) {
+  const bool by_process = options.process_by != PMU_BY_NONE;
   std::set<size_t> hook_columns;
   for (const PlannedEvent& event : plan.events) {
     if (has_hook(event.source)) hook_columns.insert(event.source->hook->column);
@@ -33,12 +33,15 @@ ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const
       .hook_columns = hook_columns,
       .table_rows = options.table_rows,
       .max_threads = options.max_threads,
-      .names_per_cgroup = options.ledger.max_processes};
+      .names_per_cgroup = options.ledger.max_processes,
+ .watches_queues = columns.layout.wait && options.target.kind == PMU_TARGET_ALL,
+ .interpreters = by_process ? options.programs.interpreters() : std::vector<InterpreterName>(),
+ .splits_threads = by_process && options.programs.splits_threads()};
 }
 
 HookCost attach_hooks(Probe& probe, const EngineOptions& options, const Plan& plan) {
   const double interrupt_seconds =
-      may_sample(options, plan) ? measure_interrupt_seconds(plan, options.paths) : 0;
+      may_sample(options, plan) || probe.has_queue_timer() ? measure_interrupt_seconds(plan, options.paths) : 0;
   return {attach_and_measure(probe), interrupt_seconds, !plan.groups.empty()};
 }
 
@@ -55,20 +58,23 @@ Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy
     : options_(options),
       plan_(plan),
       columns_(columns_of(plan)),
-      rows_(options.filter, options.ledger.max_cgroups),
+      rows_(options.filter, options.programs, options.ledger.max_cgroups),
       probe_(probe_options(options, plan, columns_, hierarchy, excluded),
-             std::bind_front(&RowReader::learn_path, &rows_)),
+             rows_),
       cost_(attach_hooks(probe_, options, plan)),
       cpus_(probe_, plan, options.paths, excluded, may_sample(options, plan)),
-      ledger_(columns_.layout, ledger_options(options)),
+      ledger_(columns_.layout, ledger_options(options), unix_seconds_at(Clock::now())),
       started_(start()),
       schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
-                options.ledger.retention) {
+                options.ledger.retention),
+ queue_timers_(options.budget, cost_, probe_, cpus_) {
   if (options.budget) budget_.emplace(options, plan, columns_, cost_, probe_, cpus_);
 }
 
 Time Counting::start() {
-  // Threads that are older than the exporter are counted from here.
+  // Threads that are older than the exporter are counted from here. Their cgroups are sent again,
+  // each with the start of its oldest process.
+  rows_.renew_paths(probe_, Clock::now());
   sweep(PMU_SWEEP_OWNERS, Clock::now());
   cpus_.start();
   return Clock::now();
@@ -147,12 +153,13 @@ Time Counting::step() {
   if (const Time now = Clock::now(); schedule_.ends_interval(now)) {
     if (budget_) budget_->observe(now);
     keep_counters(now);
+    queue_timers_.adjust(now);
     if (rows_.has_too_many_paths()) {
       drain(now);
       rows_.renew_paths(probe_, now);
       sweep(PMU_SWEEP_OWNERS, now);
     }
-    if (other_epoch_ == OtherEpoch::kEnded || probe_.rows_made() > probe_.table_rows() / 2) drain(now);
+    if (other_epoch_ == OtherEpoch::kEnded || probe_.rows_made() > probe_.table_rows() / 2 || rows_.has_too_many_sightings()) drain(now);
   }
   // Only root can cause this, and counts are lost until it is done, so it is not rationed.
   if (probe_.take_request(PMU_WANTS_COUNTERS)) cpus_.flush();

@@ -5,6 +5,7 @@
 #include "budget/schedule.h"
 #include "engine/budget_keeper.h"
 #include "engine/counter_lease.h"
+#include "engine/queue_timers.h"
 #include "engine/row_reader.h"
 #include "model/report.h"
 
@@ -59,6 +60,7 @@ class Counting {
   CounterLease lease_{time_suspended()};
   Time started_;  // start() uses all that is above
   Schedule schedule_;
+  QueueTimers queue_timers_;
   std::optional<BudgetKeeper> budget_;
 };
 

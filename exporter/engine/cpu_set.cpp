@@ -48,6 +48,7 @@ void CpuSet::start_one(Cpu& cpu) {
   probe_.set_counters(cpu.number, {});
   cpu.counters = {};
   cpu.tick = {};
+  cpu.queue_timer = {};
   if (paused != PMU_FLUSHED) return;
 
   std::optional<CpuCounters> counters = open_cpu_counters(plan_, paths_, cpu.number, choice_);
@@ -60,6 +61,8 @@ void CpuSet::start_one(Cpu& cpu) {
   }
   probe_.set_counters(cpu.number, cpu.counters.fds);
   if (choice_.sampling) attach_samplers(cpu);
+  if (probe_.has_queue_timer()) cpu.queue_timer = open_tick(paths_, cpu.number);
+  if (cpu.queue_timer) probe_.watch_queue(cpu.queue_timer);
   cpu.started = probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET)) == PMU_FLUSHED;
 }
 

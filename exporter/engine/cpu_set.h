@@ -20,6 +20,7 @@ class CpuSet {
     CpuCounters counters;
     uint64_t absent = 0;  // bit i: counter i is not open
     Fd tick;              // if it may be sampled, and some counter cannot interrupt
+    Fd queue_timer;
   };
 
   CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded, bool samples);

@@ -21,12 +21,17 @@ namespace {
 // Maps, programs, links and sockets.
 constexpr size_t kOwnDescriptors = 64;
 
-void leave_out_missing_hooks(Plan& plan) {
+bool kernel_has(const KernelFeature& feature) {
+  return feature.kind == KernelFeature::kFile ? ::access(feature.name.c_str(), F_OK) == 0
+                                              : Probe::has_x86_tracepoint(feature.name);
+}
+
+void leave_out_what_the_kernel_lacks(Plan& plan) {
   std::erase_if(plan.events, [&](const PlannedEvent& event) {
-    if (!has_hook(event.source)) return false;
-    const std::optional<X86Tracepoint>& needed = event.source->hook->needs;
-    if (!needed || Probe::has_x86_tracepoint(needed->name)) return false;
-    plan.missing.push_back({event.name, event.stem, "not_supported", needed->advice});
+    if (event.source == nullptr || !event.source->needs || kernel_has(*event.source->needs)) {
+      return false;
+    }
+    plan.missing.push_back({event.name, event.stem, "not_supported", event.source->needs->advice});
     return true;
   });
 }
@@ -36,12 +41,11 @@ Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
   if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
   require_descriptors(kOwnDescriptors + kMaxCounters);
   Plan plan = plan_events(options.events, options.paths, cpus);
-  leave_out_missing_hooks(plan);
+  leave_out_what_the_kernel_lacks(plan);
   if (options.target.kind == PMU_TARGET_ALL) plan = with_thread_counts(std::move(plan));
-  // Each counter has a descriptor on each CPU, and a program; so may the tick.
-  if (const size_t counters = plan.counters.size(); counters > 0) {
-    require_descriptors(kOwnDescriptors + (counters + 1) * (cpus.size() + 1));
-  }
+  // Each counter has a descriptor on each CPU, and a program; so may the two timers.
+  const size_t counters = plan.counters.size();
+  require_descriptors(kOwnDescriptors + (counters + (counters > 0 ? 2 : 1)) * (cpus.size() + 1));
   return plan;
 }
 
@@ -105,6 +109,7 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
   CgroupFacts facts{.exists = look_for_idle_cgroups()};
   std::unique_lock lock(counting_mutex_);
   const Time now = counting_->gather();
+  facts.unix_seconds = unix_seconds_at(now);
   facts.delivered_serial = delivered_serial_;
   facts.names_version = names != nullptr ? names->version() : 0;
   for (const SharedLabel& label : counting_->ledger().cgroups_to_name(facts.names_version)) {

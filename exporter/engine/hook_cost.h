@@ -8,11 +8,12 @@ namespace pmuscope {
 // Turns the programs' statistics into time.
 class HookCost {
  public:
-  // An overflow of a hardware counter and a tick also pay for an interrupt.
+  // An overflow of a hardware counter and a timer also pay for an interrupt.
   HookCost(const CallCosts& calls, double interrupt_seconds, bool overflows_interrupt) {
     call_seconds_.fill(calls.other_seconds);
     call_seconds_[PMU_HOOK_SWITCH] = calls.switch_seconds;
     call_seconds_[PMU_HOOK_TICK] += interrupt_seconds;
+    call_seconds_[PMU_HOOK_QUEUE] += interrupt_seconds;
     if (overflows_interrupt) call_seconds_[PMU_HOOK_OVERFLOW] += interrupt_seconds;
   }
 

@@ -8,6 +8,7 @@
 #include "ledger/cgroup_filter.h"
 #include "ledger/ledger.h"
 #include "probe/target.h"
+#include "workload/program.h"
 
 namespace pmuscope {
 
@@ -18,6 +19,7 @@ struct EngineOptions {
   pmu_process_by process_by = PMU_BY_COMM;
   LedgerOptions ledger;
   CgroupFilter filter;
+  ProgramNamer programs;
   std::optional<double> budget = kDefaultBudget;  // a share of each CPU; nothing: always exact
   std::optional<CpuList> excluded_cpus;           // nothing: the isolated ones
   HostPaths paths;

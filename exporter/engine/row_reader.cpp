@@ -35,19 +35,22 @@ double credible_count(__u64 column, double seconds) {
   return count <= kMostPerSecond * (seconds + kCarriedSeconds) ? count : 0;
 }
 
-RowReader::RowReader(const CgroupFilter& filter, size_t max_cgroups)
+RowReader::RowReader(const CgroupFilter& filter, const ProgramNamer& namer, size_t max_cgroups)
     : filter_(filter),
+ details_(namer),
       least_most_paths_(max_cgroups + kSparePaths),
       most_paths_(least_most_paths_) {}
 
-void RowReader::learn_path(uint64_t cgroup_id, const std::string& path, uint64_t generation) {
-  CgroupLabel label(filter_.exported_path(path));
+void RowReader::on_path(uint64_t cgroup_id, const std::string& path, Time made_at, uint64_t generation) {
+  const std::string exported = filter_.exported_path(path);
+  CgroupLabel label(exported);
   if (label.text.size() > PMU_USUAL_PATH_BYTES) {
     long_path_bytes_ += label.text.size() + label.raw_path.size();
     if (long_path_bytes_ > kMostLongPathBytes) return;
   }
   KnownPath& known = paths_[cgroup_id];
   known.generation = generation;
+  if (exported == path) known.birth = {cgroup_id, unix_seconds_at(made_at)};
   // The ledger shares a label that has not changed.
   if (!known.exported || known.exported->text != label.text) {
     known.exported = std::make_shared<CgroupLabel>(std::move(label));
@@ -62,7 +65,8 @@ void RowReader::renew_paths(Probe& probe, Time now) {
   probe.read_messages();
   std::erase_if(paths_,
                 [this](const auto& entry) { return entry.second.generation < generation_; });
-  most_paths_ = paths_.size() + least_most_paths_;
+  details_.forget_unused(generation_);
+  most_paths_ = paths_.size() + details_.size() + least_most_paths_;
   long_path_bytes_ = 0;
   generation_ = probe.renew_paths();
   renewed_ = now;
@@ -94,6 +98,8 @@ void RowReader::take(Probe& probe, unsigned epoch, Ledger& ledger, Time now) {
     row.cgroup = path == paths_.end() ? nullptr : path->second.exported;
     row.comm = comm_of(key);
     row.pid = key.pid;
+    row.birth = path == paths_.end() ? CgroupBirth() : path->second.birth;
+    details_.name(key.detail, row);
     if (read_counts(columns, seconds, row.counts)) {
       if (!row.cgroup) ++pathless_rows_;
       ledger.add(row, now);
@@ -105,6 +111,29 @@ void RowReader::take(Probe& probe, unsigned epoch, Ledger& ledger, Time now) {
   probe.take_spilled_rows(epoch, [&](Probe::Columns columns) {
     if (read_counts(columns, seconds, spilled.counts)) ledger.add(spilled, now);
   });
+  pass_on_sightings(ledger);
+}
+
+// Cgroups that are exported as one are one here too.
+void RowReader::pass_on_sightings(Ledger& ledger) {
+  const auto label_of = [this](uint64_t cgroup_id) {
+    const auto path = paths_.find(cgroup_id);
+    return path == paths_.end() ? kOther : std::string_view(path->second.exported->text);
+  };
+  for (const auto& [pair, sum] : sightings_.take()) {
+    const std::string_view waiter = label_of(pair.waiter);
+    const std::string_view running = label_of(pair.running);
+    if (waiter == kOther) continue;
+    Sighting sighting{.ns = sum.ns, .count = sum.count};
+    if (running == waiter) {
+      sighting.cause = WaitCause::kSelf;
+    } else if (pair.yields) {
+      sighting.cause = WaitCause::kYielding;
+    } else {
+      sighting.by_cgroup = running;
+    }
+    ledger.add(waiter, sighting);
+  }
 }
 
 }  // namespace pmuscope

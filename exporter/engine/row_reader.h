@@ -5,6 +5,8 @@
 #include <unordered_map>
 
 #include "base/duration.h"
+#include "engine/detail_table.h"
+#include "engine/sighting_sums.h"
 #include "ledger/cgroup_filter.h"
 #include "ledger/ledger.h"
 #include "probe/probe.h"
@@ -15,17 +17,25 @@ namespace pmuscope {
 // CPU could reach, as from a counter that a suspend has reset, is 0.
 double credible_count(__u64 column, double seconds);
 
-// Turns the kernel's rows, which have cgroup ids and raw names, into the ledger's.
-class RowReader {
+// Turns the kernel's rows and sightings, which have ids, tokens and raw names, into the ledger's.
+class RowReader : public MessageHandler {
  public:
-  RowReader(const CgroupFilter& filter, size_t max_cgroups);
+  RowReader(const CgroupFilter& filter, const ProgramNamer& namer, size_t max_cgroups);
 
-  void learn_path(uint64_t cgroup_id, const std::string& path, uint64_t generation);
+  void on_path(uint64_t cgroup_id, const std::string& path, Time made_at, uint64_t generation) override;
+  void on_command_line(uint64_t program, std::string_view line, uint64_t generation) override {
+    details_.learn_program(program, line, generation);
+  }
+  void on_detail(uint64_t detail, uint64_t program, std::string_view thread_name, uint64_t generation) override {
+    details_.learn_detail(detail, program, thread_name, generation);
+  }
+  void on_sighting(const pmu_sighting& sighting) override { sightings_.add(sighting); }
+  bool has_too_many_sightings() const { return sightings_.is_full(); }
 
-  // Paths are forgotten by generations: those that were not sent again since the last renewal go.
+  // Paths and details are forgotten by generations: those that were not sent again since the last renewal go.
   // A sweep of all owners must follow.
   bool renewal_is_due(Time now) const;
-  bool has_too_many_paths() const { return paths_.size() > most_paths_; }
+  bool has_too_many_paths() const { return paths_.size() + details_.size() > most_paths_; }
   void renew_paths(Probe& probe, Time now);
 
   // Empties an epoch that has ended into the ledger.
@@ -40,12 +50,16 @@ class RowReader {
   struct KnownPath {
     std::shared_ptr<const CgroupLabel> exported;
     uint64_t generation = 0;
+    CgroupBirth birth;  // unknown if its work goes to an ancestor
   };
 
   bool read_counts(Probe::Columns columns, double seconds, Counts& counts);
+  void pass_on_sightings(Ledger& ledger);
 
   const CgroupFilter& filter_;
   std::unordered_map<uint64_t, KnownPath> paths_;  // by cgroup id
+  DetailTable details_;
+  SightingSums sightings_;
   size_t least_most_paths_;
   size_t most_paths_;
   size_t long_path_bytes_ = 0;  // learnt in this generation

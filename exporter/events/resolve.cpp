@@ -170,7 +170,7 @@ ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
              .ratio = generic->ratio};
     if (generic->type == PERF_TYPE_SOFTWARE) {
       event.hardware = false;
-      if (has_hook(event.source)) return event;
+      if (takes_no_counter(event.source)) return event;
       add_form(event, {{generic_part(*generic, Pmu{.name = "software"})}});
       return event;
     }
@@ -229,7 +229,7 @@ void restrict_mode(const EventSpec& spec, ResolvedEvent& event) {
 }
 
 std::string stem_for(const EventSpec& spec, const ResolvedEvent& event) {
-  if (has_hook(event.source)) return event.source->stem;
+  if (takes_no_counter(event.source)) return event.source->stem;
   if (!spec.stem.empty()) return stem_of(spec.stem);
   if (spec.host == spec.guest) return stem_of(event.name);
   // The last letter is spelt out, as promtool takes "_h" for hours.
@@ -284,7 +284,7 @@ void require_one_scale(ResolvedEvent& event) {
 ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
   ResolvedEvent event =
       spec.terms.empty() ? resolve_name(spec.head, machine) : resolve_terms(spec, machine);
-  if (has_hook(event.source) && (spec.user != spec.kernel || !spec.stem.empty())) {
+  if (takes_no_counter(event.source) && (spec.user != spec.kernel || !spec.stem.empty())) {
     throw UsageError(fmt::format(
         "'{}' is not read from a counter, so it takes no :u, :k or name=; list it alone",
         spec.head));
@@ -319,7 +319,7 @@ std::vector<EventSpec> expand_presets(const std::vector<EventSpec>& specs) {
       EventSpec member = spec;
       member.head = lower_case(name);
       const GenericEvent* generic = find_generic_event(member.head);
-      if (generic != nullptr && has_hook(generic->source)) {
+      if (generic != nullptr && takes_no_counter(generic->source)) {
         member.user = member.kernel = false;
       }
       if (generic != nullptr && generic->type == PERF_TYPE_SOFTWARE) {
@@ -329,6 +329,13 @@ std::vector<EventSpec> expand_presets(const std::vector<EventSpec>& specs) {
     }
   }
   return expanded;
+}
+
+// Lists that were valid before these sources came may have a name= that equals their stems.
+bool is_newer_source(const ResolvedEvent& event) {
+  const bool has_own_stem = event.source != nullptr && event.stem == event.source->stem;
+  return has_own_stem && (event.stem == "major_faults" ||
+                          (takes_no_counter(event.source) && !has_hook(event.source)));
 }
 
 void require_good_stem(const ResolvedEvent& event) {
@@ -382,8 +389,14 @@ std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& 
     ResolvedEvent event = resolve_spec(spec, machine);
     require_good_stem(event);
     const auto earlier = std::ranges::find(events, event.stem, &ResolvedEvent::stem);
-    const bool takes_a_fixed_stem =
-        !is_always_on(event.source) && is_always_on(source_with_stem(event.stem));
+    // An event that the user has given the stem of a later source keeps it.
+    if (earlier != events.end() && is_newer_source(event) && !is_newer_source(*earlier)) continue;
+    if (earlier != events.end() && is_newer_source(*earlier) && !is_newer_source(event)) {
+      *earlier = std::move(event);
+      continue;
+    }
+    const Source* fixed = source_with_stem(event.stem);
+    const bool takes_a_fixed_stem = event.source != fixed && is_always_on(fixed) && has_hook(fixed);
     if (takes_a_fixed_stem || (earlier != events.end() && earlier->name != event.name)) {
       throw UsageError(fmt::format(
           "'{}' and {} would both be the metric '{}'; rename one with name=, as in "

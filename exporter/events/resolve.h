@@ -43,7 +43,7 @@ struct ResolvedEvent {
   std::string reason;
   std::string advice;
 
-  bool absent() const { return !has_hook(source) && forms.empty(); }
+  bool absent() const { return !takes_no_counter(source) && forms.empty(); }
 };
 
 // The list's events in order, with presets expanded and repeats merged. Throws UsageError.

@@ -17,7 +17,7 @@ constexpr double kMostCarriedNs = 1e9;
 
 }  // namespace
 
-Account::Account(const Layout& layout) : window_(layout.columns) {
+Account::Account(const Layout& layout, double since) : window_(layout.columns), totals_{.since = since} {
   totals_.events.resize(layout.events.size());
   totals_.counted_ns.resize(layout.groups.size());
 }

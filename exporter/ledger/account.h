@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "ledger/row.h"
@@ -13,7 +14,8 @@ namespace pmuscope {
 // that the counter never saw.
 class Account {
  public:
-  explicit Account(const Layout& layout);
+  // `since` is as in Totals.
+  explicit Account(const Layout& layout, double since = 0);
 
   void add(const Counts& counts);
   bool has_unsettled_work() const { return has_unsettled_work_; }
@@ -25,6 +27,9 @@ class Account {
   // Ends the window and adds it to the totals. `usual_coverage`, by group, serves for work that no
   // reading of the group's times fell on, as happens while sampling.
   const Totals& settle(const Layout& layout, const std::vector<double>& usual_coverage);
+
+  // Empties a column of the window that belongs to no event.
+  double take(size_t column) { return std::exchange(window_[column], 0); }
 
   // Hands over what has not been settled.
   Counts take_window();

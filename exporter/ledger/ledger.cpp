@@ -1,6 +1,7 @@
 #include "ledger/ledger.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace pmuscope {
@@ -11,10 +12,12 @@ bool same_series(const CgroupNames& a, const CgroupNames& b) {
          std::tie(b.workload, b.pod_namespace, b.pod, b.container);
 }
 
-const std::pair<std::string, uint32_t>& other_process() {
-  static const std::pair<std::string, uint32_t> key{kOther, 0};
+const ProcessKey& other_process() {
+  static const ProcessKey key{std::string(kOther)};
   return key;
 }
+
+ProcessKey process_of(const Row& row) { return {row.comm, row.pid, row.program, row.thread}; }
 
 // So many places are kept from a tenant that is plainly greedy, and so many series may be retired.
 size_t reserve_of(size_t cap) { return cap / 8; }
@@ -32,6 +35,14 @@ bool any_under(Cgroups& cgroups, const std::string& path, const Take& take) {
   return false;
 }
 
+// The time of a cgroup that is older than the exporter is that of some process in it, so the
+// earliest is best. Reading the wall clock twice must not move it.
+void note_birth(CgroupBirth& known, const CgroupBirth& seen) {
+  if (seen.id > known.id || (seen.id == known.id && seen.unix_seconds < known.unix_seconds - 1)) {
+    known = seen;
+  }
+}
+
 template <typename Series>
 void add_work(Series& series, const Counts& counts, Time now) {
   series.account.add(counts);
@@ -40,31 +51,31 @@ void add_work(Series& series, const Counts& counts, Time now) {
 
 }  // namespace
 
-Ledger::Ledger(Layout layout, const LedgerOptions& options)
+Ledger::Ledger(Layout layout, const LedgerOptions& options, double unix_seconds)
     : layout_(std::move(layout)),
       options_(options),
-      node_(layout_),
+      last_unix_seconds_(unix_seconds),
+      node_(layout_, unix_seconds),
       node_coverage_(layout_.groups.size()) {
   // Events without a group are measured from the start, even if nothing has happened yet.
   node_.add(Counts(layout_.columns));
 }
 
-Ledger::LabelSet& Ledger::other_cgroup() {
-  std::list<LabelSet>& other = cgroups_[kOther].sets;
-  if (other.empty()) {
-    other.push_front({kOther,
-                      {Account(layout_)},
-                      std::make_shared<CgroupNames>(CgroupNames{.workload = std::string(kOther)})});
+Ledger::Cgroup& Ledger::other_cgroup() {
+  Cgroup& other = cgroups_[kOther];
+  if (other.sets.empty()) {
+    other.sets.push_front({kOther, new_series(),
+                           std::make_shared<CgroupNames>(CgroupNames{.workload = std::string(kOther)})});
   }
-  return other.front();
+  return other;
 }
 
-Ledger::LabelSet& Ledger::admit_cgroup(const std::shared_ptr<const CgroupLabel>& label, Time now) {
+Ledger::Cgroup& Ledger::admit_cgroup(const SharedLabel& label, Time now) {
   if (!label) return other_cgroup();
   if (const auto known = cgroups_.find(label->text); known != cgroups_.end()) {
-    LabelSet& set = known->second.sets.front();
-    cgroup_overflows_ += set.series.retired ? 1 : 0;
-    return set.series.retired ? other_cgroup() : set;
+    if (!known->second.sets.front().series.retired) return known->second;
+    ++cgroup_overflows_;
+    return other_cgroup();
   }
   const size_t cap = options_.max_cgroups;
   const bool is_long = label->text.size() > kMaxCgroupLabelBytes / 2;
@@ -75,7 +86,8 @@ Ledger::LabelSet& Ledger::admit_cgroup(const std::shared_ptr<const CgroupLabel>&
   ++cgroup_count_;
   if (cgroup_shares_) cgroup_shares_->add(label->text);
   Cgroup& cgroup = cgroups_.emplace(label->text, Cgroup{label}).first->second;
-  return cgroup.sets.emplace_front(LabelSet{label->text, {Account(layout_)}});
+  cgroup.sets.push_front({label->text, new_series()});
+  return cgroup;
 }
 
 // The work of one that no snapshot has shown goes to (other), so the sums still hold.
@@ -91,7 +103,7 @@ bool Ledger::evict_cgroup(Cgroups::iterator victim, Time now) {
     return true;
   }
   const Counts unshown = set.series.account.take_window();
-  LabelSet& other = other_cgroup();
+  LabelSet& other = other_cgroup().sets.front();
   add_work(other.series, unshown, now);
   if (options_.processes) add_work(admit_process(other, other_process()), unshown, now);
   forget_labels(victim->second, set);
@@ -133,7 +145,7 @@ Ledger::Series& Ledger::admit_process(LabelSet& cgroup, const ProcessKey& key) {
     ++process_count_;
     process_shares_.add(cgroup.path);
   }
-  return cgroup.processes.emplace(key, Series{Account(layout_)}).first->second;
+  return cgroup.processes.emplace(key, new_series()).first->second;
 }
 
 // Takes one that was never shown, or else the one that has been idle longest.
@@ -181,16 +193,23 @@ Ledger::Processes::iterator Ledger::erase_process(LabelSet& cgroup, Processes::i
 
 void Ledger::add(const Row& row, Time now) {
   node_.add(row.counts);
-  LabelSet& cgroup = admit_cgroup(row.cgroup, now);
+  Cgroup& admitted = admit_cgroup(row.cgroup, now);
+  if (admitted.label) note_birth(admitted.birth, row.birth);
+  LabelSet& cgroup = admitted.sets.front();
   add_work(cgroup.series, row.counts, now);
   if (!options_.processes) return;
   const bool in_other = cgroup.names && cgroup.names->workload == kOther;
-  const ProcessKey key = in_other ? other_process() : ProcessKey{row.comm, row.pid};
+  const ProcessKey key = in_other ? other_process() : process_of(row);
   if (process_count_ >= options_.max_processes && key != other_process() &&
       !cgroup.processes.contains(key)) {
     evict_process_for(cgroup, now);
   }
   add_work(admit_process(cgroup, key), row.counts, now);
+}
+
+void Ledger::add(std::string_view waiter, const Sighting& sighting) {
+  const auto cgroup = cgroups_.find(waiter);
+  if (cgroup != cgroups_.end()) cgroup->second.evidence.add(sighting);
 }
 
 void Ledger::note_alive(const Row& row, Time now) {
@@ -199,7 +218,7 @@ void Ledger::note_alive(const Row& row, Time now) {
   LabelSet& set = cgroup->second.sets.front();
   if (set.series.retired) return;
   set.series.last_alive = now;
-  const auto process = set.processes.find({row.comm, row.pid});
+  const auto process = set.processes.find(process_of(row));
   if (process != set.processes.end() && !process->second.retired) process->second.last_alive = now;
 }
 
@@ -218,7 +237,7 @@ void Ledger::rename(Cgroup& cgroup, const std::shared_ptr<const CgroupNames>& na
       sets.splice(sets.begin(), sets, earlier);
     } else if (cgroup_count_ < options_.max_cgroups) {
       ++cgroup_count_;
-      sets.push_front({old.path, {Account(layout_)}});
+      sets.push_front({old.path, new_series()});
     } else {
       names_version_ = UINT64_MAX;  // no room: try again at the next snapshot
       return;
@@ -294,29 +313,59 @@ const Totals& Ledger::settle(Series& series) {
   return series.account.settle(layout_, node_coverage_);
 }
 
-Snapshot Ledger::snapshot(Time now, const CgroupFacts& facts) {
-  names_version_ = facts.names_version;
-  for (size_t i = 0; i < layout_.groups.size(); ++i) {
-    node_coverage_[i] = node_.coverage(layout_.groups[i]).value_or(node_coverage_[i]);
+std::shared_ptr<const CgroupNames> Ledger::names_of(const std::string& path) const {
+  const auto cgroup = cgroups_.find(path);
+  return cgroup == cgroups_.end() || !cgroup->second.label ? nullptr
+                                                           : cgroup->second.sets.front().names;
+}
+
+CgroupTotals Ledger::settle(Cgroup& cgroup, LabelSet& set, const SplitWindow& window) {
+  const bool is_current = &set == &cgroup.sets.front();
+  CgroupTotals totals{.path = std::string(set.path),
+                      .names = set.names,
+                      .renamed = !is_current,
+                      .totals = settle(set.series),
+                      .made_at = cgroup.birth.unix_seconds};
+  if (const std::optional<Layout::Wait>& wait = layout_.wait) {
+    if (is_current) {
+      set.waits.settle(totals.totals.events[wait->event].value_or(0),
+                       set.series.account.take(wait->throttled_column), cgroup.evidence, window);
+    }
+    totals.delays = set.waits.delays();
   }
-  Snapshot snapshot{.serial = ++serial_, .node = node_.settle(layout_, node_coverage_)};
-  snapshot.cgroups.reserve(cgroup_count_ + 1);
+  totals.processes.reserve(set.processes.size());
+  for (auto& [key, process] : set.processes) {
+    totals.processes.push_back({key.comm, key.pid, settle(process), key.program, key.thread});
+  }
+  return totals;
+}
+
+Snapshot Ledger::snapshot(Time now, const CgroupFacts& facts) {
+  // All names come first, since a cgroup's wait names its neighbours.
+  names_version_ = facts.names_version;
   for (auto entry = cgroups_.begin(); entry != cgroups_.end();) {
-    auto& [path, cgroup] = *entry;
+    Cgroup& cgroup = entry->second;
     if (const auto names = facts.names.find(cgroup.label); names != facts.names.end()) {
       rename(cgroup, names->second, now);
     }
     expire(cgroup, now, facts);
-    for (LabelSet& set : cgroup.sets) {
-      CgroupTotals totals{std::string(path), set.names, &set != &cgroup.sets.front(),
-                          settle(set.series)};
-      totals.processes.reserve(set.processes.size());
-      for (auto& [key, process] : set.processes) {
-        totals.processes.push_back({key.first, key.second, settle(process)});
-      }
-      snapshot.cgroups.push_back(std::move(totals));
-    }
     entry = cgroup.sets.empty() ? cgroups_.erase(entry) : std::next(entry);
+  }
+
+  for (size_t i = 0; i < layout_.groups.size(); ++i) {
+    node_coverage_[i] = node_.coverage(layout_.groups[i]).value_or(node_coverage_[i]);
+  }
+  Snapshot snapshot{.serial = ++serial_, .node = node_.settle(layout_, node_coverage_)};
+  const SplitWindow window{.now = now,
+                           .length = now - std::exchange(last_snapshot_, now).value_or(now),
+                           .began = std::exchange(last_unix_seconds_, facts.unix_seconds),
+                           .serial = serial_,
+                           .delivered_serial = facts.delivered_serial,
+                           .retention = options_.retention,
+                           .names_of = std::bind_front(&Ledger::names_of, this)};
+  snapshot.cgroups.reserve(cgroup_count_ + 1);
+  for (auto& [path, cgroup] : cgroups_) {
+    for (LabelSet& set : cgroup.sets) snapshot.cgroups.push_back(settle(cgroup, set, window));
   }
   snapshot.cgroup_overflows = cgroup_overflows_;
   snapshot.process_overflows = process_overflows_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <list>
 #include <map>
 #include <memory>
@@ -10,6 +11,7 @@
 #include "base/duration.h"
 #include "ledger/account.h"
 #include "ledger/subtree_shares.h"
+#include "ledger/wait_split.h"
 
 namespace pmuscope {
 
@@ -31,6 +33,17 @@ struct CgroupFacts {
   std::map<SharedLabel, std::shared_ptr<const CgroupNames>> names;
   // For Ledger::idle_cgroups(). One that is left out waits for the next snapshot.
   std::map<SharedLabel, bool> exists;
+  double unix_seconds = 0;  // of the snapshot
+};
+
+// What tells one process's series from another's in a cgroup.
+struct ProcessKey {
+  std::string comm;
+  uint32_t pid = 0;
+  std::string program;
+  std::string thread;
+
+  auto operator<=>(const ProcessKey&) const = default;
 };
 
 // Sums rows into capped, monotonic series for the node, its cgroups and their processes.
@@ -40,9 +53,13 @@ struct CgroupFacts {
 // retention ends it.
 class Ledger {
  public:
-  Ledger(Layout layout, const LedgerOptions& options);
+  // Counting began at the given Unix time.
+  Ledger(Layout layout, const LedgerOptions& options, double unix_seconds = 0);
 
   void add(const Row& row, Time now);
+
+  // Notes why a cgroup was seen waiting. It does nothing for one that has no series.
+  void add(std::string_view waiter, const Sighting& sighting);
 
   // Keeps the row's series from ending, if it has any. Its counts are not looked at.
   void note_alive(const Row& row, Time now);
@@ -64,7 +81,6 @@ class Ledger {
     uint64_t changed_in = 0;  // the serial of the last snapshot that had new work of it
     bool retired = false;
   };
-  using ProcessKey = std::pair<std::string, uint32_t>;
   using Processes = std::map<ProcessKey, Series>;
 
   // A cgroup under one set of labels.
@@ -73,15 +89,19 @@ class Ledger {
     Series series;
     std::shared_ptr<const CgroupNames> names;  // null until the first snapshot
     Processes processes;
+    WaitSplit waits;
   };
   struct Cgroup {
     SharedLabel label;  // null for (other)
     std::list<LabelSet> sets;                  // the current labels first
+    WaitEvidence evidence;
+    CgroupBirth birth;
   };
   using Cgroups = std::map<std::string_view, Cgroup, std::less<>>;  // keys point into the labels
 
-  LabelSet& other_cgroup();
-  LabelSet& admit_cgroup(const std::shared_ptr<const CgroupLabel>& label, Time now);
+  Series new_series() const { return {Account(layout_, last_unix_seconds_)}; }
+  Cgroup& other_cgroup();
+  Cgroup& admit_cgroup(const SharedLabel& label, Time now);
   bool evict_cgroup(Cgroups::iterator victim, Time now);
   bool evict_cgroup_for(std::string_view path, Time now);
   void forget_labels(Cgroup& cgroup, LabelSet& set);
@@ -95,9 +115,13 @@ class Ledger {
   void expire(Cgroup& cgroup, Time now, const CgroupFacts& facts);
   bool is_idle(const Series& series, Time now) const;
   const Totals& settle(Series& series);
+  CgroupTotals settle(Cgroup& cgroup, LabelSet& set, const SplitWindow& window);
+  std::shared_ptr<const CgroupNames> names_of(const std::string& path) const;
 
   Layout layout_;
   LedgerOptions options_;
+  double last_unix_seconds_;  // of the last snapshot, when no newer series had any work
+  std::optional<Time> last_snapshot_;
   Account node_;
   std::vector<double> node_coverage_;  // by group
   Cgroups cgroups_;

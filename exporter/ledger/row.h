@@ -8,11 +8,9 @@
 #include <vector>
 
 #include "ledger/cgroup_label.h"
+#include "model/names.h"
 
 namespace pmuscope {
-
-// The name of whatever has no name or no room of its own.
-constexpr std::string_view kOther = "(other)";
 
 // Raw counts, one for each column. Doubles, as Prometheus has: they are exact up to 2^53, and a
 // large machine's cycles would wrap 64 bits within a year.
@@ -33,10 +31,21 @@ struct Layout {
     size_t running_column;
     size_t absent_column;  // time on CPUs that did not have the group open
   };
+  struct Wait {
+    size_t event;
+    size_t throttled_column;  // as much of it as a quota can account for
+  };
 
   size_t columns = 0;
   std::vector<Event> events;
   std::vector<Group> groups;
+  std::optional<Wait> wait;
+};
+
+// Which of the cgroups that have had a path this is.
+struct CgroupBirth {
+  uint64_t id = 0;  // a later one has a larger id; 0 if unknown
+  double unix_seconds = 0;
 };
 
 // Some work of one process.
@@ -45,6 +54,9 @@ struct Row {
   std::string comm{kOther};                   // valid UTF-8
   uint32_t pid = 0;                           // 0 unless processes are counted by pid
   Counts counts;
+  std::string program;  // as in ProcessTotals
+  std::string thread;
+  CgroupBirth birth;
 };
 
 }  // namespace pmuscope

@@ -1,9 +1,18 @@
+#include <cmath>
+
 #include "metrics/collectors.h"
 #include "metrics/labels.h"
 
 namespace pmuscope {
 
 void write_cgroup_info(const Collected& collected, FamilyWriter& out) {
+  out.begin("pmuscope_cgroup_start_time_seconds",
+            "When the cgroup at this path was last made, in Unix time.");
+  for (const CgroupTotals& cgroup : collected.report.snapshot.cgroups) {
+    if (cgroup.renamed || cgroup.made_at == 0) continue;
+    out.add(cgroup_labels(cgroup), std::round(cgroup.made_at * 1e3) / 1e3);
+  }
+
   out.begin("pmuscope_cgroup_info", "What is known about a cgroup.");
   for (const CgroupTotals& cgroup : collected.report.snapshot.cgroups) {
     if (cgroup.renamed) continue;

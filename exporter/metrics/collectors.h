@@ -17,7 +17,7 @@ struct Collected {
 
 using Collector = void(const Collected& collected, FamilyWriter& out);
 
-Collector write_event_counts, write_coverage, write_cgroup_stats, write_cgroup_info,
+Collector write_event_counts, write_coverage, write_delays, write_cgroup_stats, write_cgroup_info,
     write_event_info, write_node_info, write_counting_health, write_own_process;
 
 }  // namespace pmuscope

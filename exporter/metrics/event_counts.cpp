@@ -10,8 +10,8 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
                  size_t index) {
   const auto begin = [&](std::string_view level, std::string_view whose) {
     out.begin(fmt::format("pmuscope_{}_{}_total", level, event.stem),
-              is_time(event.source) ? fmt::format("CPU time of {}.", whose)
-                      : fmt::format("Count of {} for {}.", event.stem, whose));
+              is_time(event.source) ? fmt::format("{} of {}.", event.source->title, whose)
+                                    : fmt::format("Count of {} for {}.", event.stem, whose));
   };
 
   begin("node", "all work on the node, idle left out");
@@ -23,6 +23,7 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
       out.add(cgroup_labels(cgroup), event.shown(*value));
   }
 
+  if (event.source != nullptr && event.stem == event.source->stem && !event.source->by_process) return;
   begin("process", "all threads of a process in one cgroup");
   for (const CgroupTotals& cgroup : snapshot.cgroups) {
     for (const ProcessTotals& process : cgroup.processes) {
@@ -30,6 +31,8 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
       if (!value) continue;
       Labels labels = cgroup_labels(cgroup);
       labels.push_back({"comm", process.comm});
+      add_if_known(labels, "program", process.program);
+      add_if_known(labels, "thread", process.thread);
       if (process.pid != 0) labels.push_back({"pid", std::to_string(process.pid)});
       out.add(std::move(labels), event.shown(*value));
     }

@@ -11,6 +11,7 @@ namespace {
 constexpr auto kCollectors = std::to_array<Collector*>({
     write_event_counts,
     write_coverage,
+    write_delays,
     write_cgroup_stats,
     write_cgroup_info,
     write_event_info,

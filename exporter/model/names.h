@@ -2,8 +2,12 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 
 namespace pmuscope {
+
+// The name of whatever has no name or no room of its own.
+constexpr std::string_view kOther = "(other)";
 
 // What a cgroup is called. Every value is valid UTF-8; an empty one is unknown.
 struct CgroupNames {

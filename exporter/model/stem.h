@@ -7,6 +7,7 @@
 namespace pmuscope {
 
 constexpr std::string_view kCpuSecondsStem = "cpu_seconds";
+constexpr std::string_view kWaitStem = "runqueue_wait_seconds";
 
 // Lower case, with one '_' for each run of other characters between letters and digits.
 std::string stem_of(std::string_view name);

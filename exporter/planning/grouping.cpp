@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "planning/thread_counts.h"
 
 namespace pmuscope {
 namespace {
@@ -98,7 +99,11 @@ PlannedEvent describe(const ResolvedEvent& event) {
   PlannedEvent planned{.name = event.name, .stem = event.stem, .source = event.source};
   for (const Form& form : event.forms) planned.origins.push_back({form.pmu(), form.text()});
   if (!event.forms.empty()) planned.scale = event.forms[0].scale;
-  if (has_hook(event.source)) planned.origins = {event.source->hook->origin};
+  if (has_hook(event.source)) {
+    planned.origins = {event.source->hook->origin};
+  } else if (takes_no_counter(event.source)) {
+    take_from_thread_counts(planned);
+  }
   return planned;
 }
 

@@ -21,9 +21,12 @@ std::vector<ResolvedEvent> events_to_show(const EventsOptions& options, const Ma
   }
   const bool x86 = !machine.cpu_model.starts_with("0x");
   for (ResolvedEvent& event : events) {
-    if (x86 || !has_hook(event.source) || !event.source->hook->needs) continue;
+    if (x86 || event.source == nullptr || !event.source->needs ||
+        event.source->needs->kind != KernelFeature::kX86Tracepoint) {
+      continue;
+    }
     event.reason = "not_supported";
-    event.advice = event.source->hook->needs->advice;
+    event.advice = event.source->needs->advice;
     event.source = nullptr;
   }
   return events;
@@ -78,6 +81,9 @@ nlohmann::ordered_json event_json(const ResolvedEvent& event, bool tried) {
 std::string counted_with(const ResolvedEvent& event) {
   if (event.absent()) return fmt::format("- ({})", event.reason);
   if (has_hook(event.source)) return event.source->hook->description;
+  if (takes_no_counter(event.source)) {
+    return is_always_on(event.source) ? "always on" : "the kernel's count for each thread";
+  }
   std::string text;
   for (const Form& form : event.forms) {
     text += fmt::format("{}{} {}", text.empty() ? "" : "; ", form.pmu(), form.text());

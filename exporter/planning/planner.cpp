@@ -1,5 +1,8 @@
 #include "planning/planner.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "planning/grouping.h"
 #include "planning/screening.h"
 #include "sources/sources.h"
@@ -11,13 +14,16 @@ void validate_events(const std::string& list, const HostPaths& paths) {
 }
 
 Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& trials) {
+  std::vector<ResolvedEvent> listed = resolve_events(list, machine);
+  std::erase_if(listed, [](const ResolvedEvent& event) { return is_always_on(event.source); });
   std::vector<ResolvedEvent> events;
   for (const Source& source : sources()) {
-    if (source.always_on) events.push_back(resolve_events(source.name, machine).front());
+    // An event that the user has given the same stem wins.
+    if (source.always_on && std::ranges::count(listed, source.stem, &ResolvedEvent::stem) == 0) {
+      events.push_back(resolve_events(source.name, machine).front());
+    }
   }
-  for (ResolvedEvent& event : resolve_events(list, machine)) {
-    if (!is_always_on(event.source)) events.push_back(std::move(event));
-  }
+  std::ranges::move(listed, std::back_inserter(events));
   screen_events(events, machine, trials);
   Plan plan;
   do {

@@ -49,7 +49,7 @@ ResolvedEvent resolve_for_sampling(const std::string& name, const HostPaths& pat
                     events.size(), events[0].name));
   }
   ResolvedEvent& event = events[0];
-  if (has_hook(event.source)) use_perf_counter(event);
+  if (takes_no_counter(event.source)) use_perf_counter(event);
 
   HostTrials trials(paths, cpus);
   screen_events(events, machine, trials);

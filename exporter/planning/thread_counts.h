@@ -10,6 +10,9 @@ namespace pmuscope {
 // event that only a counter knows, as one with a modifier or in raw form.
 std::vector<ThreadCount> thread_counts_for(const PlannedEvent& event);
 
+// Does nothing to an event that has none.
+void take_from_thread_counts(PlannedEvent& event);
+
 // Takes every event that it can from those counts, and drops the counters that are then unused.
 Plan with_thread_counts(Plan plan);
 

@@ -37,10 +37,6 @@ double median_interrupt_seconds(const Encoding& encoding, const HostPaths& paths
 }  // namespace
 
 double measure_interrupt_seconds(const Plan& plan, const HostPaths& paths) {
-  const auto is_software = [](const Counter& counter) {
-    return counter.encodings.front().type == PERF_TYPE_SOFTWARE;
-  };
-  if (std::ranges::all_of(plan.counters, is_software)) return 0;
   const double timer = median_interrupt_seconds(
       {.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK}, paths);
   if (plan.groups.empty()) return timer;

@@ -9,18 +9,19 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cerrno>
 #include <cstring>
+#include <random>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "count.skel.h"
 #include "probe/loader.h"
 
 namespace pmuscope {
 
 struct MessageReader {
-  Probe::PathHandler on_path;
+  MessageHandler& handler;
   size_t bytes = 0;  // in this call of read_messages
 };
 
@@ -32,24 +33,17 @@ void check_call(int result, std::string_view operation) {
   if (result < 0) throw system_failure(operation, -result);
 }
 
-std::string path_from_leaf_first(std::string_view names) {
-  const std::vector<std::string_view> parts = split(names, '\0');
-  std::string path;
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) (path += '/') += *part;
-  return path.empty() ? "/" : path;
-}
-
 // libbpf reads for as long as messages keep coming, unless it is given an error.
 int on_message(void* context, void* data, size_t size) {
   constexpr size_t kMostBytes = 1 << 20;  // all that the ring holds
   auto& reader = *static_cast<MessageReader*>(context);
-  const auto& header = *static_cast<const pmu_message*>(data);
-  const std::string_view names =
-      std::string_view(static_cast<const char*>(data), size).substr(sizeof(header));
-  if (header.cgroup_id != 0) {
-    reader.on_path(header.cgroup_id, path_from_leaf_first(names), header.generation);
-  }
+  dispatch_message({static_cast<const char*>(data), size}, reader.handler);
   return (reader.bytes += size) > kMostBytes ? -EAGAIN : 0;
+}
+
+int on_sighting(void* context, void* data, size_t /*size*/) {
+  static_cast<MessageReader*>(context)->handler.on_sighting(*static_cast<const pmu_sighting*>(data));
+  return 0;
 }
 
 bpf_program* overflow_program(const count_bpf& skeleton, size_t counter) {
@@ -83,6 +77,22 @@ void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
   bpf_program__set_autoload(skeleton.progs.on_switch, constants.reads_counters);
 }
 
+void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
+  auto& constants = *skeleton.rodata;
+  std::random_device random;
+  constants.token_seed = uint64_t{random()} << 32 | random();
+  constants.splits_threads = options.splits_threads;
+  constants.names_programs = !options.interpreters.empty();
+  for (const InterpreterName& name : options.interpreters) {
+    pmu_interpreter& entry = std::span(constants.interpreters)[constants.interpreter_count++];
+    // A whole name takes its zero byte along.
+    const size_t size = std::min(name.text.size() + (name.is_whole ? 1 : 0), sizeof(entry.prefix));
+    std::memcpy(&entry.prefix, name.text.c_str(), size);
+    std::memset(&entry.mask, 0xff, size);
+    entry.skips_dash_c = name.runs_text_after_c;
+  }
+}
+
 void size_maps(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
   const auto& maps = skeleton.maps;
   const size_t rows = options.table_rows != 0 ? options.table_rows
@@ -98,6 +108,9 @@ void size_maps(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
   // An LRU map sets 128 free entries aside for each CPU.
   bpf_map__set_max_entries(maps.announced, 16384 + 128 * cpus);
   bpf_map__set_max_entries(maps.crowding, 1024 + 128 * cpus);
+  bpf_map__set_max_entries(maps.births, 1024 + 128 * cpus);
+  // Over half a second's worth, and at least a page of any size.
+  bpf_map__set_max_entries(maps.sightings, std::bit_ceil(std::max<size_t>(cpus, 4)) << 14);
   bpf_map__set_max_entries(maps.counters, std::max<size_t>(1, cpus * options.counters.size()));
   bpf_map__set_max_entries(maps.queues, cpus);
   skeleton.rodata->max_threads = options.max_threads;
@@ -160,8 +173,8 @@ size_t Probe::default_table_rows(size_t cpus, size_t columns) {
   return std::max(kLeastRows, std::min(cpus * kRowsPerCpu, affordable));
 }
 
-Probe::Probe(const ProbeOptions& options, PathHandler on_path)
-    : state_(new State{options, {std::move(on_path)}, static_cast<size_t>(possible_cpus())}) {
+Probe::Probe(const ProbeOptions& options, MessageHandler& handler)
+    : state_(new State{options, {handler}, static_cast<size_t>(possible_cpus())}) {
   prepare_libbpf();
   state_->skeleton.reset(count_bpf__open());
   if (!state_->skeleton) check_load(-errno);
@@ -174,6 +187,7 @@ Probe::Probe(const ProbeOptions& options, PathHandler on_path)
   }
   configure_target(skeleton, options.target, options.hierarchy);
   describe_counters(skeleton, options);
+  describe_programs(skeleton, options);
   size_maps(skeleton, options, state_->cpus);
   skeleton.rodata->crowded_rows = crowded_rows();
   bpf_program__set_autoload(programs.on_tlb_flush, options.hook_columns.contains(PMU_SHOOTDOWNS));
@@ -181,16 +195,21 @@ Probe::Probe(const ProbeOptions& options, PathHandler on_path)
   bpf_program__set_autoload(programs.on_first_wakeup, !options.excluded_cpus.empty());
   bpf_program__set_autoload(programs.on_exec, options.process_by != PMU_BY_NONE);
   bpf_program__set_autoload(programs.on_cgroup_rename, options.hierarchy != PMU_V2);
+  skeleton.rodata->watches_queues = options.watches_queues;
+  bpf_program__set_autoload(programs.on_queue_timer, options.has_queue_timer());
+  bpf_program__set_autoload(programs.on_mkdir, options.target.kind == PMU_TARGET_ALL);
   check_load(count_bpf__load(&skeleton));
 
   state_->ring.reset(ring_buffer__new(message_fd(), on_message, &state_->reader, nullptr));
   if (!state_->ring) throw system_failure("map the BPF ring buffer", errno);
+  check_call(ring_buffer__add(state_->ring.get(), bpf_map__fd(skeleton.maps.sightings), on_sighting,
+ &state_->reader), "map the BPF ring buffer");
 
   // Programs on one tracepoint run in this order, and no thread is entered that cannot be removed.
   for (const bpf_program* program :
        {programs.on_free, programs.follow_free, programs.follow_fork, programs.on_fork,
         programs.on_task_exit, programs.on_exec, programs.on_migrate, programs.on_first_wakeup,
-        programs.on_cgroup_rename, programs.on_hotplug}) {
+        programs.on_mkdir, programs.on_cgroup_rename, programs.on_hotplug}) {
     if (bpf_program__autoload(program)) state_->links.push_back(attach(program));
   }
 }
@@ -240,6 +259,12 @@ bool Probe::sample_counter(size_t counter, const Fd& event) {
 
 bool Probe::sample_tick(const Fd& timer) {
   return sample_with(state_->skeleton->progs.on_tick, timer);
+}
+
+bool Probe::has_queue_timer() const { return state_->options.has_queue_timer(); }
+
+bool Probe::watch_queue(const Fd& timer) {
+  return sample_with(state_->skeleton->progs.on_queue_timer, timer);
 }
 
 void Probe::set_least_burst(uint64_t ns) { state_->skeleton->bss->least_burst_ns = ns; }

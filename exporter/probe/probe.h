@@ -12,6 +12,8 @@
 #include "base/cpu_list.h"
 #include "base/fd.h"
 #include "bpf/abi.h"
+#include "model/interpreter.h"
+#include "probe/messages.h"
 #include "probe/target.h"
 
 namespace pmuscope {
@@ -35,6 +37,12 @@ struct ProbeOptions {
   size_t table_rows = 0;  // 0: chosen from the number of CPUs
   size_t max_threads = 0;
   size_t names_per_cgroup = 0;  // in a crowded table
+  bool watches_queues = false;
+  std::vector<InterpreterName> interpreters;  // at most PMU_MAX_INTERPRETERS; none: no programs
+  bool splits_threads = false;
+
+  // It also reads the command lines of processes that are older than the exporter.
+  bool has_queue_timer() const { return watches_queues || !interpreters.empty(); }
 };
 
 // The counting programs in the kernel. Nothing is pinned, so they go when this does.
@@ -42,8 +50,6 @@ struct ProbeOptions {
 class Probe {
  public:
   using Columns = std::span<const __u64>;
-  using PathHandler =
-      std::function<void(uint64_t cgroup_id, const std::string& path, uint64_t generation)>;
 
   struct CpuStats {
     pmu_cpu_stats totals{};
@@ -56,8 +62,9 @@ class Probe {
   // The rows of each epoch's table.
   static size_t default_table_rows(size_t cpus, size_t columns);
 
-  // Loads the programs and attaches all but the optional hooks. Every CPU starts paused.
-  Probe(const ProbeOptions& options, PathHandler on_path);
+  // Loads the programs and attaches all but the optional hooks. Every CPU starts paused. The
+  // handler must outlive it.
+  Probe(const ProbeOptions& options, MessageHandler& handler);
   ~Probe();
 
   // Of the optional hooks. Without counters or a target there is none for switches.
@@ -73,6 +80,8 @@ class Probe {
   // These give a sampling event its program, and return false if it takes none.
   bool sample_counter(size_t counter, const Fd& event);
   bool sample_tick(const Fd& timer);
+  bool watch_queue(const Fd& timer);
+  bool has_queue_timer() const;
   void set_least_burst(uint64_t ns);
 
   // Makes a CPU charge its running task and write the current epoch. Nothing if it is offline.
@@ -102,7 +111,7 @@ class Probe {
   bool has_request(pmu_request request) const;
   bool take_request(pmu_request request);
 
-  // Has each cgroup's path sent again when a thread in it is next looked at. Returns the
+  // Has each cgroup's path and each detail sent again when a thread of it is next looked at. Returns the
   // generation that it gets.
   uint64_t renew_paths();
 

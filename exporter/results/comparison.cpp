@@ -18,6 +18,7 @@ namespace {
 
 constexpr double kLeastChange = 1.05;
 constexpr double kLeastCount = 20;  // one migration against three is chance, not a threefold rise
+constexpr double kLeastSeconds = 0.02;  // a few of the kernel's ticks
 constexpr size_t kLargestChanges = 3;
 constexpr double kLowCoverage = 0.25;
 
@@ -51,9 +52,9 @@ void add_count_rows(Comparison& comparison) {
           count_value(*result.elapsed_seconds, ops, true);
     }
     for (const EventCount& event : result.events) {
-      const bool is_time = event.stem == kCpuSecondsStem;
-      row_for(comparison, event.stem, is_time ? "task-clock" + time_unit : event.name).values[i] =
-          event.count ? count_value(*event.count, ops, is_time)
+      const std::string name = event.stem == kCpuSecondsStem ? "task-clock" : event.name;
+      row_for(comparison, event.stem, is_time(event) ? name + time_unit : name).values[i] =
+          event.count ? count_value(*event.count, ops, is_time(event))
                       : ComparedValue{.text = describe_absence(event)};
     }
   }
@@ -76,8 +77,9 @@ std::vector<std::string> add_figure_rows(Comparison& comparison) {
 }
 
 bool is_rare(const StatResult& result, const std::string& stem) {
-  const std::optional<Measure> count = result.count(stem);
-  return stem != kCpuSecondsStem && count && count->value < kLeastCount;
+  const EventCount* event = result.find(stem);
+  if (event == nullptr || !event->count || stem == kCpuSecondsStem) return false;
+  return event->count->value < (is_time(*event) ? kLeastSeconds : kLeastCount);
 }
 
 double size_of_change(double ratio) { return std::abs(std::log(ratio)); }

@@ -9,6 +9,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "results/figures.h"
+#include "sources/sources.h"
 
 namespace pmuscope {
 namespace {
@@ -29,10 +30,10 @@ std::string per_op_cell(const StatResult& result, double value, bool is_seconds)
 TableRow event_row(const StatResult& result, const EventCount& event,
                    const std::vector<Figure>& figures) {
   if (!event.count) return {"<" + describe_absence(event) + ">", "", event.name};
-  const bool is_time = event.stem == kCpuSecondsStem;
+  const bool in_seconds = is_time(event);
   const double value = event.count->value;
-  TableRow row = {is_time ? with_commas(value * 1000, 2) : with_commas(value),
-                  is_time ? "msec" : "", event.name, per_op_cell(result, value, is_time)};
+  TableRow row = {in_seconds ? with_commas(value * 1000, 2) : with_commas(value),
+                  in_seconds ? "msec" : "", event.name, per_op_cell(result, value, in_seconds)};
   const auto figure = std::find_if(figures.begin(), figures.end(),
                                    [&](const Figure& each) { return each.stem == event.stem; });
   if (figure == figures.end()) {
@@ -68,6 +69,12 @@ std::string stat_footnotes(const StatResult& result) {
 }
 
 }  // namespace
+
+bool is_time(const EventCount& event) {
+  // A user's name= may have given a count the stem of a later source.
+  const Source* source = source_with_stem(event.stem);
+  return event.stem == kCpuSecondsStem || (is_time(source) && event.name == source->name);
+}
 
 std::string format_per_op(double value) {
   return value == 0 || value >= 0.1 ? with_commas(value, 3) : significant(value);

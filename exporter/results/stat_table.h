@@ -9,6 +9,9 @@ namespace pmuscope {
 // The result in the layout of `perf stat`.
 std::string format_stat_table(const StatResult& result);
 
+// Whether an event's count is in seconds.
+bool is_time(const EventCount& event);
+
 // A count for one operation, to three decimals unless it is too small for that.
 std::string format_per_op(double value);
 

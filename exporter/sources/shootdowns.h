@@ -12,8 +12,8 @@ inline Source shootdowns_source() {
           .hook = HookCount{
               .column = PMU_SHOOTDOWNS,
               .origin = {"tracepoint", "tlb:tlb_flush"},
-              .description = "the tlb_flush tracepoint",
-              .needs = X86Tracepoint{"tlb_flush", "only x86 kernels have the tlb_flush tracepoint"}}};
+              .description = "the tlb_flush tracepoint"},
+          .needs = KernelFeature{KernelFeature::kX86Tracepoint, "tlb_flush", "only x86 kernels have the tlb_flush tracepoint"}};
 }
 
 }  // namespace pmuscope

@@ -7,6 +7,7 @@
 #include "sources/migrations.h"
 #include "sources/shootdowns.h"
 #include "sources/switches.h"
+#include "sources/waits.h"
 
 namespace pmuscope {
 
@@ -15,6 +16,9 @@ const std::vector<Source>& sources() {
   static const std::vector<Source> all = {
       cpu_time_source(),
       switches_source(),
+      runqueue_wait_source(),
+      preemptions_source(),
+      system_time_source(),
       shootdowns_source(),
       page_faults_source(),
       minor_faults_source(),

@@ -7,6 +7,7 @@
 #include <ctime>
 #include <iterator>
 #include <map>
+#include <span>
 #include <tuple>
 
 #include "base/duration.h"
@@ -46,6 +47,8 @@ class TopRates {
     return row;
   }
 
+  double seconds() const { return seconds_; }
+
  private:
   struct Place {
     size_t index = 0;  // in the plan
@@ -59,19 +62,45 @@ class TopRates {
 
 bool has_run(const TopRow& row) { return row.values[0].value_or(0) > 0; }
 
+// Contention is one cause, whatever the number of neighbours; the largest of them is named.
+std::string main_cause(const CgroupTotals* before, const CgroupTotals& after, double seconds) {
+  std::map<WaitCause, double> by_cause;
+  std::pair<double, std::string> worst_neighbour;
+  double all_ns = 0;
+  for (const Delay& delay : after.delays) {
+    double ns = delay.ns;
+    for (const Delay& earlier : before ? std::span(before->delays) : std::span<const Delay>()) {
+      if (earlier.cause == delay.cause && earlier.by_cgroup == delay.by_cgroup && earlier.since == delay.since) {
+        ns -= earlier.ns;
+      }
+    }
+    by_cause[delay.cause] += ns;
+    all_ns += ns;
+    if (delay.cause != WaitCause::kContention || ns <= worst_neighbour.first) continue;
+    worst_neighbour = {ns, delay.by_names ? delay.by_names->workload : delay.by_cgroup};
+  }
+  constexpr double kLeastWaitShare = 0.02;
+  if (all_ns <= 0 || all_ns < kLeastWaitShare * seconds * 1e9) return {};
+  const WaitCause cause =
+      std::ranges::max_element(by_cause, {}, [](const auto& entry) { return entry.second; })->first;
+  return cause == WaitCause::kContention ? "by " + worst_neighbour.second : std::string(name_of(cause));
+}
+
 TopRow cgroup_row(const TopRates& rates, const CgroupTotals* before, const CgroupTotals& after) {
   TopRow row = rates.row(after.path, before ? &before->totals : nullptr, after.totals);
   if (const CgroupNames& names = *after.names; !names.pod.empty()) {
     row.pod = names.pod_namespace + '/' + names.pod;
     if (!names.container.empty()) row.pod += '/' + names.container;
   }
-  std::map<std::pair<std::string, uint32_t>, const Totals*> earlier;
+  row.cause = main_cause(before, after, rates.seconds());
+  const auto key = [](const ProcessTotals& each) { return std::tuple(each.comm, each.pid, each.program); };
+  std::map<std::tuple<std::string, uint32_t, std::string>, const Totals*> earlier;
   if (before) {
-    for (const ProcessTotals& each : before->processes)
-      earlier[{each.comm, each.pid}] = &each.totals;
+    for (const ProcessTotals& each : before->processes) earlier[key(each)] = &each.totals;
   }
   for (const ProcessTotals& each : after.processes) {
-    TopRow process = rates.row(each.comm, earlier[{each.comm, each.pid}], each.totals);
+    const std::string name = each.program.empty() ? each.comm : each.comm + ' ' + each.program;
+    TopRow process = rates.row(name, earlier[key(each)], each.totals);
     process.pid = each.pid;
     if (has_run(process)) row.processes.push_back(std::move(process));
   }

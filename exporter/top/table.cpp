@@ -48,11 +48,15 @@ std::string top_heading(const TopView& view) {
 
 std::string cgroup_line(const TopRow& row, std::optional<size_t> width) {
   const std::string numbers = top_numbers(row);
-  if (!width) return numbers + row.name + (row.pod.empty() ? "" : " (" + row.pod + ")");
-  const std::string& name = row.pod.empty() ? row.name : row.pod;
+  const std::string cause = row.cause.empty() ? "" : "  waits: " + row.cause;
+  if (!width) return numbers + row.name + (row.pod.empty() ? "" : " (" + row.pod + ")") + cause;
   constexpr size_t kLeastRoom = 12;
   const size_t room = std::max(*width, numbers.size() + kLeastRoom) - numbers.size();
-  return numbers + (name.size() <= room ? name : "..." + name.substr(name.size() - room + 3));
+  // The cause may take half of the room, and loses its end.
+  const std::string shown = room < 2 * kLeastRoom ? "" : cause.substr(0, room / 2);
+  const std::string& name = row.pod.empty() ? row.name : row.pod;
+  const size_t left = room - shown.size();
+  return numbers + (name.size() <= left ? name : "..." + name.substr(name.size() - left + 3)) + shown;
 }
 
 }  // namespace

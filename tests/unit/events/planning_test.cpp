@@ -294,7 +294,7 @@ TEST_F(Planning, AnyListGivesGroupsThatRunWholeOnEachCoreType) {
       for (const auto& members : by_pmu) EXPECT_EQ(members.second.size(), size);
     }
     for (const PlannedEvent& event : result.events) {
-      EXPECT_EQ(event.counters.empty(), has_hook(event.source));
+      EXPECT_EQ(event.counters.empty(), takes_no_counter(event.source));
       for (const size_t counter : event.counters)
         EXPECT_EQ(result.counters.at(counter).group, event.group);
     }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+
+#include "bpf/abi.h"
+
+namespace pmuscope {
+
+// Sums the sightings between two drains, by cgroup ids.
+class SightingSums {
+ public:
+  struct Pair {
+    uint64_t waiter = 0;
+    uint64_t running = 0;  // 0 once there are too many pairs to tell them apart
+    bool yields = false;
+
+    auto operator<=>(const Pair&) const = default;
+  };
+  struct Sum {
+    double ns = 0;
+    double count = 0;
+  };
+
+  static constexpr size_t kMostPairs = 16384;
+
+  void add(const pmu_sighting& sighting);
+  bool is_full() const { return sums_.size() >= kMostPairs; }
+  std::map<Pair, Sum> take();
+
+ private:
+  std::map<Pair, Sum> sums_;
+};
+
+}  // namespace pmuscope

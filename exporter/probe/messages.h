@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/duration.h"
+#include "bpf/abi.h"
+
+namespace pmuscope {
+
+// Takes what the programs send. A generation is as Probe::renew_paths gives it. All texts are
+// strangers' bytes.
+class MessageHandler {
+ public:
+  virtual ~MessageHandler() = default;
+
+  virtual void on_path(uint64_t cgroup_id, const std::string& path, Time made_at, uint64_t generation) = 0;
+  // A zero byte ends each argument. It may hold secrets.
+  virtual void on_command_line(uint64_t program, std::string_view line, uint64_t generation) = 0;
+  // A row's detail is still in use. The name is empty unless threads are told apart.
+  virtual void on_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
+                         uint64_t generation) = 0;
+  virtual void on_sighting(const pmu_sighting& sighting) = 0;
+};
+
+// Passes on one record of the ring of messages.
+void dispatch_message(std::string_view record, MessageHandler& handler);
+
+}  // namespace pmuscope

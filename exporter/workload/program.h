@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ledger/cgroup_filter.h"
+#include "model/interpreter.h"
+
+namespace pmuscope {
+
+// Decides the `program` and `thread` labels.
+class ProgramNamer {
+ public:
+  // The processes whose command lines it wants. None if it names no programs.
+  std::vector<InterpreterName> interpreters() const;
+
+  // What a command line runs, as valid UTF-8; empty if it does not say. A zero byte ends each
+  // argument, but the line may be cut, or overwritten by its process.
+  std::string program_of(std::string_view command_line) const;
+
+  bool splits_threads() const { return threads.has_value(); }
+  bool splits_threads_of(const std::string& comm, const std::string& program) const {
+    return threads && (threads->found_in(comm) || (!program.empty() && threads->found_in(program)));
+  }
+
+  std::optional<Pattern> threads;
+};
+
+// A thread's name without the numbers at its end, as valid UTF-8.
+std::string folded_thread_name(std::string_view name);
+
+}  // namespace pmuscope
