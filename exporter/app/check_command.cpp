@@ -17,10 +17,12 @@ Command check_command() {
   return {.name = "check",
           .summary = "Show what this host can count, and why not the rest",
           .flags = std::move(flags),
-          .run = [options, verify] {
- log::configure(options->log_level, options->log_format);
- return run_check(options->engine, [&] { return WebServer(options->web).url(); }, *verify);
- },
+          .run =
+              [options, verify] {
+                log::configure(options->log_level, options->log_format);
+                return run_check(
+                    options->engine, [&] { return WebServer(options->web).url(); }, *verify);
+              },
           .reads_config_file = true};
 }
 

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "app/command.h"
-#include "base/output.h"
 #include "base/error.h"
+#include "base/output.h"
 #include "results/comparison.h"
 #include "results/diff_table.h"
 #include "results/result_json.h"

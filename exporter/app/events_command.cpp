@@ -23,9 +23,9 @@ Command events_command() {
             set_text(options->paths.procfs)},
            {"NAME", "NAME", "An event, a preset or a list of them", &options->names}},
       .run = [options] {
- fmt::print("{}", list_events(*options));
- return 0;
- }};
+        fmt::print("{}", list_events(*options));
+        return 0;
+      }};
 }
 
 }  // namespace pmuscope

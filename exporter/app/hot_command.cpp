@@ -16,26 +16,32 @@ Command hot_command() {
   return {
       .name = "hot",
       .summary = "Show in which code an event happens",
-      .flags = with_subject_flags({
-          {"-e,--event", "EVENT", "One event in perf's syntax (default: cycles, else cpu-clock)",
-           set_text(options->event)},
-          {"-F,--frequency", "HZ",
-           fmt::format("Samples a second on each CPU (default {}; every fault or switch)",
-                       kDefaultHertz),
-           set_count(options->hertz, 1, 100'000)},
-          {"--period", "N", "Take a sample every N events instead",
-           set_count(options->period, 1, 1'000'000'000'000)},
-          duration_flag(options->subject, "10s, or until COMMAND ends"),
-          {"--rows", "N", "Rows in each table (default 10)", set_count(options->rows, 1, 100'000)},
-          {"--json", "", "Write JSON", &options->json},
-          {"--pprof", "FILE", "Also write a pprof profile with call stacks; - is standard output",
-           set_text(options->pprof)},
-          {"-o,--output", "FILE", "Write the report to this file", set_text(options->output)},
-      }, options->subject, *host),
-      .run = [options, host] {
- log::configure(host->log_level, host->log_format);
- return run_hot(*options, host->engine);
- },
+      .flags = with_subject_flags(
+          {
+              {"-e,--event", "EVENT",
+               "One event in perf's syntax (default: cycles, else cpu-clock)",
+               set_text(options->event)},
+              {"-F,--frequency", "HZ",
+               fmt::format("Samples a second on each CPU (default {}; every fault or switch)",
+                           kDefaultHertz),
+               set_count(options->hertz, 1, 100'000)},
+              {"--period", "N", "Take a sample every N events instead",
+               set_count(options->period, 1, 1'000'000'000'000)},
+              duration_flag(options->subject, "10s, or until COMMAND ends"),
+              {"--rows", "N", "Rows in each table (default 10)",
+               set_count(options->rows, 1, 100'000)},
+              {"--json", "", "Write JSON", &options->json},
+              {"--pprof", "FILE",
+               "Also write a pprof profile with call stacks; - is standard output",
+               set_text(options->pprof)},
+              {"-o,--output", "FILE", "Write the report to this file", set_text(options->output)},
+          },
+          options->subject, *host),
+      .run =
+          [options, host] {
+            log::configure(host->log_level, host->log_format);
+            return run_hot(*options, host->engine);
+          },
       .runs_a_program = true};
 }
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "app/command.h"
-#include "engine/release_signal.h"
 #include "base/error.h"
+#include "engine/release_signal.h"
 
 namespace pmuscope {
 namespace {

@@ -5,13 +5,13 @@
 #include <csignal>
 
 #include "app/command.h"
-#include "engine/host_summary.h"
-#include "engine/release_signal.h"
 #include "app/serve_options.h"
 #include "base/capabilities.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "engine/engine.h"
+#include "engine/host_summary.h"
+#include "engine/release_signal.h"
 #include "metrics/exposition.h"
 
 namespace pmuscope {

@@ -34,22 +34,25 @@ Command stat_command() {
   const auto host = std::make_shared<ServeOptions>();
   return {.name = "stat",
           .summary = "Count events once, for a command, a process or a cgroup",
-          .flags = with_subject_flags({
-              {"-e,--events", "LIST",
-               fmt::format("Presets and events in perf's syntax (default: {})", kStatEvents),
-               set_text(options->events)},
-              {"--ops", "N", "Operations in one run; adds counts per operation",
-               [options](const std::string& value) { options->ops = parse_ops(value); }},
-              {"-r,--repeat", "N", "Run N times, and give mean and spread (default 1)",
-               set_count(options->repeats, 1, kMaxRepeats)},
-              duration_flag(options->subject, "until Ctrl-C or the process's end"),
-              {"--json", "", "Write JSON, which `pmuscope diff` reads", &options->json},
-              {"-o,--output", "FILE", "Write to this file", set_text(options->output)},
-          }, options->subject, *host),
-          .run = [options, host] {
- log::configure(host->log_level, host->log_format);
- return run_stat(*options, host->engine);
- },
+          .flags = with_subject_flags(
+              {
+                  {"-e,--events", "LIST",
+                   fmt::format("Presets and events in perf's syntax (default: {})", kStatEvents),
+                   set_text(options->events)},
+                  {"--ops", "N", "Operations in one run; adds counts per operation",
+                   [options](const std::string& value) { options->ops = parse_ops(value); }},
+                  {"-r,--repeat", "N", "Run N times, and give mean and spread (default 1)",
+                   set_count(options->repeats, 1, kMaxRepeats)},
+                  duration_flag(options->subject, "until Ctrl-C or the process's end"),
+                  {"--json", "", "Write JSON, which `pmuscope diff` reads", &options->json},
+                  {"-o,--output", "FILE", "Write to this file", set_text(options->output)},
+              },
+              options->subject, *host),
+          .run =
+              [options, host] {
+                log::configure(host->log_level, host->log_format);
+                return run_stat(*options, host->engine);
+              },
           .runs_a_program = true};
 }
 

@@ -16,14 +16,16 @@ std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
   return flags;
 }
 
-std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, ServeOptions& host) {
+std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
+                                     ServeOptions& host) {
   constexpr size_t kLargestPid = 1 << 22;
-  flags.insert(flags.end(),
-               {{"-p,--pid", "N", "A running process, with the children that it starts from now on",
-                 set_count(subject.pid, 1, kLargestPid)},
-                {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
-                 set_text(subject.cgroup)},
-                {"COMMAND", "-- COMMAND", "A command to run, with all its children", &subject.command}});
+  flags.insert(
+      flags.end(),
+      {{"-p,--pid", "N", "A running process, with the children that it starts from now on",
+        set_count(subject.pid, 1, kLargestPid)},
+       {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
+        set_text(subject.cgroup)},
+       {"COMMAND", "-- COMMAND", "A command to run, with all its children", &subject.command}});
   return with_host_flags(std::move(flags), host);
 }
 

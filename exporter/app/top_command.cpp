@@ -42,7 +42,8 @@ Command top_command() {
       {"--interval", "DURATION", "Time between snapshots, 100ms or more (default 2s)",
        [options](const std::string& value) {
          options->interval = parse_duration(value);
-         if (options->interval < std::chrono::milliseconds(100)) throw UsageError("give 100ms or more");
+         if (options->interval < std::chrono::milliseconds(100))
+           throw UsageError("give 100ms or more");
        }},
       {"-n,--iterations", "N", "Stop after N snapshots (default: at q or Ctrl-C)",
        set_count(options->iterations, 1, 1'000'000'000)},
@@ -51,8 +52,9 @@ Command top_command() {
        set_count(options->view.processes, 0, kMaxTopProcesses)},
       {"--plain", "", "Print snapshots, as when not on a terminal", &options->plain},
   };
-  return {"top", "Show a live table of cgroups and their processes", with_host_flags(std::move(flags), *host),
- [options, host] { return start_top(*options, *host); }};
+  return {"top", "Show a live table of cgroups and their processes",
+          with_host_flags(std::move(flags), *host),
+          [options, host] { return start_top(*options, *host); }};
 }
 
 }  // namespace pmuscope

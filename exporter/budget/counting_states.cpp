@@ -44,7 +44,8 @@ void CountingStates::observe(Time now, double seconds, const std::vector<CpuLoad
   SecondsByHook busiest{};
   for (size_t i = 0; i < governors_.size(); ++i) {
     governors_[i].observe(now, seconds, costs_of(loads[i]));
-    std::ranges::transform(busiest, saved_by_detaching(loads[i]), busiest.begin(), std::ranges::max);
+    std::ranges::transform(busiest, saved_by_detaching(loads[i]), busiest.begin(),
+                           std::ranges::max);
   }
   for (auto& [hook, gate] : gates_) gate.observe(now, seconds, busiest.at(hook));
 }

@@ -29,8 +29,8 @@ class Schedule {
   // at will, so each is followed by a pause that keeps them to a part of the budget.
   bool may_serve_requests(Time now) const { return now >= next_requests_; }
   void note_requests_served(Time began, Time ended) {
-    next_requests_ =
-        began + std::max(kLeastRequestSpacing, from_seconds(to_seconds(ended - began) / request_share_));
+    next_requests_ = began + std::max(kLeastRequestSpacing,
+                                      from_seconds(to_seconds(ended - began) / request_share_));
   }
 
   // A census keeps the series of sleeping processes from ending.

@@ -50,12 +50,11 @@ void check_counts_agree(const EngineOptions& options) {
 
 }  // namespace
 
-int run_check(const EngineOptions& options, const std::function<std::string()>& listen, bool verify) {
+int run_check(const EngineOptions& options, const std::function<std::string()>& listen,
+              bool verify) {
   const bool counts = passes("counting", [&] { check_counting(options); });
-  const bool listens =
-      passes("port", [&] { print_finding("ok", "port", listen()); });
-  const bool agrees =
-      !verify || !counts || passes("verify", [&] { check_counts_agree(options); });
+  const bool listens = passes("port", [&] { print_finding("ok", "port", listen()); });
+  const bool agrees = !verify || !counts || passes("verify", [&] { check_counts_agree(options); });
   fmt::print("serve {} start\n", counts && listens ? "can" : "cannot");
   return counts && listens && agrees ? 0 : 1;
 }

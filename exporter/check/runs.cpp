@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "check/known_workload.h"
 #include "engine/engine.h"
 #include "planning/planner.h"
 #include "pmu/task_counters.h"
 #include "pmu/trial.h"
-#include "check/known_workload.h"
 
 namespace pmuscope {
 namespace {

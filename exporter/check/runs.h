@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "engine/options.h"
 #include "check/verdicts.h"
+#include "engine/options.h"
 
 namespace pmuscope {
 

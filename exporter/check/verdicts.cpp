@@ -29,21 +29,22 @@ std::string format_verified(const std::vector<VerifiedEvent>& rows, int cpu) {
   const std::string heading = fmt::format("on CPU {}", cpu);
   size_t width = heading.size();
   for (const VerifiedEvent& row : rows) width = std::max(width, row.event.name.size());
-  std::string text = fmt::format("\n  {:<{}} {:>13} {:>13} {:>10}\n", heading, width, "pmuscope", "reference",
-             "difference");
+  std::string text = fmt::format("\n  {:<{}} {:>13} {:>13} {:>10}\n", heading, width, "pmuscope",
+                                 "reference", "difference");
   for (const VerifiedEvent& row : rows) {
     const auto figure = [&](std::optional<double> count) -> std::string {
       if (!count) return "-";
       return is_time(row.event.source) ? fmt::format("{:.2f} ms", *count / 1e6)
-                                                  : fmt::format("{:.0f}", *count);
+                                       : fmt::format("{:.0f}", *count);
     };
     const Agreement& agreement = row.agreement;
     std::string difference;
     if (agreement.ours && agreement.reference > 0 && agreement.outcome != Agreement::kTooFew) {
       difference = fmt::format("{:+.2f}%", 100 * (*agreement.ours / *agreement.reference - 1));
     }
-    text += fmt::format("  {:<{}} {:>13} {:>13} {:>10}  {}\n", row.event.name, width, figure(agreement.ours),
-               figure(agreement.reference), difference, verdict_of(row));
+    text += fmt::format("  {:<{}} {:>13} {:>13} {:>10}  {}\n", row.event.name, width,
+                        figure(agreement.ours), figure(agreement.reference), difference,
+                        verdict_of(row));
   }
   return text;
 }

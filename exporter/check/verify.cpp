@@ -6,10 +6,10 @@
 #include <set>
 
 #include "base/error.h"
-#include "events/machine.h"
-#include "pmu/affinity.h"
 #include "check/runs.h"
 #include "check/verdicts.h"
+#include "events/machine.h"
+#include "pmu/affinity.h"
 
 namespace pmuscope {
 namespace {

@@ -10,7 +10,8 @@
 namespace pmuscope {
 namespace {
 
-constexpr std::array<pmu_hook, PMU_OPTIONAL_HOOKS> kOptionalHooks = {PMU_HOOK_SWITCH, PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE};
+constexpr std::array<pmu_hook, PMU_OPTIONAL_HOOKS> kOptionalHooks = {
+    PMU_HOOK_SWITCH, PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE};
 constexpr std::array<std::string_view, PMU_OPTIONAL_HOOKS> kHookNames = {"switches", "TLB flushes",
                                                                          "renames", "cgroup moves"};
 
@@ -66,11 +67,11 @@ std::vector<CpuLoad> BudgetKeeper::measure_loads() {
     const Reading now{stats[number].totals, counts_switches ? probe_.switches(number) : 0};
     const Reading before = std::exchange(readings_[i], now);
     // Where the scheduler's count is unknown, the hook's calls stand in.
-    const uint64_t switches =
-        before.switches != 0
-            ? uint32_t{now.switches - before.switches}
-            : now.stats.hooks[PMU_HOOK_SWITCH].calls - before.stats.hooks[PMU_HOOK_SWITCH].calls;
-    loads.push_back({static_cast<double>(switches), cost_.between(before.stats, now.stats), own_part});
+    const uint64_t switches = before.switches != 0 ? uint32_t{now.switches - before.switches}
+                                                   : now.stats.hooks[PMU_HOOK_SWITCH].calls -
+                                                         before.stats.hooks[PMU_HOOK_SWITCH].calls;
+    loads.push_back(
+        {static_cast<double>(switches), cost_.between(before.stats, now.stats), own_part});
   }
   return loads;
 }

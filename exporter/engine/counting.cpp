@@ -22,18 +22,17 @@ ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const
   for (const PlannedEvent& event : plan.events) {
     if (has_hook(event.source)) hook_columns.insert(event.source->hook->column);
   }
-  return {
-      .hierarchy = hierarchy,
-      .process_by = options.process_by,
-      .target = options.target,
-      .excluded_cpus = excluded,
-      .counters = columns.counters,
-      .columns = columns.layout.columns,
-      .samples = may_sample(options, plan),
-      .hook_columns = hook_columns,
-      .table_rows = options.table_rows,
-      .max_threads = options.max_threads,
-      .names_per_cgroup = options.ledger.max_processes};
+  return {.hierarchy = hierarchy,
+          .process_by = options.process_by,
+          .target = options.target,
+          .excluded_cpus = excluded,
+          .counters = columns.counters,
+          .columns = columns.layout.columns,
+          .samples = may_sample(options, plan),
+          .hook_columns = hook_columns,
+          .table_rows = options.table_rows,
+          .max_threads = options.max_threads,
+          .names_per_cgroup = options.ledger.max_processes};
 }
 
 HookCost attach_hooks(Probe& probe, const EngineOptions& options, const Plan& plan) {
@@ -152,12 +151,14 @@ Time Counting::step() {
       rows_.renew_paths(probe_, now);
       sweep(PMU_SWEEP_OWNERS, now);
     }
-    if (other_epoch_ == OtherEpoch::kEnded || probe_.rows_made() > probe_.table_rows() / 2) drain(now);
+    if (other_epoch_ == OtherEpoch::kEnded || probe_.rows_made() > probe_.table_rows() / 2)
+      drain(now);
   }
   // Only root can cause this, and counts are lost until it is done, so it is not rationed.
   if (probe_.take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
   if (probe_.take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(Clock::now());
-  if (const Time now = Clock::now(); has_requests() && schedule_.may_serve_requests(now)) serve_requests(now);
+  if (const Time now = Clock::now(); has_requests() && schedule_.may_serve_requests(now))
+    serve_requests(now);
   return schedule_.next_chore(has_requests());
 }
 

@@ -91,8 +91,8 @@ std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
   lock.unlock();
   std::map<SharedLabel, bool> exists;
   for (const SharedLabel& label : idle) {
-    exists[label] =
-        !hierarchy_.mount.empty() && ::access((hierarchy_.mount + label->path()).c_str(), F_OK) == 0;
+    exists[label] = !hierarchy_.mount.empty() &&
+                    ::access((hierarchy_.mount + label->path()).c_str(), F_OK) == 0;
   }
   return exists;
 }

@@ -10,8 +10,8 @@
 #include "model/plan.h"
 #include "model/report.h"
 #include "workload/hierarchy.h"
-#include "workload/stat_reader.h"
 #include "workload/names.h"
+#include "workload/stat_reader.h"
 
 namespace pmuscope {
 

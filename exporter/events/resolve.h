@@ -32,12 +32,12 @@ struct ResolvedEvent {
   std::string name;
   std::string stem;
   const Source* source = nullptr;  // as in PlannedEvent
-  bool hardware = true;       // it takes one of the core's counters
-  std::vector<Form> forms;    // one for each PMU that has it
-  std::string known_as;       // its generic or portable name, without modifiers; else empty
-  std::string ratio;          // as in GenericEvent
-  size_t braces = 0;          // as in EventSpec
-  bool names_a_side = false;  // the list says :H or :G, so no other is tried
+  bool hardware = true;            // it takes one of the core's counters
+  std::vector<Form> forms;         // one for each PMU that has it
+  std::string known_as;            // its generic or portable name, without modifiers; else empty
+  std::string ratio;               // as in GenericEvent
+  size_t braces = 0;               // as in EventSpec
+  bool names_a_side = false;       // the list says :H or :G, so no other is tried
 
   // If it needs counters and has no forms, as in MissingEvent.
   std::string reason;

@@ -39,7 +39,8 @@ CpuList cpus_to_sample(const EngineOptions& host) {
   return cpus;
 }
 
-Profile record_profile(const HotOptions& options, const EngineOptions& host, Observation& observation) {
+Profile record_profile(const HotOptions& options, const EngineOptions& host,
+                       Observation& observation) {
   const CpuList cpus = cpus_to_sample(host);
   const SampledEvent event = resolve_sampled_event(options.event, host.paths, cpus);
   Target target = observation.target();

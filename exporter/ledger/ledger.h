@@ -75,8 +75,8 @@ class Ledger {
     Processes processes;
   };
   struct Cgroup {
-    SharedLabel label;  // null for (other)
-    std::list<LabelSet> sets;                  // the current labels first
+    SharedLabel label;         // null for (other)
+    std::list<LabelSet> sets;  // the current labels first
   };
   using Cgroups = std::map<std::string_view, Cgroup, std::less<>>;  // keys point into the labels
 

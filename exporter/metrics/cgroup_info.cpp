@@ -19,5 +19,4 @@ void write_cgroup_info(const Collected& collected, FamilyWriter& out) {
   }
 }
 
-
 }  // namespace pmuscope

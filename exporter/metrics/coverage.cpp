@@ -25,5 +25,4 @@ void write_coverage(const Collected& collected, FamilyWriter& out) {
     add_groups(cgroup_labels(cgroup), cgroup.totals);
 }
 
-
 }  // namespace pmuscope

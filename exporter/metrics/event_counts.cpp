@@ -11,7 +11,7 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
   const auto begin = [&](std::string_view level, std::string_view whose) {
     out.begin(fmt::format("pmuscope_{}_{}_total", level, event.stem),
               is_time(event.source) ? fmt::format("CPU time of {}.", whose)
-                      : fmt::format("Count of {} for {}.", event.stem, whose));
+                                    : fmt::format("Count of {} for {}.", event.stem, whose));
   };
 
   begin("node", "all work on the node, idle left out");

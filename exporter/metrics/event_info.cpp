@@ -30,5 +30,4 @@ void write_event_info(const Collected& collected, FamilyWriter& out) {
   out.add({}, static_cast<double>(rotated));
 }
 
-
 }  // namespace pmuscope

@@ -37,12 +37,13 @@ void write_own_process(const Collected& collected, FamilyWriter& out) {
   const OwnProcess& process = collected.process;
   out.single("process_cpu_seconds_total", "CPU time of the exporter.", process.cpu_seconds);
   out.single("process_resident_memory_bytes", "Resident memory of the exporter.",
-         process.resident_bytes);
-  out.single("process_virtual_memory_bytes", "Virtual memory of the exporter.", process.virtual_bytes);
+             process.resident_bytes);
+  out.single("process_virtual_memory_bytes", "Virtual memory of the exporter.",
+             process.virtual_bytes);
   out.single("process_open_fds", "Open file descriptors of the exporter.", process.open_fds);
   out.single("process_max_fds", "The exporter's limit on file descriptors.", process.max_fds);
   out.single("process_start_time_seconds", "When the exporter started, in Unix time.",
-         process.start_time_seconds);
+             process.start_time_seconds);
 }
 
 }  // namespace pmuscope

@@ -39,7 +39,7 @@ struct TopStyle {
 
 // scale * numerator / denominator
 struct Formula {
-  std::string key;  // in JSON and --fail-above: "ipc"
+  std::string key;        // in JSON and --fail-above: "ipc"
   std::string numerator;  // these two are stems
   std::string denominator;
   double scale = 1;

@@ -38,8 +38,8 @@ struct PlannedEvent {
   std::string name;  // canonical, as perf prints it
   std::string stem;
   const Source* source = nullptr;  // null if only a counter knows it
-  std::vector<size_t> counters;  // into Plan::counters; their sum. Events may share one
-  std::optional<size_t> group;   // the group of all its counters
+  std::vector<size_t> counters;    // into Plan::counters; their sum. Events may share one
+  std::optional<size_t> group;     // the group of all its counters
   std::vector<EventOrigin> origins;
   std::vector<ThreadCount> thread_counts;  // if any, the event is their sum and needs no counter
   double scale = 1;  // from sysfs; totals are multiplied by it when they are shown

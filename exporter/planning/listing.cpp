@@ -94,7 +94,7 @@ std::string event_table(const std::vector<ResolvedEvent>& events) {
   std::vector<std::string> notes;
   for (const ResolvedEvent& event : events) {
     text += fmt::format("{0:<{2}}  {1:<{2}}  {3}\n", printable(event.name), event.stem, width,
-               counted_with(event));
+                        counted_with(event));
     const std::string note = fmt::format("{}: {}", event.reason, event.advice);
     if (event.absent() && std::ranges::count(notes, note) == 0) notes.push_back(note);
   }
@@ -120,11 +120,13 @@ std::string list_events(const EventsOptions& options) {
     cores += fmt::format("{}{}", cores.empty() ? "" : "; ",
                          pmu.row != nullptr ? pmu.row->name : "not in the table of TLB events");
   }
-  std::string text = fmt::format("CPU {} ({})\n\n", machine.cpu_model, cores.empty() ? "no PMU" : cores);
+  std::string text =
+      fmt::format("CPU {} ({})\n\n", machine.cpu_model, cores.empty() ? "no PMU" : cores);
   text += event_table(events);
   if (options.names.empty()) {
     text += fmt::format("\n{:<8}  EVENTS\n", "PRESET");
-    for (const Preset& preset : presets()) text += fmt::format("{:<8}  {}\n", preset.name, preset.events);
+    for (const Preset& preset : presets())
+      text += fmt::format("{:<8}  {}\n", preset.name, preset.events);
   }
   if (!tried && !machine.cores.empty()) {
     text += "\nThese were looked up, not tried. `pmuscope check` tries them on a host.\n";

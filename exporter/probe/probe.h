@@ -30,9 +30,9 @@ struct ProbeOptions {
   CpuList excluded_cpus;
   std::vector<CounterPlace> counters;
   size_t columns = PMU_FIXED_COLUMNS;
-  bool samples = false;  // load the programs for overflows
+  bool samples = false;           // load the programs for overflows
   std::set<size_t> hook_columns;  // the pmu_column values that are wanted
-  size_t table_rows = 0;  // 0: chosen from the number of CPUs
+  size_t table_rows = 0;          // 0: chosen from the number of CPUs
   size_t max_threads = 0;
   size_t names_per_cgroup = 0;  // in a crowded table
 };

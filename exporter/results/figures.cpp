@@ -58,7 +58,8 @@ std::optional<Formula> rate_of(const EventCount& event, const StatResult& result
 }
 
 std::optional<Operand> operand_in(const StatResult& result, const std::string& stem) {
-  if (stem == kElapsedSecondsStem && result.elapsed_seconds) return Operand{*result.elapsed_seconds};
+  if (stem == kElapsedSecondsStem && result.elapsed_seconds)
+    return Operand{*result.elapsed_seconds};
   const EventCount* event = result.find(stem);
   if (event == nullptr || !event->count) return std::nullopt;
   return Operand{*event->count, event->only_on};

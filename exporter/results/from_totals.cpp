@@ -33,8 +33,7 @@ EventCount count_of(const Plan& plan, size_t index, const Totals& totals) {
     constexpr double kWhole = 0.99;
     if (counted_ns < cpu_ns * kWhole) event.coverage = counted_ns / cpu_ns;
   }
-  event.count =
-      Measure{planned.shown(total.value_or(0))};
+  event.count = Measure{planned.shown(total.value_or(0))};
   return event;
 }
 

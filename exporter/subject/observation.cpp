@@ -12,8 +12,8 @@
 #include <cerrno>
 #include <utility>
 
-#include "base/output.h"
 #include "base/error.h"
+#include "base/output.h"
 
 namespace pmuscope {
 namespace {

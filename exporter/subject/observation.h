@@ -4,10 +4,10 @@
 
 #include <vector>
 
-#include "subject/interrupts.h"
-#include "subject/subject.h"
 #include "base/fd.h"
 #include "probe/target.h"
+#include "subject/interrupts.h"
+#include "subject/subject.h"
 
 namespace pmuscope {
 

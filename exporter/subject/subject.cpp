@@ -7,8 +7,8 @@
 
 #include <filesystem>
 
-#include "base/output.h"
 #include "base/error.h"
+#include "base/output.h"
 #include "workload/hierarchy.h"
 
 namespace pmuscope {

@@ -18,7 +18,8 @@ struct TopRow {
   std::string name;  // a cgroup's path or a process's name
   std::string pod;   // namespace/pod/container, if known
   uint32_t pid = 0;
-  std::vector<std::optional<double>> values = std::vector<std::optional<double>>(top_columns().size());
+  std::vector<std::optional<double>> values =
+      std::vector<std::optional<double>>(top_columns().size());
   std::vector<TopRow> processes;
 };
 

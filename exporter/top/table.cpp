@@ -84,7 +84,8 @@ std::vector<TopLine> top_lines(TopFrame frame, const TopView& view, std::optiona
   for (TopRow& cgroup : frame.cgroups) {
     lines.push_back({printable(cgroup_line(cgroup, width)), true});
     sort_top_rows(cgroup.processes, view);
-    cgroup.processes.resize(std::min(cgroup.processes.size(), view.hides_processes ? 0 : view.processes));
+    cgroup.processes.resize(
+        std::min(cgroup.processes.size(), view.hides_processes ? 0 : view.processes));
     for (const TopRow& process : cgroup.processes) {
       lines.push_back({top_numbers(process) + "  " + printable(process.name)});
     }

@@ -46,8 +46,8 @@ CgroupStatValues CgroupStatReader::read_one(const std::string& path) const {
   return values;
 }
 
-std::map<std::string, CgroupStatValues> CgroupStatReader::read(const std::vector<std::string>& paths,
-                                                               Time now) {
+std::map<std::string, CgroupStatValues> CgroupStatReader::read(
+    const std::vector<std::string>& paths, Time now) {
   std::map<std::string, Reading> kept;
   std::vector<std::pair<const std::string, Reading>*> by_age;
   for (const std::string& path : paths) {
@@ -63,7 +63,8 @@ std::map<std::string, CgroupStatValues> CgroupStatReader::read(const std::vector
 
   std::map<std::string, CgroupStatValues> figures;
   for (const auto& [path, reading] : readings_) {
-    if (reading.values != CgroupStatValues()) figures.emplace_hint(figures.end(), path, reading.values);
+    if (reading.values != CgroupStatValues())
+      figures.emplace_hint(figures.end(), path, reading.values);
   }
   return figures;
 }

@@ -16,7 +16,8 @@ using testing::ElementsAre;
 class TwoCpus {
  public:
   explicit TwoCpus(const std::vector<pmu_hook>& detachable) {
-    for (const pmu_hook hook : detachable) states.allow_detaching(now_, hook, hook == PMU_HOOK_SWITCH);
+    for (const pmu_hook hook : detachable)
+      states.allow_detaching(now_, hook, hook == PMU_HOOK_SWITCH);
   }
 
   // The second CPU is quiet. The first spends `renaming` of its time in the hook on renames.
@@ -29,7 +30,8 @@ class TwoCpus {
         const double each = state == kDetached ? 0 : kCall + (state == kExact ? 200e-9 : 0);
         loads[cpu].spent[PMU_HOOK_SWITCH] = loads[cpu].switches * each;
       }
-      if (!states.is_detached(PMU_HOOK_RENAME)) loads[0].spent[PMU_HOOK_RENAME] = renaming * seconds;
+      if (!states.is_detached(PMU_HOOK_RENAME))
+        loads[0].spent[PMU_HOOK_RENAME] = renaming * seconds;
       now_ += Schedule::kInterval;
       states.observe(now_, seconds, loads);
     }

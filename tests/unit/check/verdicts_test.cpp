@@ -38,12 +38,14 @@ TEST(Verdicts, WhatNoCoreTypeJudgedIsNamedApartFromWhatDiffers) {
 }
 
 TEST(Verdicts, TheTableNamesEachReference) {
-  const std::string table = format_verified(
-      {{{.name = "task-clock", .source = source_with_stem("cpu_seconds"), .thread_counts = {ThreadCount::kRuntime}},
-        {Agreement::kAgrees, 101e6, 100e6}},
-       {{.name = "cycles", .group = 0}, {Agreement::kDiffers, 900, 1000, true}},
-       {{.name = "branches", .group = 0}, {Agreement::kNoReference, 5}}},
-      3);
+  const std::string table =
+      format_verified({{{.name = "task-clock",
+                         .source = source_with_stem("cpu_seconds"),
+                         .thread_counts = {ThreadCount::kRuntime}},
+                        {Agreement::kAgrees, 101e6, 100e6}},
+                       {{.name = "cycles", .group = 0}, {Agreement::kDiffers, 900, 1000, true}},
+                       {{.name = "branches", .group = 0}, {Agreement::kNoReference, 5}}},
+                      3);
   EXPECT_THAT(table, HasSubstr("on CPU 3"));
   EXPECT_THAT(table, ContainsRegex("101.00 ms +100.00 ms +.1.00%  ok .the kernel's account"));
   EXPECT_THAT(table, ContainsRegex("900 +1000 +-10.00%  DIFFERS .per-task perf, by CPU time"));

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "engine/columns.h"
+#include "engine/counter_lease.h"
 #include "engine/hook_cost.h"
 #include "engine/row_reader.h"
-#include "engine/counter_lease.h"
 #include "planning/thread_counts.h"
 #include "sources/sources.h"
 
@@ -21,7 +21,7 @@ Plan mixed_plan() {
   PlannedEvent faults = counted("generic:page-faults", {0});
   faults.source = source_with_stem("page_faults");
   return {.events = {{.source = source_with_stem("cpu_seconds")},
- faults,
+                     faults,
                      counted("generic:page-faults:u", {1}),
                      counted("0x1+0x2", {2, 3}, 0),
                      counted("0x3", {4}, 1)},

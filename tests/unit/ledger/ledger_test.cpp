@@ -42,8 +42,7 @@ TEST(Ledger, ALateNameTakesOnlyWhatWasNotShown) {
 TEST(Ledger, WorkIsShownOnceHoweverLateTheScrape) {
   Ledger ledger(small_layout(), {.retention = 60s});
   ledger.add(row_of("/gone", "app", {0, 7}), at_second(0));
-  EXPECT_EQ(World().snapshot(ledger, at_second(999)).cgroups.at(0).totals.events[kSoftware],
-            7);
+  EXPECT_EQ(World().snapshot(ledger, at_second(999)).cgroups.at(0).totals.events[kSoftware], 7);
   EXPECT_TRUE(World().snapshot(ledger, at_second(1000)).cgroups.empty());
 }
 

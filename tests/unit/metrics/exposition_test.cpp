@@ -16,24 +16,22 @@ namespace {
 constexpr const char* kGolden = TESTS_DIR "/golden.prom";
 
 Plan sample_plan() {
-  return {
-      .events =
-          {{"task-clock",
-            "cpu_seconds",
-            source_with_stem("cpu_seconds"),
-            {},
-            {},
-            {{"software", "task:sum_exec_runtime"}}},
-           {"context-switches",
-            "context_switches",
-            source_with_stem("context_switches"),
-            {},
-            {},
-            {{"software", "task:nvcsw+nivcsw"}}},
-           {"dtlb-walks", "dtlb_walks", nullptr, {0, 1}, 0, {{"cpu", "0x0e08+0x0e49"}}}},
-      .missing = {{"LLC-loads", "llc_loads", "not_supported", ""}},
-      .groups = {"0"},
-      .cpu_model = "GenuineIntel-6-55"};
+  return {.events = {{"task-clock",
+                      "cpu_seconds",
+                      source_with_stem("cpu_seconds"),
+                      {},
+                      {},
+                      {{"software", "task:sum_exec_runtime"}}},
+                     {"context-switches",
+                      "context_switches",
+                      source_with_stem("context_switches"),
+                      {},
+                      {},
+                      {{"software", "task:nvcsw+nivcsw"}}},
+                     {"dtlb-walks", "dtlb_walks", nullptr, {0, 1}, 0, {{"cpu", "0x0e08+0x0e49"}}}},
+          .missing = {{"LLC-loads", "llc_loads", "not_supported", ""}},
+          .groups = {"0"},
+          .cpu_model = "GenuineIntel-6-55"};
 }
 
 Report sample_report() {

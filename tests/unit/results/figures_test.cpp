@@ -45,11 +45,12 @@ TEST(Catalogue, StatAgreesWithEveryFormulaWhoseKeyItShows) {
 }
 
 Plan hybrid_plan() {
-  return {.events = {{.stem = "cpu_seconds", .source = source_with_stem("cpu_seconds")},
-                     {.stem = "cycles", .group = 0, .origins = {{"cpu_core", "a"}, {"cpu_atom", "b"}}},
-                     {.stem = "instructions", .group = 1, .origins = {{"cpu_core", "c"}}, .scale = 2}},
-          .missing = {{"LLC-loads", "llc_loads", "not_supported", "advice"}},
-          .core_types = 2};
+  return {
+      .events = {{.stem = "cpu_seconds", .source = source_with_stem("cpu_seconds")},
+                 {.stem = "cycles", .group = 0, .origins = {{"cpu_core", "a"}, {"cpu_atom", "b"}}},
+                 {.stem = "instructions", .group = 1, .origins = {{"cpu_core", "c"}}, .scale = 2}},
+      .missing = {{"LLC-loads", "llc_loads", "not_supported", "advice"}},
+      .core_types = 2};
 }
 
 TEST(FromTotals, GivesUnitsCoverageAndCoreTypes) {

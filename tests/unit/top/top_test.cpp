@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/duration.h"
 #include "sources/sources.h"
 #include "top/table.h"
 
@@ -36,14 +37,16 @@ CgroupTotals cgroup_of(const std::string& path, const Totals& totals,
 // Two reports, two seconds apart.
 TopFrame frame_of(std::vector<CgroupTotals> before, std::vector<CgroupTotals> after,
                   const Plan& plan = top_plan(), double exact_seconds = 2) {
-  return top_frame(plan, {.snapshot = {.node = work(1, 10, 100, 100), .cgroups = std::move(before)}},
+  return top_frame(plan,
+                   {.snapshot = {.node = work(1, 10, 100, 100), .cgroups = std::move(before)}},
                    {.snapshot = {.node = work(4, 50, 300, 600), .cgroups = std::move(after)},
                     .exact_seconds = exact_seconds,
                     .time = Time(2s)});
 }
 
 std::optional<double> value_in(const TopRow& row, const std::string& column) {
-  const auto found = std::ranges::find_if(top_columns(), [&](const Formula& each) { return each.top->name == column; });
+  const auto found = std::ranges::find_if(
+      top_columns(), [&](const Formula& each) { return each.top->name == column; });
   return row.values.at(found - top_columns().begin());
 }
 
@@ -52,7 +55,8 @@ std::vector<std::string> names_shown(const TopFrame& frame, const TopView& view,
                                      std::optional<size_t> width = {}) {
   const std::vector<TopLine> lines = top_lines(frame, view, width);
   std::vector<std::string> names;
-  for (size_t i = 2; i < lines.size(); ++i) names.push_back(lines[i].text.substr(lines[0].text.find("CGROUP")));
+  for (size_t i = 2; i < lines.size(); ++i)
+    names.push_back(lines[i].text.substr(lines[0].text.find("CGROUP")));
   return names;
 }
 
@@ -73,8 +77,9 @@ TEST(Top, ARatioNeedsBothHalvesFromTheSameCores) {
 }
 
 TEST(Top, ShowsOnlyWhatRanAndCountsARestartedSeriesFromZero) {
-  const TopFrame frame = frame_of({cgroup_of("/idle", work(5, 5)), cgroup_of("/again", work(9, 900))},
-                                  {cgroup_of("/idle", work(5, 5)), cgroup_of("/again", work(1, 10))});
+  const TopFrame frame =
+      frame_of({cgroup_of("/idle", work(5, 5)), cgroup_of("/again", work(9, 900))},
+               {cgroup_of("/idle", work(5, 5)), cgroup_of("/again", work(1, 10))});
   ASSERT_EQ(frame.cgroups.size(), 1);
   EXPECT_EQ(value_in(frame.cgroups[0], "cpu"), 50);
   EXPECT_EQ(value_in(frame.cgroups[0], "switches"), 5);
@@ -86,10 +91,10 @@ TEST(Top, SaysWhenCountsWereEstimates) {
 }
 
 TEST(Top, KeysSortAndWhatHasNoValueComesLast) {
-  const TopFrame frame =
-      frame_of({}, {cgroup_of("/slow", work(1, 0, 10, 5)),
-                    cgroup_of("/none", work(2, 0), {{"a", 1, work(0.5, 0)}, {"b", 2, work(1.5, 0)}}),
-                    cgroup_of("/fast", work(0.5, 0, 10, 30))});
+  const TopFrame frame = frame_of(
+      {}, {cgroup_of("/slow", work(1, 0, 10, 5)),
+           cgroup_of("/none", work(2, 0), {{"a", 1, work(0.5, 0)}, {"b", 2, work(1.5, 0)}}),
+           cgroup_of("/fast", work(0.5, 0, 10, 30))});
   TopView view{.processes = 1};
   EXPECT_THAT(names_shown(frame, view), ElementsAre("/none", "  b", "/slow", "/fast"));
   view.press('p');
@@ -103,11 +108,13 @@ TEST(Top, KeysSortAndWhatHasNoValueComesLast) {
 }
 
 TEST(Top, NamesStayTextAndALongOneLosesItsBeginning) {
-  const TopFrame frame = frame_of(
-      {}, {cgroup_of("/" + std::string(100, 'a') + "\x1b[2Jz", work(2, 0)),
-           cgroup_of("/pod1", work(1, 0), {}, {.pod_namespace = "shop", .pod = "web", .container = "app"})});
+  const TopFrame frame =
+      frame_of({}, {cgroup_of("/" + std::string(100, 'a') + "\x1b[2Jz", work(2, 0)),
+                    cgroup_of("/pod1", work(1, 0), {},
+                              {.pod_namespace = "shop", .pod = "web", .container = "app"})});
   EXPECT_THAT(names_shown(frame, {}), ElementsAre(EndsWith("a?[2Jz"), "/pod1 (shop/web/app)"));
-  EXPECT_THAT(names_shown(frame, {}, 100), ElementsAre(testing::StartsWith("...a"), "shop/web/app"));
+  EXPECT_THAT(names_shown(frame, {}, 100),
+              ElementsAre(testing::StartsWith("...a"), "shop/web/app"));
   EXPECT_EQ(top_lines(frame, {}, 100).at(2).text.size(), 100);
 }
 
