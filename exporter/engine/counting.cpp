@@ -164,7 +164,8 @@ Time Counting::step() {
   // Only root can cause this, and counts are lost until it is done, so it is not rationed.
   if (probe_.take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
   if (probe_.take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(Clock::now());
-  if (const Time now = Clock::now(); has_requests() && schedule_.may_serve_requests(now)) serve_requests(now);
+  if (const Time now = Clock::now(); has_requests() && schedule_.may_serve_requests(now))
+    serve_requests(now);
   return schedule_.next_chore(has_requests());
 }
 

@@ -28,5 +28,4 @@ void write_cgroup_info(const Collected& collected, FamilyWriter& out) {
   }
 }
 
-
 }  // namespace pmuscope

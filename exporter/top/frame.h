@@ -19,7 +19,8 @@ struct TopRow {
   std::string pod;   // namespace/pod/container, if known
   std::string cause;  // of most of a cgroup's wait, if that is worth a look: "quota", "by NAME"
   uint32_t pid = 0;
-  std::vector<std::optional<double>> values = std::vector<std::optional<double>>(top_columns().size());
+  std::vector<std::optional<double>> values =
+      std::vector<std::optional<double>>(top_columns().size());
   std::vector<TopRow> processes;
 };
 
