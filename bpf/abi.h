@@ -49,7 +49,7 @@ struct pmu_row_key {
   __u64 cgroup_id;
   __u64 comm[PMU_COMM_BYTES / 8];  // text; zero unless processes are counted
   __u64 detail;  // a token for the program and the thread's name; zero for neither
-  __u32 pid;                       // zero unless processes are counted by pid
+  __u32 pid;     // zero unless processes are counted by pid
   __u32 cpu;
 };
 #define PMU_ANY_CPU 0xffffffffU  // a row of thread counts

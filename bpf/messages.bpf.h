@@ -69,7 +69,9 @@ static __always_inline __u64 wake_if_filling(void) {
   return messages_exceed(MESSAGE_RING_BYTES / 4) ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP;
 }
 
-static __always_inline __u64 current_version(void) { return path_generation << 32 | cgroup_renames; }
+static __always_inline __u64 current_version(void) {
+  return path_generation << 32 | cgroup_renames;
+}
 
 static __always_inline bool is_announced(__u64 id, __u64 version) {
   const __u64* sent_in = bpf_map_lookup_elem(&announced, &id);

@@ -34,7 +34,8 @@ static __always_inline bool yields(struct task_struct* task) {
   return false;
 }
 
-// The cgroup of the task at a node of the queue's list, with PMU_YIELDS. Global, to be verified once.
+// The cgroup of the task at a node of the queue's list, with PMU_YIELDS. Global, to be verified
+// once.
 __noinline __u64 waiter_at(__u64 node) {
   struct task_struct* task = NULL;
   task = (struct task_struct*)(node - bpf_core_field_offset(task->se.group_node));

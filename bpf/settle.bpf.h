@@ -81,13 +81,14 @@ static __always_inline void set_thread_owner(struct thread* thread, const struct
 }
 
 // For a thread that is not in the table. If it finds no place, all its work waits for its exit.
-static __noinline void meet(struct task_struct* task, const struct identity* who, __u64 program, __u64 how) {
+static __noinline void meet(struct task_struct* task, const struct identity* who, __u64 program,
+                            __u64 how) {
   // One that is exiting without a place has been counted whole.
   if (who->cgroup_id == NOBODY || (BPF_CORE_READ(task, flags) & PF_EXITING && !(how & EXITING))) {
     return;
   }
   struct thread thread = {.owner.cpu = PMU_ANY_CPU,
- .program = program,
+                          .program = program,
                           .on_excluded_cpu = is_excluded(BPF_CORE_READ(task, wake_cpu))};
   set_thread_owner(&thread, who, how | FORKED);
   const bool is_older = has_target() || BPF_CORE_READ(task, start_time) < counting_since_ns;

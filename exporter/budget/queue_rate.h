@@ -18,7 +18,8 @@ class QueueRate {
     if (found_waiters) busy_until_ = now + kBusyFor;
     const double wanted = now < busy_until_ ? kRates.front() : kQuietHertz;
     // A rate is kept through small changes of the cost, since each change restarts the timer.
-    if (hertz_ <= wanted && hertz_ <= affordable * 1.2 && hertz_ >= fastest_within(std::min(wanted, affordable / 1.2))) {
+    if (hertz_ <= wanted && hertz_ <= affordable * 1.2 &&
+        hertz_ >= fastest_within(std::min(wanted, affordable / 1.2))) {
       return hertz_;
     }
     return hertz_ = fastest_within(std::min(wanted, affordable));

@@ -39,8 +39,12 @@ ThreadAccount ThreadAccount::of_caller() {
   ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &runtime);
   ThreadAccount account;
   account.values_ = {runtime.tv_sec * std::nano::den + runtime.tv_nsec,
-                     usage.ru_nvcsw + usage.ru_nivcsw, usage.ru_minflt, usage.ru_majflt,
-                     migrations, wait_ns, usage.ru_nivcsw};
+                     usage.ru_nvcsw + usage.ru_nivcsw,
+                     usage.ru_minflt,
+                     usage.ru_majflt,
+                     migrations,
+                     wait_ns,
+                     usage.ru_nivcsw};
   return account;
 }
 

@@ -10,7 +10,9 @@ static_assert(static_cast<int>(ThreadCount::kRuntime) == PMU_RUNTIME_NS &&
               static_cast<int>(ThreadCount::kMinorFaults) == PMU_MINOR_FAULTS &&
               static_cast<int>(ThreadCount::kMajorFaults) == PMU_MAJOR_FAULTS &&
               static_cast<int>(ThreadCount::kMigrations) == PMU_MIGRATIONS &&
- static_cast<int>(ThreadCount::kWait) == PMU_WAIT_NS && static_cast<int>(ThreadCount::kPreemptions) == PMU_PREEMPTIONS && static_cast<int>(ThreadCount::kSystemTime) == PMU_SYSTEM_NS);
+              static_cast<int>(ThreadCount::kWait) == PMU_WAIT_NS &&
+              static_cast<int>(ThreadCount::kPreemptions) == PMU_PREEMPTIONS &&
+              static_cast<int>(ThreadCount::kSystemTime) == PMU_SYSTEM_NS);
 
 Columns columns_of(const Plan& plan) {
   Columns result;

@@ -34,14 +34,15 @@ ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const
       .table_rows = options.table_rows,
       .max_threads = options.max_threads,
       .names_per_cgroup = options.ledger.max_processes,
- .watches_queues = columns.layout.wait && options.target.kind == PMU_TARGET_ALL,
- .interpreters = by_process ? options.programs.interpreters() : std::vector<InterpreterName>(),
- .splits_threads = by_process && options.programs.splits_threads()};
+      .watches_queues = columns.layout.wait && options.target.kind == PMU_TARGET_ALL,
+      .interpreters = by_process ? options.programs.interpreters() : std::vector<InterpreterName>(),
+      .splits_threads = by_process && options.programs.splits_threads()};
 }
 
 HookCost attach_hooks(Probe& probe, const EngineOptions& options, const Plan& plan) {
-  const double interrupt_seconds =
-      may_sample(options, plan) || probe.has_queue_timer() ? measure_interrupt_seconds(plan, options.paths) : 0;
+  const double interrupt_seconds = may_sample(options, plan) || probe.has_queue_timer()
+                                       ? measure_interrupt_seconds(plan, options.paths)
+                                       : 0;
   return {attach_and_measure(probe), interrupt_seconds, !plan.groups.empty()};
 }
 
@@ -59,15 +60,14 @@ Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy
       plan_(plan),
       columns_(columns_of(plan)),
       rows_(options.filter, options.programs, options.ledger.max_cgroups),
-      probe_(probe_options(options, plan, columns_, hierarchy, excluded),
-             rows_),
+      probe_(probe_options(options, plan, columns_, hierarchy, excluded), rows_),
       cost_(attach_hooks(probe_, options, plan)),
       cpus_(probe_, plan, options.paths, excluded, may_sample(options, plan)),
       ledger_(columns_.layout, ledger_options(options), unix_seconds_at(Clock::now())),
       started_(start()),
       schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
                 options.ledger.retention),
- queue_timers_(options.budget, cost_, probe_, cpus_) {
+      queue_timers_(options.budget, cost_, probe_, cpus_) {
   if (options.budget) budget_.emplace(options, plan, columns_, cost_, probe_, cpus_);
 }
 
@@ -159,7 +159,9 @@ Time Counting::step() {
       rows_.renew_paths(probe_, now);
       sweep(PMU_SWEEP_OWNERS, now);
     }
-    if (other_epoch_ == OtherEpoch::kEnded || probe_.rows_made() > probe_.table_rows() / 2 || rows_.has_too_many_sightings()) drain(now);
+    if (other_epoch_ == OtherEpoch::kEnded || probe_.rows_made() > probe_.table_rows() / 2 ||
+        rows_.has_too_many_sightings())
+      drain(now);
   }
   // Only root can cause this, and counts are lost until it is done, so it is not rationed.
   if (probe_.take_request(PMU_WANTS_COUNTERS)) cpus_.flush();

@@ -2,7 +2,8 @@
 
 namespace pmuscope {
 
-void DetailTable::learn_program(uint64_t token, std::string_view command_line, uint64_t generation) {
+void DetailTable::learn_program(uint64_t token, std::string_view command_line,
+                                uint64_t generation) {
   if (const auto known = programs_.find(token); known != programs_.end()) {
     known->second.generation = generation;
   } else if (std::string name = namer_.program_of(command_line); !name.empty()) {

@@ -28,7 +28,8 @@ void QueueTimers::adjust(Time now) {
       timer.look_seconds += (each - timer.look_seconds) / 4;
     }
     const double look_seconds = cost_.call_seconds(PMU_HOOK_QUEUE) + timer.look_seconds;
-    const double affordable = budget_ ? QueueRate::kBudgetShare * *budget_ / look_seconds : INFINITY;
+    const double affordable =
+        budget_ ? QueueRate::kBudgetShare * *budget_ / look_seconds : INFINITY;
 
     const bool found_waiters = std::exchange(timer.looks_with_waiters, totals.looks_with_waiters) !=
                                totals.looks_with_waiters;

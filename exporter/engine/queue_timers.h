@@ -13,7 +13,8 @@ namespace pmuscope {
 class QueueTimers {
  public:
   // All that is passed must outlive it.
-  QueueTimers(std::optional<double> budget, const HookCost& cost, const Probe& probe, const CpuSet& cpus);
+  QueueTimers(std::optional<double> budget, const HookCost& cost, const Probe& probe,
+              const CpuSet& cpus);
 
   void adjust(Time now);
 

@@ -37,11 +37,12 @@ double credible_count(__u64 column, double seconds) {
 
 RowReader::RowReader(const CgroupFilter& filter, const ProgramNamer& namer, size_t max_cgroups)
     : filter_(filter),
- details_(namer),
+      details_(namer),
       least_most_paths_(max_cgroups + kSparePaths),
       most_paths_(least_most_paths_) {}
 
-void RowReader::on_path(uint64_t cgroup_id, const std::string& path, Time made_at, uint64_t generation) {
+void RowReader::on_path(uint64_t cgroup_id, const std::string& path, Time made_at,
+                        uint64_t generation) {
   const std::string exported = filter_.exported_path(path);
   CgroupLabel label(exported);
   if (label.text.size() > PMU_USUAL_PATH_BYTES) {

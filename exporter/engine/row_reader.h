@@ -22,18 +22,20 @@ class RowReader : public MessageHandler {
  public:
   RowReader(const CgroupFilter& filter, const ProgramNamer& namer, size_t max_cgroups);
 
-  void on_path(uint64_t cgroup_id, const std::string& path, Time made_at, uint64_t generation) override;
+  void on_path(uint64_t cgroup_id, const std::string& path, Time made_at,
+               uint64_t generation) override;
   void on_command_line(uint64_t program, std::string_view line, uint64_t generation) override {
     details_.learn_program(program, line, generation);
   }
-  void on_detail(uint64_t detail, uint64_t program, std::string_view thread_name, uint64_t generation) override {
+  void on_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
+                 uint64_t generation) override {
     details_.learn_detail(detail, program, thread_name, generation);
   }
   void on_sighting(const pmu_sighting& sighting) override { sightings_.add(sighting); }
   bool has_too_many_sightings() const { return sightings_.is_full(); }
 
-  // Paths and details are forgotten by generations: those that were not sent again since the last renewal go.
-  // A sweep of all owners must follow.
+  // Paths and details are forgotten by generations: those that were not sent again since the last
+  // renewal go. A sweep of all owners must follow.
   bool renewal_is_due(Time now) const;
   bool has_too_many_paths() const { return paths_.size() + details_.size() > most_paths_; }
   void renew_paths(Probe& probe, Time now);

@@ -123,7 +123,9 @@ const std::vector<GenericEvent>& generic_events() {
 
 const std::vector<Preset>& presets() {
   static const std::vector<Preset> all = {
-      {"default", "cycles,instructions,itlb-walks,dtlb-walks,page-faults,major-faults,preemptions,system-time"},
+      {"default",
+       "cycles,instructions,itlb-walks,dtlb-walks,page-faults,major-faults,preemptions,system-"
+       "time"},
       {"tlb",
        "itlb-walks,dtlb-walks,itlb-walk-cycles,dtlb-walk-cycles,itlb-stlb-hits,dtlb-stlb-hits,"
        "tlb-shootdowns"},

@@ -17,7 +17,8 @@ constexpr double kMostCarriedNs = 1e9;
 
 }  // namespace
 
-Account::Account(const Layout& layout, double since) : window_(layout.columns), totals_{.since = since} {
+Account::Account(const Layout& layout, double since)
+    : window_(layout.columns), totals_{.since = since} {
   totals_.events.resize(layout.events.size());
   totals_.counted_ns.resize(layout.groups.size());
 }

@@ -64,8 +64,9 @@ Ledger::Ledger(Layout layout, const LedgerOptions& options, double unix_seconds)
 Ledger::Cgroup& Ledger::other_cgroup() {
   Cgroup& other = cgroups_[kOther];
   if (other.sets.empty()) {
-    other.sets.push_front({kOther, new_series(),
-                           std::make_shared<CgroupNames>(CgroupNames{.workload = std::string(kOther)})});
+    other.sets.push_front(
+        {kOther, new_series(),
+         std::make_shared<CgroupNames>(CgroupNames{.workload = std::string(kOther)})});
   }
   return other;
 }

@@ -92,8 +92,8 @@ class Ledger {
     WaitSplit waits;
   };
   struct Cgroup {
-    SharedLabel label;  // null for (other)
-    std::list<LabelSet> sets;                  // the current labels first
+    SharedLabel label;         // null for (other)
+    std::list<LabelSet> sets;  // the current labels first
     WaitEvidence evidence;
     CgroupBirth birth;
   };

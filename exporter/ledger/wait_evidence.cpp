@@ -64,7 +64,8 @@ std::vector<Sighting> WaitEvidence::explain(double wait_ns, Duration since_last)
       if (ns > 0) parts.push_back({key.first, key.second, ns});
     }
   }
-  std::erase_if(bins_, [](const auto& entry) { return entry.second.carried_ns < kLeastEvidenceNs; });
+  std::erase_if(bins_,
+                [](const auto& entry) { return entry.second.carried_ns < kLeastEvidenceNs; });
   std::ranges::stable_sort(parts, std::greater(), &Sighting::ns);
   return parts;
 }

@@ -53,8 +53,8 @@ WaitSplit::Part& WaitSplit::neighbour_part(const Sighting& sighting, const Split
   if (!make_room_for(rate)) return unnamed_part(WaitCause::kContention, window);
   Part& part = known != parts_.end()
                    ? *known
-                   : parts_.emplace_back(
-                         Part{{WaitCause::kContention, sighting.by_cgroup, names, 0, window.began}});
+                   : parts_.emplace_back(Part{
+                         {WaitCause::kContention, sighting.by_cgroup, names, 0, window.began}});
   part.retired = false;
   part.recent_rate = rate;
   return part;
@@ -81,7 +81,8 @@ void WaitSplit::settle(double total_wait_ns, double throttled_ns, WaitEvidence& 
   double left_ns = total_wait_ns - std::exchange(booked_ns_, total_wait_ns);
   for (const Sighting& seen : evidence.explain(left_ns, window.length)) {
     const bool is_neighbour = seen.cause == WaitCause::kContention;
-    book(is_neighbour ? neighbour_part(seen, window) : unnamed_part(seen.cause, window), seen.ns, window);
+    book(is_neighbour ? neighbour_part(seen, window) : unnamed_part(seen.cause, window), seen.ns,
+         window);
     left_ns -= seen.ns;
   }
   const double quota_ns = std::min(left_ns, throttled_ns);

@@ -16,7 +16,8 @@ void write_delays(const Collected& collected, FamilyWriter& out) {
       labels.push_back({"cause", std::string(name_of(delay.cause))});
       add_if_known(labels, "by_cgroup", delay.by_cgroup);
       if (delay.by_names) add_if_known(labels, "by_namespace", delay.by_names->pod_namespace);
-      add_if_known(labels, "by_workload", delay.by_names ? delay.by_names->workload : delay.by_cgroup);
+      add_if_known(labels, "by_workload",
+                   delay.by_names ? delay.by_names->workload : delay.by_cgroup);
       out.add(std::move(labels), delay.ns / 1e9);
     }
   }

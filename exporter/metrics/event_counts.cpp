@@ -23,7 +23,8 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
       out.add(cgroup_labels(cgroup), event.shown(*value));
   }
 
-  if (event.source != nullptr && event.stem == event.source->stem && !event.source->by_process) return;
+  if (event.source != nullptr && event.stem == event.source->stem && !event.source->by_process)
+    return;
   begin("process", "all threads of a process in one cgroup");
   for (const CgroupTotals& cgroup : snapshot.cgroups) {
     for (const ProcessTotals& process : cgroup.processes) {

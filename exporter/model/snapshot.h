@@ -15,7 +15,7 @@ namespace pmuscope {
 struct Totals {
   std::vector<std::optional<double>> events;  // as Plan::events; empty until first measured
   std::vector<double> counted_ns;             // as Plan::groups
-  double since = 0;  // a Unix time at which they were still 0
+  double since = 0;                           // a Unix time at which they were still 0
 
   bool operator==(const Totals&) const = default;
 };
@@ -39,14 +39,16 @@ enum class WaitCause {
 
 // The `cause` label.
 constexpr std::string_view name_of(WaitCause cause) {
-  constexpr std::array<std::string_view, 5> kNames = {"quota", "self", "yielding", "contention", "other"};
+  constexpr std::array<std::string_view, 5> kNames = {"quota", "self", "yielding", "contention",
+                                                      "other"};
   return kNames.at(static_cast<size_t>(cause));
 }
 
 // One part of a cgroup's wait.
 struct Delay {
   WaitCause cause = WaitCause::kOther;
-  // For contention, the neighbour. Those without a series of their own are "(other)", with no names.
+  // For contention, the neighbour. Those without a series of their own are "(other)", with no
+  // names.
   std::string by_cgroup;
   std::shared_ptr<const CgroupNames> by_names;
   double ns = 0;

@@ -9,7 +9,16 @@
 namespace pmuscope {
 
 // What the kernel counts for each thread by itself.
-enum class ThreadCount { kRuntime, kSwitches, kMinorFaults, kMajorFaults, kMigrations, kWait, kPreemptions, kSystemTime };
+enum class ThreadCount {
+  kRuntime,
+  kSwitches,
+  kMinorFaults,
+  kMajorFaults,
+  kMigrations,
+  kWait,
+  kPreemptions,
+  kSystemTime
+};
 
 // For pmuscope_event_info: how an event is counted on one PMU.
 struct EventOrigin {
@@ -45,7 +54,7 @@ struct Source {
   std::string name;  // of the event, as perf prints it
   std::vector<std::string> aliases;
   std::string stem;
-  std::string title;  // of a time, for its metrics' help
+  std::string title;       // of a time, for its metrics' help
   bool always_on = false;  // whatever the list of events says
   bool by_process = true;  // otherwise only the node and the cgroups have its metric
   bool is_time = false;    // counted in nanoseconds, and shown in seconds

@@ -20,9 +20,11 @@ std::string stem_of(std::string_view name) {
 
 std::string stem_for(std::string_view name) {
   static const std::map<std::string, std::string> kAliases = {
-      {"task_clock", "cpu_seconds"},       {"cpu_clock", "cpu_seconds"}, {"cpu_cycles", "cycles"},
-      {"branch_instructions", "branches"}, {"faults", "page_faults"},    {"cs", "context_switches"},
-      {"migrations", "cpu_migrations"}, {"runqueue_wait", "runqueue_wait_seconds"}, {"system_time", "system_seconds"}};
+      {"task_clock", "cpu_seconds"},    {"cpu_clock", "cpu_seconds"},
+      {"cpu_cycles", "cycles"},         {"branch_instructions", "branches"},
+      {"faults", "page_faults"},        {"cs", "context_switches"},
+      {"migrations", "cpu_migrations"}, {"runqueue_wait", "runqueue_wait_seconds"},
+      {"system_time", "system_seconds"}};
   std::string stem = stem_of(name);
   const auto alias = kAliases.find(stem);
   return alias == kAliases.end() ? stem : alias->second;

@@ -8,8 +8,9 @@ namespace pmuscope {
 namespace {
 
 // The fields of task_struct, in the order of ThreadCount.
-constexpr std::array<std::string_view, 8> kTaskFields = {"sum_exec_runtime", "nvcsw+nivcsw",
-                                                         "min_flt", "maj_flt", "nr_migrations", "run_delay", "nivcsw", "stime"};
+constexpr std::array<std::string_view, 8> kTaskFields = {
+    "sum_exec_runtime", "nvcsw+nivcsw", "min_flt", "maj_flt",
+    "nr_migrations",    "run_delay",    "nivcsw",  "stime"};
 
 std::string encoding_of(const std::vector<ThreadCount>& counts) {
   std::string fields;

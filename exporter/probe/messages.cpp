@@ -22,7 +22,8 @@ void dispatch_message(std::string_view record, MessageHandler& handler) {
   std::memcpy(&header, record.data(), sizeof(header));
   const std::string_view body = record.substr(sizeof(header));
   if (header.kind == PMU_CGROUP_PATH) {
-    handler.on_path(header.id, path_from_leaf_first(body), Time(Duration(header.value)), header.generation);
+    handler.on_path(header.id, path_from_leaf_first(body), Time(Duration(header.value)),
+                    header.generation);
   } else if (header.kind == PMU_COMMAND_LINE) {
     handler.on_command_line(header.id, body.substr(0, header.value), header.generation);
   } else if (header.kind == PMU_DETAIL) {

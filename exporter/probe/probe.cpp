@@ -42,7 +42,8 @@ int on_message(void* context, void* data, size_t size) {
 }
 
 int on_sighting(void* context, void* data, size_t /*size*/) {
-  static_cast<MessageReader*>(context)->handler.on_sighting(*static_cast<const pmu_sighting*>(data));
+  static_cast<MessageReader*>(context)->handler.on_sighting(
+      *static_cast<const pmu_sighting*>(data));
   return 0;
 }
 
@@ -203,7 +204,8 @@ Probe::Probe(const ProbeOptions& options, MessageHandler& handler)
   state_->ring.reset(ring_buffer__new(message_fd(), on_message, &state_->reader, nullptr));
   if (!state_->ring) throw system_failure("map the BPF ring buffer", errno);
   check_call(ring_buffer__add(state_->ring.get(), bpf_map__fd(skeleton.maps.sightings), on_sighting,
- &state_->reader), "map the BPF ring buffer");
+                              &state_->reader),
+             "map the BPF ring buffer");
 
   // Programs on one tracepoint run in this order, and no thread is entered that cannot be removed.
   for (const bpf_program* program :

@@ -111,8 +111,8 @@ class Probe {
   bool has_request(pmu_request request) const;
   bool take_request(pmu_request request);
 
-  // Has each cgroup's path and each detail sent again when a thread of it is next looked at. Returns the
-  // generation that it gets.
+  // Has each cgroup's path and each detail sent again when a thread of it is next looked at.
+  // Returns the generation that it gets.
   uint64_t renew_paths();
 
  private:

@@ -12,7 +12,7 @@ inline Source cpu_time_source() {
   return {.name = "task-clock",
           .aliases = {"cpu-clock"},
           .stem = "cpu_seconds",
- .title = "CPU time",
+          .title = "CPU time",
           .always_on = true,
           .is_time = true,
           .thread_counts = {ThreadCount::kRuntime},
@@ -25,7 +25,7 @@ inline Source cpu_time_source() {
 inline Source system_time_source() {
   return {.name = "system-time",
           .stem = "system_seconds",
- .title = "Kernel-mode CPU time",
+          .title = "Kernel-mode CPU time",
           .by_process = false,
           .is_time = true,
           .thread_counts = {ThreadCount::kSystemTime}};

@@ -9,11 +9,11 @@ namespace pmuscope {
 inline Source shootdowns_source() {
   return {.name = "tlb-shootdowns",
           .stem = "tlb_shootdowns",
-          .hook = HookCount{
-              .column = PMU_SHOOTDOWNS,
-              .origin = {"tracepoint", "tlb:tlb_flush"},
-              .description = "the tlb_flush tracepoint"},
-          .needs = KernelFeature{KernelFeature::kX86Tracepoint, "tlb_flush", "only x86 kernels have the tlb_flush tracepoint"}};
+          .hook = HookCount{.column = PMU_SHOOTDOWNS,
+                            .origin = {"tracepoint", "tlb:tlb_flush"},
+                            .description = "the tlb_flush tracepoint"},
+          .needs = KernelFeature{KernelFeature::kX86Tracepoint, "tlb_flush",
+                                 "only x86 kernels have the tlb_flush tracepoint"}};
 }
 
 }  // namespace pmuscope

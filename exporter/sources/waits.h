@@ -9,7 +9,7 @@ namespace pmuscope {
 inline Source runqueue_wait_source() {
   return {.name = "runqueue-wait",
           .stem = std::string(kWaitStem),
- .title = "Run-queue wait",
+          .title = "Run-queue wait",
           .always_on = true,
           .is_time = true,
           .thread_counts = {ThreadCount::kWait},

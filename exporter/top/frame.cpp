@@ -70,7 +70,8 @@ std::string main_cause(const CgroupTotals* before, const CgroupTotals& after, do
   for (const Delay& delay : after.delays) {
     double ns = delay.ns;
     for (const Delay& earlier : before ? std::span(before->delays) : std::span<const Delay>()) {
-      if (earlier.cause == delay.cause && earlier.by_cgroup == delay.by_cgroup && earlier.since == delay.since) {
+      if (earlier.cause == delay.cause && earlier.by_cgroup == delay.by_cgroup &&
+          earlier.since == delay.since) {
         ns -= earlier.ns;
       }
     }
@@ -83,7 +84,8 @@ std::string main_cause(const CgroupTotals* before, const CgroupTotals& after, do
   if (all_ns <= 0 || all_ns < kLeastWaitShare * seconds * 1e9) return {};
   const WaitCause cause =
       std::ranges::max_element(by_cause, {}, [](const auto& entry) { return entry.second; })->first;
-  return cause == WaitCause::kContention ? "by " + worst_neighbour.second : std::string(name_of(cause));
+  return cause == WaitCause::kContention ? "by " + worst_neighbour.second
+                                         : std::string(name_of(cause));
 }
 
 TopRow cgroup_row(const TopRates& rates, const CgroupTotals* before, const CgroupTotals& after) {
@@ -93,7 +95,9 @@ TopRow cgroup_row(const TopRates& rates, const CgroupTotals* before, const Cgrou
     if (!names.container.empty()) row.pod += '/' + names.container;
   }
   row.cause = main_cause(before, after, rates.seconds());
-  const auto key = [](const ProcessTotals& each) { return std::tuple(each.comm, each.pid, each.program); };
+  const auto key = [](const ProcessTotals& each) {
+    return std::tuple(each.comm, each.pid, each.program);
+  };
   std::map<std::tuple<std::string, uint32_t, std::string>, const Totals*> earlier;
   if (before) {
     for (const ProcessTotals& each : before->processes) earlier[key(each)] = &each.totals;

@@ -15,8 +15,8 @@ namespace pmuscope {
 const std::vector<Formula>& top_columns();
 
 struct TopRow {
-  std::string name;  // a cgroup's path or a process's name
-  std::string pod;   // namespace/pod/container, if known
+  std::string name;   // a cgroup's path or a process's name
+  std::string pod;    // namespace/pod/container, if known
   std::string cause;  // of most of a cgroup's wait, if that is worth a look: "quota", "by NAME"
   uint32_t pid = 0;
   std::vector<std::optional<double>> values =

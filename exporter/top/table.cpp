@@ -56,7 +56,8 @@ std::string cgroup_line(const TopRow& row, std::optional<size_t> width) {
   const std::string shown = room < 2 * kLeastRoom ? "" : cause.substr(0, room / 2);
   const std::string& name = row.pod.empty() ? row.name : row.pod;
   const size_t left = room - shown.size();
-  return numbers + (name.size() <= left ? name : "..." + name.substr(name.size() - left + 3)) + shown;
+  return numbers + (name.size() <= left ? name : "..." + name.substr(name.size() - left + 3)) +
+         shown;
 }
 
 }  // namespace
