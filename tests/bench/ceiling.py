@@ -1,7 +1,7 @@
 """Adds up all that the exporter costs over a minute of each kind of storm.
 
 Throughput is too noisy to show 1%, so the sum is of the kernel's own statistics of the programs,
-the cost of their calls and of the tick's interrupts, and the exporter's CPU time. It covers all
+the cost of their calls and of the timers' interrupts, and the exporter's CPU time. It covers all
 CPUs, includes the moments before the storm is noticed, and is held against the budget of one CPU.
 """
 
@@ -92,7 +92,7 @@ class Minute:
     def percents(self, prices: Prices) -> list[float]:
         """Of one CPU: in the programs, for calls and interrupts, in the exporter, and in all."""
         calls = sum(count for count, _ in self.used.values())
-        ticks = self.used.get("on_tick", (0, 0))[0]
+        ticks = sum(self.used.get(timer, (0, 0))[0] for timer in ("on_tick", "on_queue_timer"))
         parts = [
             sum(seconds for _, seconds in self.used.values()),
             calls * prices.call + ticks * prices.interrupt,
@@ -164,6 +164,7 @@ def switch_ceiling() -> None:
         "ping-pong across CPUs": pingpong("1,0"),
         "ping-pong and bursts": with_bursts,
         "Redis": redis_under_load,
+        "1,000 runnable threads": workload("threads=1000", "spin=1000"),
     }
     minutes = {}
     for name, load in loads.items():

@@ -8,6 +8,7 @@
 #include "base/fd.h"
 #include "kernel/expect.h"
 #include "workloads/known_work.h"
+#include "workloads/known_work.h"
 
 namespace pmuscope::test {
 namespace {
@@ -92,6 +93,34 @@ TEST(SeriesLife, ARenamedV1CgroupHasItsNewPathAtOnce) {
   std::filesystem::rename(cgroup.directory() + "-after", cgroup.directory());
   EXPECT_THAT(scrape.cgroup("page_faults", child.path()), faults_and_start(3000));
   EXPECT_THAT(scrape.cgroup("page_faults", cgroup.path() + "-after/child"), faults_and_start(8000));
+}
+
+TEST(SeriesLife, ACgroupThatIsMadeAgainHasALaterStart) {
+  const auto unix_time = [] { return seconds_on(CLOCK_REALTIME); };
+  const auto start_of = [](Exporter& exporter, const TestCgroup& cgroup) {
+    return exporter.scrape().sum("pmuscope_cgroup_start_time_seconds", {{"cgroup", cgroup.path()}});
+  };
+  const auto between = [](double first, double last) {
+    constexpr double kRounding = 0.02;
+    return testing::AllOf(testing::Ge(first - kRounding), testing::Le(last + kRounding));
+  };
+  const double before_older = unix_time();
+  const TestCgroup older("older");
+  const auto sleeper = older.start_workload({"say=ready", "sleeps=1000000"});
+  sleeper->wait_for_output("ready");
+  const double after_older = unix_time();
+  ::usleep(200'000);
+
+  Exporter exporter;
+  EXPECT_THAT(start_of(exporter, older), between(before_older, after_older));
+  for (int life = 0; life < 2; ++life) {
+    const double before = unix_time();
+    const TestCgroup cgroup("restarted");
+    const double after = unix_time();
+    ::usleep(200'000);
+    cgroup.run_workload({"faults=10"});
+    EXPECT_THAT(start_of(exporter, cgroup), between(before, after));
+  }
 }
 
 }  // namespace

@@ -167,6 +167,37 @@ TEST(ThreadCounts, FaultsThatTheKernelTakesCountUnlessThereIsAModifier) {
   EXPECT_THAT(scrape.cgroup("page_faults_u", cgroup.path()), faults_and_start(1));
 }
 
+TEST(ThreadCounts, PreemptionsAreTheInvoluntarySwitches) {
+  Exporter exporter({kBudget});
+  const TestCgroup cgroup("preempted");
+  const auto child = cgroup.start_workload({"pin=1", "sleeps=1000", "beside=1", "spin=1", "spin=1", "stop"});
+  const rusage usage = usage_when_stopped(*child);
+  EXPECT_GT(usage.ru_nivcsw, 20);
+  const Scrape scrape = exporter.scrape();
+  // Its start, before it joined the cgroup, may have had a few.
+  EXPECT_NEAR(scrape.cgroup("preemptions", cgroup.path()), usage.ru_nivcsw, 5);
+  EXPECT_EQ(scrape.count("pmuscope_process_preemptions_total"), 0);
+}
+
+TEST(ThreadCounts, SystemTimeIsThePartInTheKernel) {
+  Exporter exporter({kBudget});
+  const TestCgroup cgroup("system");
+  const rusage usage = cgroup.run_workload({"spin=1", "kernel=1"})->usage();
+  const double truth = static_cast<double>(usage.ru_stime.tv_sec) + 1e-6 * static_cast<double>(usage.ru_stime.tv_usec);
+  EXPECT_GT(truth, 0.8);
+  EXPECT_THAT(exporter.scrape().cgroup("system_seconds", cgroup.path()), within_percent(10, truth));
+}
+
+TEST(ThreadCounts, MajorFaultsAreThoseThatRead) {
+  if (std::getenv("PMUSCOPE_GUEST") != nullptr) GTEST_SKIP() << "a guest has no disk to read";
+  Exporter exporter({kBudget});
+  const TestCgroup cgroup("major");
+  const std::string file = built("majors-" + std::to_string(::getpid()));
+  const rusage usage = cgroup.run_workload({"faults=5000", "majors=" + file})->usage();
+  EXPECT_GE(usage.ru_majflt, 200);
+  EXPECT_EQ(exporter.scrape().cgroup("major_faults", cgroup.path()), usage.ru_majflt);
+}
+
 // To the engine, a hook whose link is closed behind its back is a kernel that withholds switches.
 void withhold_all_switches() {
   const auto links = links_to(::getpid(), "on_switch");
@@ -194,7 +225,7 @@ TEST(WithheldSwitches, AreCountedAndCostATargetNothing) {
   const Totals totals = growth_between(*before, *after);
   const long switches = seen.ru_nvcsw + seen.ru_nivcsw + unseen.ru_nvcsw + unseen.ru_nivcsw;
   EXPECT_THAT(totals.events.at(1).value_or(0), within_percent(2, static_cast<double>(switches)));
-  EXPECT_THAT(totals.events.at(2).value_or(0),
+  EXPECT_THAT(totals.events.back().value_or(0),
               within_percent(2, faults_of(seen) + faults_of(unseen)));
 }
 

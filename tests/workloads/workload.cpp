@@ -3,6 +3,10 @@
 //   faults=N        take N page faults
 //   fault-rate=N    take N page faults a second, for ever
 //   spin=SECONDS    use this much CPU time
+//   kernel=SECONDS  use this much CPU time, nearly all of it in the kernel
+//   majors=FILE     write 200 pages to a new file, drop them from memory and touch each
+//   nice=N          take this niceness
+//   batch           take the policy SCHED_BATCH
 //   sleeps=N        sleep N times
 //   bursts=N        N times, take 200 page faults and sleep for 20 ms
 //   populate=N      have the kernel fill N pages when it maps them
@@ -28,6 +32,7 @@
 //   churn=PREFIX,N  make and remove N cgroups in turn, doing the remaining steps in each
 
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -65,6 +70,27 @@ void spin(double seconds) {
   while (seconds_on(CLOCK_THREAD_CPUTIME_ID) < end) {
     for (int i = 0; i < 100'000; ++i) asm volatile("");
   }
+}
+
+void work_in_kernel(double seconds) {
+  const int zeros = ::open("/dev/zero", O_RDONLY | O_CLOEXEC);
+  std::vector<char> buffer(4 << 20);
+  const double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
+  while (seconds_on(CLOCK_THREAD_CPUTIME_ID) < end) {
+    require(::read(zeros, buffer.data(), buffer.size()) > 0, "/dev/zero");
+  }
+}
+
+void take_major_faults(const std::string& file) {
+  const auto page = static_cast<size_t>(::sysconf(_SC_PAGESIZE));
+  const std::vector<char> data(200 * page, 1);
+  const int fd = ::open(file.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  require(fd >= 0 && ::unlink(file.c_str()) == 0, file);
+  require(::write(fd, data.data(), data.size()) > 0 && ::fsync(fd) == 0, file);
+  ::posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
+  void* pages = ::mmap(nullptr, data.size(), PROT_READ, MAP_SHARED, fd, 0);
+  require(pages != MAP_FAILED && ::madvise(pages, data.size(), MADV_RANDOM) == 0, file);
+  for (size_t at = 0; at < data.size(); at += page) static_cast<void>(static_cast<volatile char*>(pages)[at]);
 }
 
 [[noreturn]] void fault_steadily(double per_second) {
@@ -202,6 +228,15 @@ void run_steps(Steps steps) {
       fault_steadily(static_cast<double>(number));
     } else if (step == "spin") {
       spin(std::atof(value.c_str()));
+    } else if (step == "kernel") {
+      work_in_kernel(std::atof(value.c_str()));
+    } else if (step == "majors") {
+      take_major_faults(value);
+    } else if (step == "nice") {
+      require(::setpriority(PRIO_PROCESS, 0, static_cast<int>(number)) == 0, argument);
+    } else if (step == "batch") {
+      const sched_param none{};
+      require(::sched_setscheduler(0, SCHED_BATCH, &none) == 0, argument);
     } else if (step == "sleeps") {
       for (long done = 0; done < number; ++done) ::usleep(100);
     } else if (step == "bursts") {

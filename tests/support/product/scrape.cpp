@@ -94,7 +94,7 @@ void Scrape::expect_follows(const Scrape& earlier) const {
   for (const auto& [info, one] : family("pmuscope_event_info")) {
     if (!info.at("group").empty()) continue;
     const std::string& stem = info.at("event");
-    const double rounding = stem == "cpu_seconds" ? 1e-9 : 0;
+    const double rounding = stem.ends_with("_seconds") ? 1e-9 : 0;
     auto processes = increases_by_cgroup(earlier, "pmuscope_process_" + stem + "_total");
     const bool has_processes = !processes.empty();
     double total = 0;
@@ -105,6 +105,12 @@ void Scrape::expect_follows(const Scrape& earlier) const {
       EXPECT_NEAR(processes[path], increase, rounding) << stem << " of " << path;
     }
     EXPECT_NEAR(total, node(stem) - earlier.node(stem), rounding) << stem;
+  }
+  if (count("pmuscope_event_info", {{"encoding", "task:run_delay"}}) == 0) return;
+  auto delays = increases_by_cgroup(earlier, "pmuscope_cgroup_delayed_seconds_total");
+  for (const auto& [path, increase] :
+       increases_by_cgroup(earlier, "pmuscope_cgroup_runqueue_wait_seconds_total")) {
+    EXPECT_NEAR(delays[path], increase, 1e-9) << "the causes of the wait of " << path;
   }
 }
 

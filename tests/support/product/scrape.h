@@ -23,7 +23,7 @@ class Scrape {
   double process(const std::string& stem, const std::string& path, const std::string& comm) const;
 
   // Fails the test if a counter has fallen, or if the increases of an event that was counted all
-  // the time do not add up from processes to cgroups to the node.
+  // the time do not add up from processes to cgroups to the node, or a wait's causes to the wait.
   void expect_follows(const Scrape& earlier) const;
 
   const std::string& text() const { return text_; }

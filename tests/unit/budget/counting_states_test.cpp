@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "budget/queue_rate.h"
 #include "budget/schedule.h"
 #include "budget/stopwatch.h"
 
@@ -89,6 +90,16 @@ TEST(Schedule, AnIntervalEndsOnceAndACensusComesTwiceInARetention) {
   EXPECT_TRUE(schedule.census_is_due(start + 30s));
   schedule.note_census(start + 30s);
   EXPECT_FALSE(schedule.census_is_due(start + 59s));
+}
+
+TEST(QueueRate, IsFastOnlyWhileThereAreWaitersAndAsFarAsItIsPaidFor) {
+  QueueRate rate;
+  EXPECT_EQ(rate.hertz(Time(10s), false, 1000), 7);
+  EXPECT_EQ(rate.hertz(Time(11s), true, 1000), 97);
+  EXPECT_EQ(rate.hertz(Time(12s), false, 40), 37);
+  EXPECT_EQ(rate.hertz(Time(12s), false, 35), 37) << "a small change of the cost";
+  EXPECT_EQ(rate.hertz(Time(12s), false, 0.1), 3);
+  EXPECT_EQ(rate.hertz(Time(15s), false, 1000), 7);
 }
 
 TEST(Stopwatch, AddsOnlyTheTimeThatItRan) {

@@ -4,6 +4,7 @@
 #include "engine/counter_lease.h"
 #include "engine/hook_cost.h"
 #include "engine/row_reader.h"
+#include "engine/sighting_sums.h"
 #include "planning/thread_counts.h"
 #include "sources/sources.h"
 
@@ -64,6 +65,19 @@ TEST(HookCost, AddsCallsAndInterruptsToWhatTheProgramsTimed) {
   EXPECT_DOUBLE_EQ(seconds[PMU_HOOK_SWITCH], 150e-6);
   EXPECT_DOUBLE_EQ(seconds[PMU_HOOK_OVERFLOW], 20.4e-6);
   EXPECT_DOUBLE_EQ(HookCost(calls, 2e-6, false).between({}, stats)[PMU_HOOK_OVERFLOW], 0.4e-6);
+}
+
+TEST(SightingSums, AFloodOfPairsLosesNeighboursNamesAndNoWait) {
+  SightingSums sums;
+  constexpr uint64_t kRunners = 2 * SightingSums::kMostPairs;
+  for (uint64_t running = 1; running <= kRunners; ++running) {
+    sums.add({running, 10, {7, PMU_YIELDS, 0, 8 | PMU_YIELDS}});
+  }
+  const auto taken = sums.take();
+  EXPECT_EQ(taken.size(), SightingSums::kMostPairs + 2);
+  std::map<std::pair<uint64_t, bool>, double> by_waiter;
+  for (const auto& [pair, sum] : taken) by_waiter[{pair.waiter, pair.yields}] += sum.ns;
+  EXPECT_EQ(by_waiter, (decltype(by_waiter){{{7, false}, 10 * kRunners}, {{8, true}, 10 * kRunners}}));
 }
 
 using Change = CounterLease::Change;

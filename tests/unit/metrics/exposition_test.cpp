@@ -45,7 +45,10 @@ Report sample_report() {
           {.node = {{2.25e9, 32, 3400}, {0.75e9}},
            .cgroups =
                {{"(other)", named({"(other)"}), false, unmeasured, {{"(other)", 0, unmeasured}}},
-                {"/kubepods/pod1/cccc", named(pod), false, measured, {{"server", 42, measured}}},
+                {"/kubepods/pod1/cccc", named(pod), false, measured, {{"server", 42, measured}, {"java", 43, unmeasured, "shop.jar", "GC Thread"}},
+ {{.cause = WaitCause::kQuota, .ns = 2e9},
+  {WaitCause::kContention, "/kubepods/pod2/dddd", named({"batch", "jobs"}), 5e8},
+  {.cause = WaitCause::kContention, .by_cgroup = "(other)", .ns = 25e7}}, 1700000000.25},
                 {"/kubepods/pod1/cccc",
                  named({"cccc"}),
                  true,
@@ -130,6 +133,14 @@ TEST(Exposition, AScaleAppliesAtEveryLevel) {
   EXPECT_EQ(scrape.node("dtlb_walks"), 1700);
   EXPECT_EQ(scrape.sum("pmuscope_cgroup_dtlb_walks_total"), 1500);
   EXPECT_EQ(scrape.sum("pmuscope_process_dtlb_walks_total"), 1500);
+}
+
+TEST(Exposition, ANewFamilyGivesWayToAnEventWithItsStem) {
+  Plan plan = sample_plan();
+  plan.events[2].stem = "delayed_seconds";
+  const Scrape scrape = scrape_of(plan);
+  EXPECT_EQ(scrape.sum("pmuscope_cgroup_delayed_seconds_total"), 3000);
+  EXPECT_EQ(scrape.count("pmuscope_cgroup_delayed_seconds_total"), 1);
 }
 
 TEST(Exposition, StopsWhenTheClientHasGone) {
