@@ -137,7 +137,7 @@ __noinline int announce_detail(__u64 task, __u64 detail, __u64 program) {
   struct {
     struct pmu_message header;
     struct comm name;
-  } message = {{PMU_DETAIL, detail, program, version >> 32}};
+  } message = {{PMU_DETAIL, detail, program, version >> 32}, {}};
   if (splits_threads) message.name = comm_of((struct task_struct*)task, false);
   note_announcing(detail, version,
                   !bpf_ringbuf_output(&messages, &message, sizeof(message), wake_if_filling()));
