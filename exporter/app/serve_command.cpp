@@ -32,9 +32,13 @@ void drop_capabilities(const ServeOptions& options) {
 }
 
 int serve(const ServeOptions& options) {
-  log::configure(options.log_level, options.log_format);
-  // Each connection has a thread, and each arena would keep its own peak.
+  log::configure_for_server(options.log_level, options.log_format);
+  // Each request has a thread, and each arena would keep its own peak.
   ::mallopt(M_ARENA_MAX, 1);
+  // Bound first, so that a taken port is found before anything is loaded, and so that a signal
+  // still ends the wait for a web config that is a pipe.
+  auto bound = std::make_unique<WebServer>(options.web);
+
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);
@@ -45,8 +49,6 @@ int serve(const ServeOptions& options) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGHUP, SIG_IGN);
 
-  // Bound first, so that a taken port is found before anything is loaded.
-  auto bound = std::make_unique<WebServer>(options.web);
   Engine engine(options.engine);
   drop_capabilities(options);
   engine.start();

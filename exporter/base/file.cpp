@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cerrno>
@@ -13,9 +14,11 @@
 namespace pmuscope {
 namespace {
 
-// Stops soon after max_bytes. Returns 0 or an errno.
-int read_into(const std::string& path, size_t max_bytes, std::string& text) {
-  const Fd fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+// Opening a FIFO or a terminal with these returns at once, and reading one does too.
+constexpr int kWithoutWaiting = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+
+// Stops soon after max_bytes. Returns 0 or an errno, which is open's if that has just failed.
+int read_into(const Fd& fd, size_t max_bytes, std::string& text) {
   if (!fd) return errno;
   std::array<char, 8192> buffer;
   while (text.size() <= max_bytes) {
@@ -27,19 +30,9 @@ int read_into(const std::string& path, size_t max_bytes, std::string& text) {
   return EFBIG;
 }
 
-}  // namespace
-
-std::optional<std::string> read_kernel_file(const std::string& path) {
-  constexpr size_t kMaxBytes = 64 << 20;
+std::string read_or_refuse(const Fd& fd, const std::string& path, size_t max_bytes) {
   std::string text;
-  if (read_into(path, kMaxBytes, text) != 0) return std::nullopt;
-  text.erase(text.find_last_not_of(" \t\n") + 1);
-  return text;
-}
-
-std::string read_user_file(const std::string& path, size_t max_bytes) {
-  std::string text;
-  const int error = read_into(path, max_bytes, text);
+  const int error = read_into(fd, max_bytes, text);
   if (error == EFBIG) {
     throw UsageError(
         fmt::format("{}: larger than the limit of {} MiB; check that it is the right file", path,
@@ -49,6 +42,29 @@ std::string read_user_file(const std::string& path, size_t max_bytes) {
     throw UsageError(system_failure("read " + path, error, "check the path and its mode").what());
   }
   return text;
+}
+
+}  // namespace
+
+std::optional<std::string> read_kernel_file(const std::string& path) {
+  constexpr size_t kMaxBytes = 64 << 20;
+  std::string text;
+  if (read_into(Fd(::open(path.c_str(), kWithoutWaiting)), kMaxBytes, text) != 0) return std::nullopt;
+  text.erase(text.find_last_not_of(" \t\n") + 1);
+  return text;
+}
+
+std::string read_user_file(const std::string& path, size_t max_bytes) {
+  return read_or_refuse(Fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC)), path, max_bytes);
+}
+
+std::string read_regular_file(const std::string& path, size_t max_bytes) {
+  const Fd fd(::open(path.c_str(), kWithoutWaiting));
+  struct stat status {};
+  if (fd && ::fstat(fd.get(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    throw UsageError(path + " is not a regular file; put one in its place");
+  }
+  return read_or_refuse(fd, path, max_bytes);
 }
 
 void require_descriptors(size_t needed) {

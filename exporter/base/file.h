@@ -18,6 +18,10 @@ std::optional<std::string> read_kernel_file(const std::string& path);
 // A file that the user named. Throws UsageError if it is unreadable or larger than max_bytes.
 std::string read_user_file(const std::string& path, size_t max_bytes);
 
+// The same for a file that is read again while serving. It never waits for a writer: a pipe or a
+// device is refused.
+std::string read_regular_file(const std::string& path, size_t max_bytes);
+
 // Raises the soft limit on descriptors to the hard one. Throws if that is less than needed.
 void require_descriptors(size_t needed);
 

@@ -6,6 +6,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "base/stderr_backlog.h"
 #include "base/text.h"
 
 namespace pmuscope::log {
@@ -25,6 +26,9 @@ spdlog::logger& logger() {
 
 void write(spdlog::level::level_enum level, std::string_view message) {
   if (!logger().should_log(level)) return;
+  if (const size_t dropped = take_dropped_stderr_writes()) {
+    logger().warn("\"{} log lines were dropped while nobody read standard error\"", dropped);
+  }
   // With control characters gone, escaping " and \ gives a string of both formats.
   std::ostringstream quoted;
   quoted << std::quoted(printable(message));
@@ -37,6 +41,12 @@ void write(spdlog::level::level_enum level, std::string_view message) {
 void configure(std::string_view level, std::string_view format) {
   logger().set_level(spdlog::level::from_str(std::string(level)));
   logger().set_pattern(format == "json" ? kJson : kLogfmt, spdlog::pattern_time_type::utc);
+}
+
+void configure_for_server(std::string_view level, std::string_view format) {
+  use_stderr_backlog();
+  logger().sinks() = {std::make_shared<spdlog::sinks::stderr_sink_mt>()};  // on the new stream
+  configure(level, format);
 }
 
 bool debug_enabled() { return logger().should_log(spdlog::level::debug); }

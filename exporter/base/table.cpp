@@ -1,6 +1,7 @@
 #include "base/table.h"
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,10 +11,8 @@
 namespace pmuscope {
 namespace {
 
-size_t character_count(std::string_view text) {
-  return static_cast<size_t>(std::count_if(text.begin(), text.end(), [](char c) {
-    return (static_cast<unsigned char>(c) & 0xc0) != 0x80;
-  }));
+size_t character_count(const std::string& text) {
+  return static_cast<size_t>(utf8::distance(text.begin(), text.end()));
 }
 
 }  // namespace

@@ -1,34 +1,98 @@
 #include "base/yaml.h"
 
+#include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/mark.h>
 #include <yaml-cpp/parser.h>
 
+#include <map>
 #include <optional>
 #include <sstream>
+#include <vector>
 
 namespace pmuscope {
 namespace {
 
-// Notes where a document's first value is. YAML::LoadAll would do, but never returns on ",".
-struct FirstValue : YAML::EventHandler {
+// yaml-cpp takes some 500 bytes for a value and 300 for a mark of punctuation, and may scan a whole
+// line before it reports a value. These limits leave room for 1 MiB of users or of certificates.
+constexpr size_t kMaxYamlPunctuation = 120'000;
+constexpr size_t kMaxYamlValues = 40'000;
+constexpr size_t kMaxYamlTextBytes = 4 << 20;
+
+void limit_punctuation(const std::string& yaml) {
+  constexpr std::string_view kIndicators = "-?:,[]{}&*!|>'\"%";
+  YAML::Mark mark;
+  size_t count = 0;
+  for (const char c : yaml) {
+    if (c == '\n') ++mark.line;
+    if (kIndicators.find(c) != kIndicators.npos && ++count > kMaxYamlPunctuation) {
+      throw ExcessYaml(mark, fmt::format("over the limit of {} punctuation marks; check that it is "
+                                         "the right file", kMaxYamlPunctuation));
+    }
+  }
+}
+
+// Measures a document without building it, and notes where its first value is. An alias counts as
+// all that it stands for, since a reader visits that again.
+class YamlSurvey : public YAML::EventHandler {
+ public:
   using Mark = YAML::Mark;
   using Text = const std::string&;
+  using Anchor = YAML::anchor_t;
   using Style = YAML::EmitterStyle::value;
 
-  void note(const Mark& at) { mark = mark.value_or(at); }
-  void OnScalar(const Mark& at, Text, YAML::anchor_t, Text) override { note(at); }
-  void OnSequenceStart(const Mark& at, Text, YAML::anchor_t, Style) override { note(at); }
-  void OnMapStart(const Mark& at, Text, YAML::anchor_t, Style) override { note(at); }
   void OnDocumentStart(const Mark& at) override { start = at; }
   void OnDocumentEnd() override {}
-  void OnNull(const Mark&, YAML::anchor_t) override {}
-  void OnAlias(const Mark&, YAML::anchor_t) override {}
-  void OnSequenceEnd() override {}
-  void OnMapEnd() override {}
+  void OnNull(const Mark& at, Anchor) override { add(at, {.values = 1}); }
+  void OnAlias(const Mark& at, Anchor anchor) override {
+    add(at, anchored_.try_emplace(anchor, Size{.values = 1}).first->second);
+  }
+  void OnScalar(const Mark& at, Text tag, Anchor anchor, Text value) override {
+    open(at, anchor, tag.size() + value.size());
+    close();
+  }
+  void OnSequenceStart(const Mark& at, Text tag, Anchor anchor, Style) override {
+    open(at, anchor, tag.size());
+  }
+  void OnMapStart(const Mark& at, Text tag, Anchor anchor, Style) override {
+    open(at, anchor, tag.size());
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
 
-  std::optional<Mark> mark;
   Mark start;
+  std::optional<Mark> first_value;
+
+ private:
+  struct Size {
+    size_t values = 0;
+    size_t bytes = 0;
+  };
+
+  void open(const Mark& at, Anchor anchor, size_t bytes) {
+    first_value = first_value.value_or(at);
+    open_.emplace_back(anchor, total_);
+    add(at, {.values = 1, .bytes = bytes});
+  }
+
+  void close() {
+    const auto [anchor, before] = open_.back();
+    open_.pop_back();
+    anchored_[anchor] = {total_.values - before.values, total_.bytes - before.bytes};
+  }
+
+  void add(const Mark& at, Size size) {
+    total_.values += size.values;
+    total_.bytes += size.bytes;
+    if (total_.values <= kMaxYamlValues && total_.bytes <= kMaxYamlTextBytes) return;
+    throw ExcessYaml(at, fmt::format("over the limit of {} values or {} MiB of text, with aliases "
+                                     "written out; check that it is the right file",
+                                     kMaxYamlValues, kMaxYamlTextBytes >> 20));
+  }
+
+  Size total_;
+  std::vector<std::pair<Anchor, Size>> open_;  // each with the total before it
+  std::map<Anchor, Size> anchored_;
 };
 
 // YAML also ends a line at a lone CR. yaml-cpp does not, so a comment would swallow what follows.
@@ -41,20 +105,22 @@ std::string with_line_feeds(std::string yaml) {
 }
 
 // Where something follows the first document, which YAML::Load would pass over in silence.
-std::optional<YAML::Mark> find_excess(const std::string& yaml) {
+// YAML::LoadAll would tell, but never returns on ",". Throws if a document is over the limits.
+std::optional<YAML::Mark> survey_documents(const std::string& yaml) {
   std::istringstream stream(yaml);
   YAML::Parser parser(stream);
-  FirstValue first;
-  FirstValue rest;
+  YamlSurvey first;
+  YamlSurvey rest;
   if (!parser.HandleNextDocument(first) || !parser.HandleNextDocument(rest)) return std::nullopt;
-  return parser.HandleNextDocument(rest) ? rest.mark.value_or(rest.start) : rest.mark;
+  return parser.HandleNextDocument(rest) ? rest.first_value.value_or(rest.start) : rest.first_value;
 }
 
 }  // namespace
 
 YAML::Node load_yaml(const std::string& text) {
   const std::string yaml = with_line_feeds(text);
-  if (const auto mark = find_excess(yaml)) {
+  limit_punctuation(yaml);
+  if (const auto mark = survey_documents(yaml)) {
     throw ExcessYaml(*mark, "more follows the first YAML document; make the file one mapping");
   }
   return YAML::Load(yaml);

@@ -6,7 +6,7 @@
 
 namespace pmuscope {
 
-// Something follows the first document. Its `msg` names the cause and the remedy.
+// The file holds too much, or more than one document. Its `msg` names the cause and the remedy.
 struct ExcessYaml : YAML::Exception {
   using YAML::Exception::Exception;
 };

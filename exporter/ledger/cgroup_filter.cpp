@@ -6,8 +6,29 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/trial_run.h"
 
 namespace pmuscope {
+namespace {
+
+constexpr int kPatternSyntax = REG_EXTENDED | REG_NOSUB;
+
+// regcomp writes out each repetition, and its time is exponential in some short expressions too.
+void refuse_costly_pattern(const std::string& text) {
+  constexpr size_t kMaxMebibytes = 64;
+  constexpr std::chrono::seconds kMaxTime{1};
+  const auto compile = [&] {
+    regex_t compiled;
+    return ::regcomp(&compiled, text.c_str(), kPatternSyntax) != REG_ESPACE;
+  };
+  if (succeeds_within(kMaxMebibytes << 20, kMaxTime, compile)) return;
+  throw UsageError(
+      fmt::format("'{}' takes more than {} MiB or {} s of CPU to compile; use + or * for a large "
+                  "count, and do not repeat a repetition",
+                  text, kMaxMebibytes, kMaxTime.count()));
+}
+
+}  // namespace
 
 Pattern::Pattern(const std::string& text) {
   constexpr size_t kMaxBytes = 4096;
@@ -21,8 +42,9 @@ Pattern::Pattern(const std::string& text) {
           fmt::format("'{}' is read as a POSIX expression; write [0-9] for \\d", text));
     }
   }
+  refuse_costly_pattern(text);
   auto compiled = std::make_unique<regex_t>();
-  if (const int error = ::regcomp(compiled.get(), text.c_str(), REG_EXTENDED | REG_NOSUB)) {
+  if (const int error = ::regcomp(compiled.get(), text.c_str(), kPatternSyntax)) {
     std::array<char, 128> reason{};
     ::regerror(error, compiled.get(), reason.data(), reason.size());
     throw UsageError(fmt::format(

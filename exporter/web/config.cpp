@@ -76,14 +76,14 @@ RateLimit read_rate_limit(const Setting& rate_limit) {
 }  // namespace
 
 WebConfigFile::WebConfigFile(std::string path)
-    : path_(std::move(path)), config_(path_.empty() ? std::make_shared<WebConfig>() : load()) {
+    : path_(std::move(path)), config_(path_.empty() ? std::make_shared<WebConfig>() : load(read_user_file)) {
   if (!path_.empty() && !config_->tls && config_->users.empty()) {
     log::warn(path_ + " has neither tls_server_config nor basic_auth_users, so anyone may scrape");
   }
 }
 
-std::shared_ptr<const WebConfig> WebConfigFile::load() {
-  files_ = {};
+std::shared_ptr<const WebConfig> WebConfigFile::load(WatchedFiles::Reader reader) {
+  files_ = WatchedFiles(reader);
   const Setting::Section keys =
       Setting::parse(path_, files_.read(path_))
           .section({"tls_server_config", "http_server_config", "basic_auth_users", "rate_limit"});
@@ -101,7 +101,7 @@ std::shared_ptr<const WebConfig> WebConfigFile::current() {
   const std::lock_guard lock(mutex_);
   if (!files_.changed()) return config_;
   try {
-    auto next = load();
+    auto next = load(read_regular_file);
     // A file that is being rewritten may be cut short. That must not open the door.
     if (next->tls.has_value() != config_->tls.has_value() ||
         (next->tls && next->tls->is_laxer_than(*config_->tls)) ||

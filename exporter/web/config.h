@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/file.h"
 #include "web/passwords.h"
 #include "web/rate_limit.h"
 #include "web/setting.h"
@@ -23,7 +24,8 @@ struct WebConfig {
 // --web.config.file, in the format of Prometheus's exporter-toolkit.
 class WebConfigFile {
  public:
-  // An empty path means plain HTTP for all. Throws UsageError.
+  // An empty path means plain HTTP for all. Only this first reading may be of a pipe.
+  // Throws UsageError.
   explicit WebConfigFile(std::string path);
 
   // Follows changes to the file and to those it names. One that cannot be used is logged, and
@@ -31,11 +33,11 @@ class WebConfigFile {
   std::shared_ptr<const WebConfig> current();
 
  private:
-  std::shared_ptr<const WebConfig> load();
+  std::shared_ptr<const WebConfig> load(WatchedFiles::Reader reader);
 
   const std::string path_;
   std::mutex mutex_;
-  WatchedFiles files_;
+  WatchedFiles files_{read_regular_file};
   std::shared_ptr<const WebConfig> config_;
 };
 

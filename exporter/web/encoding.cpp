@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kPieceBytes = 32 << 10;
 
-bool stream_plain(const std::function<void(const Sink&)>& produce, const Sink& sink) {
+void stream_plain(const std::function<void(const Sink&)>& produce, const Sink& sink) {
   std::string piece;
   bool open = true;
   produce([&](std::string_view data) {
@@ -27,10 +27,10 @@ bool stream_plain(const std::function<void(const Sink&)>& produce, const Sink& s
     if (open) piece += data;
     return open;
   });
-  return open && (piece.empty() || sink(piece));
+  if (open && !piece.empty()) sink(piece);
 }
 
-bool stream_gzip(const std::function<void(const Sink&)>& produce, const Sink& sink) {
+void stream_gzip(const std::function<void(const Sink&)>& produce, const Sink& sink) {
   constexpr int kGzipWindow = MAX_WBITS + 16;
   z_stream zlib{};
   if (deflateInit2(&zlib, Z_BEST_SPEED, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
@@ -38,7 +38,7 @@ bool stream_gzip(const std::function<void(const Sink&)>& produce, const Sink& si
   }
   const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&zlib, deflateEnd);
   std::string output(kPieceBytes, '\0');
-  return stream_plain(
+  stream_plain(
       [&](const Sink& compressed) {
         const auto compress = [&](std::string_view data, int flush) {
           zlib.next_in = reinterpret_cast<const Bytef*>(data.data());
@@ -73,8 +73,8 @@ bool accepts_gzip(std::string_view accept_encoding) {
   return by_wildcard;
 }
 
-bool stream_body(const std::function<void(const Sink&)>& produce, bool gzip, const Sink& sink) {
-  return gzip ? stream_gzip(produce, sink) : stream_plain(produce, sink);
+void stream_body(const std::function<void(const Sink&)>& produce, bool gzip, const Sink& sink) {
+  gzip ? stream_gzip(produce, sink) : stream_plain(produce, sink);
 }
 
 }  // namespace pmuscope

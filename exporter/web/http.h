@@ -1,26 +1,46 @@
 #pragma once
 
-#include <httplib.h>
-
 #include <functional>
+#include <map>
+#include <stop_token>
+#include <string>
 #include <string_view>
-
-#include "web/connection.h"
 
 namespace pmuscope {
 
-using HttpHandler = std::function<void(const httplib::Request&, httplib::Response&)>;
+// Takes the next piece of a response. Returns false when the client has gone.
+using Sink = std::function<bool(std::string_view)>;
 
-// Answers requests until the connection ends. The handler sees only GET and HEAD without a body,
-// and may set "Connection: close".
-//
-// httplib parses and formats, but its own socket loop is not used: that bounds neither a request's
-// size nor its total time, and wakes every 10 ms for each idle connection.
-void serve_http(Connection& connection, const HttpHandler& handler);
+// A GET or HEAD request. Of a repeated parameter or header, the first counts.
+struct HttpRequest {
+  std::string path;
+  std::map<std::string, std::string> query;
+  std::map<std::string, std::string> headers;  // by name in lower case
 
-void reply_text(httplib::Response& response, int status, std::string_view text);
+  // Signalled when the server stops or closes the connection. Whatever waits must watch it.
+  std::stop_token stop;
 
-// A last response, for a client whose request is not parsed. Status is such as "400 Bad Request".
-void refuse(Connection& connection, std::string_view status, std::string_view text);
+  std::string header(const std::string& lower_case_name) const;  // empty if there is none
+};
+
+struct HttpResponse {
+  int status = 200;
+  std::string content_type;
+  std::string body;
+
+  // If set, it writes the body piece by piece, and `body` is not used.
+  std::function<void(const Sink&)> stream;
+  // Called once all of the stream was sent to a client that is still there.
+  std::function<void()> sent = [] {};
+
+  std::map<std::string, std::string> headers;
+  bool closes_connection = false;
+};
+
+// A request with the decoded path and query of a target such as "/a%20b?seconds=5".
+HttpRequest request_for(std::string_view target);
+
+// One line of plain text.
+HttpResponse text_response(int status, std::string_view text);
 
 }  // namespace pmuscope

@@ -79,7 +79,7 @@ std::optional<PasswordCheck::Verdict> PasswordCheck::recall(const std::string& u
 
 PasswordCheck::Verdict PasswordCheck::check(const PasswordHashes& users,
                                             std::string_view authorization,
-                                            const Connection& connection) {
+                                            const std::stop_token& stop) {
   const std::string credentials = basic_credentials(authorization);
   const size_t colon = credentials.find(':');
   if (colon == credentials.npos) return Verdict::kWrong;
@@ -97,7 +97,7 @@ PasswordCheck::Verdict PasswordCheck::check(const PasswordHashes& users,
   while (true) {
     if (const auto verdict = recall(user, digest)) return *verdict;
     const Time now = Clock::now();
-    if (connection.interrupted() || now >= deadline) return Verdict::kBusy;
+    if (stop.stop_requested() || now >= deadline) return Verdict::kBusy;
     if (now >= next_hash_) break;
     if (waiting_ == web_limits::kQueuedPasswords) return Verdict::kBusy;
     ++waiting_;

@@ -7,10 +7,11 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
-#include "web/connection.h"
+#include "base/duration.h"
 
 namespace pmuscope {
 
@@ -30,7 +31,7 @@ class PasswordCheck {
   PasswordCheck();
 
   Verdict check(const PasswordHashes& users, std::string_view authorization,
-                const Connection& connection);
+                const std::stop_token& stop);
 
  private:
   using Digest = std::array<unsigned char, 32>;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 #include <vector>
 
 #include "web/connection.h"
@@ -14,17 +16,24 @@ class ScrapeSlots {
  public:
   using Slot = std::shared_ptr<void>;  // given back with its last copy
 
-  // Waits for a slot, newest request first: the oldest are the likeliest to have been given up.
-  // Null if none came free in time.
-  Slot take(Connection& connection);
+  // Waits for a slot: first come, first served. Null if none came free in time. A full queue loses
+  // its oldest request, which is the likeliest to have been given up.
+  Slot take(Connection& connection, const std::stop_token& stop);
 
  private:
+  struct Holder {
+    Connection* connection;
+    bool interrupted = false;
+  };
+
+  void give_back(Connection* connection);
+  void wake_first();
   void interrupt_stalled();
 
   std::mutex mutex_;
-  std::condition_variable changed_;
-  std::vector<Connection*> holders_;
-  std::vector<Connection*> waiters_;
+  std::vector<Holder> holders_;
+  std::deque<std::condition_variable*> waiters_;  // each sleeps on its own, oldest first
+  size_t stalled_in_a_row_ = 0;
 };
 
 }  // namespace pmuscope

@@ -1,83 +1,112 @@
 #include "web/server.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <optional>
 
-#include "web/client_limits.h"
-#include "web/clients.h"
+#include "base/log.h"
+#include "base/text.h"
 #include "web/config.h"
-#include "web/listener.h"
-#include "web/pages.h"
+#include "web/encoding.h"
+#include "web/http_server.h"
+#include "web/scrape_slots.h"
 
 namespace pmuscope {
 
 struct WebServer::State {
   explicit State(const WebOptions& options)
-      : config_file(options.config_file), listener(listen_on(options.listen_address)) {}
+      : config_file(options.config_file), http(parse_listen_address(options.listen_address)) {}
 
-  void serve(Connection& connection) {
-    constexpr char kTlsHandshake = 22;
-    connection.allow(web_limits::kRequestTime);
-    char first = 0;
-    if (!connection.peek(first)) return;
+  // A connection keeps the TLS settings that it began with. All else is looked up for each request.
+  HttpServer::Service new_service() {
     const auto at_start = config_file.current();
-    if (at_start->tls.has_value() != (first == kTlsHandshake)) {
-      return refuse(connection, "400 Bad Request",
-                    at_start->tls ? "This port speaks HTTPS." : "This port speaks plain HTTP.");
-    }
-    if (at_start->tls && !connection.start_tls(at_start->tls->openssl())) return;
-    serve_http(connection, [&](const httplib::Request& request, httplib::Response& response) {
-      const auto config = config_file.current();
-      // A new handshake brings in new certificates and checks the client's against them.
-      if (config->tls && config != at_start) response.set_header("Connection", "close");
-      for (const auto& [name, value] : config->headers) response.set_header(name, value);
-      if (is_health_check(request) || admits(*config, connection, request, response)) {
-        pages->answer(connection, request, response);
-      }
-    });
+    return {.tls = at_start->tls ? &at_start->tls->openssl() : nullptr,
+            .answer = [this, at_start](const HttpRequest& request, Connection& connection) {
+              const auto config = config_file.current();
+              HttpResponse response = answer(*config, request, connection);
+              response.headers.insert(config->headers.begin(), config->headers.end());
+              // A new handshake brings in new certificates and checks the client's against them.
+              if (config->tls && config != at_start) response.closes_connection = true;
+              return response;
+            }};
   }
 
-  // If not, fills in the response.
-  bool admits(const WebConfig& config, const Connection& connection,
-              const httplib::Request& request, httplib::Response& response) {
+  HttpResponse answer(const WebConfig& config, const HttpRequest& request, Connection& connection) {
+    const auto route = std::ranges::find(routes, request.path, &Route::path);
+    if (route == routes.end() || !route->is_probe) {
+      if (auto refused = refusal(config, request)) return std::move(*refused);
+    }
+    if (route == routes.end()) return text_response(404, "Not found. The metrics are at /metrics.");
+
+    ScrapeSlots::Slot slot;
+    if (route->is_scrape) {
+      slot = slots.take(connection, request.stop);
+      if (!slot) return text_response(503, "Too many scrapes at once; try again.");
+    }
+    try {
+      HttpResponse response = route->answer(request, backend);
+      if (response.stream) encode(response, request, std::move(slot));
+      return response;
+    } catch (const std::exception& error) {
+      log::error(fmt::format("a request for {} failed: {}", route->path, error.what()));
+      return text_response(500, printable(error.what()));
+    }
+  }
+
+  // Nothing if the password and the rate limit let the request through.
+  std::optional<HttpResponse> refusal(const WebConfig& config, const HttpRequest& request) {
     using Verdict = PasswordCheck::Verdict;
     const Verdict verdict =
         config.users.empty()
             ? Verdict::kRight
-            : passwords.check(config.users, request.get_header_value("Authorization"), connection);
+            : passwords.check(config.users, request.header("authorization"), request.stop);
     if (verdict == Verdict::kWrong) {
-      response.set_header("WWW-Authenticate", "Basic realm=\"pmuscope\"");
-      reply_text(response, 401, "A user name and password are needed.");
-    } else if (verdict == Verdict::kBusy) {
-      reply_text(response, 429, "Too many passwords to check; try again.");
-    } else if (!requests.take(config.rate_limit)) {
-      reply_text(response, 429, "Over the rate limit; try again.");
-    } else {
-      return true;
+      HttpResponse response = text_response(401, "A user name and password are needed.");
+      response.headers["WWW-Authenticate"] = "Basic realm=\"pmuscope\"";
+      return response;
     }
-    return false;
+    if (verdict == Verdict::kBusy) {
+      return text_response(429, "Too many passwords to check; try again.");
+    }
+    if (!requests.take(config.rate_limit)) {
+      return text_response(429, "Over the rate limit; try again.");
+    }
+    return std::nullopt;
+  }
+
+  // Makes the stream come in even pieces, compressed if it may be, and hold the slot while it lasts.
+  static void encode(HttpResponse& response, const HttpRequest& request, ScrapeSlots::Slot slot) {
+    const bool gzip = accepts_gzip(request.header("accept-encoding"));
+    response.headers["Vary"] = "Accept-Encoding";
+    if (gzip) response.headers["Content-Encoding"] = "gzip";
+    response.stream = [slot = std::move(slot), gzip, produce = std::move(response.stream)](
+                          const Sink& sink) { stream_body(produce, gzip, sink); };
   }
 
   WebConfigFile config_file;
-  Fd listener;
   PasswordCheck passwords;
   TokenBucket requests;
-  std::optional<Pages> pages;
-  std::optional<Clients> clients;  // last, so that its threads end before the rest goes
+  ScrapeSlots slots;
+  Backend backend;
+  std::span<const Route> routes;
+  HttpServer http;  // last, so that its threads end before the rest goes
 };
+
+void validate_listen_address(const std::string& address) { parse_listen_address(address); }
 
 WebServer::WebServer(const WebOptions& options) : state_(std::make_unique<State>(options)) {}
 
 WebServer::~WebServer() = default;
 
 std::string WebServer::url() const {
-  return (state_->config_file.current()->tls ? "https://" : "http://") +
-         bound_address(state_->listener);
+  return (state_->config_file.current()->tls ? "https://" : "http://") + state_->http.address();
 }
 
-void WebServer::start(Routes routes) {
-  state_->pages.emplace(std::move(routes));
-  state_->clients.emplace(state_->listener,
-                          [state = state_.get()](Connection& client) { state->serve(client); });
+void WebServer::start(Backend backend, std::span<const Route> routes) {
+  state_->backend = std::move(backend);
+  state_->routes = routes;
+  state_->http.start([state = state_.get()] { return state->new_service(); });
 }
 
 }  // namespace pmuscope

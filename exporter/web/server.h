@@ -1,35 +1,22 @@
 #pragma once
 
-#include <functional>
 #include <memory>
+#include <span>
 #include <string>
-#include <string_view>
+
+#include "web/routes.h"
 
 namespace pmuscope {
-
-// Takes the next piece of a response. Returns false when the client has gone.
-using Sink = std::function<bool(std::string_view)>;
 
 struct WebOptions {
   std::string listen_address = ":19468";
   std::string config_file;  // exporter-toolkit's format; empty for plain HTTP
 };
 
-struct Exposition {
-  std::function<void(const Sink&)> write;
-  std::function<void()> sent = [] {};  // called if all was sent to a client that is still there
-};
-
-struct Routes {
-  // Collects. An exception becomes a 500 response.
-  std::function<Exposition()> metrics;
-  std::function<bool()> healthy;
-  std::string version;
-};
-
 // Throws UsageError unless the text is [HOST]:PORT.
 void validate_listen_address(const std::string& address);
 
+// Serves the routes to the clients that the web config admits.
 class WebServer {
  public:
   // Reads the config file and binds, but starts no thread.
@@ -40,7 +27,7 @@ class WebServer {
   // Where it listens, with the real port if 0 was asked for: "http://127.0.0.1:19468".
   std::string url() const;
 
-  void start(Routes routes);
+  void start(Backend backend, std::span<const Route> routes = all_routes());
 
  private:
   struct State;

@@ -18,7 +18,7 @@ constexpr size_t kMaxWebFileBytes = 1 << 20;
 
 std::optional<std::string> content_of(const std::string& path) {
   try {
-    return read_user_file(path, kMaxWebFileBytes);
+    return read_regular_file(path, kMaxWebFileBytes);
   } catch (const UsageError&) {
     return std::nullopt;
   }
@@ -99,7 +99,7 @@ const Setting* find_setting(const Setting::Section& section, const std::string& 
 
 std::string WatchedFiles::read(const std::string& path) {
   std::optional<std::string>& content = contents_[path];
-  content = read_user_file(path, kMaxWebFileBytes);
+  content = reader_(path, kMaxWebFileBytes);
   return *content;
 }
 

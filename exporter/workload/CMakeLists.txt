@@ -1,6 +1,8 @@
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(OpenSSL REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pmuscope_module(workload pmuscope_base pmuscope_model)
 target_link_libraries(pmuscope_workload PRIVATE
-  PkgConfig::HTTPLIB OpenSSL::SSL nlohmann_json::nlohmann_json)
+  Boost::headers OpenSSL::SSL nlohmann_json::nlohmann_json)
+# Beast is slow to compile, so a change to another file must not compile it again.
+set_source_files_properties(api_client.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

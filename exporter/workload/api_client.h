@@ -2,13 +2,12 @@
 
 #include <functional>
 #include <map>
-#include <mutex>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "base/duration.h"
 #include "base/error.h"
-#include "base/fd.h"
 
 namespace pmuscope {
 
@@ -29,29 +28,21 @@ class ApiRefusal : public Error {
 
 // Makes requests of the Kubernetes API server, one at a time, each on a new TLS connection with
 // the token and CA that are on disk at that moment.
-//
-// httplib speaks HTTP here but does not own the socket: its own client cannot be stopped while it
-// connects, and has other rules than OpenSSL for matching a certificate to a host.
 class ApiClient {
  public:
   using Query = std::multimap<std::string, std::string>;
 
-  explicit ApiClient(ApiServer server) : server_(std::move(server)) {}
+  // Once `stop` is signalled, the request in progress and all later ones fail.
+  explicit ApiClient(ApiServer server, std::stop_token stop = {})
+      : server_(std::move(server)), stop_(std::move(stop)) {}
 
   // Passes on the body as it arrives. Throws Error, also after `silence` without a byte.
   void get(const std::string& path, const Query& query, Duration silence,
-           const std::function<void(std::string_view)>& receive);
-
-  // Makes the request in progress fail. Any thread may call it.
-  void interrupt();
+           const std::function<void(std::string_view)>& receive) const;
 
  private:
-  void connect();
-  void replace_socket(Fd socket);
-
   const ApiServer server_;
-  std::mutex mutex_;  // held to change socket_, and by other threads to use it
-  Fd socket_;
+  const std::stop_token stop_;
 };
 
 }  // namespace pmuscope

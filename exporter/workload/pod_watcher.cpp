@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <csignal>
+#include <condition_variable>
+#include <mutex>
 
 #include "base/log.h"
 
@@ -32,26 +33,24 @@ bool rejects_version(int status) { return status == 410 || status == 504; }
 
 PodWatcher::PodWatcher(const ApiServer& server, const std::string& node_name, PodReader reader,
                        PodTable& table)
-    : client_(server),
+    : client_(server, stop_.get_token()),
       address_(fmt::format("{} port {}", server.host, server.port)),
       selector_("spec.nodeName=" + node_name),
       reader_(std::move(reader)),
       table_(table),
-      backoff_(std::random_device()()) {
-  std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes without MSG_NOSIGNAL
-  thread_ = std::async(std::launch::async, [this] { run(); });
-}
+      backoff_(std::random_device()()),
+      thread_([this] { run(); }) {}
 
 PodWatcher::~PodWatcher() {
-  stop_.set_value();
-  // Repeated, because an interruption just before a connection is made has no effect.
-  do {
-    client_.interrupt();
-  } while (thread_.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready);
+  stop_.request_stop();
+  thread_.join();
 }
 
 bool PodWatcher::stopped_within(Duration time) const {
-  return stopped_.wait_for(time) == std::future_status::ready;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  return std::condition_variable_any().wait_for(lock, stop_.get_token(), time,
+                                                [this] { return stop_.stop_requested(); });
 }
 
 void PodWatcher::run() {
@@ -145,7 +144,7 @@ void PodWatcher::note_progress() {
 }
 
 void PodWatcher::note_failure(const std::string& cause) {
-  if (stopped_within({}) || cause == last_failure_) return;
+  if (stop_.stop_requested() || cause == last_failure_) return;
   last_failure_ = cause;
   log::warn(fmt::format("new pods go unnamed until the API server at {} can be watched: {}",
                         address_, cause));

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <future>
+#include <stop_token>
 #include <string>
+#include <thread>
 
 #include "workload/api_client.h"
 #include "workload/backoff.h"
@@ -28,7 +29,8 @@ class PodWatcher {
   void note_failure(const std::string& cause);
   bool stopped_within(Duration time) const;
 
-  ApiClient client_;
+  std::stop_source stop_;
+  const ApiClient client_;
   const std::string address_;
   const std::string selector_;
   const PodReader reader_;
@@ -39,9 +41,7 @@ class PodWatcher {
   bool cache_will_do_ = true;     // whether a list may come from the server's cache
   std::string last_failure_;
 
-  std::promise<void> stop_;
-  const std::future<void> stopped_ = stop_.get_future();
-  std::future<void> thread_;
+  std::thread thread_;
 };
 
 }  // namespace pmuscope
