@@ -6,6 +6,7 @@
 #include <netinet/tcp.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -25,6 +26,7 @@
 #include <set>
 #include <sstream>
 #include <thread>
+#include <vector>
 
 #include "base/error.h"
 #include "base/log.h"
@@ -246,12 +248,13 @@ class Session : public Connection, public std::enable_shared_from_this<Session> 
     error_code ignored;
     tcp_.socket().shutdown(tcp::socket::shutdown_send, ignored);
     tcp_.expires_after(web_limits::kLingerTime);
-    drain();
+    drain_until(Clock::now() + web_limits::kLingerTime);
   }
 
-  void drain() {
-    tcp_.async_read_some(asio::buffer(piece_), after_client([this](error_code error, size_t) {
-                           if (!error) drain();
+  // The stream's own limit ends only a read that has to wait.
+  void drain_until(Time end) {
+    tcp_.async_read_some(asio::buffer(piece_), after_client([this, end](error_code error, size_t) {
+                           if (!error && Clock::now() < end) drain_until(end);
                          }));
   }
 

@@ -39,6 +39,11 @@ ScrapeSlots::Slot ScrapeSlots::take(Connection& connection, const std::stop_toke
   return {&connection, [this](Connection* holder) { give_back(holder); }};
 }
 
+size_t ScrapeSlots::waiting() {
+  const std::lock_guard lock(mutex_);
+  return waiters_.size();
+}
+
 void ScrapeSlots::give_back(Connection* connection) {
   const std::lock_guard lock(mutex_);
   const auto holder = std::ranges::find(holders_, connection, &Holder::connection);

@@ -20,6 +20,8 @@ class ScrapeSlots {
   // its oldest request, which is the likeliest to have been given up.
   Slot take(Connection& connection, const std::stop_token& stop);
 
+  size_t waiting();
+
  private:
   struct Holder {
     Connection* connection;

@@ -89,6 +89,13 @@ def test_a_bad_file_is_refused_with_its_line(tmp_path, text, line, words):
     assert f"{file}:{line}: " in message and words in message
 
 
+@pytest.mark.parametrize("flag", ["--config.file", "--web.config.file"])
+def test_a_mebibyte_of_commas_is_refused(tmp_path, flag):
+    file = tmp_path / "config.yaml"
+    file.write_text("[" + "," * ((1 << 20) - 2) + "]")
+    assert f"{file}:1: over the limit of" in usage_error(f"{flag}={file}")
+
+
 def test_a_file_over_the_limit_or_missing_is_refused(tmp_path):
     file = tmp_path / "config.yaml"
     assert str(file) in usage_error(f"--config.file={file}")
@@ -107,6 +114,8 @@ def test_a_file_over_the_limit_or_missing_is_refused(tmp_path):
         ("--overhead.budget=nan", "or off"),
         ("--cgroup.max=-1", "whole number"),
         ("--cgroup.include=(", "regular expression"),
+        ("--cgroup.include=((a{1,255}){1,255}){1,255}", "more than 64 MiB"),
+        ("--cgroup.exclude=((a{1,255}){1,255}){1,255}", "more than 64 MiB"),
         ("--cpus.exclude=3-1", "like 0-3,8"),
         ("--path.cgroupfs=/tmp", "mounted"),
         ("--web.listen-address=nowhere", "PORT"),

@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import http.client
+import os
 import select
 import socket
 import subprocess
@@ -10,8 +11,8 @@ import sys
 
 import pytest
 
-from support.host.processes import wait_for
-from support.product.exporter import PMUSCOPE, exporter, total
+from support.host.processes import free_port, running, wait_for
+from support.product.exporter import PMUSCOPE, Exporter, exporter, total
 
 SCRAPE = b"GET /metrics HTTP/1.1\r\nHost: test\r\n\r\n"
 CPU = "pmuscope_node_cpu_seconds_total"
@@ -19,8 +20,8 @@ CPU = "pmuscope_node_cpu_seconds_total"
 
 @pytest.fixture(scope="module")
 def served():
-    with exporter() as running:
-        yield running
+    with exporter() as serving:
+        yield serving
 
 
 def connect(served, sending=b""):
@@ -102,6 +103,26 @@ def test_connections_are_limited_and_the_stalest_goes(served):
         assert sum(map(closed_by_server, clients)) >= 300 - 256
         assert not closed_by_server(clients[-1])
     wait_for(lambda: served.descriptors() <= before, "the descriptors to be given back")
+
+
+def test_serves_and_stops_when_standard_error_is_a_full_pipe(tmp_path):
+    log = tmp_path / "log"
+    os.mkfifo(log)
+    address = f"127.0.0.1:{free_port()}"
+    config = tmp_path / "web.yml"
+    config.write_text("{}")
+    flags = [f"--web.listen-address={address}", f"--web.config.file={config}", "--log.level=debug"]
+    with open(os.open(log, os.O_RDWR | os.O_NONBLOCK), "wb", buffering=0) as unread:
+        while unread.write(b"x" * 4096):
+            pass
+        with running([PMUSCOPE, *flags], log) as process:
+            served = Exporter(process, f"http://{address}", log)
+            wait_for(served.scrape, "the exporter to serve")
+            config.write_text("broken: on purpose, so that a request logs an error")
+            assert served.fetch("/-/healthy") == b"OK\n"
+            assert total(served.scrape(), CPU) > 0
+            process.terminate()
+            assert process.wait(30) == 0
 
 
 def test_200_stalled_connections_block_nobody_and_are_dropped():

@@ -1,5 +1,6 @@
 """--web.config.file, with a real Prometheus as the client."""
 
+import os
 import socket
 import ssl
 import subprocess
@@ -127,6 +128,17 @@ def test_certificate_rotates_as_in_a_kubernetes_secret(pki):
         (mount / "server.key").write_text("broken")
         assert presented(served.address) == second
         assert "web.yml:3: key_file: cannot read a private key" in served.log.read_text()
+
+
+def test_serves_and_stops_when_the_config_becomes_a_fifo(tmp_path):
+    with serving(tmp_path, "web.yml", "http_server_config: {http2: false}") as served:
+        (tmp_path / "web.yml").unlink()
+        os.mkfifo(tmp_path / "web.yml")
+        assert served.fetch("/-/healthy") == b"OK\n"
+        assert served.scrape()
+        assert served.log.read_text().count("web.yml is not a regular file") == 1
+        served.process.terminate()
+        assert served.process.wait(30) == 0
 
 
 def test_broken_config_stops_the_start(pki):

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include "base/cpu_list.h"
 #include "base/duration.h"
@@ -53,6 +54,16 @@ TEST(Text, PrintableHoldsNoControlCharacter) {
 
 TEST(Text, NearestIgnoresCase) {
   EXPECT_EQ(nearest("PAGE-FALTS", {"cycles", "page-faults"}), "page-faults");
+}
+
+TEST(File, WhatIsReadWhileServingNeverWaitsForAWriter) {
+  const test::TempDir dir;
+  const std::string fifo = dir.path() + "/fifo";
+  ASSERT_EQ(::mkfifo(fifo.c_str(), 0600), 0);
+  EXPECT_EQ(read_kernel_file(fifo), "");
+  EXPECT_THAT([&] { read_regular_file(fifo, 100); },
+              testing::ThrowsMessage<UsageError>(testing::HasSubstr("not a regular file")));
+  EXPECT_EQ(read_regular_file(dir.write("file", "text"), 100), "text");
 }
 
 TEST(File, RefusesAnEndlessFile) { EXPECT_THROW(read_user_file("/dev/zero", 1 << 20), UsageError); }

@@ -1,6 +1,7 @@
 #include <crypt.h>
 #include <gmock/gmock.h>
 #include <poll.h>
+#include <sys/stat.h>
 
 #include <filesystem>
 
@@ -33,7 +34,7 @@ class WebConfigTest : public testing::Test {
   }
 
   std::string configure(const std::string& yaml) { return dir.write("web.yml", yaml); }
-  void serve(const std::string& yaml) { served.emplace(routes_serving("up 1\n"), configure(yaml)); }
+  void serve(const std::string& yaml) { served.emplace(backend_serving("up 1\n"), configure(yaml)); }
 
   std::unique_ptr<httplib::SSLClient> https(const Certificate* own = nullptr) {
     auto client = std::make_unique<httplib::SSLClient>(
@@ -105,6 +106,7 @@ TEST_F(WebConfigTest, RefusesByFileLineAndKey) {
            {",", ":1: more follows"},
            {"a: [\n", ":2: not valid YAML"},
            {"a: " + std::string(5000, '['), ":1: nested too deeply"},
+           {'[' + std::string((1 << 20) - 2, ',') + ']', ":1: over the limit of 120000 punctuation"},
            {std::string(2 << 20, '#'), ": larger than the limit"}}) {
     const WebOptions options{.listen_address = "127.0.0.1:0", .config_file = configure(yaml)};
     EXPECT_THAT([&] { WebServer{options}; },
@@ -272,6 +274,32 @@ TEST_F(WebConfigTest, AFileCutShortKeepsEachCheckOfClients) {
     EXPECT_EQ(scrape_with(&unlisted), 0) << laxer;
     EXPECT_EQ(scrape_with(&forged), 0) << laxer;
   }
+}
+
+TEST_F(WebConfigTest, AFileThatBecomesAFifoKeepsTheLastGoodConfig) {
+  const Certificate own("client", "", &authority);
+  dir.write("clients.crt", authority.pem());
+  serve(tls + "  client_ca_file: clients.crt\n  client_auth_type: RequireAndVerifyClientCert");
+  for (const char* name : {"web.yml", "tls.crt", "tls.key", "clients.crt"}) {
+    const std::string path = dir.path() + "/" + name;
+    std::filesystem::rename(path, path + ".kept");
+    ASSERT_EQ(::mkfifo(path.c_str(), 0600), 0);
+    EXPECT_EQ(scrape_with(&own), 200) << name;
+    EXPECT_EQ(scrape_with(nullptr), 0) << name;
+    std::filesystem::rename(path + ".kept", path);
+    EXPECT_EQ(scrape_with(&own), 200) << name;
+  }
+}
+
+TEST_F(WebConfigTest, MayComeFromAPipeAtTheStart) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  const Fd reader(ends[0]);
+  const std::string yaml = users + user_line("ann", "a");
+  ASSERT_EQ(::write(Fd(ends[1]).get(), yaml.data(), yaml.size()), std::ssize(yaml));
+  served.emplace(backend_serving("up 1\n"), "/dev/fd/" + std::to_string(reader.get()));
+  EXPECT_EQ(scrape_as("ann", "a"), 200);
+  EXPECT_EQ(scrape_as("eve", "e"), 401);
 }
 
 TEST_F(WebConfigTest, BrokenChangeNeverOpensTheDoor) {

@@ -4,6 +4,7 @@
 #include <httplib.h>
 
 #include <array>
+#include <csignal>
 #include <string>
 
 #include "base/fd.h"
@@ -11,7 +12,7 @@
 
 namespace pmuscope::test {
 
-inline Routes routes_serving(const std::string& body) {
+inline Backend backend_serving(const std::string& body) {
   return {.metrics = [body] { return Exposition{[body](const Sink& sink) { sink(body); }}; },
           .healthy = [] { return true; },
           .version = "1.2.3"};
@@ -19,10 +20,12 @@ inline Routes routes_serving(const std::string& body) {
 
 // A started server on a free port of loopback.
 struct Served {
-  explicit Served(Routes routes, const std::string& config_file = "")
+  explicit Served(Backend backend, const std::string& config_file = "",
+ std::span<const Route> routes = all_routes())
       : server({.listen_address = "127.0.0.1:0", .config_file = config_file}),
         port(std::stoi(server.url().substr(server.url().rfind(':') + 1))) {
-    server.start(std::move(routes));
+    std::signal(SIGPIPE, SIG_IGN);  // httplib's client writes without MSG_NOSIGNAL
+    server.start(std::move(backend), routes);
   }
 
   httplib::Client client() const {

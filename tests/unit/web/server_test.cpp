@@ -7,6 +7,7 @@
 #include <atomic>
 #include <filesystem>
 #include <future>
+#include <latch>
 #include <random>
 
 #include "base/error.h"
@@ -41,7 +42,7 @@ TEST(ListenAddress, IsHostAndPort) {
 }
 
 TEST(WebServer, TakenPortIsAnError) {
-  const Served first(routes_serving(""));
+  const Served first(backend_serving(""));
   EXPECT_THAT([&] { WebServer({.listen_address = "127.0.0.1:" + std::to_string(first.port)}); },
               testing::ThrowsMessage<Error>(HasSubstr("already in use; stop the program")));
 }
@@ -76,9 +77,9 @@ TEST(WebServer, MakesNoThreadBeforeStart) {
 
 TEST(WebServer, AnswersEachPath) {
   std::atomic<bool> healthy = true;
-  Routes routes = routes_serving("up 1\n");
-  routes.healthy = [&] { return healthy.load(); };
-  const Served served(routes);
+  Backend backend = backend_serving("up 1\n");
+  backend.healthy = [&] { return healthy.load(); };
+  const Served served(backend);
   auto client = served.client();
   client.set_keep_alive(true);
   const auto metrics = client.Get("/metrics?x=1", {{"Range", "bytes=0-" + std::string(8000, '9')}});
@@ -97,7 +98,7 @@ TEST(WebServer, AnswersEachPath) {
 
 TEST(WebServer, CompressesWithGzipAlone) {
   const std::string body = random_text(300'000);
-  const Served served(routes_serving(body));
+  const Served served(backend_serving(body));
   for (const auto& [offer, used] :
        {std::pair{"br, gzip", "gzip"}, {"br", ""}, {"gzip;q=0", ""}, {"identity", ""}}) {
     const auto result = served.client().Get("/metrics", {{"Accept-Encoding", offer}});
@@ -112,21 +113,21 @@ TEST(WebServer, CompressesWithGzipAlone) {
 }
 
 TEST(WebServer, FailedScrapeIsNeverASuccess) {
-  Routes routes = routes_serving("");
-  routes.metrics = []() -> Exposition { throw Error("no maps"); };
-  EXPECT_THAT(Served(routes).exchange("GET /metrics HTTP/1.0\r\n\r\n"),
+  Backend backend = backend_serving("");
+  backend.metrics = []() -> Exposition { throw Error("no maps"); };
+  EXPECT_THAT(Served(backend).exchange("GET /metrics HTTP/1.0\r\n\r\n"),
               testing::AllOf(StartsWith("HTTP/1.1 500"), EndsWith("no maps\n")));
-  routes.metrics = [] {
+  backend.metrics = [] {
     return Exposition{[](const Sink& sink) {
       sink(random_text(100'000));
       throw Error("half way");
     }};
   };
-  EXPECT_EQ(status_of(Served(routes).client().Get("/metrics")), 0);
+  EXPECT_EQ(status_of(Served(backend).client().Get("/metrics")), 0);
 }
 
 TEST(WebServer, SpeaksOldAndPipelinedHttp) {
-  const Served served(routes_serving("up 1\n"));
+  const Served served(backend_serving("up 1\n"));
   EXPECT_THAT(served.exchange("GET /metrics HTTP/1.0\r\n\r\n"), EndsWith("\r\n\r\nup 1\n"));
   EXPECT_THAT(
       served.exchange("GET /metrics HTTP/1.1\r\n\r\nGET /x HTTP/1.1\r\nConnection: close\r\n\r\n"),
@@ -134,7 +135,7 @@ TEST(WebServer, SpeaksOldAndPipelinedHttp) {
 }
 
 TEST(WebServer, RefusesAndClosesOnBadRequests) {
-  const Served served(routes_serving("up 1\n"));
+  const Served served(backend_serving("up 1\n"));
   const std::string get = "GET /metrics HTTP/1.1\r\n";
   std::string many_headers = get;
   while (many_headers.size() < 2 * web_limits::kHeadBytes) many_headers += "A: b\r\n";
@@ -142,6 +143,8 @@ TEST(WebServer, RefusesAndClosesOnBadRequests) {
            {many_headers, "431"},
            {"GET /" + std::string(100'000, 'a'), "431"},
            {"GET /" + std::string(9'000, 'a') + " HTTP/1.1\r\n\r\n", "414"},
+           {get + "A: " + std::string(9'000, 'a') + "\r\n\r\n", "400"},
+           {get + "Content-Length: 1\r\nContent-Length: 0\r\n\r\n", "400"},
            {get + "Content-Length: 25\r\n\r\n" + get + "\r\n", "413"},
            {get + "Transfer-Encoding: chunked\r\n\r\n", "413"},
            {"POST /metrics HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n", "405"},
@@ -155,7 +158,7 @@ TEST(WebServer, RefusesAndClosesOnBadRequests) {
 
 TEST(WebServer, ConcurrentScrapesAreAllWhole) {
   const std::string body = random_text(50'000);
-  const Served served(routes_serving(body));
+  const Served served(backend_serving(body));
   std::vector<std::future<bool>> scrapes(3 * web_limits::kScrapes);
   for (auto& scrape : scrapes) {
     scrape = std::async(std::launch::async, [&] {
@@ -166,16 +169,89 @@ TEST(WebServer, ConcurrentScrapesAreAllWhole) {
   for (auto& scrape : scrapes) EXPECT_TRUE(scrape.get());
 }
 
+TEST(WebServer, TwentyScrapersBackToBackAllGetTheirTurns) {
+  constexpr int kScrapers = 20;
+  constexpr int kTurns = 10;
+  Backend backend = backend_serving("");
+  backend.metrics = [] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));  // so that there is always a queue
+    return Exposition{[](const Sink& sink) { sink("up 1\n"); }};
+  };
+  const Served served(backend);
+  std::atomic<int> satisfied = 0;
+  std::atomic<int> failures = 0;
+  std::vector<std::future<void>> scrapers(kScrapers);
+  for (auto& scraper : scrapers) {
+    scraper = std::async(std::launch::async, [&] {
+      auto client = served.client();
+      client.set_keep_alive(true);
+      for (int turn = 1; satisfied < kScrapers; ++turn) {
+        if (status_of(client.Get("/metrics")) != 200) ++failures;
+        if (turn == kTurns) ++satisfied;
+      }
+    });
+  }
+  scrapers.clear();
+  EXPECT_EQ(failures, 0);
+}
+
+TEST(WebServer, OnlyAScrapeThatReachedItsClientCountsAsSent) {
+  std::atomic<int> sent = 0;
+  std::promise<void> client_gone;
+  std::promise<void> written;
+  Backend backend = backend_serving("");
+  backend.metrics = [&, gone = client_gone.get_future().share(), first = true]() mutable {
+    gone.wait();
+    const auto note_end = [&, tell = std::exchange(first, false)](void*) {
+      if (tell) written.set_value();
+    };
+    return Exposition{[end = std::shared_ptr<void>(nullptr, note_end)](const Sink& sink) { sink("up 1\n"); },
+                      [&] { ++sent; }};
+  };
+  const Served served(backend);
+  served.send("GET /metrics HTTP/1.1\r\n\r\n");
+  client_gone.set_value();
+  written.get_future().wait();
+  EXPECT_EQ(status_of(served.client().Head("/metrics")), 200);
+  EXPECT_EQ(sent, 0);
+  EXPECT_EQ(status_of(served.client().Get("/metrics")), 200);
+  EXPECT_EQ(sent, 1);
+}
+
+TEST(WebServer, ARouteGetsItsQueryAndMayBlockUntilTheServerStops) {
+  const Route routes[] = {
+      {"/echo",
+       [](const HttpRequest& request, const Backend&) {
+         return text_response(200, request.query.at("a b") + request.header("x-more"));
+       }},
+      {"/wait", [](const HttpRequest& request, const Backend& backend) {
+         std::promise<void> stopped;
+         const std::stop_callback on_stop(request.stop, [&] { stopped.set_value(); });
+         backend.healthy();
+         stopped.get_future().wait();
+         return text_response(200, "too late");
+       }}};
+  constexpr int kWaiting = 2 * web_limits::kScrapes;
+  std::latch all_waiting(kWaiting);
+  std::vector<Fd> waiting(kWaiting);  // outlive the server, which must stop all the same
+  const Served served({.healthy = [&] { return all_waiting.count_down(), true; }}, "", routes);
+  for (Fd& client : waiting) client = served.send("GET /wait HTTP/1.1\r\n\r\n");
+  all_waiting.wait();
+  EXPECT_THAT(served.exchange("GET /%65cho?a+b=1%26+%zz&a+b=2 HTTP/1.0\r\nX-More: !\r\n\r\n"),
+              EndsWith("\r\n\r\n1& %zz!\n"));
+  EXPECT_THAT(served.exchange("GET /echo HTTP/1.0\r\n\r\n"), StartsWith("HTTP/1.1 500"));
+}
+
 TEST(WebServer, StalledClientsBlockNobodyAndHoldFewSnapshots) {
   const auto snapshot = std::make_shared<const std::string>(random_text(2 << 20));
   std::atomic<bool> too_many = false;
-  Routes routes = routes_serving("");
-  routes.metrics = [&] {
+  Backend backend = backend_serving("");
+  backend.metrics = [&] {
     if (snapshot.use_count() > static_cast<long>(2 * web_limits::kScrapes)) too_many = true;
     return Exposition{[snapshot](const Sink& sink) { sink(*snapshot); }};
   };
   std::vector<Fd> stalled;  // outlive the server, which must stop all the same
-  const Served served(routes);
+  const Served served(backend);
   for (size_t i = 0; i < web_limits::kConnections / 2; ++i) {
     for (const char* sent : {"", "GET /metr", "GET /metrics HTTP/1.1\r\n\r\n"}) {
       stalled.push_back(served.send(sent));

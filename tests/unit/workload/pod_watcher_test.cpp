@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -168,6 +169,21 @@ TEST_F(PodWatcherTest, SendsNothingToAnUntrustedServer) {
   }
   account.write("ca.crt", "");
   EXPECT_THAT(failure_of_get(api), HasSubstr("ca.crt holds no certificate"));
+}
+
+TEST_F(PodWatcherTest, AFifoInTheServiceAccountIsRefusedAtOnce) {
+  for (const std::string name : {"ca.crt", "token"}) {
+    const std::string path = account.path() + "/" + name;
+    std::filesystem::remove(path);
+    ASSERT_EQ(::mkfifo(path.c_str(), 0600), 0);
+    EXPECT_THAT(failure_of_get(api), HasSubstr(name + " is not a regular file"));
+  }
+}
+
+TEST_F(PodWatcherTest, ASilentServerIsGivenUp) {
+  const ApiClient client({"127.0.0.1", std::to_string(api.port()), account.path()});
+  EXPECT_THAT([&] { client.get("/api/v1/pods", {}, 100ms, [](std::string_view) {}); },
+              testing::ThrowsMessage<Error>(HasSubstr("fell silent")));
 }
 
 TEST_F(PodWatcherTest, RefusalNamesCauseAndRemedy) {

@@ -1,0 +1,37 @@
+#include "web/routes.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+namespace pmuscope::test {
+namespace {
+
+// What the table answers to a target, with no server.
+HttpResponse ask(std::string_view target, const Backend& backend) {
+  const HttpRequest request = request_for(target);
+  const auto route = std::ranges::find(all_routes(), request.path, &Route::path);
+  return route == all_routes().end() ? text_response(404, "") : route->answer(request, backend);
+}
+
+TEST(Routes, EachPathIsListedOnceAndOnlyHealthChecksGoWithoutAPassword) {
+  for (const Route& route : all_routes()) {
+    EXPECT_EQ(std::ranges::count(all_routes(), route.path, &Route::path), 1) << route.path;
+    EXPECT_EQ(route.is_probe, route.path == "/-/healthy" || route.path == "/-/ready") << route.path;
+  }
+}
+
+TEST(Routes, TheLandingPageHasRelativeLinks) {
+  const std::string page = ask("/", {.version = "1.2.3"}).body;
+  for (const char* part : {"1.2.3", "href=\"metrics\"", "href=\"-/healthy\"", "href=\"-/ready\""}) {
+    EXPECT_THAT(page, testing::HasSubstr(part));
+  }
+}
+
+TEST(Routes, HealthFollowsTheBackend) {
+  EXPECT_EQ(ask("/-/healthy", {.healthy = [] { return true; }}).status, 200);
+  EXPECT_EQ(ask("/-/healthy", {.healthy = [] { return false; }}).status, 503);
+}
+
+}  // namespace
+}  // namespace pmuscope::test
