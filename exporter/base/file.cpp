@@ -49,7 +49,8 @@ std::string read_or_refuse(const Fd& fd, const std::string& path, size_t max_byt
 std::optional<std::string> read_kernel_file(const std::string& path) {
   constexpr size_t kMaxBytes = 64 << 20;
   std::string text;
-  if (read_into(Fd(::open(path.c_str(), kWithoutWaiting)), kMaxBytes, text) != 0) return std::nullopt;
+  if (read_into(Fd(::open(path.c_str(), kWithoutWaiting)), kMaxBytes, text) != 0)
+    return std::nullopt;
   text.erase(text.find_last_not_of(" \t\n") + 1);
   return text;
 }

@@ -27,7 +27,8 @@ void limit_punctuation(const std::string& yaml) {
     if (c == '\n') ++mark.line;
     if (kIndicators.find(c) != kIndicators.npos && ++count > kMaxYamlPunctuation) {
       throw ExcessYaml(mark, fmt::format("over the limit of {} punctuation marks; check that it is "
-                                         "the right file", kMaxYamlPunctuation));
+                                         "the right file",
+                                         kMaxYamlPunctuation));
     }
   }
 }

@@ -16,7 +16,7 @@ constexpr size_t kQueuedScrapes = 192;
 constexpr size_t kQueuedPasswords = 16;
 static_assert(kScrapes + kQueuedScrapes + kQueuedPasswords < kConnections - 32);
 
-constexpr std::chrono::seconds kRequestTime{10};  // for the TLS handshake and the request's head
+constexpr std::chrono::seconds kRequestTime{10};   // for the TLS handshake and the request's head
 constexpr std::chrono::seconds kResponseTime{60};  // from its first byte
 constexpr std::chrono::seconds kLingerTime{1};  // for the client to close after the last response
 constexpr std::chrono::seconds kIdleTime{300};  // Prometheus keeps a connection this long

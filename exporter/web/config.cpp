@@ -76,7 +76,8 @@ RateLimit read_rate_limit(const Setting& rate_limit) {
 }  // namespace
 
 WebConfigFile::WebConfigFile(std::string path)
-    : path_(std::move(path)), config_(path_.empty() ? std::make_shared<WebConfig>() : load(read_user_file)) {
+    : path_(std::move(path)),
+      config_(path_.empty() ? std::make_shared<WebConfig>() : load(read_user_file)) {
   if (!path_.empty() && !config_->tls && config_->users.empty()) {
     log::warn(path_ + " has neither tls_server_config nor basic_auth_users, so anyone may scrape");
   }

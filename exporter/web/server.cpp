@@ -75,7 +75,8 @@ struct WebServer::State {
     return std::nullopt;
   }
 
-  // Makes the stream come in even pieces, compressed if it may be, and hold the slot while it lasts.
+  // Makes the stream come in even pieces, compressed if it may be, and hold the slot while it
+  // lasts.
   static void encode(HttpResponse& response, const HttpRequest& request, ScrapeSlots::Slot slot) {
     const bool gzip = accepts_gzip(request.header("accept-encoding"));
     response.headers["Vary"] = "Accept-Encoding";

@@ -58,7 +58,7 @@ class WatchedFiles {
   explicit WatchedFiles(Reader reader) : reader_(reader) {}
 
   std::string read(const std::string& path);  // throws UsageError
-  bool changed() const;  // never blocks
+  bool changed() const;                       // never blocks
 
  private:
   Reader reader_;

@@ -63,7 +63,8 @@ std::string request_text(const ApiServer& server, std::string target,
   http::request_header<> head;
   head.method(http::verb::get);
   head.target(target);
-  head.set(http::field::host, (is_ipv6 ? '[' + server.host + ']' : server.host) + ':' + server.port);
+  head.set(http::field::host,
+           (is_ipv6 ? '[' + server.host + ']' : server.host) + ':' + server.port);
   head.set(http::field::authorization, "Bearer " + token);
   head.set(http::field::accept, "application/json");
   head.set(http::field::user_agent, "pmuscope");
@@ -123,7 +124,8 @@ class ApiExchange {
     auto& transport = stream_.next_layer();
     for (const auto& entry : found) {
       transport.close();
-      error = run(kConnectTime, [&](Done done) { transport.async_connect(entry.endpoint(), done); });
+      error =
+          run(kConnectTime, [&](Done done) { transport.async_connect(entry.endpoint(), done); });
       if (error) continue;
       ::fcntl(transport.socket().native_handle(), F_SETFD, FD_CLOEXEC);
       return keep_alive(transport.socket().native_handle());
@@ -160,7 +162,8 @@ class ApiExchange {
       auto& room = parser_.get().body();
       room.data = piece.data();
       room.size = piece.size();
-      error = run(silence, [&](Done done) { http::async_read_some(stream_, input_, parser_, done); });
+      error =
+          run(silence, [&](Done done) { http::async_read_some(stream_, input_, parser_, done); });
       if (error == http::error::need_buffer) error = {};
       const size_t size = piece.size() - room.size;
       if (size > 0 && !receive({piece.data(), size})) return false;

@@ -34,7 +34,9 @@ class WebConfigTest : public testing::Test {
   }
 
   std::string configure(const std::string& yaml) { return dir.write("web.yml", yaml); }
-  void serve(const std::string& yaml) { served.emplace(backend_serving("up 1\n"), configure(yaml)); }
+  void serve(const std::string& yaml) {
+    served.emplace(backend_serving("up 1\n"), configure(yaml));
+  }
 
   std::unique_ptr<httplib::SSLClient> https(const Certificate* own = nullptr) {
     auto client = std::make_unique<httplib::SSLClient>(
@@ -106,7 +108,8 @@ TEST_F(WebConfigTest, RefusesByFileLineAndKey) {
            {",", ":1: more follows"},
            {"a: [\n", ":2: not valid YAML"},
            {"a: " + std::string(5000, '['), ":1: nested too deeply"},
-           {'[' + std::string((1 << 20) - 2, ',') + ']', ":1: over the limit of 120000 punctuation"},
+           {'[' + std::string((1 << 20) - 2, ',') + ']',
+            ":1: over the limit of 120000 punctuation"},
            {std::string(2 << 20, '#'), ": larger than the limit"}}) {
     const WebOptions options{.listen_address = "127.0.0.1:0", .config_file = configure(yaml)};
     EXPECT_THAT([&] { WebServer{options}; },

@@ -21,7 +21,7 @@ inline Backend backend_serving(const std::string& body) {
 // A started server on a free port of loopback.
 struct Served {
   explicit Served(Backend backend, const std::string& config_file = "",
- std::span<const Route> routes = all_routes())
+                  std::span<const Route> routes = all_routes())
       : server({.listen_address = "127.0.0.1:0", .config_file = config_file}),
         port(std::stoi(server.url().substr(server.url().rfind(':') + 1))) {
     std::signal(SIGPIPE, SIG_IGN);  // httplib's client writes without MSG_NOSIGNAL

@@ -205,8 +205,9 @@ TEST(WebServer, OnlyAScrapeThatReachedItsClientCountsAsSent) {
     const auto note_end = [&, tell = std::exchange(first, false)](void*) {
       if (tell) written.set_value();
     };
-    return Exposition{[end = std::shared_ptr<void>(nullptr, note_end)](const Sink& sink) { sink("up 1\n"); },
-                      [&] { ++sent; }};
+    return Exposition{
+        [end = std::shared_ptr<void>(nullptr, note_end)](const Sink& sink) { sink("up 1\n"); },
+        [&] { ++sent; }};
   };
   const Served served(backend);
   served.send("GET /metrics HTTP/1.1\r\n\r\n");
