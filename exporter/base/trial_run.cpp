@@ -3,11 +3,12 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <cerrno>
-#include <fstream>
+#include <csignal>
 
 #include "base/error.h"
 #include "base/fd.h"
@@ -15,21 +16,34 @@
 namespace pmuscope {
 namespace {
 
-// This fails only if the limit is lower already.
-void lower_limit(decltype(RLIMIT_AS) resource, rlim_t most) {
-  const rlimit limit{most, most};
-  ::setrlimit(resource, &limit);
+// In the child. RLIMIT_AS would have to allow for all that is mapped already, and a sanitizer
+// reports reaching it as a fault.
+long most_resident_kib = 0;
+
+long peak_resident_kib() {
+  rusage usage{};
+  ::getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
 }
 
 [[noreturn]] void run_trial(size_t memory_bytes, std::chrono::seconds cpu_time,
                             const std::function<bool()>& work, const Fd& verdict) noexcept {
-  size_t mapped_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages;
-  lower_limit(RLIMIT_AS, mapped_pages * static_cast<size_t>(::getpagesize()) + memory_bytes);
-  lower_limit(RLIMIT_CPU, static_cast<rlim_t>(cpu_time.count()));
-  // Running out may be a crash, which is to leave no core and no message.
-  ::prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
-  if (verdict.get() != STDERR_FILENO) ::close(STDERR_FILENO);
+  ::prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);  // a crash is a verdict, and needs no core
+  const auto seconds = static_cast<rlim_t>(cpu_time.count());
+  const rlimit cpu_limit{seconds, seconds};
+  ::setrlimit(RLIMIT_CPU, &cpu_limit);
+
+  // Memory is looked at after each millisecond of CPU time, or at the kernel's next tick.
+  most_resident_kib = peak_resident_kib() + static_cast<long>(memory_bytes >> 10);
+  std::signal(SIGPROF, [](int) {
+    if (peak_resident_kib() > most_resident_kib) ::_exit(1);
+  });
+  sigset_t none;
+  sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  const itimerval timer{.it_interval = {.tv_usec = 1000}, .it_value = {.tv_usec = 1000}};
+  ::setitimer(ITIMER_PROF, &timer, nullptr);
+
   ::_exit(work() && ::write(verdict.get(), "y", 1) == 1 ? 0 : 1);
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 TEST(Pattern, RefusesOneThatIsCostlyToCompile) {
   for (const std::string& text : {std::string("((a{1,255}){1,255}){1,255}"),
-                                  "a" + std::string(40, '+'), std::string("(a?){30000}")}) {
+                                  "a" + std::string(40, '+'), std::string("(a?){8000}")}) {
     EXPECT_THAT([&] { Pattern{text}; },
                 testing::ThrowsMessage<UsageError>(testing::HasSubstr("more than 64 MiB or 1 s")))
         << text;
