@@ -5,13 +5,13 @@ import http.server
 import json
 import shutil
 import threading
-import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 import scene
 
+from support.host.http import get
 from support.host.processes import free_port, running, wait_for
 from support.monitoring.prometheus import Prometheus
 
@@ -53,7 +53,7 @@ def alertmanager(directory, url):
     ]
     with running(command, directory / "log"):
         ready = f"http://{address}/-/ready"
-        wait_for(lambda: urllib.request.urlopen(ready, timeout=60).read(), "Alertmanager")
+        wait_for(lambda: get(ready).text, "Alertmanager")
         yield address
 
 

@@ -11,7 +11,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from support.debian.archive import output_of
+from support.host.http import get
+from support.host.processes import output_of
 from support.product import surface
 from support.product.exporter import exporter
 
@@ -38,13 +39,13 @@ def read_names(binary: Path, checkout: Path, config: Path) -> dict[str, Any]:
     keys = [spellings.partition("--")[2] for spellings in flags_by_command["serve"]]
     options = [f"--config.file={config}", f"--events={SOFTWARE_EVENTS}"]
     with exporter(*options, binary=binary) as serving:
-        links = re.findall(r'href="([^":]+)"', surface.get(serving.url)[1])
-        answers = {f"/{link}": surface.get(f"{serving.url}/{link}") for link in ["", *links]}
+        links = re.findall(r'href="([^":]+)"', get(serving.url).text)
+        answers = {f"/{link}": get(f"{serving.url}/{link}") for link in ["", *links]}
     return {
         "flags": flags_by_command,
         "config_keys": sorted(key for key in keys if surface.knows_config_key(binary, key)),
-        "routes": {route: media_type for route, (media_type, _) in answers.items()},
-        "metrics": surface.metric_families(answers["/metrics"][1], checkout),
+        "routes": {route: answer.media_type for route, answer in answers.items()},
+        "metrics": surface.metric_families(answers["/metrics"].text, checkout),
         "alerts": surface.rule_names(checkout, "alert"),
         "recording_rules": surface.rule_names(checkout, "record"),
         "dashboard_uids": surface.dashboard_uids(checkout),

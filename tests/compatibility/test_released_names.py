@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.host.http import get
 from support.host.processes import ROOT
 from support.product import surface
 from support.product.commands import pmuscope
@@ -68,11 +69,11 @@ def test_the_saved_config_file_starts_an_exporter_that_counts(serving):
 
 def test_routes_answer(recorded, serving):
     routes = recorded["routes"]
-    assert {route: surface.get(serving.url + route)[0] for route in routes} == routes
+    assert {route: get(serving.url + route).media_type for route in routes} == routes
 
 
 def test_metrics_keep_their_names_types_and_labels(recorded, serving):
-    _, scrape = surface.get(f"{serving.url}/metrics")
+    scrape = get(f"{serving.url}/metrics").text
     assert lost(recorded["metrics"], surface.metric_families(scrape, ROOT)) == []
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from support.debian.archive import Archive, output_of
+from support.debian.archive import Archive
+from support.host.processes import output_of
 from support.shipping import artifacts
 from support.shipping.cluster import cluster as run_cluster
 from support.shipping.cluster_node import node_disk

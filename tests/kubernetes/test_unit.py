@@ -4,10 +4,13 @@ import re
 
 import pytest
 
+from support.product.exporter import scrape
 from support.host.processes import wait_for
 from support.product.exporter import total
 from support.shipping import cluster_node
-from support.shipping.release import exporter_credentials, scrape, tracing_programs
+from support.shipping.release import exporter_credentials, tracing_programs
+
+URL = f"http://{cluster_node.ADDRESS}:19468"
 
 
 @pytest.fixture(scope="module")
@@ -24,13 +27,13 @@ def node(cluster):
 
 
 def wait_for_metrics():
-    return wait_for(lambda: scrape(cluster_node.ADDRESS), "the service to answer", 180)
+    return wait_for(lambda: scrape(URL), "the service to answer", 180)
 
 
 def test_installing_starts_a_confined_service_that_counts_each_unit(cluster, node):
     wait_for_metrics()
     node.run("systemd-run --wait --unit=faults dd if=/dev/zero of=/dev/null bs=64M count=1")
-    samples = scrape(cluster_node.ADDRESS)
+    samples = scrape(URL)
     faults = total(samples, "pmuscope_cgroup_page_faults_total", 'workload="faults.service"')
     assert 16384 <= faults < 16384 * 1.05
     assert tracing_programs(cluster)

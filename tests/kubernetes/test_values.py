@@ -2,10 +2,10 @@
 
 import json
 import ssl
-import urllib.request
 
 import pytest
 
+from support.host.http import get
 from support.host.processes import wait_for
 from support.shipping.chart import CHART, CI_VALUES, render
 from support.shipping.release import NAMESPACE, exporter_credentials, installed
@@ -48,8 +48,7 @@ def test_legacy_capabilities_are_enough_there_and_a_secret_turns_on_tls(cluster,
     context = ssl.create_default_context(cafile=cluster.directory / "certificate.pem")
     context.check_hostname = False
     url = f"https://{profiling.wait_until_ready()}:19468/metrics"
-    with urllib.request.urlopen(url, context=context, timeout=60) as response:
-        assert b"\npmuscope_node_page_faults_total " in response.read()
+    assert "\npmuscope_node_page_faults_total " in get(url, tls=context).text
     # 2 is DAC_READ_SEARCH, which stays for the sake of rotated keys.
     assert exporter_credentials(cluster) == (65534, {"BPF", "PERFMON", "SYS_ADMIN", "2"})
 

@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from support.debian.archive import output_of
+from support.host.processes import output_of
 from support.host.processes import ROOT
 from support.product.exporter import PMUSCOPE
 from support.shipping.artifacts import IMAGE

@@ -7,7 +7,7 @@ import urllib.request
 
 import pytest
 
-from support.debian.archive import output_of
+from support.host.processes import output_of
 from support.debian.root import HOST_RELEASE, copy_minimal_root, inside, install
 from support.host.processes import BUILD, ROOT, free_port, running, wait_for
 from support.product.exporter import PMUSCOPE, parse_exposition

@@ -1,6 +1,5 @@
 """Which hierarchy `--cgroup=LABEL` means, on a host that mounts several."""
 
-import contextlib
 import re
 import secrets
 import subprocess
@@ -8,11 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from support.host.cgroups import FOLLOW, MOUNT, own_cgroup
-from support.product.commands import HOT_WORKLOAD, in_cgroup, interrupt, pmuscope, watching
+from support.host.cgroups import FOLLOW, MOUNT, PIDS, own_cgroup
+from support.product.commands import HOT_WORKLOAD, interrupt, pmuscope, watching
 from support.product.exporter import PMUSCOPE, exporter
 
-PIDS = Path("/sys/fs/cgroup/pids")
 FAULTS = 20000
 
 pytestmark = pytest.mark.skipif(
@@ -21,28 +19,19 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@contextlib.contextmanager
-def made(directory):
-    directory.mkdir()
-    try:
-        yield directory
-    finally:
-        directory.rmdir()
+def add_container(parent):
+    """A cgroup named as a container's draws serve to its hierarchy."""
+    parent.child(f"docker-{secrets.token_hex(32)}.scope")
 
 
-def container_in(parent):
-    """A cgroup named as a container's, which draws serve to its hierarchy."""
-    return made(parent / f"docker-{secrets.token_hex(32)}.scope")
+def fault_in(cgroup):
+    subprocess.run(cgroup.around(HOT_WORKLOAD, "faults", str(FAULTS)), check=True)
 
 
-def fault_in(directory):
-    subprocess.run(in_cgroup(directory, HOT_WORKLOAD, "faults", str(FAULTS)), check=True)
-
-
-def sees_work_in(directory, command, *flags):
+def sees_work_in(cgroup, command, *flags):
     """Whether the command reports the faults that are made there. The wrong cgroup has none."""
     with watching(PMUSCOPE, command, "--json", "-e", "page-faults", *flags) as process:
-        fault_in(directory)
+        fault_in(cgroup)
         result = interrupt(process)
     seen = result["samples"] if command == "hot" else result["events"]["page_faults"]["value"]
     return seen > FAULTS / 2
@@ -50,22 +39,23 @@ def sees_work_in(directory, command, *flags):
 
 def test_the_exporters_label_is_found_after_a_container_appears_in_another_hierarchy():
     with own_cgroup("label") as target, exporter(FOLLOW) as serving:
-        fault_in(target.directory)
+        fault_in(target)
         assert any(f'cgroup="{target.path}"' in series for series in serving.scrape())
-        with made(PIDS / f"{target.directory.name}-other") as other, container_in(other):
-            assert sees_work_in(target.directory, "stat", f"--cgroup={target.path}")
-            assert sees_work_in(target.directory, "hot", f"--cgroup={target.path}", "--duration=1m")
+        with own_cgroup("other", PIDS) as other:
+            add_container(other)
+            assert sees_work_in(target, "stat", f"--cgroup={target.path}")
+            assert sees_work_in(target, "hot", f"--cgroup={target.path}", "--duration=1m")
 
 
 @pytest.mark.parametrize("with_container", [MOUNT, PIDS], ids=["v2", "pids"])
 def test_a_label_in_two_hierarchies_means_the_one_that_serve_would_follow(with_container):
-    with own_cgroup("twice") as target, made(PIDS / target.directory.name):
-        name = target.directory.name
-        with container_in(with_container / name):
-            followed = Path(re.search(r"cgroup v\d.* at (\S+)", pmuscope("check").stdout)[1])
-            if followed not in (MOUNT, PIDS):
-                pytest.skip(f"the host's own containers draw serve to {followed}")
-            assert sees_work_in(followed / name, "stat", f"--cgroup={target.path}")
+    with own_cgroup("twice") as in_v2, own_cgroup("twice", PIDS) as in_v1:
+        by_mount = {MOUNT: in_v2, PIDS: in_v1}
+        add_container(by_mount[with_container])
+        followed = Path(re.search(r"cgroup v\d.* at (\S+)", pmuscope("check").stdout)[1])
+        if followed not in by_mount:
+            pytest.skip(f"the host's own containers draw serve to {followed}")
+        assert sees_work_in(by_mount[followed], "stat", f"--cgroup={in_v2.path}")
 
 
 def test_path_cgroupfs_restricts_the_search():

@@ -5,12 +5,12 @@ import subprocess
 
 import pytest
 
+from support.host.processes import finished
 from support.product.exporter import PMUSCOPE, exporter
 
 
 def events(*arguments, launcher=()):
-    command = [*launcher, PMUSCOPE, "events", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    return finished(*launcher, PMUSCOPE, "events", *arguments)
 
 
 def test_a_sum_on_a_hybrid_cpu_has_an_encoding_for_each_part_and_core_type():

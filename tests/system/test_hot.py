@@ -9,13 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from support.host.cgroups import V1_IF_ANY, own_cgroup
 from support.host.processes import wait_for
 from support.monitoring.prometheus import prometheus
 from support.product.commands import (
     HOT_WORKLOAD,
-    cgroup,
-    cgroup_mount,
-    in_cgroup,
     interrupt,
     pmuscope,
     report,
@@ -175,14 +173,14 @@ def test_a_running_process_is_named_after_its_file_was_replaced(tmp_path):
 
 
 def test_the_documented_query_gives_a_cgroup_that_hot_takes():
-    hierarchy = f"--path.cgroupfs={cgroup_mount()}"
-    with cgroup() as directory, exporter(hierarchy) as served:
+    hierarchy = f"--path.cgroupfs={V1_IF_ANY}"
+    with own_cgroup("hot", V1_IF_ANY) as cgroup, exporter(hierarchy) as served:
         query = code_under("investigating.md", "2. Find the node and the cgroup")
-        query = query.replace("dtlb_walks", "page_faults").replace("cart", f"/{directory.name}")
+        query = query.replace("dtlb_walks", "page_faults").replace("cart", cgroup.path)
         job = {"job_name": "pmuscope", "static_configs": [{"targets": [served.address]}]}
         config = {"global": {"scrape_interval": "1s"}, "scrape_configs": [job]}
         load = f"while :; do {HOT_WORKLOAD} faults 2000; sleep 0.1; done"
-        with started(*in_cgroup(directory, "sh", "-c", load)), prometheus(config) as server:
+        with started(*cgroup.around("sh", "-c", load)), prometheus(config) as server:
             labels, _ = wait_for(lambda: server.query(query), "the query to find the load")[0]
             result = report(
                 "hot", hierarchy, f"--cgroup={labels['cgroup']}", *FAULTS, "--duration=1s"
@@ -210,13 +208,12 @@ def test_a_stripped_program_says_so_and_is_named_once_its_debug_file_is_installe
 
 def test_a_cgroup_is_sampled_with_its_descendants_alone():
     with (
-        cgroup() as parent,
-        cgroup(parent) as child,
-        cgroup() as sibling,
-        watching(PMUSCOPE, "hot", "--json", "--duration=1h", *FAULTS, f"--cgroup={parent}") as hot,
+        own_cgroup("parent", V1_IF_ANY) as parent,
+        own_cgroup("sibling", V1_IF_ANY) as sibling,
+        watching(PMUSCOPE, "hot", "--json", "--duration=1h", *FAULTS, f"--cgroup={parent.directory}") as hot,
     ):
-        for directory in (parent, child, sibling):
-            subprocess.run(in_cgroup(directory, HOT_WORKLOAD, *FAULT_ARGUMENTS), check=True)
+        for cgroup in (parent, parent.child("child"), sibling):
+            subprocess.run(cgroup.around(HOT_WORKLOAD, *FAULT_ARGUMENTS), check=True)
         assert_faults_named(interrupt(hot), runs=2)
 
 
@@ -230,10 +227,10 @@ def test_a_cgroup_is_sampled_with_its_descendants_alone():
 )
 def test_what_cannot_be_named_from_a_container_is_said(launcher, remedy):
     container = in_container(f"{PRIVATE_COPY}; exec /tmp/private time 600000")
-    with cgroup() as directory, started(*in_cgroup(directory, *container)):
+    with own_cgroup("hot", V1_IF_ANY) as cgroup, started(*cgroup.around(*container)):
 
         def names():
-            pids = (directory / "cgroup.procs").read_text().split()
+            pids = (cgroup.directory / "cgroup.procs").read_text().split()
             return [Path(f"/proc/{pid}/comm").read_text() for pid in pids]
 
         wait_for(lambda: "private\n" in names(), "the workload to start")
@@ -243,7 +240,7 @@ def test_what_cannot_be_named_from_a_container_is_said(launcher, remedy):
             "hot",
             "--json",
             "--duration=500ms",
-            f"--cgroup={directory}",
+            f"--cgroup={cgroup.directory}",
         ]
         result = json.loads(subprocess.check_output(command))
     assert result["processes"][0]["name"] == "private"

@@ -11,12 +11,10 @@ import time
 
 import pytest
 
+from support.host.cgroups import V1_IF_ANY, own_cgroup
 from support.host.processes import stolen_seconds
 from support.product.commands import (
     HOT_WORKLOAD,
-    cgroup,
-    cgroup_mount,
-    in_cgroup,
     interrupt,
     pmuscope,
     read_until,
@@ -190,10 +188,10 @@ def test_the_run_in_which_a_process_ends_is_left_out_of_the_mean():
 
 
 def test_a_cgroup_that_is_made_again_ends_the_run_with_a_message():
-    with cgroup() as target, watching(PMUSCOPE, "stat", "--json", f"--cgroup={target}") as stat:
-        subprocess.run(in_cgroup(target, *FAULTS.split()), check=True)
-        target.rmdir()
-        target.mkdir()
+    with own_cgroup("target", V1_IF_ANY) as target, watching(PMUSCOPE, "stat", "--json", f"--cgroup={target.directory}") as stat:
+        subprocess.run(target.around(*FAULTS.split()), check=True)
+        target.directory.rmdir()
+        target.directory.mkdir()
         output, errors = stat.communicate(timeout=60)
     assert "was removed" in errors
     assert faults(json.loads(output)) == pytest.approx(20000, rel=0.02)
@@ -201,13 +199,13 @@ def test_a_cgroup_that_is_made_again_ends_the_run_with_a_message():
 
 @pytest.mark.parametrize("form", ["directory", "label"])
 def test_a_cgroup_is_counted_with_its_descendants_alone(form):
-    with cgroup() as parent, cgroup(parent) as child, cgroup() as sibling:
-        flags = [f"--cgroup={parent}"]
+    with own_cgroup("parent", V1_IF_ANY) as parent, own_cgroup("sibling", V1_IF_ANY) as sibling:
+        flags = [f"--cgroup={parent.directory}"]
         if form == "label":
-            flags = [f"--cgroup=/{parent.name}", f"--path.cgroupfs={cgroup_mount()}"]
+            flags = [f"--cgroup={parent.path}", f"--path.cgroupfs={V1_IF_ANY}"]
         with watching(PMUSCOPE, "stat", "--json", *flags) as stat:
-            for directory in (parent, child, sibling):
-                subprocess.run(in_cgroup(directory, *FAULTS.split()), check=True)
+            for cgroup in (parent, parent.child("child"), sibling):
+                subprocess.run(cgroup.around(*FAULTS.split()), check=True)
             assert faults(interrupt(stat)) == pytest.approx(40000, rel=0.02)
 
 

@@ -8,12 +8,10 @@ import sys
 
 import pytest
 
+from support.host.cgroups import V1_IF_ANY, own_cgroup
 from support.host.processes import wait_for
 from support.product.commands import (
     HOT_WORKLOAD,
-    cgroup,
-    cgroup_mount,
-    in_cgroup,
     pmuscope,
     started,
 )
@@ -37,12 +35,12 @@ while True:
 def scene():
     """A cgroup with a busy process and a sleeper. Yields its path and their pids."""
     with (
-        cgroup(prefix="pmuscope-test-\x1b[7m-with-a-long-name-") as directory,
-        started(*in_cgroup(directory, "nice", HOT_WORKLOAD, "time", "600000")) as busy,
-        started(*in_cgroup(directory, sys.executable, "-c", SLEEPER)) as sleeper,
+        own_cgroup("\x1b[7m-with-a-very-long-name", V1_IF_ANY) as cgroup,
+        started(*cgroup.around("nice", HOT_WORKLOAD, "time", "600000")) as busy,
+        started(*cgroup.around(sys.executable, "-c", SLEEPER)) as sleeper,
     ):
         sleeper.stdout.readline()
-        yield "/" + directory.name.replace("\x1b", "?"), busy.pid, sleeper.pid
+        yield cgroup.path.replace("\x1b", "?"), busy.pid, sleeper.pid
 
 
 class Tmux:
@@ -64,7 +62,7 @@ class Tmux:
 def tmux(tmp_path, scene):
     """A tmux server of its own, showing top."""
     top = shlex.join(
-        [str(PMUSCOPE), "top", "--interval=500ms", f"--path.cgroupfs={cgroup_mount()}"]
+        [str(PMUSCOPE), "top", "--interval=500ms", f"--path.cgroupfs={V1_IF_ANY}"]
     )
     script = f"read line; LC_ALL=C.UTF-8 {top}; echo status $?; stty -a; sleep 600"
     server = Tmux(tmp_path)
@@ -119,7 +117,7 @@ def test_names_never_steer_the_terminal_and_it_is_left_as_it_was(tmux, key):
 
 def test_a_pipe_gets_plain_snapshots_with_true_rates(scene):
     path, busy, sleeper = scene
-    run = pmuscope("top", "-n2", "--interval=500ms", f"--path.cgroupfs={cgroup_mount()}")
+    run = pmuscope("top", "-n2", "--interval=500ms", f"--path.cgroupfs={V1_IF_ANY}")
     assert run.returncode == 0, run.stderr
     assert run.stdout.count("CGROUP / PROCESS") == 2
     assert all(line.isprintable() for line in run.stdout.split("\n"))

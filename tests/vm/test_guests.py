@@ -1,9 +1,8 @@
 """The guests themselves: a test that they run is worth nothing if a failure can pass unseen."""
 
-import urllib.request
-
 import pytest
 
+from support.host.http import get
 from support.guests.guest import ARM64, RISCV64, X86_5_10, X86_6_1, X86_6_12, Guest
 
 
@@ -29,7 +28,6 @@ def test_a_running_guest_is_reached_on_loopback_and_a_hang_is_bounded():
     with Guest(RISCV64).start(script) as running:
         running.send("hello")
         running.wait_for("serving")
-        with urllib.request.urlopen(f"http://{running.address}/", timeout=60) as response:
-            assert response.read() == b"hello\n"
+        assert get(f"http://{running.address}/").text == "hello\n"
         with pytest.raises(TimeoutError):
             running.wait(timeout=0.2)

@@ -1,48 +1,15 @@
 """Packages of any Debian release and architecture, fetched apart from the host's apt state."""
 
-import fcntl
-import hashlib
 import os
-import shutil
-import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-CACHE = Path(os.environ.get("PMUSCOPE_CACHE", Path.home() / ".cache/pmuscope"))
+from support.host.cache import CACHE, cached, locked
+from support.host.processes import output_of
+
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
-
-
-def output_of(*command: str | Path, cwd: Path | None = None, timeout: float = 1800) -> str:
-    """Runs a command that must succeed. A failure carries all that it printed."""
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=timeout)
-    if done.returncode != 0:
-        words = " ".join(map(str, command))
-        raise RuntimeError(f"{words} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
-    return done.stdout
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Keeps other test runs away from `path`, which need not exist yet."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with open(f"{path}.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-
-
-def cached(name: str, recipe: object, fill: Callable[[Path], object]) -> Path:
-    """A directory in the cache, which `fill` makes once for each value of `recipe`."""
-    directory = CACHE / f"{name}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]}"
-    with locked(directory):
-        if not directory.exists():
-            partial = Path(f"{directory}.partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir()
-            fill(partial)
-            partial.rename(directory)
-    return directory
 
 
 def mirror() -> str:

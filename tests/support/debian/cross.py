@@ -8,7 +8,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from support.debian.archive import CACHE, Archive, cached, locked, output_of
+from support.debian.archive import Archive
+from support.host.cache import CACHE, cached, locked
+from support.host.processes import output_of
 from support.host.processes import ROOT
 
 _STANDARD_LIBRARY = {"bookworm": "libstdc++-12-dev", "trixie": "libstdc++-14-dev"}

@@ -3,7 +3,9 @@
 import platform
 from pathlib import Path
 
-from support.debian.archive import KEYRING, cached, mirror, output_of
+from support.debian.archive import KEYRING, mirror
+from support.host.cache import cached
+from support.host.processes import output_of
 
 HOST_RELEASE = platform.freedesktop_os_release()["VERSION_CODENAME"]
 

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from support.debian.archive import output_of
+from support.host.processes import output_of
 
 
 class Initramfs:

@@ -1,1 +1,1 @@
-"""This machine: processes, cgroups and temporary files."""
+"""This machine: processes, cgroups, HTTP and files."""

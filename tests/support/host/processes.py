@@ -15,6 +15,24 @@ BUILD = Path(os.environ.get("PMUSCOPE_BUILD", ROOT / "build")).resolve()
 T = TypeVar("T")
 
 
+def finished(
+    *command: str | Path, cwd: Path | None = None, timeout: float = 120
+) -> "subprocess.CompletedProcess[str]":
+    """Runs a command to its end, whatever its status."""
+    return subprocess.run(
+        command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=timeout
+    )
+
+
+def output_of(*command: str | Path, cwd: Path | None = None, timeout: float = 1800) -> str:
+    """Runs a command that must succeed. A failure carries all that it printed."""
+    done = finished(*command, cwd=cwd, timeout=timeout)
+    if done.returncode != 0:
+        words = " ".join(map(str, command))
+        raise RuntimeError(f"{words} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
 def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 60) -> T:
     """Returns the condition's first true value. A refused connection counts as not yet."""
     deadline = time.monotonic() + seconds

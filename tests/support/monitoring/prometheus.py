@@ -4,12 +4,12 @@ import contextlib
 import json
 import tempfile
 import urllib.parse
-import urllib.request
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from support.host.http import get
 from support.host.processes import free_port, running, wait_for
 
 
@@ -19,8 +19,7 @@ class Prometheus:
 
     def api(self, route: str, **parameters: str) -> Any:
         url = f"{self.url}/api/v1/{route}?{urllib.parse.urlencode(parameters)}"
-        with urllib.request.urlopen(url, timeout=60) as response:
-            return json.load(response)["data"]
+        return json.loads(get(url).text)["data"]
 
     def query(self, expression: str) -> list[tuple[dict[str, str], float]]:
         result = self.api("query", query=expression)["result"]

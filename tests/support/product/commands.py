@@ -6,25 +6,18 @@ import os
 import select
 import signal
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from support.host.processes import BUILD, wait_for
+from support.host.processes import BUILD, finished, wait_for
 from support.product.exporter import PMUSCOPE
 
 HOT_WORKLOAD = BUILD / "hot_workload"
 
 
 def pmuscope(*arguments: str | Path) -> "subprocess.CompletedProcess[str]":
-    return subprocess.run(
-        [PMUSCOPE, *arguments],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
+    return finished(PMUSCOPE, *arguments)
 
 
 def report(command: str, *arguments: str | Path) -> Any:
@@ -80,29 +73,3 @@ def read_until(descriptor: int, wanted: bytes) -> bytes:
         assert select.select([descriptor], [], [], 60)[0], seen
         seen += os.read(descriptor, 65536)
     return seen
-
-
-def cgroup_mount() -> Path:
-    """A hierarchy in which a new cgroup limits nothing."""
-    mounts = [line.split() for line in Path("/proc/self/mounts").read_text().splitlines()]
-    return Path(
-        next(m[1] for m in mounts if m[2] == "cgroup2" or m[2] == "cgroup" and "pids" in m[3])
-    )
-
-
-@contextlib.contextmanager
-def cgroup(parent: Path | None = None, prefix: str = "pmuscope-test-") -> Iterator[Path]:
-    directory = Path(tempfile.mkdtemp(prefix=prefix, dir=parent or cgroup_mount()))
-
-    def remove() -> bool:
-        directory.rmdir()
-        return True
-
-    try:
-        yield directory
-    finally:
-        wait_for(remove, "the cgroup to empty")
-
-
-def in_cgroup(directory: Path, *command: str | Path) -> list[str | Path]:
-    return ["sh", "-c", 'echo $$ >"$0/cgroup.procs" && exec "$@"', directory, *command]

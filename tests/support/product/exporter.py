@@ -1,15 +1,14 @@
 """The real exporter on a loopback port."""
 
 import contextlib
-import gzip
 import re
 import subprocess
 import tempfile
-import urllib.request
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from support.host.http import get
 from support.host.processes import BUILD, running, wait_for
 
 PMUSCOPE = BUILD / "pmuscope"
@@ -19,6 +18,11 @@ def parse_exposition(text: str) -> dict[str, float]:
     """Values by series, each as it is written: name{labels}."""
     rows = (line.rpartition(" ") for line in text.split("\n") if line and line[0] != "#")
     return {series: float(value) for series, _, value in rows}
+
+
+def scrape(url: str) -> dict[str, float]:
+    """The samples of the exporter at http://HOST:PORT."""
+    return parse_exposition(get(f"{url}/metrics", "gzip").text)
 
 
 def total(samples: dict[str, float], family: str, containing: str = "") -> float:
@@ -42,12 +46,10 @@ class Exporter:
 
     def fetch(self, route: str = "/metrics") -> bytes:
         """The body as it is sent to a client that accepts gzip."""
-        request = urllib.request.Request(self.url + route, headers={"Accept-Encoding": "gzip"})
-        with urllib.request.urlopen(request, timeout=60) as response:
-            return bytes(response.read())
+        return get(self.url + route, "gzip").body
 
     def scrape(self) -> dict[str, float]:
-        return parse_exposition(gzip.decompress(self.fetch()).decode())
+        return scrape(self.url)
 
     def status_kib(self, field: str) -> int:
         """A memory figure of /proc/PID/status, such as VmHWM."""

@@ -2,26 +2,18 @@
 
 import json
 import re
-import subprocess
 import tempfile
-import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from support.host.processes import ROOT
+from support.host.processes import ROOT, finished
 
 RELEASES = ROOT / "tests/compatibility/releases"
 CHART = "helm/pmuscope"
 GOLDEN = "tests/unit/metrics/golden.prom"
-
-
-def run(binary: Path, *arguments: str | Path) -> "subprocess.CompletedProcess[str]":
-    return subprocess.run(
-        [binary, *arguments], stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120
-    )
 
 
 def knows_config_key(binary: Path, key: str) -> bool:
@@ -29,16 +21,10 @@ def knows_config_key(binary: Path, key: str) -> bool:
     with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
         file.write(f"{key}:\nno-such-key:\n")
         file.flush()
-        refusal = run(
+        refusal = finished(
             binary, "serve", "--web.listen-address=127.0.0.1:0", "--config.file", file.name
         )
     return "unknown key 'no-such-key'" in refusal.stderr
-
-
-def get(url: str) -> tuple[str, str]:
-    """The media type and the body. Raises unless the answer is a success."""
-    with urllib.request.urlopen(url, timeout=60) as response:
-        return response.headers.get_content_type(), response.read().decode()
 
 
 def metric_families(scrape: str, checkout: Path) -> dict[str, list[str]]:

@@ -5,7 +5,8 @@ import os
 import tempfile
 from pathlib import Path
 
-from support.debian.archive import cached, output_of
+from support.host.cache import cached
+from support.host.processes import output_of
 from support.debian.root import copy_minimal_root, install
 from support.host.processes import BUILD, ROOT
 

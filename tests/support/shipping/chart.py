@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from support.debian.archive import output_of
+from support.host.processes import output_of
 from support.host.processes import ROOT
 
 CHART = ROOT / "helm/pmuscope"

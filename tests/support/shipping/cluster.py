@@ -10,7 +10,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from support.debian.archive import Archive, output_of
+from support.debian.archive import Archive
+from support.host.processes import output_of
 from support.host.processes import wait_for
 from support.shipping import cluster_node
 

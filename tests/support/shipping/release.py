@@ -2,24 +2,17 @@
 
 import json
 import re
-import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from support.host.processes import wait_for
-from support.product.exporter import parse_exposition
 from support.shipping.chart import CHART
 from support.shipping.cluster import Cluster
 
 NAMESPACE = "monitoring"
 CAPABILITIES = {"SYS_ADMIN": 21, "PERFMON": 38, "BPF": 39}
-
-
-def scrape(address: str) -> dict[str, float]:
-    with urllib.request.urlopen(f"http://{address}:19468/metrics", timeout=60) as response:
-        return parse_exposition(response.read().decode())
 
 
 def tracing_programs(cluster: Cluster) -> list[str]:
