@@ -1,12 +1,12 @@
 # buildah build -t pmuscope:0.1.0 .        (or podman, or: docker build -f Containerfile)
 
-FROM debian:bookworm-slim AS build
+# Or trixie, with --build-arg DEBIAN=trixie.
+ARG DEBIAN=bookworm
+FROM debian:${DEBIAN}-slim AS build
 WORKDIR /src
-COPY scripts/lib/library-packages.txt scripts/lib/
-RUN apt-get update -qq && \
-    grep -v '^#' scripts/lib/library-packages.txt | \
-    xargs apt-get install -qq -y --no-install-recommends \
-      g++ cmake ninja-build pkgconf clang-16 bpftool libcap2-bin ncurses-base >/dev/null
+COPY scripts/lib/build.sh scripts/lib/common.sh scripts/lib/library-packages.txt scripts/lib/
+RUN bash -ec 'source scripts/lib/common.sh; source scripts/lib/build.sh; \
+      install_build_packages; apt_install libcap2-bin ncurses-base'
 COPY . .
 RUN cmake -B build -G Ninja && cmake --build build --target pmuscope
 RUN packaging/assemble-image build/pmuscope /image

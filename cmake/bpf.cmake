@@ -1,9 +1,14 @@
+pkg_check_modules(libbpf REQUIRED IMPORTED_TARGET GLOBAL libbpf)
+if(libbpf_VERSION VERSION_LESS 1.0)
+  message(FATAL_ERROR "pmuscope needs libbpf 1.0 or later, and this system has ${libbpf_VERSION}. "
+    "Build it on Debian 12 or 13, or use the container image: see docs/install.md.")
+endif()
+
 find_program(BPF_CLANG NAMES clang-16 clang-17 clang-18 clang-19 clang-15 clang-14 clang REQUIRED
   NO_CMAKE_FIND_ROOT_PATH)
 # Ubuntu's bpftool on PATH is a wrapper that works only with the running kernel's own package.
 file(GLOB ubuntu_tool_dirs /usr/lib/linux-tools/*)
 find_program(BPFTOOL bpftool HINTS ${ubuntu_tool_dirs} PATHS /usr/sbin REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-pkg_check_modules(libbpf REQUIRED IMPORTED_TARGET GLOBAL libbpf>=1.0)
 
 # The programs use no architecture's registers, so the build host's headers serve every target.
 file(GLOB host_asm_dir /usr/include/${CMAKE_HOST_SYSTEM_PROCESSOR}-linux-gnu)

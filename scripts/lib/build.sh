@@ -8,10 +8,23 @@ mapfile -t LIBRARY_PACKAGES < <(grep -v '^#' "$ROOT/scripts/lib/library-packages
 export CCACHE_BASEDIR=$ROOT CCACHE_IGNOREOPTIONS=-Werror
 
 install_build_packages() {
-  local bpftool=bpftool
+  command -v apt-get >/dev/null ||
+    die "this script needs apt. Build with CMake, or use the container image: see docs/install.md."
+  local bpftool=bpftool clang=clang-16 libbpf packages
   # Ubuntu ships bpftool inside its kernel tools.
   if grep -qs '^ID=ubuntu' /etc/os-release; then bpftool=linux-tools-generic; fi
-  apt_install g++ cmake ninja-build pkgconf clang-16 "$bpftool" "${LIBRARY_PACKAGES[@]}"
+  packages=(g++ cmake ninja-build pkgconf "$bpftool" "${LIBRARY_PACKAGES[@]}")
+  installed "${packages[@]}" || apt_update
+
+  # Before anything is installed. The releases that fail here lack other packages too.
+  libbpf=$(apt_version libbpf-dev)
+  dpkg --compare-versions "$libbpf" ge 1.0 ||
+    die "pmuscope needs libbpf 1.0 or later, and this system has ${libbpf:-none}." \
+      "Build it on Debian 12 or 13, or use the container image: see docs/install.md."
+
+  # Most tests run the BPF programs as clang 16 compiles them. Debian 13 has only newer ones.
+  [[ -n $(apt_version "$clang") ]] || clang=clang
+  apt_install "$clang" "${packages[@]}"
 }
 
 # configure DIRECTORY [CMAKE_OPTION...]

@@ -32,7 +32,22 @@ skip() {
   exit 0
 }
 
-installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+# installed PACKAGE...: whether all are.
+installed() {
+  local package
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || return 1
+  done
+}
+
+# apt_version PACKAGE: the upstream version that is installed, or else would be. Empty if none.
+apt_version() {
+  if installed "$1"; then
+    dpkg-query -W -f '${Version}\n' "$1"
+  else
+    LC_ALL=C apt-cache policy "$1" | sed -n 's/^ *Candidate: \([0-9]\)/\1/p'
+  fi | sed -E 's/^[0-9]+://; s/-[^-]*$//'
+}
 
 apt_update() {
   [[ -n ${PMUSCOPE_APT_UPDATED:-} ]] || as_root "update the package lists" apt-get update -qq >&2

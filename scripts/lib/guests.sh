@@ -5,5 +5,5 @@ install_guest_packages() {
   require_debian_host
   install_build_packages
   apt_install qemu-system-x86 qemu-system-arm qemu-system-misc \
-    binutils ccache cpio lld-16 rsync xz-utils
+    binutils ccache clang-16 cpio lld-16 rsync xz-utils
 }

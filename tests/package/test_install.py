@@ -1,34 +1,15 @@
-"""The Debian package, `cmake --install`, the man page and a fresh clone."""
+"""The Debian package, `cmake --install` and the man page."""
 
-import os
 import re
 import subprocess
-import urllib.request
 
 import pytest
 
-from support.host.processes import output_of
 from support.debian.root import HOST_RELEASE, copy_minimal_root, inside, install
-from support.host.processes import BUILD, ROOT, free_port, running, wait_for
-from support.product.exporter import PMUSCOPE, parse_exposition
+from support.host.processes import BUILD, ROOT, output_of
+from support.product.exporter import PMUSCOPE
 from support.shipping.artifacts import debian_package
-
-
-def assert_serves_metrics(command, log):
-    """Runs an exporter's command line until it has counted page faults, and stops it."""
-    address = f"127.0.0.1:{free_port()}"
-
-    with running([*command, f"--web.listen-address={address}"], log) as process:
-
-        def faults():
-            assert process.poll() is None, log.read_text()
-            output_of("dd", "if=/dev/zero", "of=/dev/null", "bs=1M", "count=1")
-            with urllib.request.urlopen(f"http://{address}/metrics", timeout=60) as response:
-                samples = parse_exposition(response.read().decode())
-            return samples["pmuscope_node_page_faults_total"] >= 256
-
-        wait_for(faults, "the page faults of a 1 MiB buffer", 1200)
-    assert process.returncode == 0, log.read_text()
+from support.shipping.serving import assert_serves_metrics
 
 
 def test_the_package_serves_metrics_in_a_clean_debian_and_leaves_nothing(tmp_path):
@@ -99,13 +80,3 @@ def test_the_man_page_has_each_command_with_exactly_its_flags(man_page):
     for command in commands:
         accepted = flags(output_of(PMUSCOPE, command, "--help"))
         assert accepted and documented(f"pmuscope {command}") == accepted, command
-
-
-def test_a_clone_runs_with_one_command(tmp_path):
-    clone = tmp_path / "clone"
-    output_of("git", "-c", "safe.directory=*", "clone", "--quiet", f"file://{ROOT}", clone)
-    # ccache spares a second compile of what is committed and the same as in this tree.
-    environment = ["env", "--unset=PMUSCOPE_BUILD", "CMAKE_CXX_COMPILER_LAUNCHER=ccache"]
-    environment.append("CCACHE_READONLY=1")
-    assert_serves_metrics([*environment, clone / "scripts/run"], tmp_path / "log")
-    assert os.access(clone / "build/pmuscope", os.X_OK)
