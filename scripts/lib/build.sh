@@ -42,10 +42,15 @@ compile() {
   cmake --build "$directory" --parallel "${PMUSCOPE_JOBS:-$(nproc)}" --target "${@:-all}" >&2
 }
 
-# build_with_tests [TARGET...]: the release build and its test programs, in $PMUSCOPE_BUILD.
-build_with_tests() {
+# configure_with_tests DIRECTORY [CMAKE_OPTION...]
+configure_with_tests() {
   install_build_packages
   apt_install ccache libgtest-dev libgmock-dev
-  configure "$PMUSCOPE_BUILD" -DPMUSCOPE_TESTS=ON -DPMUSCOPE_WERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+  configure "$1" -DPMUSCOPE_TESTS=ON -DPMUSCOPE_WERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
+}
+
+# build_with_tests [TARGET...]: the release build and its test programs, in $PMUSCOPE_BUILD.
+build_with_tests() {
+  configure_with_tests "$PMUSCOPE_BUILD"
   compile "$PMUSCOPE_BUILD" "$@"
 }
