@@ -1,10 +1,19 @@
-if(NOT PMUSCOPE_SANITIZE MATCHES "fuzzer")
+# libFuzzer comes with clang's sanitizers. Without fuzzer-no-link, these can only replay files.
+if(NOT PMUSCOPE_SANITIZE MATCHES "address" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   return()
 endif()
-file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
-foreach(source ${sources})
-  cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE pmuscope_planning pmuscope_workload test_support)
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-endforeach()
+
+# pmuscope_fuzzer(NAME MODULE) makes the program NAME_fuzz from NAME_fuzz.cpp.
+function(pmuscope_fuzzer name module)
+  add_executable(${name}_fuzz ${name}_fuzz.cpp)
+  target_include_directories(${name}_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_fuzz PRIVATE pmuscope_${module})
+  target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+pmuscope_fuzzer(cgroup_path workload)
+pmuscope_fuzzer(elf_file symbols)
+pmuscope_fuzzer(event_list events)
+pmuscope_fuzzer(jit_map symbols)
+pmuscope_fuzzer(pod_json workload)
+pmuscope_fuzzer(result_json results)

@@ -1,22 +1,16 @@
-#include <cstdint>
-#include <cstdlib>
+// Any cgroup's path gives names that are fit for labels.
+
 #include <string>
-#include <string_view>
 
 #include "base/text.h"
+#include "fuzz/fuzz.h"
 #include "workload/names.h"
 
-namespace {
-
-void require(bool condition) {
-  if (!condition) std::abort();
-}
-
-}  // namespace
+using namespace pmuscope;
+using namespace pmuscope::test;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace pmuscope;
-  const std::string path(reinterpret_cast<const char*>(data), size);
+  const std::string path(as_text(data, size));
   const CgroupNames names = names_from_path(path);
 
   require(!names.workload.empty() && valid_utf8(names.workload) == names.workload);

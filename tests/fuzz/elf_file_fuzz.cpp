@@ -1,0 +1,36 @@
+// Any file is either refused with a phrase, or gives a build id and names within their limits.
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "fuzz/fuzz.h"
+#include "symbols/elf_file.h"
+
+using namespace pmuscope;
+using namespace pmuscope::test;
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const Fd file(::memfd_create("input", MFD_CLOEXEC));
+  require(::pwrite(file.get(), data, size, 0) == static_cast<ssize_t>(size) &&
+          ::ftruncate(file.get(), static_cast<off_t>(size)) == 0);
+  try {
+    const ElfFile elf(file);
+    const std::string build_id = elf.build_id();
+    // It becomes part of a debug file's path.
+    require(build_id.size() <= 128 && build_id.find_first_not_of("0123456789abcdef") == std::string::npos);
+
+    std::set<uint64_t> addresses;
+    for (uint64_t offset = 0; offset < size; offset += 32) addresses.insert(elf.address_at(offset));
+    AddressNames names(addresses);
+    elf.name_addresses(names);
+    for (const uint64_t address : addresses) {
+      const std::string_view name = names.name_of(address);
+      require(name.size() <= 1024 && name.find('\0') == name.npos);
+    }
+  } catch (const Error& error) {
+    const std::string_view phrase = error.what();
+    require(phrase.starts_with("is ") || phrase.starts_with("has "));
+  }
+  return 0;
+}

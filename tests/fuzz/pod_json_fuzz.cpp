@@ -1,0 +1,55 @@
+// Any answer of the API server is either refused, or gives pods whose names are fit for labels.
+
+#include "base/error.h"
+#include "base/text.h"
+#include "fuzz/fuzz.h"
+#include "workload/pod.h"
+
+using namespace pmuscope;
+using namespace pmuscope::test;
+
+namespace {
+
+void require_label(const std::string& value) {
+  // A character that the limit of 512 bytes cuts short becomes one of three bytes.
+  require(value.empty() || (value.size() <= 514 && valid_utf8(value) == value));
+}
+
+void require_labels(const Pod& pod) {
+  const CgroupNames& names = pod.names;
+  for (const std::string* value :
+       {&names.workload, &names.pod_namespace, &names.pod, &names.pod_uid, &names.revision}) {
+    require_label(*value);
+  }
+  for (const auto& [name, value] : names.pod_labels) {
+    require(name == "label_app" && !value.empty());
+    require_label(value);
+  }
+  for (const auto& [id, container] : pod.containers) {
+    require_label(container.name);
+    require_label(container.image);
+  }
+}
+
+}  // namespace
+
+// The first byte says what was asked for: L is a list, W a watch, and the rest have failed.
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const PodReader reader({"app"});
+  if (size == 0) return 0;
+  const std::string_view text = as_text(data, size).substr(1);
+  try {
+    if (data[0] == 'L') {
+      const PodPage page = reader.page(text);
+      require(!page.resource_version.empty());
+      for (const Pod& pod : page.pods) require_labels(pod);
+    } else if (data[0] == 'W') {
+      require_labels(reader.event(text).pod);
+    } else {
+      require(!status_message(text).empty());
+    }
+  } catch (const Error& error) {
+    require(std::string_view(error.what()).starts_with("its answer "));
+  }
+  return 0;
+}
