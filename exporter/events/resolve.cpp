@@ -103,7 +103,14 @@ std::vector<std::string> common_names(const Machine& machine) {
   return names;
 }
 
-[[noreturn]] void refuse_unknown(const std::string& name, const Machine& machine) {
+struct UnknownEvent : UsageError {
+  explicit UnknownEvent(const std::string& unknown)
+      : UsageError(fmt::format("unknown event '{}'", unknown.substr(0, 80))), name(unknown) {}
+  std::string name;
+};
+
+[[noreturn]] void suggest_another(const UnknownEvent& unknown, const Machine& machine) {
+  const std::string& name = unknown.name;
   std::vector<std::string> known = common_names(machine);
   for (const Preset& preset : presets()) known.emplace_back(preset.name);
   for (const GenericEvent& event : generic_events()) {
@@ -112,8 +119,8 @@ std::vector<std::string> common_names(const Machine& machine) {
   const bool like_a_vendors = name.find_first_of("._") != std::string::npos;
   if (like_a_vendors) std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
   throw UsageError(fmt::format(
-      "unknown event '{}'; did you mean '{}'? `pmuscope events` lists the names{}",
-      name.substr(0, 80), nearest(name, known),
+      "{}; did you mean '{}'? `pmuscope events` lists the names{}",
+      unknown.what(), nearest(name, known),
       like_a_vendors ? ". Any event can be given in raw form, with the numbers that `perf list "
                        "--details` shows: cpu/event=0x85,umask=0x0e,name=my_event/ or r0e85"
                      : ""));
@@ -138,7 +145,7 @@ Form terms_form(const std::vector<Term>& terms, const Pmu& pmu, const Machine& m
       encoding = *named;
       scale = scale_of(term.key, pmu);
     } else if (!is_hardware_name(term.key, machine)) {
-      refuse_unknown(term.key, machine);
+      throw UnknownEvent(term.key);
     } else if (terms.size() == 1 ||
                (!tlb_column(term.key) && find_generic_event(term.key) == nullptr)) {
       return named_form(term.key, pmu, machine);
@@ -178,7 +185,7 @@ ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
     event.ratio = name.substr(0, name.find('-'));
   }
   for (const Pmu& pmu : machine.cores) add_form(event, named_form(name, pmu, machine));
-  if (event.forms.empty() && !is_hardware_name(name, machine)) refuse_unknown(name, machine);
+  if (event.forms.empty() && !is_hardware_name(name, machine)) throw UnknownEvent(name);
   return event;
 }
 
@@ -375,6 +382,15 @@ Form kernel_form(const ResolvedEvent& event) {
 }
 
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine) {
+  try {
+    return resolve_events_without_suggestion(list, machine);
+  } catch (const UnknownEvent& unknown) {
+    suggest_another(unknown, machine);
+  }
+}
+
+std::vector<ResolvedEvent> resolve_events_without_suggestion(std::string_view list,
+                                                             const Machine& machine) {
   std::vector<ResolvedEvent> events;
   for (const EventSpec& spec : expand_presets(parse_event_list(list))) {
     ResolvedEvent event = resolve_spec(spec, machine);

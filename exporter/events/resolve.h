@@ -48,6 +48,10 @@ struct ResolvedEvent {
 // The list's events in order, with presets expanded and repeats merged. Throws UsageError.
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine);
 
+// The same, but it spares the search of thousands of names for one that is like an unknown one.
+std::vector<ResolvedEvent> resolve_events_without_suggestion(std::string_view list,
+                                                             const Machine& machine);
+
 // Every event that has a name on this machine.
 std::vector<ResolvedEvent> named_events(const Machine& machine);
 
