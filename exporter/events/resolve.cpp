@@ -119,8 +119,8 @@ struct UnknownEvent : UsageError {
   const bool like_a_vendors = name.find_first_of("._") != std::string::npos;
   if (like_a_vendors) std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
   throw UsageError(fmt::format(
-      "{}; did you mean '{}'? `pmuscope events` lists the names{}",
-      unknown.what(), nearest(name, known),
+      "{}; did you mean '{}'? `pmuscope events` lists the names{}", unknown.what(),
+      nearest(name, known),
       like_a_vendors ? ". Any event can be given in raw form, with the numbers that `perf list "
                        "--details` shows: cpu/event=0x85,umask=0x0e,name=my_event/ or r0e85"
                      : ""));

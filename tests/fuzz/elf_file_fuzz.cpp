@@ -18,7 +18,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const ElfFile elf(file);
     const std::string build_id = elf.build_id();
     // It becomes part of a debug file's path.
-    require(build_id.size() <= 128 && build_id.find_first_not_of("0123456789abcdef") == std::string::npos);
+    require(build_id.size() <= 128 &&
+            build_id.find_first_not_of("0123456789abcdef") == std::string::npos);
 
     std::set<uint64_t> addresses;
     for (uint64_t offset = 0; offset < size; offset += 32) addresses.insert(elf.address_at(offset));

@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from support.product.exporter import scrape
 from support.host.processes import wait_for
-from support.product.exporter import total
+from support.product.exporter import scrape, total
 from support.shipping import cluster_node
 from support.shipping.release import exporter_credentials, tracing_programs
 

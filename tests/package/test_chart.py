@@ -6,8 +6,7 @@ import re
 import pytest
 import yaml
 
-from support.host.processes import output_of
-from support.host.processes import ROOT
+from support.host.processes import ROOT, output_of
 from support.product.exporter import PMUSCOPE
 from support.shipping.artifacts import IMAGE
 from support.shipping.chart import CHART, CI_VALUES, only, render

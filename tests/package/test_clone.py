@@ -33,7 +33,7 @@ def debian_13(tmp_path_factory):
     copy_minimal_root("trixie", root)
     clone_into(root / "src")
     jobs = f"PMUSCOPE_JOBS={os.environ.get('PMUSCOPE_JOBS', '')}"
-    built = finished(*inside(root, jobs, "/src/scripts/run", "--version"), timeout=1800)
+    built = finished(*inside(root, "env", jobs, "/src/scripts/run", "--version"), timeout=1800)
     assert built.returncode == 0, built.stderr
     assert built.stdout.startswith("pmuscope ")
     print(built.stderr)
@@ -71,9 +71,7 @@ def test_debian_13_makes_an_image_that_serves(debian_13, tmp_path):
     # An engine mounts these.
     for name in ("proc", "sys"):
         (image / name).mkdir()
-    enter = 'mount --rbind /sys "$0/sys"; mount -t proc proc "$0/proc"; exec chroot "$0" "$@"'
-    command = ["unshare", "--mount", "sh", "-ec", enter, image, "/usr/bin/pmuscope"]
-    assert_serves_metrics(command, tmp_path / "log")
+    assert_serves_metrics(inside(image, "/usr/bin/pmuscope"), tmp_path / "log")
 
 
 def test_a_release_with_an_old_libbpf_gets_one_message_and_no_package(tmp_path):

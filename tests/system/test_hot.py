@@ -210,7 +210,9 @@ def test_a_cgroup_is_sampled_with_its_descendants_alone():
     with (
         own_cgroup("parent", V1_IF_ANY) as parent,
         own_cgroup("sibling", V1_IF_ANY) as sibling,
-        watching(PMUSCOPE, "hot", "--json", "--duration=1h", *FAULTS, f"--cgroup={parent.directory}") as hot,
+        watching(
+            PMUSCOPE, "hot", "--json", "--duration=1h", *FAULTS, f"--cgroup={parent.directory}"
+        ) as hot,
     ):
         for cgroup in (parent, parent.child("child"), sibling):
             subprocess.run(cgroup.around(HOT_WORKLOAD, *FAULT_ARGUMENTS), check=True)

@@ -188,7 +188,10 @@ def test_the_run_in_which_a_process_ends_is_left_out_of_the_mean():
 
 
 def test_a_cgroup_that_is_made_again_ends_the_run_with_a_message():
-    with own_cgroup("target", V1_IF_ANY) as target, watching(PMUSCOPE, "stat", "--json", f"--cgroup={target.directory}") as stat:
+    with (
+        own_cgroup("target", V1_IF_ANY) as target,
+        watching(PMUSCOPE, "stat", "--json", f"--cgroup={target.directory}") as stat,
+    ):
         subprocess.run(target.around(*FAULTS.split()), check=True)
         target.directory.rmdir()
         target.directory.mkdir()

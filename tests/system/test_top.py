@@ -61,9 +61,7 @@ class Tmux:
 @pytest.fixture
 def tmux(tmp_path, scene):
     """A tmux server of its own, showing top."""
-    top = shlex.join(
-        [str(PMUSCOPE), "top", "--interval=500ms", f"--path.cgroupfs={V1_IF_ANY}"]
-    )
+    top = shlex.join([str(PMUSCOPE), "top", "--interval=500ms", f"--path.cgroupfs={V1_IF_ANY}"])
     script = f"read line; LC_ALL=C.UTF-8 {top}; echo status $?; stty -a; sleep 600"
     server = Tmux(tmp_path)
     server("new-session", "-d", "-x", "140", "-y", "200", "sh", "-c", f"trap : INT; {script}")

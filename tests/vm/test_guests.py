@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.host.http import get
 from support.guests.guest import ARM64, RISCV64, X86_5_10, X86_6_1, X86_6_12, Guest
+from support.host.http import get
 
 
 @pytest.mark.parametrize("machine", [RISCV64, ARM64, X86_5_10, X86_6_1, X86_6_12], ids=str)

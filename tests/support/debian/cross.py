@@ -10,8 +10,7 @@ from pathlib import Path
 
 from support.debian.archive import Archive
 from support.host.cache import CACHE, cached, locked
-from support.host.processes import output_of
-from support.host.processes import ROOT
+from support.host.processes import ROOT, output_of
 
 _STANDARD_LIBRARY = {"bookworm": "libstdc++-12-dev", "trixie": "libstdc++-14-dev"}
 _PROCESSOR = {"arm64": "aarch64", "riscv64": "riscv64"}

@@ -12,7 +12,8 @@ HOST_RELEASE = platform.freedesktop_os_release()["VERSION_CODENAME"]
 _ENTER = """
 mount --rbind /sys "$0/sys"
 mount -t proc proc "$0/proc"
-exec chroot "$0" env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root DEBIAN_FRONTEND=noninteractive "$@"
+exec env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root DEBIAN_FRONTEND=noninteractive \
+  chroot "$0" "$@"
 """
 
 

@@ -5,10 +5,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from support.host.cache import cached
-from support.host.processes import output_of
 from support.debian.root import copy_minimal_root, install
-from support.host.processes import BUILD, ROOT
+from support.host.cache import cached
+from support.host.processes import BUILD, ROOT, output_of
 
 IMAGE = "localhost/pmuscope:0.1.0"
 _BASE_IMAGE = "debian:bookworm-slim"

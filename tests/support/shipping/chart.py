@@ -5,8 +5,7 @@ from typing import Any
 
 import yaml
 
-from support.host.processes import output_of
-from support.host.processes import ROOT
+from support.host.processes import ROOT, output_of
 
 CHART = ROOT / "helm/pmuscope"
 CI_VALUES = sorted((CHART / "ci").glob("*.yaml"))

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from support.debian.archive import Archive
-from support.host.processes import output_of
-from support.host.processes import wait_for
+from support.host.processes import output_of, wait_for
 from support.shipping import cluster_node
 
 # The address of the Service `kubernetes`. Listening on it spares pods the need for kube-proxy.

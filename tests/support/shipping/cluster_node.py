@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from support.host.cache import cached
-from support.host.processes import output_of
 from support.debian.root import HOST_RELEASE, copy_minimal_root, install
 from support.guests.initramfs import Initramfs
 from support.guests.qemu import X86_6_1, Console, boot
+from support.host.cache import cached
+from support.host.processes import output_of
 from support.shipping.artifacts import image_of
 
 NAME = "node-1"
