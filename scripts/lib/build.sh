@@ -44,8 +44,10 @@ compile() {
 
 # configure_with_tests DIRECTORY [CMAKE_OPTION...]
 configure_with_tests() {
+  local libraries
+  mapfile -t libraries < <(grep -v '^#' "$ROOT/scripts/lib/test-library-packages.txt")
   install_build_packages
-  apt_install ccache libgtest-dev libgmock-dev
+  apt_install ccache "${libraries[@]}"
   configure "$1" -DPMUSCOPE_TESTS=ON -DPMUSCOPE_WERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
 }
 

@@ -17,11 +17,10 @@ _PROCESSOR = {"arm64": "aarch64", "riscv64": "riscv64"}
 
 
 def sysroot(archive: Archive) -> Path:
-    lines = (ROOT / "scripts/lib/library-packages.txt").read_text().splitlines()
+    lists = (ROOT / "scripts/lib").glob("*library-packages.txt")
+    lines = {line for file in lists for line in file.read_text().splitlines()}
     libraries = [line for line in lines if line and not line.startswith("#")]
-    return archive.unpack(
-        [*libraries, _STANDARD_LIBRARY[archive.release], "libgtest-dev", "libgmock-dev"]
-    )
+    return archive.unpack([*libraries, _STANDARD_LIBRARY[archive.release]])
 
 
 @functools.cache
