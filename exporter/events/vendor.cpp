@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <map>
+#include <set>
 
 #include "base/text.h"
 
@@ -61,9 +63,23 @@ const std::vector<pfm_pmu_info_t>& core_tables() {
   return tables;
 }
 
-bool encode_by_table(const char* table, const std::string& name, Encoding& encoding) {
+// Whether the table has the event that comes before the name's unit masks. The library is slow to
+// refuse a name, as it compares the names of all its tables first.
+bool lists_event(const pfm_pmu_info_t& table, std::string_view name) {
+  static std::map<pfm_pmu_t, std::set<std::string>> events_by_table;
+  const auto [events, is_new] = events_by_table.try_emplace(table.pmu);
+  for (int index = table.first_event; is_new && index != -1; index = pfm_get_event_next(index)) {
+    pfm_event_info_t event{};
+    event.size = sizeof event;
+    if (pfm_get_event_info(index, PFM_OS_NONE, &event) != PFM_SUCCESS) continue;
+    events->second.insert(lower_case(event.name));
+  }
+  return events->second.contains(lower_case(name.substr(0, name.find('.'))));
+}
+
+bool encode_by_table(const pfm_pmu_info_t& table, const std::string& name, Encoding& encoding) {
   for (const Amendment& amendment : kAmendments) {
-    if (amendment.name != name || std::ranges::count(split(amendment.tables, ' '), table) == 0)
+    if (amendment.name != name || std::ranges::count(split(amendment.tables, ' '), table.name) == 0)
       continue;
     encoding.config = amendment.config;
     encoding.config1 = amendment.config1;
@@ -71,12 +87,13 @@ bool encode_by_table(const char* table, const std::string& name, Encoding& encod
   }
   // The library overruns its stack on a name with hundreds of unit masks.
   constexpr int kMaxUnitMasks = 16;
-  if (std::ranges::count(name, '.') > kMaxUnitMasks) return false;
+  if (std::ranges::count(name, '.') > kMaxUnitMasks || !lists_event(table, name)) return false;
   perf_event_attr attributes{};
   attributes.size = sizeof attributes;
   pfm_perf_encode_arg_t arguments{.attr = &attributes, .size = sizeof arguments};
-  if (pfm_get_os_event_encoding(fmt::format("{}::{}", table, name).c_str(), PFM_PLM0 | PFM_PLM3,
-                                PFM_OS_PERF_EVENT, &arguments) != PFM_SUCCESS) {
+  if (pfm_get_os_event_encoding(fmt::format("{}::{}", table.name, name).c_str(),
+                                PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT,
+                                &arguments) != PFM_SUCCESS) {
     return false;
   }
   encoding.config = attributes.config;
@@ -126,7 +143,7 @@ std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
                                      const Machine& machine) {
   Encoding encoding{.pmu = pmu.name, .type = pmu.type};
   for (const pfm_pmu_info_t* table : tables_for(pmu, machine)) {
-    if (encode_by_table(table->name, name, encoding)) return encoding;
+    if (encode_by_table(*table, name, encoding)) return encoding;
   }
   return std::nullopt;
 }
@@ -134,7 +151,7 @@ std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
 bool is_vendor_event(const std::string& name) {
   Encoding ignored;
   return std::ranges::any_of(core_tables(), [&](const pfm_pmu_info_t& table) {
-    return encode_by_table(table.name, name, ignored);
+    return encode_by_table(table, name, ignored);
   });
 }
 
