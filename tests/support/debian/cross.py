@@ -8,19 +8,19 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from support.debian.archive import CACHE, Archive, cached, locked, output_of
-from support.host.processes import ROOT
+from support.debian.archive import Archive
+from support.host.cache import CACHE, cached, locked
+from support.host.processes import ROOT, output_of
 
 _STANDARD_LIBRARY = {"bookworm": "libstdc++-12-dev", "trixie": "libstdc++-14-dev"}
 _PROCESSOR = {"arm64": "aarch64", "riscv64": "riscv64"}
 
 
 def sysroot(archive: Archive) -> Path:
-    lines = (ROOT / "scripts/lib/library-packages.txt").read_text().splitlines()
+    lists = (ROOT / "scripts/lib").glob("*library-packages.txt")
+    lines = {line for file in lists for line in file.read_text().splitlines()}
     libraries = [line for line in lines if line and not line.startswith("#")]
-    return archive.unpack(
-        [*libraries, _STANDARD_LIBRARY[archive.release], "libgtest-dev", "libgmock-dev"]
-    )
+    return archive.unpack([*libraries, _STANDARD_LIBRARY[archive.release]])
 
 
 @functools.cache

@@ -3,14 +3,17 @@
 import platform
 from pathlib import Path
 
-from support.debian.archive import KEYRING, cached, mirror, output_of
+from support.debian.archive import KEYRING, mirror
+from support.host.cache import cached
+from support.host.processes import output_of
 
 HOST_RELEASE = platform.freedesktop_os_release()["VERSION_CODENAME"]
 
 _ENTER = """
 mount --rbind /sys "$0/sys"
 mount -t proc proc "$0/proc"
-exec chroot "$0" env -i PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "$@"
+exec env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root DEBIAN_FRONTEND=noninteractive \
+  chroot "$0" "$@"
 """
 
 
