@@ -1,6 +1,7 @@
 #include "check/known_workload.h"
 
 #include <fmt/core.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -85,10 +86,42 @@ bool receive_value(const Fd& socket, Plain& value) {
   return TEMP_FAILURE_RETRY(::recv(socket.get(), &value, sizeof value, 0)) == sizeof value;
 }
 
-[[noreturn]] void work_on_request(const Fd& socket, int cpu) {
+// A process on the caller's CPU, so that the caller is preempted and has to wait. It ends with
+// the caller.
+class Rival {
+ public:
+  Rival() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()) != 0) ::_exit(1);
+    socket_ = Fd(ends[0]);
+    const Fd rivals_end(ends[1]);
+    const pid_t pid = ::fork();
+    if (pid < 0) ::_exit(1);
+    if (pid > 0) return;
+    socket_ = Fd();
+    for (char turn = 0; receive_value(rivals_end, turn); send_value(rivals_end, turn)) {
+      for (const Time end = Clock::now() + std::chrono::microseconds(300); Clock::now() < end;) {
+      }
+    }
+    ::_exit(0);
+  }
+
+  void give_a_turn() const {
+    char turn = 0;
+    send_value(socket_, turn);
+    while (::recv(socket_.get(), &turn, 1, MSG_DONTWAIT) < 0 && errno == EAGAIN) ::sched_yield();
+  }
+
+ private:
+  Fd socket_;
+};
+
+[[noreturn]] void work_on_request(const Fd& socket, int cpu, const std::string& comm) {
   constexpr int kSleeps = 100;
   const CpuPin pin(cpu);
   if (!pin) ::_exit(1);
+  const Rival rival;
+  ::prctl(PR_SET_NAME, comm.c_str());
   MixedWork work;
   work.round();
   int rounds = 0;  // between two sleeps
@@ -98,6 +131,7 @@ bool receive_value(const Fd& socket, Plain& value) {
   for (char request = 0; receive_value(socket, request);) {
     for (int sleep = 0; sleep < kSleeps; ++sleep) {
       for (int i = 0; i < rounds; ++i) work.round();
+      rival.give_a_turn();
       ::usleep(200);
     }
     send_value(socket, ThreadAccount::of_caller());
@@ -119,8 +153,7 @@ VerifyWorkload::VerifyWorkload(int cpu)
   if (pid_ < 0) throw system_failure("start the workload", errno, "raise the limit on processes");
   if (pid_ > 0) return;
   socket_ = Fd();
-  ::prctl(PR_SET_NAME, comm_.c_str());
-  work_on_request(childs_end, cpu);
+  work_on_request(childs_end, cpu, comm_);
 }
 
 VerifyWorkload::~VerifyWorkload() {
@@ -133,6 +166,8 @@ ThreadAccount VerifyWorkload::run() const {
   if (!send_value(socket_, char{}) || !receive_value(socket_, account)) {
     throw Error("the workload ended early; it needs about 25 MiB of memory, so check the limits");
   }
+  // It may still need this CPU to fall asleep, and would wait for longer than its account says.
+  ::usleep(1000);
   return account;
 }
 

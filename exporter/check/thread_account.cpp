@@ -28,6 +28,20 @@ std::optional<int64_t> own_wait_ns() {
   return fields.size() < 2 ? std::nullopt : parse_integer<int64_t>(fields[1]);
 }
 
+int64_t clock_ns(clockid_t clock) {
+  timespec time{};
+  ::clock_gettime(clock, &time);
+  return time.tv_sec * std::nano::den + time.tv_nsec;
+}
+
+// getrusage scales this time. The calling thread's clocks for the profiling and the virtual timer
+// have it as it was booked, and libc has no names for them.
+int64_t own_system_ns() {
+  constexpr clockid_t kUserAndSystem = -4;
+  constexpr clockid_t kUser = -3;
+  return clock_ns(kUserAndSystem) - clock_ns(kUser);
+}
+
 }  // namespace
 
 ThreadAccount ThreadAccount::of_caller() {
@@ -35,16 +49,14 @@ ThreadAccount ThreadAccount::of_caller() {
   const std::optional<int64_t> migrations = own_migrations();
   rusage usage{};
   ::getrusage(RUSAGE_THREAD, &usage);
-  timespec runtime{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &runtime);
   ThreadAccount account;
-  account.values_ = {runtime.tv_sec * std::nano::den + runtime.tv_nsec,
+  account.values_ = {clock_ns(CLOCK_THREAD_CPUTIME_ID),
                      usage.ru_nvcsw + usage.ru_nivcsw,
                      usage.ru_minflt,
                      usage.ru_majflt,
                      migrations,
                      wait_ns,
-                     usage.ru_nivcsw};
+                     usage.ru_nivcsw, own_system_ns()};
   return account;
 }
 

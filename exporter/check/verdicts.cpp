@@ -9,8 +9,16 @@
 namespace pmuscope {
 namespace {
 
+// A major fault needs a disk, which the workload may not have. The default events include them.
+bool is_beyond_the_workload(const VerifiedEvent& verified) {
+  const Agreement& agreement = verified.agreement;
+  return verified.event.thread_counts == std::vector{ThreadCount::kMajorFaults} &&
+         agreement.outcome == Agreement::kTooFew && agreement.ours == agreement.reference;
+}
+
 std::string verdict_of(const VerifiedEvent& verified) {
   const Agreement& agreement = verified.agreement;
+  if (is_beyond_the_workload(verified)) return "equal, but the workload reads no disk";
   if (agreement.outcome == Agreement::kTooFew) return "NOT COMPARED: too few to judge";
   if (agreement.outcome == Agreement::kNotCounted) return "NOT COMPARED: pmuscope got no counter";
   if (agreement.outcome == Agreement::kNoReference) {
@@ -51,7 +59,7 @@ std::string format_verified(const std::vector<VerifiedEvent>& rows, int cpu) {
 
 void Verdicts::add(const VerifiedEvent& verified) {
   std::optional<Agreement::Outcome>& worst = outcomes_[verified.event.name];
-  worst = std::max(worst.value_or(Agreement::kAgrees), verified.agreement.outcome);
+  worst = std::max(worst.value_or(Agreement::kAgrees), is_beyond_the_workload(verified) ? Agreement::kAgrees : verified.agreement.outcome);
 }
 
 void Verdicts::require_agreement() const {

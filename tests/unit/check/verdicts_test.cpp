@@ -37,6 +37,15 @@ TEST(Verdicts, WhatNoCoreTypeJudgedIsNamedApartFromWhatDiffers) {
                                          HasSubstr("could not compare branches, itlb-walks;"))));
 }
 
+TEST(Verdicts, AFewMajorFaultsMustBeEqual) {
+  const PlannedEvent event{.name = "major-faults", .thread_counts = {ThreadCount::kMajorFaults}};
+  Verdicts verdicts;
+  verdicts.add({event, {Agreement::kTooFew, 0, 0}});
+  EXPECT_NO_THROW(verdicts.require_agreement());
+  verdicts.add({event, {Agreement::kTooFew, 7, 0}});
+  EXPECT_THROW(verdicts.require_agreement(), Error);
+}
+
 TEST(Verdicts, TheTableNamesEachReference) {
   const std::string table =
       format_verified({{{.name = "task-clock",
