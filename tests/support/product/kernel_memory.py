@@ -2,17 +2,18 @@
 
 
 def map_bytes(cpus: int, counters: int, groups: int, threads: int = 65536) -> int:
-    columns = 9 + counters + 3 * groups
-    rows = max(16384, min(512 * cpus, (32 << 20) // (96 + 8 * columns)))
+    columns = 13 + counters + 3 * groups
+    rows = max(16384, min(512 * cpus, (32 << 20) // (104 + 8 * columns)))
 
     def table(entries: int, entry_bytes: int) -> int:
         return entries * entry_bytes + 16 * (1 << (entries - 1).bit_length())
 
     return (
-        2 * table(rows, 80 + 8 * columns)
-        + table(threads, 152)
+        2 * table(rows, 88 + 8 * columns)
+        + table(threads, 200)
         + table(16384 + 128 * cpus, 64)
-        + table(1024 + 128 * cpus, 64)
+        + 2 * table(1024 + 128 * cpus, 64)
+        + 16384 * (1 << (max(cpus, 4) - 1).bit_length())
         + cpus * (5700 + 48 * columns)
         + (1 << 20)
     )
