@@ -52,7 +52,7 @@ int serve(const ServeOptions& options) {
   Engine engine(options.engine);
   drop_capabilities(options);
   engine.start();
-  const NameDirectory names(options.kubernetes);
+  const NameDirectory names(options.names);
   const NodeFacts node{PMUSCOPE_VERSION, kernel_release(), engine.hierarchy().mode};
 
   // Declared last, so that it stops before what its routes use.

@@ -47,10 +47,23 @@ Flag::Setter set_directory(std::string& target) {
 
 }  // namespace
 
+Flag containers_socket_flag(NameOptions& names) {
+  return {"--containers.socket", "PATH", "Docker's or Podman's API socket, for container names",
+          [&names](const std::string& value) {
+            // DOCKER_HOST and CONTAINER_HOST have the scheme.
+            constexpr std::string_view kScheme = "unix://";
+            names.containers_socket = value.substr(value.starts_with(kScheme) ? kScheme.size() : 0);
+            if (names.containers_socket.find("://") != std::string::npos) {
+              throw UsageError(fmt::format(
+                  "'{}' is not a Unix socket; give a path, such as /run/docker.sock", value));
+            }
+          }};
+}
+
 std::vector<Flag> serve_flags(ServeOptions& options) {
   using Text = const std::string&;
   EngineOptions& engine = options.engine;
-  if (const char* node_name = std::getenv("NODE_NAME")) options.kubernetes.node_name = node_name;
+  if (const char* node_name = std::getenv("NODE_NAME")) options.names.node_name = node_name;
   // The paths come first, because event names are looked up in sysfs.
   return {
       {"--path.sysfs", "DIR", "Where sysfs is mounted (default /sys)",
@@ -94,7 +107,7 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        }},
       {"--series.retention", "DURATION", "How long what has ended is still exported (default 5m)",
        [&options](Text value) {
-         options.kubernetes.retention = options.engine.ledger.retention = parse_duration(value);
+         options.names.retention = options.engine.ledger.retention = parse_duration(value);
        }},
       {"--overhead.budget", "PERCENT",
        "Most of each CPU that counting may cost, or off (default 1)",
@@ -109,14 +122,15 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        set_count(engine.max_threads, 16, kMaxThreads)},
       {"--kubernetes.node-name", "NAME",
        "This node's name; turns on pod names (default $NODE_NAME)",
-       set_text(options.kubernetes.node_name)},
+       set_text(options.names.node_name)},
       {"--kubernetes.pod-labels", "LIST", "Pod labels to put on pmuscope_cgroup_info",
        [&options](Text value) {
          std::string list = value;
          std::replace(list.begin(), list.end(), ' ', ',');
          const std::vector<std::string_view> keys = split(list, ',');
-         options.kubernetes.pod_labels.assign(keys.begin(), keys.end());
+         options.names.pod_labels.assign(keys.begin(), keys.end());
        }},
+      containers_socket_flag(options.names),
       {"--log.level", "LEVEL", "debug, info, warn or error (default info)",
        set_choice(options.log_level, {"debug", "info", "warn", "error"})},
       {"--log.format", "FORMAT", "logfmt or json (default logfmt)",

@@ -13,10 +13,13 @@ namespace pmuscope {
 struct ServeOptions {
   WebOptions web;
   EngineOptions engine;
-  KubernetesOptions kubernetes;
+  NameOptions names;
   std::string log_level = "info";
   std::string log_format = "logfmt";
 };
+
+// Of serve, check and top.
+Flag containers_socket_flag(NameOptions& names);
 
 // The flags of serve and check.
 std::vector<Flag> serve_flags(ServeOptions& options);

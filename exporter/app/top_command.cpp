@@ -29,7 +29,9 @@ Flag sort_flag(TopView& view) {
 int start_top(const TopOptions& options, ServeOptions& host) {
   if (host.log_level == "info") host.log_level = uses_full_screen(options) ? "error" : "warn";
   log::configure(host.log_level, host.log_format);
-  run_top(options, host.engine, host.kubernetes);
+  // A warning would not be seen behind the table.
+  if (!host.names.containers_socket.empty()) require_container_engine(host.names.containers_socket);
+  run_top(options, host.engine, host.names);
   return 0;
 }
 
@@ -51,6 +53,7 @@ Command top_command() {
       {"--processes", "N", "Processes to show under each cgroup (default 5)",
        set_count(options->view.processes, 0, kMaxTopProcesses)},
       {"--plain", "", "Print snapshots, as when not on a terminal", &options->plain},
+      containers_socket_flag(host->names),
   };
   return {"top", "Show a live table of cgroups and their processes",
           with_host_flags(std::move(flags), *host),

@@ -5,6 +5,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "base/duration.h"
 #include "base/error.h"
@@ -17,7 +18,12 @@ struct ApiServer {
   std::string service_account_dir;  // holds token and ca.crt
 };
 
-// The API server answered with something other than success.
+// The Unix socket of Docker's API, which Podman also serves.
+struct EngineSocket {
+  std::string path;
+};
+
+// The server answered with something other than success.
 class ApiRefusal : public Error {
  public:
   ApiRefusal(int http_status, std::string_view message, Duration wait = {});
@@ -26,22 +32,25 @@ class ApiRefusal : public Error {
   Duration retry_after;
 };
 
-// Makes requests of the Kubernetes API server, one at a time, each on a new TLS connection with
+// Makes requests, each on a new connection. To the Kubernetes API server that is one of TLS, with
 // the token and CA that are on disk at that moment.
 class ApiClient {
  public:
   using Query = std::multimap<std::string, std::string>;
+  using Receiver = std::function<void(std::string_view)>;
 
   // Once `stop` is signalled, the request in progress and all later ones fail.
   explicit ApiClient(ApiServer server, std::stop_token stop = {})
       : server_(std::move(server)), stop_(std::move(stop)) {}
+  ApiClient(EngineSocket socket, std::stop_token stop)
+      : server_(std::move(socket)), stop_(std::move(stop)) {}
 
   // Passes on the body as it arrives. Throws Error, also after `silence` without a byte.
   void get(const std::string& path, const Query& query, Duration silence,
-           const std::function<void(std::string_view)>& receive) const;
+           const Receiver& receive) const;
 
  private:
-  const ApiServer server_;
+  const std::variant<ApiServer, EngineSocket> server_;
   const std::stop_token stop_;
 };
 

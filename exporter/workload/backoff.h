@@ -1,7 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 #include <random>
+#include <stop_token>
 
 #include "base/duration.h"
 
@@ -27,5 +30,13 @@ class Backoff {
   std::minstd_rand random_;
   Duration ceiling_ = kFirst;
 };
+
+// Waits for the time to pass, or for the stop. Returns whether the stop came.
+inline bool stopped_within(const std::stop_token& stop, Duration time) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  return std::condition_variable_any().wait_for(lock, stop, time,
+                                                [&] { return stop.stop_requested(); });
+}
 
 }  // namespace pmuscope

@@ -1,28 +1,20 @@
 #include "workload/cgroup_path.h"
 
 #include <algorithm>
-#include <array>
+#include <span>
 
 #include "base/text.h"
+#include "workload/name_shapes.h"
 #include "workload/names.h"
+#include "workload/unit_name.h"
 
 namespace pmuscope {
 namespace {
 
-constexpr size_t kContainerIdLength = 64;
-constexpr size_t kShortContainerIdLength = 12;
+constexpr size_t kHashLength = 32;
 
-bool is_hex_id(std::string_view text, size_t length) {
-  return text.size() == length && text.find_first_not_of("0123456789abcdef") == text.npos;
-}
-
-// A UUID, or the hash of 32 digits that stands for it in a static pod.
-bool is_pod_uid(std::string_view text) {
-  const auto parts = split(text, '-');
-  return is_hex_id(text, 32) ||
-         (text.size() == 36 &&
-          std::ranges::equal(parts, std::array{8U, 4U, 4U, 4U, 12U}, is_hex_id));
-}
+// A UUID, or the hash that stands for it in a static pod.
+bool is_pod_uid(std::string_view text) { return is_uuid(text) || is_hex_id(text, kHashLength); }
 
 // "podUID", or systemd's "kubepods-burstable-podUID.slice" with underscores in the UID.
 std::string pod_uid_in(std::string_view component) {
@@ -45,13 +37,49 @@ std::string_view container_id_in(std::string_view component) {
   return is_hex_id(id, kContainerIdLength) && !is_monitor ? id : std::string_view();
 }
 
-// Slices only group units, so they are not among these.
-bool is_systemd_unit(std::string_view component) {
-  constexpr std::array<std::string_view, 5> kSuffixes{".service", ".scope", ".socket", ".mount",
-                                                      ".swap"};
-  return std::ranges::any_of(kSuffixes, [&](std::string_view suffix) {
-    return component.size() > suffix.size() && component.ends_with(suffix);
-  });
+// "TASK-NUMBER", which is a container's whole id where ECS runs it without Docker.
+bool is_ecs_container(std::string_view component) {
+  return is_hex_id(component.substr(0, kHashLength), kHashLength) &&
+         is_number(between("-", component.substr(kHashLength)));
+}
+
+using Components = std::span<const std::string_view>;
+
+// The last of them, or the one so many levels above it.
+std::string_view level_up(Components above, size_t levels = 0) {
+  return levels < above.size() ? above[above.size() - 1 - levels] : std::string_view();
+}
+
+// "ALLOCATION.TASK.scope", or on cgroup v1 "ALLOCATION.TASK" in /nomad or a directory of it.
+std::string_view nomad_task_in(std::string_view component, Components above) {
+  if (!is_uuid(component.substr(0, kUuidLength))) return {};
+  const bool is_v1 = level_up(above) == "nomad" || level_up(above, 1) == "nomad";
+  return between(".", component.substr(kUuidLength), is_v1 ? "" : ".scope");
+}
+
+// "job_ID" in slurmstepd's scope, or on cgroup v1 in /slurm/uid_N. Later versions of Slurm write
+// the job's unique id alone, which is an "s" and 13 more characters.
+std::string_view slurm_job_in(std::string_view component, Components above) {
+  const bool is_v1 = level_up(above).starts_with("uid_") && level_up(above, 1).starts_with("slurm");
+  if (!is_v1 && !level_up(above).ends_with("slurmstepd.scope")) return {};
+  const std::string_view unique = between("s", component);
+  if (unique.size() == 13 && is_made_of(unique, "0123456789ABCDEFGHJKMNPQRSTVWXYZ")) {
+    return component;
+  }
+  return between("job_", component);
+}
+
+// The system container that starts at this component, if any.
+std::string machine_in(std::string_view component, Components above) {
+  const std::string_view parent = level_up(above);
+  if (parent == "lxc" || parent == "lxc.payload") return std::string(component);
+  if (const auto name = between("lxc.payload.", component); !name.empty()) return std::string(name);
+  // systemd-nspawn keeps the machine in "payload", also in a unit that someone else has named.
+  if (component == "payload" && level_up(above, 1) == "machine.slice" &&
+      machine_of_unit(parent).empty()) {
+    return std::string(parent.substr(0, parent.rfind('.')));
+  }
+  return machine_of_unit(component);
 }
 
 // "SLICE:RUNTIME:ID" is what a runtime makes of systemd's notation when it does not use systemd.
@@ -89,18 +117,41 @@ CgroupNames names_from_path(std::string_view path) {
     names.container_id = levels.back().container_id;
     return names;
   }
+  const std::vector<std::string_view> components = components_of(path);
+  std::string machines;  // "OUTER/INNER/"
+  std::string owner;     // the workload that a container here would be part of
   std::string_view unit;
-  for (const std::string_view component : components_of(path)) {
-    if (const auto id = container_id_in(component); !id.empty()) names.container_id = id;
+  for (size_t i = 0; i < components.size(); ++i) {
+    const std::string_view component = components[i];
+    const Components above(components.data(), i);
+    if (const auto id = container_id_in(component); !id.empty()) {
+      names.container_id = id;
+      names.workload = owner.empty() ? id.substr(0, kShortIdLength) : owner;
+    } else if (is_ecs_container(component)) {
+      names.workload = names.container_id = component;
+    }
+    // All that is in a container belongs to it, but for another container.
+    if (!names.container_id.empty()) continue;
+
     if (is_systemd_unit(component)) unit = component;
+    if (const auto task = nomad_task_in(component, above); !task.empty()) {
+      names.workload = owner = machines + std::string(task);
+    } else if (const auto job = slurm_job_in(component, above); !job.empty()) {
+      names.workload = owner = machines + "job_" + std::string(job);
+    } else if (is_systemd_unit(component)) {
+      names.workload = machines + lasting_unit_name(component);
+      owner = is_containers_own_service(component) ? names.workload : "";
+    } else if (component.ends_with(".slice")) {
+      owner.clear();
+    }
+    if (const std::string machine = machine_in(component, above); !machine.empty()) {
+      machines += machine + '/';
+      owner.clear();
+    }
   }
-  if (!names.container_id.empty()) {
-    names.workload = names.container_id.substr(0, kShortContainerIdLength);
-  } else if (!unit.empty()) {
-    names.workload = names.unit = valid_utf8(unit);
-  } else {
-    names.workload = path.empty() ? "/" : valid_utf8(path);
-  }
+  if (names.container_id.empty()) names.unit = valid_utf8(unit);
+  if (names.workload.empty()) names.workload = path.empty() ? "/" : path;
+  names.workload = valid_utf8(names.workload);
   return names;
 }
 

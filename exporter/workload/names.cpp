@@ -7,6 +7,8 @@
 #include <optional>
 
 #include "base/log.h"
+#include "workload/container_table.h"
+#include "workload/container_watcher.h"
 #include "workload/pod_table.h"
 #include "workload/pod_watcher.h"
 
@@ -42,26 +44,50 @@ std::optional<ApiServer> find_api_server(const std::string& service_account_dir)
 
 }  // namespace
 
-struct NameDirectory::State {
-  explicit State(Duration retention) : table(retention + kRemovalLag) {}
+void require_container_engine(const std::string& socket) {
+  try {
+    list_containers(ApiClient(EngineSocket{socket}, {}), [](const Container&) {});
+  } catch (const Error& error) {
+    throw Error(fmt::format("no container names from {}: {}", socket, error.what()));
+  }
+}
 
-  PodTable table;
-  std::optional<PodWatcher> watcher;
+struct NameDirectory::State {
+  explicit State(Duration retention) : pods(retention + kRemovalLag) {}
+
+  PodTable pods;
+  ContainerTable containers;
+  std::optional<PodWatcher> pod_watcher;
+  std::optional<ContainerWatcher> container_watcher;
 };
 
-NameDirectory::NameDirectory(const KubernetesOptions& options)
+NameDirectory::NameDirectory(const NameOptions& options)
     : state_(std::make_unique<State>(options.retention)) {
   PodReader reader(options.pod_labels);
+  if (!options.containers_socket.empty()) {
+    state_->container_watcher.emplace(options.containers_socket, state_->containers);
+  }
   if (options.node_name.empty()) return;
   if (const auto server = find_api_server(options.service_account_dir)) {
-    state_->watcher.emplace(*server, options.node_name, std::move(reader), state_->table);
+    state_->pod_watcher.emplace(*server, options.node_name, std::move(reader), state_->pods);
   }
 }
 
 NameDirectory::~NameDirectory() = default;
 
-CgroupNames NameDirectory::names(std::string_view path) const { return state_->table.names(path); }
+CgroupNames NameDirectory::names(std::string_view path) const {
+  CgroupNames names = state_->pods.names(path);
+  if (!names.pod_uid.empty() || names.container_id.empty()) return names;
+  if (const std::optional<Container> container = state_->containers.find(names.container_id)) {
+    names.workload = workload_of_container(*container);
+    names.image = container->image;
+    names.revision = revision_of_container(*container);
+  }
+  return names;
+}
 
-uint64_t NameDirectory::version() const { return state_->table.version(); }
+uint64_t NameDirectory::version() const {
+  return state_->pods.version() + state_->containers.version();
+}
 
 }  // namespace pmuscope

@@ -14,18 +14,23 @@ namespace pmuscope {
 // What the path alone says: pod_uid, container_id, unit, and a workload made of them or the path.
 CgroupNames names_from_path(std::string_view path);
 
-struct KubernetesOptions {
-  std::string node_name;                // empty: names come from paths alone
+struct NameOptions {
+  std::string node_name;                // empty: no pods are watched
   std::vector<std::string> pod_labels;  // the keys to export
   std::string service_account_dir = "/var/run/secrets/kubernetes.io/serviceaccount";
   Duration retention = std::chrono::minutes(5);  // how long a deleted pod keeps its name
+  std::string containers_socket;  // of Docker or Podman; empty: no engine is watched
 };
+using KubernetesOptions = NameOptions;
 
-// Names cgroups from their paths and from this node's pods, which a thread of its own watches.
-// No method waits for the API server.
+// Throws Error unless the engine at the socket lists its containers.
+void require_container_engine(const std::string& socket);
+
+// Names cgroups from their paths, from this node's pods and from its engine's containers. Threads
+// of its own watch those, so no method waits for a server.
 class NameDirectory {
  public:
-  explicit NameDirectory(const KubernetesOptions& options);
+  explicit NameDirectory(const NameOptions& options);
   ~NameDirectory();
 
   CgroupNames names(std::string_view path) const;

@@ -5,21 +5,31 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "workload/json_fields.h"
+#include "workload/name_shapes.h"
 
 namespace pmuscope {
 namespace {
 
-using Json = nlohmann::json;
-
-constexpr int kMaxJsonDepth = 100;
-constexpr size_t kMaxFieldBytes = 512;
-
 constexpr std::array kRevisionLabels{"pod-template-hash", "rollouts-pod-template-hash",
                                      "controller-revision-hash"};
+constexpr const char* kAppLabel = "app.kubernetes.io/name";
+
+// Where a pod names what is above its controller, which is made anew for each revision.
+struct RevisionOwner {
+  const char* place;
+  const char* workload;
+  const char* revision;
+};
+constexpr std::array<RevisionOwner, 2> kRevisionOwners{{
+    {"labels", "serving.knative.dev/configuration", "serving.knative.dev/revision"},
+    {"annotations", "openshift.io/deployment-config.name",
+     "openshift.io/deployment-config.latest-version"},
+}};
+
 constexpr std::array kStaticUidAnnotations{"kubernetes.io/config.mirror",
                                            "kubernetes.io/config.hash"};
 constexpr std::array<std::pair<const char*, const char*>, 3> kContainerLists{
@@ -30,33 +40,7 @@ constexpr std::array kOtherFields{
     "annotations", "code",       "containerID", "continue",  "controller",      "image",
     "items",       "kind",       "labels",      "lastState", "message",         "metadata",
     "name",        "namespace",  "object",      "spec",      "ownerReferences", "resourceVersion",
-    "status",      "terminated", "type",        "uid"};
-
-Json parse_fields(std::string_view text, const std::set<std::string>& wanted) {
-  const auto keep = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (depth > kMaxJsonDepth) {
-      throw Error(fmt::format("its answer nests deeper than {} levels", kMaxJsonDepth));
-    }
-    return event != Json::parse_event_t::key ||
-           wanted.contains(value.get_ref<const std::string&>());
-  };
-  return Json::parse(text, keep, /*allow_exceptions=*/false);
-}
-
-// Null if there is no such member.
-const Json& member(const Json& object, std::string_view key) {
-  static const Json null;
-  const auto found = object.find(key);
-  return found == object.end() ? null : *found;
-}
-
-std::string whole_text(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : std::string();
-}
-
-std::string text_at(const Json& object, std::string_view key) {
-  return valid_utf8(whole_text(member(object, key)).substr(0, kMaxFieldBytes));
-}
+    "status",      "terminated", "type",        "uid", "generateName"};
 
 template <size_t N>
 std::string first_text(const Json& object, const std::array<const char*, N>& keys) {
@@ -71,20 +55,70 @@ bool is_schedule_minute(std::string_view text) {
   return text.size() == 8 && parse_integer<int>(text).value_or(0) >= 26'000'000;
 }
 
+// A CronWorkflow names its Workflows by the second since 1970. A date and hour is greater.
+bool is_schedule_second(std::string_view text) {
+  const int seconds = parse_integer<int>(text).value_or(0);
+  return text.size() == 10 && seconds >= 1'500'000'000 && seconds < 2'020'000'000;
+}
+
+// The API server adds five of these to a generateName. They have no vowel, so few words pass.
+constexpr size_t kRandomLength = 5;
+bool ends_at_random(std::string_view text) {
+  return text.size() >= kRandomLength &&
+         is_made_of(text.substr(text.size() - kRandomLength), "bcdfghjklmnpqrstvwxz2456789");
+}
+
+std::string_view last_part(std::string_view name) { return name.substr(name.rfind('-') + 1); }
+
+std::string_view without_last_part(std::string_view name) {
+  const size_t dash = name.rfind('-');
+  return dash == 0 ? name : name.substr(0, dash);
+}
+
+// The app's name stands in for one that seems to end in a date, a build's number or a hash.
+std::string name_or_app(std::string_view name, const Json& metadata) {
+  const std::string_view last = last_part(name);
+  const bool is_of_one_run =
+      is_number(last) || ends_at_random(last) || (last.size() >= kRandomLength && has_digit(last));
+  const std::string app = text_at(member(metadata, "labels"), kAppLabel);
+  return is_of_one_run && !app.empty() ? app : std::string(name);
+}
+
 // Owners' names are enough to find theirs, so no right to read ReplicaSets or Jobs is needed.
+std::string workload_of_controller(const std::string& kind, std::string_view name,
+                                   const Json& metadata, std::string_view revision) {
+  const std::string_view last = last_part(name);
+  if ((kind == "ReplicaSet" && last == revision) || (kind == "Job" && is_schedule_minute(last)) ||
+      (kind == "Workflow" && is_schedule_second(last))) {
+    return std::string(without_last_part(name));
+  }
+  if (kind != "Job" && kind != "Workflow") return std::string(name);
+  const bool is_generated = last.size() == kRandomLength && ends_at_random(last);
+  return name_or_app(is_generated ? without_last_part(name) : name, metadata);
+}
+
 std::string workload_of(const Json& metadata, std::string_view revision) {
   for (const Json& owner : member(metadata, "ownerReferences")) {
     const std::string kind = text_at(owner, "kind");
-    std::string name = text_at(owner, "name");
+    const std::string name = text_at(owner, "name");
     if (member(owner, "controller") != true || kind == "Node" || name.empty()) continue;
-    const size_t dash = name.rfind('-');
-    if (dash == name.npos) return name;
-    const std::string suffix = name.substr(dash + 1);
-    const bool generated = (kind == "ReplicaSet" && suffix == revision) ||
-                           (kind == "Job" && is_schedule_minute(suffix));
-    return generated ? name.substr(0, dash) : name;
+    return workload_of_controller(kind, name, metadata, revision);
   }
-  return text_at(metadata, "name");
+  std::string prefix = text_at(metadata, "generateName");
+  if (prefix.ends_with('-')) prefix.pop_back();
+  return prefix.empty() ? text_at(metadata, "name") : name_or_app(prefix, metadata);
+}
+
+void name_workload(const Json& metadata, CgroupNames& names) {
+  for (const RevisionOwner& keys : kRevisionOwners) {
+    names.workload = text_at(member(metadata, keys.place), keys.workload);
+    names.revision = text_at(member(metadata, keys.place), keys.revision);
+    if (!names.workload.empty() && !names.revision.empty()) return;
+  }
+  // A StatefulSet's is NAME-HASH.
+  const std::string revision = first_text(member(metadata, "labels"), kRevisionLabels);
+  names.revision = last_part(revision);
+  names.workload = workload_of(metadata, names.revision);
 }
 
 std::string image_of(const Json& specs, const std::string& container) {
@@ -119,9 +153,7 @@ Pod pod_from(const Json& object, const std::map<std::string, std::string>& label
   if (names.pod_uid.empty()) names.pod_uid = pod.api_uid;
   names.pod_namespace = text_at(metadata, "namespace");
   names.pod = text_at(metadata, "name");
-  names.revision = first_text(labels, kRevisionLabels);
-  names.revision.erase(0, names.revision.rfind('-') + 1);  // a StatefulSet's is NAME-HASH
-  names.workload = workload_of(metadata, names.revision);
+  name_workload(metadata, names);
   for (const auto& [name, key] : label_keys) {
     if (std::string value = text_at(labels, key); !value.empty()) {
       names.pod_labels[name] = std::move(value);
@@ -147,6 +179,11 @@ PodReader::PodReader(const std::vector<std::string>& label_keys) {
     wanted_fields_.insert(key);
   }
   wanted_fields_.insert(kRevisionLabels.begin(), kRevisionLabels.end());
+  wanted_fields_.insert(kAppLabel);
+  for (const RevisionOwner& keys : kRevisionOwners) {
+    wanted_fields_.insert(keys.workload);
+    wanted_fields_.insert(keys.revision);
+  }
   wanted_fields_.insert(kStaticUidAnnotations.begin(), kStaticUidAnnotations.end());
   wanted_fields_.insert(kOtherFields.begin(), kOtherFields.end());
   for (const auto& [specs, statuses] : kContainerLists) wanted_fields_.insert({specs, statuses});

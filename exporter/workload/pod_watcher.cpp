@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <condition_variable>
-#include <mutex>
-
 #include "base/log.h"
 
 namespace pmuscope {
@@ -46,17 +43,10 @@ PodWatcher::~PodWatcher() {
   thread_.join();
 }
 
-bool PodWatcher::stopped_within(Duration time) const {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  return std::condition_variable_any().wait_for(lock, stop_.get_token(), time,
-                                                [this] { return stop_.stop_requested(); });
-}
-
 void PodWatcher::run() {
   while (true) {
     const Duration retry_after = std::min(follow(), kLongestRetryAfter);
-    if (stopped_within(std::max(retry_after, backoff_.next()))) return;
+    if (stopped_within(stop_.get_token(), std::max(retry_after, backoff_.next()))) return;
   }
 }
 

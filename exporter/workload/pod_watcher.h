@@ -27,7 +27,6 @@ class PodWatcher {
   void apply(const PodEvent& event);
   void note_progress();
   void note_failure(const std::string& cause);
-  bool stopped_within(Duration time) const;
 
   std::stop_source stop_;
   const ApiClient client_;

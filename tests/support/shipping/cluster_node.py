@@ -1,4 +1,7 @@
-"""A cluster's node: a guest with systemd, containerd and a kubelet, on the tap device `node`."""
+"""A cluster's node: a guest with systemd, containerd and a kubelet, on the tap device `node`.
+
+It also has Podman, for the tests of a host that is in no cluster.
+"""
 
 import json
 import shutil
@@ -21,7 +24,7 @@ GATEWAY = "10.0.0.1"
 POD_NETWORK = "10.244.0.0/24"
 BUSYBOX_IMAGE = "localhost/busybox:1"
 
-_PACKAGES = ("systemd", "dbus", "containerd", "containernetworking-plugins", "bpftool")
+_PACKAGES = ("systemd", "dbus", "containerd", "containernetworking-plugins", "bpftool", "podman")
 _MODULES = ("virtio_pci", "virtio_blk", "virtio_net", "overlay", "bridge", "veth")
 _SHELL_PORT = 2323
 
@@ -123,6 +126,9 @@ def node_disk(dependencies: str) -> Path:
         copy_minimal_root(HOST_RELEASE, root)
         install(root, *_PACKAGES, dependencies, verb="satisfy")
         shutil.rmtree(root / "var/cache/apt")
+        # Podman runs only when a test starts it, and containerd must not take its network.
+        for file in (*root.glob("etc/systemd/system/*.wants/podman*"), *root.glob("etc/cni/*/*")):
+            file.unlink()
         shutil.copy(kubelet, root / "usr/local/bin")
         (busybox / "bin").mkdir(parents=True)
         shutil.copy(X86_6_1.busybox(), busybox / "bin")
