@@ -156,7 +156,7 @@ enum pmu_message_kind {
   // `id` is a cgroup's, and `value` the time when it was made. Its names follow, from leaf to root,
   // each ended by a zero byte.
   PMU_CGROUP_PATH,
-  // `id` is a program's token. Its command line follows, of `value` bytes.
+  // `id` is a program's token. Its cgroup's id follows, and then its command line of `value` bytes.
   PMU_COMMAND_LINE,
   // `id` is a row's detail that is still in use, and `value` its program's token. The thread's name
   // follows, which is empty unless threads are told apart.

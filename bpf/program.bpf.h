@@ -51,10 +51,16 @@ static __always_inline bool has_dash_c(const char* line) {
          start[1] == 'c' && start[2] == 0;
 }
 
+struct line_message {
+  struct pmu_message header;
+  __u64 cgroup_id;  // which pays for reading it
+};
+
 // `room` is a compile-time constant. A long line is too rare to be worth hashing.
 static __always_inline __u64 send_line(const char* line, __u64 size, const __u64 room) {
-  struct pmu_message* message = bpf_ringbuf_reserve(&messages, sizeof(*message) + room, 0);
+  struct line_message* message = bpf_ringbuf_reserve(&messages, sizeof(*message) + room, 0);
   if (!message) return UNREAD_PROGRAM;
+  message->cgroup_id = id_of(cgroup_of(current_task(), false), false);
   __u64* words = (__u64*)(message + 1);
   if (room == HASHED_LINE_BYTES) __builtin_memset(words, 0, HASHED_LINE_BYTES);
   barrier_var(size);
@@ -69,7 +75,7 @@ static __always_inline __u64 send_line(const char* line, __u64 size, const __u64
     hash = mix(mix(hash, bpf_ktime_get_ns()), bpf_get_current_pid_tgid());
   }
   const __u64 token = as_token(hash);
-  *message = (struct pmu_message){PMU_COMMAND_LINE, token, size, path_generation};
+  message->header = (struct pmu_message){PMU_COMMAND_LINE, token, size, path_generation};
   bpf_ringbuf_submit(message, wake_if_filling());
   return token;
 }
@@ -91,6 +97,7 @@ __noinline __u64 send_command_line(void) {
   if (size <= HASHED_LINE_BYTES) return send_line(line, size, HASHED_LINE_BYTES);
   if (messages_exceed(MESSAGE_RING_BYTES / 2)) return UNREAD_PROGRAM;
   if (size <= 8192) return send_line(line, size, 8192);
+  if (messages_exceed(MESSAGE_RING_BYTES / 4)) return UNREAD_PROGRAM;
   return send_line(line, size < PMU_MAX_COMMAND_LINE_BYTES ? size : PMU_MAX_COMMAND_LINE_BYTES,
                    PMU_MAX_COMMAND_LINE_BYTES);
 }

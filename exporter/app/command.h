@@ -15,6 +15,11 @@ struct Flag {
   std::string value_name;  // "LIST"
   std::string help;        // ends with the default, if there is one
   std::variant<Setter, bool*, std::vector<std::string>*> target;
+  // Each use adds a value, which may hold commas. The setter gets them with zero bytes between.
+  bool repeats = false;
+
+  bool takes_many() const { return repeats || value_name == "LIST"; }
+  std::string separator() const { return {repeats ? '\0' : ','}; }
 };
 
 // A subcommand. The flags write into state that `run` owns.

@@ -140,7 +140,8 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
     const Words& values = option->results();
     if (values.empty()) continue;
     // Repeats of a list add up, as with perf's -e; of other flags, the last one wins.
-    set_flag(*flag, flag->value_name == "LIST" ? CLI::detail::join(values, ",") : values.back(),
+    set_flag(*flag,
+             flag->takes_many() ? CLI::detail::join(values, flag->separator()) : values.back(),
              option->get_name());
   }
   return &command;

@@ -69,9 +69,8 @@ class ConfigReader {
     }
     if (value.IsNull()) return;
     const Flag& flag = *flags_.at(key);
-    const bool takes_list = flag.value_name == "LIST";
     std::string text = value.Scalar();
-    if (value.IsMap() || (value.IsSequence() && !takes_list)) {
+    if (value.IsMap() || (value.IsSequence() && !flag.takes_many())) {
       fail(mark, fmt::format("{} takes one value; quote it if it starts with [ or {{", key));
     }
     for (const YAML::Node& item : value) {
@@ -79,7 +78,7 @@ class ConfigReader {
         fail(mark,
              fmt::format("{} takes a short list of words; quote one that starts with {{", key));
       }
-      text += (text.empty() ? "" : ",") + item.Scalar();
+      text += (text.empty() ? "" : flag.separator()) + item.Scalar();
     }
     text.erase(text.find_last_not_of('\n') + 1);  // a block scalar's last line break
     values_[&flag] = {text, fmt::format("{}:{}: {}", path_, mark.line + 1, key)};

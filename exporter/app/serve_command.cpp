@@ -60,11 +60,15 @@ int serve(const ServeOptions& options) {
   server->start({.metrics =
                      [&] {
                        const std::shared_ptr<const Report> report = engine.collect(&names);
-                       return Exposition{[&, report](const Sink& sink) {
-                                           write_exposition(node, engine.plan(), *report,
-                                                            read_own_process(), sink);
-                                         },
-                                         [&, report] { engine.note_delivered(*report); }};
+                       const auto writer = [&](Format format) {
+                         return [&, report, format](const Sink& sink) {
+                           write_exposition(node, engine.plan(), *report, read_own_process(), sink,
+                                            format);
+                         };
+                       };
+                       return Exposition{writer(Format::kText),
+                                         [&, report] { engine.note_delivered(*report); },
+                                         writer(Format::kProtobuf)};
                      },
                  .healthy = [&engine] { return engine.healthy(); },
                  .version = PMUSCOPE_VERSION});

@@ -30,6 +30,13 @@ std::optional<double> parse_budget(const std::string& text) {
   return percent / 100;
 }
 
+ProgramNamer::Mode parse_program_mode(const std::string& text) {
+  using enum ProgramNamer::Mode;
+  std::string mode;
+  set_choice(mode, {"on", "rules", "off"})(text == "true" ? "on" : text == "false" ? "off" : text);
+  return mode == "on" ? kOn : mode == "rules" ? kRulesOnly : kOff;
+}
+
 Flag::Setter set_pattern(std::optional<Pattern>& target) {
   return [&target](const std::string& value) {
     target = value.empty() ? std::nullopt : std::optional(Pattern(value));
@@ -80,6 +87,16 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
          set_choice(by, {"comm", "pid", "none"})(value);
          engine.process_by = by == "comm" ? PMU_BY_COMM : by == "pid" ? PMU_BY_PID : PMU_BY_NONE;
        }},
+      {"--process.program", "MODE",
+       "The program label: on, rules (only by --process.name) or off (default on)",
+       [&engine](Text value) { engine.programs.mode = parse_program_mode(value); }},
+      {.names = "--process.name",
+       .value_name = "NAME=REGEX",
+       .help = "Name programs by their command line; may be repeated, and NAME may use $1",
+       .target = [&engine](Text rules) { engine.programs.set_rules(split(rules, '\0')); },
+       .repeats = true},
+      {"--process.threads", "REGEX", "Split by thread name where it is found in comm or program",
+       [&engine](Text value) { engine.programs.set_threads(value); }},
       {"--process.max", "N", "Processes to export; the rest is (other) (default 1024)",
        set_count(engine.ledger.max_processes, 1, kMaxSeriesCap)},
       {"--cgroup.max", "N", "Cgroups to export; the rest is (other) (default 4096)",

@@ -52,6 +52,11 @@ Command top_command() {
        set_count(options->view.processes, 0, kMaxTopProcesses)},
       {"--plain", "", "Print snapshots, as when not on a terminal", &options->plain},
   };
+  for (Flag& flag : serve_flags(*host)) {
+    if (flag.names == "--process.program" || flag.names == "--process.name") {
+      flags.push_back(std::move(flag));
+    }
+  }
   return {"top", "Show a live table of cgroups and their processes",
           with_host_flags(std::move(flags), *host),
           [options, host] { return start_top(*options, *host); }};

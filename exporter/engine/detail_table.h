@@ -7,6 +7,7 @@
 
 #include "ledger/row.h"
 #include "workload/program.h"
+#include "workload/program_budget.h"
 
 namespace pmuscope {
 
@@ -17,7 +18,9 @@ class DetailTable {
   // The namer must outlive it.
   explicit DetailTable(const ProgramNamer& namer) : namer_(namer) {}
 
-  void learn_program(uint64_t token, std::string_view command_line, uint64_t generation);
+  // A cgroup that has used up its share of the time for this gets no new names.
+  void learn_program(uint64_t token, uint64_t cgroup_id, std::string_view command_line,
+                     uint64_t generation);
   void learn_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
                     uint64_t generation);
 
@@ -36,6 +39,8 @@ class DetailTable {
   };
 
   const ProgramNamer& namer_;
+  NamingBudget budget_;
+  Time warned_until_{};
   std::unordered_map<uint64_t, Entry> programs_;  // by token; only those that have a name
   std::unordered_map<uint64_t, Entry> threads_;   // by detail
 };

@@ -24,8 +24,9 @@ class RowReader : public MessageHandler {
 
   void on_path(uint64_t cgroup_id, const std::string& path, Time made_at,
                uint64_t generation) override;
-  void on_command_line(uint64_t program, std::string_view line, uint64_t generation) override {
-    details_.learn_program(program, line, generation);
+  void on_command_line(uint64_t program, uint64_t cgroup_id, std::string_view line,
+                       uint64_t generation) override {
+    details_.learn_program(program, cgroup_id, line, generation);
   }
   void on_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
                  uint64_t generation) override {

@@ -4,7 +4,7 @@
 #include "metrics/family_writer.h"
 
 // A collector writes a few metric families that belong together. Each is one file, and
-// exposition.cpp lists them.
+// exposition.cpp lists them. It reads only what is collected, since it may be called twice.
 namespace pmuscope {
 
 // All that one scrape shows.

@@ -14,7 +14,7 @@ void write_coverage(const Collected& collected, FamilyWriter& out) {
     for (size_t group = 0; group < plan.groups.size(); ++group) {
       Labels labels = owner;
       labels.push_back({"group", plan.groups[group]});
-      out.add(std::move(labels), totals.counted_ns[group] / kNsPerSecond);
+      out.add_since(totals.since, std::move(labels), totals.counted_ns[group] / kNsPerSecond);
     }
   };
   out.begin("pmuscope_node_counted_seconds_total", help);

@@ -18,7 +18,7 @@ void write_delays(const Collected& collected, FamilyWriter& out) {
       if (delay.by_names) add_if_known(labels, "by_namespace", delay.by_names->pod_namespace);
       add_if_known(labels, "by_workload",
                    delay.by_names ? delay.by_names->workload : delay.by_cgroup);
-      out.add(std::move(labels), delay.ns / 1e9);
+      out.add_since(delay.since, std::move(labels), delay.ns / 1e9);
     }
   }
 }

@@ -15,12 +15,13 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
   };
 
   begin("node", "all work on the node, idle left out");
-  if (const auto value = snapshot.node.events[index]) out.add({}, event.shown(*value));
+  if (const auto value = snapshot.node.events[index])
+    out.add_since(snapshot.node.since, {}, event.shown(*value));
 
   begin("cgroup", "a cgroup itself, children not included");
   for (const CgroupTotals& cgroup : snapshot.cgroups) {
     if (const auto value = cgroup.totals.events[index])
-      out.add(cgroup_labels(cgroup), event.shown(*value));
+      out.add_since(cgroup.totals.since, cgroup_labels(cgroup), event.shown(*value));
   }
 
   if (event.source != nullptr && event.stem == event.source->stem && !event.source->by_process)
@@ -35,7 +36,7 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
       add_if_known(labels, "program", process.program);
       add_if_known(labels, "thread", process.thread);
       if (process.pid != 0) labels.push_back({"pid", std::to_string(process.pid)});
-      out.add(std::move(labels), event.shown(*value));
+      out.add_since(process.totals.since, std::move(labels), event.shown(*value));
     }
   }
 }

@@ -24,14 +24,19 @@ constexpr auto kCollectors = std::to_array<Collector*>({
 }  // namespace
 
 void write_exposition(const NodeFacts& node, const Plan& plan, const Report& report,
-                      const OwnProcess& process,
-                      const std::function<bool(std::string_view)>& sink) {
+                      const OwnProcess& process, const std::function<bool(std::string_view)>& sink,
+                      Format format) {
   const Collected collected{node, plan, report, process};
-  FamilyWriter out(sink);
-  for (Collector* collector : kCollectors) {
-    if (!out.client_gone()) collector(collected, out);
+  const Families families = [&collected](FamilyWriter& out) {
+    for (Collector* collector : kCollectors) {
+      if (!out.client_gone()) collector(collected, out);
+    }
+  };
+  if (format == Format::kText) {
+    write_text(families, sink);
+  } else {
+    write_protobuf(families, process.start_time_seconds, sink);
   }
-  out.finish();
 }
 
 }  // namespace pmuscope

@@ -16,8 +16,11 @@ struct NodeFacts {
   std::string cgroup_mode;
 };
 
-// Writes Prometheus's text format piece by piece, until the sink returns false.
+enum class Format { kText, kProtobuf };
+
+// Writes one of Prometheus's formats piece by piece, until the sink returns false.
 void write_exposition(const NodeFacts& node, const Plan& plan, const Report& report,
-                      const OwnProcess& process, const std::function<bool(std::string_view)>& sink);
+                      const OwnProcess& process, const std::function<bool(std::string_view)>& sink,
+                      Format format = Format::kText);
 
 }  // namespace pmuscope

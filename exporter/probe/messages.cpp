@@ -25,7 +25,10 @@ void dispatch_message(std::string_view record, MessageHandler& handler) {
     handler.on_path(header.id, path_from_leaf_first(body), Time(Duration(header.value)),
                     header.generation);
   } else if (header.kind == PMU_COMMAND_LINE) {
-    handler.on_command_line(header.id, body.substr(0, header.value), header.generation);
+    uint64_t cgroup_id = 0;
+    std::memcpy(&cgroup_id, body.data(), sizeof(cgroup_id));
+    handler.on_command_line(header.id, cgroup_id, body.substr(sizeof(cgroup_id), header.value),
+                            header.generation);
   } else if (header.kind == PMU_DETAIL) {
     handler.on_detail(header.id, header.value, body.substr(0, body.find('\0')), header.generation);
   }

@@ -18,7 +18,8 @@ class MessageHandler {
   virtual void on_path(uint64_t cgroup_id, const std::string& path, Time made_at,
                        uint64_t generation) = 0;
   // A zero byte ends each argument. It may hold secrets.
-  virtual void on_command_line(uint64_t program, std::string_view line, uint64_t generation) = 0;
+  virtual void on_command_line(uint64_t program, uint64_t cgroup_id, std::string_view line,
+                               uint64_t generation) = 0;
   // A row's detail is still in use. The name is empty unless threads are told apart.
   virtual void on_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
                          uint64_t generation) = 0;

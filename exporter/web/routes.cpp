@@ -2,14 +2,22 @@
 
 #include <fmt/core.h>
 
+#include "web/negotiation.h"
+
 namespace pmuscope {
 namespace {
 
-HttpResponse answer_metrics(const HttpRequest&, const Backend& backend) {
+HttpResponse answer_metrics(const HttpRequest& request, const Backend& backend) {
+  constexpr const char* kText = "text/plain; version=0.0.4; charset=utf-8";
+  constexpr const char* kProtobuf =
+      "application/vnd.google.protobuf; proto=io.prometheus.client.MetricFamily; "
+      "encoding=delimited";
   Exposition exposition = backend.metrics();
-  return {.content_type = "text/plain; version=0.0.4; charset=utf-8",
-          .stream = std::move(exposition.write),
-          .sent = std::move(exposition.sent)};
+  const bool protobuf = exposition.write_protobuf && prefers_protobuf(request.header("accept"));
+  return {.content_type = protobuf ? kProtobuf : kText,
+          .stream = std::move(protobuf ? exposition.write_protobuf : exposition.write),
+          .sent = std::move(exposition.sent),
+          .headers = {{"Vary", "Accept"}}};
 }
 
 HttpResponse answer_health(const HttpRequest&, const Backend& backend) {

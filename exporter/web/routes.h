@@ -12,6 +12,7 @@ namespace pmuscope {
 struct Exposition {
   std::function<void(const Sink&)> write;
   std::function<void()> sent = [] {};  // called if all was sent to a client that is still there
+  std::function<void(const Sink&)> write_protobuf;  // the same as `write`, which gives text
 };
 
 // What routes may ask of the rest of the exporter. Any thread may call these.

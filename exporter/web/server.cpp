@@ -79,7 +79,8 @@ struct WebServer::State {
   // lasts.
   static void encode(HttpResponse& response, const HttpRequest& request, ScrapeSlots::Slot slot) {
     const bool gzip = accepts_gzip(request.header("accept-encoding"));
-    response.headers["Vary"] = "Accept-Encoding";
+    std::string& vary = response.headers["Vary"];
+    vary += vary.empty() ? "Accept-Encoding" : ", Accept-Encoding";
     if (gzip) response.headers["Content-Encoding"] = "gzip";
     response.stream = [slot = std::move(slot), gzip, produce = std::move(response.stream)](
                           const Sink& sink) { stream_body(produce, gzip, sink); };

@@ -7,12 +7,22 @@
 
 #include "ledger/cgroup_filter.h"
 #include "model/interpreter.h"
+#include "workload/program_rule.h"
 
 namespace pmuscope {
 
 // Decides the `program` and `thread` labels.
 class ProgramNamer {
  public:
+  static constexpr size_t kMaxNameBytes = 128;
+  static constexpr size_t kMaxRules = 64;
+
+  enum class Mode { kOn, kRulesOnly, kOff };
+
+  // These throw UsageError.
+  void set_rules(const std::vector<std::string_view>& rules);
+  void set_threads(const std::string& regex);  // empty for none
+
   // The processes whose command lines it wants. None if it names no programs.
   std::vector<InterpreterName> interpreters() const;
 
@@ -20,12 +30,14 @@ class ProgramNamer {
   // argument, but the line may be cut, or overwritten by its process.
   std::string program_of(std::string_view command_line) const;
 
-  bool splits_threads() const { return threads.has_value(); }
-  bool splits_threads_of(const std::string& comm, const std::string& program) const {
-    return threads && (threads->found_in(comm) || (!program.empty() && threads->found_in(program)));
-  }
+  bool splits_threads() const { return threads_.has_value(); }
+  bool splits_threads_of(const std::string& comm, const std::string& program) const;
 
-  std::optional<Pattern> threads;
+  Mode mode = Mode::kOn;
+
+ private:
+  std::vector<ProgramRule> rules_;
+  std::optional<Pattern> threads_;
 };
 
 // A thread's name without the numbers at its end, as valid UTF-8.

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+// How each interpreter reads its command line. Whatever is not listed here ends the search with no
+// program, since the next word may be an option's value, inline code or an argument of that code.
+namespace pmuscope {
+
+// Options of one letter, which may be run together as in -uB.
+struct LetterOptions {
+  std::string_view plain;
+  std::string_view valued;       // the value is the rest of the word, or else the next word
+  std::string_view next_valued;  // the value is the next word; nothing may follow the letter
+  std::string_view attached;     // the value is the rest of the word, which may be nothing
+  std::string_view program;      // as `valued`, and the value is the program
+};
+
+// Options that are a whole word, in lists with spaces between them.
+struct WordOptions {
+  std::string_view plain;
+  std::string_view prefixes;  // of words that hold their own value
+  std::string_view valued;    // the value is the next word, or follows a '='
+  std::string_view module;    // as `valued`, and all of the value is the program
+  std::string_view inline_code;
+  bool skips_assignments = false;  // any other --name=value is harmless
+};
+
+struct InterpreterSyntax {
+  std::string_view names;     // of its file
+  bool has_versions = false;  // a name may go on with a digit, as in python3.12
+  LetterOptions letters;
+  WordOptions words;
+  bool script_follows_dashes = false;  // after --
+  bool plus_is_option = false;         // as in sh +e
+  bool runs_text_after_c = false;
+  std::string_view suffixes;  // if there are any, a program's file ends with one
+};
+
+std::span<const InterpreterSyntax> interpreter_syntaxes();
+
+}  // namespace pmuscope
