@@ -16,21 +16,50 @@ function tlbOf<Name extends string>(tlb: Name, prefix: string) {
 
 export const TLBS = [tlbOf("instruction", "itlb"), tlbOf("data", "dtlb")] as const;
 
+/** The events that are judged per CPU-second, and so need no PMU. */
+export const KERNEL_EVENTS = ["page_faults", "tlb_shootdowns"] as const;
+
+/** The labels that name a neighbour, and the wait that has one. */
+export const NEIGHBOUR = "by_namespace, by_workload";
+export const CONTENTION = `cause="contention"`;
+
 /** The names of the recorded series. docs/alerts.md describes them. */
 export const recorded = {
   exporter: "instance:pmuscope_seen:info",
-  judged: "cgroup:pmuscope_judged_instructions:rate",
   oldest: "revision:pmuscope_oldest:info",
-  instructions: "revision:pmuscope_instructions:rate",
-  revisionEvents: "revision:pmuscope_events:per_kilo_instruction",
-  events: "workload:pmuscope_events:per_kilo_instruction",
-  recent: "workload:pmuscope_events:recent_per_kilo_instruction",
-  baseline: "workload:pmuscope_events:baseline_per_kilo_instruction",
+  runnable: "cgroup:pmuscope_runnable_seconds:rate",
+  contention: "workload:pmuscope_contention:ratio",
   ipc: "workload:pmuscope_instructions:per_cycle",
   walkShare: "workload:pmuscope_walk_cycles:ratio",
   coverage: "workload:pmuscope_coverage:ratio",
   rate: (stem: string) => `workload:pmuscope_${stem}:rate`,
 };
+
+/** The recorded series that lead from one measure of work to a comparison of events per work. */
+function basisOf(work: string, per: string, scale: number, compared: readonly string[]) {
+  return {
+    /** The stem of the divisor. */
+    work,
+    scale,
+    /** The events that have a baseline. */
+    compared,
+    judged: `cgroup:pmuscope_judged_${work}:rate`,
+    revisionWork: `revision:pmuscope_${work}:rate`,
+    revisionEvents: `revision:pmuscope_events:${per}`,
+    events: `workload:pmuscope_events:${per}`,
+    recent: `workload:pmuscope_events:recent_${per}`,
+    baseline: `workload:pmuscope_events:baseline_${per}`,
+  };
+}
+
+export type Basis = ReturnType<typeof basisOf>;
+
+/** IPC is compared as its inverse, cycles per 1,000 instructions. */
+export const perInstruction = basisOf("instructions", "per_kilo_instruction", 1000, [
+  formula("ipc").denominator,
+  ...TLBS.map(({ walks }) => walks),
+]);
+export const perCpuSecond = basisOf("cpu_seconds", "per_cpu_second", 1, KERNEL_EVENTS);
 
 export function series(name: string, ...matchers: string[]): string {
   return matchers.length > 0 ? `${name}{${matchers.join(", ")}}` : name;

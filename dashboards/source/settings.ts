@@ -18,7 +18,15 @@ export const thresholds = {
   negligibleWalks: { instruction: 0.05, data: 0.1 },
   /** IPCRegression: instructions per cycle over their baseline. */
   ipcFactor: 0.7,
-  /** A cgroup that uses fewer CPUs than this is nearly idle, and is not judged. */
+  /** PageFaultRegression and TLBShootdownRegression: events per CPU-second over their baseline. */
+  kernelEventFactor: 2,
+  /** Events per CPU-second below which a rise is negligible. */
+  negligibleKernelEvents: { page_faults: 10_000, tlb_shootdowns: 1000 },
+  /** CPUContention: the share of a workload's runnable time that it waits for other workloads. */
+  contention: 0.2,
+  /** A regression's text says that contention rose if it is over this share, and this factor. */
+  contentionRise: { share: 0.05, factor: 2 },
+  /** A cgroup that uses, or for CPUContention wants, fewer CPUs than this is not judged. */
   idleCpus: 0.02,
   /** Counters that ran for less than this share of the CPU time are not trusted. */
   coverage: 0.1,
@@ -54,6 +62,7 @@ export const windows = {
   /** The precision of a revision's age. */
   revisionAgeStep: 10,
   regressionFor: 10,
+  contentionFor: 15,
   downFor: 5,
   healthFor: 15,
   /** How long PmuscopeOverflow remembers an overflow. */

@@ -33,11 +33,18 @@ interface Board {
   name: string;
   description: string;
   variables: Builder<dashboard.VariableModel>[];
+  annotations?: Builder<dashboard.AnnotationQuery>[];
   /** Panels by the title of their row. */
   rows: Record<string, Builder<dashboard.Panel>[]>;
 }
 
-export function board({ name, description, variables, rows }: Board): dashboard.Dashboard {
+export function board({
+  name,
+  description,
+  variables,
+  annotations = [],
+  rows,
+}: Board): dashboard.Dashboard {
   const builder = new dashboard.DashboardBuilder(`pmuscope / ${name}`)
     .uid(`pmuscope-${name.toLowerCase()}`)
     .description(description)
@@ -55,7 +62,8 @@ export function board({ name, description, variables, rows }: Board): dashboard.
       new dashboard.DatasourceVariableBuilder("datasource").label("Data source").type("prometheus"),
       any("cluster", "Cluster", CLUSTER, "pmuscope_node_info"),
       ...variables,
-    ]);
+    ])
+    .annotations(annotations);
   for (const [title, panels] of Object.entries(rows)) {
     builder.withRow(new dashboard.RowBuilder(title));
     panels.forEach((panel) => builder.withPanel(panel));

@@ -4,6 +4,7 @@ import { CGROUP, TLBS, series } from "../promql.js";
 import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
 import * as figures from "./figures.js";
 import { table } from "./panels.js";
+import { STEP, mean, rate, rise } from "./rates.js";
 
 type Side = "a" | "b";
 
@@ -53,24 +54,37 @@ const offset = (side: Side) => `offset $offset_${side}`;
 
 function inRevision(side: Side, window: string): string {
   const info = cgroups(...scope(side), `revision=~"$revision_${side}"`);
-  return `and on (${CGROUP}) present_over_time(${info}[${window}] ${offset(side)})`;
+  return `and on (${CGROUP}) present_over_time(${info}[${window}])`;
 }
 
-function sum(side: Side, window: string): figures.Sum {
+const counter = (side: Side, stem: string) =>
+  series(`pmuscope_cgroup_${stem}_total`, IN_CLUSTER, ...scope(side));
+
+/** Over time. The subquery applies the side's offset, since a selector can have only one. */
+function atEachMoment(side: Side): figures.Sum {
   return (stem) => {
-    const counter = series(`pmuscope_cgroup_${stem}_total`, IN_CLUSTER, ...scope(side));
-    return `sum(rate(${counter}[${window}] ${offset(side)}) ${inRevision(side, window)})`;
+    const sum = `sum(${rate(counter(side, stem))} ${inRevision(side, "$__rate_interval")})`;
+    return `last_over_time(${sum}[${STEP}:${STEP}] ${offset(side)})`;
   };
 }
 
-/** The subquery lets rate() run over every event that the exporter has, whatever its name. */
-const SUBQUERY = "[$__range:$__interval]";
-
-function events(side: Side, stems: string): string {
-  const names = `__name__=~"pmuscope_cgroup_(${stems})_total", group=""`;
-  const named = `label_replace(${series("", names, IN_CLUSTER, ...scope(side))}, "event", "$1", "__name__", "pmuscope_cgroup_(.+)_total")`;
-  return `sum by (event) (rate(${named}${SUBQUERY} ${offset(side)}) ${inRevision(side, "$__range")})`;
+function overTheRange(side: Side): figures.Sum {
+  return (stem) =>
+    mean(`sum(${rise(counter(side, stem))} ${inRevision(side, STEP)})`, offset(side));
 }
+
+/** The mean rate of each event that the exporter has, whatever its name. */
+function events(side: Side, stems: string): string {
+  // Coverage and the split of the wait are not events.
+  const names = `__name__=~"pmuscope_cgroup_(${stems})_total", group="", cause=""`;
+  const rises = rise(
+    series("", names, IN_CLUSTER, ...scope(side)),
+    (expr) => `label_replace(${expr}, "event", "$1", "__name__", "pmuscope_cgroup_(.+)_total")`,
+  );
+  return mean(`sum by (event) (${rises} ${inRevision(side, STEP)})`, offset(side));
+}
+
+const TIMES = ".+_seconds";
 
 /** Every event but the divisor, over the divisor. */
 function eventsPer(side: Side, stem: string): string {
@@ -101,9 +115,10 @@ const named = (label: string, name: string, expr: string) =>
   `label_replace(${expr}, "${label}", "${name}", "", "")`;
 
 function derived(side: Side): string {
-  const total = sum(side, "$__range");
-  const plain = [figures.cpus, figures.ipc, figures.named("ghz")];
+  const total = overTheRange(side);
+  const plain = [figures.cpus, figures.waiting, figures.ipc, figures.named("ghz")];
   const shares = [
+    figures.systemShare,
     figures.branchMisses,
     figures.l1Misses,
     figures.llcMisses,
@@ -116,13 +131,15 @@ function derived(side: Side): string {
 }
 
 function perOperation(side: Side): string {
-  const time = events(side, "cpu_seconds");
-  const counts = `(${events(side, ".+")} unless ${time}) or ${named("event", "CPU nanoseconds", `1e9 * ${time}`)}`;
-  const requests = `sum(rate((\${requests_${side}:raw})${SUBQUERY} ${offset(side)}))`;
+  const times = events(side, TIMES);
+  const nanoseconds = `label_replace(label_replace(1e9 * ${times}, "event", "$1 nanoseconds", "event", "(.+)_seconds"), "event", "CPU nanoseconds", "event", "cpu nanoseconds")`;
+  const counts = `(${events(side, ".+")} unless ${times}) or ${nanoseconds}`;
+  const requests = `sum(rate((\${requests_${side}:raw})[$__range:${STEP}] ${offset(side)}))`;
   return `(${counts}) / on () group_left () (${requests} > 0)`;
 }
 
-const bothSides = { A: sum("a", "$__rate_interval"), B: sum("b", "$__rate_interval") };
+const bothSides = (figure: figures.Figure, width: number) =>
+  figures.figureGraph(figure, width, { A: atEachMoment("a"), B: atEachMoment("b") });
 
 export const compare = board({
   name: "Compare",
@@ -131,16 +148,22 @@ export const compare = board({
   rows: {
     "Side by side": [
       table({
-        title: "Per 1,000 instructions",
+        title: "Per second of CPU time",
         description:
-          "Every event that is counted, with the largest rise first. Traffic cancels out of these figures.",
-        empty: figures.NEEDS_PMU,
-        ...sideBySide(
-          "event",
-          (side) =>
-            `1000 * ${eventsPer(side, "instructions")} unless ${events(side, "cpu_seconds")}`,
-        ),
+          "Every event that is counted, over CPU time, with the largest rise first. This table needs no hardware counters.",
+        ...sideBySide("event", (side) => eventsPer(side, "cpu_seconds")),
       }),
+      table({
+        title: "Derived figures",
+        description:
+          "What perf stat prints beside its counts. TLB misses over TLB loads is left out, because the load event means something else on each CPU.",
+        ...sideBySide("figure", derived),
+      }),
+      ...[figures.cpus, figures.waiting, figures.systemShare, figures.faultsPerCpuSecond].map(
+        (figure) => bothSides(figure, 6),
+      ),
+    ],
+    "Per operation and per instruction": [
       table({
         title: "Per operation",
         description:
@@ -149,21 +172,17 @@ export const compare = board({
         ...sideBySide("event", perOperation),
       }),
       table({
-        title: "Derived figures",
+        title: "Per 1,000 instructions",
         description:
-          "What perf stat prints beside its counts. TLB misses over TLB loads is left out, because the load event means something else on each CPU.",
-        ...sideBySide("figure", derived),
+          "Every event that is counted, with the largest rise first. Traffic cancels out of these figures.",
+        empty: figures.NEEDS_PMU,
+        ...sideBySide(
+          "event",
+          (side) => `1000 * ${eventsPer(side, "instructions")} unless ${events(side, TIMES)}`,
+        ),
       }),
-      table({
-        title: "Per second of CPU time",
-        description:
-          "Every event that is counted, over CPU time. This table needs no hardware counters.",
-        ...sideBySide("event", (side) => eventsPer(side, "cpu_seconds")),
-      }),
+      ...[...TLBS.map(figures.walks), figures.ipc].map((figure) => bothSides(figure, 8)),
     ],
-    "Over time": [...TLBS.map(figures.walks), figures.ipc, figures.cpus].map((figure) =>
-      figures.figureGraph(figure, 6, bothSides),
-    ),
     "Why a panel is empty": [
       figures.eventsNotCounted(series("pmuscope_event_available", IN_CLUSTER), 24),
     ],

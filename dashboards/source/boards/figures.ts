@@ -13,6 +13,8 @@ export interface Figure {
   description: string;
   unit: Unit;
   expr: (sum: Sum) => string;
+  /** The event that picks the lines to show: its own for a rate, and CPU time for a ratio. */
+  rankedBy: string;
   empty?: string;
 }
 
@@ -25,13 +27,16 @@ function figureOf({ key, numerator, denominator, scale, panel }: Formula): Figur
   const factor = scale === undefined ? "" : `${scale} * `;
   const expr = (sum: Sum) =>
     factor + (denominator === ELAPSED ? sum(numerator) : ratio(sum(numerator), sum(denominator)));
-  return { heading: panel.title, ...panel, expr };
+  const rankedBy = denominator === ELAPSED ? numerator : "cpu_seconds";
+  return { heading: panel.title, ...panel, expr, rankedBy };
 }
 
 /** Any figure of the catalogue, by its key. */
 export const named = (key: string) => figureOf(formula(key));
 
 export const cpus = named("cpus_utilized");
+export const waiting = named("cpus_waited_for");
+export const systemShare = named("system_time_share");
 export const ipc = named("ipc");
 export const faults = named("page_faults_per_second");
 export const switches = named("context_switches_per_second");
@@ -40,6 +45,39 @@ export const cacheMisses = named("cache_misses_per_1000_instructions");
 export const l1Misses = named("l1_dcache_miss_share");
 export const llcMisses = named("llc_miss_share");
 export const branchMisses = named("branch_miss_share");
+
+export const preemptions = figureOf({
+  key: "preemptions_per_second",
+  numerator: "preemptions",
+  denominator: ELAPSED,
+  panel: {
+    title: "Preemptions",
+    description: "Times that a thread lost its CPU while it still wanted to run.",
+    unit: "cps",
+  },
+});
+
+export const majorFaults = figureOf({
+  key: "major_faults_per_second",
+  numerator: "major_faults",
+  denominator: ELAPSED,
+  panel: {
+    title: "Major page faults",
+    description: "Faults that had to read from a disk or from swap, a sign of too little memory.",
+    unit: "cps",
+  },
+});
+
+export const faultsPerCpuSecond = figureOf({
+  key: "page_faults_per_cpu_second",
+  numerator: "page_faults",
+  denominator: "cpu_seconds",
+  panel: {
+    title: "Page faults per CPU-second",
+    description: "It does not move with traffic. PageFaultRegression watches this figure.",
+    unit: "short",
+  },
+});
 
 type Tlb = (typeof TLBS)[number];
 export const walks = ({ rate }: Tlb) => figureOf(rate);
@@ -56,12 +94,22 @@ export function figureGraph(
   return graph({ ...figure, width, stacked, lines: Object.fromEntries(lines) });
 }
 
+/** The labels that name a process series. Each is there only where the exporter sets it. */
+export const PROCESS = ["comm", "program", "thread", "pid"];
+
+export const PROCESSES = {
+  title: "Processes",
+  description:
+    "The 50 busiest now. comm is the main thread's name, and program what an interpreter runs. thread needs --process.threads.",
+  empty: "Needs --process.by=comm or pid",
+};
+
 /** The columns of a table of cgroups or processes, for the 50 that use most CPU. */
 export function busiestColumns(sum: Sum): Parameters<typeof table>[0]["columns"] {
   const busiest = `topk(50, ${cpus.expr(sum)} > 0)`;
   return [
     { title: cpus.heading, unit: cpus.unit, expr: busiest },
-    ...[ipc, ...TLBS.map(walks), faults, switches].map(({ heading, unit, expr }) => ({
+    ...[waiting, ipc, ...TLBS.map(walks), faults, switches].map(({ heading, unit, expr }) => ({
       title: heading,
       unit,
       expr: `${expr(sum)} and ${busiest}`,

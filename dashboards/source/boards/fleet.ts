@@ -1,9 +1,27 @@
 // The Fleet dashboard. It reads recorded series, so that its cost does not grow with the pods.
-import { TARGET, TLBS, recorded, series } from "../promql.js";
+import {
+  type Basis,
+  KERNEL_EVENTS,
+  TARGET,
+  TLBS,
+  perCpuSecond,
+  perInstruction,
+  recorded,
+  series,
+} from "../promql.js";
 import { thresholds } from "../settings.js";
 import { IN_CLUSTER, any, board, cgroups } from "./board.js";
 import { exporterFigures, exporterPanels } from "./exporter.js";
-import { NEEDS_PMU, cpus, faults, ipc, switches, walkShare, walks } from "./figures.js";
+import {
+  NEEDS_PMU,
+  cpus,
+  faults,
+  faultsPerCpuSecond,
+  ipc,
+  switches,
+  walkShare,
+  walks,
+} from "./figures.js";
 import { graph, stat, table } from "./panels.js";
 
 const SCOPE = [IN_CLUSTER, `namespace=~"$namespace"`];
@@ -17,10 +35,30 @@ const count = (expr: string) => `count(${expr}) or vector(0)`;
 
 const RISE_NAMES = [...NAMES, "revision", "event"];
 const riseRow = (expr: string) => `max by (${RISE_NAMES.join(", ")}) (${expr})`;
-const notNegligible = TLBS.map(
-  ({ tlb, walks: stem }) => `${event(recorded.recent, stem)} > ${thresholds.negligibleWalks[tlb]}`,
-).join(" or ");
-const rises = `topk(20, (${notNegligible}) / (${pick(recorded.baseline)} > 0))`;
+
+/** The largest rises among the events that are above their floor. */
+function againstBaseline(basis: Basis, floors: [string, number][], warnFrom: number) {
+  const notNegligible = floors.map(([stem, floor]) => `${event(basis.recent, stem)} > ${floor}`);
+  // A rise from 0 is infinite, and so comes first.
+  const rises = `topk(20, (${notNegligible.join(" or ")}) / ${pick(basis.baseline)})`;
+  return {
+    width: 24,
+    height: 5,
+    labels: RISE_NAMES,
+    sortBy: "Change",
+    columns: [
+      { title: "Baseline", unit: "short", expr: riseRow(`${pick(basis.baseline)} and ${rises}`) },
+      { title: "Recent", unit: "short", expr: riseRow(`${pick(basis.recent)} and ${rises}`) },
+      { title: "Change", unit: "suffix:×", warnFrom, expr: riseRow(rises) },
+    ],
+  } satisfies Partial<Parameters<typeof table>[0]>;
+}
+
+const WHICH_BASELINE =
+  "A row with a revision is compared with the oldest running revision, any other with the workload's own past.";
+
+const firing = (alerts: string) =>
+  count(pick("ALERTS", `alertname=~"${alerts}"`, `alertstate="firing"`));
 
 const busiest = `topk(50, ${pick(recorded.rate("cpu_seconds"))} > 0)`;
 const busiestColumn = (expr: string, aggregate = "avg") =>
@@ -36,12 +74,21 @@ export const fleet = board({
   rows: {
     Now: [
       stat({
-        title: "TLB regressions",
-        description: "TLBMissRegression alerts that are firing.",
+        title: "Regressions",
+        description:
+          "TLBMissRegression, PageFaultRegression and TLBShootdownRegression alerts that are firing.",
         width: 4,
         unit: "short",
         warnFrom: 1,
-        expr: count(pick("ALERTS", `alertname="TLBMissRegression"`, `alertstate="firing"`)),
+        expr: firing("TLBMissRegression|PageFaultRegression|TLBShootdownRegression"),
+      }),
+      stat({
+        title: "Delayed by neighbours",
+        description: "CPUContention alerts that are firing.",
+        width: 4,
+        unit: "short",
+        warnFrom: 1,
+        expr: firing("CPUContention"),
       }),
       stat({
         title: "Nodes",
@@ -53,10 +100,9 @@ export const fleet = board({
       stat({
         title: "Nodes without a PMU",
         description:
-          "Nodes that cannot count instructions. They report CPU time, context switches and page faults, and add nothing to the hardware panels.",
+          "Nodes that cannot count instructions. They report CPU time, waits, context switches and page faults, and add nothing to the hardware panels.",
         width: 4,
         unit: "short",
-        warnFrom: 1,
         expr: count(
           `${series("pmuscope_event_available", IN_CLUSTER, `event="instructions"`)} == 0`,
         ),
@@ -70,14 +116,6 @@ export const fleet = board({
         expr: count(`${nodes.exact} < 0.5`),
       }),
       stat({
-        title: "Lowest coverage",
-        description: "The share of CPU time that hardware counters cover, on the worst node.",
-        width: 4,
-        unit: "percentunit",
-        empty: "No PMU",
-        expr: `min(${nodes.coverage})`,
-      }),
-      stat({
         title: "Highest cost of counting",
         description: "Time in the context-switch hook as a share of all CPUs, on the worst node.",
         width: 4,
@@ -87,40 +125,11 @@ export const fleet = board({
     ],
     "Worst workloads": [
       table({
-        title: "TLB walks per 1,000 instructions, against their baseline",
-        description:
-          "What TLBMissRegression compares, with negligible rates left out. A row with a revision is compared with the oldest running revision, any other with the workload's own past.",
-        width: 24,
-        height: 5,
-        empty:
-          "Nothing to compare: needs hardware counters, two hours of history, and more than negligible walks",
-        labels: RISE_NAMES,
-        sortBy: "Change",
-        columns: [
-          {
-            title: "Baseline",
-            unit: "short",
-            expr: riseRow(`${pick(recorded.baseline)} and ${rises}`),
-          },
-          {
-            title: "Recent",
-            unit: "short",
-            expr: riseRow(`${pick(recorded.recent)} and ${rises}`),
-          },
-          {
-            title: "Change",
-            unit: "suffix:×",
-            warnFrom: thresholds.walkFactor,
-            expr: riseRow(rises),
-          },
-        ],
-      }),
-      table({
         title: "Busiest workloads",
         description:
           "The 50 that use most CPU. Hardware figures leave out nearly idle cgroups; a dash is a figure that was not measured.",
         width: 24,
-        height: 6,
+        height: 7,
         empty: "Needs the recording rules",
         labels: NAMES,
         columns: [
@@ -129,11 +138,19 @@ export const fleet = board({
             unit: cpus.unit,
             expr: busiestColumn(pick(recorded.rate("cpu_seconds")), "sum"),
           },
+          {
+            title: "Contention",
+            unit: "percentunit",
+            warnFrom: thresholds.contention,
+            expr: busiestColumn(
+              `(0 * ${busiest} + ignoring (cpu_model) group_left () ${pick(recorded.contention)})`,
+            ),
+          },
           { title: ipc.heading, unit: ipc.unit, expr: busiestColumn(pick(recorded.ipc)) },
           ...TLBS.map((tlb) => ({
             title: walks(tlb).heading,
             unit: walks(tlb).unit,
-            expr: busiestColumn(event(recorded.events, tlb.walks)),
+            expr: busiestColumn(event(perInstruction.events, tlb.walks)),
           })),
           {
             title: "Walk cycles",
@@ -157,13 +174,52 @@ export const fleet = board({
           },
         ],
       }),
+      graph({
+        title: "Time lost to other workloads",
+        description:
+          "The ten highest. The share of the time that a workload wants to run during which it waits for others. CPUContention watches this figure.",
+        width: 12,
+        unit: "percentunit",
+        empty: "Needs the recording rules",
+        lines: { [LEGEND]: highest(pick(recorded.contention)) },
+      }),
+      graph({
+        ...faultsPerCpuSecond,
+        description: `The ten highest. ${faultsPerCpuSecond.description}`,
+        width: 12,
+        empty: "Needs the recording rules",
+        lines: { [LEGEND]: highest(event(perCpuSecond.events, "page_faults")) },
+      }),
+    ],
+    "Against their baseline": [
+      table({
+        title: "Page faults and shootdowns per CPU-second, against their baseline",
+        description: `What PageFaultRegression and TLBShootdownRegression compare, with negligible rates left out. ${WHICH_BASELINE}`,
+        empty: "Nothing to compare: needs two hours of history, and more than negligible rates",
+        ...againstBaseline(
+          perCpuSecond,
+          KERNEL_EVENTS.map((stem) => [stem, thresholds.negligibleKernelEvents[stem]]),
+          thresholds.kernelEventFactor,
+        ),
+      }),
+      table({
+        title: "TLB walks per 1,000 instructions, against their baseline",
+        description: `What TLBMissRegression compares, with negligible rates left out. ${WHICH_BASELINE}`,
+        empty:
+          "Nothing to compare: needs hardware counters, two hours of history, and more than negligible walks",
+        ...againstBaseline(
+          perInstruction,
+          TLBS.map(({ tlb, walks: stem }) => [stem, thresholds.negligibleWalks[tlb]]),
+          thresholds.walkFactor,
+        ),
+      }),
       ...TLBS.map((tlb) =>
         graph({
           ...walks(tlb),
           description: `The ten highest. ${walks(tlb).description}`,
           width: 12,
           empty: NEEDS_PMU,
-          lines: { [LEGEND]: highest(event(recorded.events, tlb.walks)) },
+          lines: { [LEGEND]: highest(event(perInstruction.events, tlb.walks)) },
         }),
       ),
     ],

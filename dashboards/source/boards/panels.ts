@@ -117,7 +117,15 @@ function link(label: string): dashboard.DynamicConfigValue[] {
   ];
 }
 
-const LONG_LABELS = ["workload", "pod", "instance", "cpu_model", "figure"];
+const LONG_LABELS = [
+  "workload",
+  "by_workload",
+  "program",
+  "pod",
+  "instance",
+  "cpu_model",
+  "figure",
+];
 
 interface Table extends Panel {
   height?: number;

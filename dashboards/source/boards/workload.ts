@@ -3,20 +3,26 @@ import { CGROUP, TARGET, TLBS, joinLabel, series } from "../promql.js";
 import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
 import * as figures from "./figures.js";
 import { graph, table } from "./panels.js";
+import * as rates from "./rates.js";
+import { startTime, starts, waitByCause, waitByNeighbour } from "./waits.js";
 
 const NAMESPACE = `namespace=~"$namespace"`;
 const THE_WORKLOAD = [NAMESPACE, `workload="$workload"`];
 const SCOPE = [...THE_WORKLOAD, `container=~"$container"`, `pod=~"$pod"`, `instance=~"$instance"`];
 
-const pick = (name: string) => series(name, IN_CLUSTER, ...SCOPE);
-const rate = (level: string, stem: string) =>
-  `rate(${pick(`pmuscope_${level}_${stem}_total`)}[$__rate_interval])`;
+const HERE = [IN_CLUSTER, ...SCOPE];
+
+const pick = (name: string) => series(name, ...HERE);
+const rate = (level: string, stem: string) => rates.rate(pick(`pmuscope_${level}_${stem}_total`));
 
 /** Names a line by container and revision, of which a plain host has neither. */
-function byRevision(expr: string): string {
-  const joined = `${expr} ${joinLabel("revision", CGROUP, cgroups(...SCOPE))}`;
+function byRevision(expr: string, aggregate = "sum"): string {
+  // A short job's series may have ended within the window. One that is still there is newer.
+  const all = cgroups(...SCOPE);
+  const info = `${all} or on (${CGROUP}) last_over_time(${all}[$__rate_interval])`;
+  const joined = `${expr} ${joinLabel("revision", CGROUP, info)}`;
   const named = `label_join(${joined}, "line", " ", "container", "revision")`;
-  return `sum by (line) (label_replace(label_replace(${named}, "line", "$1", "line", " ?(.*?) ?"), "line", "(whole workload)", "line", ""))`;
+  return `${aggregate} by (line) (label_replace(label_replace(${named}, "line", "$1", "line", " ?(.*?) ?"), "line", "(whole workload)", "line", ""))`;
 }
 
 const LEGEND = "{{line}}";
@@ -32,7 +38,7 @@ function busiest(level: string, labels: string[]) {
 
 export const workload = board({
   name: "Workload",
-  description: "One workload by container and revision, with the usual causes of TLB misses.",
+  description: "One workload by container and revision, with what it waits for and its misses.",
   variables: [
     any("namespace", "Namespace", "namespace", cgroups()),
     one("workload", "Workload", "workload", cgroups(NAMESPACE)),
@@ -40,17 +46,47 @@ export const workload = board({
     any("pod", "Pod", "pod", cgroups(...THE_WORKLOAD)),
     any("instance", "Node", "instance", cgroups(...THE_WORKLOAD)),
   ],
+  annotations: [starts(HERE)],
   rows: {
+    "Running and waiting": [
+      show(figures.cpus, 8),
+      waitByCause(HERE, 8),
+      waitByNeighbour(HERE, 8),
+      show(figures.systemShare, 6),
+      show(figures.faultsPerCpuSecond, 6),
+      show(figures.preemptions, 6),
+      graph({
+        title: "Time since the last start",
+        description:
+          "The age of the youngest cgroup. It falls to 0 when a service restarts or a container starts.",
+        width: 6,
+        unit: "s",
+        lines: { [LEGEND]: `time() - ${byRevision(startTime(HERE), "max")}` },
+      }),
+    ],
+    "Pods and processes": [
+      table({
+        title: "Pods",
+        description:
+          "The 50 busiest now, or on a plain host the workload on each node. One odd row points to a node; all rows alike, to the code or its input.",
+        height: 6,
+        ...busiest("cgroup", ["instance", "pod", "container"]),
+      }),
+      table({
+        ...figures.PROCESSES,
+        ...busiest("process", ["instance", "pod", "container", ...figures.PROCESS]),
+      }),
+    ],
     "TLB walks and their cost": [
       ...TLBS.map((tlb) => show(figures.walks(tlb), 12)),
-      show(figures.ipc, 6),
-      show(figures.cpus, 6),
-      ...TLBS.map((tlb) => show(figures.walkShare(tlb), 6)),
+      show(figures.ipc, 8),
+      ...TLBS.map((tlb) => show(figures.walkShare(tlb), 8)),
     ],
     "Usual causes": [
-      show(figures.faults, 8),
-      show(figures.switches, 8),
-      show(figures.shootdowns, 8),
+      show(figures.faults, 6),
+      show(figures.majorFaults, 6),
+      show(figures.switches, 6),
+      show(figures.shootdowns, 6),
       graph({
         title: "Anonymous memory",
         description:
@@ -69,20 +105,6 @@ export const workload = board({
         empty: NEEDS_MEMORY,
         lines: { [LEGEND]: figures.ratio(memory("anon_huge"), memory("anon")) },
       }).max(1),
-    ],
-    "Pods and processes": [
-      table({
-        title: "Pods",
-        description:
-          "The 50 busiest, or on a plain host the workload on each node. One odd row points to a node; all rows alike, to the code or its input.",
-        ...busiest("cgroup", ["instance", "pod", "container"]),
-      }),
-      table({
-        title: "Processes",
-        description: "The 50 busiest, by the name of the main thread.",
-        empty: "Needs --process.by=comm or pid",
-        ...busiest("process", ["instance", "pod", "container", "comm", "pid"]),
-      }),
     ],
     "Caches and branches": [
       show(figures.l1Misses, 8),

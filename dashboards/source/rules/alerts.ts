@@ -1,10 +1,33 @@
 // The alerts, and the templates that say what changed.
-import { CLUSTER, TARGET, TLBS, WORKLOAD, block, duration, lines, recorded } from "../promql.js";
+import {
+  CLUSTER,
+  KERNEL_EVENTS,
+  NEIGHBOUR,
+  TARGET,
+  TLBS,
+  WORKLOAD,
+  block,
+  duration,
+  lines,
+  perCpuSecond,
+  perInstruction,
+  recorded,
+} from "../promql.js";
 import { runbookUrl, selectors, thresholds, windows } from "../settings.js";
-import { ALERT_EVENTS, ONLY_ALERT_GROUPS, type Rule, type RuleGroup, scraped } from "./rule.js";
+import { low } from "./baselines.js";
+import { runnable, waitForOthers } from "./contention.js";
+import {
+  ALERT_EVENTS,
+  HISTORY,
+  ONLY_ALERT_GROUPS,
+  RATE,
+  RECENT,
+  type Rule,
+  type RuleGroup,
+  scraped,
+} from "./rule.js";
 
 const INSTANCE = `${CLUSTER}, instance`;
-const RATE = duration(windows.rate);
 
 interface Alert {
   name: string;
@@ -34,27 +57,46 @@ function matchers(labels: string, from: string): string {
 
 /** A template's query, in which each %[1]s stands for the matchers in `variable`. */
 function query(expression: string, variable: string): string {
-  return `query (printf \`${expression}\` ${variable})`;
+  return `query (printf \`${expression.replace(/\n */g, " ")}\` ${variable})`;
 }
 
 const of = (name: string, event: string, scope = "%[1]s") =>
   `${name}{event="${event}"${scope && `,${scope}`}}`;
 
 /** Prints a figure of the comparison in $row. */
-function figure(expression: string): string {
-  return `{{ range ${query(expression, "$row")} }}{{ printf "%.3g" .Value }}{{ end }}`;
+function figure(expression: string, format = "%.3g"): string {
+  return `{{ range ${query(expression, "$row")} }}{{ printf "${format}" .Value }}{{ end }}`;
 }
 
-/** One sentence for each CPU model and revision that `regressed` finds. */
+const THIS_WORKLOAD = `{{ $workload := ${matchers(WORKLOAD, "$labels")} }}`;
+const PERCENT = `{{ printf "%.0f" .Value }}%`;
+
+/** Says whether the workload waits more for others than it did, where that is measured. */
+function contentionRose(): string {
+  const { share, factor } = thresholds.contentionRise;
+  const ratio = `${recorded.contention}{%[1]s}`;
+  const [recent, past] = [low(ratio, RECENT), low(ratio, HISTORY)];
+  const percent = (expression: string) =>
+    `{{ range ${query(`100 * ${expression}`, "$workload")} }}${PERCENT}{{ end }}`;
+  return (
+    `{{ if ${query(`${recent} > ${share} > ${factor} * ${past}`, "$workload")} }}` +
+    ` Contention rose too, from ${percent(past)} to ${percent(recent)}` +
+    " of the time that it wants to run." +
+    `{{ else if ${query(ratio, "$workload")} }} Contention did not rise.{{ end }}`
+  );
+}
+
+/** One sentence for each CPU model and revision that `regressed` finds, and one on contention. */
 function forEachComparison(regressed: string, sentence: string): string {
   return [
-    `{{ $workload := ${matchers(WORKLOAD, "$labels")} }}`,
+    THIS_WORKLOAD,
     `{{ range $i, $_ := ${query(regressed, "$workload")} | sortByLabel "cpu_model" }}`,
     `{{ $row := ${matchers(`${WORKLOAD}, cpu_model, revision`, ".Labels")} }}`,
     `{{ $model := ${matchers(`${WORKLOAD}, cpu_model`, ".Labels")} }}`,
     `{{ if $i }} {{ end }}On {{ .Labels.cpu_model }}, `,
     `{{ with .Labels.revision }}in revision {{ . }} against the oldest running revision`,
     `{{ else }}against the workload's own past{{ end }}, ${sentence}{{ end }}`,
+    contentionRose(),
   ].join("");
 }
 
@@ -62,13 +104,13 @@ const WHO =
   "{{ with $labels.namespace }}{{ . }}/{{ end }}{{ $labels.workload }}" +
   "{{ with $labels.container }} ({{ . }}){{ end }}";
 const IPC_CHANGE =
-  `from ${figure(`1000 / ${of(recorded.baseline, "cycles")}`)} ` +
-  `to ${figure(`1000 / ${of(recorded.recent, "cycles")}`)}`;
+  `from ${figure(`1000 / ${of(perInstruction.baseline, "cycles")}`)} ` +
+  `to ${figure(`1000 / ${of(perInstruction.recent, "cycles")}`)}`;
 
 function tlbMissRegression({ tlb, walks }: (typeof TLBS)[number]): Rule {
   const regressed = (scope?: string) =>
-    `(${of(recorded.recent, walks, scope)} > ${thresholds.negligibleWalks[tlb]})` +
-    ` / ${of(recorded.baseline, walks, scope)} > ${thresholds.walkFactor}`;
+    `(${of(perInstruction.recent, walks, scope)} > ${thresholds.negligibleWalks[tlb]})` +
+    ` / ${of(perInstruction.baseline, walks, scope)} > ${thresholds.walkFactor}`;
   const share = `${recorded.walkShare}{tlb="${tlb}",%[1]s}`;
   return alert({
     name: "TLBMissRegression",
@@ -78,9 +120,9 @@ function tlbMissRegression({ tlb, walks }: (typeof TLBS)[number]): Rule {
     summary: `${WHO} misses the ${tlb} TLB {{ printf "%.1f" $value }} times as often as before.`,
     description: forEachComparison(
       regressed(),
-      `${tlb} TLB walks per 1,000 instructions rose from ${figure(of(recorded.baseline, walks))} ` +
-        `to ${figure(of(recorded.recent, walks))}.` +
-        `{{ if ${query(of(recorded.baseline, "cycles"), "$row")} }}` +
+      `${tlb} TLB walks per 1,000 instructions rose from ${figure(of(perInstruction.baseline, walks))} ` +
+        `to ${figure(of(perInstruction.recent, walks))}.` +
+        `{{ if ${query(of(perInstruction.baseline, "cycles"), "$row")} }}` +
         ` Instructions per cycle went ${IPC_CHANGE}.{{ end }}` +
         `{{ range ${query(share, "$model")} }}` +
         ` These walks take {{ humanizePercentage .Value }} of the workload's cycles.{{ end }}`,
@@ -89,7 +131,7 @@ function tlbMissRegression({ tlb, walks }: (typeof TLBS)[number]): Rule {
 }
 
 const ipcFell = (scope?: string) =>
-  `${of(recorded.baseline, "cycles", scope)} / ${of(recorded.recent, "cycles", scope)}` +
+  `${of(perInstruction.baseline, "cycles", scope)} / ${of(perInstruction.recent, "cycles", scope)}` +
   ` < ${thresholds.ipcFactor}`;
 
 const ipcRegression = alert({
@@ -101,9 +143,61 @@ const ipcRegression = alert({
   description: forEachComparison(ipcFell(), `instructions per cycle fell ${IPC_CHANGE}.`),
 });
 
+type KernelEvent = (typeof KERNEL_EVENTS)[number];
+
+const KERNEL_ALERTS: Record<KernelEvent, { name: string; what: string }> = {
+  page_faults: { name: "PageFaultRegression", what: "page faults" },
+  tlb_shootdowns: { name: "TLBShootdownRegression", what: "TLB shootdowns" },
+};
+
+/** Its value is the recent figure and not a factor, because the baseline is often 0. */
+function kernelEventRegression(event: KernelEvent): Rule {
+  const { name, what } = KERNEL_ALERTS[event];
+  const { recent, baseline } = perCpuSecond;
+  const regressed = (scope?: string) =>
+    `(${of(recent, event, scope)} > ${thresholds.negligibleKernelEvents[event]})` +
+    ` > ${thresholds.kernelEventFactor} * ${of(baseline, event, scope)}`;
+  return alert({
+    name,
+    expr: `max by (${WORKLOAD}) ${block(regressed(""))}`,
+    minutes: windows.regressionFor,
+    summary: `${WHO} takes {{ printf "%.0f" $value }} ${what} per CPU-second, far more than before.`,
+    description: forEachComparison(
+      regressed(),
+      `${what} per CPU-second rose from ${figure(of(baseline, event), "%.0f")} ` +
+        `to ${figure(of(recent, event), "%.0f")}.`,
+    ),
+  });
+}
+
+const NAMED_NEIGHBOURS = 3;
+
+function cpuContention(): Rule {
+  const scope = ["%[1]s"];
+  const shares = `100 * sum by (${NEIGHBOUR}) (${waitForOthers(scope)}) / scalar(${runnable(...scope)})`;
+  const neighbours = `sort_desc(topk(${NAMED_NEIGHBOURS}, ${shares} >= 1))`;
+  const node = `topk(1, sum by (instance) (${waitForOthers(scope, ["instance"])}))`;
+  return alert({
+    name: "CPUContention",
+    expr: `${recorded.contention} > ${thresholds.contention}`,
+    minutes: windows.contentionFor,
+    summary: `${WHO} waits for other workloads for {{ humanizePercentage $value }} of the time that it wants to run.`,
+    description:
+      THIS_WORKLOAD +
+      `{{ range ${query(node, "$workload")} }}It waits most on {{ .Labels.instance }}.{{ end }}` +
+      `{{ with ${query(neighbours, "$workload")} }} Its time goes to` +
+      "{{ range $i, $_ := . }}{{ if $i }},{{ end }} " +
+      `{{ with .Labels.by_namespace }}{{ . }}/{{ end }}{{ .Labels.by_workload }} (${PERCENT})` +
+      "{{ end }}.{{ end }}",
+  });
+}
+
 const THIS_INSTANCE = `(${matchers(INSTANCE, "$labels")})`;
-const unavailable = (...scope: string[]) =>
-  `${scraped("pmuscope_event_available", `event=~"${ALERT_EVENTS}"`, ...scope)} == 0`;
+const availability = (...scope: string[]) =>
+  scraped("pmuscope_event_available", `event=~"${ALERT_EVENTS}"`, ...scope);
+const unavailable = (...scope: string[]) => `${availability(...scope)} == 0`;
+const NO_PMU = `reason="no_pmu"`;
+const SOME_NODE_COUNTS = `on (${CLUSTER}) ${availability()} == 1`;
 
 const health = [
   alert({
@@ -119,8 +213,28 @@ const health = [
     description: "Its scrapes fail, so no regression on this node can be seen.",
   }),
   alert({
+    name: "PmuscopeNoPMU",
+    expr: lines(
+      `count by (${CLUSTER}) (group by (${INSTANCE}) (${unavailable(NO_PMU)}))`,
+      `unless ${SOME_NODE_COUNTS}`,
+    ),
+    minutes: windows.healthFor,
+    labels: { severity: "info" },
+    summary: `No node{{ with $labels.${CLUSTER} }} of {{ . }}{{ end }} has hardware counters.`,
+    description:
+      "TLBMissRegression and IPCRegression cannot fire. " +
+      "The alerts on contention, page faults and shootdowns need no hardware counters.",
+  }),
+  alert({
+    // PmuscopeNoPMU stands for the nodes without a PMU where none has one.
     name: "PmuscopeNoHardwareCounters",
-    expr: `count by (${INSTANCE}) (${unavailable()})`,
+    expr: `count by (${INSTANCE}) ${block(
+      lines(
+        unavailable(`reason!="no_pmu"`),
+        `or ${unavailable(NO_PMU)}`,
+        `  and ${SOME_NODE_COUNTS}`,
+      ),
+    )}`,
     minutes: windows.healthFor,
     summary: "pmuscope on {{ $labels.instance }} lacks hardware counters that the alerts need.",
     description:
@@ -166,7 +280,12 @@ export const alertGroups: RuleGroup[] = [
   {
     name: "pmuscope.regressions",
     interval: duration(windows.evaluation),
-    rules: [...TLBS.map(tlbMissRegression), ipcRegression],
+    rules: [
+      ...TLBS.map(tlbMissRegression),
+      ipcRegression,
+      ...KERNEL_EVENTS.map(kernelEventRegression),
+      cpuContention(),
+    ],
   },
   { name: "pmuscope.health", interval: duration(windows.evaluation), rules: health },
 ];

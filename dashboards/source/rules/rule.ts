@@ -1,6 +1,6 @@
-// The shape of a Prometheus rule file, and the selectors that both files use.
-import { TARGET, TLBS, block, lines, series } from "../promql.js";
-import { selectors } from "../settings.js";
+// The shape of a Prometheus rule file, and the selectors and rates that its rules share.
+import { CGROUP, TARGET, TLBS, WORKLOAD, block, duration, lines, series } from "../promql.js";
+import { selectors, windows } from "../settings.js";
 
 type Labels = Record<string, string>;
 
@@ -19,7 +19,41 @@ export function scraped(name: string, ...matchers: string[]): string {
   return series(name, ...selectors.targets, ...matchers);
 }
 
-/** The events without which the regression alerts are blind, as a regular expression. */
+export const MODEL = `${WORKLOAD}, cpu_model`;
+export const REVISION = `${MODEL}, revision`;
+/** A cgroup has two series for a while when its pod's name arrives late. */
+export const NAMED_CGROUP = `${CGROUP}, namespace, workload, container`;
+
+export const RATE = duration(windows.rate);
+export const RECENT = duration(windows.recent);
+export const HISTORY = duration(windows.history);
+
+/** Matchers for the cgroups that an alert may be about. */
+export const JUDGED = [
+  `cgroup!="(other)"`,
+  `workload!~${JSON.stringify(selectors.ignoredWorkloads)}`,
+];
+
+export function counter(stem: string, ...matchers: string[]): string {
+  return scraped(`pmuscope_cgroup_${stem}_total`, ...matchers);
+}
+
+/**
+ * rate() misses all that a series counted before its first scrape, which is the whole of a short
+ * job. A series that is new on an exporter that is not new started from 0, so its value is its rise.
+ */
+export function perSecond(stem: string, ...matchers: string[]): string {
+  const total = counter(stem, ...matchers);
+  return block(
+    lines(
+      `(${total} unless ${total} offset ${RATE}) / ${windows.rate * 60}`,
+      `  and on (${TARGET}) ${scraped("pmuscope_node_cpu_seconds_total")} offset ${RATE}`,
+      `or rate(${total}[${RATE}])`,
+    ),
+  );
+}
+
+/** The events without which the TLB and IPC alerts are blind, as a regular expression. */
 export const ALERT_EVENTS = ["instructions", "cycles", ...TLBS.map(({ walks }) => walks)].join("|");
 
 /**

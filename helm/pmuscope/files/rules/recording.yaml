@@ -177,6 +177,109 @@ groups:
             quantile_over_time(0.25, revision:pmuscope_events:per_kilo_instruction{event=~"cycles|itlb_walks|dtlb_walks", revision!=""}[30m])
             and on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
           )
+  - name: pmuscope.software
+    interval: 1m
+    rules:
+      - record: cgroup:pmuscope_judged_cpu_seconds:rate
+        expr: |-
+          sum by (cluster, job, instance, cgroup, namespace, workload, container) (
+            (
+              (pmuscope_cgroup_cpu_seconds_total{cgroup!="(other)", workload!~"session-.*[.]scope"} unless pmuscope_cgroup_cpu_seconds_total{cgroup!="(other)", workload!~"session-.*[.]scope"} offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_cpu_seconds_total{cgroup!="(other)", workload!~"session-.*[.]scope"}[5m])
+            ) > 0.02
+          )
+          * on (cluster, job, instance, cgroup) group_left (revision) topk by (cluster, job, instance, cgroup) (1, (
+            pmuscope_cgroup_info
+            or on (cluster, job, instance, cgroup) group by (cluster, job, instance, cgroup) (pmuscope_cgroup_cpu_seconds_total)
+          ))
+          * on (cluster, job, instance) group_left (cpu_model) topk by (cluster, job, instance) (1, pmuscope_node_info)
+      - record: revision:pmuscope_cpu_seconds:rate
+        expr: sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_cpu_seconds:rate)
+      - record: revision:pmuscope_events:per_cpu_second
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_page_faults_total unless pmuscope_cgroup_page_faults_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_page_faults_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, 0 * cgroup:pmuscope_judged_cpu_seconds:rate + 1)
+          )
+          / sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_cpu_seconds:rate and on (cluster, job, instance, cgroup) pmuscope_cgroup_page_faults_total)
+        labels:
+          event: page_faults
+      - record: revision:pmuscope_events:per_cpu_second
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model, revision) (
+            (
+              (pmuscope_cgroup_tlb_shootdowns_total unless pmuscope_cgroup_tlb_shootdowns_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_tlb_shootdowns_total[5m])
+            )
+            * on (cluster, job, instance, cgroup, namespace, workload, container) group_left (revision, cpu_model) topk by (cluster, job, instance, cgroup, namespace, workload, container) (1, 0 * cgroup:pmuscope_judged_cpu_seconds:rate + 1)
+          )
+          / sum by (cluster, namespace, workload, container, cpu_model, revision) (cgroup:pmuscope_judged_cpu_seconds:rate and on (cluster, job, instance, cgroup) pmuscope_cgroup_tlb_shootdowns_total)
+        labels:
+          event: tlb_shootdowns
+      - record: workload:pmuscope_events:per_cpu_second
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model, event) (revision:pmuscope_events:per_cpu_second * on (cluster, namespace, workload, container, cpu_model, revision) group_left () revision:pmuscope_cpu_seconds:rate)
+          / sum by (cluster, namespace, workload, container, cpu_model, event) ((0 * revision:pmuscope_events:per_cpu_second + 1) * on (cluster, namespace, workload, container, cpu_model, revision) group_left () revision:pmuscope_cpu_seconds:rate)
+      - record: workload:pmuscope_events:recent_per_cpu_second
+        expr: |-
+          quantile_over_time(0.25, workload:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns"}[30m])
+            and count_over_time(workload:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns"}[30m:1m]) >= 24
+          or quantile_over_time(0.25, workload:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns"}[150m])
+            and present_over_time(workload:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns"}[1h])
+            and count_over_time(workload:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns"}[1h:1m] offset 90m) < 48
+        labels:
+          against: past
+      - record: workload:pmuscope_events:recent_per_cpu_second
+        expr: |-
+          quantile_over_time(0.25, revision:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns", revision!=""}[30m])
+          and count_over_time(revision:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns", revision!=""}[30m:1m]) >= 24
+          unless on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
+        labels:
+          against: revision
+      - record: workload:pmuscope_events:baseline_per_cpu_second
+        expr: |-
+          (0 * workload:pmuscope_events:recent_per_cpu_second{against="revision"})
+          + on (cluster, namespace, workload, container, cpu_model, event) group_left () max by (cluster, namespace, workload, container, cpu_model, event) (
+            quantile_over_time(0.25, revision:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns", revision!=""}[30m])
+            and on (cluster, namespace, workload, container, revision) revision:pmuscope_oldest:info
+          )
+      - record: cgroup:pmuscope_runnable_seconds:rate
+        expr: |-
+          sum by (cluster, job, instance, cgroup, namespace, workload, container) (
+            (
+              (pmuscope_cgroup_cpu_seconds_total{cgroup!="(other)", workload!~"session-.*[.]scope", cgroup!="/"} unless pmuscope_cgroup_cpu_seconds_total{cgroup!="(other)", workload!~"session-.*[.]scope", cgroup!="/"} offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_cpu_seconds_total{cgroup!="(other)", workload!~"session-.*[.]scope", cgroup!="/"}[5m])
+            )
+            + (
+              (pmuscope_cgroup_runqueue_wait_seconds_total unless pmuscope_cgroup_runqueue_wait_seconds_total offset 5m) / 300
+                and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+              or rate(pmuscope_cgroup_runqueue_wait_seconds_total[5m])
+            )
+          ) > 0.02
+      - record: workload:pmuscope_contention:ratio
+        expr: |-
+          (
+            sum by (cluster, namespace, workload, container) (
+              sum by (cluster, namespace, workload, container, by_namespace, by_workload) (
+                (
+                  (pmuscope_cgroup_delayed_seconds_total{cause="contention"} unless pmuscope_cgroup_delayed_seconds_total{cause="contention"} offset 5m) / 300
+                    and on (cluster, job, instance) pmuscope_node_cpu_seconds_total offset 5m
+                  or rate(pmuscope_cgroup_delayed_seconds_total{cause="contention"}[5m])
+                )
+                and on (cluster, job, instance, cgroup, namespace, workload, container) cgroup:pmuscope_runnable_seconds:rate
+              )
+              unless on (cluster, namespace, workload, container, by_namespace, by_workload) label_replace(label_replace(sum by (cluster, namespace, workload, container) (cgroup:pmuscope_runnable_seconds:rate), "by_workload", "$1", "workload", "(.*)"), "by_namespace", "$1", "namespace", "(.*)")
+            )
+            or 0 * sum by (cluster, namespace, workload, container) (cgroup:pmuscope_runnable_seconds:rate)
+          )
+          / sum by (cluster, namespace, workload, container) (cgroup:pmuscope_runnable_seconds:rate)
   - name: pmuscope.usage
     interval: 1m
     rules:
@@ -241,12 +344,21 @@ groups:
           )
         labels:
           against: past
+      - record: workload:pmuscope_events:baseline_per_cpu_second
+        expr: |-
+          max by (cluster, namespace, workload, container, cpu_model, event) (
+            quantile_over_time(0.25, workload:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns"}[24h])
+              and present_over_time(workload:pmuscope_events:per_cpu_second{event=~"page_faults|tlb_shootdowns"}[24h] offset 2h)
+            or max_over_time(workload:pmuscope_events:recent_per_cpu_second{against="past"}[2h] offset 23h)
+          )
+        labels:
+          against: past
       - record: revision:pmuscope_oldest:info
         expr: |-
           group by (cluster, namespace, workload, container, revision) (
             topk by (cluster, namespace, workload, container) (1, (
-              (max by (cluster, namespace, workload, container, revision) (count_over_time(revision:pmuscope_instructions:rate{revision!=""}[24h:10m])) >= 3)
-              + sum by (cluster, namespace, workload, container, revision) (sum_over_time(revision:pmuscope_instructions:rate{revision!=""}[30m]))
-                / on (cluster, namespace, workload, container) group_left () sum by (cluster, namespace, workload, container) (sum_over_time(revision:pmuscope_instructions:rate{revision!=""}[30m]))
+              (max by (cluster, namespace, workload, container, revision) (count_over_time(revision:pmuscope_cpu_seconds:rate{revision!=""}[24h:10m])) >= 3)
+              + sum by (cluster, namespace, workload, container, revision) (sum_over_time(revision:pmuscope_cpu_seconds:rate{revision!=""}[30m]))
+                / on (cluster, namespace, workload, container) group_left () sum by (cluster, namespace, workload, container) (sum_over_time(revision:pmuscope_cpu_seconds:rate{revision!=""}[30m]))
             ))
           )
