@@ -1,8 +1,7 @@
-"""A workload that regresses beside a steady one, under the real exporter, Prometheus and rules."""
+"""Workloads that regress beside a steady one, under the real exporter, Prometheus and rules."""
 
 import contextlib
 import re
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,22 +11,22 @@ from typing import Any
 import yaml
 
 from support.guests.guest import RISCV64, Guest
-from support.host.processes import BUILD, ROOT, wait_for
+from support.host.processes import ROOT, wait_for
 from support.monitoring.prometheus import Prometheus, prometheus
-from support.product.exporter import exporter
 
 REGRESSING = "checkout.service"
 STEADY = "search.service"
 # The rules want two hours of history, of which the last half hour may already be bad.
 BASELINE_SECONDS = 90
 
-_EVENTS = "--events=default,tlb"
+EVENTS = "--events=default,tlb"
 # Starts both in the cgroups under $1. Its first line of input turns one bad; the end stops both.
+# They share one CPU, and are niced so that this is not contention.
 _WORKLOADS = f"""
 start() {{
   mkdir "$1"
   [ ! -e "$1/cpu.weight" ] || echo 1 >"$1/cpu.weight"
-  sh -c 'echo $$ >"$0/cgroup.procs"; exec "$@"' "$@" data --quiet &
+  sh -c 'echo $$ >"$0/cgroup.procs"; exec nice "$@"' "$@" data --quiet &
 }}
 cgroups=$1; shift
 start "$cgroups/{STEADY}" "$@"; steady=$!
@@ -44,6 +43,8 @@ class Stage:
     name: str
     address: str
     regress: Callable[[], None]
+    alerts: dict[str, str]
+    """The alerts that then fire, with the workload of each."""
 
 
 @contextlib.contextmanager
@@ -52,36 +53,12 @@ def in_guest(storm: bool = False) -> Iterator[Stage]:
     guest = Guest(RISCV64, ["pmuscope", "tlb_workload"], files={"/workloads": _WORKLOADS}, cpus=1)
     # An emulated context switch is so slow that any budget would be exceeded.
     budget, how = ("1", "--yield-every=1000") if storm else ("off", "")
-    serve = f"pmuscope {_EVENTS} --overhead.budget={budget}"
+    serve = f"pmuscope {EVENTS} --overhead.budget={budget}"
     script = f"{serve} & sh -e /workloads /sys/fs/cgroup tlb_workload {how}"
     with guest.start(script) as running:
         running.wait_for("listening on")
-        yield Stage("riscv64-guest", running.address, lambda: running.send(""))
-
-
-@contextlib.contextmanager
-def on_host() -> Iterator[Stage]:
-    """Needs root. The workloads get cgroups of their own, in a directory that is removed after."""
-    find = ["findmnt", "--first-only", "--noheadings", "--output=TARGET", "--types=cgroup2"]
-    mount = subprocess.run(find, capture_output=True, text=True, check=False).stdout.strip()
-    if not mount:
-        raise SystemExit("the demo needs cgroup v2 on the host; run `scripts/demo guest`")
-    with contextlib.ExitStack() as stack:
-        cgroups = Path(tempfile.mkdtemp(prefix="pmuscope-demo-", dir=mount))
-        stack.callback(cgroups.rmdir)
-        served = stack.enter_context(exporter(_EVENTS, f"--path.cgroupfs={mount}"))
-        workload = [str(BUILD / "tlb_workload"), "--pages=65536"]
-        command = ["sh", "-ec", _WORKLOADS, "sh", str(cgroups), *workload]
-        # In a session of its own, Ctrl-C does not end the shell before it has cleaned up.
-        shell = stack.enter_context(
-            subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True)
-        )
-
-        def regress() -> None:
-            assert shell.stdin
-            shell.stdin.write(b"\n")
-
-        yield Stage("this-host", served.address, regress)
+        alerts = {"TLBMissRegression": REGRESSING}
+        yield Stage("riscv64-guest", running.address, lambda: running.send(""), alerts)
 
 
 def shortened(rules: str) -> str:
@@ -117,11 +94,21 @@ def watching(stage: Stage, alertmanager: str = "") -> Iterator[Prometheus]:
             receivers = [{"static_configs": [{"targets": [alertmanager]}]}]
             config["alerting"] = {"alertmanagers": receivers}
         with prometheus(config) as server:
-            started = f'pmuscope_cgroup_info{{workload="{REGRESSING}"}}'
+            started = f'pmuscope_cgroup_info{{workload="{STEADY}"}}'
             wait_for(lambda: server.query(started), "the workloads to be scraped")
             yield server
 
 
 def wait_for_baseline(server: Prometheus) -> None:
-    samples = f'count_over_time(workload:pmuscope_cpu_seconds:rate{{workload="{REGRESSING}"}}[1h])'
+    samples = f'count_over_time(workload:pmuscope_cpu_seconds:rate{{workload="{STEADY}"}}[1h])'
     wait_for(lambda: server.query(f"{samples} >= {BASELINE_SECONDS}"), "a baseline", 600)
+
+
+def firing_text(server: Prometheus, name: str, workload: str) -> str | None:
+    """The summary and the description of an alert, once it fires."""
+    for alert in server.api("alerts")["alerts"]:
+        labels, text = alert["labels"], alert["annotations"]
+        is_wanted = labels["alertname"] == name and labels.get("workload") == workload
+        if alert["state"] == "firing" and is_wanted:
+            return f"{text['summary']}\n{text['description']}"
+    return None

@@ -19,7 +19,9 @@ async function answer(board, target) {
   const values = {
     __range: `${seconds}s`,
     __interval: "1s",
+    __interval_ms: 1000,
     __rate_interval: "6s",
+    __rate_interval_ms: 6000,
   };
   for (const { name, allValue, current } of board.templating.list) {
     values[name] = chosen[name] ?? allValue ?? current?.value;

@@ -20,6 +20,8 @@ Command check_command() {
           .run =
               [options, verify] {
                 log::configure(options->log_level, options->log_format);
+                const std::string& socket = options->names.containers_socket;
+                if (!socket.empty()) require_container_engine(socket);
                 return run_check(
                     options->engine, [&] { return WebServer(options->web).url(); }, *verify);
               },

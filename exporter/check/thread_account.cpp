@@ -56,7 +56,8 @@ ThreadAccount ThreadAccount::of_caller() {
                      usage.ru_majflt,
                      migrations,
                      wait_ns,
-                     usage.ru_nivcsw, own_system_ns()};
+                     usage.ru_nivcsw,
+                     own_system_ns()};
   return account;
 }
 

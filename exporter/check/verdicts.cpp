@@ -59,7 +59,9 @@ std::string format_verified(const std::vector<VerifiedEvent>& rows, int cpu) {
 
 void Verdicts::add(const VerifiedEvent& verified) {
   std::optional<Agreement::Outcome>& worst = outcomes_[verified.event.name];
-  worst = std::max(worst.value_or(Agreement::kAgrees), is_beyond_the_workload(verified) ? Agreement::kAgrees : verified.agreement.outcome);
+  worst =
+      std::max(worst.value_or(Agreement::kAgrees),
+               is_beyond_the_workload(verified) ? Agreement::kAgrees : verified.agreement.outcome);
 }
 
 void Verdicts::require_agreement() const {

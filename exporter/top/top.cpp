@@ -50,7 +50,7 @@ void print_frame(const TopFrame& frame, const TopView& view) {
 bool uses_full_screen(const TopOptions& options) { return !options.plain && has_terminal(); }
 
 void run_top(const TopOptions& options, EngineOptions engine_options,
-             const KubernetesOptions& kubernetes) {
+             const NameOptions& kubernetes) {
   engine_options.process_by = PMU_BY_PID;
   engine_options.ledger.max_processes = kMaxTopProcesses;
   engine_options.ledger.retention = 2 * options.interval;

@@ -24,6 +24,6 @@ bool uses_full_screen(const TopOptions& options);
 
 // Returns when the user quits, or after the iterations. Throws Error.
 void run_top(const TopOptions& options, EngineOptions engine_options,
-             const KubernetesOptions& kubernetes);
+             const NameOptions& kubernetes);
 
 }  // namespace pmuscope

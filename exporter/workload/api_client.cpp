@@ -220,26 +220,27 @@ void connect_to_cluster(ApiExchange<TlsStream>& api, const ApiServer& server) {
     failure = api.connect(entry.endpoint());
     if (failure == 0) return keep_alive(api.socket());
   }
-  throw system_failure("connect", failure, "check that it is up and that no NetworkPolicy blocks it");
+  throw system_failure("connect", failure,
+                       "check that it is up and that no NetworkPolicy blocks it");
 }
 
 void shake_hands(ApiExchange<TlsStream>& api, const ApiServer& server, const std::string& ca_file) {
-    SSL* tls = api.stream().native_handle();
-    X509_VERIFY_PARAM* checks = SSL_get0_param(tls);
-    X509_VERIFY_PARAM_set_flags(checks, X509_V_FLAG_PARTIAL_CHAIN);  // the CA need not be a root
-    const char* host = server.host.c_str();
-    const bool host_set = X509_VERIFY_PARAM_set1_ip_asc(checks, host) == 1 ||
-                          (X509_VERIFY_PARAM_set1_host(checks, host, 0) == 1 &&
-                           SSL_set_tlsext_host_name(tls, host) == 1);
-    const auto handshake = [&](Done done) { api.stream().async_handshake(TlsStream::client, done); };
-    if (host_set && !api.run(kConnectTime, handshake)) return;
-    if (const long result = SSL_get_verify_result(tls); result != X509_V_OK) {
-      throw Error(
-          fmt::format("its certificate is not trusted: {}; check {} and KUBERNETES_SERVICE_HOST",
-                      X509_verify_cert_error_string(result), ca_file));
-    }
-    throw Error("the TLS handshake failed; check KUBERNETES_SERVICE_PORT and any proxy in between");
+  SSL* tls = api.stream().native_handle();
+  X509_VERIFY_PARAM* checks = SSL_get0_param(tls);
+  X509_VERIFY_PARAM_set_flags(checks, X509_V_FLAG_PARTIAL_CHAIN);  // the CA need not be a root
+  const char* host = server.host.c_str();
+  const bool host_set = X509_VERIFY_PARAM_set1_ip_asc(checks, host) == 1 ||
+                        (X509_VERIFY_PARAM_set1_host(checks, host, 0) == 1 &&
+                         SSL_set_tlsext_host_name(tls, host) == 1);
+  const auto handshake = [&](Done done) { api.stream().async_handshake(TlsStream::client, done); };
+  if (host_set && !api.run(kConnectTime, handshake)) return;
+  if (const long result = SSL_get_verify_result(tls); result != X509_V_OK) {
+    throw Error(
+        fmt::format("its certificate is not trusted: {}; check {} and KUBERNETES_SERVICE_HOST",
+                    X509_verify_cert_error_string(result), ca_file));
   }
+  throw Error("the TLS handshake failed; check KUBERNETES_SERVICE_PORT and any proxy in between");
+}
 
 std::string_view cluster_remedy(int status) {
   if (status == 401) return "; check that the pod's service account token is mounted and current";
@@ -262,7 +263,8 @@ std::string_view socket_remedy(int error_number) {
 
 void get_from(const ApiServer& server, const std::stop_token& stop, const std::string& path,
               const ApiClient::Query& query, Duration silence, const ApiClient::Receiver& receive) {
-  const std::string request = request_text(path, query, host_and_port(server), bearer_token(server));
+  const std::string request =
+      request_text(path, query, host_and_port(server), bearer_token(server));
   const std::string ca_file = server.service_account_dir + "/ca.crt";
   asio::ssl::context tls_context = context_trusting(ca_file);
   ApiExchange<TlsStream> api(stop, tls_context);

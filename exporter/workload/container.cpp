@@ -29,9 +29,22 @@ constexpr std::array<std::pair<std::string_view, ContainerEvent::Kind>, 7> kActi
 // The command, the environment and the other labels can hold secrets, and are dropped here.
 Json parse_container_fields(std::string_view text) {
   static const std::set<std::string> wanted = [] {
-    std::set<std::string> keys{"Action", "Actor", "Attributes", "Config", "ID", "Id", "Image",
-                               "ImageID", "Labels", "Name", "Names", "Type", "image", "name",
-                               kSwarmServiceLabel, kNomadAllocationLabel};
+    std::set<std::string> keys{"Action",
+                               "Actor",
+                               "Attributes",
+                               "Config",
+                               "ID",
+                               "Id",
+                               "Image",
+                               "ImageID",
+                               "Labels",
+                               "Name",
+                               "Names",
+                               "Type",
+                               "image",
+                               "name",
+                               kSwarmServiceLabel,
+                               kNomadAllocationLabel};
     for (const auto& [group, service] : kServiceLabelPairs) {
       keys.insert(group);
       keys.insert(service);

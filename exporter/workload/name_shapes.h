@@ -18,7 +18,9 @@ inline bool is_made_of(std::string_view text, std::string_view characters) {
   return !text.empty() && text.find_first_not_of(characters) == text.npos;
 }
 
-inline bool has_digit(std::string_view text) { return text.find_first_of("0123456789") != text.npos; }
+inline bool has_digit(std::string_view text) {
+  return text.find_first_of("0123456789") != text.npos;
+}
 
 inline bool is_number(std::string_view text) { return is_made_of(text, "0123456789"); }
 

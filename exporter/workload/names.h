@@ -19,9 +19,8 @@ struct NameOptions {
   std::vector<std::string> pod_labels;  // the keys to export
   std::string service_account_dir = "/var/run/secrets/kubernetes.io/serviceaccount";
   Duration retention = std::chrono::minutes(5);  // how long a deleted pod keeps its name
-  std::string containers_socket;  // of Docker or Podman; empty: no engine is watched
+  std::string containers_socket;                 // of Docker or Podman; empty: no engine is watched
 };
-using KubernetesOptions = NameOptions;
 
 // Throws Error unless the engine at the socket lists its containers.
 void require_container_engine(const std::string& socket);

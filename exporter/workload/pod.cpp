@@ -40,7 +40,7 @@ constexpr std::array kOtherFields{
     "annotations", "code",       "containerID", "continue",  "controller",      "image",
     "items",       "kind",       "labels",      "lastState", "message",         "metadata",
     "name",        "namespace",  "object",      "spec",      "ownerReferences", "resourceVersion",
-    "status",      "terminated", "type",        "uid", "generateName"};
+    "status",      "terminated", "type",        "uid",       "generateName"};
 
 template <size_t N>
 std::string first_text(const Json& object, const std::array<const char*, N>& keys) {

@@ -68,8 +68,8 @@ std::string with_plain_dashes(std::string_view escaped) {
 bool is_systemd_unit(std::string_view name) {
   constexpr std::array<std::string_view, 5> kTypes{".service", ".scope", ".socket", ".mount",
                                                    ".swap"};
-  return std::ranges::any_of(kTypes,
-                             [&](std::string_view type) { return !between("", name, type).empty(); });
+  return std::ranges::any_of(
+      kTypes, [&](std::string_view type) { return !between("", name, type).empty(); });
 }
 
 std::string lasting_unit_name(std::string_view unit) {

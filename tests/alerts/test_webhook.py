@@ -31,7 +31,7 @@ def test_the_steady_workload_is_judged_and_not_reported(played):
 
 def test_series_cost_is_as_documented(played):
     recorded = f'last_over_time({{__name__=~".+:.+",workload="{STEADY}"}}[30s])'
-    assert played.prometheus.value(f"count({recorded})") == 1 + 18
+    assert played.prometheus.value(f"count({recorded})") == 3 + 1 + 23
 
 
 def test_every_rule_evaluates(played):

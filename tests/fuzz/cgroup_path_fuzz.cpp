@@ -18,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   require(names.unit.empty() || (names.pod_uid.empty() && names.container_id.empty()));
   require(names.pod_uid.empty() || names.pod_uid.size() == 32 || names.pod_uid.size() == 36);
   require(names.pod_uid.find_first_not_of("0123456789abcdef-") == std::string::npos);
-  require(names.container_id.empty() || names.container_id.size() == 64);
+  require(names.container_id.find_first_not_of("0123456789abcdef-") == std::string::npos);
   require(path.find(names.container_id) != std::string::npos);
   require(names.pod.empty() && names.pod_namespace.empty() && names.container.empty());
 

@@ -1,8 +1,11 @@
-// Any answer of the API server is either refused, or gives pods whose names are fit for labels.
+// Any answer of the API server or of a container engine is either refused, or gives names that are
+// fit for labels.
 
 #include "base/error.h"
 #include "base/text.h"
 #include "fuzz/fuzz.h"
+#include "workload/container.h"
+#include "workload/object_splitter.h"
 #include "workload/pod.h"
 
 using namespace pmuscope;
@@ -31,9 +34,21 @@ void require_labels(const Pod& pod) {
   }
 }
 
+void require_container_labels(std::string_view object) {
+  const std::optional<ContainerEvent> event = read_container_event(object);
+  for (const auto& container : {read_listed_container(object), read_inspected_container(object),
+                                event ? std::optional(event->container) : std::nullopt}) {
+    if (!container) continue;
+    const std::string workload = workload_of_container(*container);
+    const std::string both = workload + revision_of_container(*container);
+    require(!workload.empty() && valid_utf8(both) == both);
+  }
+}
+
 }  // namespace
 
-// The first byte says what was asked for: L is a list, W a watch, and the rest have failed.
+// The first byte says what was asked for: L is a list of pods, W a watch, C anything of an engine,
+// and the rest have failed.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const PodReader reader({"app"});
   if (size == 0) return 0;
@@ -45,6 +60,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       for (const Pod& pod : page.pods) require_labels(pod);
     } else if (data[0] == 'W') {
       require_labels(reader.event(text).pod);
+    } else if (data[0] == 'C') {
+      ObjectSplitter(require_container_labels).add(text);
     } else {
       require(!status_message(text).empty());
     }

@@ -45,7 +45,8 @@ TEST(Pmu, VerifyAgreesWithPerTaskEvents) {
   Child check({built("pmuscope"), "check", "--verify", "--web.listen-address=127.0.0.1:0"});
   EXPECT_EQ(check.wait(), 0) << check.output();
   std::cout << check.output() << "\n";
-  for (const std::string event : {"task-clock", "context-switches", "runqueue-wait", "page-faults", "preemptions", "system-time"}) {
+  for (const std::string event : {"task-clock", "context-switches", "runqueue-wait", "page-faults",
+                                  "preemptions", "system-time"}) {
     EXPECT_THAT(check.output(), testing::ContainsRegex("\n  " + event + " +[1-9][^\n]*%  ok"));
   }
 }

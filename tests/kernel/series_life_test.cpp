@@ -8,7 +8,6 @@
 #include "base/fd.h"
 #include "kernel/expect.h"
 #include "workloads/known_work.h"
-#include "workloads/known_work.h"
 
 namespace pmuscope::test {
 namespace {

@@ -170,7 +170,8 @@ TEST(ThreadCounts, FaultsThatTheKernelTakesCountUnlessThereIsAModifier) {
 TEST(ThreadCounts, PreemptionsAreTheInvoluntarySwitches) {
   Exporter exporter({kBudget});
   const TestCgroup cgroup("preempted");
-  const auto child = cgroup.start_workload({"pin=1", "sleeps=1000", "beside=1", "spin=1", "spin=1", "stop"});
+  const auto child =
+      cgroup.start_workload({"pin=1", "sleeps=1000", "beside=1", "spin=1", "spin=1", "stop"});
   const rusage usage = usage_when_stopped(*child);
   EXPECT_GT(usage.ru_nivcsw, 20);
   const Scrape scrape = exporter.scrape();
@@ -183,7 +184,8 @@ TEST(ThreadCounts, SystemTimeIsThePartInTheKernel) {
   Exporter exporter({kBudget});
   const TestCgroup cgroup("system");
   const rusage usage = cgroup.run_workload({"spin=1", "kernel=1"})->usage();
-  const double truth = static_cast<double>(usage.ru_stime.tv_sec) + 1e-6 * static_cast<double>(usage.ru_stime.tv_usec);
+  const double truth = static_cast<double>(usage.ru_stime.tv_sec) +
+                       1e-6 * static_cast<double>(usage.ru_stime.tv_usec);
   EXPECT_GT(truth, 0.8);
   EXPECT_THAT(exporter.scrape().cgroup("system_seconds", cgroup.path()), within_percent(10, truth));
 }

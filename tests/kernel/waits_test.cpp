@@ -28,7 +28,9 @@ class Tenant {
   }
 
   const std::string& path() const { return cgroup_.path(); }
-  bool has(const std::string& file) const { return std::filesystem::exists(cpu().directory() + "/" + file); }
+  bool has(const std::string& file) const {
+    return std::filesystem::exists(cpu().directory() + "/" + file);
+  }
   void write(const std::string& file, const std::string& text) const { cpu().write(file, text); }
 
   void set_quota(int percent) const {
@@ -83,11 +85,13 @@ class Waits : public testing::Test {
   }
 
   double share(const Tenant& waiter, const std::string& cause) const {
-    return growth("delayed_seconds", waiter, {{"cause", cause}}) / growth("runqueue_wait_seconds", waiter);
+    return growth("delayed_seconds", waiter, {{"cause", cause}}) /
+           growth("runqueue_wait_seconds", waiter);
   }
 
   double share(const Tenant& waiter, const Tenant& by) const {
-    const LabelMap labels = {{"cause", "contention"}, {"by_cgroup", by.path()}, {"by_workload", by.path()}};
+    const LabelMap labels = {
+        {"cause", "contention"}, {"by_cgroup", by.path()}, {"by_workload", by.path()}};
     return growth("delayed_seconds", waiter, labels) / growth("runqueue_wait_seconds", waiter);
   }
 
@@ -116,7 +120,8 @@ TEST_F(Waits, AreThoseOfSchedstatAtEveryLevel) {
   const double truth = schedstat_wait_seconds(child.pid());
   EXPECT_GT(truth, 1);
   EXPECT_THAT(scrape.cgroup("runqueue_wait_seconds", victim.path()), within_percent(3, truth));
-  EXPECT_THAT(scrape.process("runqueue_wait_seconds", victim.path(), "waiter"), within_percent(3, truth));
+  EXPECT_THAT(scrape.process("runqueue_wait_seconds", victim.path(), "waiter"),
+              within_percent(3, truth));
   EXPECT_GT(scrape.node("runqueue_wait_seconds"), truth + 1);
 }
 

@@ -132,6 +132,15 @@ def test_a_deployments_page_faults_appear_under_its_names(cluster, server, deplo
         assert by_process <= by_container < FAULTS * 1.5
 
 
+def test_a_script_is_named_with_the_pods_default_privileges(cluster, server, deployment):
+    (pod,) = cart_pods(cluster)
+    script = "echo : >/migrate.sh; /bin/sh /migrate.sh hunter2"
+    cluster.kubectl("--namespace=shop", "exec", pod, "--", "/bin/sh", "-c", script)
+    names = f'job="pmuscope",pod="{pod}",comm="sh",program="migrate.sh"'
+    wait_for_series(server, f"pmuscope_process_page_faults_total{{{names}}} > 0")
+    assert "hunter2" not in server.api("label/program/values")
+
+
 @pytest.mark.parametrize("job", JOBS)
 def test_the_exporters_own_names_do_not_leak_onto_the_hosts_cgroups(server, job):
     query = f'pmuscope_cgroup_cpu_seconds_total{{job="{job}",workload="kubelet.service"}}'

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support.host.processes import wait_for
+from support.product.documented import code_under
 from support.product.exporter import scrape, total
 from support.shipping import cluster_node
 from support.shipping.release import exporter_credentials, tracing_programs
@@ -48,3 +49,36 @@ def test_the_service_gives_up_sys_admin_where_the_kernel_allows(cluster, node):
     node.run("echo 2 >/proc/sys/kernel/perf_event_paranoid; systemctl restart pmuscope")
     wait_for_metrics()
     assert exporter_credentials(cluster)[1] == {"BPF", "PERFMON"}
+
+
+def test_a_podman_container_keeps_its_workload_across_a_redeploy(node):
+    image = cluster_node.BUSYBOX_IMAGE
+    run = "podman run --rm --network=none --security-opt=seccomp=unconfined"
+    work = "/bin/dd if=/dev/zero of=/dev/null bs=64M count=1"
+    node.run(f"""
+        mkdir -p /etc/systemd/system/pmuscope.service.d
+        cat >/etc/systemd/system/pmuscope.service.d/podman.conf <<'END'
+{code_under("names.md", "Podman")}END
+        echo 'containers.socket: /run/podman.sock' >>/etc/pmuscope/pmuscope.yaml
+        podman load --quiet --input=/root/busybox.tar
+        podman tag {image} localhost/web:1 localhost/web:2
+        systemctl daemon-reload
+        systemctl restart pmuscope
+    """)
+    wait_for_metrics()
+    node.run(f"""
+        {run} --name=shop localhost/web:1 {work}
+        {run} --name=shop localhost/web:2 {work}
+        {run} localhost/web:2 {work}
+    """)
+
+    def revisions():
+        pattern = r'info.*workload="(shop|localhost/web)".*revision="localhost/(.*?)"'
+        return set(re.findall(pattern, "\n".join(scrape(URL))))
+
+    wait_for(lambda: len(revisions()) >= 3, "three containers' names", 180)
+    assert revisions() == {("shop", "web:1"), ("shop", "web:2"), ("localhost/web", "web:2")}
+    samples = scrape(URL)
+    faults = total(samples, "pmuscope_process_page_faults_total", 'workload="shop",comm="dd"')
+    assert 2 * 16384 <= faults < 2 * 16384 * 1.05
+    node.run("systemctl stop podman.service")

@@ -57,6 +57,11 @@ class Cgroup:
     coverage: Curve = 1
     cycles_per_walk: float = 0
     """Of the data TLB. 0 where walk cycles are not counted, as with the default events."""
+    faults: Curve | None = None
+    """Per CPU-second. These and the rest are None where a case has no use for them."""
+    shootdowns: Curve | None = None
+    waits: dict[str, Curve] = field(default_factory=dict)
+    """Seconds for each second of CPU time, by cause or else by the neighbour's workload."""
     revision: str = "r1"
     node: Node = Node()
     kubernetes: bool = True
@@ -90,7 +95,23 @@ class Cgroup:
             rates["dtlb_walks"] = instructions / 1000 * now(self.dtlb) * noise("dtlb")
         if self.cycles_per_walk:
             rates["dtlb_walk_cycles"] = rates["dtlb_walks"] * self.cycles_per_walk
+        for stem, curve in [("page_faults", self.faults), ("tlb_shootdowns", self.shootdowns)]:
+            if curve is not None:
+                rates[stem] = cpus * now(curve) * noise(stem)
+        if self.waits:
+            waits = {key: cpus * now(curve) * noise(key) for key, curve in self.waits.items()}
+            rates |= waits | {"runqueue_wait_seconds": sum(waits.values())}
         return rates
+
+    def series_of(self, key: str) -> tuple[str, dict[str, str]]:
+        """The stem and the further labels for a key of `work`."""
+        if key not in self.waits:
+            return key, {"group": "0" if key == "counted_seconds" else ""}
+        if key in ("quota", "self", "yielding", "other"):
+            return "delayed_seconds", {"cause": key}
+        by = {"by_cgroup": f"/{key}", "by_workload": key}
+        by["by_namespace"] = "shop" if self.kubernetes else ""
+        return "delayed_seconds", {"cause": "contention"} | by
 
 
 class Noise:
@@ -172,9 +193,9 @@ class Fleet:
             scrapes.append(totals if exported and not cgroup.node.is_down(minute) else {})
 
         names = cgroup.names(index)
-        for stem in totals:
-            labels = names | {"group": "0" if stem == "counted_seconds" else ""}
-            yield series(f"pmuscope_cgroup_{stem}_total", labels, [s.get(stem) for s in scrapes])
+        for key in totals:
+            stem, more = cgroup.series_of(key)
+            yield series(f"pmuscope_cgroup_{stem}_total", names | more, [s.get(key) for s in scrapes])
         names["revision"] = cgroup.revision if cgroup.kubernetes else ""
         yield series("pmuscope_cgroup_info", names, [1 if s else None for s in scrapes])
 
@@ -195,7 +216,7 @@ def alert(name: str, labels: dict[str, str], summary: str, description: str) -> 
 
 def promtool(directory: Path, test: dict[str, object], evaluation_minutes: int = 1) -> None:
     """Runs `promtool test rules` on the shipped rule files."""
-    order = ["workloads", "usage", "baselines", "regressions", "health"]
+    order = ["workloads", "software", "usage", "baselines", "regressions", "health"]
     document = {
         "rule_files": [str(path) for path in RULES],
         "evaluation_interval": f"{evaluation_minutes}m",

@@ -62,6 +62,28 @@ def test_no_hardware_counters(tmp_path):
     check(tmp_path, "PmuscopeNoHardwareCounters", series, {10: [], 20: [firing]})
 
 
+def test_a_cluster_with_no_pmu_gets_one_notice(tmp_path):
+    name = "pmuscope_event_available"
+    series = [
+        on(instance, name, "0x20", event=event, reason="no_pmu", cluster="cloud")
+        for instance in ("vm-1", "vm-2")
+        for event in ("cycles", "dtlb_walks")
+    ]
+    series.append(on("metal", name, "1x20", event="cycles", cluster="own"))
+    notice = alert(
+        "PmuscopeNoPMU",
+        {"cluster": "cloud", "severity": "info"},
+        "No node of cloud has hardware counters.",
+        "TLBMissRegression and IPCRegression cannot fire."
+        " The alerts on contention, page faults and shootdowns need no hardware counters.",
+    )
+    checks = [
+        {"eval_time": "20m", "alertname": "PmuscopeNoPMU", "exp_alerts": [notice]},
+        {"eval_time": "20m", "alertname": "PmuscopeNoHardwareCounters", "exp_alerts": []},
+    ]
+    promtool(tmp_path, {"interval": "1m", "input_series": series, "alert_rule_test": checks})
+
+
 def test_low_coverage(tmp_path):
     def node(instance, cpu_seconds, walks, extra):
         yield on(instance, "pmuscope_node_cpu_seconds_total", f"0+{cpu_seconds}x30")

@@ -1,10 +1,11 @@
 """TLBMissRegression and IPCRegression on noisy series. Each case is a workload of its own name."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pytest
-from fleet import Cgroup, Fleet, Node, expect, promtool, ramp, step
+from cases import Fires, Quiet, canary, check, rollout
+from fleet import Cgroup, Node, ramp, step
 
 HOUR = 60
 DAY = 24 * HOUR
@@ -14,84 +15,6 @@ IPC = {"alertname": "IPCRegression", "severity": "info"}
 # Seconds between scrapes, and minutes between evaluations.
 INTERVALS = pytest.mark.parametrize("intervals", [(60, 1), (15, 3)], ids=["60s", "15s"])
 AMD = Node("node-2", "AuthenticAMD-25-11")
-
-
-@dataclass
-class Fires:
-    """This alert alone fires: not before `after`, and without a break from `by` to `until`."""
-
-    alert: dict[str, str]
-    cgroups: list[Cgroup]
-    after: int
-    by: int
-    until: int
-    resolved_by: int | None = None
-
-    def checks(self, minutes, evaluation_minutes):
-        cgroup = self.cgroups[0]
-        names = cgroup.names(0)
-        labels = {key: names.get(key, "") for key in ("cluster", "namespace", "container")}
-        labels |= self.alert | {"workload": cgroup.workload, "alertstate": "firing"}
-        alerts = firing(cgroup)
-        length = self.until - self.by
-        yield expect(f"count_over_time({alerts}[{self.after}m])", self.after)
-        yield expect(alerts, self.by, labels)
-        unbroken = f"count_over_time({alerts}[{length}m]) >= {length // evaluation_minutes}"
-        yield expect(unbroken, self.until, labels)
-        yield expect(f"count_over_time({alerts}[{minutes}m])", minutes, labels)
-        if self.resolved_by:
-            yield expect(f"count_over_time({alerts}[{minutes - self.resolved_by}m])", minutes)
-
-
-@dataclass
-class Quiet:
-    """Nothing fires. If `judged`, that is not for want of a comparison."""
-
-    cgroups: list[Cgroup]
-    judged: bool = True
-    since: int = 0
-
-    def checks(self, minutes, _evaluation_minutes):
-        cgroup = self.cgroups[0]
-        yield expect(f"count_over_time({firing(cgroup)}[{minutes - self.since}m])", minutes)
-        if self.judged:
-            both = " and ".join(
-                f"workload:pmuscope_events:{kind}_per_kilo_instruction{scope(cgroup)}"
-                for kind in ("recent", "baseline")
-            )
-            yield expect(f"count({both})", minutes, {})
-
-
-def scope(cgroup, more=""):
-    return f'{{workload="{cgroup.workload}",cluster="{cgroup.node.cluster}"{more}}}'
-
-
-def firing(cgroup):
-    return "ALERTS" + scope(cgroup, ',alertstate="firing"')
-
-
-def check(directory, cases, minutes, scrape_seconds=60, evaluation_minutes=1):
-    fleet = Fleet([c for case in cases for c in case.cgroups], minutes, scrape_seconds)
-    test = {
-        "interval": f"{scrape_seconds}s",
-        "input_series": list(fleet.series()),
-        "promql_expr_test": [c for case in cases for c in case.checks(minutes, evaluation_minutes)],
-    }
-    promtool(directory, test, evaluation_minutes)
-
-
-def rollout(workload, at, **changes):
-    """Every pod is replaced. The new ones have counted for a while when they are first seen."""
-    old = [Cgroup(workload, end=at + delay) for delay in (1, 3)]
-    new = {"revision": "r2", "head_start": 40} | changes
-    return old + [Cgroup(workload, start=at + delay, **new) for delay in (0, 2)]
-
-
-def canary(workload, at, share=0.05, **changes):
-    return [
-        Cgroup(workload, cpus=step(at, 1, 1 - share)),
-        Cgroup(workload, start=at, cpus=share, revision="r2", **changes),
-    ]
 
 
 def cron_job(workload, minutes, period, length, **changes):

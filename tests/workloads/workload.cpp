@@ -8,12 +8,14 @@
 //   nice=N          take this niceness
 //   batch           take the policy SCHED_BATCH
 //   sleeps=N        sleep N times
+//   nap=SECONDS     sleep this long
 //   bursts=N        N times, take 200 page faults and sleep for 20 ms
 //   populate=N      have the kernel fill N pages when it maps them
 //   renames=SECONDS take new names as fast as possible
 //   moves=A,B       join these two cgroup.procs files by turns, for ever
 //   idlers=N        start N threads that sleep for ever
 //   shootdowns=N    make N TLB flushes of a sibling thread on CPU 1, from CPU 0
+//   unmaps=N        the same, each by munmap
 //   hold=MIB        touch this much memory and keep it
 //   name=TEXT       rename the thread
 //   pin=CPU         stay on this CPU
@@ -23,6 +25,7 @@
 //   stop            wait for SIGCONT
 //   exit-thread     end this thread alone
 //   exec=PROGRAM    do the remaining steps in another copy of this program
+//   forever         do the remaining steps again and again
 //   names=N         as forks, each with a name of its own
 //   forks=N         do the remaining steps in N processes, one after the other
 //   threads=N       do the remaining steps in N threads at once
@@ -90,7 +93,8 @@ void take_major_faults(const std::string& file) {
   ::posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
   void* pages = ::mmap(nullptr, data.size(), PROT_READ, MAP_SHARED, fd, 0);
   require(pages != MAP_FAILED && ::madvise(pages, data.size(), MADV_RANDOM) == 0, file);
-  for (size_t at = 0; at < data.size(); at += page) static_cast<void>(static_cast<volatile char*>(pages)[at]);
+  for (size_t at = 0; at < data.size(); at += page)
+    static_cast<void>(static_cast<volatile char*>(pages)[at]);
 }
 
 [[noreturn]] void fault_steadily(double per_second) {
@@ -102,7 +106,7 @@ void take_major_faults(const std::string& file) {
   }
 }
 
-void shoot_down(long count) {
+void shoot_down(long count, bool unmaps) {
   std::atomic<long> beats = 0;
   const std::jthread sibling([&beats](const std::stop_token& stop) {
     pin(1);
@@ -115,8 +119,14 @@ void shoot_down(long count) {
     for (const long before = beats; beats < before + 2;) {
     }
     *static_cast<volatile char*>(page) = 1;
-    ::madvise(page, 1, MADV_DONTNEED);
+    if (unmaps) {
+      ::munmap(page, 1);
+      page = map_bytes(1);
+    } else {
+      ::madvise(page, 1, MADV_DONTNEED);
+    }
   }
+  ::munmap(page, 1);
 }
 
 void take_new_names(double seconds) {
@@ -188,6 +198,8 @@ bool run_branch(const std::string& step, const std::string& value, Steps rest) {
   const long number = std::atol(value.c_str());
   if (step == "forks") {
     for (long i = 0; i < number; ++i) ::waitpid(fork_to([&] { run_steps(rest); }), nullptr, 0);
+  } else if (step == "forever") {
+    for (;;) run_steps(rest);
   } else if (step == "names") {
     for (long i = 0; i < number; ++i) {
       const pid_t child = fork_to([&] {
@@ -239,6 +251,8 @@ void run_steps(Steps steps) {
       require(::sched_setscheduler(0, SCHED_BATCH, &none) == 0, argument);
     } else if (step == "sleeps") {
       for (long done = 0; done < number; ++done) ::usleep(100);
+    } else if (step == "nap") {
+      ::usleep(static_cast<useconds_t>(1e6 * std::atof(value.c_str())));
     } else if (step == "bursts") {
       for (long done = 0; done < number; ++done, ::usleep(20'000)) fault(200);
     } else if (step == "populate") {
@@ -253,8 +267,8 @@ void run_steps(Steps steps) {
       ::raise(SIGSTOP);
     } else if (step == "exit-thread") {
       ::syscall(SYS_exit, 0);
-    } else if (step == "shootdowns") {
-      shoot_down(number);
+    } else if (step == "shootdowns" || step == "unmaps") {
+      shoot_down(number, step == "unmaps");
     } else if (step == "hold") {
       std::memset(map_bytes(number << 20), 1, number << 20);
     } else if (step == "name") {

@@ -16,6 +16,9 @@ def panel_titled(board: Any, start: str) -> Any:
 def interpolate(board: Any, query: str, choices: dict[str, str]) -> str:
     """A variable that is not chosen keeps its default. One that the board lacks is an error."""
     values = {name: value for name, value in choices.items() if name.startswith("__")}
+    for name in values.keys() & {"__interval", "__rate_interval"}:
+        unit_ms = {"s": 1000, "m": 60_000}[values[name][-1]]
+        values[f"{name}_ms"] = str(int(values[name][:-1]) * unit_ms)
     for variable in board["templating"]["list"]:
         default = variable.get("allValue") or variable.get("current", {}).get("value")
         values[variable["name"]] = choices.get(variable["name"], default)

@@ -4,7 +4,7 @@ import contextlib
 import json
 import tempfile
 import urllib.parse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -32,19 +32,20 @@ class Prometheus:
 
 
 @contextlib.contextmanager
-def prometheus(config: dict[str, Any], port: int = 0) -> Iterator[Prometheus]:
-    """Runs the prometheus on PATH with this configuration until the block ends."""
+def prometheus(
+    config: dict[str, Any], port: int = 0, command: Sequence[str | Path] = ("prometheus",)
+) -> Iterator[Prometheus]:
+    """Runs a server with this configuration until the block ends."""
     with tempfile.TemporaryDirectory() as directory:
         home = Path(directory)
         (home / "prometheus.yml").write_text(json.dumps(config))
         address = f"127.0.0.1:{port or free_port()}"
-        command = [
-            "prometheus",
+        flags = [
             f"--config.file={home}/prometheus.yml",
             f"--storage.tsdb.path={home}/data",
             f"--web.listen-address={address}",
         ]
-        with running(command, home / "log") as process:
+        with running([*command, *flags], home / "log") as process:
             server = Prometheus(f"http://{address}")
 
             def ready() -> Any:

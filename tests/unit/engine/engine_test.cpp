@@ -77,7 +77,8 @@ TEST(SightingSums, AFloodOfPairsLosesNeighboursNamesAndNoWait) {
   EXPECT_EQ(taken.size(), SightingSums::kMostPairs + 2);
   std::map<std::pair<uint64_t, bool>, double> by_waiter;
   for (const auto& [pair, sum] : taken) by_waiter[{pair.waiter, pair.yields}] += sum.ns;
-  EXPECT_EQ(by_waiter, (decltype(by_waiter){{{7, false}, 10 * kRunners}, {{8, true}, 10 * kRunners}}));
+  EXPECT_EQ(by_waiter,
+            (decltype(by_waiter){{{7, false}, 10 * kRunners}, {{8, true}, 10 * kRunners}}));
 }
 
 using Change = CounterLease::Change;

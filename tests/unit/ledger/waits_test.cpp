@@ -17,7 +17,8 @@ class WaitScene {
   void run(const std::string& path) { wait(path, 0); }
 
   void wait(const std::string& path, double seconds, double throttled = 0) {
-    ledger.add(row_of(path, "p", {1, std::round(seconds * 1e9), std::round(throttled * 1e9)}), now());
+    ledger.add(row_of(path, "p", {1, std::round(seconds * 1e9), std::round(throttled * 1e9)}),
+               now());
   }
 
   void see(const std::string& by, double seconds, double count = 10) {
@@ -31,12 +32,14 @@ class WaitScene {
     last = world.snapshot(ledger, now());
     std::map<std::string, double> seconds;
     for (const Delay& delay : std::ranges::find(last.cgroups, "/v", &CgroupTotals::path)->delays) {
-      seconds[delay.cause == kContention ? delay.by_cgroup : std::string(name_of(delay.cause))] += delay.ns / 1e9;
+      seconds[delay.cause == kContention ? delay.by_cgroup : std::string(name_of(delay.cause))] +=
+          delay.ns / 1e9;
     }
     return seconds;
   }
 
-  Ledger ledger{{.columns = 6, .events = {{{0}}, {{1}}}, .wait = Layout::Wait{1, 2}}, {.retention = 60s}};
+  Ledger ledger{{.columns = 6, .events = {{{0}}, {{1}}}, .wait = Layout::Wait{1, 2}},
+                {.retention = 60s}};
   World world;
   Snapshot last;
 
@@ -112,7 +115,9 @@ TEST(WaitSplit, AddsUpNeverFallsAndStaysCappedUnderRandomLife) {
   for (unsigned seed = 0; seed < 20 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
-    const auto up_to = [&](double most) { return std::uniform_real_distribution(0.0, most)(random); };
+    const auto up_to = [&](double most) {
+      return std::uniform_real_distribution(0.0, most)(random);
+    };
     WaitScene scene;
     Split before;
     for (int scrape = 0; scrape < 100; ++scrape) {
@@ -138,7 +143,8 @@ TEST(Ledger, ASeriesWasZeroAtTheSnapshotBeforeItsFirst) {
   Ledger ledger(small_layout(), {}, 1000);
   const auto snapshot_at = [&](double unix_seconds) {
     CgroupFacts facts{.unix_seconds = unix_seconds};
-    for (const SharedLabel& label : ledger.cgroups_to_name(0)) facts.names[label] = std::make_shared<CgroupNames>();
+    for (const SharedLabel& label : ledger.cgroups_to_name(0))
+      facts.names[label] = std::make_shared<CgroupNames>();
     return ledger.snapshot({}, facts);
   };
   ledger.add(row_of("/a", "p", {1}), {});

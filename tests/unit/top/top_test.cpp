@@ -87,7 +87,8 @@ TEST(Top, ShowsOnlyWhatRanAndCountsARestartedSeriesFromZero) {
 
 TEST(Top, NamesTheMainCauseOfAWaitThatIsWorthALook) {
   const auto neighbour = [](const char* name, double ns) {
-    return Delay{WaitCause::kContention, "/n", std::make_shared<CgroupNames>(CgroupNames{name}), ns, ns};
+    return Delay{WaitCause::kContention, "/n", std::make_shared<CgroupNames>(CgroupNames{name}), ns,
+                 ns};
   };
   const auto waiting = [](const char* path, double seconds, std::vector<Delay> delays) {
     CgroupTotals cgroup = cgroup_of(path, work(seconds, 0));
@@ -96,8 +97,11 @@ TEST(Top, NamesTheMainCauseOfAWaitThatIsWorthALook) {
   };
   const TopFrame frame = frame_of(
       {waiting("/a", 0, {{.cause = WaitCause::kSelf, .ns = 9e9}})},
-      {waiting("/a", 3, {{.cause = WaitCause::kSelf, .ns = 9.1e9}, {.cause = WaitCause::kQuota, .ns = 1e9}}),
-       waiting("/b", 2, {{.cause = WaitCause::kSelf, .ns = 5e8}, neighbour("x", 3e8), neighbour("y\n", 4e8)}),
+      {waiting("/a", 3,
+               {{.cause = WaitCause::kSelf, .ns = 9.1e9}, {.cause = WaitCause::kQuota, .ns = 1e9}}),
+       waiting(
+           "/b", 2,
+           {{.cause = WaitCause::kSelf, .ns = 5e8}, neighbour("x", 3e8), neighbour("y\n", 4e8)}),
        waiting("/c", 1, {{.cause = WaitCause::kSelf, .ns = 1e6}})});
   EXPECT_THAT(names_shown(frame, {}), ElementsAre("/a  waits: quota", "/b  waits: by y?", "/c"));
 }

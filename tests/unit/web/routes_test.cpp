@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "web/negotiation.h"
+
 namespace pmuscope::test {
 namespace {
 
@@ -26,6 +28,18 @@ TEST(Routes, TheLandingPageHasRelativeLinks) {
   for (const char* part : {"1.2.3", "href=\"metrics\"", "href=\"-/healthy\"", "href=\"-/ready\""}) {
     EXPECT_THAT(page, testing::HasSubstr(part));
   }
+}
+
+TEST(Routes, ProtobufGoesOnlyToAClientThatPrefersIt) {
+  const std::string protobuf =
+      "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily;encoding=delimited";
+  EXPECT_TRUE(prefers_protobuf(protobuf));
+  EXPECT_TRUE(prefers_protobuf(protobuf + ";q=0.6,text/plain;version=0.0.4;q=0.2,*/*;q=0.1"));
+  EXPECT_FALSE(prefers_protobuf("text/plain;version=0.0.4;q=0.5, " + protobuf + ";q=0.4"));
+  EXPECT_FALSE(prefers_protobuf(protobuf + ";q=0"));
+  EXPECT_FALSE(prefers_protobuf("application/vnd.google.protobuf;encoding=text"));
+  EXPECT_FALSE(prefers_protobuf("*/*"));
+  EXPECT_FALSE(prefers_protobuf(""));
 }
 
 TEST(Routes, HealthFollowsTheBackend) {

@@ -65,9 +65,11 @@ TEST(CgroupPath, GivesPodContainerAndUnit) {
            unit("/system.slice/run-docker-netns-0123456789ab.mount",
                 "run-docker-netns-0123456789ab.mount"),
            unit("/system.slice/" + id + ".service", id + ".service"),
-           unit("/machine.slice/libpod-conmon-" + id + ".scope", "libpod-conmon-" + id + ".scope"),
-           unit(R"(/machine.slice/machine-qemu\x2d1\x2dvm.scope/libvirt/vcpu0)",
-                R"(machine-qemu\x2d1\x2dvm.scope)"),
+           PathCase{"/machine.slice/libpod-conmon-" + id + ".scope", "", "",
+                    "libpod-conmon-" + id + ".scope", "libpod-conmon-*.scope"},
+           PathCase{R"(/machine.slice/machine-qemu\x2d1\x2dvm.scope/libvirt/vcpu0)", "", "",
+                    R"(machine-qemu\x2d1\x2dvm.scope)", R"(machine-qemu\x2d*\x2dvm.scope)"},
+           PathCase{"/ecs/" + hash + "/" + hash + "-42", "", hash + "-42", "", hash + "-42"},
            unit("/user.slice/user@1000.service/app.slice/editor.service", "editor.service"),
            unit("/system.slice/a\xff.service", "a\uFFFD.service"),
            bare("/"),
@@ -83,6 +85,37 @@ TEST(CgroupPath, GivesPodContainerAndUnit) {
     EXPECT_EQ(names.container_id, expected.container_id);
     EXPECT_EQ(names.unit, expected.unit);
     EXPECT_EQ(names.workload, expected.workload);
+  }
+}
+
+TEST(CgroupPath, AWorkloadOutlastsARestartAndJoinsNoStrangers) {
+  const std::string uuid = "11111111-2222-4333-8444-555555555555";
+  const std::string id(64, 'c');
+  for (const auto& [path, workload] : std::vector<std::pair<std::string, std::string>>{
+           {"/system.slice/shop.service/libpod-payload-" + id, "shop.service"},
+           {"/system.slice/docker.service/docker/" + id, id.substr(0, 12)},
+           {"/system.slice/system-sshd.slice/sshd@1-192.0.2.1:22-192.0.2.9:50021.service",
+            "sshd@.service"},
+           {"/system.slice/systemd-coredump@3-1234-0.service", "systemd-coredump@.service"},
+           {"/user.slice/user-1000.slice/session-2.scope", "session-*.scope"},
+           {"/system.slice/run-r0f3c9a1b.scope", "run-*.scope"},
+           {"/system.slice/run-p12-i34.service", "run-*.service"},
+           {"/system.slice/run-backup.service", "run-backup.service"},
+           {"/system.slice/postgresql@15-main.service", "postgresql@15-main.service"},
+           {"/user.slice/user@1000.service/init.scope", "init.scope"},
+           {"/nomad.slice/share.slice/" + uuid + ".web.scope", "web"},
+           {"/nomad/shared/" + uuid + ".web", "web"},
+           {"/system.slice/slurmstepd.scope/job_17/step_0/user/task_0", "job_17"},
+           {"/slurm/uid_1000/job_18/step_batch", "job_18"},
+           {"/system.slice/nginx.service", "nginx.service"},
+           {"/lxc.payload.web/system.slice/nginx.service", "web/nginx.service"},
+           {"/lxc/web/system.slice/nginx.service", "web/nginx.service"},
+           {"/machine.slice/systemd-nspawn@db.service/payload/system.slice/nginx.service",
+            "db/nginx.service"},
+           {R"(/machine.slice/machine-my\x2ddb.scope/payload/system.slice/nginx.service)",
+            "my-db/nginx.service"},
+       }) {
+    EXPECT_EQ(names_from_path(path).workload, workload) << path;
   }
 }
 

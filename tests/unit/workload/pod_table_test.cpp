@@ -47,6 +47,31 @@ TEST(PodReader, FindsWorkloadAndRevision) {
   EXPECT_EQ(found(pod_json(1)), "pod-1 ");
 }
 
+TEST(PodReader, WhatIsMadeAnewForEachRunKeepsItsName) {
+  const auto found = [](const Json& pod) {
+    const CgroupNames names = read_pod(pod).names;
+    return names.workload + " " + names.revision;
+  };
+  Json config = owned_pod("ReplicationController", "web-7");
+  config["metadata"]["annotations"] = {{"openshift.io/deployment-config.name", "web"},
+                                       {"openshift.io/deployment-config.latest-version", "7"}};
+  EXPECT_EQ(found(config), "web 7");
+  EXPECT_EQ(found(owned_pod("ReplicaSet", "hello-00002-deployment-5d8f",
+                            {{"pod-template-hash", "5d8f"},
+                             {"serving.knative.dev/configuration", "hello"},
+                             {"serving.knative.dev/revision", "hello-00002"}})),
+            "hello hello-00002");
+  EXPECT_EQ(found(owned_pod("Workflow", "build-x7k2p")), "build ");
+  EXPECT_EQ(found(owned_pod("Workflow", "nightly-1767225600")), "nightly ");
+  EXPECT_EQ(found(owned_pod("Job", "migrate-b4zq9")), "migrate ");
+  EXPECT_EQ(found(owned_pod("Job", "load-users")), "load-users ");
+  EXPECT_EQ(found(owned_pod("Job", "import-20260131", {{"app.kubernetes.io/name", "importer"}})),
+            "importer ");
+  Json bare = pod_json(1);
+  bare["metadata"]["generateName"] = "runner-";
+  EXPECT_EQ(found(bare), "runner ");
+}
+
 TEST(PodReader, KeepsOnlyAllowedLabels) {
   const Json pod = owned_pod("Job", "a", {{"app.kubernetes.io/name", "w\"eb"}, {"team", "x"}});
   EXPECT_THAT(read_pod(pod, {"app.kubernetes.io/name", "absent"}).names.pod_labels,

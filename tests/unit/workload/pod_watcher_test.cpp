@@ -33,8 +33,7 @@ class PodWatcherTest : public testing::Test {
   }
 
   void start() {
-    directory.emplace(
-        KubernetesOptions{.node_name = "node-1", .service_account_dir = account.path()});
+    directory.emplace(NameOptions{.node_name = "node-1", .service_account_dir = account.path()});
   }
 
   // Lists pod 1 at version 10 and takes the watch's request.

@@ -1,0 +1,65 @@
+"""Services on this machine that go wrong in ways which need no PMU to see."""
+
+import contextlib
+import os
+import signal
+from collections.abc import Iterator
+from pathlib import Path
+
+from scene import EVENTS, REGRESSING, STEADY, Stage
+
+from support.host.cgroups import FOLLOW, MOUNT, own_cgroup
+from support.host.processes import BUILD, running
+from support.product.exporter import exporter
+
+VICTIM = "cart.service"
+NEIGHBOUR = "indexer.service"
+FAULTING = "images.service"
+UNMAPPING = "cache.service"
+
+_SERVING = "pin=0 forever spin=0.002 nap=0.02"
+# The steps of tests/workloads/workload.cpp that each does before the deploy, and after it.
+_SERVICES = {
+    STEADY: (_SERVING, ""),
+    VICTIM: ("pin=1 forever spin=0.02 nap=0.02", ""),
+    NEIGHBOUR: ("pause", "pin=1 threads=2 forever spin=1"),
+    FAULTING: (f"{_SERVING} faults=2", f"{_SERVING} faults=200"),
+    UNMAPPING: (_SERVING, "pin=0 forever spin=0.006 unmaps=30 nap=0.02"),
+}
+
+
+@contextlib.contextmanager
+def on_host() -> Iterator[Stage]:
+    """Needs root. The services get cgroups of their own, which are removed after."""
+    if not (MOUNT / "cgroup.controllers").exists() or not {0, 1} <= os.sched_getaffinity(0):
+        raise SystemExit("the demo needs cgroup v2 and two CPUs; run `scripts/demo guest`")
+    with contextlib.ExitStack() as stack:
+        top = stack.enter_context(own_cgroup("demo"))
+        served = stack.enter_context(exporter(EVENTS, FOLLOW))
+        cgroups = {name: top.child(name) for name in (*_SERVICES, REGRESSING)}
+        processes = {name: stack.enter_context(contextlib.ExitStack()) for name in cgroups}
+
+        def deploy(name: str, *command: str | Path) -> None:
+            processes[name].close()
+            processes[name].enter_context(running(cgroups[name].around(*command)))
+
+        counted = served.scrape()
+        alerts = {"CPUContention": VICTIM, "PageFaultRegression": FAULTING}
+        if 'pmuscope_event_available{event="tlb_shootdowns"}' in counted:
+            alerts["TLBShootdownRegression"] = UNMAPPING
+        for name, (before, _) in _SERVICES.items():
+            deploy(name, BUILD / "workload", *before.split())
+        missing_tlb = None
+        if 'pmuscope_event_available{event="dtlb_walks"}' in counted:
+            alerts["TLBMissRegression"] = REGRESSING
+            command = ["nice", str(BUILD / "tlb_workload"), "--pages=65536", "data", "--quiet"]
+            missing_tlb = stack.enter_context(running(cgroups[REGRESSING].around(*command)))
+
+        def regress() -> None:
+            for name, (_, after) in _SERVICES.items():
+                if after:
+                    deploy(name, BUILD / "workload", *after.split())
+            if missing_tlb:
+                missing_tlb.send_signal(signal.SIGUSR1)
+
+        yield Stage("this-host", served.address, regress, alerts)

@@ -1,0 +1,93 @@
+"""The alerts that need no PMU, from real work on this machine.
+
+By its name it runs first, before the other tests' guest takes a CPU.
+"""
+
+import re
+import time
+from functools import partial
+
+import host
+import pytest
+import scene
+
+from support.host.processes import wait_for
+from support.monitoring.boards import BOARDS, interpolate, panel_titled
+
+OURS = "|".join([scene.STEADY, host.VICTIM, host.FAULTING, host.UNMAPPING])
+
+
+@pytest.fixture(scope="module")
+def server():
+    with host.on_host() as stage, scene.watching(stage) as watching:
+        scene.wait_for_baseline(watching)
+        assert watching.query(f'ALERTS{{workload=~"{OURS}",alertstate="firing"}}') == []
+        stage.regress()
+        yield watching
+
+
+def text_of(server, name, workload):
+    return wait_for(partial(scene.firing_text, server, name, workload), name, 240)
+
+
+def rise_in(text):
+    return map(int, re.search(r"rose from (\d+) to (\d+)\.", text).groups())
+
+
+def test_a_noisy_neighbour_is_named(server):
+    text = text_of(server, "CPUContention", host.VICTIM)
+    assert "It waits most on this-host." in text
+    assert int(re.search(rf"Its time goes to {host.NEIGHBOUR} \((\d+)%\)", text)[1]) > 20
+
+
+def test_a_rise_in_faults_is_reported(server):
+    before, after = rise_in(text_of(server, "PageFaultRegression", host.FAULTING))
+    # 2 and then 200 faults, for each 2 ms of work and the time of the faults themselves.
+    assert 500 < before <= 1000
+    assert 10_000 < after <= 100_000
+
+
+def test_a_munmap_loop_in_a_threaded_program_is_reported(server):
+    before, after = rise_in(text_of(server, "TLBShootdownRegression", host.UNMAPPING))
+    assert before < 100 and after > 1000
+
+
+def test_the_steady_service_is_judged_and_has_not_regressed(server):
+    text_of(server, "PageFaultRegression", host.FAULTING)
+    ours = f'workload="{scene.STEADY}"'
+    assert server.query(f"workload:pmuscope_events:baseline_per_cpu_second{{{ours}}}")
+    assert server.query(f'count_over_time(ALERTS{{{ours},alertname=~".+Regression"}}[1h])') == []
+
+
+def answers(server, board, panel):
+    choices = {"__range": "30s", "__interval": "2s", "__rate_interval": "6s"}
+    choices |= dict.fromkeys(("workload", "workload_a", "workload_b"), host.VICTIM)
+    choices["instance"] = "this-host"
+    for target in panel["targets"]:
+        query = interpolate(board, target["expr"], choices)
+        yield server.api("query", query=query, time=time.time())["result"]
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_each_first_screen_is_full_with_no_pmu(server, name):
+    text_of(server, "CPUContention", host.VICTIM)
+    board, rows_on_a_laptop = BOARDS[name], 20
+    first = [p for p in board["panels"] if p["gridPos"]["y"] < rows_on_a_laptop and "targets" in p]
+    assert len(first) >= 5
+    assert [panel["title"] for panel in first if not any(answers(server, board, panel))] == []
+
+
+@pytest.mark.parametrize(("name", "title"), [("workload", "Neighbours"), ("node", "Who delays")])
+def test_the_dashboards_name_the_neighbour(server, name, title):
+    text_of(server, "CPUContention", host.VICTIM)
+    rows = next(answers(server, BOARDS[name], panel_titled(BOARDS[name], title)))
+    ours = [row for row in rows if row["metric"].get("workload", host.VICTIM) == host.VICTIM]
+    assert max(ours, key=lambda row: float(row["value"][1]))["metric"]["by_workload"] == host.NEIGHBOUR
+
+
+def test_fleet_lists_both_regressions(server):
+    text_of(server, "TLBShootdownRegression", host.UNMAPPING)
+    board = BOARDS["fleet"]
+    *_, changes = answers(server, board, panel_titled(board, "Page faults and shootdowns"))
+    risen = {(r["metric"]["workload"], r["metric"]["event"]) for r in changes if float(r["value"][1]) > 2}
+    assert {(host.FAULTING, "page_faults"), (host.UNMAPPING, "tlb_shootdowns")} <= risen

@@ -1,0 +1,50 @@
+// The labels `program` and `thread`, on every kernel. tests/system has the real interpreters.
+
+#include "kernel/expect.h"
+
+namespace pmuscope::test {
+namespace {
+
+constexpr const char* kProcessFaults = "pmuscope_process_page_faults_total";
+
+TEST(Programs, AShellIsToldApartByItsScriptAlone) {
+  Exporter exporter;
+  const TestCgroup cgroup("scripts");
+  const TempDir directory;
+  for (const char* script : {"first.sh", "second.sh"}) {
+    EXPECT_EQ(cgroup.start({"sh", "-e", directory.write(script, ":\n"), "hunter2"})->wait(), 0);
+  }
+  EXPECT_EQ(cgroup.start({"sh", "-c", ": hunter2"})->wait(), 0);
+  const Scrape scrape = exporter.scrape();
+  for (const char* script : {"first.sh", "second.sh"}) {
+    const LabelMap labels = {{"cgroup", cgroup.path()}, {"comm", "sh"}, {"program", script}};
+    EXPECT_THAT(scrape.sum(kProcessFaults, labels), faults_and_start(5)) << script;
+  }
+  EXPECT_THAT(scrape.text(), testing::Not(testing::HasSubstr("hunter2")));
+}
+
+TEST(Programs, ChosenOnesAreSplitByThreadName) {
+  Exporter exporter({"--process.threads=^split$", "--events=default,page-faults:u"});
+  const TestCgroup cgroup("threads");
+  for (const char* name : {"name=split", "name=whole"}) {
+    cgroup.run_workload({name, "beside=3", "name=GC Thread#0", "sleeps=5", "faults=3000",
+                         "beside=3", "name=GC Thread#1", "sleeps=5", "faults=2000", "beside=3",
+                         "name=compiler", "sleeps=5", "faults=1000", "faults=7000"});
+  }
+  const Scrape scrape = exporter.scrape();
+  for (const char* family : {kProcessFaults, "pmuscope_process_page_faults_u_total"}) {
+    SCOPED_TRACE(family);
+    const auto of_thread = [&](const char* thread) {
+      return scrape.sum(family, {{"cgroup", cgroup.path()}, {"comm", "split"}, {"thread", thread}});
+    };
+    EXPECT_THAT(of_thread("GC Thread"), within_percent(2, 5000));
+    EXPECT_THAT(of_thread("compiler"), within_percent(2, 1000));
+    EXPECT_THAT(of_thread("split"), within_percent(2, 7000));
+    const LabelMap whole = {{"cgroup", cgroup.path()}, {"comm", "whole"}};
+    EXPECT_EQ(scrape.count(family, whole), 1);
+    EXPECT_THAT(scrape.sum(family, whole), within_percent(2, 13000));
+  }
+}
+
+}  // namespace
+}  // namespace pmuscope::test
