@@ -22,9 +22,10 @@ std::string listed_as(const std::string& name, const std::string& image, const J
 }
 
 TEST(ContainerNames, AreTheServiceThenTheNameThenTheRepository) {
-  EXPECT_EQ(listed_as("shop-web-2", "web:1",
-                      {{"com.docker.compose.project", "shop"}, {"com.docker.compose.service", "web"}}),
-            "shop/web web:1");
+  EXPECT_EQ(
+      listed_as("shop-web-2", "web:1",
+                {{"com.docker.compose.project", "shop"}, {"com.docker.compose.service", "web"}}),
+      "shop/web web:1");
   EXPECT_EQ(listed_as("shop_web.2.x7", "web:1", {{"com.docker.swarm.service.name", "shop_web"}}),
             "shop_web web:1");
   EXPECT_EQ(listed_as("web-" + pod_uid(1), "web:1", {{"com.hashicorp.nomad.alloc_id", pod_uid(1)}}),

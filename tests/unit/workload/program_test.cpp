@@ -98,7 +98,8 @@ TEST(Program, NothingAfterTheScriptOrInlineCodeIsEverTaken) {
 }
 
 TEST(Program, IsShortValidText) {
-  const std::string name = ProgramNamer().program_of(command_line("perl " + std::string(999, '\xff')));
+  const std::string name =
+      ProgramNamer().program_of(command_line("perl " + std::string(999, '\xff')));
   EXPECT_GT(name.size(), 100U);
   EXPECT_LE(name.size(), ProgramNamer::kMaxNameBytes);
   EXPECT_EQ(valid_utf8(name), name);
