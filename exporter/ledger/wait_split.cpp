@@ -69,13 +69,9 @@ void WaitSplit::book(Part& part, double ns, const SplitWindow& window) {
 
 void WaitSplit::settle(double total_wait_ns, double throttled_ns, WaitEvidence& evidence,
                        const SplitWindow& window) {
-  // Neighbours fade, and the series of one that has long been quiet ends.
+  // Neighbours fade.
   const double kept = kRecentSeconds / (kRecentSeconds + to_seconds(window.length));
   for (Part& part : parts_) part.recent_rate *= kept;
-  std::erase_if(parts_, [&](const Part& part) {
-    return part.delay.by_names && part.grew_in <= window.delivered_serial &&
-           window.now - part.grew_at > std::max(window.retention, window.length);
-  });
 
   // What was seen comes first. The quota gets what it can of the rest, as nobody sees its waiters.
   double left_ns = total_wait_ns - std::exchange(booked_ns_, total_wait_ns);
@@ -88,6 +84,13 @@ void WaitSplit::settle(double total_wait_ns, double throttled_ns, WaitEvidence& 
   const double quota_ns = std::min(left_ns, throttled_ns);
   if (quota_ns > 0) book(unnamed_part(WaitCause::kQuota, window), quota_ns, window);
   if (left_ns > quota_ns) book(unnamed_part(WaitCause::kOther, window), left_ns - quota_ns, window);
+
+  // The series of one that has long been quiet ends. This comes last, or a series could end and
+  // start again in one snapshot, and so seem to fall.
+  std::erase_if(parts_, [&](const Part& part) {
+    return part.delay.by_names && part.grew_in <= window.delivered_serial &&
+           window.now - part.grew_at > std::max(window.retention, window.length);
+  });
 }
 
 std::vector<Delay> WaitSplit::delays() const {

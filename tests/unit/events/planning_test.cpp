@@ -46,12 +46,13 @@ class Planning : public testing::Test {
 
 TEST_F(Planning, WithoutAPmuSoftwareEventsGoOn) {
   const Plan result = plan("cs,default,cpu-clock,r0e85,cpu/event=1/,tlb-shootdowns");
-  ASSERT_EQ(result.events.size(), 4U);
+  ASSERT_EQ(result.events.size(), 8U);
   EXPECT_EQ(result.events[0].stem, "cpu_seconds");
   EXPECT_EQ(result.events[1].source->name, "context-switches");
-  EXPECT_THAT(result.events[2].counters, ElementsAre(0));
-  EXPECT_EQ(result.events[3].source->name, "tlb-shootdowns");
-  EXPECT_EQ(result.counters.size(), 1U);
+  EXPECT_EQ(result.events[2].source->name, "runqueue-wait");
+  EXPECT_THAT(result.events[3].counters, ElementsAre(0));
+  EXPECT_EQ(result.events[7].source->name, "tlb-shootdowns");
+  EXPECT_EQ(result.counters.size(), 2U);
   EXPECT_THAT(missing_of(result),
               ElementsAre("cycles no_pmu", "instructions no_pmu", "itlb_walks no_pmu",
                           "dtlb_walks no_pmu", "r0e85 no_pmu", "cpu_event_1 no_pmu"));
@@ -144,7 +145,7 @@ TEST_F(Planning, APmuThatCannotCountGuestsCountsTheHostUnderTheSameNames) {
 TEST_F(Planning, GuestsAreLeftOutBeforeTheFirstMediatedOneStarts) {
   host.amd(25, 0x11);
   const auto encoding = [&](const std::string& list) {
-    return plan(list).events.at(2).origins.at(0).encoding;
+    return plan(list).events.back().origins.at(0).encoding;
   };
   host.write("sys/module/kvm_amd/parameters/enable_mediated_pmu", "N");
   EXPECT_EQ(encoding("cycles"), "generic:cycles");

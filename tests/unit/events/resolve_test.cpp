@@ -62,10 +62,11 @@ TEST(Names, CacheEventsHaveTheKernelsEncoding) {
 }
 
 TEST(Names, PresetsExpandAndRepeatsMerge) {
-  EXPECT_THAT(stems("default,tlb,cpu-cycles"),
-              ElementsAre("cycles", "instructions", "itlb_walks", "dtlb_walks", "page_faults",
-                          "itlb_walk_cycles", "dtlb_walk_cycles", "itlb_stlb_hits",
-                          "dtlb_stlb_hits", "tlb_shootdowns"));
+  EXPECT_THAT(
+      stems("default,tlb,cpu-cycles"),
+      ElementsAre("cycles", "instructions", "itlb_walks", "dtlb_walks", "page_faults",
+                  "major_faults", "preemptions", "system_seconds", "itlb_walk_cycles",
+                  "dtlb_walk_cycles", "itlb_stlb_hits", "dtlb_stlb_hits", "tlb_shootdowns"));
   EXPECT_EQ(stems("detailed").size(), 22U);
   EXPECT_THAT(stems("branch:u"), ElementsAre("branches_u", "branch_misses_u"));
 }
@@ -107,7 +108,8 @@ TEST(Syntax, HostAndGuestModifiers) {
   EXPECT_THAT(stems("\xef\xbb\xbf"
                     "default:H,cycles:kG"),
               ElementsAre("cycles_host", "instructions_host", "itlb_walks_host", "dtlb_walks_host",
-                          "page_faults", "cycles_k_guest"));
+                          "page_faults", "major_faults", "preemptions", "system_seconds",
+                          "cycles_k_guest"));
 }
 
 TEST(Syntax, AFieldMayBeSplitAcrossTheConfig) {
