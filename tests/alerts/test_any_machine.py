@@ -82,12 +82,16 @@ def test_the_dashboards_name_the_neighbour(server, name, title):
     text_of(server, "CPUContention", host.VICTIM)
     rows = next(answers(server, BOARDS[name], panel_titled(BOARDS[name], title)))
     ours = [row for row in rows if row["metric"].get("workload", host.VICTIM) == host.VICTIM]
-    assert max(ours, key=lambda row: float(row["value"][1]))["metric"]["by_workload"] == host.NEIGHBOUR
+    assert (
+        max(ours, key=lambda row: float(row["value"][1]))["metric"]["by_workload"] == host.NEIGHBOUR
+    )
 
 
 def test_fleet_lists_both_regressions(server):
     text_of(server, "TLBShootdownRegression", host.UNMAPPING)
     board = BOARDS["fleet"]
     *_, changes = answers(server, board, panel_titled(board, "Page faults and shootdowns"))
-    risen = {(r["metric"]["workload"], r["metric"]["event"]) for r in changes if float(r["value"][1]) > 2}
+    risen = {
+        (r["metric"]["workload"], r["metric"]["event"]) for r in changes if float(r["value"][1]) > 2
+    }
     assert {(host.FAULTING, "page_faults"), (host.UNMAPPING, "tlb_shootdowns")} <= risen

@@ -65,7 +65,13 @@ def firing(cgroup: Cgroup) -> str:
     return "ALERTS" + scope(cgroup, ',alertstate="firing"')
 
 
-def check(directory: Path, cases: Sequence[Fires | Quiet], minutes: int, scrape_seconds: int = 60, evaluation_minutes: int = 1) -> None:
+def check(
+    directory: Path,
+    cases: Sequence[Fires | Quiet],
+    minutes: int,
+    scrape_seconds: int = 60,
+    evaluation_minutes: int = 1,
+) -> None:
     fleet = Fleet([c for case in cases for c in case.cgroups], minutes, scrape_seconds)
     test: dict[str, object] = {
         "interval": f"{scrape_seconds}s",
@@ -75,14 +81,22 @@ def check(directory: Path, cases: Sequence[Fires | Quiet], minutes: int, scrape_
     promtool(directory, test, evaluation_minutes)
 
 
-def rollout(workload: str, at: int, before: dict[str, Any] | None = None, **changes: Any) -> list[Cgroup]:
+def rollout(
+    workload: str, at: int, before: dict[str, Any] | None = None, **changes: Any
+) -> list[Cgroup]:
     """Every pod is replaced. The new ones have counted for a while when they are first seen."""
     old = [Cgroup(workload, end=at + delay, **before or {}) for delay in (1, 3)]
     new: dict[str, Any] = {"revision": "r2", "head_start": 40} | changes
     return old + [Cgroup(workload, start=at + delay, **new) for delay in (0, 2)]
 
 
-def canary(workload: str, at: int, share: float = 0.05, before: dict[str, Any] | None = None, **changes: Any) -> list[Cgroup]:
+def canary(
+    workload: str,
+    at: int,
+    share: float = 0.05,
+    before: dict[str, Any] | None = None,
+    **changes: Any,
+) -> list[Cgroup]:
     return [
         Cgroup(workload, cpus=step(at, 1, 1 - share), **before or {}),
         Cgroup(workload, start=at, cpus=share, revision="r2", **changes),

@@ -195,7 +195,9 @@ class Fleet:
         names = cgroup.names(index)
         for key in totals:
             stem, more = cgroup.series_of(key)
-            yield series(f"pmuscope_cgroup_{stem}_total", names | more, [s.get(key) for s in scrapes])
+            yield series(
+                f"pmuscope_cgroup_{stem}_total", names | more, [s.get(key) for s in scrapes]
+            )
         names["revision"] = cgroup.revision if cgroup.kubernetes else ""
         yield series("pmuscope_cgroup_info", names, [1 if s else None for s in scrapes])
 

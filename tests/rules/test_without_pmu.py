@@ -58,7 +58,9 @@ def test_contention(tmp_path):
 def test_alerts_name_neighbours_and_say_whether_contention_rose(tmp_path):
     at = 120
     cgroups = [
-        Cgroup("api", ipc=step(at, 1.5, 1), waits={"hog": step(at, 0, 0.75), "db": step(at, 0, 0.25)}),
+        Cgroup(
+            "api", ipc=step(at, 1.5, 1), waits={"hog": step(at, 0, 0.75), "db": step(at, 0, 0.25)}
+        ),
         Cgroup("web", faults=step(at, 2000, 40_000), waits={"hog": 0.01}, node=Node("node-2")),
     ]
     past = "On GenuineIntel-6-8F, against the workload's own past,"
@@ -81,7 +83,11 @@ def test_alerts_name_neighbours_and_say_whether_contention_rose(tmp_path):
         ),
     }
     checks = [
-        {"eval_time": f"{at + 45}m", "alertname": name, "exp_alerts": [alert(name, POD | labels, *text)]}
+        {
+            "eval_time": f"{at + 45}m",
+            "alertname": name,
+            "exp_alerts": [alert(name, POD | labels, *text)],
+        }
         for name, (labels, *text) in expected.items()
     ]
     series = list(Fleet(cgroups, at + 45, noise=0).series())

@@ -61,7 +61,10 @@ def faults(serving, workload):
 def test_names_come_and_stay_however_the_engine_comes_and_goes(tmp_path):
     socket = tmp_path / "docker.sock"
     web = 'shop\\"\\\\\\n/web'
-    with exporter(FOLLOW, f"--containers.socket=unix://{socket}") as serving, own_cgroup("c") as top:
+    with (
+        exporter(FOLLOW, f"--containers.socket=unix://{socket}") as serving,
+        own_cgroup("c") as top,
+    ):
         first, second = (top.child(f"docker-{each}.scope") for each in (FIRST, SECOND))
         wait_for(lambda: "No such file" in serving.log.read_text(), "the warning")
         with engine(socket) as events:

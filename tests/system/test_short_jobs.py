@@ -71,7 +71,7 @@ def test_the_dashboards_show_its_cpu_time(seen):
     node = shown(seen, "node", "CPU", WINDOW, instance="here")
     assert [cpus for labels, cpus in node if labels["workload"] == JOB] == [truth]
     compared = shown(seen, "compare", "Derived", WINDOW, workload_a=JOB, workload_b=JOB)
-    assert [cpus for labels, cpus in compared if labels["figure"].startswith("CPU")] == [truth]
+    assert [cpus for labels, cpus in compared if labels["figure"] == "CPUs used"] == [truth]
 
 
 def test_the_workload_dashboard_shows_when_it_started(seen):

@@ -48,7 +48,7 @@ def with_setpriv(machine):
 NEWER = "-Budget.NodeTotals*:Budget.TheHooks*:Tenants.*:*RenameFlood*:Signals/*:Survival.*"
 KERNELS = {
     "5.10": (X86_5_10, "v2", "*", 60),
-    "6.1": (X86_6_1, "v2", f"{NEWER}:Waits.*:Threads/*", 45),
+    "6.1": (X86_6_1, "v2", f"{NEWER}:Waits.*:*/Crowds.*", 45),
     "6.12": (X86_6_12, "v2", NEWER, 45),
     "5.10-v1": (X86_5_10, "v1", "Attribution.*:Counting.*:SeriesLife.*:*Threads*", 30),
 }
