@@ -83,7 +83,8 @@ void WaitSplit::settle(double total_wait_ns, double throttled_ns, WaitEvidence& 
   }
   const double quota_ns = std::min(left_ns, throttled_ns);
   if (quota_ns > 0) book(unnamed_part(WaitCause::kQuota, window), quota_ns, window);
-  if (left_ns > quota_ns) book(unnamed_part(WaitCause::kOther, window), left_ns - quota_ns, window);
+  if (left_ns > quota_ns)
+    book(unnamed_part(WaitCause::kUnexplained, window), left_ns - quota_ns, window);
 
   // The series of one that has long been quiet ends. This comes last, or a series could end and
   // start again in one snapshot, and so seem to fall.

@@ -30,11 +30,11 @@ struct ProcessTotals {
 
 // Why a cgroup's threads were runnable and not running.
 enum class WaitCause {
-  kQuota,       // its CPU limit was used up
-  kSelf,        // one of its own threads had the CPU
-  kYielding,    // it has asked for a low priority
-  kContention,  // another cgroup had the CPU
-  kOther,       // such as the time that an idle CPU takes to wake
+  kQuota,        // its CPU limit was used up
+  kSelf,         // one of its own threads had the CPU
+  kYielding,     // it has asked for a low priority
+  kContention,   // another cgroup had the CPU
+  kUnexplained,  // such as the time that an idle CPU takes to wake
 };
 
 // The `cause` label.
@@ -46,7 +46,7 @@ constexpr std::string_view name_of(WaitCause cause) {
 
 // One part of a cgroup's wait.
 struct Delay {
-  WaitCause cause = WaitCause::kOther;
+  WaitCause cause = WaitCause::kUnexplained;
   // For contention, the neighbour. Those without a series of their own are "(other)", with no
   // names.
   std::string by_cgroup;

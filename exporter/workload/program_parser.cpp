@@ -65,7 +65,7 @@ class OptionReader {
  private:
   // The program, which is empty if there is none; nothing while the search goes on.
   using Verdict = std::optional<std::string_view>;
-  static constexpr std::string_view kNone;
+  static constexpr std::string_view kNone{};
 
   std::string_view next() {
     if (rest_.empty()) return {};
