@@ -63,8 +63,9 @@ std::map<std::string, CgroupStatValues> CgroupStatReader::read(
 
   std::map<std::string, CgroupStatValues> figures;
   for (const auto& [path, reading] : readings_) {
-    if (reading.values != CgroupStatValues())
+    if (std::ranges::any_of(reading.values, [](const auto& value) { return value.has_value(); })) {
       figures.emplace_hint(figures.end(), path, reading.values);
+    }
   }
   return figures;
 }
