@@ -131,16 +131,32 @@ static __always_inline void rename_process(struct task_struct* leader, const cha
   visit_process(address_of(leader), how | RENAMED, name.words[0], name.words[1]);
 }
 
+// Its own counts can wait for the next sweep, but the counters are charged to it as it runs.
+static __always_inline void rename_running_thread(struct task_struct* task, const char* comm) {
+  struct thread* thread = thread_of(task);
+  if (!thread || changes_too_often(thread)) return;
+  struct comm name = {};
+  bpf_probe_read_kernel_str(&name, sizeof(name), comm);
+  change_owner(true, name.words[0], name.words[1]);
+}
+
 // Fires before the name changes, for exec too.
 SEC("tp_btf/task_rename")
 int BPF_PROG(on_rename, struct task_struct* task, const char* comm) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_RENAME);
-  if (!totals || detached[PMU_HOOK_RENAME] || task->pid != task->tgid ||
-      (process_by == PMU_BY_NONE && !has_target()))
+  if (!totals || detached[PMU_HOOK_RENAME] || (process_by == PMU_BY_NONE && !has_target())) {
     return 0;
+  }
+  const bool is_first = task->pid == task->tgid;
+  const bool is_running = (__u64)task == bpf_get_current_task();
+  if (!is_first && !(splits_threads && reads_counters && is_running)) return 0;
   const struct call call = begin_call(totals, PMU_HOOK_RENAME);
-  if ((__u64)task == bpf_get_current_task()) follow_exec(task);
-  rename_process(task, comm, call.epoch);
+  if (is_first) {
+    if (is_running) follow_exec(task);
+    rename_process(task, comm, call.epoch);
+  } else {
+    rename_running_thread(task, comm);
+  }
   return end_call(call, PMU_HOOK_RENAME);
 }
 

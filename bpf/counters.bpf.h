@@ -208,7 +208,11 @@ __noinline int change_owner(int renames, __u64 name0, __u64 name1) {
     begin_slice(state, task, false);
     charge(ALL_COUNTERS, false);
     struct identity who = identify(task, false);
-    if (renames && process_by != PMU_BY_NONE) who.comm = (struct comm){{name0, name1}};
+    const struct comm name = {{name0, name1}};
+    if (renames && process_by != PMU_BY_NONE && BPF_CORE_READ(task, group_leader) == task) {
+      who.comm = name;
+    }
+    if (renames && splits_threads) who.detail = thread_detail(program_of(task, false), name);
     set_owner(state, task, who);
   }
   barrier();

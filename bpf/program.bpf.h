@@ -120,11 +120,14 @@ static __always_inline void read_unread_program(void) {
   if (first && first->program == UNREAD_PROGRAM) first->program = send_command_line();
 }
 
-static __always_inline __u64 detail_of(struct task_struct* task, bool typed, __u64 program) {
+static __always_inline __u64 thread_detail(__u64 program, struct comm name) {
   if (program == UNREAD_PROGRAM) program = 0;
-  if (!splits_threads) return program;
-  const struct comm name = comm_of(task, typed);
   return as_token(mix(mix(program ^ token_seed, name.words[0]), name.words[1]));
+}
+
+static __always_inline __u64 detail_of(struct task_struct* task, bool typed, __u64 program) {
+  if (splits_threads) return thread_detail(program, comm_of(task, typed));
+  return program == UNREAD_PROGRAM ? 0 : program;
 }
 
 static __always_inline void add_detail(struct identity* who, struct task_struct* task, bool typed) {

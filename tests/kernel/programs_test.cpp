@@ -27,9 +27,9 @@ TEST(Programs, ChosenOnesAreSplitByThreadName) {
   Exporter exporter({"--process.threads=^split$", "--events=default,page-faults:u"});
   const TestCgroup cgroup("threads");
   for (const char* name : {"name=split", "name=whole"}) {
-    cgroup.run_workload({name, "beside=3", "name=GC Thread#0", "sleeps=5", "faults=3000",
-                         "beside=3", "name=GC Thread#1", "sleeps=5", "faults=2000", "beside=3",
-                         "name=compiler", "sleeps=5", "faults=1000", "faults=7000"});
+    cgroup.run_workload({name, "beside=2", "name=GC Thread#0", "faults=3000", "beside=2",
+                         "name=GC Thread#1", "faults=2000", "beside=2", "name=compiler",
+                         "faults=1000", "faults=7000"});
   }
   const Scrape scrape = exporter.scrape();
   for (const char* family : {kProcessFaults, "pmuscope_process_page_faults_u_total"}) {
