@@ -53,7 +53,7 @@ static __always_inline bool is_crowded(__u32 in_epoch) {
 }
 
 // Null if it does not exist and the table is full.
-static __noinline __u64* any_row(__u32 in_epoch, const struct pmu_row_key* key) {
+static __always_inline __u64* any_row(__u32 in_epoch, const struct pmu_row_key* key) {
   void* table = in_epoch ? (void*)&rows1 : (void*)&rows0;
   __u64* row = bpf_map_lookup_elem(table, key);
   if (row) return row;

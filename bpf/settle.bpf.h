@@ -1,6 +1,9 @@
 // To settle a thread is to add what the kernel has counted for it since the last time to the row
 // of its owner. Doing that late loses nothing, so it is done only when the owner changes, when the
 // thread ends and at a sweep, and never at a switch.
+//
+// Linux gives all frames of a chain of calls 512 bytes together. So the functions that need much
+// of the stack are not inlined, and `visit` calls them one after the other.
 #pragma once
 
 #include "program.bpf.h"
@@ -42,7 +45,7 @@ static __always_inline void add_growth(__u64* row, const struct thread_counts* b
   }
 }
 
-static __always_inline void settle(struct thread* thread, struct task_struct* task, __u64 how) {
+static __noinline void settle(struct thread* thread, struct task_struct* task, __u64 how) {
   struct thread_counts now;
   read_counts(task, &now);
   // What was read from a task that has been freed meanwhile is no longer its own.
@@ -80,27 +83,45 @@ static __always_inline void set_thread_owner(struct thread* thread, const struct
   if (thread->restlessness >= RESTLESS) drop_name(&thread->owner);
 }
 
-// For a thread that is not in the table. If it finds no place, all its work waits for its exit.
-static __noinline void meet(struct task_struct* task, const struct identity* who, __u64 program,
-                            __u64 how) {
-  // One that is exiting without a place has been counted whole.
-  if (who->cgroup_id == NOBODY || (BPF_CORE_READ(task, flags) & PF_EXITING && !(how & EXITING))) {
-    return;
+static __always_inline bool is_older_than_counting(struct task_struct* task) {
+  return has_target() || BPF_CORE_READ(task, start_time) < counting_since_ns;
+}
+
+// For a thread that is not in the table. Null if it finds no place.
+static __noinline struct thread* meet(struct task_struct* task, const struct identity* who,
+                                      __u64 program, __u64 how) {
+  struct thread* thread = enter_thread((__u64)task, who->cgroup_id);
+  if (!thread) {
+    struct pmu_cpu_stats* totals = own_entry(&stats);
+    if (totals) totals->unlisted_threads++;
+    return NULL;
   }
-  struct thread thread = {.owner.cpu = PMU_ANY_CPU,
-                          .program = program,
-                          .on_excluded_cpu = is_excluded(BPF_CORE_READ(task, wake_cpu))};
-  set_thread_owner(&thread, who, how | FORKED);
-  const bool is_older = has_target() || BPF_CORE_READ(task, start_time) < counting_since_ns;
-  if (is_older && !(how & FORKED)) {
-    read_counts(task, &thread.settled);
+  thread->program = program;
+  thread->on_excluded_cpu = is_excluded(BPF_CORE_READ(task, wake_cpu));
+  set_thread_owner(thread, who, how | FORKED);
+  if (!(how & FORKED) && is_older_than_counting(task)) {
+    read_counts(task, &thread->settled);
   } else {
-    thread.settled.of[PMU_THROTTLED_NS] = throttled_ns((__u64)task);
+    thread->settled.of[PMU_THROTTLED_NS] = throttled_ns((__u64)task);
   }
-  if (enter_thread((__u64)task, &thread)) return;
-  struct pmu_cpu_stats* totals = own_entry(&stats);
-  if (totals) totals->unlisted_threads++;
-  if (how & EXITING) settle(&thread, task, how);
+  return thread;
+}
+
+static __always_inline __u64* row_for(const struct identity* who, __u32 in_epoch) {
+  struct pmu_row_key key = {.cpu = PMU_ANY_CPU};
+  set_key(&key, *who);
+  return row_of(in_epoch, &key);
+}
+
+// All the work of a thread that found no place is counted at its exit.
+static __noinline void settle_whole(struct task_struct* task, const struct identity* who,
+                                    __u64 how) {
+  if (is_older_than_counting(task) || is_excluded(BPF_CORE_READ(task, wake_cpu))) return;
+  __u64* row = row_for(who, how & IN_EPOCH_1);
+  if (!row) return;
+  struct thread_counts now;
+  read_counts(task, &now);
+  for (int i = 0; i < PMU_THROTTLED_NS; i++) __sync_fetch_and_add(row + i, now.of[i]);
 }
 
 static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm new_name) {
@@ -131,13 +152,16 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
     }
   }
   if (!thread) {
+    // One that is exiting without a place has been counted whole.
+    if (who.cgroup_id == NOBODY || (BPF_CORE_READ(task, flags) & PF_EXITING && !(how & EXITING))) {
+      return;
+    }
     if (!(how & FORKED) && interest_in(who.comm.words[0], who.comm.words[1])) {
       program = UNREAD_PROGRAM;
     }
-    meet(task, &who, program, how);
-    if (how & FORKED) return;
-    thread = bpf_map_lookup_elem(&threads, &address);
-    if (!thread) return;
+    thread = meet(task, &who, program, how);
+    if (!thread && how & EXITING) settle_whole(task, &who, how);
+    if (!thread || how & FORKED) return;
   }
 
   // Nobody knows when a change came that no hook was there for. Most come early in a task's life.

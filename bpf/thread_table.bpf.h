@@ -22,6 +22,9 @@ struct thread {
 // From this restlessness on, the thread's process changes its name too often to be shown by it.
 #define RESTLESS 2
 
+// An entry is too large for the stack, so it starts as this and is filled in its place.
+static const volatile struct thread blank_thread = {.owner.cpu = PMU_ANY_CPU};
+
 // By the task's address, since an exec by a second thread swaps thread ids. Only the holder of a
 // thread's claim changes its counts or deletes it.
 struct {
@@ -73,17 +76,21 @@ static __always_inline void tally(__u64 cgroup_id, __s64 change) {
 }
 
 // In the second half of the table a cgroup may take four times what it leaves to the others.
-static __always_inline bool enter_thread(__u64 task, struct thread* thread) {
+static __always_inline struct thread* enter_thread(__u64 task, __u64 cgroup_id) {
   const __s64 room = (__s64)(max_threads - thread_count);
-  if (room < (__s64)(max_threads / 2)) {
-    const __s64* taken = bpf_map_lookup_elem(&crowding, &thread->owner.cgroup_id);
-    if (taken && *taken >= 4 * room) return false;
-    thread->tallied_in = thread->owner.cgroup_id;
+  const bool is_in_second_half = room < (__s64)(max_threads / 2);
+  if (is_in_second_half) {
+    const __s64* taken = bpf_map_lookup_elem(&crowding, &cgroup_id);
+    if (taken && *taken >= 4 * room) return NULL;
   }
-  if (bpf_map_update_elem(&threads, &task, thread, BPF_NOEXIST)) return false;
+  if (bpf_map_update_elem(&threads, &task, (const void*)&blank_thread, BPF_NOEXIST)) return NULL;
   __sync_fetch_and_add(&thread_count, 1);
-  if (thread->tallied_in) tally(thread->tallied_in, 1);
-  return true;
+  struct thread* thread = bpf_map_lookup_elem(&threads, &task);
+  if (thread && is_in_second_half) {
+    thread->tallied_in = cgroup_id;
+    tally(cgroup_id, 1);
+  }
+  return thread;
 }
 
 static __always_inline void forget_thread(__u64 task, const struct thread* thread) {
