@@ -52,6 +52,14 @@ __noinline __u64 waiter_at(__u64 node) {
   return id_of(cgroup_of(task, false), false) | (yields(task) ? PMU_YIELDS : 0);
 }
 
+// The verifier would follow a branch both ways for each task. The barrier keeps the compiler from
+// making one.
+static __always_inline __u64 is_not_zero(__u64 value) {
+  __u64 negated = -value;
+  barrier_var(negated);
+  return (value | negated) >> 63;
+}
+
 // Walks in from both ends of the list: those that ran last are at its head, and the starved at its
 // tail. In a longer queue each task that is seen stands for several. Other CPUs may change the
 // list meanwhile; a bad pointer reads as zeros, and gives no cgroup that the exporter knows.
@@ -74,7 +82,7 @@ static __always_inline void look_at_queue(struct rq* queue, __u64 others, __u64 
     if (saw_all) break;
     const __u64 waiter = waiter_at((__u64)node);
     sighting->waiters[i] = waiter;
-    counted += (waiter | -waiter) >> 63;  // without a branch, for the verifier's sake
+    counted += is_not_zero(waiter);
   }
   sighting->running = id_of(cgroup_of(current_task(), false), false);
   sighting->ns = saw_all || counted == 0 || counted > others ? ns : ns * others / counted;
