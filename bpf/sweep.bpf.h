@@ -38,6 +38,12 @@ __noinline int sweep_one(__u64 first, __u64 how) {
   return cursor != first;
 }
 
+// Whether the exporter must first take what was written. Global, to be verified once.
+__noinline int must_pause(__u64 flags, __u64 in_epoch) {
+  return (is_crowded(in_epoch) && !(flags & PMU_SWEEP_HURRY)) ||
+         messages_exceed(MESSAGE_RING_BYTES / 4);
+}
+
 static __always_inline int sweep_run(__u64 flags, __u64 in_epoch) {
   const __u64 first = (__u64)BPF_CORE_READ(current_task(), group_leader);
   if (flags & PMU_SWEEP_RESTART) {
@@ -53,8 +59,7 @@ static __always_inline int sweep_run(__u64 flags, __u64 in_epoch) {
   }
   for (int i = 0; i < THREADS_PER_RUN; i++) {
     if (!sweep_one(first, how)) return PMU_SWEPT;
-    if (is_crowded(in_epoch) && !(flags & PMU_SWEEP_HURRY)) break;
-    if (messages_exceed(MESSAGE_RING_BYTES / 4)) break;
+    if (must_pause(flags, in_epoch)) break;
   }
   cursor_start_time = BPF_CORE_READ((struct task_struct*)cursor, start_time);
   return PMU_SWEEP_MORE;
