@@ -120,8 +120,18 @@ static __always_inline void read_unread_program(void) {
   if (first && first->program == UNREAD_PROGRAM) first->program = send_command_line();
 }
 
+// All ones in the bytes before the word's first zero.
+static __always_inline __u64 text_mask(__u64 word) {
+  const __u64 zeros = (word - 0x0101010101010101) & ~word & 0x8080808080808080;
+  return ((zeros & -zeros) >> 7) - 1;
+}
+
 static __always_inline __u64 thread_detail(__u64 program, struct comm name) {
   if (program == UNREAD_PROGRAM) program = 0;
+  // Older kernels leave the end of a longer name behind a new one.
+  const __u64 first = text_mask(name.words[0]);
+  name.words[0] &= first;
+  name.words[1] &= text_mask(name.words[1]) & (__u64)((__s64)first >> 63);
   return as_token(mix(mix(program ^ token_seed, name.words[0]), name.words[1]));
 }
 
