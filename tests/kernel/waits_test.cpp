@@ -44,10 +44,14 @@ class Tenant {
   }
 
   // They go on until this goes.
-  Child& start(Words steps, int cpu = 1) {
-    steps.insert(steps.begin(), "pin=" + std::to_string(cpu));
-    if (cpu_) steps.insert(steps.begin(), "join=" + cpu_->directory() + "/cgroup.procs");
-    return *children_.emplace_back(cgroup_.start_workload(steps));
+  Child& start(const Words& steps, int cpu = 1, const Words& before_joining = {}) {
+    Words command = {built("workload")};
+    command.insert(command.end(), before_joining.begin(), before_joining.end());
+    if (cpu_) command.push_back("join=" + cpu_->directory() + "/cgroup.procs");
+    command.push_back("join=" + cgroup_.directory() + "/cgroup.procs");
+    command.push_back("pin=" + std::to_string(cpu));
+    command.insert(command.end(), steps.begin(), steps.end());
+    return *children_.emplace_back(std::make_unique<Child>(command));
   }
 
  private:
@@ -114,15 +118,25 @@ TEST_F(Waits, AreThoseOfSchedstatAtEveryLevel) {
   Tenant hog("hog");
   Tenant victim("victim");
   hog.start(kHog);
-  const Child& child = victim.start({"name=waiter", "spin=1.5", "sleeps=300", "stop"});
+  Child& child =
+      victim.start({"name=waiter", "stop", "spin=1.5", "sleeps=300", "say=done", "stop"});
+  // What it waited until here is partly another cgroup's and another name's.
   child.wait_for_stop();
-  const Scrape scrape = exporter->scrape();
-  const double truth = schedstat_wait_seconds(child.pid());
+  const Scrape before = exporter->scrape();
+  const double waited_before = schedstat_wait_seconds(child.pid());
+  child.signal(SIGCONT);
+  child.wait_for_output("done");
+  child.wait_for_stop();
+  const Scrape after = exporter->scrape();
+  const double truth = schedstat_wait_seconds(child.pid()) - waited_before;
   EXPECT_GT(truth, 1);
-  EXPECT_THAT(scrape.cgroup("runqueue_wait_seconds", victim.path()), within_percent(3, truth));
-  EXPECT_THAT(scrape.process("runqueue_wait_seconds", victim.path(), "waiter"),
+  const std::string stem = "runqueue_wait_seconds";
+  EXPECT_THAT(after.cgroup(stem, victim.path()) - before.cgroup(stem, victim.path()),
               within_percent(3, truth));
-  EXPECT_GT(scrape.node("runqueue_wait_seconds"), truth + 1);
+  EXPECT_THAT(
+      after.process(stem, victim.path(), "waiter") - before.process(stem, victim.path(), "waiter"),
+      within_percent(3, truth));
+  EXPECT_GT(after.node(stem) - before.node(stem), truth + 1);
 }
 
 TEST_F(Waits, NeighboursAreBlamedAsTheyRan) {
@@ -190,8 +204,8 @@ TEST_F(Waits, WhoeverAskedForLessIsYielding) {
   Tenant niced("niced");
   Tenant batch("batch");
   hog.start(kHog);
-  niced.start({"nice=5", "spin=1000"});
-  batch.start({"batch", "spin=1000"});
+  niced.start(kHog, 1, {"nice=5"});
+  batch.start(kHog, 1, {"batch"});
   watch(6);
   EXPECT_GT(share(niced, "yielding"), 0.75);
   EXPECT_GT(share(batch, "yielding"), 0.75);

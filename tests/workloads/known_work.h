@@ -52,7 +52,8 @@ inline char* map_bytes(size_t bytes, int flags = MAP_PRIVATE) {
 // Takes exactly this many page faults.
 inline void fault(long count) {
   constexpr long kPages = 64;  // too few for a huge page
-  static const long page = ::sysconf(_SC_PAGESIZE);
+  // Not static: a child that is forked while another thread sets one would wait for ever.
+  const long page = ::sysconf(_SC_PAGESIZE);
   thread_local char* const memory = map_bytes(kPages * page);
   thread_local long next = 0;
   for (; count > 0; --count) {
