@@ -43,4 +43,4 @@ def test_verify_fails_beside_an_exporter_that_holds_every_counter():
         f"serve {ALL_SEVEN_COUNTERS}; check --verify --events=instructions",
     )
     assert "could not compare instructions;" in output and "status 1" in output
-    assert verified_events(output) == {"task-clock", "context-switches"}
+    assert verified_events(output) == {"task-clock", "context-switches", "runqueue-wait"}

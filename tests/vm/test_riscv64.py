@@ -39,4 +39,4 @@ def test_an_event_that_counts_only_alone_is_absent():
     assert "dTLB-load-misses:u" in alone and "absent" not in alone
     (absent,) = [line for line in together.splitlines() if line.startswith("absent")]
     assert "dTLB-load-misses:u: it counts alone but not beside" in absent
-    assert "context-switches, dTLB-load-misses\n" in together
+    assert "runqueue-wait, dTLB-load-misses\n" in together
