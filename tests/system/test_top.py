@@ -122,7 +122,7 @@ def test_a_pipe_gets_plain_snapshots_with_true_rates(scene):
 
     def last_row(ending):
         row = [line for line in run.stdout.splitlines() if line.endswith(ending)][-1]
-        cpu, _, _, _, _, switches = row.replace(",", "").split()[:6]
+        cpu, *_, switches = row.replace(",", "").split()[:7]
         return float(cpu), float(switches)
 
     group, spinning = last_row(path), last_row(f" {busy}   hot_workload")
