@@ -7,6 +7,8 @@ endforeach()
 add_executable(hot_workload hot_workload.cpp)
 # Its functions must not be inlined or merged, and profiles of it need frame pointers.
 target_compile_options(hot_workload PRIVATE -O0 -falign-functions=64 -U_FORTIFY_SOURCE -fno-sanitize=all)
+# The leak check at its exit would be a second process, with faults of its own.
+target_link_options(hot_workload PRIVATE -fno-sanitize=all)
 
 add_executable(tlb_workload tlb_workload.cpp)
 # Its counts must not depend on the build type, and profiles of it need function names.
