@@ -26,7 +26,7 @@ _WORKLOADS = f"""
 start() {{
   mkdir "$1"
   [ ! -e "$1/cpu.weight" ] || echo 1 >"$1/cpu.weight"
-  sh -c 'echo $$ >"$0/cgroup.procs"; exec nice "$@"' "$@" data --quiet &
+  sh -c 'echo $$ >"$0/cgroup.procs"; renice -n 10 -p $$; exec "$@"' "$@" data --quiet &
 }}
 cgroups=$1; shift
 start "$cgroups/{STEADY}" "$@"; steady=$!
