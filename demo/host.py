@@ -17,14 +17,15 @@ NEIGHBOUR = "indexer.service"
 FAULTING = "images.service"
 UNMAPPING = "cache.service"
 
-_SERVING = "pin=0 forever spin=0.002 nap=0.02"
+_SERVING = "pin=0 forever spin=0.002"
 # The steps of tests/workloads/workload.cpp that each does before the deploy, and after it.
+# With equal naps, those on one CPU would fall in step and wait for each other.
 _SERVICES = {
-    STEADY: (_SERVING, ""),
+    STEADY: (f"{_SERVING} nap=0.053", ""),
     VICTIM: ("pin=1 forever spin=0.02 nap=0.02", ""),
     NEIGHBOUR: ("pause", "pin=1 threads=2 forever spin=1"),
-    FAULTING: (f"{_SERVING} faults=2", f"{_SERVING} faults=200"),
-    UNMAPPING: (_SERVING, "pin=0 forever spin=0.006 unmaps=30 nap=0.02"),
+    FAULTING: (f"{_SERVING} faults=2 nap=0.031", f"{_SERVING} faults=200 nap=0.031"),
+    UNMAPPING: (f"{_SERVING} nap=0.041", f"{_SERVING} unmaps=30 nap=0.041"),
 }
 
 
