@@ -21,11 +21,11 @@ _SERVING = "pin=0 forever spin=0.002"
 # The steps of tests/workloads/workload.cpp that each does before the deploy, and after it.
 # With equal naps, those on one CPU would fall in step and wait for each other.
 _SERVICES = {
-    STEADY: (f"{_SERVING} nap=0.053", ""),
+    STEADY: (f"{_SERVING} nap=0.071", ""),
     VICTIM: ("pin=1 forever spin=0.02 nap=0.02", ""),
     NEIGHBOUR: ("pause", "pin=1 threads=2 forever spin=1"),
-    FAULTING: (f"{_SERVING} faults=2 nap=0.031", f"{_SERVING} faults=200 nap=0.031"),
-    UNMAPPING: (f"{_SERVING} nap=0.041", f"{_SERVING} unmaps=30 nap=0.041"),
+    FAULTING: (f"{_SERVING} faults=2 nap=0.053", f"{_SERVING} faults=200 nap=0.053"),
+    UNMAPPING: (f"{_SERVING} nap=0.061", f"{_SERVING} unmaps=30 nap=0.061"),
 }
 
 
@@ -46,12 +46,12 @@ def on_host() -> Iterator[Stage]:
 
         counted = served.scrape()
         alerts = {"CPUContention": VICTIM, "PageFaultRegression": FAULTING}
-        if 'pmuscope_event_available{event="tlb_shootdowns"}' in counted:
+        if "pmuscope_node_tlb_shootdowns_total" in counted:
             alerts["TLBShootdownRegression"] = UNMAPPING
         for name, (before, _) in _SERVICES.items():
             deploy(name, BUILD / "workload", *before.split())
         missing_tlb = None
-        if 'pmuscope_event_available{event="dtlb_walks"}' in counted:
+        if "pmuscope_node_dtlb_walks_total" in counted:
             alerts["TLBMissRegression"] = REGRESSING
             command = ["nice", str(BUILD / "tlb_workload"), "--pages=65536", "data", "--quiet"]
             missing_tlb = stack.enter_context(running(cgroups[REGRESSING].around(*command)))

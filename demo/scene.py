@@ -67,11 +67,17 @@ def shortened(rules: str) -> str:
     for group in document["groups"]:
         for item in [group, *group["rules"]]:
             for key in item.keys() & {"interval", "for", "expr"}:
-                item[key] = re.sub(r"\b(\d+)([hm])\b", _shorter_duration, item[key])
-                # A new series' value is divided by its window, in seconds. The least rate of
-                # samples stays as it is, since a shorter window has fewer.
-                item[key] = re.sub(r"(offset (\d+)s\) / )\d+", r"\g<1>\2", item[key])
+                item[key] = _with_shorter_times(item[key])
+            if texts := item.get("annotations"):
+                texts["description"] = _with_shorter_times(texts.get("description", ""))
     return str(yaml.safe_dump(document))
+
+
+def _with_shorter_times(text: str) -> str:
+    text = re.sub(r"\b(\d+)([hm])\b", _shorter_duration, text)
+    # A new series' value is divided by its window, in seconds. The least rate of samples stays as
+    # it is, since a shorter window has fewer.
+    return re.sub(r"(offset (\d+)s\) / )\d+", r"\g<1>\2", text)
 
 
 def _shorter_duration(duration: re.Match[str]) -> str:
