@@ -55,7 +55,7 @@ function toFrames({ refId, legendFormat, result, stepMs }) {
         type: "number",
         labels,
         config: { displayNameFromDS },
-        values: values.map(([, text]) => +text),
+        values: values.map(([, text]) => +text.replace("Inf", "Infinity")),
       },
     ];
     return data.createDataFrame({ refId, fields });
