@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "base/text.h"
@@ -18,10 +19,12 @@ uint64_t stable_hash(const std::string& text) {
 
 }  // namespace
 
-CgroupLabel::CgroupLabel(const std::string& path) : text(valid_utf8(path)) {
-  if (text.size() > kMaxCgroupLabelBytes) {
+// Cleaning is slow where a path is not UTF-8, so only as much is cleaned as a label can show.
+CgroupLabel::CgroupLabel(const std::string& path)
+    : text(valid_utf8(std::string_view(path).substr(0, kMaxCgroupLabelBytes))) {
+  if (std::max(path.size(), text.size()) > kMaxCgroupLabelBytes) {
     const std::string ending = fmt::format("...{:016x}", stable_hash(path));
-    size_t kept = kMaxCgroupLabelBytes - ending.size();
+    size_t kept = std::min(text.size(), kMaxCgroupLabelBytes - ending.size());
     while ((text[kept] & 0xc0) == 0x80) --kept;  // not within a character
     text = text.substr(0, kept) + ending;
     text.shrink_to_fit();
