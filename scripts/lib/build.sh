@@ -27,19 +27,21 @@ install_build_packages() {
   apt_install "$clang" "${packages[@]}"
 }
 
-# configure DIRECTORY [CMAKE_OPTION...]
+# configure DIRECTORY [CMAKE_OPTION...]: as in compile, two suites take turns with one directory.
 configure() {
   local directory=$1 generator=()
   shift
   [[ -e $directory/CMakeCache.txt ]] || generator=(-G Ninja)
-  cmake -S "$ROOT" -B "$directory" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
+  mkdir -p "$directory"
+  flock --close "$directory" cmake -S "$ROOT" -B "$directory" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
 }
 
 # compile DIRECTORY [TARGET...]
 compile() {
   local directory=$1
   shift
-  cmake --build "$directory" --parallel "${PMUSCOPE_JOBS:-$(nproc)}" --target "${@:-all}" >&2
+  flock --close "$directory" \
+    cmake --build "$directory" --parallel "${PMUSCOPE_JOBS:-$(nproc)}" --target "${@:-all}" >&2
 }
 
 # configure_with_tests DIRECTORY [CMAKE_OPTION...]

@@ -49,8 +49,11 @@ apt_version() {
   fi | sed -E 's/^[0-9]+://; s/-[^-]*$//'
 }
 
+# Suites that run side by side take turns with apt.
+APT_GET=(flock --close /etc/apt apt-get)
+
 apt_update() {
-  [[ -n ${PMUSCOPE_APT_UPDATED:-} ]] || as_root "update the package lists" apt-get update -qq >&2
+  [[ -n ${PMUSCOPE_APT_UPDATED:-} ]] || as_root "update the package lists" "${APT_GET[@]}" update -qq >&2
   export PMUSCOPE_APT_UPDATED=1
 }
 
@@ -63,7 +66,7 @@ apt_install() {
   say "installing ${missing[*]}"
   apt_update
   as_root "install packages" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null
+    "${APT_GET[@]}" install -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # apt_unpack PACKAGE...: puts servers' programs on PATH without installing the packages, which
@@ -98,7 +101,8 @@ conda_install() {
   if [[ ! -e $prefix/.complete ]]; then
     command -v micromamba >/dev/null || skip "install micromamba, which fetches $* from conda-forge"
     say "installing $* into $prefix"
-    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2
+    mkdir -p "$PMUSCOPE_CACHE/conda"
+    flock --close "$PMUSCOPE_CACHE/conda" micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2
     touch "$prefix/.complete"
   fi
   PATH=$prefix/bin:$PATH

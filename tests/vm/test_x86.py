@@ -1,7 +1,6 @@
-"""The oldest and the current kernels, cgroup v1, hotplug and capabilities."""
+"""Hotplug, isolated CPUs, capabilities and large machines."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,7 @@ from support.product.exporter import parse_exposition, total
 from support.product.kernel_memory import map_bytes
 from support.shipping.chart import CHART
 
-PROGRAMS = ["pmuscope", "workload", "pingpong", "kernel_tests"]
+PROGRAMS = ["pmuscope", "workload"]
 
 SHELL = """
 serve() {
@@ -41,39 +40,7 @@ def faults(scrape, cgroup):
 
 
 def with_setpriv(machine):
-    return Guest(machine, PROGRAMS[:2], programs=[Path("/usr/bin/setpriv")])
-
-
-# The oldest kernel runs every test. The others leave out the slowest that do not depend on it.
-NEWER = "-Budget.NodeTotals*:Budget.TheHooks*:Tenants.*:*RenameFlood*:Signals/*:Survival.*"
-KERNELS = {
-    "5.10": (X86_5_10, "v2", "*", 60),
-    "6.1": (X86_6_1, "v2", f"{NEWER}:Waits.*:*/Crowds.*", 45),
-    "6.12": (X86_6_12, "v2", NEWER, 45),
-    "5.10-v1": (X86_5_10, "v1", "Attribution.*:Counting.*:SeriesLife.*:*Threads*", 30),
-}
-
-
-@pytest.fixture(scope="module")
-def kernel_runs(request):
-    """Of the chosen tests. Each guest takes one host thread, so two run at a time."""
-    names = [item.name for item in request.session.items]
-    with ThreadPoolExecutor(2) as pool:
-        return {
-            kernel: pool.submit(
-                Guest(machine, PROGRAMS, cgroups=cgroups).check,
-                f"PMUSCOPE_GUEST=1 kernel_tests --gtest_brief=1 --gtest_filter='{tests}'",
-                1500,
-            )
-            for kernel, (machine, cgroups, tests, _) in KERNELS.items()
-            if f"test_the_kernel_tests_pass[{kernel}]" in names
-        }
-
-
-@pytest.mark.parametrize("kernel", KERNELS)
-def test_the_kernel_tests_pass(kernel_runs, kernel):
-    output = kernel_runs[kernel].result()
-    assert int(re.search(r"PASSED  \] (\d+) tests", output)[1]) >= KERNELS[kernel][-1]
+    return Guest(machine, PROGRAMS, programs=[Path("/usr/bin/setpriv")])
 
 
 def test_a_cpu_that_goes_offline_and_returns_counts_again():
@@ -85,7 +52,7 @@ def test_a_cpu_that_goes_offline_and_returns_counts_again():
         work returned 5 8000; work late 3 5000; scrape
         cpu 5 0; scrape
     """
-    first, second, third = scrapes(Guest(X86_6_1, PROGRAMS[:2], cpus=8).check(script))
+    first, second, third = scrapes(Guest(X86_6_1, PROGRAMS, cpus=8).check(script))
     assert [scrape["pmuscope_cpus"] for scrape in (first, second, third)] == [7, 8, 7]
     assert faults(first, "before") == faults(second, "before") == pytest.approx(3000, abs=50)
     assert faults(second, "returned") == pytest.approx(8000, abs=50)
@@ -101,7 +68,7 @@ def test_isolated_and_tickless_cpus_are_left_out():
         serve pmuscope
         work ordinary 5 3000; work isolated 6 3000; work tickless 7 3000; scrape
     """
-    guest = Guest(X86_6_1, PROGRAMS[:2], cpus=8, kernel_arguments="isolcpus=6 nohz_full=7")
+    guest = Guest(X86_6_1, PROGRAMS, cpus=8, kernel_arguments="isolcpus=6 nohz_full=7")
     (scrape,) = scrapes(guest.check(script))
     assert scrape["pmuscope_cpus"] == 6
     assert faults(scrape, "ordinary") == pytest.approx(3000, abs=50)
@@ -137,7 +104,7 @@ def test_the_locked_memory_limit_of_5_10_is_named():
 
 
 def test_kernel_memory_follows_the_formula_on_a_large_machine():
-    guest = Guest(X86_6_12, PROGRAMS[:2], possible_cpus=255)
+    guest = Guest(X86_6_12, PROGRAMS, possible_cpus=255)
     script = f"""{SHELL}
         grep -x 0-254 /sys/devices/system/cpu/possible
         serve pmuscope --events=page-faults,page-faults:u
