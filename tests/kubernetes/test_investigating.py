@@ -35,8 +35,8 @@ def test_the_documented_commands_name_the_code_and_bring_back_files(cluster, tmp
             cluster.node.run("systemctl stop cart")
     print(run.stdout, run.stderr)
     assert run.returncode == 0, run.stderr
-    assert re.search(r"/system\.slice/cart\.service\n.* bash\n", run.stdout)
-    assert re.search(r"\(monitoring/pmuscope-\w+/pmuscope\)\n", run.stdout)
+    assert re.search(r"/system\.slice/cart\.service(  waits: .*)?\n.* bash\n", run.stdout)
+    assert re.search(r"\(monitoring/pmuscope-\w+/pmuscope\)(  waits: .*)?\n", run.stdout)
     functions = run.stderr.partition("Hottest functions")[2].partition("Shares")[0]
     assert re.search(r"\d% +[\d,]+ +(bash|libc\.so\.6) +\w+\n", functions)
     assert b"/usr/bin/bash" in gzip.decompress((tmp_path / "profile.pb.gz").read_bytes())
