@@ -7,3 +7,16 @@ install_guest_packages() {
   apt_install qemu-system-x86 qemu-system-arm qemu-system-misc \
     binutils ccache clang-16 cpio lld-16 rsync xz-utils
 }
+
+# For pytest. Tests with the same xdist_group mark go to one process.
+# shellcheck disable=SC2034
+TWO_AT_A_TIME=(--numprocesses=2 --dist=loadgroup)
+
+# run_pytest_part ARGUMENT...: goes on after a failure, and leaves it in $parts_status.
+# Status 5 says only that the user's choice of tests has none in this part.
+parts_status=0
+run_pytest_part() {
+  apt_install python3-pytest-xdist
+  # shellcheck disable=SC2034
+  run_pytest "$@" || (($? == 5)) || parts_status=1
+}

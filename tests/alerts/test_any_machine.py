@@ -1,7 +1,4 @@
-"""The alerts that need no PMU, from real work on this machine.
-
-By its name it runs first, before the other tests' guest takes a CPU.
-"""
+"""The alerts that need no PMU, from real work on this machine."""
 
 import re
 import time

@@ -8,6 +8,8 @@ from scene import REGRESSING, STEADY
 
 from support.monitoring.boards import BOARDS, interpolate, panel_titled
 
+pytestmark = pytest.mark.xdist_group("played")
+
 PANELS = [
     pytest.param(board, panel, id=f"{name}: {panel['title']}")
     for name, board in sorted(BOARDS.items())

@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
 from scene import REGRESSING, STEADY
+
+pytestmark = pytest.mark.xdist_group("played")
 
 
 def test_nothing_fires_before_the_regression(played):
