@@ -3,6 +3,7 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 
 #include "kernel/storm.h"
 
@@ -148,6 +149,8 @@ TEST_F(Waits, NeighboursAreBlamedAsTheyRan) {
   for (Tenant* tenant : {&victim, &large, &small}) tenant->start(kHog);
   elsewhere.start(kHog, 0);
   watch(10);
+  std::cout << "large " << share(victim, large) << ", small " << share(victim, small) << ", other "
+            << share(victim, "other") << "\n";
   EXPECT_NEAR(growth("cpu_seconds", large) / growth("cpu_seconds", small), 2, 0.2);
   EXPECT_NEAR(share(victim, large), 2.0 / 3, 0.1);
   EXPECT_NEAR(share(victim, small), 1.0 / 3, 0.1);

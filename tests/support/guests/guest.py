@@ -154,8 +154,9 @@ class Guest:
 
     @contextmanager
     def _boot(self, script: str, port: int | None) -> Iterator[Running]:
-        options = ["-smp", f"{self.cpus},maxcpus={self.possible_cpus or self.cpus}"]
-        options += ["-m", str(self.memory_mib)]
+        options = ["-smp", str(self.cpus), "-m", str(self.memory_mib)]
+        if self.possible_cpus:
+            options[1] += f",maxcpus={self.possible_cpus},sockets={self.possible_cpus}"
         if self.icount:
             options += ["-icount", "shift=0"]
         if port:
