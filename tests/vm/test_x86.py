@@ -104,7 +104,7 @@ def test_the_locked_memory_limit_of_5_10_is_named():
 
 
 def test_kernel_memory_follows_the_formula_on_a_large_machine():
-    guest = Guest(X86_6_12, PROGRAMS, possible_cpus=255)
+    guest = Guest(X86_6_12, PROGRAMS, cpus=255, kernel_arguments="maxcpus=2")
     script = f"""{SHELL}
         grep -x 0-254 /sys/devices/system/cpu/possible
         serve pmuscope --events=page-faults,page-faults:u

@@ -125,8 +125,6 @@ class Guest:
     """By path in the guest: a file or directory of the host, or a file's text."""
     cgroups: Literal["v1", "v2", "hybrid"] = "v2"
     cpus: int = 2
-    possible_cpus: int = 0
-    """Counts those that could be plugged in later too."""
     memory_mib: int = 1024
     cpu_flags: str = ""
     """Added to QEMU's -cpu, such as "pmu-num=2"."""
@@ -155,8 +153,6 @@ class Guest:
     @contextmanager
     def _boot(self, script: str, port: int | None) -> Iterator[Running]:
         options = ["-smp", str(self.cpus), "-m", str(self.memory_mib)]
-        if self.possible_cpus:
-            options[1] += f",maxcpus={self.possible_cpus},sockets={self.possible_cpus}"
         if self.icount:
             options += ["-icount", "shift=0"]
         if port:
