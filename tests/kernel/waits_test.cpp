@@ -147,15 +147,21 @@ TEST_F(Waits, NeighboursAreBlamedAsTheyRan) {
   Tenant elsewhere("elsewhere");
   large.set_weight(2);
   for (Tenant* tenant : {&victim, &large, &small}) tenant->start(kHog);
-  elsewhere.start(kHog, 0);
-  // A guest's two busy CPUs share a thread, so its looks come unevenly and count for less.
-  watch(is_guest() ? 50 : 10);
+  // A guest's CPUs share one thread. While both are busy, the looks themselves decide when each
+  // runs, and so are no fair sample. There the other CPU gets its work afterwards.
+  if (!is_guest()) elsewhere.start(kHog, 0);
+  watch(is_guest() ? 20 : 10);
   std::cout << "large " << share(victim, large) << ", small " << share(victim, small) << ", other "
             << share(victim, "other") << ", ran "
             << growth("cpu_seconds", large) / growth("cpu_seconds", small) << " to 1\n";
   EXPECT_NEAR(growth("cpu_seconds", large) / growth("cpu_seconds", small), 2, 0.2);
   EXPECT_NEAR(share(victim, large), 2.0 / 3, 0.1);
   EXPECT_NEAR(share(victim, small), 1.0 / 3, 0.1);
+  if (is_guest()) {
+    elsewhere.start(kHog, 0);
+    watch(10);
+  }
+  EXPECT_GT(growth("cpu_seconds", elsewhere), 2);
   EXPECT_LT(share(victim, elsewhere), 0.02);
 }
 
