@@ -1,10 +1,13 @@
-// Counts the addresses at which an event overflows while the target runs.
+// Counts the addresses and stacks at which an event overflows while the target runs.
 #include "sample_abi.h"
+#include "stack_copy.bpf.h"
 #include "target.bpf.h"
 
 char LICENSE[] SEC("license") = "Dual MIT/GPL";
 
 #define FRAME_BYTES sizeof(__u64)
+#define PF_FORKNOEXEC 0x40
+#define TLB_REMOTE_SEND_IPI 4
 
 // The period lies behind the registers, whose size depends on the architecture.
 struct bpf_perf_event_data___sample {
@@ -12,35 +15,39 @@ struct bpf_perf_event_data___sample {
 } __attribute__((preserve_access_index));
 
 struct task_struct___sample {
-  __u64 start_time;
   __u64 self_exec_id;
   struct task_struct* real_parent;
 } __attribute__((preserve_access_index));
 
-const volatile bool with_stacks = false;
+// The tool sets these two. The kernel's CPU clock reports its first period after any change.
+__u64 clock_period_ns = 0;
+__u32 active_half = 0;
 
-__u64 new_addresses = 0;
 __u64 lost_samples = 0;
 __u64 lost_stacks = 0;
 
-// take_sample writes it and the tool empties it as it fills. When it is full, a sample
-// at a new address is counted in lost_samples.
-struct {
+// Samples go to one half, while the tool empties the other. When it is full, a sample at a new
+// address is counted in lost_samples.
+struct address_table {
   __uint(type, BPF_MAP_TYPE_HASH);
   __uint(max_entries, 32768);
   __type(key, struct pmu_address_key);
   __type(value, struct pmu_address_value);
-} addresses SEC(".maps");
+};
+struct address_table addresses_0 SEC(".maps");
+struct address_table addresses_1 SEC(".maps");
 
 // By a hash of their frames: the kernel's own stack map drops a stack whose bucket is taken.
-// Written and emptied as addresses is. When it is full, a sample keeps its innermost frame and is
-// counted in lost_stacks.
-struct {
+// Written and emptied as the addresses are. When it is full, a sample keeps its innermost frame
+// and is counted in lost_stacks.
+struct stack_table {
   __uint(type, BPF_MAP_TYPE_HASH);
-  __uint(max_entries, 8192);
+  __uint(max_entries, 4096);
   __type(key, __u64);
   __type(value, struct pmu_stack);
-} stacks SEC(".maps");
+};
+struct stack_table stacks_0 SEC(".maps");
+struct stack_table stacks_1 SEC(".maps");
 
 // The images that were announced. One that is evicted is announced again, which does no harm.
 struct {
@@ -53,7 +60,7 @@ struct {
 // Has the tool open a process's files while it lives. When it is full, the next sample tries again.
 struct {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
-  __uint(max_entries, 1 << 16);
+  __uint(max_entries, 1 << 18);
 } new_processes SEC(".maps");
 
 // Holds the events through which the kernel reports mappings. No program uses it.
@@ -63,9 +70,11 @@ struct {
   __type(value, __u32);
 } memory_changes SEC(".maps");
 
-// The verifier cannot see that the two parts of a stack fit together, so there is room for both.
-struct stack_scratch {
+struct sample_scratch {
+  struct pmu_address_key key;
+  struct pmu_address_value value;
   struct pmu_stack stack;
+  // The verifier cannot see that the two parts of a stack fit together, so there is room for both.
   __u64 spare[PMU_MAX_FRAMES];
 };
 
@@ -73,7 +82,7 @@ struct {
   __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
   __uint(max_entries, 1);
   __type(key, __u32);
-  __type(value, struct stack_scratch);
+  __type(value, struct sample_scratch);
 } scratch SEC(".maps");
 
 static __always_inline __u64 mix(__u64 hash, __u64 value) {
@@ -81,94 +90,148 @@ static __always_inline __u64 mix(__u64 hash, __u64 value) {
   return hash ^ (hash >> 29);
 }
 
-static __always_inline __u64 store_stack(void* ctx) {
-  const __u32 first = 0;
-  struct pmu_stack* stack = bpf_map_lookup_elem(&scratch, &first);
-  if (!stack) return 0;
+// Returns the user's program counter, or 0. The innermost frame is the interrupted address, on
+// every architecture.
+static __always_inline __u64 read_stack(void* ctx, struct pmu_stack* stack, bool with_kernel) {
   // The helper fills the rest of its buffer with zeros.
-  const __u64 kernel_bytes = bpf_get_stack(ctx, stack->frames, sizeof(stack->frames), 0);
-  if (kernel_bytes > sizeof(stack->frames)) return 0;
-  const long user_bytes = bpf_get_stack(ctx, (void*)stack->frames + kernel_bytes,
-                                        sizeof(stack->frames), BPF_F_USER_STACK);
+  __u64 kernel_bytes = with_kernel ? bpf_get_stack(ctx, stack->frames, sizeof(stack->frames), 0) : 0;
+  barrier_var(kernel_bytes);
+  if (kernel_bytes > sizeof(stack->frames)) kernel_bytes = 0;
+  __u64* user_frames = (void*)stack->frames + kernel_bytes;
+  const long user_bytes = bpf_get_stack(ctx, user_frames, sizeof(stack->frames), BPF_F_USER_STACK);
   const __u64 depth = (kernel_bytes + (user_bytes > 0 ? user_bytes : 0)) / FRAME_BYTES;
   stack->kernel_depth = kernel_bytes / FRAME_BYTES;
   stack->depth = depth < PMU_MAX_FRAMES ? depth : PMU_MAX_FRAMES;
-
-  __u64 id = 0;
-  for (int i = 0; i < PMU_MAX_FRAMES; i++) id = mix(id, stack->frames[i]);
-  id |= 1;
-  // Another CPU may store the same stack at the same time.
-  if (!bpf_map_lookup_elem(&stacks, &id)) bpf_map_update_elem(&stacks, &id, stack, BPF_NOEXIST);
-  return bpf_map_lookup_elem(&stacks, &id) ? id : 0;
+  return user_bytes > 0 ? *user_frames : 0;
 }
 
-static __always_inline __u32 own_pid(struct task_struct* leader) {
+static __always_inline void identify(struct pmu_identity* identity, struct task_struct* task) {
+  struct task_struct* leader = BPF_CORE_READ(task, group_leader);
   struct pid* pid = BPF_CORE_READ(leader, thread_pid);
   const __u32 level = BPF_CORE_READ(pid, level);
   struct upid* number = (void*)&pid->numbers[0] + level * bpf_core_type_size(struct upid);
-  return BPF_CORE_READ(number, nr);
+  identity->own_pid = BPF_CORE_READ(number, nr);
+  identity->start_ns = BPF_CORE_READ(leader, start_time);
 }
 
-static __always_inline void announce(struct task_struct* leader,
-                                     const struct pmu_address_key* key) {
+// These two are global so that the verifier goes through their loops once.
+__noinline int read_ids(void) {
+  const __u32 first = 0;
+  struct sample_scratch* sample = bpf_map_lookup_elem(&scratch, &first);
+  struct task_struct* task = current_task();
+  if (!sample) return 0;
+  sample->key.pid = visible_pid(task);
+  sample->key.tid = visible_number(BPF_CORE_READ(task, thread_pid));
+  return 0;
+}
+
+__noinline int visible_parent(void) {
+  return visible_pid(BPF_CORE_READ((struct task_struct___sample*)current_task(), real_parent));
+}
+
+static __noinline void announce(const struct pmu_address_key* key) {
   if (key->pid == 0 || bpf_map_lookup_elem(&announced, &key->image_id)) return;
+  struct task_struct* task = current_task();
   struct pmu_sampled_process process = {
-      .pid = key->pid,
-      .parent_pid = visible_pid(BPF_CORE_READ((struct task_struct___sample*)leader, real_parent)),
-      .own_pid = own_pid(leader),
+      .self.pid = key->pid,
+      .parent.pid = visible_parent(),
+      .time_ns = bpf_ktime_get_ns(),
       .uid = bpf_get_current_uid_gid(),
+      .runs_parents_code = BPF_CORE_READ(task, group_leader, flags) & PF_FORKNOEXEC,
   };
+  identify(&process.self, task);
+  identify(&process.parent, BPF_CORE_READ((struct task_struct___sample*)task, real_parent));
   const __u8 yes = 1;
   if (bpf_ringbuf_output(&new_processes, &process, sizeof(process), 0) == 0) {
     bpf_map_update_elem(&announced, &key->image_id, &yes, BPF_ANY);
   }
 }
 
-// The innermost frame is the interrupted address, on every architecture.
-static __always_inline bool read_address(void* ctx, struct pmu_address_key* key) {
-  key->in_kernel = bpf_get_stack(ctx, &key->address, FRAME_BYTES, 0) > 0;
-  return key->in_kernel || bpf_get_stack(ctx, &key->address, FRAME_BYTES, BPF_F_USER_STACK) > 0;
+static __always_inline void count_in(void* addresses, void* stacks, struct sample_scratch* sample) {
+  __u64* id = &sample->key.stack_id;
+  // Another CPU may store the same stack at the same time.
+  if (!bpf_map_lookup_elem(stacks, id) &&
+      bpf_map_update_elem(stacks, id, &sample->stack, BPF_NOEXIST) != 0 &&
+      !bpf_map_lookup_elem(stacks, id)) {
+    *id = 0;
+    __sync_fetch_and_add(&lost_stacks, 1);
+  }
+  // The key has the thread, so no other CPU writes this entry.
+  struct pmu_address_value* value = bpf_map_lookup_elem(addresses, &sample->key);
+  if (value) {
+    value->count += 1;
+    value->weight += sample->value.weight;
+  } else if (bpf_map_update_elem(addresses, &sample->key, &sample->value, BPF_NOEXIST) != 0) {
+    __sync_fetch_and_add(&lost_samples, 1);
+  }
+}
+
+// Copies or counts the sample whose stack is in the scratch.
+__noinline int keep_sample(__u64 weight, __u64 user_pc) {
+  const __u32 first = 0;
+  struct sample_scratch* sample = bpf_map_lookup_elem(&scratch, &first);
+  if (!sample) return 0;
+  struct task_struct* task = current_task();
+  struct task_struct* leader = BPF_CORE_READ(task, group_leader);
+  struct pmu_address_key* key = &sample->key;
+  read_ids();
+  key->address = sample->stack.frames[0];
+  key->in_kernel = sample->stack.kernel_depth;
+  key->image_id = mix(mix(BPF_CORE_READ(leader, start_time), BPF_CORE_READ(leader, tgid)),
+                      BPF_CORE_READ((struct task_struct___sample*)leader, self_exec_id));
+  announce(key);
+
+  // The time is read after the announcement, so the tool has that before it takes the sample.
+  const __u64 now = bpf_ktime_get_ns();
+  key->slot = now >> PMU_SLOT_SHIFT;
+  sample->value = (struct pmu_address_value){.count = 1, .weight = weight, .first_ns = now};
+  BPF_CORE_READ_STR_INTO(&sample->value.comm, leader, comm);
+  BPF_CORE_READ_STR_INTO(&sample->value.thread, task, comm);
+  if (key->pid != 0 && user_pc != 0 && copy_sample(key, &sample->value, &sample->stack, user_pc)) {
+    return 0;
+  }
+  // Outside the tool's namespace the thread has no number, so tell it apart by the host's.
+  if (key->pid == 0) key->image_id = bpf_get_current_pid_tgid();
+  __u64 id = 0;
+  for (int i = 0; i < PMU_MAX_FRAMES; i++) id = mix(id, sample->stack.frames[i]);
+  key->stack_id = id | 1;
+  if (active_half) {
+    count_in(&addresses_1, &stacks_1, sample);
+  } else {
+    count_in(&addresses_0, &stacks_0, sample);
+  }
+  return 0;
+}
+
+static __always_inline int take(void* ctx, __u64 weight, bool with_kernel) {
+  if (!is_target(current_task()) || (__u32)bpf_get_current_pid_tgid() == 0) return 0;
+  const __u32 first = 0;
+  struct sample_scratch* sample = bpf_map_lookup_elem(&scratch, &first);
+  if (!sample) return 0;
+  __u64 user_pc = read_stack(ctx, &sample->stack, with_kernel);
+  if (!with_kernel && user_pc == 0) user_pc = read_stack(ctx, &sample->stack, true);
+  if (sample->stack.depth == 0) {
+    __sync_fetch_and_add(&lost_samples, 1);
+  } else {
+    keep_sample(weight, user_pc);
+  }
+  return 0;
 }
 
 SEC("perf_event")
 int take_sample(struct bpf_perf_event_data___sample* ctx) {
-  struct task_struct* task = current_task();
-  if (!is_target(task) || (__u32)bpf_get_current_pid_tgid() == 0) return 0;
+  const __u64 period = ctx->sample_period;
+  return take(ctx, clock_period_ns ? clock_period_ns : period, true);
+}
 
-  struct pmu_address_key key = {};
-  if (!read_address(ctx, &key)) {
-    __sync_fetch_and_add(&lost_samples, 1);
-    return 0;
-  }
-  struct task_struct* leader = BPF_CORE_READ(task, group_leader);
-  struct task_struct___sample* process = (void*)leader;
-  key.pid = visible_pid(task);
-  key.image_id = mix(mix(BPF_CORE_READ(process, start_time), BPF_CORE_READ(leader, tgid)),
-                     BPF_CORE_READ(process, self_exec_id));
-  if (with_stacks) {
-    key.stack_id = store_stack(ctx);
-    if (key.stack_id == 0) __sync_fetch_and_add(&lost_stacks, 1);
-  }
+// Takes every `shootdown_period`th on average. The kernel's stack would always end in this hook,
+// so it is taken only from a thread that has no other.
+const volatile __u32 shootdown_period = 1;
 
-  struct pmu_address_value fresh = {
-      .count = 1, .weight = ctx->sample_period, .first_ns = bpf_ktime_get_ns()};
-  struct pmu_address_value* value = bpf_map_lookup_elem(&addresses, &key);
-  if (!value) {
-    BPF_CORE_READ_STR_INTO(&fresh.comm, leader, comm);
-    if (bpf_map_update_elem(&addresses, &key, &fresh, BPF_NOEXIST) == 0) {
-      __sync_fetch_and_add(&new_addresses, 1);
-      announce(leader, &key);
-      return 0;
-    }
-    value = bpf_map_lookup_elem(&addresses, &key);  // another CPU may have been first
-  }
-  if (value) {
-    __sync_fetch_and_add(&value->count, 1);
-    __sync_fetch_and_add(&value->weight, fresh.weight);
-  } else {
-    __sync_fetch_and_add(&lost_samples, 1);
-  }
-  return 0;
+SEC("tp_btf/tlb_flush")
+int BPF_PROG(take_shootdown, int reason) {
+  if (reason != TLB_REMOTE_SEND_IPI || bpf_get_prandom_u32() % shootdown_period != 0) return 0;
+  return take(ctx, shootdown_period, false);
 }
 
 SEC("tp_btf/task_rename")

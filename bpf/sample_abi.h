@@ -4,12 +4,20 @@
 #include "abi.h"
 
 #define PMU_MAX_FRAMES 127  // the kernel's default perf_event_max_stack
+#define PMU_SLOT_SHIFT 23   // samples are counted together for at most 8.4 ms
+
+#define PMU_REGISTER_WORDS 33  // the start of struct pt_regs, which holds the user's registers
+#define PMU_COPY_CHUNK_BYTES 256
+#define PMU_COPY_CHUNKS 128
+#define PMU_RED_ZONE_BYTES 128  // below the stack pointer, where x86 code may keep registers
 
 struct pmu_address_key {
   __u64 address;
   __u64 stack_id;  // 0 if there is no stack
   __u64 image_id;  // the same from one exec of a process to the next
+  __u32 slot;      // of time
   __u32 pid;       // as the tool's pid namespace numbers it
+  __u32 tid;
   __u32 in_kernel;
 };
 
@@ -18,17 +26,38 @@ struct pmu_address_value {
   __u64 weight;
   __u64 first_ns;
   char comm[PMU_COMM_BYTES];
+  char thread[PMU_COMM_BYTES];
 };
 
+// As the kernel finds it, which in user space is by frame pointers.
 struct pmu_stack {
   __u32 depth;
   __u32 kernel_depth;
   __u64 frames[PMU_MAX_FRAMES];  // innermost first
 };
 
-struct pmu_sampled_process {
+// One sample, which is in no table, with what it takes to unwind its stack.
+struct pmu_stack_copy {
+  struct pmu_address_key key;
+  struct pmu_address_value value;
+  struct pmu_stack stack;
+  __u64 odds;  // such a sample was copied with a chance of one in this many
+  __u64 registers[PMU_REGISTER_WORDS];
+  __u64 start;  // the address of the first word
+  __u8 has_chunk[PMU_COPY_CHUNKS];
+  __u64 words[PMU_COPY_CHUNKS * PMU_COPY_CHUNK_BYTES / 8];
+};
+
+struct pmu_identity {
+  __u64 start_ns;
   __u32 pid;
-  __u32 parent_pid;
   __u32 own_pid;
+};
+
+struct pmu_sampled_process {
+  struct pmu_identity self;
+  struct pmu_identity parent;
+  __u64 time_ns;
   __u32 uid;
+  __u32 runs_parents_code;  // it has not called exec
 };

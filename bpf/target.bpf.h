@@ -18,9 +18,8 @@ struct {
 
 __u64 unfollowed_children = 0;
 
-// The number of the task's process in the tool's pid namespace; 0 if it is outside.
-static __always_inline __u32 visible_pid(struct task_struct* task) {
-  struct pid* pid = BPF_CORE_READ(task, group_leader, thread_pid);
+// As the tool's pid namespace has it; 0 if it is outside.
+static __always_inline __u32 visible_number(struct pid* pid) {
   const __u32 depth = BPF_CORE_READ(pid, level);
   for (__u32 level = 0; level <= 32 && level <= depth; level++) {
     struct upid* number = (void*)&pid->numbers[0] + level * bpf_core_type_size(struct upid);
@@ -28,6 +27,10 @@ static __always_inline __u32 visible_pid(struct task_struct* task) {
       return BPF_CORE_READ(number, nr);
   }
   return 0;
+}
+
+static __always_inline __u32 visible_pid(struct task_struct* task) {
+  return visible_number(BPF_CORE_READ(task, group_leader, thread_pid));
 }
 
 static __noinline bool is_target(struct task_struct* task) {

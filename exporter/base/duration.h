@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <string_view>
 
 namespace pmuscope {
@@ -11,6 +12,8 @@ using Duration = std::chrono::nanoseconds;
 
 // Reads Prometheus's form, "1h30m" or "500ms", also with fractions. Throws UsageError.
 Duration parse_duration(std::string_view text);
+
+inline uint64_t monotonic_ns() { return Duration(Clock::now().time_since_epoch()).count(); }
 
 inline double to_seconds(Duration duration) {
   return std::chrono::duration<double>(duration).count();

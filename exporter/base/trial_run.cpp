@@ -6,6 +6,7 @@
 #include <sys/time.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -27,7 +28,7 @@ long peak_resident_kib() {
 }
 
 [[noreturn]] void run_trial(size_t memory_bytes, std::chrono::seconds cpu_time,
-                            const std::function<bool()>& work, const Fd& verdict) noexcept {
+                            const std::function<std::string()>& work, const Fd& output) noexcept {
   ::prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);  // a crash is a verdict, and needs no core
   const auto seconds = static_cast<rlim_t>(cpu_time.count());
   const rlimit cpu_limit{seconds, seconds};
@@ -44,14 +45,18 @@ long peak_resident_kib() {
   const itimerval timer{.it_interval = {.tv_usec = 1000}, .it_value = {.tv_usec = 1000}};
   ::setitimer(ITIMER_PROF, &timer, nullptr);
 
-  ::_exit(work() && ::write(verdict.get(), "y", 1) == 1 ? 0 : 1);
+  const std::string result = work();
+  const itimerval stopped{};
+  ::setitimer(ITIMER_PROF, &stopped, nullptr);
+  const size_t size = result.size();
+  ::_exit(::write(output.get(), &size, sizeof(size)) < 0 || ::write(output.get(), result.data(), size) < 0);
 }
 
 }  // namespace
 
-bool succeeds_within(size_t memory_bytes, std::chrono::seconds cpu_time,
-                     const std::function<bool()>& work) {
-  // The verdict comes by pipe, because the exit status is lost if SIGCHLD is ignored.
+std::optional<std::string> result_within(size_t memory_bytes, std::chrono::seconds cpu_time,
+                                         const std::function<std::string()>& work) {
+  // The size tells that the result is whole, because the exit status is lost if SIGCHLD is ignored.
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw system_failure("make a pipe", errno, "raise `ulimit -n`");
@@ -62,10 +67,14 @@ bool succeeds_within(size_t memory_bytes, std::chrono::seconds cpu_time,
   if (child < 0) throw system_failure("start a process", errno, "raise the limit on processes");
   if (child == 0) run_trial(memory_bytes, cpu_time, work, to_parent);
   to_parent = {};
-  char verdict = 0;
-  const bool succeeded = TEMP_FAILURE_RETRY(::read(from_child.get(), &verdict, 1)) == 1;
+  size_t size = 0;
+  const bool began = TEMP_FAILURE_RETRY(::read(from_child.get(), &size, sizeof(size))) > 0;
+  std::string result(size, '\0');
+  for (ssize_t got = 1; size > 0 && got > 0; size -= std::max<ssize_t>(got, 0)) {
+    got = TEMP_FAILURE_RETRY(::read(from_child.get(), &result[result.size() - size], size));
+  }
   TEMP_FAILURE_RETRY(::waitpid(child, nullptr, 0));
-  return succeeded;
+  return began && size == 0 ? std::optional(std::move(result)) : std::nullopt;
 }
 
 }  // namespace pmuscope

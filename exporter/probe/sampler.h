@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/cpu_list.h"
+#include "base/duration.h"
 #include "base/fd.h"
 #include "model/samples.h"
 #include "probe/target.h"
@@ -15,34 +16,37 @@ struct SamplerOptions {
   Target target;
   pmu_hierarchy hierarchy = PMU_V2;
   CpuList cpus;  // on which forks, execs and mappings are watched
-  bool with_stacks = false;
+  // If it is not 0, the TLB shootdowns that the target sends are sampled: one in this many.
+  uint32_t shootdown_period = 0;
 };
 
-// Counts where the target is whenever one of the given perf events overflows.
+// Tells a sink where the target is whenever one of the given perf events overflows.
 class Sampler {
  public:
-  struct News {
-    std::vector<MemoryChange> changes;
-    std::vector<SampledProcess> processes;
-  };
-
-  // Throws Error.
-  explicit Sampler(const SamplerOptions& options);
+  // The sink must outlive this object. Throws Error.
+  Sampler(const SamplerOptions& options, SampleSink& sink);
   ~Sampler();
 
-  // Enables the events. Throws Error.
-  void start(std::vector<Fd> events);
-  void stop();
+  // Takes a disabled event whose clock is CLOCK_MONOTONIC. Throws Error.
+  void add_event(Fd event, int cpu);
 
-  // One of these is readable when there is news.
+  // Throws Error.
+  void start();
+
+  // For events that were opened with a frequency: the CPU clock, or any other.
+  void set_clock_period(Duration period);
+  void set_frequency(uint64_t hertz);
+
+  // One of these is readable when there is something to pass on.
   std::vector<int> descriptors() const;
 
-  // Does not wait. Call it at least every kPollInterval, as it also empties the kernel's tables.
-  News poll();
+  // Passes on what has come, and does not wait. Call it at least every kPollInterval.
+  void poll();
   static constexpr std::chrono::milliseconds kPollInterval{100};
 
-  // Call after stop(), once.
-  std::vector<Sample> take_samples();
+  // Passes on the rest.
+  void stop();
+
   SampleLosses losses() const;
 
  private:

@@ -3,27 +3,18 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/text.h"
-
 namespace pmuscope {
 namespace {
 
-constexpr size_t kMaxSymbolBytes = 1024;
 constexpr uint64_t kMaxKernelFunctionBytes = 1 << 18;  // unlisted memory follows a module's last
 
-// Removes the first word and the blanks after it from text.
+}  // namespace
+
 std::string_view take_word(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find_first_of(" \t"));
   text.remove_prefix(std::min(text.find_first_not_of(" \t", word.size()), text.size()));
   return word;
 }
-
-std::optional<uint64_t> take_hex(std::string_view& text) {
-  const std::string_view word = take_word(text);
-  return parse_integer<uint64_t>(word.starts_with("0x") ? word.substr(2) : word, 16);
-}
-
-}  // namespace
 
 std::optional<uint64_t> AddressNames::first_unnamed_from(uint64_t start) const {
   const auto first = unnamed_.lower_bound(start);
@@ -36,16 +27,16 @@ bool AddressNames::wants(uint64_t start, uint64_t end) const {
 
 void AddressNames::claim(uint64_t start, uint64_t end, std::string_view name) {
   if (name.empty() || !wants(start, end)) return;
-  names_.emplace_back(name.substr(0, kMaxSymbolBytes));
+  symbols_.push_back({std::string(name.substr(0, kMaxSymbolBytes)), start});
   for (auto address = unnamed_.lower_bound(start); address != unnamed_.end() && *address < end;) {
-    named_[*address] = names_.size() - 1;
+    named_[*address] = symbols_.size() - 1;
     address = unnamed_.erase(address);
   }
 }
 
-std::string_view AddressNames::name_of(uint64_t address) const {
+const AddressNames::Symbol& AddressNames::symbol_of(uint64_t address) const {
   const auto found = named_.find(address);
-  return found == named_.end() ? std::string_view() : names_[found->second];
+  return symbols_[found == named_.end() ? 0 : found->second];
 }
 
 bool name_from_kallsyms(const std::string& kallsyms, AddressNames& names) {
@@ -78,19 +69,6 @@ bool name_from_kallsyms(const std::string& kallsyms, AddressNames& names) {
     end = start;
   }
   return has_addresses;
-}
-
-void name_from_jit_map(std::string_view text, AddressNames& names) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  while (!text.empty()) {
-    const size_t line_start = text.rfind('\n') + 1;
-    std::string_view line = text.substr(line_start);
-    text = text.substr(0, std::max<size_t>(line_start, 1) - 1);
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    const std::optional<uint64_t> start = take_hex(line);
-    const std::optional<uint64_t> size = take_hex(line);
-    if (start && size && *size <= UINT64_MAX - *start) names.claim(*start, *start + *size, line);
-  }
 }
 
 }  // namespace pmuscope

@@ -11,6 +11,11 @@
 
 namespace pmuscope {
 
+constexpr size_t kMaxSymbolBytes = 1024;
+
+// Removes the first word and the blanks after it from text.
+std::string_view take_word(std::string_view& text);
+
 // Collects the names of the sampled addresses of one file. Symbols pass by and are not kept, so
 // memory grows with the samples and not with the file.
 class AddressNames {
@@ -26,18 +31,26 @@ class AddressNames {
   void claim(uint64_t start, uint64_t end, std::string_view name);
 
   // Empty if it has none.
-  std::string_view name_of(uint64_t address) const;
+  std::string_view name_of(uint64_t address) const { return symbol_of(address).name; }
+  // Where the symbol begins that has named it; 0 if none has.
+  uint64_t start_of(uint64_t address) const { return symbol_of(address).start; }
+
+  bool is_complete() const { return unnamed_.empty(); }
 
  private:
+  struct Symbol {
+    std::string name;
+    uint64_t start = 0;
+  };
+
+  const Symbol& symbol_of(uint64_t address) const;
+
   std::set<uint64_t> unnamed_;
   std::map<uint64_t, size_t> named_;
-  std::vector<std::string> names_;
+  std::vector<Symbol> symbols_{1};  // the first stands for none
 };
 
 // From the text of /proc/kallsyms. Returns false if the kernel hides its addresses.
 bool name_from_kallsyms(const std::string& kallsyms, AddressNames& names);
-
-// From the text of a perf-PID.map. Where lines overlap, the later one holds.
-void name_from_jit_map(std::string_view text, AddressNames& names);
 
 }  // namespace pmuscope

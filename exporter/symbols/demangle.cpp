@@ -14,6 +14,9 @@
 
 #include "base/fd.h"
 
+// libiberty's. Its header declares a basename() that is at odds with the C library's.
+extern "C" char* rust_demangle(const char* mangled, int options);
+
 namespace pmuscope {
 namespace {
 
@@ -21,14 +24,24 @@ constexpr size_t kMaxDemangledBytes = 2048;
 constexpr suseconds_t kMicrosecondsPerName = 100'000;
 constexpr int kMaxSlowNames = 8;
 
+// Empty if it cannot be demangled.
+std::string demangled(std::string name) {
+  const std::string suffix = name.ends_with("@plt") ? "@plt" : "";
+  name.resize(name.size() - suffix.size());
+  // Rust's older mangling is valid C++ too, so it is tried first.
+  char* plain = rust_demangle(name.c_str(), 0);
+  if (!plain) plain = abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr);
+  name = plain ? std::string(plain, strnlen(plain, kMaxDemangledBytes)) + suffix : "";
+  std::free(plain);
+  return name;
+}
+
 [[noreturn]] void write_demangled(std::span<std::string* const> names, const Fd& output) {
   std::signal(SIGPROF, SIG_DFL);
   for (const std::string* name : names) {
     const itimerval limit{.it_value = {.tv_usec = kMicrosecondsPerName}};
     ::setitimer(ITIMER_PROF, &limit, nullptr);
-    char* plain = abi::__cxa_demangle(name->c_str(), nullptr, nullptr, nullptr);
-    const std::string answer(plain ? plain : "", plain ? strnlen(plain, kMaxDemangledBytes) : 0);
-    std::free(plain);
+    const std::string answer = demangled(*name);
     if (::write(output.get(), answer.c_str(), answer.size() + 1) < 0) break;
   }
   ::_exit(0);
@@ -69,7 +82,7 @@ size_t demangle_in_child(std::span<std::string* const> names) {
 void demangle(std::vector<std::string>& names) {
   std::vector<std::string*> mangled;
   for (std::string& name : names) {
-    if (name.starts_with("_Z")) mangled.push_back(&name);
+    if (name.starts_with("_Z") || name.starts_with("_R")) mangled.push_back(&name);
   }
   size_t next = 0;
   for (int slow = 0; next < mangled.size() && slow < kMaxSlowNames; ++slow) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ledger/cgroup_filter.h"
+#include "base/pattern.h"
 #include "model/interpreter.h"
 #include "workload/program_rule.h"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ledger/cgroup_filter.h"
+#include "base/pattern.h"
 #include "workload/program_regex.h"
 
 namespace pmuscope {
