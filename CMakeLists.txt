@@ -41,7 +41,7 @@ set(PMUSCOPE_MODULES
   model base sources
   events pmu planning
   budget ledger workload probe engine
-  symbols
+  symbols stacks
   metrics web profile results
   subject stat hot top check
   app)

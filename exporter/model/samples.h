@@ -77,7 +77,7 @@ struct Mapping {
 
 // Something that changed what code a process has, whether or not it belongs to the target.
 struct MemoryChange {
-  enum class Kind { kFork, kExec, kMap, kExit };  // kExit is of the main thread
+  enum class Kind { kFork, kExec, kMap };
 
   Kind kind = Kind::kMap;
   uint64_t time_ns = 0;

@@ -62,8 +62,6 @@ std::optional<MemoryChange> parse_memory_change(const perf_event_header* header)
   } else if (header->type == PERF_RECORD_FORK && task.tid == task.pid) {
     change.kind = MemoryChange::Kind::kFork;
     change.parent_pid = task.parent_pid;
-  } else if (header->type == PERF_RECORD_EXIT && task.tid == task.pid) {
-    change.kind = MemoryChange::Kind::kExit;
   } else if (header->type == PERF_RECORD_COMM && (header->misc & PERF_RECORD_MISC_COMM_EXEC)) {
     change.kind = MemoryChange::Kind::kExec;
   } else {

@@ -12,7 +12,7 @@
 
 namespace pmuscope {
 
-// What perf reports beside samples: every process's forks, execs, exits and executable mappings,
+// What perf reports beside samples: every process's forks, execs and executable mappings,
 // and the pauses of throttled events. For this module alone, as it exposes libbpf.
 class SideBand {
  public:

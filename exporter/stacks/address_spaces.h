@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -11,44 +11,88 @@
 
 namespace pmuscope {
 
-// Memory that no file on disk stands behind, where a JIT compiler puts its code.
-bool is_anonymous(const Mapping& mapping);
+struct CodeFile;
+struct Process;
 
-// The executable mappings in the text of /proc/PID/maps.
-std::vector<Mapping> parse_maps(std::string_view text);
-
-// What each process had mapped, as found by reading its maps at some moment.
-struct MapsSnapshot {
-  uint64_t time_ns = 0;
-  uint32_t pid = 0;
-  std::vector<Mapping> mappings;
+struct Region {
+  Mapping mapping;
+  uint64_t since_ns = 0;           // 0 if it was found in /proc, and not seen being made
+  std::shared_ptr<CodeFile> file;  // once it has been looked for
 };
 
-// Replays forks, execs and mappings, to tell what a process had at an address at a given time.
-class AddressSpaces {
+// One process's code from a fork or an exec to the next exec. A fork copies nothing: the child asks
+// its parent what it had at that time.
+class AddressSpace {
  public:
-  // Both may be in any order. A snapshot stands for all the time since its process's last fork or
-  // exec, except where a change says otherwise.
-  AddressSpaces(std::vector<MemoryChange> changes, std::vector<MapsSnapshot> snapshots);
+  AddressSpace(size_t& all_layers, uint64_t began_ns, std::shared_ptr<AddressSpace> parent);
+  AddressSpace(const AddressSpace&) = delete;
+  ~AddressSpace() { all_layers_ -= layers_; }
 
-  // Times must not decrease from call to call. The result lives as long as this object.
-  const Mapping* find(uint32_t pid, uint64_t address, uint64_t time_ns);
+  // Null if nothing is known to have been there.
+  Region* find(uint64_t address, uint64_t time_ns) const;
+
+  uint64_t began_ns() const { return began_ns_; }
+  const std::shared_ptr<AddressSpace>& parent() const { return parent_; }
+  void each_region(const std::function<void(Region&)>& take) const;
+
+  std::shared_ptr<Process> process;  // only if it, or a child of it, was sampled
 
  private:
+  friend class AddressSpaces;
+
   struct Range {
     uint64_t end = 0;
-    const Mapping* mapping = nullptr;
+    std::vector<std::shared_ptr<Region>> layers;  // oldest first
   };
-  using Space = std::map<uint64_t, Range>;  // by start; no two overlap
 
-  void apply(const MemoryChange& change);
+  void add(const std::shared_ptr<Region>& region, uint64_t needed_from_ns);
+  void add_found(std::vector<Mapping> mappings);
+  void cut_at(uint64_t address);
+  void count_layers(ptrdiff_t more);
+  void forget_all();
+  Region* find_exactly(uint64_t address, uint64_t time_ns) const;
 
-  // Some programs copy the middle of their code into huge pages, in place. It is still the file's.
-  static const Mapping* file_copied_to(const Space& space, Space::const_iterator range);
+  size_t& all_layers_;
+  size_t layers_ = 0;
+  uint64_t began_ns_;
+  std::shared_ptr<AddressSpace> parent_;
+  size_t ancestors_ = 0;
+  std::map<uint64_t, Range> ranges_;  // by start; no two overlap
+  mutable std::map<uint64_t, Region> found_;  // by end; these hold where nothing else is known
+  uint64_t found_at_ns_ = 0;
+};
 
-  std::vector<MemoryChange> changes_;
-  size_t applied_ = 0;
-  std::unordered_map<uint32_t, std::shared_ptr<Space>> spaces_;  // shared until one side changes
+// Follows forks, execs and mappings, to tell what a process had at an address at a recent time.
+class AddressSpaces {
+ public:
+  // In order of time. Returns the new region of a mapping, unless there was no room for it.
+  Region* apply(MemoryChange change);
+
+  // What /proc/PID/maps showed at that time, up to which all changes have been applied.
+  void add_found(uint32_t pid, uint64_t time_ns, std::vector<Mapping> mappings);
+
+  // Null if nothing is known of the process.
+  AddressSpace* find(uint32_t pid, uint64_t time_ns) const;
+  AddressSpace& find_or_add(uint32_t pid, uint64_t time_ns);
+
+  // Frees what only earlier samples could need. An ended process goes at a later call.
+  void forget_before(uint64_t time_ns, uint64_t now_ns, const std::function<bool(uint32_t)>& lives);
+
+  size_t layers() const { return layers_; }  // mappings, and parts of them, that are kept
+  uint64_t dropped_changes() const { return dropped_changes_; }
+
+ private:
+  struct History {
+    std::vector<std::shared_ptr<AddressSpace>> spaces;  // oldest first, and never empty
+    uint64_t gone_by_ns = UINT64_MAX;
+  };
+
+  const std::shared_ptr<AddressSpace>& latest(uint32_t pid);
+
+  size_t layers_ = 0;
+  uint64_t needed_from_ns_ = 0;
+  uint64_t dropped_changes_ = 0;
+  std::unordered_map<uint32_t, History> histories_;
 };
 
 }  // namespace pmuscope

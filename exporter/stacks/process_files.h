@@ -5,63 +5,71 @@
 #include <memory>
 #include <string>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
-#include "base/fd.h"
-#include "model/samples.h"
-#include "symbols/address_spaces.h"
+#include "stacks/address_spaces.h"
+#include "stacks/process.h"
+#include "symbols/debug_files.h"
 
 namespace pmuscope {
 
-// Gets hold of the sampled processes' mappings, files and root directories while they live, so
-// that their code can be named after they, and their containers, are gone.
+// Gets hold of the sampled processes' mappings, files and root directories while they live.
 class ProcessFiles {
  public:
-  ProcessFiles();
+  // `other_descriptors` is how many the rest of the program needs.
+  explicit ProcessFiles(size_t other_descriptors);
 
-  void add(const SampledProcess& process);
-  void add(MemoryChange change);
+  // As in SampleSink.
+  void add_process(const SampledProcess& process);
+  void add_changes(std::vector<MemoryChange> changes);
+  void forget_before(uint64_t time_ns);
 
-  // All that add() has learnt about mappings. Call once.
-  AddressSpaces take_address_spaces();
+  const AddressSpaces& spaces() const { return spaces_; }
 
-  // Each of these is empty if the file cannot be opened.
-  const Fd& mapped_file(uint32_t pid, const Mapping& mapping);
-  const Fd& jit_map(uint32_t pid);  // the one that is there now, else the last that was
-  Fd debug_file(uint32_t pid, const std::string& build_id) const;
+  // Never null, but it may have only a cause. The region is not anonymous.
+  const std::shared_ptr<CodeFile>& file_of(const Process& process, Region& region);
 
-  std::string jit_map_path(uint32_t pid) const;
-  bool was_denied(uint32_t pid) const;
-  uint64_t dropped_changes() const { return dropped_changes_; }
+  // Opens the perf map that is there now, and notes its size. Otherwise the last one is kept.
+  void look_at_jit_map(Process& process);
+  void hold_memory(Process& process) const;
+
+  // Looks in that root, and then in our own.
+  FileFinder finder(std::shared_ptr<const Root> root) const;
 
  private:
-  struct Root {
-    Fd directory;
-    Fd mount_namespace;  // keeps what is mounted below the directory in place
-  };
-  struct Process {
-    SampledProcess identity;
-    bool sampled = false;
-    bool denied = false;
+  // What /proc showed of a process, until the changes up to then have come.
+  struct Look {
+    ProcessIdentity identity;
+    uint64_t time_ns = 0;
+    bool was_denied = false;
     std::shared_ptr<const Root> root;
-    Fd jit_map;
+    std::vector<Mapping> mappings;
+  };
+  struct Arrival {
+    SampledProcess process;
+    Look own;
+    Look parent;
   };
 
-  void capture(uint32_t pid);
-  void hold(uint32_t pid, const Mapping& mapping);
+  Look look_at(const ProcessIdentity& identity);
   std::shared_ptr<const Root> open_root(const std::string& proc_directory);
-  const Fd& root_of(uint32_t pid) const;
+  const std::shared_ptr<Process>& settle(Look look, uint64_t time_ns, uint32_t uid);
+  void settle(Arrival arrival);
+  void hold(Process& process, Region& region);
+  std::shared_ptr<CodeFile> open_file(const Process& process, const Region& region, int descriptors);
+  Fd open_mapped(const Process& process, const Mapping& mapping) const;
+  std::shared_ptr<CodeFile> missing_file(const std::string& path, const std::string& cause);
 
+  // Descriptors are numbered from the lowest free one, so a number tells how many are open.
+  int most_descriptors_;
   std::shared_ptr<const Root> own_root_;
-  std::map<std::tuple<uint64_t, uint64_t, uint64_t>, std::shared_ptr<const Root>> roots_;
-  std::unordered_map<uint32_t, Process> processes_;
-  std::map<std::pair<uint64_t, uint64_t>, Fd> files_;  // by device and inode
-  size_t open_files_ = 0;
-  std::vector<MemoryChange> changes_;
-  std::vector<MapsSnapshot> snapshots_;
-  size_t history_bytes_ = 0;
-  uint64_t dropped_changes_ = 0;
+  std::shared_ptr<CodeFile> vdso_;
+  std::map<std::tuple<uint64_t, uint64_t, uint64_t>, std::weak_ptr<const Root>> roots_;
+  std::map<std::pair<uint64_t, uint64_t>, std::weak_ptr<CodeFile>> files_;  // by device and inode
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<CodeFile>> missing_files_;
+  std::vector<Arrival> arrivals_;
+  uint64_t swept_at_ns_ = 0;
+  AddressSpaces spaces_;
 };
 
 }  // namespace pmuscope

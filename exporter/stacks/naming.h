@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/profile.h"
+#include "stacks/process_files.h"
+#include "stacks/recording.h"
+
+namespace pmuscope {
+
+struct NamedRecording {
+  struct DumpedCode {
+    std::shared_ptr<CodeFile> dump;
+    uint64_t offset = 0;
+    uint64_t size = 0;
+  };
+
+  Profile profile;                  // all but what describes the run, and the listings
+  std::vector<CodeOrigin> origins;  // of its sources
+  std::map<std::pair<uint32_t, uint64_t>, DumpedCode> dumped;  // by function and its start
+};
+
+// It starts child processes, so call it while the program has one thread.
+NamedRecording name_recording(Recording recording, ProcessFiles& files, const std::string& kallsyms_path);
+
+}  // namespace pmuscope
