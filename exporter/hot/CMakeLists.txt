@@ -1,1 +1,1 @@
-pmuscope_module(hot pmuscope_engine pmuscope_symbols pmuscope_profile pmuscope_subject)
+pmuscope_module(hot pmuscope_engine pmuscope_stacks pmuscope_profile pmuscope_subject)

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/options.h"
+#include "profile/own_code.h"
 #include "subject/subject.h"
 
 namespace pmuscope {
@@ -15,7 +16,11 @@ struct HotOptions {
   size_t period = 0;
   size_t rows = 10;
   bool json = false;
+  bool annotate = false;
+  OwnRules own;
   std::string pprof;
+  std::string folded;
+  std::string flame_graph;
   std::string output;
 };
 

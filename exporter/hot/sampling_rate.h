@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <random>
 
 #include "planning/sampling.h"
 
@@ -14,6 +15,10 @@ bool is_clock(const SampledEvent& event);
 
 // How often to sample an event when the user does not say. `most_hertz` is the kernel's limit.
 Sampling default_sampling(const SampledEvent& event, std::optional<size_t> most_hertz);
+
+// A frequency within a tenth of the usual one. No fixed one is safe from a program that repeats in
+// step with it, so the default changes all the time.
+double wandering_hertz(uint64_t usual, std::optional<size_t> most_hertz, std::minstd_rand& random);
 
 // The kernel lowers this by itself where interrupts are slow, as in virtual machines.
 std::optional<size_t> most_sample_hertz();

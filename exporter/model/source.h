@@ -46,6 +46,7 @@ struct HookCount {
   size_t column = 0;  // in the kernel's rows
   EventOrigin origin;
   std::string description;  // for `pmuscope events`
+  bool can_sample = false;  // `hot` has a hook for it too
 };
 
 // A way to get an event without a perf counter. All of them are listed in sources/sources.cpp, and

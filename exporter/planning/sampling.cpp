@@ -25,6 +25,8 @@ bool can_interrupt(const Encoding& encoding, const HostPaths& paths, const CpuLi
   return false;
 }
 
+bool is_sampled_by_hook(const Source* source) { return has_hook(source) && source->hook->can_sample; }
+
 // Only a counter can overflow.
 void use_perf_counter(ResolvedEvent& event) {
   const Source& source = *std::exchange(event.source, nullptr);
@@ -49,6 +51,7 @@ ResolvedEvent resolve_for_sampling(const std::string& name, const HostPaths& pat
                     events.size(), events[0].name));
   }
   ResolvedEvent& event = events[0];
+  if (is_sampled_by_hook(event.source)) return event;
   if (takes_no_counter(event.source)) use_perf_counter(event);
 
   HostTrials trials(paths, cpus);
@@ -69,7 +72,7 @@ SampledEvent resolve_sampled_event(const std::string& name, const HostPaths& pat
   ResolvedEvent event = resolve_for_sampling(name.empty() ? "cycles" : name, paths, cpus);
   if (event.absent() && name.empty()) event = resolve_for_sampling("cpu-clock", paths, cpus);
   if (event.absent()) throw Error(fmt::format("cannot sample {}: {}", event.name, event.advice));
-  SampledEvent sampled{.name = event.name, .stem = event.stem};
+  SampledEvent sampled{.name = event.name, .stem = event.stem, .is_hooked = is_sampled_by_hook(event.source)};
   for (const Form& form : event.forms) {
     for (const Form::Part& part : form.parts) sampled.encodings.push_back(part.encoding);
   }

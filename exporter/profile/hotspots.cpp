@@ -6,58 +6,80 @@
 #include <map>
 #include <tuple>
 
-#include "base/table.h"
+#include "profile/notes.h"
 
 namespace pmuscope {
 namespace {
 
 constexpr uint64_t kRegionGapBytes = 64;
-constexpr double kLeastNotedShare = 0.01;
-constexpr uint64_t kFewSamples = 100;
+constexpr double kLeastListedShare = 0.05;
+
+struct Hits {
+  uint64_t samples = 0;
+  double share = 0;
+
+  void operator+=(const Hits& more) {
+    samples += more.samples;
+    share += more.share;
+  }
+};
+using HitsByAddress = std::map<uint64_t, Hits>;
 
 std::vector<HotSpot> largest_first(std::vector<HotSpot> spots) {
-  std::stable_sort(spots.begin(), spots.end(),
-                   [](const HotSpot& a, const HotSpot& b) { return a.share > b.share; });
+  std::ranges::stable_sort(spots, std::greater(), &HotSpot::share);
   return spots;
 }
 
-// Sums samples into the rows that have the same name, source, path and pid.
+// Sums samples into the rows that have the same name, source, path, pid and tid.
 class Tally {
  public:
-  void add(const HotSpot& spot) {
-    const auto [row, is_new] =
-        rows_.try_emplace({spot.name, spot.source, spot.path, spot.pid}, spot);
-    if (is_new) return;
-    row->second.samples += spot.samples;
-    row->second.share += spot.share;
+  // A row gets the `within` that has the largest part of it.
+  void add(const HotSpot& spot, const Hits& hits) {
+    Row& row = rows_.try_emplace({spot.name, spot.source, spot.path, spot.pid, spot.tid}, Row{spot}).first->second;
+    row.spot.samples += hits.samples;
+    row.spot.share = std::min(row.spot.share + hits.share, 1.0);  // sums round
+    if (!spot.within.empty() && (row.parts[spot.within] += hits.share) > row.parts[row.spot.within]) {
+      row.spot.within = spot.within;
+    }
   }
 
   std::vector<HotSpot> rows() const {
     std::vector<HotSpot> all;
     all.reserve(rows_.size());
-    for (const auto& [key, row] : rows_) {
-      all.push_back(row);
-      all.back().share = std::min(row.share, 1.0);  // sums round
-    }
+    for (const auto& [key, row] : rows_) all.push_back(row.spot);
     return largest_first(std::move(all));
   }
 
  private:
-  std::map<std::tuple<std::string, std::string, std::string, uint32_t>, HotSpot> rows_;
+  struct Row {
+    HotSpot spot;
+    std::map<std::string, double> parts;
+  };
+  std::map<std::tuple<std::string, std::string, std::string, uint32_t, uint32_t>, Row> rows_;
 };
 
-struct Hits {
-  uint64_t samples = 0;
-  double share = 0;
-};
-using HitsByAddress = std::map<uint64_t, Hits>;
+// Gives each weight's share of the profile.
+class Scale {
+ public:
+  explicit Scale(const Profile& profile) {
+    for (const NamedSample& sample : profile.samples) total_ += static_cast<double>(sample.weight);
+  }
 
-void add_regions(const HotSpot& function, const HitsByAddress& addresses,
-                 std::vector<HotSpot>& regions) {
+  template <typename Samples>
+  Hits operator()(const Samples& samples) const {
+    return {samples.count, static_cast<double>(samples.weight) / std::max(total_, 1.0)};
+  }
+
+ private:
+  double total_ = 0;
+};
+
+void add_regions(const HotSpot& function, const HitsByAddress& addresses, std::vector<HotSpot>& regions) {
   const size_t before = regions.size();
   for (const auto& [address, hits] : addresses) {
     if (regions.size() == before || address - regions.back().last_address > kRegionGapBytes) {
-      regions.push_back({function.name, function.source, function.path, address});
+      regions.push_back(function);
+      regions.back().first_address = address;
     }
     regions.back().last_address = address;
     regions.back().samples += hits.samples;
@@ -65,71 +87,98 @@ void add_regions(const HotSpot& function, const HitsByAddress& addresses,
   }
 }
 
-std::vector<std::string> notes_on_losses(const SampleLosses& losses, uint64_t samples) {
-  std::vector<std::string> notes;
-  const auto note = [&](uint64_t count, const char* text) {
-    if (count > 0) notes.push_back(with_commas(static_cast<double>(count)) + text);
-  };
-  note(losses.samples, " samples were lost; lower --frequency or sample for less time.");
-  note(losses.stacks, " samples lost their call stack; lower --frequency or sample for less time.");
-  note(losses.memory_changes,
-       " forks, execs and mappings were missed, so some code may be unnamed or misnamed.");
-  if (samples == 0) {
-    notes.emplace_back("No samples: the target did not run, or the event did not happen in it.");
-  } else if (samples < kFewSamples) {
-    notes.emplace_back("With so few samples the shares are rough; sample for longer.");
-  }
-  return notes;
-}
-
-}  // namespace
-
-HotReport summarize(const Profile& profile) {
-  HotReport report;
-  double total_weight = 0;
+void sum_running_code(const Profile& profile, const Scale& scale, HotReport& report) {
+  std::map<uint32_t, HitsByAddress> by_function;
   for (const NamedSample& sample : profile.samples) {
-    total_weight += static_cast<double>(sample.weight);
-    report.samples += sample.count;
+    const Location& location = profile.locations.at(sample.frames.at(0));
+    by_function[location.function][location.address] += scale(sample);
   }
-  Tally processes;
-  std::map<size_t, HitsByAddress> hits_by_function;
-  for (const NamedSample& sample : profile.samples) {
-    const double share = static_cast<double>(sample.weight) / std::max(total_weight, 1.0);
-    processes.add(
-        {.name = sample.comm, .pid = sample.pid, .samples = sample.count, .share = share});
-    Hits& hits = hits_by_function[sample.frames.at(0).function][sample.frames[0].address];
-    hits.samples += sample.count;
-    hits.share += share;
-  }
-
   Tally functions;
   Tally sources;
-  Tally problems;
-  for (const auto& [index, addresses] : hits_by_function) {
+  for (const auto& [index, addresses] : by_function) {
     const Function& function = profile.functions.at(index);
     const CodeSource& source = profile.sources.at(function.source);
-    HotSpot spot{function.name.empty() ? "[unknown]" : function.name, source.name, source.path};
+    const HotSpot spot{.name = function.name.empty() ? "[unknown]" : function.name, .source = source.name, .path = source.path, .function = index};
     add_regions(spot, addresses, report.regions);
-    for (const auto& [address, hits] : addresses) {
-      spot.samples += hits.samples;
-      spot.share += hits.share;
-    }
-    functions.add(spot);
-    sources.add(
-        {.name = source.name, .path = source.path, .samples = spot.samples, .share = spot.share});
-    if (function.name.empty()) problems.add({.name = source.problem, .share = spot.share});
+    Hits sum;
+    for (const auto& [address, hits] : addresses) sum += hits;
+    functions.add(spot, sum);
+    sources.add({.name = source.name, .path = source.path}, sum);
   }
   report.regions = largest_first(std::move(report.regions));
   report.functions = functions.rows();
   report.sources = sources.rows();
-  report.processes = processes.rows();
-  report.notes = notes_on_losses(profile.losses, report.samples);
-  for (const HotSpot& problem : problems.rows()) {
-    if (problem.share < kLeastNotedShare) break;
-    report.notes.push_back(
-        fmt::format("{:.2f}% of the samples have no name: {}.", 100 * problem.share, problem.name));
+}
+
+void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale, HotReport& report) {
+  Tally callers;
+  Tally lines;
+  for (const NamedSample& sample : profile.samples) {
+    const Location& running = profile.locations[sample.frames[0]];
+    HotSpot caller{.name = sample.end == StackEnd::kWhole ? "[no own code]" : kCutShortName,
+                   .within = frame_name(profile, {&running, running.function})};
+    if (const std::optional<Frame> frame = own.innermost(sample)) {
+      const CodeSource& source = profile.sources[profile.functions[frame->function].source];
+      caller.name = frame_name(profile, *frame);
+      caller.source = source.name;
+      caller.path = source.path;
+      if (frame->line && frame->line->number != 0) {
+        lines.add({.name = fmt::format("{}:{}", profile.files.at(frame->line->file), frame->line->number), .within = caller.name}, scale(sample));
+      }
+    }
+    callers.add(caller, scale(sample));
   }
+  report.callers = callers.rows();
+  report.lines = lines.rows();
+}
+
+}  // namespace
+
+HotReport summarize(const Profile& profile, const OwnCode& own) {
+  HotReport report{.notes = notes_on(profile, own)};
+  const Scale scale(profile);
+  sum_running_code(profile, scale, report);
+  sum_own_code(profile, own, scale, report);
+  Tally processes;
+  for (const NamedSample& sample : profile.samples) {
+    processes.add({.name = sample.comm, .pid = sample.pid}, scale(sample));
+    report.samples += sample.count;
+  }
+  Tally threads;
+  for (const ThreadSamples& thread : profile.threads) {
+    threads.add({.name = thread.name, .pid = thread.pid, .tid = thread.tid}, scale(thread));
+  }
+  report.processes = processes.rows();
+  report.threads = threads.rows();
   return report;
+}
+
+std::vector<Listing> regions_to_list(const HotReport& report, size_t most) {
+  constexpr size_t kAlwaysListed = 3;
+  constexpr double kLeastShareOfThose = 0.01;
+  std::vector<Listing> listings;
+  for (const HotSpot& region : report.regions) {
+    const double least = listings.size() < kAlwaysListed ? kLeastShareOfThose : kLeastListedShare;
+    if (listings.size() == most || (!listings.empty() && region.share < least)) break;
+    listings.push_back({region.function, region.first_address, region.last_address});
+  }
+  return listings;
+}
+
+std::vector<HotSpot> hits_in(const Profile& profile, const Listing& listing) {
+  const Scale scale(profile);
+  HitsByAddress by_address;
+  for (const NamedSample& sample : profile.samples) {
+    const Location& location = profile.locations[sample.frames[0]];
+    if (location.function == listing.function) by_address[location.address] += scale(sample);
+  }
+  std::vector<HotSpot> spots;
+  spots.reserve(listing.instructions.size());
+  for (const Listing::Instruction& instruction : listing.instructions) {
+    const Hits& hits = by_address[instruction.address];
+    spots.push_back({.samples = hits.samples, .share = hits.share});
+  }
+  return spots;
 }
 
 }  // namespace pmuscope

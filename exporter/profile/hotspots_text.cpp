@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <functional>
-#include <nlohmann/json.hpp>
 
 #include "base/table.h"
 #include "base/text.h"
@@ -10,21 +9,16 @@
 namespace pmuscope {
 namespace {
 
-using ReportJson = nlohmann::ordered_json;
-
-constexpr int kReportVersion = 1;
-constexpr size_t kMaxJsonRegions = 1000;
 constexpr size_t kMaxShownNameBytes = 160;
+constexpr size_t kMaxShownCalleeBytes = 40;
 
-std::string shown_name(const std::string& name) {
-  return name.size() <= kMaxShownNameBytes ? name : name.substr(0, kMaxShownNameBytes) + "...";
+std::string shown_name(const std::string& name, size_t most = kMaxShownNameBytes) {
+  return name.size() <= most ? name : name.substr(0, most) + "...";
 }
 
 std::string percent_cell(double share) { return fmt::format("{:8.2f}%", 100 * share); }
 
-uint64_t region_bytes(const HotSpot& region) {
-  return region.last_address - region.first_address + 1;
-}
+std::string id_cell(uint32_t id) { return id == 0 ? "-" : std::to_string(id); }
 
 struct HotTable {
   const char* title;
@@ -33,6 +27,7 @@ struct HotTable {
   std::function<TableRow(const HotSpot&)> cells;
 
   std::string format(const std::vector<HotSpot>& spots, size_t max_rows) const {
+    if (spots.empty()) return {};
     std::vector<TableRow> rows = {{"share", "samples"}};
     rows[0].insert(rows[0].end(), header.begin(), header.end());
     HotSpot rest;
@@ -42,12 +37,10 @@ struct HotTable {
         continue;
       }
       TableRow row = cells(spot);
-      row.insert(row.begin(),
-                 {percent_cell(spot.share), with_commas(static_cast<double>(spot.samples))});
+      row.insert(row.begin(), {percent_cell(spot.share), with_commas(static_cast<double>(spot.samples))});
       rows.push_back(std::move(row));
     }
-    std::string text =
-        fmt::format("\n{}\n{}", title, format_table(rows, std::string("rr") + alignment));
+    std::string text = fmt::format("\n{}\n{}", title, format_table(rows, std::string("rr") + alignment));
     if (spots.size() > max_rows) {
       text += fmt::format("{}  in {} more\n", percent_cell(rest.share), spots.size() - max_rows);
     }
@@ -55,81 +48,68 @@ struct HotTable {
   }
 };
 
-ReportJson spots_to_json(const std::vector<HotSpot>& spots,
-                         const std::function<ReportJson(const HotSpot&)>& details) {
-  ReportJson array = ReportJson::array();
-  for (const HotSpot& spot : spots) {
-    array.push_back({{"name", spot.name}, {"share", spot.share}, {"samples", spot.samples}});
-    array.back().update(details(spot));
+// Each run of instructions from one source line follows that line, which has their sum.
+std::string format_listing(const Profile& profile, const Listing& listing, const HotSpot& region) {
+  std::string text = '\n' + printable(fmt::format("{:.2f}% in {}, of {}", 100 * region.share, shown_name(region.name), region.source)) + '\n';
+  if (!listing.problem.empty()) return text + printable("  No instructions: " + listing.problem) + ".\n";
+  const std::vector<HotSpot> hits = hits_in(profile, listing);
+  const auto& all = listing.instructions;
+  const auto add_row = [&](double share, const std::string& row) {
+    text += fmt::format("{:9}  {}\n", share > 0 ? percent_cell(share) : "", printable(row));
+  };
+  for (size_t first = 0, end = 0; first < all.size(); first = end) {
+    const Listing::Instruction& lead = all[first];
+    double sum = 0;
+    for (; end < all.size() && all[end].line == lead.line && all[end].file == lead.file; ++end) sum += hits[end].share;
+    if (lead.line != 0) {
+      add_row(sum, fmt::format("{}:{}{}{}", lead.file.substr(lead.file.rfind('/') + 1), lead.line, lead.source_text.empty() ? "" : "  ", lead.source_text));
+    }
+    for (size_t i = first; i < end; ++i) add_row(hits[i].share, fmt::format("    {:#x}  {}", all[i].address, all[i].text));
   }
-  return array;
+  return text;
 }
 
 }  // namespace
 
-std::string format_hot_tables(const Profile& profile, size_t max_rows) {
-  const HotReport report = summarize(profile);
-  std::string text =
-      printable(fmt::format("{} samples of {} in {:.2f} s for '{}', {} lost",
-                            with_commas(static_cast<double>(report.samples)), profile.event,
-                            profile.seconds, profile.target,
-                            with_commas(static_cast<double>(profile.losses.samples)))) +
-      '\n';
-  if (report.samples > 0) {
-    text += HotTable{
-        "Hottest regions",
-        {"addresses", "bytes", "source", "function"},
-        "lrll",
-        [](const HotSpot& spot) -> TableRow {
-          return {fmt::format("{:#x}-{:#x}", spot.first_address, spot.last_address),
-                  std::to_string(region_bytes(spot)), spot.source, shown_name(spot.name)};
-        }}.format(report.regions, max_rows);
-    text += HotTable{
-        "Hottest functions", {"source", "function"}, "ll", [](const HotSpot& spot) -> TableRow {
-          return {spot.source, shown_name(spot.name)};
-        }}.format(report.functions, max_rows);
-    text += HotTable{
-        "Shares by source", {"source", "path"}, "ll", [](const HotSpot& spot) -> TableRow {
-          return {spot.name, shown_name(spot.path)};
-        }}.format(report.sources, max_rows);
-  }
+std::string headline(const Profile& profile, const HotReport& report) {
+  return printable(fmt::format("{} samples of {} in {:.2f} s for '{}', {} lost",
+                               with_commas(static_cast<double>(report.samples)), profile.event, profile.seconds, profile.target,
+                               with_commas(static_cast<double>(profile.losses.samples))));
+}
+
+std::string format_hot_tables(const Profile& profile, const HotReport& report, size_t max_rows) {
+  std::string text = headline(profile, report) + '\n';
+  const auto add = [&](const std::vector<HotSpot>& spots, const HotTable& table) { text += table.format(spots, max_rows); };
+  add(report.regions, {"Hottest regions", {"addresses", "bytes", "source", "function"}, "lrll", [](const HotSpot& spot) -> TableRow {
+    return {fmt::format("{:#x}-{:#x}", spot.first_address, spot.last_address),
+            std::to_string(spot.last_address - spot.first_address + 1), spot.source, shown_name(spot.name)};
+  }});
+  add(report.functions, {"Hottest functions", {"source", "function"}, "ll", [](const HotSpot& spot) -> TableRow {
+    return {spot.source, shown_name(spot.name)};
+  }});
+  add(report.callers, {"Hottest callers in the workload's own code", {"mostly in", "caller"}, "ll", [](const HotSpot& spot) -> TableRow {
+    return {spot.within == spot.name ? "itself" : shown_name(spot.within, kMaxShownCalleeBytes), shown_name(spot.name)};
+  }});
+  add(report.lines, {"Hottest lines in the workload's own code", {"line", "function"}, "ll", [](const HotSpot& spot) -> TableRow {
+    return {spot.name, shown_name(spot.within)};
+  }});
+  add(report.sources, {"Shares by source", {"source", "path"}, "ll", [](const HotSpot& spot) -> TableRow {
+    return {spot.name, shown_name(spot.path)};
+  }});
   if (report.processes.size() > 1) {
-    text += HotTable{
-        "Shares by process", {"pid", "process"}, "rl", [](const HotSpot& spot) -> TableRow {
-          return {spot.pid == 0 ? "-" : std::to_string(spot.pid), spot.name};
-        }}.format(report.processes, max_rows);
+    add(report.processes, {"Shares by process", {"pid", "process"}, "rl", [](const HotSpot& spot) -> TableRow {
+      return {id_cell(spot.pid), spot.name};
+    }});
   }
+  if (report.threads.size() > report.processes.size()) {
+    add(report.threads, {"Shares by thread", {"pid", "tid", "thread"}, "rrl", [](const HotSpot& spot) -> TableRow {
+      return {id_cell(spot.pid), id_cell(spot.tid), spot.name};
+    }});
+  }
+  for (size_t i = 0; i < profile.listings.size(); ++i) text += format_listing(profile, profile.listings[i], report.regions.at(i));
   if (!report.notes.empty()) text += '\n';
   for (const std::string& note : report.notes) text += printable(note) + '\n';
   return text;
-}
-
-std::string profile_to_json(const Profile& profile) {
-  HotReport report = summarize(profile);
-  report.regions.resize(std::min(report.regions.size(), kMaxJsonRegions));
-  ReportJson json = {{"format_version", kReportVersion},
-                     {"target", profile.target},
-                     {"event", profile.event},
-                     {"duration_seconds", profile.seconds},
-                     {"samples", report.samples},
-                     {"lost_samples", profile.losses.samples},
-                     {"notes", report.notes}};
-  json["functions"] = spots_to_json(report.functions, [](const HotSpot& spot) {
-    return ReportJson{{"source", spot.source}};
-  });
-  json["sources"] = spots_to_json(report.sources, [](const HotSpot& spot) {
-    return spot.path.empty() ? ReportJson::object() : ReportJson{{"path", spot.path}};
-  });
-  json["processes"] = spots_to_json(report.processes, [](const HotSpot& spot) {
-    return spot.pid == 0 ? ReportJson::object() : ReportJson{{"pid", spot.pid}};
-  });
-  json["regions"] = spots_to_json(report.regions, [](const HotSpot& spot) {
-    return ReportJson{{"source", spot.source},
-                      {"first_address", fmt::format("{:#x}", spot.first_address)},
-                      {"last_address", fmt::format("{:#x}", spot.last_address)},
-                      {"bytes", region_bytes(spot)}};
-  });
-  return json.dump(2, ' ', /*ensure_ascii=*/true, ReportJson::error_handler_t::replace) + '\n';
 }
 
 }  // namespace pmuscope

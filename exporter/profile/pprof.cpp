@@ -11,11 +11,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "profile/own_code.h"
 
 namespace pmuscope {
 namespace {
 
 using protozero::pbf_writer;
+
+constexpr uint32_t kCutShortLocation = UINT32_MAX;
 
 // The field numbers of profile.proto's messages.
 namespace field {
@@ -32,9 +35,10 @@ enum Profile : uint32_t {
 enum ValueType : uint32_t { kType = 1, kUnit = 2 };
 enum Sample : uint32_t { kLocationIds = 1, kValues = 2, kLabel = 3 };
 enum Label : uint32_t { kKey = 1, kText = 2 };
-enum Mapping : uint32_t { kMemoryLimit = 3, kFileName = 5, kBuildId = 6, kHasFunctions = 7 };
+enum Mapping : uint32_t { kMemoryLimit = 3, kFileName = 5, kBuildId = 6, kHasFunctions = 7, kHasFileNames = 8, kHasLineNumbers = 9, kHasInlineFrames = 10 };
 enum Location : uint32_t { kMappingId = 2, kAddress = 3, kLine = 4 };
-enum Function : uint32_t { kName = 2 };
+enum Line : uint32_t { kNumber = 2 };
+enum Function : uint32_t { kName = 2, kSourceFile = 4 };
 constexpr uint32_t kId = 1;  // of a mapping, location or function, and a line's function
 }  // namespace field
 
@@ -42,8 +46,8 @@ constexpr uint32_t kId = 1;  // of a mapping, location or function, and a line's
 std::vector<size_t> heaviest_file_first(const Profile& profile) {
   std::vector<uint64_t> weights(profile.sources.size());
   for (const NamedSample& sample : profile.samples) {
-    for (const Frame& frame : sample.frames) {
-      const size_t source = profile.functions.at(frame.function).source;
+    for (const uint32_t frame : sample.frames) {
+      const size_t source = profile.functions.at(profile.locations.at(frame).function).source;
       if (!profile.sources.at(source).path.empty()) weights[source] += sample.weight;
     }
   }
@@ -86,11 +90,11 @@ class PprofWriter {
     pbf_writer message(out_, field::kSample);
     std::vector<uint64_t> ids;
     ids.reserve(sample.frames.size());
-    for (const Frame& frame : sample.frames) {
-      ids.push_back(
-          location_ids_.try_emplace({frame.function, frame.address}, location_ids_.size() + 1)
-              .first->second);
-    }
+    const auto add = [&](uint32_t location) {
+      ids.push_back(location_ids_.try_emplace(location, location_ids_.size() + 1).first->second);
+    };
+    std::ranges::for_each(sample.frames, add);
+    if (sample.end != StackEnd::kWhole) add(kCutShortLocation);
     message.add_packed_uint64(field::kLocationIds, ids.begin(), ids.end());
     const std::array values = {sample.count, sample.weight};
     message.add_packed_uint64(field::kValues, values.begin(), values.end());
@@ -104,31 +108,50 @@ class PprofWriter {
     label.add_uint64(field::kText, text_id(text));
   }
 
-  // An id is an index plus 1.
+  void write_line(pbf_writer& location, const std::string& function, const std::string& file, uint32_t number) {
+    pbf_writer line(location, field::kLine);
+    line.add_uint64(field::kId, function_ids_.try_emplace({text_id(function), text_id(file)}, function_ids_.size() + 1).first->second);
+    line.add_uint64(field::kNumber, number);
+  }
+
+  // Returns whether it has source lines.
+  bool write_location(const Profile& profile, uint32_t index, uint64_t id) {
+    pbf_writer message(out_, field::kLocation);
+    message.add_uint64(field::kId, id);
+    if (index == kCutShortLocation) {
+      write_line(message, kCutShortName, "", 0);
+      return false;
+    }
+    const Location& location = profile.locations[index];
+    message.add_uint64(field::kMappingId, profile.functions.at(location.function).source + 1);
+    message.add_uint64(field::kAddress, location.address);
+    for (const Frame& frame : frames_at(location)) {
+      write_line(message, frame_name(profile, frame), frame.line ? profile.files.at(frame.line->file) : "", frame.line ? frame.line->number : 0);
+    }
+    return !location.lines.empty();
+  }
+
+  // A mapping's id is its source's index plus 1.
   void write_code(const Profile& profile) {
+    std::vector<bool> has_lines(profile.sources.size());
+    for (const auto& [index, id] : location_ids_) {
+      if (write_location(profile, index, id)) has_lines[profile.functions[profile.locations[index].function].source] = true;
+    }
     for (const size_t i : heaviest_file_first(profile)) {
       const CodeSource& source = profile.sources[i];
       pbf_writer mapping(out_, field::kMapping);
       mapping.add_uint64(field::kId, i + 1);
       mapping.add_uint64(field::kMemoryLimit, UINT64_MAX);
-      mapping.add_uint64(field::kFileName,
-                         text_id(source.path.empty() ? source.name : source.path));
+      mapping.add_uint64(field::kFileName, text_id(source.path.empty() ? source.name : source.path));
       mapping.add_uint64(field::kBuildId, text_id(source.build_id));
       mapping.add_bool(field::kHasFunctions, true);
+      for (const auto flag : {field::kHasFileNames, field::kHasLineNumbers, field::kHasInlineFrames}) mapping.add_bool(flag, has_lines[i]);
     }
-    for (const auto& [frame, id] : location_ids_) {
-      pbf_writer location(out_, field::kLocation);
-      location.add_uint64(field::kId, id);
-      location.add_uint64(field::kMappingId, profile.functions.at(frame.first).source + 1);
-      location.add_uint64(field::kAddress, frame.second);
-      pbf_writer(location, field::kLine).add_uint64(field::kId, frame.first + 1);
-    }
-    for (size_t i = 0; i < profile.functions.size(); ++i) {
-      const Function& function = profile.functions[i];
-      const std::string unnamed = "[unknown] in " + profile.sources.at(function.source).name;
+    for (const auto& [texts, id] : function_ids_) {
       pbf_writer message(out_, field::kFunction);
-      message.add_uint64(field::kId, i + 1);
-      message.add_uint64(field::kName, text_id(function.name.empty() ? unnamed : function.name));
+      message.add_uint64(field::kId, id);
+      message.add_uint64(field::kName, texts.first);
+      message.add_uint64(field::kSourceFile, texts.second);
     }
   }
 
@@ -136,7 +159,8 @@ class PprofWriter {
   pbf_writer out_{bytes_};
   std::map<std::string, uint64_t> text_ids_;
   std::vector<const std::string*> texts_;
-  std::map<std::pair<size_t, uint64_t>, uint64_t> location_ids_;  // by function and address
+  std::map<uint32_t, uint64_t> location_ids_;
+  std::map<std::pair<uint64_t, uint64_t>, uint64_t> function_ids_;  // by name and source file
 };
 
 std::string gzipped(const std::string& bytes) {

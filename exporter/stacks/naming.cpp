@@ -101,6 +101,7 @@ class Namer {
     if (!file.file || file.was_overwritten()) return;
     try {
       const ElfFile elf(file.file);
+      source.was_read = true;
       source.build_id = elf.build_id();
       source.is_static = !elf.has_loader() && source.name.find(".so") == std::string::npos;
       for (const uint32_t each : locations) {

@@ -14,6 +14,7 @@
 
 #include "base/error.h"
 #include "base/output.h"
+#include "subject/descendants.h"
 
 namespace pmuscope {
 namespace {
@@ -52,6 +53,7 @@ Observation::Observation(const Subject& subject, const Interrupts& interrupts, b
   } else if (subject.command.empty()) {
     target_ = cgroup_target(subject.cgroup_directory);
   } else {
+    if (subject.kills_children) adopt_orphans();
     fork_command(keep_stdout);
     process_ = open_process(child_);
     target_ = command_target(child_);
@@ -122,6 +124,7 @@ bool Observation::wait(Duration longest, const std::vector<int>& also) {
   ::ppoll(waits.data(), waits.size(), &limit, nullptr);
 
   ended_ = Clock::now();
+  if (subject_.kills_children) reap_orphans(child_);
   if (const std::optional<Interrupts::Signal> signal = interrupts_.take()) {
     if (child_ != 0 && !signal->from_terminal) ::kill(child_, signal->number);
     ending_ = Ending::kInterrupt;
@@ -149,7 +152,10 @@ int Observation::own_status() const {
 
 int Observation::finish() {
   if (child_ == 0) return 0;
-  if (!command_ends_within(interrupted() ? kGraceMilliseconds : 0)) {
+  const bool has_ended = command_ends_within(interrupted() ? kGraceMilliseconds : 0);
+  if (subject_.kills_children) {
+    end_descendants(std::chrono::milliseconds(kGraceMilliseconds));
+  } else if (!has_ended) {
     ::kill(child_, SIGTERM);
     if (!command_ends_within(kGraceMilliseconds)) {
       tell_user(fmt::format("waiting for {} to end; Ctrl-C kills it", subject_.command[0]));
@@ -158,8 +164,9 @@ int Observation::finish() {
   }
   const int status = status_of_child(child_);
   ::waitpid(std::exchange(child_, 0), nullptr, WNOHANG);
-  const bool ended_by_us = ending_ == Ending::kDuration && status == kSignalBase + SIGTERM;
-  return ended_by_us ? 0 : status;
+  if (subject_.kills_children) reap_orphans(0);
+  const bool by_our_signal = status == kSignalBase + SIGTERM || (subject_.kills_children && status == kSignalBase + SIGKILL);
+  return ending_ == Ending::kDuration && by_our_signal ? 0 : status;
 }
 
 }  // namespace pmuscope

@@ -59,6 +59,9 @@ void Subject::settle(std::string& cgroupfs) {
   if ((pid != 0 ? 1 : 0) + (cgroup.empty() ? 0 : 1) + (command.empty() ? 0 : 1) != 1) {
     throw UsageError("give exactly one of --pid=N, --cgroup=PATH and -- COMMAND");
   }
+  if (kills_children && command.empty()) {
+    throw UsageError("--kill-children is for -- COMMAND; a running process or cgroup is only watched");
+  }
   if (!cgroup.empty()) find_cgroup(*this, cgroupfs);
 }
 
