@@ -34,7 +34,7 @@ struct StackCopy {
   }
 };
 
-// The overflows that one thread had under one call stack, within a few milliseconds. It points
+// The overflows that one thread had under one call stack, within a millisecond. It points
 // into the sampler's memory.
 struct Sample {
   uint32_t pid = 0;

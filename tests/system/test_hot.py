@@ -23,9 +23,9 @@ from support.product.commands import (
 )
 from support.product.documented import code_under
 from support.product.exporter import PMUSCOPE, exporter
+from support.product.profiles import FAULTS, in_container, samples
 
 # Page faults are all sampled, so the split is exact even in a short run.
-FAULTS = ["-e", "page-faults"]
 FAULT_ARGUMENTS = ["faults", "20000"]
 
 PRIVATE_COPY = "cat <&3 >/tmp/private; chmod +x /tmp/private"
@@ -40,19 +40,10 @@ while (process.cpuUsage().user < 800000) spinInJavaScript(1000000);
 """
 
 
-def samples(result, containing):
-    return sum(row["samples"] for row in result["functions"] if containing in row["name"])
-
-
 def assert_faults_named(result, runs=1):
-    assert samples(result, "split::touch_most(char*)") == pytest.approx(15000 * runs, rel=0.01)
-    assert samples(result, "split::touch_rest(char*)") == pytest.approx(5000 * runs, rel=0.01)
-
-
-def in_container(script):
-    """Runs a script with pids, mounts and a /tmp of its own, and the workload open as 3."""
-    script = f"exec 3<{HOT_WORKLOAD}; mount -t tmpfs tmpfs /tmp; {script}"
-    return ["unshare", "--mount", "--pid", "--fork", "--mount-proc", "sh", "-ec", script]
+    functions = result["functions"]
+    assert samples(functions, "split::touch_most(char*)") == pytest.approx(15000 * runs, rel=0.01)
+    assert samples(functions, "split::touch_rest(char*)") == pytest.approx(5000 * runs, rel=0.01)
 
 
 def test_a_three_to_one_split_is_found_and_pprof_reads_its_stacks(tmp_path):
@@ -256,6 +247,9 @@ def test_what_cannot_be_named_from_a_container_is_said(launcher, remedy):
         (["-e", "cycles,instructions"], "one event"),
         (["--frequency=99", "--period=5"], "not both"),
         (["--duration=0"], "above 0"),
+        (["--own=("], "not a POSIX extended regular expression"),
+        (["--folded=-", "--flamegraph=-"], "--folded and --flamegraph would go to the same file"),
+        (["-e", "tlb-shootdowns", "-F", "99"], "give --period"),
     ],
 )
 def test_a_mistake_is_named_before_the_command_runs(flags, cause):

@@ -14,3 +14,10 @@ add_executable(tlb_workload tlb_workload.cpp)
 # Its counts must not depend on the build type, and profiles of it need function names.
 target_compile_options(tlb_workload PRIVATE -O2 -g1 -fno-omit-frame-pointer -fno-sanitize=all)
 target_include_directories(tlb_workload PRIVATE ${PROJECT_SOURCE_DIR}/exporter)
+
+add_executable(basket_workload basket_workload.cpp)
+# Flags that keep each call, to labs() too, where the source has it.
+target_compile_options(basket_workload PRIVATE -O2 -g -fomit-frame-pointer -fno-builtin-labs
+  $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-sra -fno-ipa-cp> -fno-sanitize=all)
+target_link_options(basket_workload PRIVATE -fno-sanitize=all)
+target_link_libraries(basket_workload PRIVATE Threads::Threads)

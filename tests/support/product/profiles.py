@@ -1,0 +1,86 @@
+"""Running `hot`, and reading the stacks and listings that it writes."""
+
+import json
+import re
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from support.host.processes import BUILD, ROOT, output_of
+from support.product.commands import HOT_WORKLOAD
+
+BASKET = BUILD / "basket_workload"
+BASKET_SOURCE = ROOT / "tests/workloads/basket_workload.cpp"
+CHAIN = "main;handle_request;render_basket"
+FAULTS = ("-e", "page-faults")
+
+
+class Stacks:
+    """The lines of `--folded`."""
+
+    def __init__(self, text: str) -> None:
+        self.counts: Counter[str] = Counter()
+        for line in text.strip().splitlines():
+            stack, _, count = line.rpartition(" ")
+            self.counts[stack] += int(count)
+
+    def count(self, pattern: str) -> int:
+        return sum(n for stack, n in self.counts.items() if re.search(pattern, stack))
+
+    def share(self, pattern: str, among: str = "") -> float:
+        """Of those that match `among`."""
+        return self.count(f"^(?=.*(?:{among})).*(?:{pattern})") / self.count(among)
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{n} {stack}" for stack, n in self.counts.most_common(8))
+
+
+def profile(*arguments: str | Path) -> tuple[Any, Stacks]:
+    """The JSON and the stacks of a run that must succeed."""
+    with tempfile.TemporaryDirectory() as directory:
+        folded, saved = Path(directory, "folded"), Path(directory, "report")
+        report_flags = (f"--folded={folded}", f"--output={saved}")
+        output_of(BUILD / "pmuscope", "hot", "--json", *report_flags, *arguments, timeout=120)
+        return json.loads(saved.read_text()), Stacks(folded.read_text())
+
+
+def samples(rows: list[dict[str, Any]], containing: str) -> int:
+    return sum(row["samples"] for row in rows if containing in row["name"])
+
+
+def notes_with(result: Any, text: str) -> list[str]:
+    return [note for note in result["notes"] if text in note]
+
+
+def marked_line(mark: str) -> str:
+    """FILE:NUMBER of the workload's line that ends with this comment."""
+    lines = BASKET_SOURCE.read_text().splitlines()
+    (number,) = (n for n, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))
+    return f"{BASKET_SOURCE.name}:{number}"
+
+
+def in_container(script: str, program: Path = HOT_WORKLOAD) -> list[str]:
+    """Runs a script with pids, mounts and a /tmp of its own, and the program open as 3."""
+    script = f"exec 3<{program}; mount -t tmpfs tmpfs /tmp; {script}"
+    return ["unshare", "--mount", "--pid", "--fork", "--mount-proc", "sh", "-ec", script]
+
+
+def assert_listed_as_objdump_does(region: Any, file: Path, objdump: str = "objdump") -> None:
+    """The same addresses, and the same mnemonics but for a size suffix."""
+    ours = {int(row["address"], 16): row["text"] for row in region["instructions"]}
+    limits = (f"--start-address={min(ours)}", f"--stop-address={max(ours) + 16}")
+    listing = output_of(objdump, "-d", "--no-show-raw-insn", *limits, file)
+    rows = re.findall(r"^ *([0-9a-f]+):\s+(\S.*)$", listing, re.MULTILINE)
+    theirs = {int(address, 16): text for address, text in rows if int(address, 16) <= max(ours)}
+    assert list(ours) == list(theirs)
+    for address, text in ours.items():
+        one, other = sorted((_mnemonic(text), _mnemonic(theirs[address])), key=len)
+        assert other.startswith(one), f"{address:#x}: {text} is {theirs[address]}"
+
+
+def _mnemonic(text: str) -> str:
+    if "nop" in text or text.split() == ["xchg", "%ax,%ax"]:
+        return "nop"
+    prefixes = {"cs", "ds", "data16", "notrack", "bnd", "rep", "repz", "lock", "addr32"}
+    return next(word for word in text.split() if word not in prefixes)

@@ -1,0 +1,69 @@
+"""The page of `hot --flamegraph`, in Chromium on a laptop's screen."""
+
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+from support.host.processes import output_of
+from support.product.commands import report, share
+from support.product.profiles import BASKET, FAULTS
+
+HOSTILE = "</script><script>alert(1)</script><!--<script>"
+
+
+@pytest.fixture
+def browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    flags = "headless window-size=1366,768 disable-gpu disable-quic no-first-run disable-sync"
+    flags += " disable-background-networking disable-component-update"
+    for flag in flags.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
+        options.add_argument(f"--{flag}")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver
+
+
+def test_it_draws_zooms_searches_and_shows_a_name_as_text(browser, tmp_path):
+    program, page = tmp_path / "shop", tmp_path / "flame.html"
+    output_of("objcopy", "--redefine-sym", f"render_footer={HOSTILE}", BASKET, program)
+    result = report("hot", *FAULTS, f"--flamegraph={page}", "--", program, "bursts", "200")
+    basket = share(result["callers"], "render_basket")
+    browser.get(page.as_uri())
+
+    def box(name):
+        boxes = browser.find_elements(By.XPATH, f'//*[@id="graph"]/div[.="{name}"]')
+        return max(boxes, key=lambda each: each.rect["width"], default=None)
+
+    def width(name):
+        return box(name).rect["width"] / box("all").rect["width"]
+
+    assert "samples of page-faults" in browser.title
+    assert width("render_basket") == pytest.approx(basket, abs=0.005)
+    assert box("render_basket").rect["y"] > box("handle_request").rect["y"] > box("main").rect["y"]
+    assert box(HOSTILE).is_displayed()
+    assert len(browser.find_elements(By.TAG_NAME, "script")) == 2
+    own = browser.find_element(By.CSS_SELECTOR, "#legend .own").value_of_css_property("background")
+    assert box("render_basket").value_of_css_property("background") == own
+    assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+
+    box(HOSTILE).click()
+    assert width(HOSTILE) == pytest.approx(1, abs=0.005)
+    assert box("render_basket") is None
+    assert HOSTILE in browser.find_element(By.TAG_NAME, "footer").text
+    browser.find_element(By.TAG_NAME, "body").send_keys(Keys.ESCAPE)
+    assert width("render_basket") == pytest.approx(basket, abs=0.005)
+
+    browser.find_element(By.ID, "search").send_keys("RENDER_bask")
+    assert browser.find_element(By.ID, "matched").text == f"{100 * basket:.2f}% found"
+    assert {each.text for each in browser.find_elements(By.CSS_SELECTOR, "#graph .match")} == {
+        "render_basket"
+    }
+    assert browser.execute_script("return performance.getEntriesByType('resource')") == []
+    assert browser.get_log("browser") == []

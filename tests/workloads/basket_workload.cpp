@@ -1,0 +1,201 @@
+// Work under known chains of calls. It is built as distributions build, without frame pointers.
+//
+//   basket_workload faults PAGES       in memset, under main, handle_request and render_basket
+//   basket_workload misses ROUNDS      of the TLB, in the same place
+//   basket_workload time MILLISECONDS  of CPU time, in the same place
+//   basket_workload signal|deep|clock|syscall|plt|periodic|threads|orphan MILLISECONDS
+//   basket_workload bursts|shootdowns COUNT
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <string_view>
+
+// A call before this is no tail call, so its caller keeps a frame.
+#define KEEP_FRAME() asm volatile("" ::: "memory")
+#define FRAME extern "C" [[gnu::noinline]]
+
+constexpr size_t kPage = 4096;
+constexpr long kSecond = 1'000'000'000;
+
+struct Basket {
+  char* items;
+  size_t count;
+  size_t stride;
+  size_t item_bytes;
+};
+
+long amount = 0;
+
+long nanoseconds(clockid_t clock) {
+  timespec time{};
+  ::clock_gettime(clock, &time);
+  return time.tv_sec * kSecond + time.tv_nsec;
+}
+
+bool has_time_left() { return nanoseconds(CLOCK_THREAD_CPUTIME_ID) < amount * 1'000'000; }
+
+char* fresh_pages(size_t count) {
+  void* memory = ::mmap(nullptr, count * kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ::madvise(memory, count * kPage, MADV_NOHUGEPAGE);
+  return static_cast<char*>(memory);
+}
+
+[[gnu::always_inline]] inline void clear_footer(char* page, size_t bytes) {
+  std::memset(page, 2, bytes);  // inlined
+}
+
+FRAME void render_footer(char* page, size_t bytes) {
+  clear_footer(page, bytes);
+  KEEP_FRAME();
+}
+
+FRAME void render_basket(const Basket& basket) {
+  for (size_t i = 0; i < basket.count; ++i) {
+    std::memset(basket.items + i * basket.stride, 1, basket.item_bytes);  // planted
+  }
+}
+
+FRAME void handle_request(const Basket& basket) {
+  render_basket(basket);
+  KEEP_FRAME();
+}
+
+Basket warm_basket() { return {fresh_pages(16), 2000, 0, 16 * kPage}; }
+
+FRAME void on_signal(int /*number*/) {
+  for (const Basket basket = warm_basket(); has_time_left();) handle_request(basket);
+}
+
+FRAME void take_signal() {
+  std::signal(SIGUSR1, on_signal);
+  std::raise(SIGUSR1);
+  KEEP_FRAME();
+}
+
+FRAME void descend(int levels) {
+  volatile char ballast[1024];
+  ballast[0] = 0;
+  levels > 0 ? descend(levels - 1) : on_signal(ballast[0]);
+  KEEP_FRAME();
+}
+
+FRAME void read_clock() {
+  for (int i = 0; i < 20'000; ++i) nanoseconds(CLOCK_MONOTONIC);
+}
+
+FRAME void read_zeros() {
+  static const int zeros = ::open("/dev/zero", O_RDONLY);
+  static char* const buffer = fresh_pages(1024);
+  if (::read(zeros, buffer, 1024 * kPage) < 0) std::abort();
+}
+
+FRAME void call_library() {
+  for (int i = 0; i < 1'000'000; ++i) amount = ::labs(amount);
+}
+
+// Each takes its part of a round that is as long as the usual time between samples.
+FRAME void first_quarter() {
+  for (int i = 0; i < 5000; ++i) KEEP_FRAME();
+}
+
+FRAME void other_quarters() {
+  for (int i = 0; i < 5001; ++i) KEEP_FRAME();
+}
+
+void repeat_in_step() {
+  constexpr long kRound = kSecond / 997;
+  for (long now = 0, end = nanoseconds(CLOCK_MONOTONIC) + amount * 1'000'000; now < end;) {
+    now = nanoseconds(CLOCK_MONOTONIC);
+    (now % kRound < kRound / 4 ? first_quarter : other_quarters)();
+  }
+}
+
+// Three quarters of the faults come in short bursts, and the rest evenly.
+void fault_in_bursts(size_t bytes) {
+  for (long round = 0; round < amount; ++round) {
+    char* pages = fresh_pages(200);
+    handle_request({pages, 150, kPage, bytes});
+    for (size_t i = 150; i < 200; ++i) {
+      render_footer(pages + i * kPage, bytes);
+      for (int j = 0; j < 10; ++j) first_quarter();
+    }
+    ::munmap(pages, 200 * kPage);
+  }
+}
+
+void stay_on(int cpu) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  CPU_SET(cpu, &set);
+  ::sched_setaffinity(0, sizeof(set), &set);
+}
+
+pthread_t start_thread_with(void* (*work)(void*), const char* name = nullptr) {
+  pthread_t thread{};
+  ::pthread_create(&thread, nullptr, work, const_cast<char*>(name));
+  return thread;
+}
+
+// Each unmapping must tell the other CPU, as a thread of the process runs there.
+FRAME void release_buffers() {
+  static volatile bool is_running = false;
+  start_thread_with([](void*) -> void* {
+    stay_on(1);
+    for (;;) is_running = true;
+  });
+  stay_on(0);
+  while (!is_running) ::usleep(1000);
+  for (long i = 0; i < amount; ++i) {
+    char* page = fresh_pages(1);
+    *static_cast<volatile char*>(page) = 1;
+    ::munmap(page, kPage);
+  }
+  KEEP_FRAME();
+}
+
+void* fault_as(void* name) {
+  const std::string_view text = static_cast<char*>(name);
+  ::pthread_setname_np(::pthread_self(), text.data());
+  const size_t pages = amount * (text == "busy" ? 3 : 1);
+  handle_request({fresh_pages(pages), pages, kPage, text.size()});
+  return nullptr;
+}
+
+int main(int argc, char** argv) {
+  if (argc != 3) return 2;
+  const std::string_view mode = argv[1];
+  amount = std::atol(argv[2]);
+  const auto count = static_cast<size_t>(amount);
+  const size_t few_bytes = mode.size();  // which the compiler cannot know
+  if (mode == "faults") handle_request({fresh_pages(count), count, kPage, few_bytes});
+  if (mode == "misses") {
+    const Basket basket{fresh_pages(8192), 8192, kPage, few_bytes};
+    for (size_t i = 0; i < count; ++i) handle_request(basket);
+  }
+  if (mode == "time") {
+    for (const Basket basket = warm_basket(); has_time_left();) handle_request(basket);
+  }
+  while (mode == "clock" && has_time_left()) read_clock();
+  while (mode == "syscall" && has_time_left()) read_zeros();
+  while (mode == "plt" && has_time_left()) call_library();
+  if (mode == "signal") take_signal();
+  if (mode == "deep") descend(100);
+  if (mode == "periodic") repeat_in_step();
+  if (mode == "bursts") fault_in_bursts(few_bytes);
+  if (mode == "shootdowns") release_buffers();
+  if (mode == "threads") {
+    for (const char* name : {"busy", "calm"}) ::pthread_join(start_thread_with(fault_as, name), nullptr);
+  }
+  if (mode == "orphan") {
+    start_thread_with([](void*) -> void* { return on_signal(0), nullptr; });
+    ::pthread_exit(nullptr);
+  }
+}
