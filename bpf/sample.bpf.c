@@ -94,7 +94,8 @@ static __always_inline __u64 mix(__u64 hash, __u64 value) {
 // every architecture.
 static __always_inline __u64 read_stack(void* ctx, struct pmu_stack* stack, bool with_kernel) {
   // The helper fills the rest of its buffer with zeros.
-  __u64 kernel_bytes = with_kernel ? bpf_get_stack(ctx, stack->frames, sizeof(stack->frames), 0) : 0;
+  __u64 kernel_bytes =
+      with_kernel ? bpf_get_stack(ctx, stack->frames, sizeof(stack->frames), 0) : 0;
   barrier_var(kernel_bytes);
   if (kernel_bytes > sizeof(stack->frames)) kernel_bytes = 0;
   __u64* user_frames = (void*)stack->frames + kernel_bytes;

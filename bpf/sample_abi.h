@@ -4,7 +4,7 @@
 #include "abi.h"
 
 #define PMU_MAX_FRAMES 127  // the kernel's default perf_event_max_stack
-#define PMU_SLOT_SHIFT 20  // samples are counted together for at most a millisecond
+#define PMU_SLOT_SHIFT 20   // samples are counted together for at most a millisecond
 
 #define PMU_REGISTER_WORDS 33  // the start of struct pt_regs, which holds the user's registers
 #define PMU_COPY_CHUNK_BYTES 256

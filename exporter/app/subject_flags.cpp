@@ -25,7 +25,8 @@ std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
         set_count(subject.pid, 1, kLargestPid)},
        {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
         set_text(subject.cgroup)},
-       {"--kill-children", "", "When the run ends, end all that COMMAND started too", &subject.kills_children},
+       {"--kill-children", "", "When the run ends, end all that COMMAND started too",
+        &subject.kills_children},
        {"COMMAND", "-- COMMAND", "A command to run, with all its children", &subject.command}});
   return with_host_flags(std::move(flags), host);
 }

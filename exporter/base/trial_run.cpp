@@ -49,7 +49,8 @@ long peak_resident_kib() {
   const itimerval stopped{};
   ::setitimer(ITIMER_PROF, &stopped, nullptr);
   const size_t size = result.size();
-  ::_exit(::write(output.get(), &size, sizeof(size)) < 0 || ::write(output.get(), result.data(), size) < 0);
+  ::_exit(::write(output.get(), &size, sizeof(size)) < 0 ||
+          ::write(output.get(), result.data(), size) < 0);
 }
 
 }  // namespace

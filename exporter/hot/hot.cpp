@@ -28,7 +28,8 @@ class HotOutputs {
     Output& added = outputs_.emplace_back(flag, stream, path).output;
     for (const Entry& other : outputs_) {
       if (&other.output == &added || !other.output.shares_file_with(added)) continue;
-      throw UsageError(fmt::format("{} and {} would go to the same file; give each its own", other.flag, flag));
+      throw UsageError(
+          fmt::format("{} and {} would go to the same file; give each its own", other.flag, flag));
     }
     takes_stdout_ = takes_stdout_ || added.is_standard_output();
     return added;
@@ -38,7 +39,8 @@ class HotOutputs {
 
  private:
   struct Entry {
-    Entry(const char* name, int stream, const std::string& path) : flag(name), output(stream, path) {}
+    Entry(const char* name, int stream, const std::string& path)
+        : flag(name), output(stream, path) {}
     const char* flag;
     Output output;
   };
@@ -62,10 +64,12 @@ int run_hot(HotOptions options, EngineOptions host) {
   Output* folded = outputs.add_file("--folded", options.folded);
   Output* flame_graph = outputs.add_file("--flamegraph", options.flame_graph);
   const bool file_takes_stdout = outputs.takes_stdout();
-  Output& output = outputs.add("--output", file_takes_stdout ? STDERR_FILENO : STDOUT_FILENO, options.output);
+  Output& output =
+      outputs.add("--output", file_takes_stdout ? STDERR_FILENO : STDOUT_FILENO, options.output);
 
   const Interrupts interrupts;
-  Observation observation(subject, interrupts, file_takes_stdout || (options.json && output.is_standard_output()));
+  Observation observation(subject, interrupts,
+                          file_takes_stdout || (options.json && output.is_standard_output()));
   mention_how_to_stop(subject);
   ProfileRun run(options, host, observation);
   const Profile& profile = run.profile();
@@ -85,7 +89,10 @@ int run_hot(HotOptions options, EngineOptions host) {
   write(pprof, [&] { return profile_to_pprof(profile); });
   write(folded, [&] { return profile_to_folded(profile, own); });
   write(flame_graph, [&] { return profile_to_flame_graph(profile, report, own); });
-  write(&output, [&] { return options.json ? profile_to_json(profile, report) : format_hot_tables(profile, report, options.rows); });
+  write(&output, [&] {
+    return options.json ? profile_to_json(profile, report)
+                        : format_hot_tables(profile, report, options.rows);
+  });
   const int status = observation.finish();
   if (failure) std::rethrow_exception(failure);
   return status;

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "hot/sampling_rate.h"
+#include "probe/probe.h"
 #include "probe/sampler.h"
 #include "stacks/listing.h"
 #include "stacks/recorder.h"
@@ -22,25 +23,31 @@ size_t descriptors_for(const CpuList& cpus) {
 }
 
 CpuList included_cpus(const EngineOptions& host) {
-  CpuList cpus = without(online_cpus(host.paths), host.excluded_cpus.value_or(isolated_cpus(host.paths)));
+  CpuList cpus =
+      without(online_cpus(host.paths), host.excluded_cpus.value_or(isolated_cpus(host.paths)));
   if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
   return cpus;
 }
 
 // A tracepoint cannot leave a CPU out.
 CpuList cpus_to_sample(const SampledEvent& event, const EngineOptions& host) {
-  if (event.is_hooked) return online_cpus(host.paths);
+  if (event.hooked) return online_cpus(host.paths);
   mention_excluded_cpus(host.excluded_cpus.value_or(isolated_cpus(host.paths)));
   return included_cpus(host);
 }
 
 uint32_t hook_period(const HotOptions& options, const SampledEvent& event) {
-  if (!event.is_hooked) return 0;
-  if (options.hertz != 0) throw UsageError(event.name + " has no frequency; give --period, or take them all");
+  if (!event.hooked) return 0;
+  if (const auto& needs = event.hooked->needs; needs && !Probe::has_x86_tracepoint(needs->name)) {
+    throw Error("cannot sample " + event.name + ": " + needs->advice);
+  }
+  if (options.hertz != 0)
+    throw UsageError(event.name + " has no frequency; give --period, or take them all");
   return static_cast<uint32_t>(std::clamp<size_t>(options.period, 1, UINT32_MAX));
 }
 
-void add_events(Sampler& sampler, const SampledEvent& event, Sampling sampling, const HostPaths& paths, const CpuList& cpus) {
+void add_events(Sampler& sampler, const SampledEvent& event, Sampling sampling,
+                const HostPaths& paths, const CpuList& cpus) {
   sampling.adjust = [&](perf_event_attr& attr) {
     attr.disabled = 1;
     attr.use_clockid = 1;
@@ -49,12 +56,14 @@ void add_events(Sampler& sampler, const SampledEvent& event, Sampling sampling, 
     attr.exclude_idle = is_clock(event);
   };
   for (const int cpu : cpus) {
-    for (Fd& fd : open_sampled_event(event, sampling, paths, cpu)) sampler.add_event(std::move(fd), cpu);
+    for (Fd& fd : open_sampled_event(event, sampling, paths, cpu))
+      sampler.add_event(std::move(fd), cpu);
   }
 }
 
 // `usual_hertz` is what the frequency wanders around, or 0 if it stays as it is.
-void sample_until_the_end(Sampler& sampler, Observation& observation, const SampledEvent& event, uint64_t usual_hertz) {
+void sample_until_the_end(Sampler& sampler, Observation& observation, const SampledEvent& event,
+                          uint64_t usual_hertz) {
   std::minstd_rand random(monotonic_ns());
   Time next_change = Clock::now() + Sampler::kPollInterval;
   const std::vector<int> descriptors = sampler.descriptors();
@@ -74,21 +83,26 @@ void sample_until_the_end(Sampler& sampler, Observation& observation, const Samp
 
 }  // namespace
 
-ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host, Observation& observation)
+ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host,
+                       Observation& observation)
     : event_(resolve_sampled_event(options.event, host.paths, included_cpus(host))),
       cpus_(cpus_to_sample(event_, host)),
       files_(descriptors_for(cpus_)) {
   Target target = observation.target();
   target.pid_namespace = pid_target(::getpid()).pid_namespace;  // pids are reported in it
   Recorder recorder(files_, options.annotate);
-  std::optional<Sampler> sampler(std::in_place,
-      SamplerOptions{.target = target,
-       .hierarchy = options.subject.cgroup.empty() ? PMU_V2 : find_hierarchy(host.cgroupfs).kind,
-       .cpus = cpus_,
-       .shootdown_period = hook_period(options, event_)}, recorder);
-  const bool is_chosen = options.hertz != 0 || options.period != 0 || event_.is_hooked;
-  const Sampling sampling = is_chosen ? Sampling{.frequency_hz = options.hertz, .period = options.period}
-                                      : default_sampling(event_, most_sample_hertz());
+  std::optional<Sampler> sampler(
+      std::in_place,
+      SamplerOptions{
+          .target = target,
+          .hierarchy = options.subject.cgroup.empty() ? PMU_V2 : find_hierarchy(host.cgroupfs).kind,
+          .cpus = cpus_,
+          .shootdown_period = hook_period(options, event_)},
+      recorder);
+  const bool is_chosen = options.hertz != 0 || options.period != 0 || event_.hooked;
+  const Sampling sampling = is_chosen
+                                ? Sampling{.frequency_hz = options.hertz, .period = options.period}
+                                : default_sampling(event_, most_sample_hertz());
   add_events(*sampler, event_, sampling, host.paths, cpus_);
 
   const Duration since_epoch = std::chrono::system_clock::now().time_since_epoch();

@@ -16,7 +16,8 @@ Sampling default_sampling(const SampledEvent& event, std::optional<size_t> most_
 }
 
 double wandering_hertz(uint64_t usual, std::optional<size_t> most_hertz, std::minstd_rand& random) {
-  const double top = std::min(1.1 * static_cast<double>(usual), static_cast<double>(most_hertz.value_or(SIZE_MAX)));
+  const double top = std::min(1.1 * static_cast<double>(usual),
+                              static_cast<double>(most_hertz.value_or(SIZE_MAX)));
   return std::uniform_real_distribution(top * 0.9 / 1.1, top)(random);
 }
 

@@ -18,7 +18,8 @@ constexpr size_t kReturnAddress = 16;
 constexpr size_t kRegisters = 16;
 constexpr size_t kPcWord = 16;
 constexpr size_t word_of(size_t number) {
-  return std::array<size_t, kRegisters>{10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0}[number];
+  return std::array<size_t, kRegisters>{
+      10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0}[number];
 }
 #elif defined(__aarch64__)
 constexpr uint16_t kElfMachine = EM_AARCH64;

@@ -22,7 +22,7 @@ struct CodeSource {
   std::string name;  // "kernel", "JIT code", "libc.so.6"
   std::string path;  // of a file
   std::string build_id;
-  bool was_read = false;  // its file could be
+  bool was_read = false;   // its file could be
   bool is_static = false;  // a program with its C library inside
   Problem problem;         // why some of its addresses have no name
 };
@@ -34,7 +34,7 @@ struct Function {
 
 struct SourceLine {
   uint32_t function = 0;
-  uint32_t file = 0;  // into Profile::files
+  uint32_t file = 0;    // into Profile::files
   uint32_t number = 0;  // 0 if unknown
 };
 

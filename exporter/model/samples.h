@@ -100,10 +100,10 @@ class SampleSink {
 };
 
 struct SampleLosses {
-  uint64_t samples = 0;         // a table was full, or the kernel gave no address
-  uint64_t stacks = 0;          // samples that kept only their innermost frame
-  uint64_t memory_changes = 0;  // forks, execs and mappings that were missed
-  uint64_t throttles = 0;       // times that the kernel paused sampling on a CPU
+  uint64_t samples = 0;          // a table was full, or the kernel gave no address
+  uint64_t stacks = 0;           // samples that kept only their innermost frame
+  uint64_t memory_changes = 0;   // forks, execs and mappings that were missed
+  uint64_t throttles = 0;        // times that the kernel paused sampling on a CPU
   double throttled_seconds = 0;  // summed over the CPUs
 };
 

@@ -25,7 +25,9 @@ bool can_interrupt(const Encoding& encoding, const HostPaths& paths, const CpuLi
   return false;
 }
 
-bool is_sampled_by_hook(const Source* source) { return has_hook(source) && source->hook->can_sample; }
+bool is_sampled_by_hook(const Source* source) {
+  return has_hook(source) && source->hook->can_sample;
+}
 
 // Only a counter can overflow.
 void use_perf_counter(ResolvedEvent& event) {
@@ -72,7 +74,9 @@ SampledEvent resolve_sampled_event(const std::string& name, const HostPaths& pat
   ResolvedEvent event = resolve_for_sampling(name.empty() ? "cycles" : name, paths, cpus);
   if (event.absent() && name.empty()) event = resolve_for_sampling("cpu-clock", paths, cpus);
   if (event.absent()) throw Error(fmt::format("cannot sample {}: {}", event.name, event.advice));
-  SampledEvent sampled{.name = event.name, .stem = event.stem, .is_hooked = is_sampled_by_hook(event.source)};
+  SampledEvent sampled{.name = event.name,
+                       .stem = event.stem,
+                       .hooked = is_sampled_by_hook(event.source) ? event.source : nullptr};
   for (const Form& form : event.forms) {
     for (const Form::Part& part : form.parts) sampled.encodings.push_back(part.encoding);
   }

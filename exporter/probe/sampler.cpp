@@ -221,7 +221,8 @@ void Sampler::poll() {
 
   __u32& active = state.skeleton->bss->active_half;
   state.empty_half(1 - active);
-  state.sink.forget_before(std::min(copies_from_ns, state.turn_began_ns) - kLeastTurnOfHalf.count());
+  state.sink.forget_before(std::min(copies_from_ns, state.turn_began_ns) -
+                           kLeastTurnOfHalf.count());
   active = 1 - active;
   state.turn_began_ns = monotonic_ns();
 }

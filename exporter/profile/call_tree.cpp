@@ -63,7 +63,8 @@ CallTree::CallTree(const Profile& profile, const OwnCode& own) {
 }
 
 void CallTree::walk(const std::function<bool(const Node&)>& take) const {
-  const std::function<void(size_t, size_t, size_t)> visit = [&](size_t first, size_t end, size_t depth) {
+  const std::function<void(size_t, size_t, size_t)> visit = [&](size_t first, size_t end,
+                                                                size_t depth) {
     while (first < end) {
       if (stacks_[first].labels.size() == depth) {
         ++first;
@@ -98,7 +99,8 @@ std::string profile_to_folded(const Profile& profile, const OwnCode& own) {
     path.resize(node.depth);
     path.push_back(names[node.label]);
     if (node.own_count > 0) {
-      text += fmt::format("{} {}\n", fmt::join(path, ";"), profile.weight_is_time ? node.own_count : node.own_weight);
+      text += fmt::format("{} {}\n", fmt::join(path, ";"),
+                          profile.weight_is_time ? node.own_count : node.own_weight);
     }
     return true;
   });

@@ -22,7 +22,8 @@ constexpr std::string_view kFlameGraphPage =
 
 }  // namespace
 
-std::string profile_to_flame_graph(const Profile& profile, const HotReport& report, const OwnCode& own) {
+std::string profile_to_flame_graph(const Profile& profile, const HotReport& report,
+                                   const OwnCode& own) {
   using nlohmann::json;
   const CallTree tree(profile, own);
   double total = 0;
@@ -36,10 +37,14 @@ std::string profile_to_flame_graph(const Profile& profile, const HotReport& repo
     const auto [entry, is_new] = shown.try_emplace(node.label, labels.size());
     const auto& [name, source, kind] = tree.labels()[node.label];
     if (is_new) labels.push_back({name, source, kKindNames.at(static_cast<size_t>(kind))});
-    for (const uint64_t number : {entry->second, node.depth, node.weight, node.count}) nodes.push_back(number);
+    for (const uint64_t number : {entry->second, node.depth, node.weight, node.count})
+      nodes.push_back(number);
     return true;
   });
-  json data = {{"title", headline(profile, report)}, {"weight", total}, {"samples", report.samples}, {"notes", json::array()}};
+  json data = {{"title", headline(profile, report)},
+               {"weight", total},
+               {"samples", report.samples},
+               {"notes", json::array()}};
   for (const std::string& note : report.notes) data["notes"].push_back(printable(note));
   data["labels"] = std::move(labels);
   data["nodes"] = std::move(nodes);

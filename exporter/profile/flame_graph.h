@@ -9,6 +9,7 @@
 namespace pmuscope {
 
 // A web page that needs nothing else.
-std::string profile_to_flame_graph(const Profile& profile, const HotReport& report, const OwnCode& own);
+std::string profile_to_flame_graph(const Profile& profile, const HotReport& report,
+                                   const OwnCode& own);
 
 }  // namespace pmuscope

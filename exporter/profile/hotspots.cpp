@@ -35,10 +35,12 @@ class Tally {
  public:
   // A row gets the `within` that has the largest part of it.
   void add(const HotSpot& spot, const Hits& hits) {
-    Row& row = rows_.try_emplace({spot.name, spot.source, spot.path, spot.pid, spot.tid}, Row{spot}).first->second;
+    Row& row = rows_.try_emplace({spot.name, spot.source, spot.path, spot.pid, spot.tid}, Row{spot})
+                   .first->second;
     row.spot.samples += hits.samples;
     row.spot.share = std::min(row.spot.share + hits.share, 1.0);  // sums round
-    if (!spot.within.empty() && (row.parts[spot.within] += hits.share) > row.parts[row.spot.within]) {
+    if (!spot.within.empty() &&
+        (row.parts[spot.within] += hits.share) > row.parts[row.spot.within]) {
       row.spot.within = spot.within;
     }
   }
@@ -74,7 +76,8 @@ class Scale {
   double total_ = 0;
 };
 
-void add_regions(const HotSpot& function, const HitsByAddress& addresses, std::vector<HotSpot>& regions) {
+void add_regions(const HotSpot& function, const HitsByAddress& addresses,
+                 std::vector<HotSpot>& regions) {
   const size_t before = regions.size();
   for (const auto& [address, hits] : addresses) {
     if (regions.size() == before || address - regions.back().last_address > kRegionGapBytes) {
@@ -98,7 +101,10 @@ void sum_running_code(const Profile& profile, const Scale& scale, HotReport& rep
   for (const auto& [index, addresses] : by_function) {
     const Function& function = profile.functions.at(index);
     const CodeSource& source = profile.sources.at(function.source);
-    const HotSpot spot{.name = function.name.empty() ? "[unknown]" : function.name, .source = source.name, .path = source.path, .function = index};
+    const HotSpot spot{.name = function.name.empty() ? "[unknown]" : function.name,
+                       .source = source.name,
+                       .path = source.path,
+                       .function = index};
     add_regions(spot, addresses, report.regions);
     Hits sum;
     for (const auto& [address, hits] : addresses) sum += hits;
@@ -110,7 +116,8 @@ void sum_running_code(const Profile& profile, const Scale& scale, HotReport& rep
   report.sources = sources.rows();
 }
 
-void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale, HotReport& report) {
+void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale,
+                  HotReport& report) {
   Tally callers;
   Tally lines;
   for (const NamedSample& sample : profile.samples) {
@@ -123,7 +130,10 @@ void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale
       caller.source = source.name;
       caller.path = source.path;
       if (frame->line && frame->line->number != 0) {
-        lines.add({.name = fmt::format("{}:{}", profile.files.at(frame->line->file), frame->line->number), .within = caller.name}, scale(sample));
+        lines.add(
+            {.name = fmt::format("{}:{}", profile.files.at(frame->line->file), frame->line->number),
+             .within = caller.name},
+            scale(sample));
       }
     }
     callers.add(caller, scale(sample));

@@ -21,7 +21,8 @@ struct ProblemKind {
 
   // The largest stands for the rest.
   std::string describe(const std::string& cause) const {
-    const std::string& largest = std::ranges::max_element(subjects, {}, [](const auto& each) { return each.second; })->first;
+    const std::string& largest =
+        std::ranges::max_element(subjects, {}, [](const auto& each) { return each.second; })->first;
     if (largest.empty()) return cause;
     const std::string others = with_commas(static_cast<double>(subjects.size() - 1));
     return largest + (subjects.size() > 1 ? ", like " + others + " more, " : " ") + cause;
@@ -40,8 +41,10 @@ class ProblemKinds {
     std::multimap<double, std::string, std::greater<>> sentences;
     for (const auto& [cause, kind] : kinds_) {
       if (kind.share < kLeastNotedShare || !told.insert(cause).second) continue;
-      sentences.emplace(kind.share, lack ? fmt::format("{:.2f}% of the samples {}: {}.", 100 * kind.share, lack, kind.describe(cause))
-                                         : kind.describe(cause) + ", so some callers, lines or names may be missing.");
+      sentences.emplace(kind.share, lack ? fmt::format("{:.2f}% of the samples {}: {}.",
+                                                       100 * kind.share, lack, kind.describe(cause))
+                                         : kind.describe(cause) +
+                                               ", so some callers, lines or names may be missing.");
     }
     for (const auto& [share, sentence] : sentences) notes.push_back(sentence);
   }
@@ -57,10 +60,13 @@ std::vector<std::string> notes_on_losses(const SampleLosses& losses, uint64_t sa
   };
   note(losses.samples, " samples were lost; lower --frequency or sample for less time.");
   note(losses.stacks, " samples lost their call stack; lower --frequency or sample for less time.");
-  note(losses.memory_changes, " forks, execs and mappings were missed, so some code may be unnamed or misnamed.");
-  note(losses.throttles, fmt::format(" times the kernel throttled sampling, for {:.2f} CPU-seconds in all, so the shares may be "
-                                     "skewed; sample less often, or raise kernel.perf_event_max_sample_rate.",
-                                     losses.throttled_seconds));
+  note(losses.memory_changes,
+       " forks, execs and mappings were missed, so some code may be unnamed or misnamed.");
+  note(losses.throttles,
+       fmt::format(" times the kernel throttled sampling, for {:.2f} CPU-seconds in all, so the "
+                   "shares may be "
+                   "skewed; sample less often, or raise kernel.perf_event_max_sample_rate.",
+                   losses.throttled_seconds));
   if (samples == 0) {
     notes.emplace_back("No samples: the target did not run, or the event did not happen in it.");
   } else if (samples < kFewSamples) {
@@ -70,12 +76,17 @@ std::vector<std::string> notes_on_losses(const SampleLosses& losses, uint64_t sa
 }
 
 Problem why_cut_short(StackEnd end, const CodeSource& last) {
-  if (end == StackEnd::kTooDeep) return {"", "they go on past the 32 KiB of a stack that are copied, or past 512 frames"};
-  if (end == StackEnd::kNotCopied) return {"", "no stack was copied in their functions; sample for longer, or less often"};
+  if (end == StackEnd::kTooDeep)
+    return {"", "they go on past the 32 KiB of a stack that are copied, or past 512 frames"};
+  if (end == StackEnd::kNotCopied)
+    return {"", "no stack was copied in their functions; sample for longer, or less often"};
   if (last.kind == CodeSource::Kind::kJit) {
-    return {"", "they end in JIT code without frame pointers; Java keeps them with -XX:+PreserveFramePointer"};
+    return {"",
+            "they end in JIT code without frame pointers; Java keeps them with "
+            "-XX:+PreserveFramePointer"};
   }
-  return {last.path.empty() ? last.name : last.path, "has code from which neither unwind tables nor frame pointers lead on"};
+  return {last.path.empty() ? last.name : last.path,
+          "has code from which neither unwind tables nor frame pointers lead on"};
 }
 
 }  // namespace
@@ -97,11 +108,15 @@ std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own) {
       if (name.empty()) kinds.add(profile.sources.at(source).problem, share);
     };
     add_if_unnamed(unnamed, profile.locations.at(sample.frames.at(0)).function);
-    if (const std::optional<Frame> caller = own.innermost(sample)) add_if_unnamed(unnamed_callers, caller->function);
-    const CodeSource& last = profile.sources[profile.functions[profile.locations[sample.frames.back()].function].source];
+    if (const std::optional<Frame> caller = own.innermost(sample))
+      add_if_unnamed(unnamed_callers, caller->function);
+    const CodeSource& last =
+        profile.sources[profile.functions[profile.locations[sample.frames.back()].function].source];
     // Where a file could not be read, the note on its names has the cause.
-    const bool is_told = !last.was_read && last.kind != CodeSource::Kind::kJit && last.kind != CodeSource::Kind::kKernel;
-    if (sample.end != StackEnd::kWhole) cuts.add(is_told ? last.problem : why_cut_short(sample.end, last), share);
+    const bool is_told = !last.was_read && last.kind != CodeSource::Kind::kJit &&
+                         last.kind != CodeSource::Kind::kKernel;
+    if (sample.end != StackEnd::kWhole)
+      cuts.add(is_told ? last.problem : why_cut_short(sample.end, last), share);
   }
   ProblemKinds damage;
   for (const Problem& problem : profile.damage) damage.add(problem, 1);

@@ -42,16 +42,18 @@ bool is_library(const CodeSource& source) { return contains_any(source.name, {".
 bool is_system_library(const CodeSource& source) {
   return is_library(source) && !contains_any(source.path, {"-packages/", "/node_modules/"}) &&
          (starts_with_any(source.path, {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"}) ||
-          starts_with_any(source.name, {"ld-", "libc.so", "libm.so", "libstdc++.", "libc++", "libgcc_s.",
-                                        "libjvm.", "libcoreclr.", "libjemalloc.", "libtcmalloc", "libmimalloc."}));
+          starts_with_any(source.name, {"ld-", "libc.so", "libm.so", "libstdc++.", "libc++",
+                                        "libgcc_s.", "libjvm.", "libcoreclr.", "libjemalloc.",
+                                        "libtcmalloc", "libmimalloc."}));
 }
 
 // A static program's C library is taken to have the functions that ours has.
 bool is_in_c_library(const std::string& name) {
   static void* const library = ::dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD);
   return (library && ::dlsym(library, name.c_str()) != nullptr) ||
-         starts_with_any(name, {"sysmalloc", "systrim", "malloc_", "tcache_", "munmap_chunk", "mremap_chunk",
-                                "unlink_chunk", "new_heap", "arena_get", "start_thread", "new_do_write", "msort_with_tmp"});
+         starts_with_any(name, {"sysmalloc", "systrim", "malloc_", "tcache_", "munmap_chunk",
+                                "mremap_chunk", "unlink_chunk", "new_heap", "arena_get",
+                                "start_thread", "new_do_write", "msort_with_tmp"});
 }
 
 // What compilers and allocators link into a program.
@@ -59,13 +61,17 @@ bool is_runtime_function(std::string_view name) {
   const Texts allocator = {"malloc", "calloc", "realloc", "free"};
   return name.ends_with("@plt") || std::ranges::find(allocator, name) != allocator.end() ||
          starts_with_any(without_return_type(name),
-                         {"__", "_start", "_int_", "_IO_", "_dl_", "std::", "operator new", "operator delete",
-                          "core::", "alloc::", "hashbrown::", "<std::", "<core::", "<alloc::", "<T as ",
-                          "runtime.", "runtime/", "internal/", "syscall.", "je_", "_rjem_", "mi_", "_mi_", "tcmalloc::"});
+                         {"__",       "_start",    "_int_",        "_IO_",
+                          "_dl_",     "std::",     "operator new", "operator delete",
+                          "core::",   "alloc::",   "hashbrown::",  "<std::",
+                          "<core::",  "<alloc::",  "<T as ",       "runtime.",
+                          "runtime/", "internal/", "syscall.",     "je_",
+                          "_rjem_",   "mi_",       "_mi_",         "tcmalloc::"});
 }
 
 bool is_jit_runtime(std::string_view name) {
-  return starts_with_any(name, {"Builtin:", "BytecodeHandler:", "Stub:", "RegExp", "Interpreter", "StubRoutines", "I2C/C2I", "stub<"}) ||
+  return starts_with_any(name, {"Builtin:", "BytecodeHandler:", "Stub:", "RegExp", "Interpreter",
+                                "StubRoutines", "I2C/C2I", "stub<"}) ||
          starts_with_any(without_return_type(name), {"java.", "jdk.", "sun."}) ||
          contains_any(name, {" node:", "[System.", "<frozen "}) || name.ends_with("_stub") ||
          name.ends_with(" chunks") || name.ends_with("Blob") || name.ends_with("_Java");
@@ -73,7 +79,8 @@ bool is_jit_runtime(std::string_view name) {
 
 bool is_usually_own(const CodeSource& source, const std::string& name, const std::string& file) {
   if (source.kind == CodeSource::Kind::kJit) return !is_jit_runtime(name);
-  return source.kind == CodeSource::Kind::kFile && !is_system_library(source) && !is_runtime_function(name) &&
+  return source.kind == CodeSource::Kind::kFile && !is_system_library(source) &&
+         !is_runtime_function(name) &&
          !starts_with_any(file, {"/usr/include/", "/usr/lib/gcc/", "/usr/lib/llvm", "/rustc/"}) &&
          !(source.is_static && is_in_c_library(name));
 }
@@ -97,11 +104,13 @@ std::string frame_name(const Profile& profile, const Frame& frame) {
   return "[unknown] in " + source.name + (start == 0 ? "" : fmt::format(" at {:#x}", start));
 }
 
-OwnCode::OwnCode(const Profile& profile, OwnRules rules) : profile_(profile), rules_(std::move(rules)) {
+OwnCode::OwnCode(const Profile& profile, OwnRules rules)
+    : profile_(profile), rules_(std::move(rules)) {
   innermost_at_.reserve(profile.locations.size());
   for (const Location& location : profile.locations) {
     const std::vector<Frame> frames = frames_at(location);
-    const auto own = std::ranges::find_if(frames, [&](const Frame& frame) { return is_own(frame); });
+    const auto own =
+        std::ranges::find_if(frames, [&](const Frame& frame) { return is_own(frame); });
     innermost_at_.push_back(own == frames.end() ? std::nullopt : std::optional(*own));
   }
 }
@@ -111,7 +120,9 @@ bool OwnCode::is_own(const Frame& frame) const {
   const CodeSource& source = profile_.sources.at(function.source);
   const std::string file = frame.line ? profile_.files.at(frame.line->file) : "";
   const auto matches = [&](const Pattern& pattern) {
-    const auto has_it = [&](const std::string& text) { return !text.empty() && pattern.found_in(text); };
+    const auto has_it = [&](const std::string& text) {
+      return !text.empty() && pattern.found_in(text);
+    };
     return has_it(frame_name(profile_, frame)) || has_it(source.path) || has_it(file);
   };
   if (rules_.not_own && matches(*rules_.not_own)) return false;

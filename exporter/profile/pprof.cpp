@@ -35,7 +35,15 @@ enum Profile : uint32_t {
 enum ValueType : uint32_t { kType = 1, kUnit = 2 };
 enum Sample : uint32_t { kLocationIds = 1, kValues = 2, kLabel = 3 };
 enum Label : uint32_t { kKey = 1, kText = 2 };
-enum Mapping : uint32_t { kMemoryLimit = 3, kFileName = 5, kBuildId = 6, kHasFunctions = 7, kHasFileNames = 8, kHasLineNumbers = 9, kHasInlineFrames = 10 };
+enum Mapping : uint32_t {
+  kMemoryLimit = 3,
+  kFileName = 5,
+  kBuildId = 6,
+  kHasFunctions = 7,
+  kHasFileNames = 8,
+  kHasLineNumbers = 9,
+  kHasInlineFrames = 10
+};
 enum Location : uint32_t { kMappingId = 2, kAddress = 3, kLine = 4 };
 enum Line : uint32_t { kNumber = 2 };
 enum Function : uint32_t { kName = 2, kSourceFile = 4 };
@@ -108,9 +116,13 @@ class PprofWriter {
     label.add_uint64(field::kText, text_id(text));
   }
 
-  void write_line(pbf_writer& location, const std::string& function, const std::string& file, uint32_t number) {
+  void write_line(pbf_writer& location, const std::string& function, const std::string& file,
+                  uint32_t number) {
     pbf_writer line(location, field::kLine);
-    line.add_uint64(field::kId, function_ids_.try_emplace({text_id(function), text_id(file)}, function_ids_.size() + 1).first->second);
+    line.add_uint64(
+        field::kId,
+        function_ids_.try_emplace({text_id(function), text_id(file)}, function_ids_.size() + 1)
+            .first->second);
     line.add_uint64(field::kNumber, number);
   }
 
@@ -126,7 +138,9 @@ class PprofWriter {
     message.add_uint64(field::kMappingId, profile.functions.at(location.function).source + 1);
     message.add_uint64(field::kAddress, location.address);
     for (const Frame& frame : frames_at(location)) {
-      write_line(message, frame_name(profile, frame), frame.line ? profile.files.at(frame.line->file) : "", frame.line ? frame.line->number : 0);
+      write_line(message, frame_name(profile, frame),
+                 frame.line ? profile.files.at(frame.line->file) : "",
+                 frame.line ? frame.line->number : 0);
     }
     return !location.lines.empty();
   }
@@ -135,17 +149,21 @@ class PprofWriter {
   void write_code(const Profile& profile) {
     std::vector<bool> has_lines(profile.sources.size());
     for (const auto& [index, id] : location_ids_) {
-      if (write_location(profile, index, id)) has_lines[profile.functions[profile.locations[index].function].source] = true;
+      if (write_location(profile, index, id))
+        has_lines[profile.functions[profile.locations[index].function].source] = true;
     }
     for (const size_t i : heaviest_file_first(profile)) {
       const CodeSource& source = profile.sources[i];
       pbf_writer mapping(out_, field::kMapping);
       mapping.add_uint64(field::kId, i + 1);
       mapping.add_uint64(field::kMemoryLimit, UINT64_MAX);
-      mapping.add_uint64(field::kFileName, text_id(source.path.empty() ? source.name : source.path));
+      mapping.add_uint64(field::kFileName,
+                         text_id(source.path.empty() ? source.name : source.path));
       mapping.add_uint64(field::kBuildId, text_id(source.build_id));
       mapping.add_bool(field::kHasFunctions, true);
-      for (const auto flag : {field::kHasFileNames, field::kHasLineNumbers, field::kHasInlineFrames}) mapping.add_bool(flag, has_lines[i]);
+      for (const auto flag :
+           {field::kHasFileNames, field::kHasLineNumbers, field::kHasInlineFrames})
+        mapping.add_bool(flag, has_lines[i]);
     }
     for (const auto& [texts, id] : function_ids_) {
       pbf_writer message(out_, field::kFunction);

@@ -11,7 +11,8 @@ inline Source shootdowns_source() {
           .stem = "tlb_shootdowns",
           .hook = HookCount{.column = PMU_SHOOTDOWNS,
                             .origin = {"tracepoint", "tlb:tlb_flush"},
-                            .description = "the tlb_flush tracepoint", .can_sample = true},
+                            .description = "the tlb_flush tracepoint",
+                            .can_sample = true},
           .needs = KernelFeature{KernelFeature::kX86Tracepoint, "tlb_flush",
                                  "only x86 kernels have the tlb_flush tracepoint"}};
 }

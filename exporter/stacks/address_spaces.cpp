@@ -13,7 +13,8 @@ constexpr size_t kMaxAncestors = 64;
 
 }  // namespace
 
-AddressSpace::AddressSpace(size_t& all_layers, uint64_t began_ns, std::shared_ptr<AddressSpace> parent)
+AddressSpace::AddressSpace(size_t& all_layers, uint64_t began_ns,
+                           std::shared_ptr<AddressSpace> parent)
     : all_layers_(all_layers), began_ns_(began_ns) {
   if (!parent || parent->ancestors_ >= kMaxAncestors) return;
   ancestors_ = parent->ancestors_ + 1;
@@ -42,7 +43,9 @@ void AddressSpace::add(const std::shared_ptr<Region>& region, uint64_t needed_fr
   for (uint64_t start = region->mapping.start; start < end;) {
     auto range = ranges_.lower_bound(start);
     if (range == ranges_.end() || range->first > start) {
-      range = ranges_.emplace(start, Range{range == ranges_.end() ? end : std::min(end, range->first)}).first;
+      range =
+          ranges_.emplace(start, Range{range == ranges_.end() ? end : std::min(end, range->first)})
+              .first;
     }
     auto& layers = range->second.layers;
     // A layer without a region stands for those that no sample can need any more.
@@ -82,13 +85,16 @@ Region* AddressSpace::find_exactly(uint64_t address, uint64_t time_ns) const {
     const auto later = std::ranges::upper_bound(layers, time_ns, {}, &Region::since_ns);
     if (later != layers.begin()) return later[-1]->mapping.end != 0 ? later[-1].get() : nullptr;
   }
-  if (Region* inherited = parent_ ? parent_->find_exactly(address, began_ns_) : nullptr) return inherited;
+  if (Region* inherited = parent_ ? parent_->find_exactly(address, began_ns_) : nullptr)
+    return inherited;
   const auto found = found_.upper_bound(address);
   if (found == found_.end() || found->second.mapping.start > address) return nullptr;
   // /proc may have been read after the later change.
   const Mapping* later = was_changed ? &std::prev(after)->second.layers[0]->mapping : nullptr;
-  const bool may_be_later = was_changed && std::prev(after)->second.layers[0]->since_ns <= found_at_ns_;
-  const bool is_all_jit = later && later->end != 0 && is_anonymous(*later) && is_anonymous(found->second.mapping);
+  const bool may_be_later =
+      was_changed && std::prev(after)->second.layers[0]->since_ns <= found_at_ns_;
+  const bool is_all_jit =
+      later && later->end != 0 && is_anonymous(*later) && is_anonymous(found->second.mapping);
   return may_be_later && !is_all_jit ? nullptr : &found->second;
 }
 
@@ -120,7 +126,8 @@ Region* AddressSpaces::apply(MemoryChange change) {
   if (change.kind != MemoryChange::Kind::kMap) {
     auto parent = change.kind == MemoryChange::Kind::kFork ? latest(change.parent_pid) : nullptr;
     History& history = histories_[change.pid];
-    history.spaces.push_back(std::make_shared<AddressSpace>(layers_, change.time_ns, std::move(parent)));
+    history.spaces.push_back(
+        std::make_shared<AddressSpace>(layers_, change.time_ns, std::move(parent)));
     history.gone_by_ns = UINT64_MAX;
     return nullptr;
   }
@@ -166,7 +173,8 @@ void AddressSpaces::forget_before(uint64_t time_ns, uint64_t now_ns,
   needed_from_ns_ = time_ns;
   std::erase_if(histories_, [&](const auto& entry) { return entry.second.gone_by_ns < time_ns; });
   for (auto& [pid, history] : histories_) {
-    const auto later = std::ranges::upper_bound(history.spaces, time_ns, {}, &AddressSpace::began_ns);
+    const auto later =
+        std::ranges::upper_bound(history.spaces, time_ns, {}, &AddressSpace::began_ns);
     if (later != history.spaces.begin()) history.spaces.erase(history.spaces.begin(), later - 1);
     if (history.gone_by_ns == UINT64_MAX && !lives(pid)) history.gone_by_ns = now_ns;
   }

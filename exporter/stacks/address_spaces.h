@@ -57,7 +57,7 @@ class AddressSpace {
   uint64_t began_ns_;
   std::shared_ptr<AddressSpace> parent_;
   size_t ancestors_ = 0;
-  std::map<uint64_t, Range> ranges_;  // by start; no two overlap
+  std::map<uint64_t, Range> ranges_;          // by start; no two overlap
   mutable std::map<uint64_t, Region> found_;  // by end; these hold where nothing else is known
   uint64_t found_at_ns_ = 0;
 };

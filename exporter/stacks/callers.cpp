@@ -23,7 +23,8 @@ struct CallerPool {
 void share_out(Profile& profile, CallerPool& pool, std::minstd_rand& random) {
   std::ranges::shuffle(pool.givers, random);
   const auto size_of = [&](const CopiedSample* giver) {
-    return giver->uncopied_weight + kLeastStandIn * static_cast<double>(profile.samples[giver->sample].weight + 1);
+    return giver->uncopied_weight +
+           kLeastStandIn * static_cast<double>(profile.samples[giver->sample].weight + 1);
   };
   double given = 0;
   double taken = 0;
@@ -34,9 +35,11 @@ void share_out(Profile& profile, CallerPool& pool, std::minstd_rand& random) {
   double reach = std::uniform_real_distribution()(random) + size_of(pool.givers[0]) / given * taken;
   for (const size_t taker : pool.takers) {
     while (true) {
-      while (reach < 1 && next + 1 < pool.givers.size()) reach += size_of(pool.givers[++next]) / given * taken;
+      while (reach < 1 && next + 1 < pool.givers.size())
+        reach += size_of(pool.givers[++next]) / given * taken;
       NamedSample& rest = profile.samples[taker];
-      const bool takes_all = next + 1 == pool.givers.size() || reach >= static_cast<double>(rest.count);
+      const bool takes_all =
+          next + 1 == pool.givers.size() || reach >= static_cast<double>(rest.count);
       NamedSample part = rest;
       if (!takes_all) {
         part.count = static_cast<uint64_t>(reach);
@@ -65,7 +68,8 @@ void share_out_callers(Profile& profile, const std::vector<CopiedSample>& copied
   using Key = std::tuple<std::string, bool, uint32_t, uint64_t>;
   const auto keys_of = [&](const NamedSample& sample, uint32_t frame) {
     const Location& location = profile.locations[frame];
-    return std::array{Key(sample.comm, false, frame, 0), Key(sample.comm, true, location.function, location.function_start)};
+    return std::array{Key(sample.comm, false, frame, 0),
+                      Key(sample.comm, true, location.function, location.function_start)};
   };
   std::map<Key, CallerPool> pools;
   for (const NamedSample& sample : profile.samples) {
@@ -75,7 +79,8 @@ void share_out_callers(Profile& profile, const std::vector<CopiedSample>& copied
   for (const CopiedSample& giver : copied) {
     const NamedSample& sample = profile.samples[giver.sample];
     for (const Key& key : keys_of(sample, sample.frames.at(giver.frames_without_copy - 1))) {
-      if (const auto pool = pools.find(key); pool != pools.end()) pool->second.givers.push_back(&giver);
+      if (const auto pool = pools.find(key); pool != pools.end())
+        pool->second.givers.push_back(&giver);
     }
   }
   for (size_t i = 0; i < profile.samples.size(); ++i) {
@@ -84,7 +89,8 @@ void share_out_callers(Profile& profile, const std::vector<CopiedSample>& copied
     const auto [at_address, in_function] = keys_of(sample, sample.frames.back());
     // Code with neither a name nor tables may be any function.
     const bool is_one_function = std::get<uint64_t>(in_function) != 0;
-    pools[pools[at_address].givers.empty() && is_one_function ? in_function : at_address].takers.push_back(i);
+    pools[pools[at_address].givers.empty() && is_one_function ? in_function : at_address]
+        .takers.push_back(i);
   }
   std::minstd_rand random(1);
   for (auto& [key, pool] : pools) {

@@ -21,12 +21,15 @@ JitNames::JitNames(Process& process, const std::set<uint64_t>& addresses, Proces
   if (why_unnamed_.cause.empty()) why_unnamed_ = {process.jit_map_path(), process.jit_map_cause};
 }
 
-void JitNames::add_lists(const Process& process, const std::set<uint64_t>& addresses, uint64_t until_ns) {
+void JitNames::add_lists(const Process& process, const std::set<uint64_t>& addresses,
+                         uint64_t until_ns) {
   const auto explain = [&](const std::string& path, const std::string& cause) {
     if (why_unnamed_.cause.empty()) why_unnamed_ = {path, cause};
     if (why_ambiguous_.cause.empty()) {
-      why_ambiguous_ = {path, "lists several functions at their addresses, and cannot tell which was there when; a "
-                        "jitdump file can, as from node --perf-prof"};
+      why_ambiguous_ = {
+          path,
+          "lists several functions at their addresses, and cannot tell which was there when; a "
+          "jitdump file can, as from node --perf-prof"};
     }
   };
   if (const std::shared_ptr<CodeFile>& dump = process.jit_dump) {
@@ -37,11 +40,13 @@ void JitNames::add_lists(const Process& process, const std::set<uint64_t>& addre
   }
   if (!process.jit_map) return;
   if (facts_of(process.jit_map).size > kMaxJitMapBytes) {
-    explain(process.jit_map_path(), fmt::format("is above the limit of {} MiB", kMaxJitMapBytes >> 20));
+    explain(process.jit_map_path(),
+            fmt::format("is above the limit of {} MiB", kMaxJitMapBytes >> 20));
     return;
   }
   lists_.push_back({JitSymbols(addresses), nullptr, until_ns});
-  lists_.back().symbols.read_map(read_at(process.jit_map, 0, kMaxJitMapBytes), process.jit_map_growth);
+  lists_.back().symbols.read_map(read_at(process.jit_map, 0, kMaxJitMapBytes),
+                                 process.jit_map_growth);
   explain(process.jit_map_path(), kNotListed);
 }
 

@@ -18,7 +18,8 @@ constexpr uint64_t kMaxSourceFileBytes = 16 << 20;
 constexpr size_t kMaxSourceLineBytes = 200;
 
 // A program's debug information can name any file, so take only one that its owner could read.
-std::string read_source_file(const std::string& path, const CodeFile& program, const ProcessFiles& files) {
+std::string read_source_file(const std::string& path, const CodeFile& program,
+                             const ProcessFiles& files) {
   const Fd file = files.finder(program.root)(path, [&](const Fd& found) {
     const FileFacts facts = facts_of(found);
     return facts.anyone_may_read || facts.owner == program.facts.owner;
@@ -35,7 +36,8 @@ std::string line_of(std::string_view text, uint32_t number) {
   return std::string(text.substr(0, kMaxSourceLineBytes));
 }
 
-void add_source_lines(Listing& listing, const CodeFile& file, const ElfFile& elf, const ProcessFiles& files) {
+void add_source_lines(Listing& listing, const CodeFile& file, const ElfFile& elf,
+                      const ProcessFiles& files) {
   std::set<uint64_t> addresses;
   for (const Listing::Instruction& each : listing.instructions) addresses.insert(each.address);
   const auto lines = FileNames(elf, file.path, files.finder(file.root)).lines_at(addresses);
@@ -55,16 +57,19 @@ void add_source_lines(Listing& listing, const CodeFile& file, const ElfFile& elf
 
 std::string read_jit_code(const NamedRecording& named, uint32_t function, uint64_t function_start,
                           uint64_t address, uint64_t size) {
-  if (const auto dumped = named.dumped.find({function, function_start}); dumped != named.dumped.end()) {
+  if (const auto dumped = named.dumped.find({function, function_start});
+      dumped != named.dumped.end()) {
     const auto& [dump, offset, bytes] = dumped->second;
     const uint64_t into = address - function_start;
     return read_at(dump->file, offset + into, std::min(size, bytes - into));
   }
   std::string code(size, '\0');
   const Fd& memory = named.origins[named.profile.functions[function].source].process->memory;
-  code.resize(std::max<ssize_t>(::pread(memory.get(), code.data(), size, static_cast<off_t>(address)), 0));
+  code.resize(
+      std::max<ssize_t>(::pread(memory.get(), code.data(), size, static_cast<off_t>(address)), 0));
   if (code.empty()) {
-    throw Error("its process has ended; use --duration or --pid, or have the runtime write a jitdump file");
+    throw Error(
+        "its process has ended; use --duration or --pid, or have the runtime write a jitdump file");
   }
   return code;
 }
@@ -72,9 +77,11 @@ std::string read_jit_code(const NamedRecording& named, uint32_t function, uint64
 // Leaves those of the region, and a few on each side.
 void keep_region(Listing& listing) {
   auto& all = listing.instructions;
-  const auto last = std::ranges::upper_bound(all, listing.last_address, {}, &Listing::Instruction::address);
+  const auto last =
+      std::ranges::upper_bound(all, listing.last_address, {}, &Listing::Instruction::address);
   all.erase(last + std::min(kInstructionsAround, all.end() - last), all.end());
-  const auto first = std::ranges::lower_bound(all, listing.first_address, {}, &Listing::Instruction::address);
+  const auto first =
+      std::ranges::lower_bound(all, listing.first_address, {}, &Listing::Instruction::address);
   all.erase(all.begin(), first - std::min(kInstructionsAround, first - all.begin()));
 }
 
@@ -89,18 +96,22 @@ void decode(Listing& listing, const NamedRecording& named, const ProcessFiles& f
     if (location.address == listing.first_address) function_start = location.function_start;
   }
   // Instructions differ in length, so begin where one is known to.
-  const bool starts_near = function_start != 0 && listing.first_address - function_start <= kMaxLeadInBytes;
+  const bool starts_near =
+      function_start != 0 && listing.first_address - function_start <= kMaxLeadInBytes;
   const uint64_t start = starts_near ? function_start : listing.first_address;
-  const uint64_t size = std::min(listing.last_address, listing.first_address + kMaxListedBytes) - start + kLeadOutBytes;
+  const uint64_t size = std::min(listing.last_address, listing.first_address + kMaxListedBytes) -
+                        start + kLeadOutBytes;
 
   const CodeOrigin& origin = named.origins[profile.functions[listing.function].source];
   if (origin.process) {
-    listing.instructions = disassemble(read_jit_code(named, listing.function, function_start, start, size), start, sampled);
+    listing.instructions = disassemble(
+        read_jit_code(named, listing.function, function_start, start, size), start, sampled);
     keep_region(listing);
     return;
   }
   if (origin.kind == CodeSource::Kind::kKernel) throw Error("the kernel's code is not read");
-  if (!origin.file || !origin.file->file || origin.file->was_overwritten()) throw Error("its file could not be read");
+  if (!origin.file || !origin.file->file || origin.file->was_overwritten())
+    throw Error("its file could not be read");
   const ElfFile elf(origin.file->file);
   if (!elf.is_native()) throw Error("its file is for another architecture");
   listing.instructions = disassemble(elf.code_at(start, size), start, sampled);

@@ -28,7 +28,8 @@ class Namer {
     profile_.locations.reserve(recording_.places.size());
     for (const CodePlace& place : recording_.places) {
       places[place.origin].push_back(static_cast<uint32_t>(profile_.locations.size()));
-      profile_.locations.push_back({.address = place.where, .function_start = place.function_start});
+      profile_.locations.push_back(
+          {.address = place.where, .function_start = place.function_start});
     }
     named_.origins = recording_.origins;
     profile_.sources.resize(places.size());
@@ -42,7 +43,8 @@ class Namer {
 
  private:
   uint32_t function_id(size_t source, std::string_view name) {
-    const auto [entry, is_new] = function_ids_.try_emplace({source, std::string(name)}, profile_.functions.size());
+    const auto [entry, is_new] =
+        function_ids_.try_emplace({source, std::string(name)}, profile_.functions.size());
     if (is_new) profile_.functions.push_back({std::string(name), source});
     return entry->second;
   }
@@ -59,7 +61,8 @@ class Namer {
     return addresses;
   }
 
-  void take_names(size_t source, const std::vector<uint32_t>& locations, const AddressNames& names) {
+  void take_names(size_t source, const std::vector<uint32_t>& locations,
+                  const AddressNames& names) {
     for (const uint32_t id : locations) {
       Location& location = profile_.locations[id];
       location.function = function_id(source, names.name_of(location.address));
@@ -79,11 +82,14 @@ class Namer {
       const bool listed = name_from_kallsyms(read_kernel_file(kallsyms_path_).value_or(""), names);
       take_names(id, locations, names);
       source.name = "kernel";
-      source.problem.cause = listed ? "the kernel lists no function at their addresses"
-                                    : "the kernel hides its symbols; run as root or add CAP_SYSLOG, "
-                                      "with kernel.kptr_restrict below 2";
+      source.problem.cause = listed
+                                 ? "the kernel lists no function at their addresses"
+                                 : "the kernel hides its symbols; run as root or add CAP_SYSLOG, "
+                                   "with kernel.kptr_restrict below 2";
     } else if (origin.kind == SourceKind::kJit) {
-      const JitNames& names = jit_names_.try_emplace(id, *origin.process, addresses_of(locations), files_).first->second;
+      const JitNames& names =
+          jit_names_.try_emplace(id, *origin.process, addresses_of(locations), files_)
+              .first->second;
       source.name = "JIT code";
       source.problem = names.why_unnamed();
       for (const Problem& fault : names.damage()) profile_.damage.push_back(fault);
@@ -105,7 +111,8 @@ class Namer {
       source.build_id = elf.build_id();
       source.is_static = !elf.has_loader() && source.name.find(".so") == std::string::npos;
       for (const uint32_t each : locations) {
-        profile_.locations[each].address = elf.layout().address_at(profile_.locations[each].address);
+        profile_.locations[each].address =
+            elf.layout().address_at(profile_.locations[each].address);
       }
       const std::set<uint64_t> addresses = addresses_of(locations);
       AddressNames names(addresses);
@@ -130,7 +137,8 @@ class Namer {
       const auto found = lines.find(location.address);
       if (found == lines.end()) continue;
       for (const DebugLine& line : found->second) {
-        const uint32_t function = line.function.empty() ? location.function : function_id(source, line.function);
+        const uint32_t function =
+            line.function.empty() ? location.function : function_id(source, line.function);
         location.lines.push_back({function, file_id(line.file), line.number});
       }
     }
@@ -140,7 +148,9 @@ class Namer {
   size_t ambiguous_source(uint32_t origin) {
     const auto [entry, is_new] = ambiguous_sources_.try_emplace(origin, profile_.sources.size());
     if (is_new) {
-      profile_.sources.push_back({.kind = SourceKind::kJit, .name = "JIT code", .problem = jit_names_.at(origin).why_ambiguous()});
+      profile_.sources.push_back({.kind = SourceKind::kJit,
+                                  .name = "JIT code",
+                                  .problem = jit_names_.at(origin).why_ambiguous()});
       named_.origins.push_back(recording_.origins[origin]);
     }
     return entry->second;
@@ -151,12 +161,14 @@ class Namer {
     if (profile_.sources[place.origin].kind != SourceKind::kJit) return id;
     const JitNames::Found found = jit_names_.at(place.origin).at(place.where, time_ns);
     if (!found.symbol && !found.is_ambiguous) return id;
-    const auto [entry, is_new] = jit_locations_.try_emplace({id, found.symbol}, profile_.locations.size());
+    const auto [entry, is_new] =
+        jit_locations_.try_emplace({id, found.symbol}, profile_.locations.size());
     if (is_new && found.symbol) {
       const JitSymbol& symbol = *found.symbol;
       const uint32_t function = function_id(place.origin, symbol.name);
       profile_.locations.push_back({function, place.where, symbol.start});
-      if (symbol.code_offset != 0) named_.dumped[{function, symbol.start}] = {found.dump, symbol.code_offset, symbol.size};
+      if (symbol.code_offset != 0)
+        named_.dumped[{function, symbol.start}] = {found.dump, symbol.code_offset, symbol.size};
     } else if (is_new) {
       profile_.locations.push_back({function_id(ambiguous_source(place.origin), ""), place.where});
     }
@@ -174,13 +186,16 @@ class Namer {
         std::vector<uint32_t> frames = stack.frames;
         for (uint32_t& frame : frames) frame = location_at(frame, counts.time_ns);
         StackCounts& sum = by_names[std::move(frames)];
-        sum = {0, sum.count + counts.count, sum.weight + counts.weight, sum.uncopied_weight + counts.uncopied_weight};
+        sum = {0, sum.count + counts.count, sum.weight + counts.weight,
+               sum.uncopied_weight + counts.uncopied_weight};
       }
       for (const auto& [frames, sum] : by_names) {
         if (stack.frames_without_copy > 0) {
-          copied.push_back({profile_.samples.size(), stack.frames_without_copy, sum.uncopied_weight});
+          copied.push_back(
+              {profile_.samples.size(), stack.frames_without_copy, sum.uncopied_weight});
         }
-        profile_.samples.push_back({stack.pid, stack.comm, sum.count, sum.weight, frames, stack.end});
+        profile_.samples.push_back(
+            {stack.pid, stack.comm, sum.count, sum.weight, frames, stack.end});
       }
     }
     share_out_callers(profile_, copied);
@@ -208,7 +223,8 @@ class Namer {
 
 }  // namespace
 
-NamedRecording name_recording(Recording recording, ProcessFiles& files, const std::string& kallsyms_path) {
+NamedRecording name_recording(Recording recording, ProcessFiles& files,
+                              const std::string& kallsyms_path) {
   return Namer(std::move(recording), files, kallsyms_path).run();
 }
 

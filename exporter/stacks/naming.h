@@ -24,6 +24,7 @@ struct NamedRecording {
 };
 
 // It starts child processes, so call it while the program has one thread.
-NamedRecording name_recording(Recording recording, ProcessFiles& files, const std::string& kallsyms_path);
+NamedRecording name_recording(Recording recording, ProcessFiles& files,
+                              const std::string& kallsyms_path);
 
 }  // namespace pmuscope

@@ -15,7 +15,8 @@
 namespace pmuscope {
 
 constexpr const char* kPtraceRemedy = "run as root, or add CAP_SYS_PTRACE and CAP_DAC_READ_SEARCH";
-constexpr const char* kOverwritten = "was overwritten during the run; install new builds under a new name, and rename them";
+constexpr const char* kOverwritten =
+    "was overwritten during the run; install new builds under a new name, and rename them";
 
 constexpr int kMaxJitAncestors = 8;
 
@@ -54,7 +55,9 @@ struct Process {
   std::shared_ptr<CodeFile> jit_dump;
   Fd memory;  // to read JIT code from
 
-  std::string jit_map_path() const { return "/tmp/perf-" + std::to_string(identity.own_pid) + ".map"; }
+  std::string jit_map_path() const {
+    return "/tmp/perf-" + std::to_string(identity.own_pid) + ".map";
+  }
 };
 
 }  // namespace pmuscope

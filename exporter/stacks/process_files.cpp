@@ -77,7 +77,8 @@ std::string why_not_opened(const Process& process, const Mapping& mapping) {
   if (process.was_denied) return std::string("may not be read; ") + kPtraceRemedy;
   if (mapping.path.ends_with(kDeletedMark) && !has_capability(CAP_CHECKPOINT_RESTORE) &&
       !has_capability(CAP_SYS_ADMIN)) {
-    return "was deleted or replaced; to read the mapped one, run as root or add CAP_CHECKPOINT_RESTORE";
+    return "was deleted or replaced; to read the mapped one, run as root or add "
+           "CAP_CHECKPOINT_RESTORE";
   }
   return "is gone, replaced or unreadable";
 }
@@ -97,7 +98,8 @@ std::shared_ptr<const Root> ProcessFiles::open_root(const std::string& proc_dire
   root.mount_namespace = Fd(::open((proc_directory + "/ns/mnt").c_str(), O_RDONLY | O_CLOEXEC));
   auto& known = roots_[{facts_of(root.mount_namespace).inode, status.st_dev, status.st_ino}];
   std::shared_ptr<const Root> held = known.lock();
-  if (!held && root.directory.get() < most_descriptors_) known = held = std::make_shared<Root>(std::move(root));
+  if (!held && root.directory.get() < most_descriptors_)
+    known = held = std::make_shared<Root>(std::move(root));
   return held;
 }
 
@@ -117,8 +119,10 @@ void ProcessFiles::add_process(const SampledProcess& process) {
   // A child that is gone already had its parent's root, and until exec its parent's mappings.
   const AddressSpace* parent = spaces_.find(process.parent.pid, process.time_ns);
   const bool knows_parent = parent && parent->process && parent->process->has_maps;
-  const bool follows_sibling = !arrivals_.empty() && arrivals_.back().process.parent.pid == process.parent.pid;
-  if (process.parent.pid != 0 && !knows_parent && !follows_sibling) arrival.parent = look_at(process.parent);
+  const bool follows_sibling =
+      !arrivals_.empty() && arrivals_.back().process.parent.pid == process.parent.pid;
+  if (process.parent.pid != 0 && !knows_parent && !follows_sibling)
+    arrival.parent = look_at(process.parent);
   arrivals_.push_back(std::move(arrival));
 }
 
@@ -141,7 +145,8 @@ void ProcessFiles::settle(Arrival arrival) {
   if (sampled.parent.pid != 0) {
     const auto& parent = settle(std::move(arrival.parent), sampled.time_ns, sampled.uid);
     if (!process.root) process.root = parent->root;
-    if (sampled.runs_parents_code && parent->identity.start_ns < process.identity.start_ns) process.forked_from = parent;
+    if (sampled.runs_parents_code && parent->identity.start_ns < process.identity.start_ns)
+      process.forked_from = parent;
   }
   const AddressSpace& space = spaces_.find_or_add(sampled.self.pid, sampled.time_ns);
   if (space.parent() && space.parent()->process) process.forked_from = space.parent()->process;
@@ -183,14 +188,16 @@ const std::shared_ptr<CodeFile>& ProcessFiles::file_of(const Process& process, R
   const Mapping& mapping = region.mapping;
   if (!region.file && mapping.path.starts_with('[')) {
     const bool is_ours = mapping.path == vdso_->path && mapping.start > UINT32_MAX;
-    region.file = is_ours ? vdso_ : missing_file(mapping.path, "is the kernel's, and has no symbols");
+    region.file =
+        is_ours ? vdso_ : missing_file(mapping.path, "is the kernel's, and has no symbols");
   }
   if (!region.file) region.file = open_file(process, region, most_descriptors_);
   if (!region.file) region.file = missing_file(path_of(mapping), why_not_opened(process, mapping));
   return region.file;
 }
 
-std::shared_ptr<CodeFile> ProcessFiles::missing_file(const std::string& path, const std::string& cause) {
+std::shared_ptr<CodeFile> ProcessFiles::missing_file(const std::string& path,
+                                                     const std::string& cause) {
   const std::string shown = missing_files_.size() < kMaxMissingFiles ? path : "a file";
   std::shared_ptr<CodeFile>& file = missing_files_[{shown, cause}];
   if (!file) file = std::make_shared<CodeFile>(CodeFile{.path = shown, .cause = cause});
@@ -207,7 +214,8 @@ std::shared_ptr<CodeFile> ProcessFiles::open_file(const Process& process, const 
     Fd opened = open_mapped(process, mapping);
     if (!opened) return nullptr;
     if (opened.get() >= descriptors) {
-      return descriptors == most_descriptors_ ? missing_file(path_of(mapping), kTooManyFiles) : nullptr;
+      return descriptors == most_descriptors_ ? missing_file(path_of(mapping), kTooManyFiles)
+                                              : nullptr;
     }
     known = file = std::make_shared<CodeFile>(CodeFile{.path = path_of(mapping),
                                                        .facts = facts_of(opened),
@@ -237,7 +245,8 @@ Fd ProcessFiles::open_mapped(const Process& process, const Mapping& mapping) con
   }
   // The links reach deleted files too, but only while the process lives.
   const std::string directory = proc_directory_of(process.identity.pid);
-  if (!keep(open_proc_link(fmt::format("{}/map_files/{:x}-{:x}", directory, mapping.start, mapping.end)))) {
+  if (!keep(open_proc_link(
+          fmt::format("{}/map_files/{:x}-{:x}", directory, mapping.start, mapping.end)))) {
     keep(open_proc_link(directory + "/exe"));
   }
   return found;
@@ -252,12 +261,14 @@ void ProcessFiles::look_at_jit_map(Process& process) {
   const FileFacts facts = facts_of(file);
   if (!file && process.was_denied) {
     process.jit_map_cause = std::string("may not be read; ") + kPtraceRemedy;
-  } else if (!file || (facts.owner != 0 && facts.owner != process.uid)) {  // anyone can write to /tmp
+  } else if (!file ||
+             (facts.owner != 0 && facts.owner != process.uid)) {  // anyone can write to /tmp
     process.jit_map_cause =
         "is missing, or not a regular file of the process's user; have the runtime write it "
         "(node --perf-basic-prof, jcmd PID Compiler.perfmap, DOTNET_PerfMapEnabled=1)";
   } else if (facts.written_unix_ns + kFileClockTickNs < unix_ns_at(process.identity.start_ns)) {
-    process.jit_map_cause = "is older than the process, and so was left by another; have the runtime write it anew";
+    process.jit_map_cause =
+        "is older than the process, and so was left by another; have the runtime write it anew";
   } else if (facts.inode == facts_of(process.jit_map).inode) {
     if (facts.size < process.jit_map_growth.back().size) process.jit_map_growth.clear();
   } else if (file.get() >= most_descriptors_) {

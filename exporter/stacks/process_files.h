@@ -56,7 +56,8 @@ class ProcessFiles {
   const std::shared_ptr<Process>& settle(Look look, uint64_t time_ns, uint32_t uid);
   void settle(Arrival arrival);
   void hold(Process& process, Region& region);
-  std::shared_ptr<CodeFile> open_file(const Process& process, const Region& region, int descriptors);
+  std::shared_ptr<CodeFile> open_file(const Process& process, const Region& region,
+                                      int descriptors);
   Fd open_mapped(const Process& process, const Mapping& mapping) const;
   std::shared_ptr<CodeFile> missing_file(const std::string& path, const std::string& cause);
 

@@ -99,13 +99,15 @@ void Recorder::watch_jit_code(Process& process) {
 }
 
 UserStack Recorder::user_stack(const Sample& sample, const View& view, RecordedStack& stack) {
-  if (sample.user_frames.empty()) return {.end = sample.lost_stack ? StackEnd::kNotCopied : StackEnd::kWhole};
+  if (sample.user_frames.empty())
+    return {.end = sample.lost_stack ? StackEnd::kNotCopied : StackEnd::kWhole};
   const CodeLookup lookup = [&](uint64_t address) { return code_at(view, address); };
   UserStack known = check_frame_pointers(sample.user_frames, lookup);
   if (!sample.copy || known.end == StackEnd::kWhole) return known;
   UserStack unwound = unwind(*sample.copy, sample.user_frames, lookup);
   if (std::ranges::mismatch(known.addresses, unwound.addresses).in1 == known.addresses.end()) {
-    stack.frames_without_copy = static_cast<uint16_t>(sample.kernel_frames.size() + known.addresses.size());
+    stack.frames_without_copy =
+        static_cast<uint16_t>(sample.kernel_frames.size() + known.addresses.size());
   }
   return unwound;
 }
@@ -129,7 +131,8 @@ void Recorder::add_sample(const Sample& sample) {
   for (const uint64_t address : user.addresses) add_frame(user_place(view, address));
   if (view.has_jit_code) watch_jit_code(*view.space->process);
 
-  const bool loses_stack = !has_room || (stack_bytes_ > kMaxStackBytes / 2 && !recording_.stacks.contains(stack));
+  const bool loses_stack =
+      !has_room || (stack_bytes_ > kMaxStackBytes / 2 && !recording_.stacks.contains(stack));
   if (loses_stack && !stack.frames.empty()) {
     stack = {stack.pid, StackEnd::kNotCopied, 0, stack.comm, {stack.frames[0]}};
   }
@@ -144,25 +147,32 @@ void Recorder::add_sample(const Sample& sample) {
 bool Recorder::count(RecordedStack stack, const Sample& sample, const View& view) {
   auto entry = recording_.stacks.find(stack);
   const bool is_new = entry == recording_.stacks.end();
-  const auto epoch = [&](uint64_t time_ns) { return view.has_jit_code ? jit_epoch(*view.space->process, time_ns) : 0; };
+  const auto epoch = [&](uint64_t time_ns) {
+    return view.has_jit_code ? jit_epoch(*view.space->process, time_ns) : 0;
+  };
   if (is_new || epoch(entry->second.back().time_ns) != epoch(sample.time_ns)) {
     if (stack_bytes_ > kMaxStackBytes) return false;
-    stack_bytes_ += is_new ? kStackEntryBytes + stack.frames.size() * sizeof(uint32_t) : 2 * sizeof(StackCounts);
+    stack_bytes_ += is_new ? kStackEntryBytes + stack.frames.size() * sizeof(uint32_t)
+                           : 2 * sizeof(StackCounts);
     if (is_new) entry = recording_.stacks.try_emplace(std::move(stack)).first;
     entry->second.push_back({.time_ns = sample.time_ns});
   }
   StackCounts& counts = entry->second.back();
   counts.count += sample.count;
   counts.weight += sample.weight;
-  if (sample.copy) counts.uncopied_weight += static_cast<double>(sample.weight) * static_cast<double>(sample.copy->odds - 1);
+  if (sample.copy)
+    counts.uncopied_weight +=
+        static_cast<double>(sample.weight) * static_cast<double>(sample.copy->odds - 1);
   return true;
 }
 
 void Recorder::count_thread(const Sample& sample) {
   std::tuple key(sample.pid, sample.tid, std::string(sample.thread));
-  if (recording_.threads.size() >= kMaxThreads && !recording_.threads.contains(key)) key = {0, 0, "(other)"};
+  if (recording_.threads.size() >= kMaxThreads && !recording_.threads.contains(key))
+    key = {0, 0, "(other)"};
   const auto& [pid, tid, name] = key;
-  ThreadSamples& thread = recording_.threads.try_emplace(key, ThreadSamples{pid, tid, name}).first->second;
+  ThreadSamples& thread =
+      recording_.threads.try_emplace(key, ThreadSamples{pid, tid, name}).first->second;
   thread.count += sample.count;
   thread.weight += sample.weight;
 }

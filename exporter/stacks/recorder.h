@@ -17,10 +17,13 @@ namespace pmuscope {
 class Recorder final : public SampleSink {
  public:
   // With `keeps_jit_code`, processes' memory is held open so that their JIT code can be listed.
-  Recorder(ProcessFiles& files, bool keeps_jit_code) : files_(files), keeps_jit_code_(keeps_jit_code) {}
+  Recorder(ProcessFiles& files, bool keeps_jit_code)
+      : files_(files), keeps_jit_code_(keeps_jit_code) {}
 
   void add_process(const SampledProcess& process) override { files_.add_process(process); }
-  void add_changes(std::vector<MemoryChange> changes) override { files_.add_changes(std::move(changes)); }
+  void add_changes(std::vector<MemoryChange> changes) override {
+    files_.add_changes(std::move(changes));
+  }
   void forget_before(uint64_t time_ns) override { files_.forget_before(time_ns); }
   void add_sample(const Sample& sample) override;
 

@@ -41,7 +41,8 @@ struct RecordedStack {
 
   struct Hash {
     size_t operator()(const RecordedStack& stack) const {
-      const std::string_view bytes(reinterpret_cast<const char*>(stack.frames.data()), stack.frames.size() * sizeof(uint32_t));
+      const std::string_view bytes(reinterpret_cast<const char*>(stack.frames.data()),
+                                   stack.frames.size() * sizeof(uint32_t));
       return std::hash<std::string_view>()(bytes) + stack.pid;
     }
   };

@@ -14,30 +14,48 @@ constexpr size_t kMaxExpressionBytes = 256;
 // The operations that compilers, linkers and the C library's assembly code use in unwind tables.
 std::optional<uint64_t> combine(uint8_t operation, uint64_t left, uint64_t right) {
   switch (operation) {
-    case DW_OP_plus: return left + right;
-    case DW_OP_minus: return left - right;
-    case DW_OP_mul: return left * right;
-    case DW_OP_and: return left & right;
-    case DW_OP_or: return left | right;
-    case DW_OP_shl: return right < 64 ? left << right : 0;
-    case DW_OP_shr: return right < 64 ? left >> right : 0;
-    case DW_OP_ge: return static_cast<int64_t>(left) >= static_cast<int64_t>(right);
-    default: return std::nullopt;
+    case DW_OP_plus:
+      return left + right;
+    case DW_OP_minus:
+      return left - right;
+    case DW_OP_mul:
+      return left * right;
+    case DW_OP_and:
+      return left & right;
+    case DW_OP_or:
+      return left | right;
+    case DW_OP_shl:
+      return right < 64 ? left << right : 0;
+    case DW_OP_shr:
+      return right < 64 ? left >> right : 0;
+    case DW_OP_ge:
+      return static_cast<int64_t>(left) >= static_cast<int64_t>(right);
+    default:
+      return std::nullopt;
   }
 }
 
 std::optional<uint64_t> constant(uint8_t operation, ByteReader& reader) {
   if (operation >= DW_OP_lit0 && operation <= DW_OP_lit31) return operation - DW_OP_lit0;
   switch (operation) {
-    case DW_OP_const1u: return reader.read<uint8_t>();
-    case DW_OP_const1s: return reader.read<int8_t>();
-    case DW_OP_const2u: return reader.read<uint16_t>();
-    case DW_OP_const2s: return reader.read<int16_t>();
-    case DW_OP_const4u: return reader.read<uint32_t>();
-    case DW_OP_const4s: return reader.read<int32_t>();
-    case DW_OP_constu: return reader.uleb();
-    case DW_OP_consts: return reader.sleb();
-    default: return std::nullopt;
+    case DW_OP_const1u:
+      return reader.read<uint8_t>();
+    case DW_OP_const1s:
+      return reader.read<int8_t>();
+    case DW_OP_const2u:
+      return reader.read<uint16_t>();
+    case DW_OP_const2s:
+      return reader.read<int16_t>();
+    case DW_OP_const4u:
+      return reader.read<uint32_t>();
+    case DW_OP_const4s:
+      return reader.read<int32_t>();
+    case DW_OP_constu:
+      return reader.uleb();
+    case DW_OP_consts:
+      return reader.sleb();
+    default:
+      return std::nullopt;
   }
 }
 

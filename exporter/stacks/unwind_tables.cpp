@@ -49,7 +49,8 @@ struct UnwindTables::Tables {
     const ElfFile elf(file.file);
     layout = elf.layout();
     for (const ElfSection& section : elf.sections()) {
-      if (elf.is_native() && is_plt(section) && stubs.size() < kMaxPltSections) stubs.push_back(section);
+      if (elf.is_native() && is_plt(section) && stubs.size() < kMaxPltSections)
+        stubs.push_back(section);
     }
     if (const ElfSection* symbols = file.is_vdso ? elf.section_of_type(SHT_DYNSYM) : nullptr) {
       elf.each_symbol(*symbols, [&](const ElfSymbol& symbol) {
@@ -92,13 +93,15 @@ UnwindTables::Tables& UnwindTables::tables_of(const std::shared_ptr<CodeFile>& f
 
 void UnwindTables::make_room(const Tables& in_use) {
   while (bytes_ > kMaxUnwindBytes + in_use.bytes()) {
-    const auto oldest = std::ranges::min_element(tables_, {}, [](const auto& entry) { return entry.second->last_use; });
+    const auto oldest = std::ranges::min_element(
+        tables_, {}, [](const auto& entry) { return entry.second->last_use; });
     bytes_ -= oldest->second->bytes();
     tables_.erase(oldest);
   }
 }
 
-const FrameRule* UnwindTables::rule_at(const std::shared_ptr<CodeFile>& file, uint64_t file_offset) {
+const FrameRule* UnwindTables::rule_at(const std::shared_ptr<CodeFile>& file,
+                                       uint64_t file_offset) {
   Tables& tables = tables_of(file);
   if (tables.rules.size() >= kMaxKeptRules) {
     tables.rules.clear();
@@ -108,7 +111,8 @@ const FrameRule* UnwindTables::rule_at(const std::shared_ptr<CodeFile>& file, ui
   std::optional<FrameRule>& rule = entry->second;
   if (is_new) {
     rule = tables.find_rule(tables.layout.address_at(file_offset));
-    const size_t size = sizeof(*entry) + (rule ? rule->registers.capacity() * sizeof(RegisterRule) : 0);
+    const size_t size =
+        sizeof(*entry) + (rule ? rule->registers.capacity() * sizeof(RegisterRule) : 0);
     tables.rule_bytes += size;
     bytes_ += size;
     make_room(tables);

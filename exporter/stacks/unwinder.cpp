@@ -32,11 +32,13 @@ uint64_t without_signature(uint64_t address) {
 }
 
 // Adds the callers from walk[next] on, for as long as the last frame keeps a frame pointer.
-void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t next, const CodeLookup& code_at) {
+void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t next,
+                    const CodeLookup& code_at) {
   for (CodeFacts code = code_at(stack.addresses.back()); code.is_mapped; ++next) {
     if (code.rule && code.rule->is_outermost) stack.end = StackEnd::kWhole;
-    const bool keeps_it = code.rule ? code.rule->cfa_register == kFramePointer && code.rule->cfa_expression.empty()
-                                    : !code.is_vdso;
+    const bool keeps_it =
+        code.rule ? code.rule->cfa_register == kFramePointer && code.rule->cfa_expression.empty()
+                  : !code.is_vdso;
     if (!keeps_it || next >= walk.size() || stack.end == StackEnd::kWhole) return;
     code = code_at(walk[next] - 1);
     if (code.is_mapped) stack.addresses.push_back(walk[next] - 1);
@@ -45,7 +47,8 @@ void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t nex
 
 class Unwinder {
  public:
-  Unwinder(const StackCopy& copy, const CodeLookup& code_at) : copy_(copy), code_at_(code_at), registers_{copy.pc} {
+  Unwinder(const StackCopy& copy, const CodeLookup& code_at)
+      : copy_(copy), code_at_(code_at), registers_{copy.pc} {
     std::copy_n(copy.registers.begin(), architecture::kRegisters, registers_.values.begin());
   }
 
@@ -55,13 +58,15 @@ class Unwinder {
       // On x86 the tables give the program counter the return address's number.
       if (architecture::kCallPushes) registers_.values[kReturnAddress] = registers_.pc;
       uint64_t address = registers_.pc - (was_interrupted_ ? 0 : 1);
-      if (!architecture::kCallPushes && code_at_(registers_.pc).is_signal_return) address = registers_.pc;
+      if (!architecture::kCallPushes && code_at_(registers_.pc).is_signal_return)
+        address = registers_.pc;
       const CodeFacts code = code_at_(address);
       if (!code.is_mapped && !stack.addresses.empty()) return stack;
       // A handler returns to the first instruction of this frame, which made no call.
       stack.addresses.push_back(code.rule && code.rule->is_signal_frame ? registers_.pc : address);
       // The loader's entry has no tables, and marks itself as the ABI says.
-      const bool ends_frame_pointers = code.is_in_file && !was_interrupted_ && registers_.get(kFramePointer) == 0U;
+      const bool ends_frame_pointers =
+          code.is_in_file && !was_interrupted_ && registers_.get(kFramePointer) == 0U;
       if (code.rule ? code.rule->is_outermost : ends_frame_pointers && !code.is_vdso) {
         stack.end = StackEnd::kWhole;
         return stack;
@@ -118,15 +123,20 @@ class Unwinder {
 
   std::optional<uint64_t> value_by(const RegisterRule& rule, uint64_t cfa) {
     switch (rule.kind) {
-      case RegisterRule::kAtCfaPlus: return read(cfa + rule.value);
-      case RegisterRule::kCfaPlus: return cfa + rule.value;
-      case RegisterRule::kInRegister: return registers_.get(rule.value);
-      case RegisterRule::kExpression: return evaluate(rule.expression, cfa, registers_, copy_);
+      case RegisterRule::kAtCfaPlus:
+        return read(cfa + rule.value);
+      case RegisterRule::kCfaPlus:
+        return cfa + rule.value;
+      case RegisterRule::kInRegister:
+        return registers_.get(rule.value);
+      case RegisterRule::kExpression:
+        return evaluate(rule.expression, cfa, registers_, copy_);
       case RegisterRule::kAtExpression: {
         const std::optional<uint64_t> address = evaluate(rule.expression, cfa, registers_, copy_);
         return address ? read(*address) : std::nullopt;
       }
-      default: return std::nullopt;
+      default:
+        return std::nullopt;
     }
   }
 
@@ -137,7 +147,8 @@ class Unwinder {
     caller.values[kStackPointer] = cfa;
     // Only the innermost function can still have its return address in the register.
     if (!was_interrupted_ || architecture::kCallPushes) caller.values[kReturnAddress].reset();
-    for (const RegisterRule& each : rule.registers) caller.values[each.number] = value_by(each, *cfa);
+    for (const RegisterRule& each : rule.registers)
+      caller.values[each.number] = value_by(each, *cfa);
     return go_to(caller, caller.get(rule.return_register), rule.is_signal_frame);
   }
 
@@ -163,7 +174,9 @@ class Unwinder {
     const std::optional<uint64_t> record = frame_record();
     if (architecture::kCallPushes || !was_interrupted_ || !link || !record) return false;
     const uint64_t caller_pc = without_signature(*link);
-    if (code_at_(caller_pc).is_vdso || without_signature(read(*record + 8).value_or(0)) == caller_pc) return false;
+    if (code_at_(caller_pc).is_vdso ||
+        without_signature(read(*record + 8).value_or(0)) == caller_pc)
+      return false;
     Registers caller;
     caller.values[kFramePointer] = registers_.get(kFramePointer);
     return go_to(caller, link, false);
@@ -174,7 +187,8 @@ class Unwinder {
     const std::optional<uint64_t> frame = registers_.get(kStackPointer);
     if (!frame) return false;
     const uint64_t fault_address_bytes = kIsArm ? 8 : 0;
-    const uint64_t saved = *frame + sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext) + fault_address_bytes;
+    const uint64_t saved =
+        *frame + sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext) + fault_address_bytes;
     Registers caller;
     for (size_t number = 0; number < architecture::kRegisters; ++number) {
       caller.values[number] = read(saved + 8 * architecture::word_of(number));
@@ -185,7 +199,8 @@ class Unwinder {
   const StackCopy& copy_;
   const CodeLookup& code_at_;
   Registers registers_;
-  bool was_interrupted_ = true;  // the frame is at an instruction that has not run, not after a call
+  bool was_interrupted_ =
+      true;  // the frame is at an instruction that has not run, not after a call
   bool left_the_copy_ = false;
 };
 
@@ -204,7 +219,8 @@ UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const Co
   const uint64_t last = stack.addresses.back();
   auto times = std::ranges::count(stack.addresses, last);
   for (size_t i = 0; i < walk.size() && times > 0; ++i) {
-    if (walk[i] - (i == 0 ? 0 : 1) == last && --times == 0) extend_by_walk(stack, walk, i + 1, code_at);
+    if (walk[i] - (i == 0 ? 0 : 1) == last && --times == 0)
+      extend_by_walk(stack, walk, i + 1, code_at);
   }
   return stack;
 }

@@ -165,7 +165,8 @@ int Observation::finish() {
   const int status = status_of_child(child_);
   ::waitpid(std::exchange(child_, 0), nullptr, WNOHANG);
   if (subject_.kills_children) reap_orphans(0);
-  const bool by_our_signal = status == kSignalBase + SIGTERM || (subject_.kills_children && status == kSignalBase + SIGKILL);
+  const bool by_our_signal = status == kSignalBase + SIGTERM ||
+                             (subject_.kills_children && status == kSignalBase + SIGKILL);
   return ending_ == Ending::kDuration && by_our_signal ? 0 : status;
 }
 

@@ -60,7 +60,8 @@ void Subject::settle(std::string& cgroupfs) {
     throw UsageError("give exactly one of --pid=N, --cgroup=PATH and -- COMMAND");
   }
   if (kills_children && command.empty()) {
-    throw UsageError("--kill-children is for -- COMMAND; a running process or cgroup is only watched");
+    throw UsageError(
+        "--kill-children is for -- COMMAND; a running process or cgroup is only watched");
   }
   if (!cgroup.empty()) find_cgroup(*this, cgroupfs);
 }

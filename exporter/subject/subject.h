@@ -15,7 +15,7 @@ struct Subject {
   std::string cgroup;
   std::vector<std::string> command;
   std::optional<Duration> duration;
-  bool kills_children = false;  // of the command, when the run ends
+  bool kills_children = false;   // of the command, when the run ends
   std::string cgroup_directory;  // set by settle()
 
   // Checks that one subject was given, and finds the cgroup under `cgroupfs`, which it sets to

@@ -10,6 +10,18 @@
 #include "symbols/byte_reader.h"
 
 namespace pmuscope {
+
+// What many functions' entries share: DWARF's CIE.
+struct CommonEntry {
+  uint64_t code_factor = 0;
+  uint64_t data_factor = 0;  // signed, but products may wrap
+  uint64_t return_register = 0;
+  uint8_t pointer_encoding = DW_EH_PE_absptr;
+  bool has_augmentation = false;
+  bool is_signal_frame = false;
+  std::string_view program;
+};
+
 namespace {
 
 constexpr uint64_t kMaxFrameMebibytes = 64;
@@ -38,17 +50,6 @@ uint64_t read_pointer(ByteReader& reader, uint8_t encoding, uint64_t section_add
       return base + reader.read<uint64_t>();
   }
 }
-
-// What many functions' entries share: DWARF's CIE.
-struct CommonEntry {
-  uint64_t code_factor = 0;
-  uint64_t data_factor = 0;  // signed, but products may wrap
-  uint64_t return_register = 0;
-  uint8_t pointer_encoding = DW_EH_PE_absptr;
-  bool has_augmentation = false;
-  bool is_signal_frame = false;
-  std::string_view program;
-};
 
 std::optional<CommonEntry> parse_common_entry(std::string_view section, uint64_t offset) {
   ByteReader outer(section, offset);
@@ -116,10 +117,13 @@ class RowMachine {
     left_ -= steps * common_.code_factor;
   }
 
-  int64_t scaled(uint64_t offset) const { return static_cast<int64_t>(offset * common_.data_factor); }
+  int64_t scaled(uint64_t offset) const {
+    return static_cast<int64_t>(offset * common_.data_factor);
+  }
 
   // Vector registers have higher numbers, and never lead to a caller.
-  void set(uint64_t number, RegisterRule::Kind kind, int64_t value = 0, std::string_view code = {}) {
+  void set(uint64_t number, RegisterRule::Kind kind, int64_t value = 0,
+           std::string_view code = {}) {
     if (number >= row_.rules.size()) return;
     row_.rules[number] = {kind, static_cast<uint8_t>(number), value, code};
   }
@@ -132,15 +136,33 @@ class RowMachine {
     const auto opcode = in.read<uint8_t>();
     const uint8_t operand = opcode & 0x3f;
     switch (opcode & 0xc0 ? opcode & 0xc0 : opcode) {
-      case DW_CFA_advance_loc: advance(operand); return true;
-      case DW_CFA_advance_loc1: advance(in.read<uint8_t>()); return true;
-      case DW_CFA_advance_loc2: advance(in.read<uint16_t>()); return true;
-      case DW_CFA_advance_loc4: advance(in.read<uint32_t>()); return true;
-      case DW_CFA_offset: set(operand, RegisterRule::kAtCfaPlus, scaled(in.uleb())); return true;
-      case DW_CFA_restore: restore(operand); return true;
-      case DW_CFA_def_cfa_offset: row_.cfa_offset = static_cast<int64_t>(in.uleb()); return true;
-      case DW_CFA_def_cfa_offset_sf: row_.cfa_offset = scaled(in.sleb()); return true;
-      case DW_CFA_def_cfa_expression: row_.cfa_expression = in.take(in.uleb()); return true;
+      case DW_CFA_advance_loc:
+        advance(operand);
+        return true;
+      case DW_CFA_advance_loc1:
+        advance(in.read<uint8_t>());
+        return true;
+      case DW_CFA_advance_loc2:
+        advance(in.read<uint16_t>());
+        return true;
+      case DW_CFA_advance_loc4:
+        advance(in.read<uint32_t>());
+        return true;
+      case DW_CFA_offset:
+        set(operand, RegisterRule::kAtCfaPlus, scaled(in.uleb()));
+        return true;
+      case DW_CFA_restore:
+        restore(operand);
+        return true;
+      case DW_CFA_def_cfa_offset:
+        row_.cfa_offset = static_cast<int64_t>(in.uleb());
+        return true;
+      case DW_CFA_def_cfa_offset_sf:
+        row_.cfa_offset = scaled(in.sleb());
+        return true;
+      case DW_CFA_def_cfa_expression:
+        row_.cfa_expression = in.take(in.uleb());
+        return true;
       case DW_CFA_remember_state:
         remembered_.push_back(row_);
         return remembered_.size() <= kMaxRememberedRows;
@@ -161,22 +183,43 @@ class RowMachine {
     switch (opcode) {
       case DW_CFA_def_cfa:
       case DW_CFA_def_cfa_sf:
-        row_.cfa_offset = opcode == DW_CFA_def_cfa ? static_cast<int64_t>(in.uleb()) : scaled(in.sleb());
+        row_.cfa_offset =
+            opcode == DW_CFA_def_cfa ? static_cast<int64_t>(in.uleb()) : scaled(in.sleb());
         [[fallthrough]];
       case DW_CFA_def_cfa_register:
         row_.cfa_register = number;
         row_.cfa_expression = {};
         return true;
-      case DW_CFA_offset_extended: set(number, RegisterRule::kAtCfaPlus, scaled(in.uleb())); return true;
-      case DW_CFA_offset_extended_sf: set(number, RegisterRule::kAtCfaPlus, scaled(in.sleb())); return true;
-      case DW_CFA_val_offset: set(number, RegisterRule::kCfaPlus, scaled(in.uleb())); return true;
-      case DW_CFA_val_offset_sf: set(number, RegisterRule::kCfaPlus, scaled(in.sleb())); return true;
-      case DW_CFA_register: set(number, RegisterRule::kInRegister, static_cast<int64_t>(in.uleb())); return true;
-      case DW_CFA_expression: set(number, RegisterRule::kAtExpression, 0, in.take(in.uleb())); return true;
-      case DW_CFA_val_expression: set(number, RegisterRule::kExpression, 0, in.take(in.uleb())); return true;
-      case DW_CFA_undefined: set(number, RegisterRule::kLost); return true;
-      case DW_CFA_same_value: set(number, RegisterRule::kSame); return true;
-      case DW_CFA_restore_extended: restore(number); return true;
+      case DW_CFA_offset_extended:
+        set(number, RegisterRule::kAtCfaPlus, scaled(in.uleb()));
+        return true;
+      case DW_CFA_offset_extended_sf:
+        set(number, RegisterRule::kAtCfaPlus, scaled(in.sleb()));
+        return true;
+      case DW_CFA_val_offset:
+        set(number, RegisterRule::kCfaPlus, scaled(in.uleb()));
+        return true;
+      case DW_CFA_val_offset_sf:
+        set(number, RegisterRule::kCfaPlus, scaled(in.sleb()));
+        return true;
+      case DW_CFA_register:
+        set(number, RegisterRule::kInRegister, static_cast<int64_t>(in.uleb()));
+        return true;
+      case DW_CFA_expression:
+        set(number, RegisterRule::kAtExpression, 0, in.take(in.uleb()));
+        return true;
+      case DW_CFA_val_expression:
+        set(number, RegisterRule::kExpression, 0, in.take(in.uleb()));
+        return true;
+      case DW_CFA_undefined:
+        set(number, RegisterRule::kLost);
+        return true;
+      case DW_CFA_same_value:
+        set(number, RegisterRule::kSame);
+        return true;
+      case DW_CFA_restore_extended:
+        restore(number);
+        return true;
       default:
         return opcode == DW_CFA_GNU_args_size;
     }
@@ -205,7 +248,8 @@ CallFrames::CallFrames(const ElfFile& elf) {
   // A program built without unwind tables still has a few entries from the C library's start-up.
   const ElfSection* section = elf.section(".eh_frame");
   const ElfSection* debug = elf.section(".debug_frame");
-  is_eh_frame_ = !debug || (debug->flags & SHF_COMPRESSED) || (section && section->size >= debug->size);
+  is_eh_frame_ =
+      !debug || (debug->flags & SHF_COMPRESSED) || (section && section->size >= debug->size);
   if (!is_eh_frame_) section = debug;
   if (!section) return;
   bytes_ = elf.read(*section, kMaxFrameMebibytes);

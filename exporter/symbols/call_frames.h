@@ -13,7 +13,15 @@ namespace pmuscope {
 // How to get one of the caller's registers. CFA, the canonical frame address, is DWARF's word for
 // the caller's stack pointer.
 struct RegisterRule {
-  enum Kind : uint8_t { kSame, kLost, kAtCfaPlus, kCfaPlus, kInRegister, kAtExpression, kExpression };
+  enum Kind : uint8_t {
+    kSame,
+    kLost,
+    kAtCfaPlus,
+    kCfaPlus,
+    kInRegister,
+    kAtExpression,
+    kExpression
+  };
 
   Kind kind = kSame;
   uint8_t number = 0;

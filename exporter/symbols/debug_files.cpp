@@ -66,7 +66,8 @@ Fd find_debug_file(const ElfFile& elf, const std::string& path, const FileFinder
     std::erase(paths, path);
   }
   if (!build_id.empty()) {
-    for (const char* ending : {".debug", ""}) paths.push_back(std::string(kDebugRoot) + path + ending);
+    for (const char* ending : {".debug", ""})
+      paths.push_back(std::string(kDebugRoot) + path + ending);
   }
   for (const std::string& each : paths) {
     if (Fd file = find(each, test)) return file;
@@ -97,9 +98,9 @@ Fd unpack_mini_debug_file(const ElfFile& elf) {
   uint64_t memory = 2 * kMostBytes;
   size_t taken = 0;
   size_t size = 0;
-  if (lzma_stream_buffer_decode(&memory, 0, nullptr, reinterpret_cast<const uint8_t*>(packed.data()),
-                                &taken, packed.size(), reinterpret_cast<uint8_t*>(plain.get()),
-                                &size, kMostBytes) != LZMA_OK) {
+  if (lzma_stream_buffer_decode(
+          &memory, 0, nullptr, reinterpret_cast<const uint8_t*>(packed.data()), &taken,
+          packed.size(), reinterpret_cast<uint8_t*>(plain.get()), &size, kMostBytes) != LZMA_OK) {
     throw Error(fmt::format("has a .gnu_debugdata that is damaged, or above the limit of {} MiB",
                             kMaxMiniDebugMebibytes));
   }

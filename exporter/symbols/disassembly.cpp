@@ -18,7 +18,8 @@ Function* capstone_function(const char* name) {
   static const std::string file = fmt::format("libcapstone.so.{}", CS_API_MAJOR);
   static void* const library = ::dlopen(file.c_str(), RTLD_NOW);
   void* function = library ? ::dlsym(library, name) : nullptr;
-  if (!function) throw Error(fmt::format("{} is missing; install libcapstone{}", file, CS_API_MAJOR));
+  if (!function)
+    throw Error(fmt::format("{} is missing; install libcapstone{}", file, CS_API_MAJOR));
   return reinterpret_cast<Function*>(function);
 }
 #define CAPSTONE(name) capstone_function<decltype(name)>(#name)
@@ -40,7 +41,9 @@ std::vector<Listing::Instruction> disassemble(std::string_view code, uint64_t ad
   std::vector<Listing::Instruction> instructions;
   while (!code.empty()) {
     const auto next_start = known_starts.upper_bound(address);
-    const size_t room = next_start == known_starts.end() ? code.size() : std::min(code.size(), *next_start - address);
+    const size_t room = next_start == known_starts.end()
+                            ? code.size()
+                            : std::min(code.size(), *next_start - address);
     const auto* bytes = reinterpret_cast<const uint8_t*>(code.data());
     size_t left = room;
     uint64_t end = address;
@@ -48,7 +51,9 @@ std::vector<Listing::Instruction> disassemble(std::string_view code, uint64_t ad
     std::string text = "(not decoded)";
     if (decode(handle, &bytes, &left, &end, decoded)) {
       size = decoded->size;
-      text = decoded->op_str[0] == '\0' ? decoded->mnemonic : fmt::format("{:7} {}", decoded->mnemonic, decoded->op_str);
+      text = decoded->op_str[0] == '\0'
+                 ? decoded->mnemonic
+                 : fmt::format("{:7} {}", decoded->mnemonic, decoded->op_str);
     }
     instructions.push_back({address, std::move(text)});
     address += size;

@@ -72,7 +72,8 @@ bool ElfFile::has_magic(const Fd& file) { return read_at(file, 0, SELFMAG) == EL
 ElfFile::ElfFile(const Fd& file) : file_(file), elf_(nullptr, elf_end) {
   const std::string start = read_at(file, 0, sizeof(Elf64_Ehdr));
   if (start.size() < sizeof(Elf32_Ehdr) || !has_magic(file)) throw Error("is not an ELF file");
-  const auto check = start[EI_CLASS] == ELFCLASS32 ? check_counts<Elf32_Ehdr> : check_counts<Elf64_Ehdr>;
+  const auto check =
+      start[EI_CLASS] == ELFCLASS32 ? check_counts<Elf32_Ehdr> : check_counts<Elf64_Ehdr>;
   check(start, facts_of(file).size);
   elf_version(EV_CURRENT);
   elf_.reset(elf_begin(file.get(), ELF_C_READ, nullptr));
@@ -102,8 +103,8 @@ void ElfFile::read_sections() {
   const std::string names =
       read_at(file_, header.sh_offset, std::min(header.sh_size, kMaxSectionNamesBytes));
   for (size_t i = 0; gelf_getshdr(elf_getscn(elf_.get(), i), &header); ++i) {
-    sections_.push_back({std::string(ByteReader(names, header.sh_name).text(kMaxSectionNameBytes)), i,
-                         header.sh_type, header.sh_flags, header.sh_addr, header.sh_offset,
+    sections_.push_back({std::string(ByteReader(names, header.sh_name).text(kMaxSectionNameBytes)),
+                         i, header.sh_type, header.sh_flags, header.sh_addr, header.sh_offset,
                          header.sh_size, header.sh_link});
   }
 }

@@ -72,7 +72,8 @@ class ElfFile {
   std::string code_at(uint64_t address, uint64_t size) const;
 
   // Calls `take` with each entry of a symbol table, in order. Names last as long as this object.
-  void each_symbol(const ElfSection& table, const std::function<void(const ElfSymbol&)>& take) const;
+  void each_symbol(const ElfSection& table,
+                   const std::function<void(const ElfSymbol&)>& take) const;
 
  private:
   void read_segments();

@@ -7,7 +7,9 @@
 namespace pmuscope {
 namespace {
 
-bool has_dwarf(const ElfFile& elf) { return elf.section(".debug_info") || elf.section(".zdebug_info"); }
+bool has_dwarf(const ElfFile& elf) {
+  return elf.section(".debug_info") || elf.section(".zdebug_info");
+}
 
 }  // namespace
 
@@ -45,7 +47,8 @@ Problem FileNames::name_addresses(AddressNames& names) {
                          : "is stripped; install its debug symbols in /usr/lib/debug"};
 }
 
-std::map<uint64_t, std::vector<DebugLine>> FileNames::lines_at(const std::set<uint64_t>& addresses) {
+std::map<uint64_t, std::vector<DebugLine>> FileNames::lines_at(
+    const std::set<uint64_t>& addresses) {
   try {
     const Fd& file = has_dwarf(elf_) ? elf_.file() : debug_file();
     if (!file) return {};

@@ -77,7 +77,8 @@ void JitSymbols::add(JitSymbol symbol) {
        entry != versions_.end() && entry->first - symbol.start < symbol.size; ++entry) {
     std::vector<Version>& versions = entry->second;
     const bool goes_on = !versions.empty() && symbols_[versions.back().symbol].name == symbol.name;
-    versions.push_back({symbols_.size(), goes_on ? versions.back().same_name_from : versions.size()});
+    versions.push_back(
+        {symbols_.size(), goes_on ? versions.back().same_name_from : versions.size()});
     room_ -= std::min(room_, sizeof(Version));
   }
   symbols_.push_back(std::move(symbol));
@@ -143,13 +144,18 @@ JitSymbols::Found JitSymbols::at(uint64_t address, uint64_t time_ns) const {
   size_t known = 0;
   for (size_t end = versions.size(); known < end;) {
     const size_t middle = known + (end - known) / 2;
-    if (symbols_[versions[middle].symbol].since_ns <= time_ns) known = middle + 1; else end = middle;
+    if (symbols_[versions[middle].symbol].since_ns <= time_ns)
+      known = middle + 1;
+    else
+      end = middle;
   }
   const size_t current = std::max<size_t>(known, 1) - 1;
   // A runtime may run code before it writes of it, so without exact times any later one may hold.
   if (!has_exact_times_ && versions.back().same_name_from > current) return {.is_ambiguous = true};
   // Code may run a moment before its record is written.
-  if (known == 0 && has_exact_times_ && symbols_[versions[0].symbol].since_ns - time_ns > kLateRecordNs) return {};
+  if (known == 0 && has_exact_times_ &&
+      symbols_[versions[0].symbol].since_ns - time_ns > kLateRecordNs)
+    return {};
   return {&symbols_[versions[current].symbol]};
 }
 

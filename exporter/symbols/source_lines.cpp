@@ -51,18 +51,21 @@ std::set<uint64_t> addresses_in(Dwarf_Die& die, const std::set<uint64_t>& addres
 class UnitReader {
  public:
   explicit UnitReader(Dwarf_Die unit) : unit_(unit), directory_(dwarf_text(unit, DW_AT_comp_dir)) {
-    is_damaged_ = dwarf_getsrcfiles(&unit_, &files_, nullptr) != 0 && dwarf_hasattr(&unit_, DW_AT_stmt_list);
+    is_damaged_ =
+        dwarf_getsrcfiles(&unit_, &files_, nullptr) != 0 && dwarf_hasattr(&unit_, DW_AT_stmt_list);
   }
 
   // Returns false if it is damaged.
-  bool read(const std::set<uint64_t>& addresses, std::map<uint64_t, std::vector<DebugLine>>& lines) {
+  bool read(const std::set<uint64_t>& addresses,
+            std::map<uint64_t, std::vector<DebugLine>>& lines) {
     all_ = &addresses;
     find_inlined_calls(unit_, addresses, 0);
     for (const uint64_t address : addresses) {
       Dwarf_Line* row = dwarf_getsrc_die(&unit_, address);
       int number = 0;
       if (!row || dwarf_lineno(row, &number) != 0 || lines.contains(address)) continue;
-      DebugLine line{"", path_of(dwarf_linesrc(row, nullptr, nullptr)), static_cast<uint32_t>(number)};
+      DebugLine line{"", path_of(dwarf_linesrc(row, nullptr, nullptr)),
+                     static_cast<uint32_t>(number)};
       // A call has the callee's name and the caller's line, so each name moves in by one.
       const std::vector<DebugLine>& calls = calls_[address];
       for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
@@ -82,9 +85,10 @@ class UnitReader {
   }
 
   void add_call(Dwarf_Die& die, const std::set<uint64_t>& addresses) {
-    DebugLine call{dwarf_text(die, DW_AT_linkage_name),
-                   path_of(dwarf_filesrc(files_, dwarf_number(die, DW_AT_call_file), nullptr, nullptr)),
-                   static_cast<uint32_t>(dwarf_number(die, DW_AT_call_line))};
+    DebugLine call{
+        dwarf_text(die, DW_AT_linkage_name),
+        path_of(dwarf_filesrc(files_, dwarf_number(die, DW_AT_call_file), nullptr, nullptr)),
+        static_cast<uint32_t>(dwarf_number(die, DW_AT_call_line))};
     if (call.function.empty()) call.function = dwarf_text(die, DW_AT_name);
     if (call.function.empty()) call.function = "[inlined]";
     for (const uint64_t address : addresses) calls_[address].push_back(call);
@@ -97,7 +101,8 @@ class UnitReader {
     for (; status == 0; status = dwarf_siblingof(&die, &die)) {
       const int tag = dwarf_tag(&die);
       if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
-        const std::set<uint64_t> inside = addresses_in(die, tag == DW_TAG_subprogram ? *all_ : addresses);
+        const std::set<uint64_t> inside =
+            addresses_in(die, tag == DW_TAG_subprogram ? *all_ : addresses);
         if (tag == DW_TAG_inlined_subroutine && !inside.empty()) add_call(die, inside);
         // A function may hold another's definition, such as a lambda's.
         if (!inside.empty() || tag == DW_TAG_subprogram) find_inlined_calls(die, inside, depth + 1);
@@ -151,11 +156,13 @@ std::string encoded_lines(const Fd& file, const Fd& shared, const std::set<uint6
 }  // namespace
 
 DebugLines read_debug_lines(const Fd& file, const Fd& shared, const std::set<uint64_t>& addresses) {
-  const std::optional<std::string> bytes = result_within(
-      kMaxDwarfMebibytes << 20, kMaxDwarfTime, [&] { return encoded_lines(file, shared, addresses); });
+  const std::optional<std::string> bytes =
+      result_within(kMaxDwarfMebibytes << 20, kMaxDwarfTime,
+                    [&] { return encoded_lines(file, shared, addresses); });
   if (!bytes) {
-    return {.problem = fmt::format("has debug information that is damaged, or takes over {} MiB or {} s to read",
-                                   kMaxDwarfMebibytes, kMaxDwarfTime.count())};
+    return {.problem = fmt::format(
+                "has debug information that is damaged, or takes over {} MiB or {} s to read",
+                kMaxDwarfMebibytes, kMaxDwarfTime.count())};
   }
   DebugLines lines;
   ByteReader reader(*bytes);

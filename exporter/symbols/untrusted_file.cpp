@@ -52,7 +52,8 @@ std::string read_at(const Fd& file, uint64_t offset, uint64_t size) {
   const uint64_t end = facts_of(file).size;
   if (offset >= end) return {};
   std::string content(std::min(size, end - offset), '\0');
-  const ssize_t got = ::pread(file.get(), content.data(), content.size(), static_cast<off_t>(offset));
+  const ssize_t got =
+      ::pread(file.get(), content.data(), content.size(), static_cast<off_t>(offset));
   content.resize(static_cast<size_t>(std::max<ssize_t>(got, 0)));
   return content;
 }

@@ -1,11 +1,13 @@
-// Any file is either refused with a phrase, or gives a build id and names within their limits.
+// Any file is either refused with a phrase, or gives a build id, names and unwind rules within their limits.
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "fuzz/fuzz.h"
-#include "symbols/elf_file.h"
+#include "symbols/call_frames.h"
+#include "symbols/file_names.h"
+#include "symbols/go_table.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;
@@ -24,10 +26,18 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     std::set<uint64_t> addresses;
     for (uint64_t offset = 0; offset < size; offset += 32) addresses.insert(elf.address_at(offset));
     AddressNames names(addresses);
-    elf.name_addresses(names);
+    FileNames(elf, "/input", [](const auto&, const auto&) { return Fd(); }).name_addresses(names);
     for (const uint64_t address : addresses) {
       const std::string_view name = names.name_of(address);
       require(name.size() <= 1024 && name.find('\0') == name.npos);
+    }
+
+    const CallFrames frames(elf);
+    const GoTable go(elf);
+    for (const uint64_t address : addresses) {
+      for (const auto& rule : {frames.rule_at(address), go.rule_at(address)}) {
+        require(!rule || (rule->return_register < 32 && rule->registers.size() <= 32));
+      }
     }
   } catch (const Error& error) {
     const std::string_view phrase = error.what();

@@ -1,9 +1,11 @@
-// Any perf-PID.map gives names that are parts of its lines, and a later line has the last word.
+// Any perf-PID.map or jitdump file gives names that are parts of it, and a map's later line has the
+// last word.
 
 #include <string>
 
 #include "fuzz/fuzz.h"
-#include "symbols/address_names.h"
+#include "symbols/jit_symbols.h"
+#include "symbols/untrusted_file.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;
@@ -11,15 +13,23 @@ using namespace pmuscope::test;
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::set<uint64_t> addresses = {0, 0x1000, 0x1010, 0x7f0000001000, UINT64_MAX - 1};
   const std::string_view map = as_text(data, size);
-  AddressNames names(addresses);
-  name_from_jit_map(map, names);
-  AddressNames later(addresses);
-  name_from_jit_map(std::string(map) + "\n1010 1 compiled again", later);
+  const std::vector<MapGrowth> growth = {{0, UINT64_MAX}};
+  JitSymbols names(addresses);
+  names.read_map(map, growth);
+  JitSymbols later(addresses);
+  later.read_map(std::string(map) + "\n1010 1 compiled again", growth);
+  JitSymbols dump(addresses);
+  dump.read_dump(file_holding(map));
 
   for (const uint64_t address : addresses) {
-    const std::string_view name = names.name_of(address);
+    const auto name_in = [&](const JitSymbols& symbols) {
+      const JitSymbol* symbol = symbols.at(address, 1).symbol;
+      return symbol ? symbol->name : "";
+    };
+    const std::string name = name_in(names);
     require(name.size() <= 1024 && name.find('\n') == name.npos && map.find(name) != map.npos);
-    require(later.name_of(address) == (address == 0x1010 ? "compiled again" : name));
+    require(name_in(later) == (address == 0x1010 ? "compiled again" : name));
+    require(name_in(dump).size() <= 1024 && map.find(name_in(dump)) != map.npos);
   }
   return 0;
 }

@@ -43,7 +43,8 @@ long nanoseconds(clockid_t clock) {
 bool has_time_left() { return nanoseconds(CLOCK_THREAD_CPUTIME_ID) < amount * 1'000'000; }
 
 char* fresh_pages(size_t count) {
-  void* memory = ::mmap(nullptr, count * kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* memory =
+      ::mmap(nullptr, count * kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   ::madvise(memory, count * kPage, MADV_NOHUGEPAGE);
   return static_cast<char*>(memory);
 }
@@ -192,7 +193,8 @@ int main(int argc, char** argv) {
   if (mode == "bursts") fault_in_bursts(few_bytes);
   if (mode == "shootdowns") release_buffers();
   if (mode == "threads") {
-    for (const char* name : {"busy", "calm"}) ::pthread_join(start_thread_with(fault_as, name), nullptr);
+    for (const char* name : {"busy", "calm"})
+      ::pthread_join(start_thread_with(fault_as, name), nullptr);
   }
   if (mode == "orphan") {
     start_thread_with([](void*) -> void* { return on_signal(0), nullptr; });

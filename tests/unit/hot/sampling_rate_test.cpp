@@ -17,5 +17,16 @@ TEST(SamplingRate, TakesEveryFaultAndKeepsAClockWithinTheKernelsLimit) {
   EXPECT_EQ(default_sampling(cycles, 100'000).frequency_hz, 997);
 }
 
+TEST(SamplingRate, WandersAroundTheUsualOneAndStaysWithinTheKernelsLimit) {
+  std::minstd_rand random(1);
+  double sum = 0;
+  for (int i = 0; i < 1000; ++i) {
+    sum += wandering_hertz(997, std::nullopt, random);
+    ASSERT_LE(wandering_hertz(250, 250, random), 250);
+  }
+  EXPECT_NEAR(sum / 1000, 997, 10);
+  EXPECT_NE(wandering_hertz(250, 250, random), wandering_hertz(250, 250, random));
+}
+
 }  // namespace
 }  // namespace pmuscope::test

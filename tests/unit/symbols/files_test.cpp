@@ -1,7 +1,6 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <gmock/gmock.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -9,24 +8,15 @@
 
 #include "base/error.h"
 #include "support/host/temp_dir.h"
-#include "symbols/elf_file.h"
-#include "symbols/symbolizer.h"
+#include "symbols/elf_names.h"
 #include "symbols/untrusted_file.h"
 
 namespace pmuscope {
-
-int function_to_find(int x) { return x + 1; }
 
 namespace {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-Fd file_with(const std::string& content) {
-  Fd file(::memfd_create("test", MFD_CLOEXEC));
-  EXPECT_EQ(::write(file.get(), content.data(), content.size()), std::ssize(content));
-  return file;
-}
 
 // The least that has a symbol: "f", from address 0x5010 up to 0x5020, at file offset 0x10.
 struct SmallElf {
@@ -55,17 +45,27 @@ struct SmallElf {
 };
 
 std::string name_at_offset(const std::string& bytes, uint64_t offset) {
-  const Fd file = file_with(bytes);
+  const Fd file = file_holding(bytes);
   const ElfFile elf(file);
   elf.build_id();
   AddressNames names({elf.address_at(offset)});
-  elf.name_addresses(names);
+  name_from_symbols(elf, names);
   return std::string(names.name_of(elf.address_at(offset)));
 }
 
 TEST(ElfFile, NamesOnlyWhatASymbolCovers) {
   EXPECT_EQ(name_at_offset(SmallElf().bytes(), 0x1f), "f");
   EXPECT_EQ(name_at_offset(SmallElf().bytes(), 0x20), "");
+}
+
+TEST(ElfFile, ALabelWithoutASizeReachesToTheEndOfItsCode) {
+  SmallElf elf;
+  elf.symbol.st_size = 0;
+  EXPECT_EQ(name_at_offset(elf.bytes(), 0x18), "");
+  elf.sections[1].sh_flags = SHF_EXECINSTR;
+  elf.sections[1].sh_addr = 0x5010;
+  EXPECT_EQ(name_at_offset(elf.bytes(), 0x18), "f");
+  EXPECT_EQ(name_at_offset(elf.bytes(), 0x10 + sizeof(Elf64_Sym)), "");
 }
 
 TEST(ElfFile, RefusesSizesPastItsLimits) {
@@ -112,46 +112,17 @@ TEST(UntrustedFile, StaysInsideTheRootAndOpensOnlyRegularFiles) {
   ASSERT_EQ(::mkfifo((root_path + "/fifo").c_str(), 0600), 0);
   const Fd root(::open(root_path.c_str(), O_PATH | O_CLOEXEC));
 
-  EXPECT_EQ(read_start(open_in_root(root, "/absolute/file"), 100), "inside");
-  EXPECT_EQ(read_start(open_in_root(root, "/real/file"), 2), "in");
+  EXPECT_EQ(read_at(open_in_root(root, "/absolute/file"), 0, 100), "inside");
+  EXPECT_EQ(read_at(open_in_root(root, "/real/file"), 0, 2), "in");
   for (const char* path :
        {"/up/secret", "/out/secret", "../outside/secret", "/last", "/fifo", "/real"}) {
     EXPECT_FALSE(open_in_root(root, path)) << path;
   }
+  EXPECT_TRUE(open_in_root(root, "/last", LastLink::kFollow));
+  std::filesystem::create_symlink(secret, root_path + "/escape");
+  EXPECT_FALSE(open_in_root(root, "/escape", LastLink::kFollow));
   EXPECT_FALSE(open_in_root(root, secret));
   EXPECT_FALSE(open_proc_link("/dev/null"));
-}
-
-TEST(Symbolizer, NamesThisProgramTheKernelAndWhatCannotBeSeen) {
-  const test::TempDir directory;
-  const auto pid = static_cast<uint32_t>(::getpid());
-  const auto address = reinterpret_cast<uint64_t>(&function_to_find);
-  ProcessFiles files;
-  files.add(SampledProcess{.pid = pid, .own_pid = pid, .uid = ::getuid()});
-  const Profile profile = symbolize(
-      {{.pid = pid, .first_ns = 1, .frames = {0xf004, 0xf100, address, 0x10}, .kernel_frames = 2},
-       {.pid = 0, .first_ns = 2, .frames = {address}}},
-      files, directory.write("kallsyms", "f000 T caller_at_its_end\nf100 T next"));
-
-  const auto function = [&](const Frame& frame) { return profile.functions.at(frame.function); };
-  const std::vector<Frame>& stack = profile.samples.at(0).frames;
-  ASSERT_EQ(stack.size(), 3U);  // the walk ends at an unmapped return address
-  EXPECT_EQ(function(stack[1]).name, "caller_at_its_end");
-  EXPECT_EQ(profile.sources.at(function(stack[1]).source).name, "kernel");
-  EXPECT_EQ(function(stack[2]).name, "pmuscope::function_to_find(int)");
-  EXPECT_EQ(profile.sources.at(function(stack[2]).source).name, "unit_symbols_tests");
-  const Function outside = function(profile.samples.at(1).frames.at(0));
-  EXPECT_EQ(outside.name, "");
-  EXPECT_THAT(profile.sources.at(outside.source).problem, HasSubstr("hostPID"));
-}
-
-TEST(ProcessFiles, DoesNotTakeAnotherFileAtTheSamePath) {
-  const test::TempDir directory;
-  const std::string path = directory.write("library", "");
-  const uint64_t inode = facts_of(Fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC))).inode;
-  ProcessFiles files;
-  EXPECT_TRUE(files.mapped_file(0, {.inode = inode, .path = path}));
-  EXPECT_FALSE(files.mapped_file(0, {.inode = inode + 1, .path = path}));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
-#include "ledger/cgroup_filter.h"
+#include "base/pattern.h"
 
 namespace pmuscope::test {
 namespace {
