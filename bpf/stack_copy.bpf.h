@@ -105,7 +105,9 @@ static __always_inline bool copy_sample(const struct pmu_address_key* key,
   copy->value = *value;
   copy->odds = odds;
   bpf_probe_read_kernel(&copy->stack, sizeof(copy->stack), stack);
-  bpf_probe_read_kernel(copy->registers, sizeof(copy->registers), (void*)registers);
+  __u32 register_bytes = bpf_core_type_size(struct pt_regs___copy);
+  if (register_bytes > sizeof(copy->registers)) register_bytes = sizeof(copy->registers);
+  bpf_probe_read_kernel(copy->registers, register_bytes, (void*)registers);
   copy_user_stack(copy, copy->registers[sp_word]);
   // Waking the tool for each would cost the target more than the copy does.
   const bool enough = bpf_ringbuf_query(&stack_copies, BPF_RB_AVAIL_DATA) > COPY_RING_BYTES / 8;

@@ -1,4 +1,5 @@
-// Any file is either refused with a phrase, or gives a build id, names and unwind rules within their limits.
+// Any file is either refused with a phrase, or gives a build id, names and unwind rules within
+// their limits.
 
 #include <sys/mman.h>
 #include <unistd.h>

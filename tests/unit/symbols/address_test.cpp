@@ -19,9 +19,11 @@ TEST(Kallsyms, AFunctionEndsAtTheNextSymbol) {
 }
 
 TEST(Demangle, ReadsRustInEitherManglingAndStubs) {
-  std::vector<std::string> names = {"_ZN5chain5inner17h0123456789abcdefE", "_RNvCs1234_5chain5inner", "_Znwm@plt"};
+  std::vector<std::string> names = {"_ZN5chain5inner17h0123456789abcdefE",
+                                    "_RNvCs1234_5chain5inner", "_Znwm@plt"};
   demangle(names);
-  EXPECT_THAT(names, testing::ElementsAre("chain::inner", "chain::inner", "operator new(unsigned long)@plt"));
+  EXPECT_THAT(names, testing::ElementsAre("chain::inner", "chain::inner",
+                                          "operator new(unsigned long)@plt"));
 }
 
 TEST(Demangle, GoesOnAfterANameThatWouldFillTheMemory) {
