@@ -22,9 +22,10 @@ struct CodeSource {
   std::string name;  // "kernel", "JIT code", "libc.so.6"
   std::string path;  // of a file
   std::string build_id;
-  bool was_read = false;   // its file could be
-  bool is_static = false;  // a program with its C library inside
-  Problem problem;         // why some of its addresses have no name
+  bool was_read = false;      // its file could be
+  bool is_static = false;     // a program with its C library inside
+  Problem problem;            // why some of its addresses have no name
+  std::string unwind_damage;  // a phrase that follows the path
 };
 
 struct Function {
@@ -65,9 +66,10 @@ struct NamedSample {
 struct ThreadSamples {
   uint32_t pid = 0;
   uint32_t tid = 0;
-  std::string name;
+  std::string name;  // its latest
   uint64_t count = 0;
   uint64_t weight = 0;
+  uint64_t named_at_ns = 0;
 };
 
 // The machine code of a hot region.

@@ -108,6 +108,7 @@ class Namer {
     try {
       const ElfFile elf(file.file);
       source.was_read = true;
+      source.unwind_damage = file.unwind_damage;
       source.build_id = elf.build_id();
       source.is_static = !elf.has_loader() && source.name.find(".so") == std::string::npos;
       for (const uint32_t each : locations) {

@@ -167,12 +167,17 @@ bool Recorder::count(RecordedStack stack, const Sample& sample, const View& view
 }
 
 void Recorder::count_thread(const Sample& sample) {
-  std::tuple key(sample.pid, sample.tid, std::string(sample.thread));
+  // Outside our pid namespace, only names tell threads apart.
+  std::tuple key(sample.pid, sample.tid, std::string(sample.tid == 0 ? sample.thread : ""));
   if (recording_.threads.size() >= kMaxThreads && !recording_.threads.contains(key))
-    key = {0, 0, "(other)"};
+    key = {0, 0, "[other]"};
   const auto& [pid, tid, name] = key;
   ThreadSamples& thread =
       recording_.threads.try_emplace(key, ThreadSamples{pid, tid, name}).first->second;
+  if (tid != 0 && sample.time_ns >= thread.named_at_ns) {
+    thread.name = sample.thread;
+    thread.named_at_ns = sample.time_ns;
+  }
   thread.count += sample.count;
   thread.weight += sample.weight;
 }

@@ -48,6 +48,11 @@ struct UnwindTables::Tables {
   void load(CodeFile& file) {
     const ElfFile elf(file.file);
     layout = elf.layout();
+    // These have no tables either, and their first instruction often takes a page fault.
+    for (const char* name : {".init", ".fini"}) {
+      const ElfSection* section = elf.is_native() ? elf.section(name) : nullptr;
+      if (section) stubs.push_back({.address = section->address, .size = 1});
+    }
     for (const ElfSection& section : elf.sections()) {
       if (elf.is_native() && is_plt(section) && stubs.size() < kMaxPltSections)
         stubs.push_back(section);

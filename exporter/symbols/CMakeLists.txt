@@ -3,10 +3,13 @@ pkg_check_modules(libdw REQUIRED IMPORTED_TARGET GLOBAL libdw)
 pkg_check_modules(liblzma REQUIRED IMPORTED_TARGET GLOBAL liblzma)
 find_package(ZLIB REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
-# Only its headers: the library is loaded when it is needed.
-find_path(CAPSTONE_INCLUDE capstone/capstone.h REQUIRED)
+# Capstone has x86 too, but lacks the AVX-512 instructions in the C library's memset.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_library(DISASSEMBLER_LIBRARY Zydis REQUIRED)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  find_library(DISASSEMBLER_LIBRARY capstone REQUIRED)
+endif()
 
 pmuscope_module(symbols pmuscope_base pmuscope_model)
-target_include_directories(pmuscope_symbols SYSTEM PRIVATE ${CAPSTONE_INCLUDE})
-target_link_libraries(pmuscope_symbols PRIVATE
-  PkgConfig::libelf PkgConfig::libdw PkgConfig::liblzma ZLIB::ZLIB ${IBERTY_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(pmuscope_symbols PRIVATE PkgConfig::libelf PkgConfig::libdw PkgConfig::liblzma
+  ZLIB::ZLIB ${IBERTY_LIBRARY} ${DISASSEMBLER_LIBRARY})

@@ -109,7 +109,7 @@ dump(*records, b"half a record")
     result = python(script, "--annotate")
     assert (faults_in(result, "earlier"), faults_in(result, "later")) == (15_000, 5000)
     first = result["regions"][0]["instructions"][0]
-    assert (first["text"].split(), first["samples"]) == (["movb", "$1,", "(%rdi)"], 15_000)
+    assert (first["text"].split(), first["samples"]) == (["movb", "$0x1,", "(%rdi)"], 15_000)
     assert len(notes_with(result, ".dump ends within a record")) == 1
 
 
@@ -181,7 +181,7 @@ time.sleep(1)
 def test_memory_does_not_follow_an_unrelated_process_that_forks():
     storm = f"""{PRELUDE}
 sys.stdin.readline()
-kept = [mmap.mmap(-1, 4096, prot=ANYTHING) for _ in range(5000)]
+kept = [mmap.mmap(-1, 4096, mmap.MAP_PRIVATE, mmap.PROT_EXEC | n % 2) for n in range(5000)]
 for _ in range(1200):
     if os.fork() == 0: compiled(); os._exit(0)
     os.wait()
