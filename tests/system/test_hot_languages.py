@@ -95,21 +95,23 @@ def directory(tmp_path):
     return tmp_path
 
 
-def bare(name):
-    """Without what perf and pmuscope spell differently: parameters, and the C library's aliases."""
-    return re.sub(r"^(_+(GI_+)?(libc_)?)|(?<=\w)\(.*", "", name)
+def key_of(name, source):
+    """Without what perf spells differently: parameters, versions and the C library's aliases."""
+    # perf cannot name the vDSO of every kernel.
+    if source == "[vdso]" or re.fullmatch(r"(0x)?[0-9a-f]{16}|\[unknown\]", name):
+        return f"the rest of {source}"
+    bare = re.sub(r"^_+(GI_+)?(libc_)?|(?<=\w)[(@].*", "", name)
+    return bare.replace("memmove", "memcpy").replace("cfree", "free")
 
 
 def perf_shares(directory, pid):
     text = output_of(
         *("perf", "report", "-i", directory / "perf.data", "--stdio", "-q", "-t", "\t"),
-        *(f"--pid={pid}", "--fields=sample,dso,sym", "--sort=dso,sym"),
+        *(f"--pid={pid}", "--fields=sample,pid,dso,sym", "--sort=pid,dso,sym"),
     )
     counts = Counter()
-    for count, source, name in (row.split("\t") for row in text.splitlines() if "\t" in row):
-        name = name.strip()[4:]
-        is_address = re.fullmatch("(0x)?[0-9a-f]{16}", name)
-        counts[f"[unknown] in {source.strip()}" if is_address else bare(name)] += int(count)
+    for count, _, source, name in (row.split("\t") for row in text.splitlines() if "\t" in row):
+        counts[key_of(name.strip()[4:], source.strip())] += int(count)
     return {name: count / counts.total() for name, count in counts.items()}
 
 
@@ -118,7 +120,7 @@ def test_stacks_shares_and_instructions(language, directory):
     build, command, chain, among = PROGRAMS[language]
     output_of("sh", "-c", build, cwd=directory)
     output_of(
-        *("perf", "record", "--no-buildid-cache", "-e", "cpu-clock", "-F", "1201", "--"),
+        *("perf", "record", "-N", "-o", "perf.data", "-e", "cpu-clock", "-F", "1201", "--"),
         *(PMUSCOPE, "hot", "-e", "cpu-clock", "--annotate", "--json", "-o", "report"),
         *("--folded=folded", "--", *command.split()),
         cwd=directory,
@@ -137,8 +139,7 @@ def test_stacks_shares_and_instructions(language, directory):
 
     ours = Counter()
     for row in result["functions"]:
-        is_named = row["name"] != "[unknown]"
-        ours[bare(row["name"]) if is_named else f"[unknown] in {row['source']}"] += row["share"]
+        ours[key_of(row["name"], row["source"])] += row["share"]
     for name, value in ours.most_common(5):
         print(f"{value:.3f}, by perf {theirs.get(name, 0):.3f}: {name}")
         mean = (value + theirs.get(name, 0)) / 2
@@ -170,4 +171,6 @@ def test_nodes_jitdump_gives_names_and_instructions(directory):
     result, stacks = profile("--annotate", "--", *in_container(script, directory / "chain.js"))
     assert stacks.share(JS_CHAIN, "inner") > 0.95, stacks
     assert share(result["functions"], "inner") > 0.5
-    assert any(row["text"].startswith("imul") for row in result["regions"][0]["instructions"])
+    region = result["regions"][0]
+    assert any("mul" in row["text"] for row in region["instructions"]), region
+    assert sum(row["samples"] for row in region["instructions"]) == region["samples"]
