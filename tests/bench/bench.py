@@ -6,6 +6,7 @@ import platform
 import resource
 
 from ceiling import life_ceiling, switch_ceiling
+from hot_cost import hot_report, hot_slowdown
 from redis_cost import redis_cost
 from scale import kernel_memory, many_threads, scrape_cost, switch_cost_by_cgroups
 from switch_cost import exact_cost, reported_cost, storm_accuracy, storm_cost
@@ -34,6 +35,8 @@ SECTIONS = {
     "threads": many_threads,
     "memory": kernel_memory,
     "soak": full_soak,
+    "hot-slowdown": hot_slowdown,
+    "hot-report": hot_report,
 }
 
 

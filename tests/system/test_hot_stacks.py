@@ -26,7 +26,7 @@ WHOLE = "^basket_workload;_start;__libc_start_main;[^;]*;"
 
 
 def build(program, *flags):
-    output_of("g++", "-O2", "-fomit-frame-pointer", *flags, BASKET_SOURCE, "-o", program)
+    output_of("g++", "-std=c++20", "-O2", "-fomit-frame-pointer", *flags, BASKET_SOURCE, "-o", program)
     return program
 
 

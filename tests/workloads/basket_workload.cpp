@@ -4,6 +4,7 @@
 //   basket_workload misses ROUNDS      of the TLB, in the same place
 //   basket_workload time MILLISECONDS  of CPU time, in the same place
 //   basket_workload signal|deep|clock|syscall|plt|periodic|threads|orphan MILLISECONDS
+//   basket_workload gaps|deep-gaps MILLISECONDS   prints the percentage of them that it did not run
 //   basket_workload bursts|shootdowns COUNT
 
 #include <fcntl.h>
@@ -13,10 +14,12 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <string_view>
+#include <utility>
 
 // A call before this is no tail call, so its caller keeps a frame.
 #define KEEP_FRAME() asm volatile("" ::: "memory")
@@ -81,10 +84,21 @@ FRAME void take_signal() {
   KEEP_FRAME();
 }
 
-FRAME void descend(int levels) {
+void measure_gaps(int /*unused*/) {
+  constexpr long kLeastGap = 1000;
+  long lost = 0;
+  const long start = nanoseconds(CLOCK_MONOTONIC);
+  for (long now = start; now < start + amount * 1'000'000;) {
+    const long before = std::exchange(now, nanoseconds(CLOCK_MONOTONIC));
+    if (now - before > kLeastGap) lost += now - before;
+  }
+  std::printf("%f\n", static_cast<double>(lost) / static_cast<double>(amount * 10'000));
+}
+
+FRAME void descend(int levels, void (*work)(int)) {
   volatile char ballast[1024];
   ballast[0] = 0;
-  levels > 0 ? descend(levels - 1) : on_signal(ballast[0]);
+  levels > 0 ? descend(levels - 1, work) : work(ballast[0]);
   KEEP_FRAME();
 }
 
@@ -188,7 +202,8 @@ int main(int argc, char** argv) {
   while (mode == "syscall" && has_time_left()) read_zeros();
   while (mode == "plt" && has_time_left()) call_library();
   if (mode == "signal") take_signal();
-  if (mode == "deep") descend(100);
+  if (mode == "deep") descend(100, on_signal);
+  if (mode.ends_with("gaps")) descend(mode == "gaps" ? 0 : 100, measure_gaps);
   if (mode == "periodic") repeat_in_step();
   if (mode == "bursts") fault_in_bursts(few_bytes);
   if (mode == "shootdowns") release_buffers();

@@ -80,7 +80,9 @@ def assert_listed_as_objdump_does(region: Any, file: Path, objdump: str = "objdu
 
 
 def _mnemonic(text: str) -> str:
-    if "nop" in text or text.split() == ["xchg", "%ax,%ax"]:
+    if text.split() == ["xchg", "%ax,%ax"]:
         return "nop"
     prefixes = {"cs", "ds", "data16", "notrack", "bnd", "rep", "repz", "lock", "addr32"}
-    return next(word for word in text.split() if word not in prefixes)
+    name = next(word for word in text.split() if word not in prefixes)
+    # objdump puts a vector comparison's condition in its name, and has its own letter for 32 bits.
+    return re.sub(r"(?<=cmp)(eq|n?lt|n?le|neq)|(?<=^movs)[dl]$", "", name)
