@@ -6,10 +6,10 @@
 #define PMU_MAX_FRAMES 127  // the kernel's default perf_event_max_stack
 #define PMU_SLOT_SHIFT 20   // samples are counted together for at most a millisecond
 
-#define PMU_REGISTER_WORDS 33  // the start of struct pt_regs, which holds the user's registers
-#define PMU_COPY_CHUNK_BYTES 256
-#define PMU_COPY_CHUNKS 128
-#define PMU_RED_ZONE_BYTES 128  // below the stack pointer, where x86 code may keep registers
+#define PMU_REGISTER_WORDS 33     // the start of struct pt_regs, which holds the user's registers
+#define PMU_COPY_PAGE_BYTES 4096  // the smallest page
+#define PMU_COPY_PAGES 9          // so about 32 KiB, wherever the stack pointer is in its page
+#define PMU_RED_ZONE_BYTES 128    // below the stack pointer, where x86 code may keep registers
 
 struct pmu_address_key {
   __u64 address;
@@ -43,9 +43,12 @@ struct pmu_stack_copy {
   struct pmu_stack stack;
   __u64 odds;  // such a sample was copied with a chance of one in this many
   __u64 registers[PMU_REGISTER_WORDS];
-  __u64 start;  // the address of the first word
-  __u8 has_chunk[PMU_COPY_CHUNKS];
-  __u64 words[PMU_COPY_CHUNKS * PMU_COPY_CHUNK_BYTES / 8];
+  __u64 start;  // of the copied addresses. The words begin at the start of that page
+  __u64 end;
+  __u8 has_page[PMU_COPY_PAGES];  // up to the end: whether it could be read
+  __u64 words[PMU_COPY_PAGES * PMU_COPY_PAGE_BYTES / 8];
+  // The verifier cannot see that an offset in a page and the rest of that page fit together.
+  __u8 spare[PMU_COPY_PAGE_BYTES];
 };
 
 struct pmu_identity {

@@ -9,7 +9,6 @@
 #define COPY_FREE_DEBT_NS (100 * COPY_PRICE_NS)
 #define COPY_HALVING_DEBT_NS (8 * COPY_PRICE_NS)
 #define COPY_MOST_HALVINGS 24
-#define SMALLEST_PAGE_BYTES 4096
 
 struct pt_regs___copy {
 } __attribute__((preserve_access_index));
@@ -35,6 +34,17 @@ struct {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
   __uint(max_entries, COPY_RING_BYTES);
 } stack_copies SEC(".maps");
+
+// With hardened user copies, Linux 5.19 to 6.3 takes a lock to check a destination from vmalloc,
+// such as the ring, and can deadlock on it in an interrupt. The entries of this kind of map are not
+// from there. The tool makes one for each CPU.
+struct {
+  __uint(type, BPF_MAP_TYPE_HASH);
+  __uint(map_flags, BPF_F_NO_PREALLOC);
+  __uint(max_entries, 8192);
+  __type(key, __u32);
+  __type(value, __u8[PMU_COPY_PAGE_BYTES]);
+} bounce_pages SEC(".maps");
 
 // Returns the odds against which this sample was chosen, or 0. They are set before the draw, so
 // the copies stand for all samples without bias, however those bunch in time.
@@ -70,25 +80,25 @@ static __noinline __u64 find_user_registers(__u64 user_pc) {
   return 0;
 }
 
-// By way of our own stack: with hardened user copies, Linux 5.19 to 6.3 takes a lock to check any
-// other destination, and can deadlock on it in an interrupt.
+// Page by page, as one that is absent must not cost the others.
 static __noinline void copy_user_stack(struct pmu_stack_copy* copy, __u64 sp) {
   const __u64 main_top = BPF_CORE_READ((struct task_struct___copy*)current_task(), mm, start_stack);
-  const __u64 top = main_top >= sp ? main_top : ~0ULL;
-  __u64 chunk[PMU_COPY_CHUNK_BYTES / sizeof(__u64)];
-  __u64 address = (sp - PMU_RED_ZONE_BYTES) & -(__u64)sizeof(chunk);
-  __u64 absent_until = 0;
-  copy->start = address;
+  const __u64 top = main_top >= sp ? main_top + sizeof(__u64) : ~0ULL;
+  const __u32 cpu = bpf_get_smp_processor_id();
+  void* bounce = bpf_map_lookup_elem(&bounce_pages, &cpu);
+  copy->start = copy->end = sp - PMU_RED_ZONE_BYTES;
 #pragma nounroll
-  for (int i = 0; i < PMU_COPY_CHUNKS; i++, address += sizeof(chunk)) {
-    copy->has_chunk[i] = 0;
-    if (address > top || address < absent_until) continue;
-    if (bpf_probe_read_user(chunk, sizeof(chunk), (void*)address)) {
-      absent_until = (address | (SMALLEST_PAGE_BYTES - 1)) + 1;
-      continue;
-    }
-    copy->has_chunk[i] = 1;
-    __builtin_memcpy((void*)copy->words + i * sizeof(chunk), chunk, sizeof(chunk));
+  for (int i = 0; i < PMU_COPY_PAGES; i++) {
+    const __u64 address = copy->end;
+    const __u64 offset = address & (PMU_COPY_PAGE_BYTES - 1);
+    __u64 size = PMU_COPY_PAGE_BYTES - offset;
+    if (size > top - address) size = top - address;
+    barrier_var(size);
+    if (!bounce || size == 0 || size > PMU_COPY_PAGE_BYTES) return;
+    void* to = (void*)copy->words + i * PMU_COPY_PAGE_BYTES + offset;
+    copy->has_page[i] = bpf_probe_read_user(bounce, size, (void*)address) == 0 &&
+                        bpf_probe_read_kernel(to, size, bounce) == 0;
+    copy->end += size;
   }
 }
 

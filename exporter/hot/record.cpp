@@ -2,6 +2,7 @@
 
 #include <ctime>
 #include <random>
+#include <thread>
 
 #include "base/error.h"
 #include "hot/sampling_rate.h"
@@ -110,9 +111,12 @@ ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host,
   observation.begin();
   sample_until_the_end(*sampler, observation, event_, is_chosen ? 0 : sampling.frequency_hz);
   SampleLosses losses = sampler->losses();
-  sampler.reset();
+  // The kernel takes a tenth of a second to let go of the hooks, and as long to list its symbols.
+  std::jthread detaching([&] { sampler.reset(); });
+  std::string kallsyms = read_kernel_file("/proc/kallsyms").value_or("");
+  detaching.join();
 
-  named_ = name_recording(recorder.take(), files_, "/proc/kallsyms");
+  named_ = name_recording(recorder.take(), files_, std::move(kallsyms));
   Profile& profile = named_.profile;
   profile.target = options.subject.describe();
   profile.event = event_.name;

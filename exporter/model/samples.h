@@ -20,17 +20,17 @@ struct StackCopy {
   uint64_t odds = 1;  // such a sample was copied with a chance of one in this many
   uint64_t pc = 0;
   std::array<uint64_t, kRegisters> registers{};  // by DWARF's numbers
-  uint64_t start = 0;                            // the address of the first word
-  std::span<const uint64_t> words;
-  std::span<const uint8_t> has_chunk;  // for equal parts of the words: whether it could be read
+  uint64_t start = 0;                            // of the copied addresses
+  uint64_t end = 0;
+  std::span<const uint64_t> words;    // from the start of the first page
+  std::span<const uint8_t> has_page;  // for equal parts of the words: whether it could be read
 
   std::optional<uint64_t> word_at(uint64_t address) const {
-    const uint64_t index = (address - start) / sizeof(uint64_t);
-    if (address % sizeof(uint64_t) != 0 || index >= words.size() ||
-        has_chunk[index * has_chunk.size() / words.size()] == 0) {
-      return std::nullopt;
-    }
-    return words[index];
+    if (address % sizeof(uint64_t) != 0 || address < start || address >= end) return std::nullopt;
+    const uint64_t page_bytes = words.size_bytes() / has_page.size();
+    const uint64_t offset = address - start + start % page_bytes;
+    if (has_page[offset / page_bytes] == 0) return std::nullopt;
+    return words[offset / sizeof(uint64_t)];
   }
 };
 

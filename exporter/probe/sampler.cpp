@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <optional>
@@ -67,8 +68,9 @@ StackCopy stack_copy_of(const pmu_stack_copy& record) {
   StackCopy copy{.odds = record.odds,
                  .pc = record.registers[architecture::kPcWord],
                  .start = record.start,
+                 .end = record.end,
                  .words = words_at(record.words, std::size(record.words)),
-                 .has_chunk = record.has_chunk};
+                 .has_page = record.has_page};
   for (size_t number = 0; number < architecture::kRegisters; ++number) {
     copy.registers[number] = record.registers[architecture::word_of(number)];
   }
@@ -171,6 +173,11 @@ Sampler::Sampler(const SamplerOptions& options, SampleSink& sink) : state_(new S
   skeleton.rodata->sp_word = architecture::word_of(architecture::kStackPointer);
   check_load(sample_bpf__load(&skeleton));
 
+  for (const uint32_t cpu : options.cpus) {
+    const std::array<char, PMU_COPY_PAGE_BYTES> page{};
+    check_load(
+        bpf_map_update_elem(bpf_map__fd(skeleton.maps.bounce_pages), &cpu, page.data(), BPF_ANY));
+  }
   state_->side_band.emplace(skeleton.maps.memory_changes, options.cpus);
   state_->processes = state_->open_ring(skeleton.maps.new_processes, State::on_process);
   state_->copies = state_->open_ring(skeleton.maps.stack_copies, State::on_copy);

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "stacks/callers.h"
 #include "stacks/jit_names.h"
 #include "symbols/demangle.h"
@@ -20,8 +19,8 @@ using SourceKind = CodeSource::Kind;
 // gets further ones, as its names depend on the time.
 class Namer {
  public:
-  Namer(Recording recording, ProcessFiles& files, std::string kallsyms_path)
-      : recording_(std::move(recording)), files_(files), kallsyms_path_(std::move(kallsyms_path)) {}
+  Namer(Recording recording, ProcessFiles& files, std::string kallsyms)
+      : recording_(std::move(recording)), files_(files), kallsyms_(std::move(kallsyms)) {}
 
   NamedRecording run() {
     std::vector<std::vector<uint32_t>> places(recording_.origins.size());
@@ -79,7 +78,7 @@ class Namer {
       name_file(id, locations, *origin.file);
     } else if (origin.kind == SourceKind::kKernel) {
       AddressNames names(addresses_of(locations));
-      const bool listed = name_from_kallsyms(read_kernel_file(kallsyms_path_).value_or(""), names);
+      const bool listed = name_from_kallsyms(std::exchange(kallsyms_, {}), names);
       take_names(id, locations, names);
       source.name = "kernel";
       source.problem.cause = listed
@@ -212,7 +211,7 @@ class Namer {
 
   Recording recording_;
   ProcessFiles& files_;
-  std::string kallsyms_path_;
+  std::string kallsyms_;
   NamedRecording named_;
   Profile& profile_ = named_.profile;
   std::map<std::pair<size_t, std::string>, uint32_t> function_ids_;
@@ -224,9 +223,8 @@ class Namer {
 
 }  // namespace
 
-NamedRecording name_recording(Recording recording, ProcessFiles& files,
-                              const std::string& kallsyms_path) {
-  return Namer(std::move(recording), files, kallsyms_path).run();
+NamedRecording name_recording(Recording recording, ProcessFiles& files, std::string kallsyms) {
+  return Namer(std::move(recording), files, std::move(kallsyms)).run();
 }
 
 }  // namespace pmuscope

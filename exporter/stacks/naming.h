@@ -23,8 +23,8 @@ struct NamedRecording {
   std::map<std::pair<uint32_t, uint64_t>, DumpedCode> dumped;  // by function and its start
 };
 
-// It starts child processes, so call it while the program has one thread.
-NamedRecording name_recording(Recording recording, ProcessFiles& files,
-                              const std::string& kallsyms_path);
+// `kallsyms` is the text of /proc/kallsyms. It starts child processes, so call it while the program
+// has one thread.
+NamedRecording name_recording(Recording recording, ProcessFiles& files, std::string kallsyms);
 
 }  // namespace pmuscope

@@ -83,7 +83,7 @@ class Unwinder {
 
  private:
   std::optional<uint64_t> read(uint64_t address) {
-    const uint64_t past_end = address - (copy_.start + copy_.words.size_bytes());
+    const uint64_t past_end = address - copy_.end;
     left_the_copy_ = left_the_copy_ || past_end < kLargestLikelyFrame;
     return copy_.word_at(address);
   }

@@ -17,7 +17,6 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Naming, NamesThisProgramTheKernelAndWhatCannotBeSeen) {
-  const test::TempDir directory;
   const auto pid = static_cast<uint32_t>(::getpid());
   const std::vector<uint64_t> kernel = {0xf004, 0xf100};
   const std::vector<uint64_t> user = {reinterpret_cast<uint64_t>(&function_to_find), 0x10};
@@ -28,9 +27,7 @@ TEST(Naming, NamesThisProgramTheKernelAndWhatCannotBeSeen) {
   recorder.add_sample({.pid = pid, .count = 1, .kernel_frames = kernel, .user_frames = user});
   recorder.add_sample({.pid = 0, .count = 2, .user_frames = user});
   Profile profile =
-      name_recording(recorder.take(), files,
-                     directory.write("kallsyms", "f000 T caller_at_its_end\nf100 T next"))
-          .profile;
+      name_recording(recorder.take(), files, "f000 T caller_at_its_end\nf100 T next").profile;
 
   std::ranges::sort(profile.samples, {}, &NamedSample::count);
   const auto function = [&](uint32_t frame) {

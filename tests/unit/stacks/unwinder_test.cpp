@@ -22,10 +22,14 @@ constexpr uint64_t kStackStart = 0x7000;
 struct Thread {
   std::map<uint64_t, std::optional<FrameRule>> functions;
   std::vector<uint64_t> words = std::vector<uint64_t>(16);
-  std::vector<uint8_t> has_chunk = {1, 1};
+  std::vector<uint8_t> has_page = {1, 1};
 
   StackCopy copy() const {
-    StackCopy made{.pc = 0x110, .start = kStackStart, .words = words, .has_chunk = has_chunk};
+    StackCopy made{.pc = 0x110,
+                   .start = kStackStart,
+                   .end = kStackStart + 8 * words.size(),
+                   .words = words,
+                   .has_page = has_page};
     made.registers[kStackPointer] = kStackStart;
     return made;
   }
@@ -55,7 +59,7 @@ TEST(Unwinder, GoesByTheTablesAndSaysWhyItStops) {
   EXPECT_THAT(unwound().addresses, ElementsAre(0x110, 0x220, 0x330));
   EXPECT_EQ(unwound().end, StackEnd::kWhole);
 
-  thread.has_chunk[1] = 0;
+  thread.has_page[1] = 0;
   EXPECT_THAT(unwound().addresses, ElementsAre(0x110, 0x220));
   EXPECT_EQ(unwound().end, StackEnd::kNoWayOn);
   thread.functions[0x200] = frame_of(4096);
