@@ -31,14 +31,26 @@ const profile = JSON.parse(element("#profile").textContent ?? "");
 function readTree() {
   const { weight, samples } = profile;
   /** @type {Box[]} */
-  const path = [{ name: "all", source: "", kind: "process", depth: 0, start: 0, weight, samples, callees: [] }];
+  const path = [
+    { name: "all", source: "", kind: "process", depth: 0, start: 0, weight, samples, callees: [] },
+  ];
   for (let i = 0; i < profile.nodes.length; i += 4) {
     const [label, above, weight, samples] = profile.nodes.slice(i, i + 4);
     const [name, source, kind] = profile.labels[label];
     const caller = path[above];
     const left = caller.callees.at(-1);
     const start = left ? left.start + left.weight : caller.start;
-    path[above + 1] = { name, source, kind, depth: above + 1, start, weight, samples, callees: [], caller };
+    path[above + 1] = {
+      name,
+      source,
+      kind,
+      depth: above + 1,
+      start,
+      weight,
+      samples,
+      callees: [],
+      caller,
+    };
     caller.callees.push(path[above + 1]);
   }
   return path[0];
@@ -51,7 +63,10 @@ let zoomed = root;
 const percent = (weight) => `${((100 * weight) / (root.weight || 1)).toFixed(2)}%`;
 
 /** @param {Box} box */
-const matches = (box) => search.value !== "" && box !== root && box.name.toLowerCase().includes(search.value.toLowerCase());
+const matches = (box) =>
+  search.value !== "" &&
+  box !== root &&
+  box.name.toLowerCase().includes(search.value.toLowerCase());
 
 /**
  * A stack counts once, however many of its functions match.
@@ -59,7 +74,9 @@ const matches = (box) => search.value !== "" && box !== root && box.name.toLower
  * @returns {number}
  */
 function matchedWeight(box) {
-  return matches(box) ? box.weight : box.callees.reduce((sum, each) => sum + matchedWeight(each), 0);
+  return matches(box)
+    ? box.weight
+    : box.callees.reduce((sum, each) => sum + matchedWeight(each), 0);
 }
 
 /** @param {Box} box */
@@ -82,7 +99,11 @@ function drawBox(box, isAbove) {
   shown.className = box.kind;
   shown.classList.toggle("above", isAbove);
   shown.classList.toggle("match", matches(box));
-  Object.assign(shown.style, { left: `${100 * left}%`, width: `${100 * width}%`, top: `${box.depth * ROW_PIXELS}px` });
+  Object.assign(shown.style, {
+    left: `${100 * left}%`,
+    width: `${100 * width}%`,
+    top: `${box.depth * ROW_PIXELS}px`,
+  });
   shown.onclick = () => zoomTo(box);
   shown.onmouseenter = () => (element("footer").textContent = shown.title);
   return shown;

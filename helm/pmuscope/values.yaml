@@ -16,8 +16,9 @@ legacyCapabilities: false
 
 # Lets `kubectl exec` run `pmuscope stat` and `pmuscope hot` on the node's processes.
 hostPID: false
-# Adds SYS_PTRACE, DAC_READ_SEARCH and SYSLOG, with which `pmuscope hot` names the functions of other
-# containers and of the kernel. Needs hostPID. It lets whoever may exec read the node's files.
+# Adds SYS_PTRACE, DAC_READ_SEARCH, SYSLOG and CHECKPOINT_RESTORE, with which `pmuscope hot` names
+# the functions of other containers and of the kernel. Needs hostPID. It lets whoever may exec read
+# the node's files.
 symbolCapabilities: false
 
 # The exporter's configuration file, whose keys are the flags of `pmuscope serve`:

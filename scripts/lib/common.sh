@@ -21,7 +21,7 @@ as_root() {
     "$@"
   else
     say "using sudo to $reason"
-    sudo --preserve-env=CI,PMUSCOPE_CACHE,PMUSCOPE_BUILD,NODE_NAME env "PATH=$PATH" "$@"
+    sudo --preserve-env=CI,PMUSCOPE_CACHE,PMUSCOPE_BUILD,PMUSCOPE_ALL_IN_GUESTS,NODE_NAME env "PATH=$PATH" "$@"
   fi
 }
 

@@ -14,6 +14,9 @@ from support.product.profiles import (
     BASKET_SOURCE,
     CHAIN,
     FAULTS,
+    SIGNAL_CHAIN,
+    WHOLE,
+    assert_leads_to_the_planted_line,
     assert_listed_as_objdump_does,
     marked_line,
     notes_with,
@@ -22,7 +25,6 @@ from support.product.profiles import (
 )
 
 PAGES = 40_000
-WHOLE = "^basket_workload;_start;__libc_start_main;[^;]*;"
 
 
 def build(program, *flags):
@@ -37,9 +39,7 @@ def test_faults_in_memset_lead_to_the_planted_caller_and_line(tmp_path):
     assert result["lost_samples"] == 0
     assert stacks.count(WHOLE + CHAIN) == pytest.approx(PAGES, abs=5), stacks
     assert stacks.count("") == result["samples"]
-    assert result["callers"][0]["name"] == "render_basket"
-    assert result["callers"][0]["share"] > 0.95
-    assert result["lines"][0]["name"].endswith("/" + marked_line("planted"))
+    assert_leads_to_the_planted_line(result, stacks)
     assert result["notes"] == []
 
     raw = output_of("go", "tool", "pprof", "-raw", pprof)
@@ -63,7 +63,7 @@ def test_callers_get_their_shares_though_one_faults_in_bursts():
     ("mode", "chain", "caller"),
     [
         ("time", CHAIN, "render_basket"),
-        ("signal", "main;take_signal;.*;on_signal;handle_request;render_basket", "render_basket"),
+        ("signal", SIGNAL_CHAIN, "render_basket"),
         ("clock", "main;read_clock;.*clock_gettime.*;__vdso_clock_gettime", "nanoseconds"),
         ("syscall", "main;read_zeros;.*read.*;do_syscall_64;.*vfs_read", "read_zeros"),
     ],

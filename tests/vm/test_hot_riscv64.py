@@ -8,6 +8,12 @@ import pytest
 from support.guests.guest import RISCV64, Guest
 from support.product.commands import share
 from support.product.documented import code_under
+from support.product.profiles import (
+    PROFILE_IN_GUEST,
+    SIGNAL_CHAIN,
+    assert_leads_to_the_planted_line,
+    profiles_in,
+)
 
 # The instruction workload's pages have no file, so they are named as a JIT compiler would.
 SCRIPT = r"""
@@ -28,6 +34,10 @@ wait $!
 
 pmuscope stat -e dtlb-walks --ops=500000 --json -o counts -- tlb_workload data --count=500000
 for file in data instruction counts; do echo "== $file"; cat $file; done
+
+echo == profiles
+profile misses -e dTLB-store-misses --period=5003 -- basket_workload misses 300
+profile signal -e cpu-clock --frequency=47 -- basket_workload signal 6000
 """
 
 # SIGUSR2 stands for the fix: the workload then keeps to a few pages.
@@ -44,7 +54,8 @@ echo == after_the_fix
 
 @pytest.fixture(scope="module")
 def reports():
-    output = Guest(RISCV64, ["pmuscope", "tlb_workload"]).check(SCRIPT + INVESTIGATION, timeout=900)
+    guest = Guest(RISCV64, ["pmuscope", "tlb_workload", "basket_workload"])
+    output = guest.check(PROFILE_IN_GUEST + SCRIPT + INVESTIGATION, timeout=900)
     parts = re.split(r"^== (\w+)$", output, flags=re.MULTILINE)
     return dict(zip(parts[1::2], parts[2::2], strict=True))
 
@@ -59,6 +70,14 @@ def test_tlb_misses_are_put_in_the_code_that_causes_them(reports, tlb, functions
     print(f"{tlb}: {found:.3f} of {report['samples']} samples", report["functions"][:3])
     assert report["samples"] >= 100
     assert found >= 0.9, report["functions"][:5]
+
+
+def test_tlb_misses_in_memset_lead_to_the_planted_caller_and_line(reports):
+    assert_leads_to_the_planted_line(*profiles_in(reports["profiles"])["misses"])
+
+
+def test_a_stack_goes_on_through_a_signal(reports):
+    assert_leads_to_the_planted_line(*profiles_in(reports["profiles"])["signal"], SIGNAL_CHAIN)
 
 
 def test_stat_counts_one_walk_for_each_operation(reports):

@@ -1,12 +1,18 @@
-"""stat and hot on the oldest kernel, and hot on the Arm PMU driver."""
+"""stat and hot on the oldest and the newest kernel."""
 
 import gzip
 import json
 
 import pytest
 
-from support.guests.guest import ARM64, X86_5_10, Guest
-from support.product.commands import share
+from support.guests.guest import X86_5_10, X86_6_12, Guest
+from support.product.profiles import (
+    PROFILE_IN_GUEST,
+    WHOLE,
+    assert_leads_to_the_planted_line,
+    notes_with,
+    profiles_in,
+)
 
 
 def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_stacks():
@@ -20,9 +26,12 @@ def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_sta
     pmuscope hot --json -e page-faults --pprof=profile -- $work
     echo =====
     xxd -p profile
+    echo =====
+    profile faults -e page-faults -- basket_workload faults 5000
     """
-    output = Guest(X86_5_10, ["pmuscope", "hot_workload"]).check(script)
-    counts, hot, profile = output.split("=====")
+    guest = Guest(X86_5_10, ["pmuscope", "hot_workload", "basket_workload"])
+    counts, hot, profile, rest = guest.check(PROFILE_IN_GUEST + script).split("=====")
+    assert_leads_to_the_planted_line(*profiles_in(rest)["faults"])
     faults = json.loads(counts)["events"]["page_faults"]
     print(faults)
     assert faults["value"] == pytest.approx(20270, rel=0.02)
@@ -31,12 +40,19 @@ def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_sta
     assert b"split::cause_faults(long)" in gzip.decompress(bytes.fromhex(profile))
 
 
-def test_with_a_pmu_hot_samples_cycles():
-    # Emulated cycles are the host's clock ticks, too uneven to show the split closely.
-    script = "pmuscope hot --json --frequency=97 -- hot_workload time 3000"
-    report = json.loads(Guest(ARM64, ["pmuscope", "hot_workload"]).check(script))
-    print(report["samples"], report["functions"][:3])
-    assert report["event"] == "cycles"
-    assert (
-        share(report["functions"], "three_quarters") > share(report["functions"], "one_quarter") > 0
-    )
+def test_on_the_newest_kernel_hot_unwinds_and_reports_throttling():
+    script = """
+    profile faults -e page-faults -- basket_workload faults 5000
+    profile syscall --frequency=97 -- basket_workload syscall 3000
+    echo 100 >/proc/sys/kernel/perf_event_max_sample_rate
+    profile throttled -e cpu-clock --period=1000000 -- basket_workload time 2000
+    """
+    guest = Guest(X86_6_12, ["pmuscope", "basket_workload"])
+    profiles = profiles_in(guest.check(PROFILE_IN_GUEST + script))
+    assert_leads_to_the_planted_line(*profiles["faults"])
+    _, stacks = profiles["syscall"]
+    assert stacks.share(f"{WHOLE}main;read_zeros;.*vfs_read") > 0.9, stacks
+    result, _ = profiles["throttled"]
+    print(result["samples"], result["throttled_seconds"], result["notes"])
+    assert len(notes_with(result, "the kernel throttled sampling")) == 1
+    assert 0.5 < result["throttled_seconds"] < result["duration_seconds"] * 2

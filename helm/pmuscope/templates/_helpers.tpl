@@ -56,7 +56,7 @@ labels: {{- include "pmuscope.labels" . | nindent 2 }}
 {{- end }}
 {{- if .Values.symbolCapabilities }}
 {{- if not .Values.hostPID }}{{ fail "symbolCapabilities=true needs hostPID=true" }}{{ end }}
-{{- $added = concat $added (list "SYS_PTRACE" "DAC_READ_SEARCH" "SYSLOG") }}
+{{- $added = concat $added (list "SYS_PTRACE" "DAC_READ_SEARCH" "SYSLOG" "CHECKPOINT_RESTORE") }}
 {{- end }}
 {{- set $context "capabilities" (set $capabilities "add" (uniq $added)) | toYaml }}
 {{- end }}

@@ -33,7 +33,9 @@ def _x86(version: str, release: str) -> Machine:
     # With a thread for each CPU, some boots of 6.12 panic.
     emulator = ("qemu-system-x86_64", "-M", "q35", "-accel", "tcg,thread=single")
     archive = Archive(release, "amd64")
-    return Machine(f"x86-{version}", archive, "linux-image-cloud-amd64", emulator, "max", "ttyS0")
+    # The emulator is slow at string instructions and at a fifth level of page tables.
+    cpu = "max,-erms,-fsrm,-la57"
+    return Machine(f"x86-{version}", archive, "linux-image-cloud-amd64", emulator, cpu, "ttyS0")
 
 
 X86_5_10 = _x86("5.10", "bullseye")
@@ -104,6 +106,8 @@ def boot(
     (kernel,) = (machine.kernel_root() / "boot").glob("vmlinu*")
     # Without the JIT, bpf_get_smp_processor_id() gives 0 on every CPU of riscv64.
     arguments = f"console={machine.console} quiet panic=-1 sysctl.net.core.bpf_jit_enable=1"
+    # These protect nothing here, and take much of an emulated kernel's time.
+    arguments += " mitigations=off init_on_alloc=0"
     command = [
         *("setpriv", "--pdeathsig", "KILL", *machine.emulator),
         *("-cpu", f"{machine.cpu},{cpu_flags}".rstrip(",")),

@@ -13,7 +13,19 @@ from support.product.commands import HOT_WORKLOAD
 BASKET = BUILD / "basket_workload"
 BASKET_SOURCE = ROOT / "tests/workloads/basket_workload.cpp"
 CHAIN = "main;handle_request;render_basket"
+SIGNAL_CHAIN = "main;take_signal;.*;on_signal;handle_request;render_basket"
 FAULTS = ("-e", "page-faults")
+WHOLE = "^basket_workload;_start;__libc_start_main;[^;]*;"
+
+# For a guest's script. `profile NAME FLAG... -- COMMAND` prints what `profiles_in` reads.
+PROFILE_IN_GUEST = """
+profile() {
+  name=$1
+  shift
+  pmuscope hot --json -o report --folded=folded "$@"
+  echo "<profile $name>"; cat report; echo '<stacks>'; cat folded; echo '<end>'
+}
+"""
 
 
 class Stacks:
@@ -43,6 +55,18 @@ def profile(*arguments: str | Path) -> tuple[Any, Stacks]:
         report_flags = (f"--folded={folded}", f"--output={saved}")
         output_of(BUILD / "pmuscope", "hot", "--json", *report_flags, *arguments, timeout=120)
         return json.loads(saved.read_text()), Stacks(folded.read_text())
+
+
+def profiles_in(output: str) -> dict[str, tuple[Any, Stacks]]:
+    found = re.findall(r"<profile (\w+)>(.*?)<stacks>(.*?)<end>", output, re.DOTALL)
+    return {name: (json.loads(report), Stacks(folded)) for name, report, folded in found}
+
+
+def assert_leads_to_the_planted_line(result: Any, stacks: Stacks, chain: str = CHAIN) -> None:
+    print(f"{stacks.share(WHOLE + chain):.3f} of {result['samples']} samples have the chain")
+    assert stacks.share(WHOLE + chain) > 0.95, (stacks, result["notes"])
+    assert result["callers"][0]["name"] == "render_basket"
+    assert result["lines"][0]["name"].endswith("/" + marked_line("planted"))
 
 
 def samples(rows: list[dict[str, Any]], containing: str) -> int:

@@ -48,9 +48,9 @@ std::string name_at_offset(const std::string& bytes, uint64_t offset) {
   const Fd file = file_holding(bytes);
   const ElfFile elf(file);
   elf.build_id();
-  AddressNames names({elf.address_at(offset)});
+  AddressNames names({elf.layout().address_at(offset)});
   name_from_symbols(elf, names);
-  return std::string(names.name_of(elf.address_at(offset)));
+  return std::string(names.name_of(elf.layout().address_at(offset)));
 }
 
 TEST(ElfFile, NamesOnlyWhatASymbolCovers) {
