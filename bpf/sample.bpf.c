@@ -98,6 +98,8 @@ static __always_inline __u64 read_stack(void* ctx, struct pmu_stack* stack, bool
       with_kernel ? bpf_get_stack(ctx, stack->frames, sizeof(stack->frames), 0) : 0;
   barrier_var(kernel_bytes);
   if (kernel_bytes > sizeof(stack->frames)) kernel_bytes = 0;
+  // On some architectures the verifier must see that it is aligned.
+  kernel_bytes &= ~(FRAME_BYTES - 1);
   __u64* user_frames = (void*)stack->frames + kernel_bytes;
   const long user_bytes = bpf_get_stack(ctx, user_frames, sizeof(stack->frames), BPF_F_USER_STACK);
   const __u64 depth = (kernel_bytes + (user_bytes > 0 ? user_bytes : 0)) / FRAME_BYTES;

@@ -37,11 +37,11 @@ struct {
 
 // With hardened user copies, Linux 5.19 to 6.3 takes a lock to check a destination from vmalloc,
 // such as the ring, and can deadlock on it in an interrupt. The entries of this kind of map are not
-// from there. The tool makes one for each CPU.
+// from there. The tool makes one for each CPU. Before Linux 6.1 it must have them preallocated.
 struct {
   __uint(type, BPF_MAP_TYPE_HASH);
   __uint(map_flags, BPF_F_NO_PREALLOC);
-  __uint(max_entries, 8192);
+  __uint(max_entries, 1);  // set at load time
   __type(key, __u32);
   __type(value, __u8[PMU_COPY_PAGE_BYTES]);
 } bounce_pages SEC(".maps");

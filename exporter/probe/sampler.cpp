@@ -5,17 +5,14 @@
 #include <sys/ioctl.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <cstring>
 #include <optional>
 #include <unordered_map>
 
 #include "base/error.h"
-#include "bpf/sample_abi.h"
-#include "model/architecture.h"
 #include "probe/loader.h"
 #include "probe/side_band.h"
+#include "probe/stack_copies.h"
 #include "sample.skel.h"
 
 namespace pmuscope {
@@ -41,44 +38,6 @@ void empty_table(const bpf_map* map, const Take& take) {
     if (result != 0 && result != -ENOENT) throw system_failure("read the samples", -result);
     for (uint32_t i = 0; i < count; ++i) take(keys[i], values[i]);
   }
-}
-
-// The kernel's __u64 is another type of the same size.
-std::span<const uint64_t> words_at(const __u64* first, size_t count) {
-  return {reinterpret_cast<const uint64_t*>(first), count};
-}
-
-Sample sample_of(const pmu_address_key& key, const pmu_address_value& value,
-                 const pmu_stack* stack) {
-  const auto frames = stack ? words_at(stack->frames, stack->depth) : words_at(&key.address, 1);
-  const size_t in_kernel = std::min<size_t>(key.in_kernel, frames.size());
-  return {.pid = key.pid,
-          .tid = key.tid,
-          .comm = {value.comm, strnlen(value.comm, sizeof(value.comm))},
-          .thread = {value.thread, strnlen(value.thread, sizeof(value.thread))},
-          .time_ns = value.first_ns,
-          .count = value.count,
-          .weight = value.weight,
-          .kernel_frames = frames.first(in_kernel),
-          .user_frames = frames.subspan(in_kernel),
-          .lost_stack = stack == nullptr};
-}
-
-StackCopy stack_copy_of(const pmu_stack_copy& record) {
-  StackCopy copy{.odds = record.odds,
-                 .pc = record.registers[architecture::kPcWord],
-                 .start = record.start,
-                 .end = record.end,
-                 .words = words_at(record.words, std::size(record.words)),
-                 .has_page = record.has_page};
-  for (size_t number = 0; number < architecture::kRegisters; ++number) {
-    copy.registers[number] = record.registers[architecture::word_of(number)];
-  }
-  return copy;
-}
-
-ProcessIdentity identity_of(const pmu_identity& identity) {
-  return {identity.pid, identity.own_pid, identity.start_ns};
 }
 
 }  // namespace
@@ -109,9 +68,7 @@ struct Sampler::State {
 
   static int on_process(void* self, void* data, size_t /*size*/) {
     const auto& process = *static_cast<const pmu_sampled_process*>(data);
-    static_cast<State*>(self)->sink.add_process({identity_of(process.self),
-                                                 identity_of(process.parent), process.time_ns,
-                                                 process.uid, process.runs_parents_code != 0});
+    static_cast<State*>(self)->sink.add_process(process_of(process));
     return 0;
   }
 
@@ -169,15 +126,10 @@ Sampler::Sampler(const SamplerOptions& options, SampleSink& sink) : state_(new S
   bpf_program__set_autoload(skeleton.progs.take_sample, options.shootdown_period == 0);
   bpf_program__set_autoload(skeleton.progs.take_shootdown, options.shootdown_period != 0);
   skeleton.rodata->shootdown_period = options.shootdown_period;
-  skeleton.rodata->pc_word = architecture::kPcWord;
-  skeleton.rodata->sp_word = architecture::word_of(architecture::kStackPointer);
+  configure_stack_copies(skeleton);
   check_load(sample_bpf__load(&skeleton));
 
-  for (const uint32_t cpu : options.cpus) {
-    const std::array<char, PMU_COPY_PAGE_BYTES> page{};
-    check_load(
-        bpf_map_update_elem(bpf_map__fd(skeleton.maps.bounce_pages), &cpu, page.data(), BPF_ANY));
-  }
+  make_bounce_pages(skeleton.maps.bounce_pages);
   state_->side_band.emplace(skeleton.maps.memory_changes, options.cpus);
   state_->processes = state_->open_ring(skeleton.maps.new_processes, State::on_process);
   state_->copies = state_->open_ring(skeleton.maps.stack_copies, State::on_copy);

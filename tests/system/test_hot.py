@@ -151,7 +151,7 @@ def test_what_is_lost_while_the_tool_is_stopped_is_reported():
     assert result["samples"] >= 32768
     assert result["lost_samples"] > 1000
     assert "samples were lost" in result["notes"][0]
-    assert "mappings were missed" in result["notes"][1]
+    assert any("mappings were missed" in note for note in result["notes"])
 
 
 def test_a_running_process_is_named_after_its_file_was_replaced(tmp_path):

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "bpf/sample_abi.h"
+#include "model/architecture.h"
+#include "model/samples.h"
+
+// The tool's side of stack_copy.bpf.h. For this module alone, as it exposes libbpf.
+namespace pmuscope {
+
+void size_bounce_pages(bpf_map* map);
+
+// Sets the options in an opened skeleton.
+template <typename Skeleton>
+void configure_stack_copies(Skeleton& skeleton) {
+  skeleton.rodata->pc_word = architecture::kPcWord;
+  skeleton.rodata->sp_word = architecture::word_of(architecture::kStackPointer);
+  size_bounce_pages(skeleton.maps.bounce_pages);
+}
+
+// Once it is loaded. Throws Error.
+void make_bounce_pages(const bpf_map* map);
+
+// The first two point into their arguments. `stack` is null if it was lost.
+Sample sample_of(const pmu_address_key& key, const pmu_address_value& value,
+                 const pmu_stack* stack);
+StackCopy stack_copy_of(const pmu_stack_copy& record);
+SampledProcess process_of(const pmu_sampled_process& process);
+
+}  // namespace pmuscope
