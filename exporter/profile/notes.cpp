@@ -20,12 +20,13 @@ struct ProblemKind {
   std::map<std::string, double> subjects;
 
   // The largest stands for the rest.
-  std::string describe(const std::string& cause) const {
+  std::string describe(const std::string& cause, const char* ending) const {
     const std::string& largest =
         std::ranges::max_element(subjects, {}, [](const auto& each) { return each.second; })->first;
-    if (largest.empty()) return cause;
+    if (largest.empty()) return cause + ending;
     const std::string others = with_commas(static_cast<double>(subjects.size() - 1));
-    return largest + (subjects.size() > 1 ? ", like " + others + " more, " : " ") + cause;
+    return largest + " " + cause + ending +
+           (subjects.size() > 1 ? " The same holds for " + others + " more." : "");
   }
 };
 
@@ -41,10 +42,11 @@ class ProblemKinds {
     std::multimap<double, std::string, std::greater<>> sentences;
     for (const auto& [cause, kind] : kinds_) {
       if (kind.share < kLeastNotedShare || !told.insert(cause).second) continue;
-      sentences.emplace(kind.share, lack ? fmt::format("{:.2f}% of the samples {}: {}.",
-                                                       100 * kind.share, lack, kind.describe(cause))
-                                         : kind.describe(cause) +
-                                               ", so some callers, lines or names may be missing.");
+      sentences.emplace(
+          kind.share,
+          lack ? fmt::format("{:.2f}% of the samples {}: {}", 100 * kind.share, lack,
+                             kind.describe(cause, "."))
+               : kind.describe(cause, ", so some callers, lines or names may be missing."));
     }
     for (const auto& [share, sentence] : sentences) notes.push_back(sentence);
   }

@@ -156,7 +156,7 @@ for _ in range(300):
     os.wait()
 """
     (note,) = notes_with(python(script), "is missing")
-    assert ", like 299 more, is missing" in note
+    assert " is missing" in note and note.endswith("The same holds for 299 more.")
 
 
 def test_files_past_the_limit_share_one_true_note(tmp_path):

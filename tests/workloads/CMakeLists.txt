@@ -19,5 +19,9 @@ add_executable(basket_workload basket_workload.cpp)
 # Flags that keep each call, to labs() too, where the source has it.
 target_compile_options(basket_workload PRIVATE -O2 -g -fomit-frame-pointer -fno-builtin-labs
   $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-sra -fno-ipa-cp> -fno-sanitize=all)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL riscv64)
+  # clang 16's ranges of inlined code do not follow when the linker shortens instructions.
+  target_compile_options(basket_workload PRIVATE -mno-relax)
+endif()
 target_link_options(basket_workload PRIVATE -fno-sanitize=all)
 target_link_libraries(basket_workload PRIVATE Threads::Threads)
