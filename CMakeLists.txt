@@ -43,6 +43,7 @@ set(PMUSCOPE_MODULES
   budget ledger workload probe engine
   symbols stacks
   metrics web profile results
+  reader history profiler
   subject stat hot top check
   app)
 foreach(module ${PMUSCOPE_MODULES})

@@ -1,23 +1,11 @@
 // Counts the addresses and stacks at which an event overflows while the target runs.
+#include "copy_draw.bpf.h"
 #include "sample_abi.h"
-#include "stack_copy.bpf.h"
-#include "target.bpf.h"
+#include "sampled_task.bpf.h"
 
 char LICENSE[] SEC("license") = "Dual MIT/GPL";
 
-#define FRAME_BYTES sizeof(__u64)
-#define PF_FORKNOEXEC 0x40
 #define TLB_REMOTE_SEND_IPI 4
-
-// The period lies behind the registers, whose size depends on the architecture.
-struct bpf_perf_event_data___sample {
-  __u64 sample_period;
-} __attribute__((preserve_access_index));
-
-struct task_struct___sample {
-  __u64 self_exec_id;
-  struct task_struct* real_parent;
-} __attribute__((preserve_access_index));
 
 // The tool sets these two. The kernel's CPU clock reports its first period after any change.
 __u64 clock_period_ns = 0;
@@ -85,39 +73,7 @@ struct {
   __type(value, struct sample_scratch);
 } scratch SEC(".maps");
 
-static __always_inline __u64 mix(__u64 hash, __u64 value) {
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15ULL;
-  return hash ^ (hash >> 29);
-}
-
-// Returns the user's program counter, or 0. The innermost frame is the interrupted address, on
-// every architecture.
-static __always_inline __u64 read_stack(void* ctx, struct pmu_stack* stack, bool with_kernel) {
-  // The helper fills the rest of its buffer with zeros.
-  __u64 kernel_bytes =
-      with_kernel ? bpf_get_stack(ctx, stack->frames, sizeof(stack->frames), 0) : 0;
-  barrier_var(kernel_bytes);
-  if (kernel_bytes > sizeof(stack->frames)) kernel_bytes = 0;
-  // On some architectures the verifier must see that it is aligned.
-  kernel_bytes &= ~(FRAME_BYTES - 1);
-  __u64* user_frames = (void*)stack->frames + kernel_bytes;
-  const long user_bytes = bpf_get_stack(ctx, user_frames, sizeof(stack->frames), BPF_F_USER_STACK);
-  const __u64 depth = (kernel_bytes + (user_bytes > 0 ? user_bytes : 0)) / FRAME_BYTES;
-  stack->kernel_depth = kernel_bytes / FRAME_BYTES;
-  stack->depth = depth < PMU_MAX_FRAMES ? depth : PMU_MAX_FRAMES;
-  return user_bytes > 0 ? *user_frames : 0;
-}
-
-static __always_inline void identify(struct pmu_identity* identity, struct task_struct* task) {
-  struct task_struct* leader = BPF_CORE_READ(task, group_leader);
-  struct pid* pid = BPF_CORE_READ(leader, thread_pid);
-  const __u32 level = BPF_CORE_READ(pid, level);
-  struct upid* number = (void*)&pid->numbers[0] + level * bpf_core_type_size(struct upid);
-  identity->own_pid = BPF_CORE_READ(number, nr);
-  identity->start_ns = BPF_CORE_READ(leader, start_time);
-}
-
-// These two are global so that the verifier goes through their loops once.
+// Global, so that the verifier goes through its loops once.
 __noinline int read_ids(void) {
   const __u32 first = 0;
   struct sample_scratch* sample = bpf_map_lookup_elem(&scratch, &first);
@@ -128,22 +84,10 @@ __noinline int read_ids(void) {
   return 0;
 }
 
-__noinline int visible_parent(void) {
-  return visible_pid(BPF_CORE_READ((struct task_struct___sample*)current_task(), real_parent));
-}
-
 static __noinline void announce(const struct pmu_address_key* key) {
   if (key->pid == 0 || bpf_map_lookup_elem(&announced, &key->image_id)) return;
-  struct task_struct* task = current_task();
-  struct pmu_sampled_process process = {
-      .self.pid = key->pid,
-      .parent.pid = visible_parent(),
-      .time_ns = bpf_ktime_get_ns(),
-      .uid = bpf_get_current_uid_gid(),
-      .runs_parents_code = BPF_CORE_READ(task, group_leader, flags) & PF_FORKNOEXEC,
-  };
-  identify(&process.self, task);
-  identify(&process.parent, BPF_CORE_READ((struct task_struct___sample*)task, real_parent));
+  struct pmu_sampled_process process = {};
+  describe_process(&process, key->pid);
   const __u8 yes = 1;
   if (bpf_ringbuf_output(&new_processes, &process, sizeof(process), 0) == 0) {
     bpf_map_update_elem(&announced, &key->image_id, &yes, BPF_ANY);
@@ -180,8 +124,7 @@ __noinline int keep_sample(__u64 weight, __u64 user_pc) {
   read_ids();
   key->address = sample->stack.frames[0];
   key->in_kernel = sample->stack.kernel_depth;
-  key->image_id = mix(mix(BPF_CORE_READ(leader, start_time), BPF_CORE_READ(leader, tgid)),
-                      BPF_CORE_READ((struct task_struct___sample*)leader, self_exec_id));
+  key->image_id = image_of(leader);
   announce(key);
 
   // The time is read after the announcement, so the tool has that before it takes the sample.
@@ -196,7 +139,7 @@ __noinline int keep_sample(__u64 weight, __u64 user_pc) {
   // Outside the tool's namespace the thread has no number, so tell it apart by the host's.
   if (key->pid == 0) key->image_id = bpf_get_current_pid_tgid();
   __u64 id = 0;
-  for (int i = 0; i < PMU_MAX_FRAMES; i++) id = mix(id, sample->stack.frames[i]);
+  for (int i = 0; i < PMU_MAX_FRAMES; i++) id = stir(id, sample->stack.frames[i]);
   key->stack_id = id | 1;
   if (active_half) {
     count_in(&addresses_1, &stacks_1, sample);

@@ -1,4 +1,4 @@
-// What the sampling program and `pmuscope hot` agree on.
+// What the programs that take stacks and their readers agree on.
 #pragma once
 
 #include "abi.h"
@@ -63,4 +63,15 @@ struct pmu_sampled_process {
   __u64 time_ns;
   __u32 uid;
   __u32 runs_parents_code;  // it has not called exec
+};
+
+// One sample of `serve --profile`. It has all that its reader needs, so that can start at any time.
+struct pmu_profile_sample {
+  struct pmu_stack_copy copy;  // of the key, only the pid, the image and in_kernel are set
+  struct pmu_sampled_process process;
+  __u64 cgroup_id;
+  __u64 code_pages;   // changes when code is mapped or unmapped
+  __u64 stack_start;  // as in /proc/PID/stat; each exec chooses another
+  __u32 event;
+  __u32 has_registers;
 };

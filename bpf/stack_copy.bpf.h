@@ -1,20 +1,15 @@
-// Copies the user's registers and the top of the stack for a random part of the samples.
+// Copies the user's registers and the top of the stack.
 #pragma once
 
 #include "kernel_types.h"
 #include "sample_abi.h"
-
-#define COPY_RING_BYTES (8 << 20)
-#define COPY_PRICE_NS 1000000ULL  // so about 1,000 a second
-#define COPY_FREE_DEBT_NS (100 * COPY_PRICE_NS)
-#define COPY_HALVING_DEBT_NS (8 * COPY_PRICE_NS)
-#define COPY_MOST_HALVINGS 24
 
 struct pt_regs___copy {
 } __attribute__((preserve_access_index));
 
 struct mm_struct___copy {
   unsigned long start_stack;
+  unsigned long exec_vm;
 } __attribute__((preserve_access_index));
 
 struct task_struct___copy {
@@ -25,14 +20,12 @@ struct task_struct___copy {
 // Which words of struct pt_regs these are on the tool's architecture.
 const volatile __u32 pc_word = 0;
 const volatile __u32 sp_word = 0;
-
-// Each copy moves this on by its price. Two CPUs may race, which only makes a copy free.
-__u64 copies_paid_until_ns = 0;
+const volatile __u64 copy_ring_bytes = 0;
 
 // The tool reads it. As it fills, copies become rarer; one that does not fit is only counted.
 struct {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
-  __uint(max_entries, COPY_RING_BYTES);
+  __uint(max_entries, 1);  // set at load time
 } stack_copies SEC(".maps");
 
 // With hardened user copies, Linux 5.19 to 6.3 takes a lock to check a destination from vmalloc,
@@ -45,25 +38,6 @@ struct {
   __type(key, __u32);
   __type(value, __u8[PMU_COPY_PAGE_BYTES]);
 } bounce_pages SEC(".maps");
-
-// Returns the odds against which this sample was chosen, or 0. They are set before the draw, so
-// the copies stand for all samples without bias, however those bunch in time.
-static __always_inline __u64 draw_for_copy(__u64 now) {
-  const __u64 paid_until = copies_paid_until_ns > now ? copies_paid_until_ns : now;
-  const __u64 unread = bpf_ringbuf_query(&stack_copies, BPF_RB_AVAIL_DATA);
-  __u64 halvings = 0;
-  if (paid_until - now > COPY_FREE_DEBT_NS) {
-    halvings += (paid_until - now - COPY_FREE_DEBT_NS) / COPY_HALVING_DEBT_NS;
-  }
-  if (unread > COPY_RING_BYTES / 2) {
-    halvings += (unread - COPY_RING_BYTES / 2) / (COPY_RING_BYTES / 32);
-  }
-  if (halvings > COPY_MOST_HALVINGS) return 0;
-  const __u64 odds = 1ULL << halvings;
-  if (bpf_get_prandom_u32() & (odds - 1)) return 0;
-  copies_paid_until_ns = paid_until + COPY_PRICE_NS;
-  return odds;
-}
 
 // Linux 5.10 has no bpf_task_pt_regs(). The registers lie at the top of the kernel's stack, whose
 // size and padding BTF does not give, so take the place that has the known program counter.
@@ -102,25 +76,9 @@ static __noinline void copy_user_stack(struct pmu_stack_copy* copy, __u64 sp) {
   }
 }
 
-// Returns whether the sample went to the tool this way.
-static __always_inline bool copy_sample(const struct pmu_address_key* key,
-                                        const struct pmu_address_value* value,
-                                        const struct pmu_stack* stack, __u64 user_pc) {
-  const __u64 odds = draw_for_copy(value->first_ns);
-  const __u64 registers = odds ? find_user_registers(user_pc) : 0;
-  if (!registers) return false;
-  struct pmu_stack_copy* copy = bpf_ringbuf_reserve(&stack_copies, sizeof(*copy), 0);
-  if (!copy) return false;
-  copy->key = *key;
-  copy->value = *value;
-  copy->odds = odds;
-  bpf_probe_read_kernel(&copy->stack, sizeof(copy->stack), stack);
+static __always_inline void copy_registers_and_stack(struct pmu_stack_copy* copy, __u64 registers) {
   __u32 register_bytes = bpf_core_type_size(struct pt_regs___copy);
   if (register_bytes > sizeof(copy->registers)) register_bytes = sizeof(copy->registers);
   bpf_probe_read_kernel(copy->registers, register_bytes, (void*)registers);
   copy_user_stack(copy, copy->registers[sp_word]);
-  // Waking the tool for each would cost the target more than the copy does.
-  const bool enough = bpf_ringbuf_query(&stack_copies, BPF_RB_AVAIL_DATA) > COPY_RING_BYTES / 8;
-  bpf_ringbuf_submit(copy, enough ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP);
-  return true;
 }

@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import shutil
 import signal
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from scene import EVENTS, REGRESSING, STEADY, Stage
+from scene import FLAGS, REGRESSING, STEADY, Stage
 
 from support.host.cgroups import FOLLOW, MOUNT, own_cgroup
 from support.host.processes import BUILD, running
@@ -24,7 +26,6 @@ _SERVICES = {
     STEADY: (f"{_SERVING} nap=0.071", ""),
     VICTIM: ("pin=1 forever spin=0.02 nap=0.02", ""),
     NEIGHBOUR: ("pause", "pin=1 threads=2 forever spin=1"),
-    FAULTING: (f"{_SERVING} faults=2 nap=0.053", f"{_SERVING} faults=200 nap=0.053"),
     UNMAPPING: (f"{_SERVING} nap=0.061", f"{_SERVING} unmaps=30 nap=0.061"),
 }
 
@@ -36,8 +37,8 @@ def on_host() -> Iterator[Stage]:
         raise SystemExit("the demo needs cgroup v2 and two CPUs; run `scripts/demo guest`")
     with contextlib.ExitStack() as stack:
         top = stack.enter_context(own_cgroup("demo"))
-        served = stack.enter_context(exporter(EVENTS, FOLLOW))
-        cgroups = {name: top.child(name) for name in (*_SERVICES, REGRESSING)}
+        served = stack.enter_context(exporter(*FLAGS, FOLLOW))
+        cgroups = {name: top.child(name) for name in (*_SERVICES, FAULTING, REGRESSING)}
         processes = {name: stack.enter_context(contextlib.ExitStack()) for name in cgroups}
 
         def deploy(name: str, *command: str | Path) -> None:
@@ -50,6 +51,10 @@ def on_host() -> Iterator[Stage]:
             alerts["TLBShootdownRegression"] = UNMAPPING
         for name, (before, _) in _SERVICES.items():
             deploy(name, BUILD / "workload", *before.split())
+        # Its bad version takes 200 more faults for each request, in a function that took none.
+        bad_version = Path(stack.enter_context(tempfile.TemporaryDirectory()), "images")
+        good_version = ("taskset", "-c", "0", str(BUILD / "basket_workload"), "requests", "0")
+        deploy(FAULTING, *good_version)
         missing_tlb = None
         if "pmuscope_node_dtlb_walks_total" in counted:
             alerts["TLBMissRegression"] = REGRESSING
@@ -60,7 +65,14 @@ def on_host() -> Iterator[Stage]:
             for name, (_, after) in _SERVICES.items():
                 if after:
                     deploy(name, BUILD / "workload", *after.split())
+            shutil.copy(BUILD / "basket_workload", bad_version)
+            deploy(FAULTING, "taskset", "-c", "0", bad_version, "requests", "200")
             if missing_tlb:
                 missing_tlb.send_signal(signal.SIGUSR1)
 
-        yield Stage("this-host", served.address, regress, alerts)
+        def roll_back() -> str:
+            deploy(FAULTING, *good_version)
+            bad_version.unlink()
+            return FAULTING
+
+        yield Stage("this-host", served.address, regress, alerts, roll_back)

@@ -4,6 +4,7 @@ import contextlib
 import signal
 import sys
 import textwrap
+import time
 from functools import partial
 
 import scene
@@ -22,11 +23,18 @@ def play(stage: scene.Stage, server: Prometheus) -> None:
     print("The rules run 60 times as fast as in production: a minute takes a second.")
     print(f"For {scene.BASELINE_SECONDS} s, all services run well.")
     scene.wait_for_baseline(server)
+    deployed = int(time.time())
     stage.regress()
     print("Now comes a bad deploy. The alerts take 20 to 40 s.")
     for name, workload in stage.alerts.items():
         text = wait_for(partial(scene.firing_text, server, name, workload), name, 300)
         print(f"\n{name} is firing:\n{textwrap.indent(text, '  ')}")
+    workload, event = scene.REGRESSING, "dtlb_walks"
+    if stage.roll_back:
+        workload, event = stage.roll_back(), "page_faults"
+        print(f"\n{workload} is rolled back, and its bad program is deleted.")
+    print(f"\nWhat changed in {workload}, from the exporter's memory:")
+    print(f"  {scene.page_of_change(stage, workload, event, deployed, int(time.time()))}")
     print("\nIn about four minutes a regression's new rate becomes its baseline, and it ends.")
 
 

@@ -19,7 +19,7 @@ STEADY = "search.service"
 # The rules want two hours of history, of which the last half hour may already be bad.
 BASELINE_SECONDS = 90
 
-EVENTS = "--events=default,tlb"
+FLAGS = ("--events=default,tlb", "--profile")
 # Starts both in the cgroups under $1. Its first line of input turns one bad; the end stops both.
 # They share one CPU, and are niced so that this is not contention.
 _WORKLOADS = f"""
@@ -45,6 +45,8 @@ class Stage:
     regress: Callable[[], None]
     alerts: dict[str, str]
     """The alerts that then fire, with the workload of each."""
+    roll_back: Callable[[], str] | None = None
+    """Ends a bad version and deletes its program. Returns the workload."""
 
 
 @contextlib.contextmanager
@@ -53,7 +55,7 @@ def in_guest(storm: bool = False) -> Iterator[Stage]:
     guest = Guest(RISCV64, ["pmuscope", "tlb_workload"], files={"/workloads": _WORKLOADS}, cpus=1)
     # An emulated context switch is so slow that any budget would be exceeded.
     budget, how = ("1", "--yield-every=1000") if storm else ("off", "")
-    serve = f"pmuscope {EVENTS} --overhead.budget={budget}"
+    serve = f"pmuscope {' '.join(FLAGS)} --overhead.budget={budget}"
     script = f"{serve} & sh -e /workloads /sys/fs/cgroup tlb_workload {how}"
     with guest.start(script) as running:
         running.wait_for("listening on")
@@ -118,3 +120,9 @@ def firing_text(server: Prometheus, name: str, workload: str) -> str | None:
         if alert["state"] == "firing" and is_wanted:
             return f"{text['summary']}\n{text['description']}"
     return None
+
+
+def page_of_change(stage: Stage, workload: str, event: str, deployed: int, until: int) -> str:
+    """The address of a flame graph that compares a deploy with the minute before it."""
+    windows = f"from={deployed}&to={until}&base_from={deployed - 60}&base_to={deployed}"
+    return f"http://{stage.address}/debug/flamegraph?workload={workload}&event={event}&{windows}"

@@ -12,6 +12,7 @@ install(FILES ${PROJECT_BINARY_DIR}/pmuscope.1 DESTINATION ${CMAKE_INSTALL_MANDI
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs/ TYPE DOC)
 install(DIRECTORY dashboards/rules DESTINATION ${CMAKE_INSTALL_DATADIR}/pmuscope)
+install(FILES ${packaging}/profile.conf DESTINATION ${CMAKE_INSTALL_DATADIR}/pmuscope)
 file(GLOB dashboards CONFIGURE_DEPENDS dashboards/*.json)
 install(FILES ${dashboards} DESTINATION ${CMAKE_INSTALL_DATADIR}/pmuscope/dashboards)
 

@@ -69,5 +69,8 @@ export const windows = {
   overflow: 30,
 };
 
+/** Where a browser reaches an exporter, or a proxy to them all. */
+export const flameGraphAddress = "http://localhost:19468";
+
 /** Where your readers find docs/runbook.md. */
 export const runbookUrl = "docs/runbook.md";

@@ -14,6 +14,14 @@ Flag::Setter set_text(std::string& target) {
   return [&target](const std::string& value) { target = value; };
 }
 
+Flag::Setter set_switch(bool& target) {
+  return [&target](const std::string& value) {
+    std::string word;
+    set_choice(word, {"true", "false", "on", "off", "yes", "no"})(value);
+    target = word == "true" || word == "on" || word == "yes";
+  };
+}
+
 Flag::Setter set_count(size_t& target, size_t least, size_t most) {
   return [&target, least, most](const std::string& value) {
     const auto count = parse_integer<size_t>(value);

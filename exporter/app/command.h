@@ -17,6 +17,8 @@ struct Flag {
   std::variant<Setter, bool*, std::vector<std::string>*> target;
   // Each use adds a value, which may hold commas. The setter gets them with zero bytes between.
   bool repeats = false;
+  // It needs no value, and its setter then gets "true".
+  bool is_switch = false;
 
   bool takes_many() const { return repeats || value_name == "LIST"; }
   std::string separator() const { return {repeats ? '\0' : ','}; }
@@ -33,6 +35,7 @@ struct Command {
 };
 
 Flag::Setter set_text(std::string& target);
+Flag::Setter set_switch(bool& target);
 Flag::Setter set_count(size_t& target, size_t least, size_t most);
 Flag::Setter set_choice(std::string& target, const std::vector<std::string>& choices);
 

@@ -101,7 +101,9 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
   Words* word_list = nullptr;
   std::vector<std::pair<const CLI::Option*, const Flag*>> setters;
   for (const Flag& flag : command.flags) {
-    if (std::holds_alternative<Flag::Setter>(flag.target)) {
+    if (flag.is_switch) {
+      setters.emplace_back(app.add_flag(flag.names)->description(flag.help), &flag);
+    } else if (std::holds_alternative<Flag::Setter>(flag.target)) {
       CLI::Option* option = app.add_option(flag.names)->description(flag.help);
       option->type_name(flag.value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
       if (option->get_positional()) option->multi_option_policy(CLI::MultiOptionPolicy::Throw);

@@ -49,9 +49,10 @@ class ConfigReader {
     for (const auto& entry : section) {
       const std::string key = prefix + entry.first.Scalar();
       const auto below = flags_.lower_bound(key + ".");
-      if (flags_.contains(key)) {
+      const bool is_section = below != flags_.end() && below->first.starts_with(key + ".");
+      if (flags_.contains(key) && !(is_section && entry.second.IsMap())) {
         read_value(key, entry.first.Mark(), entry.second);
-      } else if (below != flags_.end() && below->first.starts_with(key + ".")) {
+      } else if (is_section) {
         read_section(entry.second, key + ".");
       } else {
         std::vector<std::string> keys;

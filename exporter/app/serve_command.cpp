@@ -26,15 +26,55 @@ void drop_capabilities(const ServeOptions& options) {
   if (paranoid >= 3 || !has_capability(CAP_BPF) || !has_capability(CAP_PERFMON)) {
     kept.push_back(CAP_SYS_ADMIN);
   }
-  // A rotated key may belong to another user.
-  if (!options.web.config_file.empty()) kept.push_back(CAP_DAC_READ_SEARCH);
+  // A rotated key may belong to another user. Beside a reader of stacks, the server reads only its
+  // own.
+  if (!options.web.config_file.empty() && !options.engine.profiles)
+    kept.push_back(CAP_DAC_READ_SEARCH);
   keep_only_capabilities(kept);
+}
+
+std::string profiled_events(const Engine& engine) {
+  Plan profiled;
+  for (const ProfiledEvent& each : engine.profiled_events())
+    profiled.events.push_back(engine.plan().events[each.event]);
+  return counted_events(profiled);
+}
+
+// All that is passed must outlive the server. `profiler` may be null.
+Backend backend_of(Engine& engine, const NameDirectory& names, const NodeFacts& node,
+                   Profiler* profiler) {
+  Backend backend{.healthy = [&engine] { return engine.healthy(); }, .version = PMUSCOPE_VERSION};
+  backend.metrics = [&engine, &names, &node, profiler] {
+    const std::shared_ptr<const Report> report = engine.collect(&names, [profiler](Report& fresh) {
+      if (profiler) profiler->complete(fresh);
+    });
+    const auto writer = [&](Format format) {
+      return [&engine, &node, report, format](const Sink& sink) {
+        write_exposition(node, engine.plan(), *report, read_own_process(), sink, format);
+      };
+    };
+    return Exposition{writer(Format::kText), [&engine, report] { engine.note_delivered(*report); },
+                      writer(Format::kProtobuf)};
+  };
+  if (!profiler) return backend;
+  backend.pprof = [profiler](const HttpRequest& request) {
+    return profiler->answer(request, Profiler::Format::kPprof);
+  };
+  backend.flame_graph = [profiler](const HttpRequest& request) {
+    return profiler->answer(request, Profiler::Format::kFlameGraph);
+  };
+  return backend;
 }
 
 int serve(const ServeOptions& options) {
   log::configure_for_server(options.log_level, options.log_format);
   // Each request has a thread, and each arena would keep its own peak.
   ::mallopt(M_ARENA_MAX, 1);
+  // Before all else, so that it has nothing of the server's.
+  std::optional<ReaderKeeper> keeper;
+  if (options.engine.profiles) keeper.emplace();
+  const std::vector<std::string> obstacles =
+      keeper ? obstacles_to_naming() : std::vector<std::string>();
   // Bound first, so that a taken port is found before anything is loaded, and so that a signal
   // still ends the wait for a web config that is a pipe.
   auto bound = std::make_unique<WebServer>(options.web);
@@ -54,28 +94,18 @@ int serve(const ServeOptions& options) {
   engine.start();
   const NameDirectory names(options.names);
   const NodeFacts node{PMUSCOPE_VERSION, kernel_release(), engine.hierarchy().mode};
+  std::optional<Profiler> profiler;
+  if (keeper) profiler.emplace(options.profiler, *keeper, engine, names);
 
   // Declared last, so that it stops before what its routes use.
   const std::unique_ptr<WebServer> server = std::move(bound);
-  server->start({.metrics =
-                     [&] {
-                       const std::shared_ptr<const Report> report = engine.collect(&names);
-                       const auto writer = [&](Format format) {
-                         return [&, report, format](const Sink& sink) {
-                           write_exposition(node, engine.plan(), *report, read_own_process(), sink,
-                                            format);
-                         };
-                       };
-                       return Exposition{writer(Format::kText),
-                                         [&, report] { engine.note_delivered(*report); },
-                                         writer(Format::kProtobuf)};
-                     },
-                 .healthy = [&engine] { return engine.healthy(); },
-                 .version = PMUSCOPE_VERSION});
+  server->start(backend_of(engine, names, node, profiler ? &*profiler : nullptr));
 
   log::info(fmt::format("counting {} for {}", counted_events(engine.plan()),
                         followed_hierarchy(engine.hierarchy())));
   for (const std::string& line : missing_events(engine.plan())) log::warn("cannot count " + line);
+  if (profiler) log::info("profiling " + profiled_events(engine));
+  for (const std::string& line : obstacles) log::warn(line);
   for (const std::string& line : rotated_groups(engine.plan())) log::warn(line);
   log::info("listening on " + server->url());
 

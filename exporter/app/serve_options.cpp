@@ -126,8 +126,27 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        [&options](Text value) {
          options.names.retention = options.engine.ledger.retention = parse_duration(value);
        }},
+      {.names = "--profile",
+       .help = "Also sample call stacks all the time, for metrics by function and flame graphs",
+       .target = set_switch(engine.profiles),
+       .is_switch = true},
+      {"--profile.events", "LIST",
+       "Counted events to sample (default: CPU time, faults and TLB walks)",
+       set_text(engine.profile_events)},
+      {"--profile.retention", "DURATION", "How long stacks are kept in memory (default 1h)",
+       [&options](Text value) {
+         options.profiler.retention = parse_duration(value);
+         if (options.profiler.retention < std::chrono::seconds(10) ||
+             options.profiler.retention > std::chrono::days(7)) {
+           throw UsageError(fmt::format("'{}' is not a time from 10s to 168h", value));
+         }
+       }},
+      {"--profile.memory", "MIB", "Most memory for them; the oldest go first (default 32)",
+       set_count(options.profiler.most_mebibytes, 1, 16384)},
+      {"--function.max", "N", "Series of functions; the rest is (other) (default 1024)",
+       set_count(options.profiler.max_functions, 0, kMaxSeriesCap)},
       {"--overhead.budget", "PERCENT",
-       "Most of each CPU that counting may cost, or off (default 1)",
+       "Most of each CPU that counting and profiling may cost, or off (default 1)",
        [&engine](Text value) { engine.budget = parse_budget(value); }},
       {"--cpus.exclude", "LIST", "CPUs to leave alone, or none (default: isolated and nohz_full)",
        [&engine](Text value) {

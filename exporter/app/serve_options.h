@@ -5,6 +5,7 @@
 
 #include "app/command.h"
 #include "engine/options.h"
+#include "profiler/profiler.h"
 #include "web/server.h"
 #include "workload/names.h"
 
@@ -14,6 +15,7 @@ struct ServeOptions {
   WebOptions web;
   EngineOptions engine;
   NameOptions names;
+  ProfilerOptions profiler;
   std::string log_level = "info";
   std::string log_format = "logfmt";
 };

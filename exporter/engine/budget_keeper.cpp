@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "base/log.h"
 
@@ -14,12 +13,6 @@ constexpr std::array<pmu_hook, PMU_OPTIONAL_HOOKS> kOptionalHooks = {
     PMU_HOOK_SWITCH, PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE};
 constexpr std::array<std::string_view, PMU_OPTIONAL_HOOKS> kHookNames = {"switches", "TLB flushes",
                                                                          "renames", "cgroup moves"};
-
-double own_cpu_seconds() {
-  timespec time{};
-  ::clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
-}
 
 }  // namespace
 

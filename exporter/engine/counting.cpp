@@ -12,10 +12,11 @@ namespace pmuscope {
 namespace {
 
 bool may_sample(const EngineOptions& options, const Plan& plan) {
-  return options.budget && !plan.counters.empty();
+  return (options.budget || options.profiles) && !plan.counters.empty();
 }
 
-ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
+ProbeOptions probe_options(const EngineOptions& options, const Plan& plan,
+                           const std::vector<ProfiledEvent>& profiled, const Columns& columns,
                            pmu_hierarchy hierarchy, const CpuList& excluded) {
   const bool by_process = options.process_by != PMU_BY_NONE;
   std::set<size_t> hook_columns;
@@ -36,13 +37,15 @@ ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const
       .names_per_cgroup = options.ledger.max_processes,
       .watches_queues = columns.layout.wait && options.target.kind == PMU_TARGET_ALL,
       .interpreters = by_process ? options.programs.interpreters() : std::vector<InterpreterName>(),
-      .splits_threads = by_process && options.programs.splits_threads()};
+      .splits_threads = by_process && options.programs.splits_threads(),
+      .profiled = profiled};
 }
 
 HookCost attach_hooks(Probe& probe, const EngineOptions& options, const Plan& plan) {
-  const double interrupt_seconds = may_sample(options, plan) || probe.has_queue_timer()
-                                       ? measure_interrupt_seconds(plan, options.paths)
-                                       : 0;
+  const double interrupt_seconds =
+      may_sample(options, plan) || probe.has_queue_timer() || options.profiles
+          ? measure_interrupt_seconds(plan, options.paths)
+          : 0;
   return {attach_and_measure(probe), interrupt_seconds, !plan.groups.empty()};
 }
 
@@ -54,21 +57,23 @@ LedgerOptions ledger_options(const EngineOptions& options) {
 
 }  // namespace
 
-Counting::Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy hierarchy,
+Counting::Counting(const EngineOptions& options, const Plan& plan,
+                   const std::vector<ProfiledEvent>& profiled, pmu_hierarchy hierarchy,
                    const CpuList& excluded)
     : options_(options),
       plan_(plan),
       columns_(columns_of(plan)),
       rows_(options.filter, options.programs, options.ledger.max_cgroups),
-      probe_(probe_options(options, plan, columns_, hierarchy, excluded), rows_),
+      probe_(probe_options(options, plan, profiled, columns_, hierarchy, excluded), rows_),
       cost_(attach_hooks(probe_, options, plan)),
-      cpus_(probe_, plan, options.paths, excluded, may_sample(options, plan)),
+      cpus_(probe_, plan, options.paths, excluded, may_sample(options, plan), profiled),
       ledger_(columns_.layout, ledger_options(options), unix_seconds_at(Clock::now())),
       started_(start()),
       schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
                 options.ledger.retention),
       queue_timers_(options.budget, cost_, probe_, cpus_) {
   if (options.budget) budget_.emplace(options, plan, columns_, cost_, probe_, cpus_);
+  if (options.profiles) profile_.emplace(options, plan, profiled, cost_, probe_, cpus_);
 }
 
 Time Counting::start() {
@@ -131,6 +136,18 @@ void Counting::release_counters(Time until) {
   keep_counters(Clock::now());
 }
 
+// A cgroup's path comes when a thread of it is settled, which may not have happened yet.
+SharedLabel Counting::label_of(uint64_t cgroup_id) {
+  probe_.read_messages();
+  if (const Time now = Clock::now();
+      !rows_.label_of(cgroup_id) && schedule_.may_serve_requests(now)) {
+    sweep(PMU_SWEEP_OWNERS, now);
+    probe_.read_messages();
+    schedule_.note_requests_served(now, Clock::now());
+  }
+  return rows_.label_of(cgroup_id);
+}
+
 bool Counting::owners_may_be_stale() const {
   return probe_.has_request(PMU_WANTS_SWEEP) || !probe_.is_attached(PMU_HOOK_MOVE);
 }
@@ -154,6 +171,7 @@ Time Counting::step() {
     if (budget_) budget_->observe(now);
     keep_counters(now);
     queue_timers_.adjust(now);
+    if (profile_) profile_->observe(now);
     if (rows_.has_too_many_paths()) {
       drain(now);
       rows_.renew_paths(probe_, now);
@@ -165,10 +183,14 @@ Time Counting::step() {
   }
   // Only root can cause this, and counts are lost until it is done, so it is not rationed.
   if (probe_.take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
-  if (probe_.take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(Clock::now());
+  if (probe_.take_request(PMU_WANTS_PERIODS)) {
+    if (budget_) budget_->adjust_periods(Clock::now());
+    if (profile_) profile_->adjust_periods(Clock::now());
+  }
   if (const Time now = Clock::now(); has_requests() && schedule_.may_serve_requests(now))
     serve_requests(now);
-  return schedule_.next_chore(has_requests());
+  return std::min(schedule_.next_chore(has_requests()),
+                  profile_ ? profile_->switch_faults(Clock::now()) : Time::max());
 }
 
 Time Counting::gather() {
@@ -199,10 +221,12 @@ Report Counting::report(Time now, const CgroupFacts& facts) {
   for (const Probe::CpuStats& cpu : probe_.stats()) {
     report.kernel_overflows += cpu.totals.spills;
     report.thread_overflows += cpu.totals.unlisted_threads;
+    report.lost_profile_samples += cpu.totals.lost_profile_samples;
     report.missed_switches += cpu.totals.missed_switches;
     const SecondsByHook spent = cost_.between({}, cpu.totals);
     report.overhead_seconds = std::accumulate(spent.begin(), spent.end(), report.overhead_seconds);
   }
+  if (profile_) report.overhead_seconds += profile_->fault_seconds();
   for (const PlannedEvent& event : plan_.events) {
     double& period = report.sampling_periods.emplace_back();
     for (const size_t counter : event.counters) {

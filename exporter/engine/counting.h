@@ -5,6 +5,7 @@
 #include "budget/schedule.h"
 #include "engine/budget_keeper.h"
 #include "engine/counter_lease.h"
+#include "engine/profile_rates.h"
 #include "engine/queue_timers.h"
 #include "engine/row_reader.h"
 #include "model/report.h"
@@ -15,8 +16,9 @@ namespace pmuscope {
 // Not safe for several threads at once.
 class Counting {
  public:
-  // Counting has begun when this returns. The options and the plan must outlive it.
-  Counting(const EngineOptions& options, const Plan& plan, pmu_hierarchy hierarchy,
+  // Counting has begun when this returns. The options, the plan and the events must outlive it.
+  Counting(const EngineOptions& options, const Plan& plan,
+           const std::vector<ProfiledEvent>& profiled, pmu_hierarchy hierarchy,
            const CpuList& excluded);
 
   // Does what is due, and returns when to call again. Call it also when wake_fd() is readable.
@@ -32,6 +34,11 @@ class Counting {
 
   // Closes the hardware counters until the given time.
   void release_counters(Time until);
+
+  // These three are as in Engine.
+  int profile_ring_fd() const { return probe_.profile_ring_fd(); }
+  double charge_reader(double seconds) { return profile_ ? profile_->charge_reader(seconds) : 0; }
+  SharedLabel label_of(uint64_t cgroup_id);
 
  private:
   // Of the table of rows that the programs do not write.
@@ -62,6 +69,7 @@ class Counting {
   Schedule schedule_;
   QueueTimers queue_timers_;
   std::optional<BudgetKeeper> budget_;
+  std::optional<ProfileRates> profile_;
 };
 
 }  // namespace pmuscope

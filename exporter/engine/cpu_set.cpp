@@ -11,8 +11,12 @@
 namespace pmuscope {
 
 CpuSet::CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded,
-               bool samples)
-    : probe_(probe), plan_(plan), paths_(std::move(paths)), choice_{.sampling = samples} {
+               bool samples, std::vector<ProfiledEvent> profiled)
+    : probe_(probe),
+      plan_(plan),
+      paths_(std::move(paths)),
+      choice_{.sampling = samples},
+      profiled_(std::move(profiled)) {
   for (int cpu = 0; cpu < Probe::possible_cpus(); ++cpu) {
     if (!std::ranges::binary_search(excluded, cpu)) cpus_.push_back({cpu});
   }
@@ -37,6 +41,17 @@ void CpuSet::attach_samplers(Cpu& cpu) {
   if (cpu.tick) probe_.sample_tick(cpu.tick);
 }
 
+void CpuSet::open_profile_events(Cpu& cpu) {
+  for (size_t i = 0; i < profiled_.size(); ++i) {
+    Fd& event = cpu.profile_events.emplace_back();
+    if (const std::optional<uint64_t>& config = profiled_[i].software_config) {
+      event = profiled_[i].is_clock ? open_tick(paths_, cpu.number)
+                                    : open_software_sampler(*config, paths_, cpu.number);
+    }
+    if (event) probe_.profile_with(i, event);
+  }
+}
+
 void CpuSet::start_one(Cpu& cpu) {
   cpu.started = false;
   // Paused, so that no program subtracts an old counter's reading from a new one's.
@@ -49,6 +64,7 @@ void CpuSet::start_one(Cpu& cpu) {
   cpu.counters = {};
   cpu.tick = {};
   cpu.queue_timer = {};
+  cpu.profile_events.clear();
   if (paused != PMU_FLUSHED) return;
 
   std::optional<CpuCounters> counters = open_cpu_counters(plan_, paths_, cpu.number, choice_);
@@ -63,6 +79,7 @@ void CpuSet::start_one(Cpu& cpu) {
   if (choice_.sampling) attach_samplers(cpu);
   if (probe_.has_queue_timer()) cpu.queue_timer = open_tick(paths_, cpu.number);
   if (cpu.queue_timer) probe_.watch_queue(cpu.queue_timer);
+  open_profile_events(cpu);
   cpu.started = probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET)) == PMU_FLUSHED;
 }
 

@@ -21,9 +21,11 @@ class CpuSet {
     uint64_t absent = 0;  // bit i: counter i is not open
     Fd tick;              // if it may be sampled, and some counter cannot interrupt
     Fd queue_timer;
+    std::vector<Fd> profile_events;  // by profiled event; empty for one that has counters
   };
 
-  CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded, bool samples);
+  CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded, bool samples,
+         std::vector<ProfiledEvent> profiled);
 
   // Opens the counters of every online CPU and starts counting. Throws Error.
   void start();
@@ -50,11 +52,13 @@ class CpuSet {
   void start_one(Cpu& cpu);
   void restart_one(Cpu& cpu);
   void attach_samplers(Cpu& cpu);
+  void open_profile_events(Cpu& cpu);
 
   Probe& probe_;
   const Plan& plan_;
   HostPaths paths_;
   CounterChoice choice_;
+  std::vector<ProfiledEvent> profiled_;
   std::vector<Cpu> cpus_;
   bool hooked_ = false;
 };

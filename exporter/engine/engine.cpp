@@ -13,6 +13,7 @@
 #include "base/log.h"
 #include "engine/counting.h"
 #include "planning/planner.h"
+#include "planning/profiled_events.h"
 #include "planning/thread_counts.h"
 
 namespace pmuscope {
@@ -45,7 +46,8 @@ Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
   if (options.target.kind == PMU_TARGET_ALL) plan = with_thread_counts(std::move(plan));
   // Each counter has a descriptor on each CPU, and a program; so may the two timers.
   const size_t counters = plan.counters.size();
-  require_descriptors(kOwnDescriptors + (counters + (counters > 0 ? 2 : 1)) * (cpus.size() + 1));
+  const size_t others = (counters > 0 ? 2 : 1) + (options.profiles ? PMU_MAX_PROFILED : 0);
+  require_descriptors(kOwnDescriptors + (counters + others) * (cpus.size() + 1));
   return plan;
 }
 
@@ -56,7 +58,10 @@ Engine::Engine(EngineOptions options)
       hierarchy_(find_hierarchy(options_.cgroupfs)),
       excluded_cpus_(options_.excluded_cpus.value_or(isolated_cpus(options_.paths))),
       plan_(plan_for_host(options_, excluded_cpus_)),
-      counting_(std::make_unique<Counting>(options_, plan_, hierarchy_.kind, excluded_cpus_)),
+      profiled_(options_.profiles ? choose_profiled_events(options_.profile_events, plan_)
+                                  : std::vector<ProfiledEvent>()),
+      counting_(
+          std::make_unique<Counting>(options_, plan_, profiled_, hierarchy_.kind, excluded_cpus_)),
       cgroup_stats_(hierarchy_),
       stop_(::eventfd(0, EFD_CLOEXEC)) {
   ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types
@@ -101,7 +106,8 @@ std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
   return exists;
 }
 
-std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
+std::shared_ptr<const Report> Engine::collect(const NameDirectory* names,
+                                              const std::function<void(Report&)>& complete) {
   const Time arrival = Clock::now();
   const std::scoped_lock collecting(collect_mutex_);
   if (auto latest = latest_.lock(); latest && latest->time >= arrival) return latest;
@@ -124,6 +130,7 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
     if (!cgroup.renamed) paths.push_back(cgroup.path);
   }
   report->cgroup_stats = cgroup_stats_.read(paths, report->time);
+  if (complete) complete(*report);
   report->collect_duration = Clock::now() - report->time;
   latest_ = report;
   return report;
@@ -132,6 +139,18 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
 void Engine::note_delivered(const Report& report) {
   const std::scoped_lock lock(counting_mutex_);
   delivered_serial_ = std::max(delivered_serial_, report.snapshot.serial);
+}
+
+int Engine::profile_ring_fd() const { return counting_->profile_ring_fd(); }
+
+double Engine::charge_reader(double seconds) {
+  const std::scoped_lock lock(counting_mutex_);
+  return counting_->charge_reader(seconds);
+}
+
+SharedLabel Engine::label_of(uint64_t cgroup_id) {
+  const std::scoped_lock lock(counting_mutex_);
+  return counting_->label_of(cgroup_id);
 }
 
 void Engine::release_counters(Duration time) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -8,6 +9,7 @@
 #include "base/fd.h"
 #include "engine/options.h"
 #include "model/plan.h"
+#include "model/profiled_event.h"
 #include "model/report.h"
 #include "workload/hierarchy.h"
 #include "workload/names.h"
@@ -28,14 +30,24 @@ class Engine {
   void start();
 
   // All work up to the moment of the call. Calls that arrive together share one collection.
-  // Without a directory, names come from paths.
-  std::shared_ptr<const Report> collect(const NameDirectory* names = nullptr);
+  // Without a directory, names come from paths. `complete` sees each new report first, in order.
+  std::shared_ptr<const Report> collect(const NameDirectory* names = nullptr,
+                                        const std::function<void(Report&)>& complete = {});
 
   // Says that a report has reached its reader whole. Until then, none of its series ends.
   void note_delivered(const Report& report);
 
   // Leaves the hardware counters to others for this long from now; zero takes them back.
   void release_counters(Duration time);
+
+  // These are for the option to profile.
+  const std::vector<ProfiledEvent>& profiled_events() const { return profiled_; }
+  int profile_ring_fd() const;
+  // Takes CPU time that the reader of stacks has spent, and returns the share of one CPU that it
+  // may.
+  double charge_reader(double seconds);
+  // What a cgroup is exported as; null if that is not known.
+  SharedLabel label_of(uint64_t cgroup_id);
 
   const Plan& plan() const { return plan_; }
   const Hierarchy& hierarchy() const { return hierarchy_; }
@@ -53,6 +65,7 @@ class Engine {
   Hierarchy hierarchy_;
   CpuList excluded_cpus_;
   Plan plan_;
+  std::vector<ProfiledEvent> profiled_;
 
   std::mutex counting_mutex_;
   std::unique_ptr<Counting> counting_;

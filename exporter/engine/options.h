@@ -28,6 +28,8 @@ struct EngineOptions {
   Target target{};
   size_t table_rows = 0;  // 0: chosen from the number of CPUs
   size_t max_threads = 65536;
+  bool profiles = false;
+  std::string profile_events;  // empty: the usual ones
 };
 
 }  // namespace pmuscope

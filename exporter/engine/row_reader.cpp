@@ -117,13 +117,13 @@ void RowReader::take(Probe& probe, unsigned epoch, Ledger& ledger, Time now) {
 
 // Cgroups that are exported as one are one here too.
 void RowReader::pass_on_sightings(Ledger& ledger) {
-  const auto label_of = [this](uint64_t cgroup_id) {
+  const auto text_of = [this](uint64_t cgroup_id) {
     const auto path = paths_.find(cgroup_id);
     return path == paths_.end() ? kOther : std::string_view(path->second.exported->text);
   };
   for (const auto& [pair, sum] : sightings_.take()) {
-    const std::string_view waiter = label_of(pair.waiter);
-    const std::string_view running = label_of(pair.running);
+    const std::string_view waiter = text_of(pair.waiter);
+    const std::string_view running = text_of(pair.running);
     if (waiter == kOther) continue;
     Sighting sighting{.ns = sum.ns, .count = sum.count};
     if (running == waiter) {

@@ -44,6 +44,12 @@ class RowReader : public MessageHandler {
   // Empties an epoch that has ended into the ledger.
   void take(Probe& probe, unsigned epoch, Ledger& ledger, Time now);
 
+  // Null if its path has not come.
+  SharedLabel label_of(uint64_t cgroup_id) const {
+    const auto path = paths_.find(cgroup_id);
+    return path == paths_.end() ? nullptr : path->second.exported;
+  }
+
   uint64_t pathless_rows() const { return pathless_rows_; }
 
   // The sums of the first columns, by pmu_thread_count. With a target they can fall.

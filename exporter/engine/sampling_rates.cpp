@@ -1,11 +1,7 @@
 #include "engine/sampling_rates.h"
 
-#include <linux/perf_event.h>
-
 #include <algorithm>
 #include <bit>
-
-#include "base/text.h"
 
 namespace pmuscope {
 namespace {
@@ -18,40 +14,15 @@ constexpr double kMostSamples = 4000;
 constexpr double kTickHertz = 97;
 constexpr double kLeastTickHertz = 3;
 
-// A rate that the counter may reach without warning. Only misses are known to be far rarer than
-// cycles.
-double expected_peak(const Plan& plan, size_t counter) {
-  if (plan.counters[counter].encodings.front().type == PERF_TYPE_SOFTWARE) return 0;
-  const auto counts_misses = [counter](const PlannedEvent& event) {
-    const auto has = [&event](const char* word) {
-      return event.stem.find(word) != std::string::npos;
-    };
-    return std::ranges::count(event.counters, counter) > 0 && (has("misses") || has("walks")) &&
-           !has("cycles") && !has("active") && !has("pending");
-  };
-  return std::ranges::any_of(plan.events, counts_misses) ? 4e7 : 1e10;
-}
-
 }  // namespace
 
 SamplingRates::SamplingRates(const Plan& plan, const Columns& columns, const HostPaths& paths,
                              const HookCost& cost, size_t cpus)
     : plan_(plan),
       columns_(columns),
-      paths_(paths),
       cost_(cost),
-      cpus_(cpus, {.periods = std::vector<SamplingPeriod>(plan.counters.size())}) {
-  for (size_t i = 0; i < plan.counters.size(); ++i) peak_rates_.push_back(expected_peak(plan, i));
-}
-
-// The kernel lowers its limit when interrupts are slow.
-double SamplingRates::most_interrupts(Time now) {
-  if (now - limit_read_at_ < std::chrono::seconds(1)) return most_interrupts_;
-  limit_read_at_ = now;
-  const std::string path = paths_.procfs + "/sys/kernel/perf_event_max_sample_rate";
-  const int allowed = parse_integer<int>(read_kernel_file(path).value_or("")).value_or(100'000);
-  return most_interrupts_ = std::clamp(allowed / 2.0, 100.0, 50'000.0);
-}
+      throttling_(plan, paths),
+      cpus_(cpus, {.periods = std::vector<SamplingPeriod>(plan.counters.size())}) {}
 
 double SamplingRates::call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const {
   constexpr double kFirstGuessSeconds = 1e-6;
@@ -106,9 +77,8 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
     SamplingPeriod& period = rates.periods[i];
     period.observe(now, stats.readings[columns_.counters[i].column]);
     if (samples) {
-      const double least =
-          peak_rates_[i] > 0 ? std::max(peak_rates_[i], period.rate()) / most_interrupts(now) : 1;
-      const SamplingPeriod::Limits limits{per_second, least};
+      const SamplingPeriod::Limits limits{per_second,
+                                          throttling_.least_period(now, i, period.rate())};
       if (const auto chosen = period.choose(now, limits, random_)) {
         set_period(cpu.counters.fds[i], *chosen);
       }

@@ -7,6 +7,7 @@
 #include "engine/columns.h"
 #include "engine/cpu_set.h"
 #include "engine/hook_cost.h"
+#include "engine/throttling.h"
 
 namespace pmuscope {
 
@@ -36,18 +37,14 @@ class SamplingRates {
     uint64_t idle_ticks = 0;
   };
 
-  double most_interrupts(Time now);
   double call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const;
   void adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats,
                    double limit);
 
   const Plan& plan_;
   const Columns& columns_;
-  const HostPaths& paths_;
   const HookCost& cost_;
-  Time limit_read_at_{};
-  double most_interrupts_ = 0;      // a second, well below where the kernel throttles
-  std::vector<double> peak_rates_;  // by counter; 0 for one that needs no interrupt
+  Throttling throttling_;
   std::vector<CpuRates> cpus_;
   std::minstd_rand random_{std::random_device()()};
 };

@@ -15,6 +15,8 @@
 namespace pmuscope {
 namespace {
 
+constexpr size_t kMaxUnwindBytes = 96 << 20;
+
 size_t descriptors_for(const CpuList& cpus) {
   constexpr size_t kDescriptorsPerCpu = 3;  // two parts of a sum, and the mappings
   constexpr size_t kOtherDescriptors = 128;
@@ -91,7 +93,8 @@ ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host,
       files_(descriptors_for(cpus_)) {
   Target target = observation.target();
   target.pid_namespace = pid_target(::getpid()).pid_namespace;  // pids are reported in it
-  Recorder recorder(files_, options.annotate);
+  UnwindTables tables(kMaxUnwindBytes);
+  Recorder recorder(files_, tables, options.annotate);
   std::optional<Sampler> sampler(
       std::in_place,
       SamplerOptions{
@@ -116,7 +119,9 @@ ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host,
   std::string kallsyms = read_kernel_file("/proc/kallsyms").value_or("");
   detaching.join();
 
-  named_ = name_recording(recorder.take(), files_, std::move(kallsyms));
+  NameSources sources{
+      [&](AddressNames& names) { return name_from_kallsyms(std::exchange(kallsyms, {}), names); }};
+  named_ = name_recording(recorder.take(), files_, sources);
   Profile& profile = named_.profile;
   profile.target = options.subject.describe();
   profile.event = event_.name;

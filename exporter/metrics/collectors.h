@@ -17,7 +17,8 @@ struct Collected {
 
 using Collector = void(const Collected& collected, FamilyWriter& out);
 
-Collector write_event_counts, write_coverage, write_delays, write_cgroup_stats, write_cgroup_info,
-    write_event_info, write_node_info, write_counting_health, write_own_process;
+Collector write_event_counts, write_coverage, write_delays, write_functions, write_profile_health,
+    write_cgroup_stats, write_cgroup_info, write_event_info, write_node_info, write_counting_health,
+    write_own_process;
 
 }  // namespace pmuscope

@@ -12,11 +12,13 @@ constexpr auto kCollectors = std::to_array<Collector*>({
     write_event_counts,
     write_coverage,
     write_delays,
+    write_functions,
     write_cgroup_stats,
     write_cgroup_info,
     write_event_info,
     write_node_info,
     write_counting_health,
+    write_profile_health,
     write_own_process,
 });
 // clang-format on

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,7 @@ struct NamedSample {
   uint64_t weight = 0;
   std::vector<uint32_t> frames;  // into Profile::locations; innermost first, and never empty
   StackEnd end = StackEnd::kWhole;
+  uint64_t tag = 0;  // as in Sample
 };
 
 struct ThreadSamples {
@@ -106,6 +108,7 @@ struct Profile {
   std::vector<NamedSample> samples;
   std::vector<ThreadSamples> threads;
   std::vector<Listing> listings;
+  std::vector<std::map<std::string, std::string>> labels_by_tag;  // for pprof, if there are any
 };
 
 }  // namespace pmuscope

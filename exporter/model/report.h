@@ -3,10 +3,12 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "model/cgroup_stats.h"
+#include "model/function_totals.h"
 #include "model/snapshot.h"
 
 namespace pmuscope {
@@ -16,6 +18,8 @@ namespace pmuscope {
 struct Report {
   Snapshot snapshot;
   std::map<std::string, CgroupStatValues> cgroup_stats;  // by cgroup path
+  std::optional<ProfileTotals> profile;
+  uint64_t lost_profile_samples = 0;
   uint64_t kernel_overflows = 0;
   uint64_t thread_overflows = 0;
   uint64_t missed_switches = 0;

@@ -48,6 +48,7 @@ struct Sample {
   std::span<const uint64_t> user_frames;    // by frame pointers, so all but the first may be wrong
   bool lost_stack = false;                  // only the innermost frame was kept
   const StackCopy* copy = nullptr;
+  uint64_t tag = 0;  // samples with different ones are never summed
 };
 
 struct ProcessIdentity {
@@ -63,6 +64,17 @@ struct SampledProcess {
   uint64_t time_ns = 0;
   uint32_t uid = 0;
   bool runs_parents_code = false;  // it has not called exec
+  uint64_t stack_start = 0;        // if it is not 0, /proc is trusted only while it shows this one
+};
+
+// A sample of `serve --profile`.
+struct ProfileSample {
+  Sample sample;
+  SampledProcess process;
+  uint64_t cgroup_id = 0;
+  uint32_t event = 0;
+  uint64_t image_id = 0;    // the same from one exec of the process to the next
+  uint64_t code_pages = 0;  // changes when it maps or unmaps code
 };
 
 // A range of executable memory.

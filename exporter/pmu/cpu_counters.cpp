@@ -77,6 +77,13 @@ Fd open_tick(const HostPaths& paths, int cpu) {
   return open_event(attributes, {.cpu = cpu}, paths).fd;
 }
 
+Fd open_software_sampler(uint64_t config, const HostPaths& paths, int cpu) {
+  const Encoding encoding{.type = PERF_TYPE_SOFTWARE, .config = config};
+  perf_event_attr attributes = attributes_of(encoding);
+  attributes.sample_period = resting_period(encoding);
+  return open_event(attributes, {.cpu = cpu}, paths).fd;
+}
+
 void set_period(const Fd& event, uint64_t period) {
   if (event) ::ioctl(event.get(), PERF_EVENT_IOC_PERIOD, &period);
 }

@@ -17,6 +17,7 @@
 #include "base/error.h"
 #include "count.skel.h"
 #include "probe/loader.h"
+#include "probe/stack_copies.h"
 
 namespace pmuscope {
 
@@ -49,6 +50,11 @@ int on_sighting(void* context, void* data, size_t /*size*/) {
 
 bpf_program* overflow_program(const count_bpf& skeleton, size_t counter) {
   const std::string name = fmt::format("on_overflow_{:02o}", counter);
+  return bpf_object__find_program_by_name(skeleton.obj, name.c_str());
+}
+
+bpf_program* profile_program(const count_bpf& skeleton, size_t profiled) {
+  const std::string name = fmt::format("on_profile_{}", profiled);
   return bpf_object__find_program_by_name(skeleton.obj, name.c_str());
 }
 
@@ -92,6 +98,27 @@ void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
     std::memset(&entry.mask, 0xff, size);
     entry.skips_dash_c = name.runs_text_after_c;
   }
+}
+
+void describe_profile(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
+  const std::vector<ProfiledEvent>& events = options.profiled;
+  for (size_t i = 0; i < PMU_MAX_PROFILED; ++i) {
+    bpf_program__set_autoload(profile_program(skeleton, i),
+                              i < events.size() && events[i].software_config);
+  }
+  if (events.empty()) {
+    bpf_map__set_max_entries(skeleton.maps.stack_copies, ::getpagesize());
+    bpf_map__set_map_flags(skeleton.maps.bounce_pages, 0);
+    return;
+  }
+  for (size_t i = 0; i < events.size(); ++i) {
+    if (events[i].is_clock) skeleton.rodata->clock_event = i;
+    for (const size_t counter : events[i].counters) skeleton.rodata->profiled_as[counter] = i + 1;
+  }
+  skeleton.rodata->target.pid_namespace = pid_target(::getpid()).pid_namespace;
+  configure_stack_copies(skeleton, cpus <= 16 ? 2 << 20 : 8 << 20);
+  bpf_map__set_max_entries(skeleton.maps.accounts, 8192 + 128 * cpus);
+  bpf_map__set_max_entries(skeleton.maps.known_code, 4096 + 128 * cpus);
 }
 
 void size_maps(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
@@ -189,6 +216,7 @@ Probe::Probe(const ProbeOptions& options, MessageHandler& handler)
   configure_target(skeleton, options.target, options.hierarchy);
   describe_counters(skeleton, options);
   describe_programs(skeleton, options);
+  describe_profile(skeleton, options, state_->cpus);
   size_maps(skeleton, options, state_->cpus);
   skeleton.rodata->crowded_rows = crowded_rows();
   bpf_program__set_autoload(programs.on_tlb_flush, options.hook_columns.contains(PMU_SHOOTDOWNS));
@@ -200,6 +228,7 @@ Probe::Probe(const ProbeOptions& options, MessageHandler& handler)
   bpf_program__set_autoload(programs.on_queue_timer, options.has_queue_timer());
   bpf_program__set_autoload(programs.on_mkdir, options.target.kind == PMU_TARGET_ALL);
   check_load(count_bpf__load(&skeleton));
+  if (!options.profiled.empty()) make_bounce_pages(skeleton.maps.bounce_pages);
 
   state_->ring.reset(ring_buffer__new(message_fd(), on_message, &state_->reader, nullptr));
   if (!state_->ring) throw system_failure("map the BPF ring buffer", errno);
@@ -270,6 +299,22 @@ bool Probe::watch_queue(const Fd& timer) {
 }
 
 void Probe::set_least_burst(uint64_t ns) { state_->skeleton->bss->least_burst_ns = ns; }
+
+bool Probe::profile_with(size_t profiled, const Fd& event) {
+  return sample_with(profile_program(*state_->skeleton, profiled), event);
+}
+
+void Probe::set_profile_clock(uint64_t period_ns) {
+  state_->skeleton->bss->profile_clock_ns = period_ns;
+}
+
+void Probe::set_sample_price(uint64_t ns) { state_->skeleton->bss->sample_price_ns = ns; }
+
+void Probe::set_fault_halvings(int cpu, int halvings) {
+  state_->skeleton->bss->fault_halvings[cpu % PMU_MAX_CPUS] = halvings;
+}
+
+int Probe::profile_ring_fd() const { return bpf_map__fd(state_->skeleton->maps.stack_copies); }
 
 std::optional<pmu_flush_result> Probe::flush(int cpu, const pmu_flush& asked) {
   // The program that a flush interrupts needs about a microsecond to finish.

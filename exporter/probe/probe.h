@@ -13,6 +13,7 @@
 #include "base/fd.h"
 #include "bpf/abi.h"
 #include "model/interpreter.h"
+#include "model/profiled_event.h"
 #include "probe/messages.h"
 #include "probe/target.h"
 
@@ -40,6 +41,7 @@ struct ProbeOptions {
   bool watches_queues = false;
   std::vector<InterpreterName> interpreters;  // at most PMU_MAX_INTERPRETERS; none: no programs
   bool splits_threads = false;
+  std::vector<ProfiledEvent> profiled;  // at most PMU_MAX_PROFILED
 
   // It also reads the command lines of processes that are older than the exporter.
   bool has_queue_timer() const { return watches_queues || !interpreters.empty(); }
@@ -83,6 +85,13 @@ class Probe {
   bool watch_queue(const Fd& timer);
   bool has_queue_timer() const;
   void set_least_burst(uint64_t ns);
+
+  // For a profiled event that has no counter.
+  bool profile_with(size_t profiled, const Fd& event);
+  void set_profile_clock(uint64_t period_ns);
+  void set_sample_price(uint64_t ns);
+  void set_fault_halvings(int cpu, int halvings);
+  int profile_ring_fd() const;  // for a ProfileRing
 
   // Makes a CPU charge its running task and write the current epoch. Nothing if it is offline.
   std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked);

@@ -18,6 +18,7 @@
 namespace pmuscope {
 namespace {
 
+constexpr uint32_t kCopyRingBytes = 8 << 20;
 // Long enough for every program that chose the other half to have ended.
 constexpr Duration kLeastTurnOfHalf = std::chrono::milliseconds(20);
 // Unwinding may be slower than sampling, and the caller has other things to see to.
@@ -126,7 +127,7 @@ Sampler::Sampler(const SamplerOptions& options, SampleSink& sink) : state_(new S
   bpf_program__set_autoload(skeleton.progs.take_sample, options.shootdown_period == 0);
   bpf_program__set_autoload(skeleton.progs.take_shootdown, options.shootdown_period != 0);
   skeleton.rodata->shootdown_period = options.shootdown_period;
-  configure_stack_copies(skeleton);
+  configure_stack_copies(skeleton, kCopyRingBytes);
   check_load(sample_bpf__load(&skeleton));
 
   make_bounce_pages(skeleton.maps.bounce_pages);

@@ -13,7 +13,9 @@ void size_bounce_pages(bpf_map* map);
 
 // Sets the options in an opened skeleton.
 template <typename Skeleton>
-void configure_stack_copies(Skeleton& skeleton) {
+void configure_stack_copies(Skeleton& skeleton, uint32_t ring_bytes) {
+  skeleton.rodata->copy_ring_bytes = ring_bytes;
+  bpf_map__set_max_entries(skeleton.maps.stack_copies, ring_bytes);
   skeleton.rodata->pc_word = architecture::kPcWord;
   skeleton.rodata->sp_word = architecture::word_of(architecture::kStackPointer);
   size_bounce_pages(skeleton.maps.bounce_pages);

@@ -1,14 +1,23 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "model/profile.h"
+#include "profile/call_tree.h"
 #include "profile/hotspots.h"
 #include "profile/own_code.h"
 
 namespace pmuscope {
 
-// A web page that needs nothing else.
+struct FlameGraphText {
+  std::string title;
+  std::vector<std::string> notes;
+  bool compares = false;  // the colours show the change from the tree's base
+};
+
+// These give a web page that needs nothing else.
+std::string flame_graph_page(const CallTree& tree, const FlameGraphText& words);
 std::string profile_to_flame_graph(const Profile& profile, const HotReport& report,
                                    const OwnCode& own);
 

@@ -9,6 +9,7 @@
  * @property {number} start the weight to its left
  * @property {number} weight
  * @property {number} samples
+ * @property {number} base its weight in what the profile is compared with
  * @property {Box[]} callees
  * @property {Box} [caller]
  */
@@ -21,21 +22,32 @@ const graph = element("#graph");
 const search = /** @type {HTMLInputElement} */ (element("#search"));
 
 /**
- * `nodes` has four numbers for each box, callers first: its label, depth, weight and samples.
- * @type {{title: string, weight: number, samples: number, notes: string[],
+ * `nodes` has five numbers for each box, callers first: its label, depth, weight, samples and base.
+ * @type {{title: string, weight: number, samples: number, base: number, compares: boolean,
+ *   notes: string[],
  *   labels: [string, string, string][], nodes: number[]}}
  */
 const profile = JSON.parse(element("#profile").textContent ?? "");
 
 /** @returns {Box} */
 function readTree() {
-  const { weight, samples } = profile;
+  const { weight, samples, base } = profile;
   /** @type {Box[]} */
   const path = [
-    { name: "all", source: "", kind: "process", depth: 0, start: 0, weight, samples, callees: [] },
+    {
+      name: "all",
+      source: "",
+      kind: "process",
+      depth: 0,
+      start: 0,
+      weight,
+      samples,
+      base,
+      callees: [],
+    },
   ];
-  for (let i = 0; i < profile.nodes.length; i += 4) {
-    const [label, above, weight, samples] = profile.nodes.slice(i, i + 4);
+  for (let i = 0; i < profile.nodes.length; i += 5) {
+    const [label, above, weight, samples, base] = profile.nodes.slice(i, i + 5);
     const [name, source, kind] = profile.labels[label];
     const caller = path[above];
     const left = caller.callees.at(-1);
@@ -48,6 +60,7 @@ function readTree() {
       start,
       weight,
       samples,
+      base,
       callees: [],
       caller,
     };
@@ -79,6 +92,19 @@ function matchedWeight(box) {
     : box.callees.reduce((sum, each) => sum + matchedWeight(each), 0);
 }
 
+/**
+ * A class of the legend, and the words for it. Few samples show only a large change.
+ * @param {Box} box
+ */
+function changeOf(box) {
+  if (box.base === 0) return ["new", "new"];
+  const ratio = box.weight / box.base;
+  const words = `${ratio.toPrecision(ratio < 100 ? 2 : 4)} times the base`;
+  const noise = 1 + 3 * Math.sqrt(Math.max(2, 1 + ratio) / box.samples);
+  if (Math.max(ratio, 1 / ratio) < Math.max(1.2, noise)) return ["same", words];
+  return [ratio >= 2 ? "doubled" : ratio > 1 ? "more" : "less", words];
+}
+
 /** @param {Box} box */
 function zoomTo(box) {
   zoomed = box;
@@ -97,6 +123,11 @@ function drawBox(box, isAbove) {
   shown.title = `${percent(box.weight)}, ${box.samples.toLocaleString("en")} samples: ${box.name}${source}`;
   shown.textContent = box.name;
   shown.className = box.kind;
+  if (profile.compares) {
+    const [change, words] = changeOf(box);
+    shown.className = change;
+    shown.title += `; ${words}`;
+  }
   shown.classList.toggle("above", isAbove);
   shown.classList.toggle("match", matches(box));
   Object.assign(shown.style, {
@@ -129,6 +160,7 @@ document.title = element("h1").textContent = element("h1").title = profile.title
 for (const note of profile.notes) {
   element("#notes").appendChild(document.createElement("li")).textContent = note;
 }
+element(profile.compares ? "#legend" : "#changes").remove();
 search.oninput = window.onresize = draw;
 element("#reset").onclick = () => zoomTo(root);
 document.onkeydown = (event) => {

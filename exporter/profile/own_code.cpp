@@ -37,10 +37,9 @@ std::string_view without_return_type(std::string_view name) {
   return name;
 }
 
-bool is_library(const CodeSource& source) { return contains_any(source.name, {".so", ".node"}); }
-
 bool is_system_library(const CodeSource& source) {
-  return is_library(source) && !contains_any(source.path, {"-packages/", "/node_modules/"}) &&
+  return is_library_name(source.name) &&
+         !contains_any(source.path, {"-packages/", "/node_modules/"}) &&
          (starts_with_any(source.path, {"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"}) ||
           starts_with_any(source.name, {"ld-", "libc.so", "libm.so", "libstdc++.", "libc++",
                                         "libgcc_s.", "libjvm.", "libcoreclr.", "libjemalloc.",
@@ -87,6 +86,8 @@ bool is_usually_own(const CodeSource& source, const std::string& name, const std
 
 }  // namespace
 
+bool is_library_name(std::string_view source) { return contains_any(source, {".so", ".node"}); }
+
 std::vector<Frame> frames_at(const Location& location) {
   if (location.lines.empty()) return {{&location, location.function}};
   std::vector<Frame> frames;
@@ -130,19 +131,15 @@ bool OwnCode::is_own(const Frame& frame) const {
 }
 
 std::optional<Frame> OwnCode::innermost(const NamedSample& sample) const {
-  std::optional<Frame> first;
-  std::optional<Frame> first_in_library;
+  OwnChoice<Frame> choice;
   for (const uint32_t location : sample.frames) {
     const std::optional<Frame>& frame = innermost_at_.at(location);
     if (!frame) continue;
     if (rules_.own) return frame;
     const CodeSource& source = profile_.sources[profile_.functions[frame->function].source];
-    // A program that runs JIT code is a runtime, and what it does there it does for that code.
-    if (source.kind == CodeSource::Kind::kJit) return first_in_library ? first_in_library : frame;
-    if (!first) first = frame;
-    if (!first_in_library && is_library(source)) first_in_library = frame;
+    if (choice.offer(*frame, source.kind == CodeSource::Kind::kJit, source.name)) break;
   }
-  return first;
+  return choice.chosen();
 }
 
 }  // namespace pmuscope

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/pattern.h"
@@ -29,6 +30,28 @@ constexpr const char* kCutShortName = "[cut short]";
 struct OwnRules {
   std::optional<Pattern> own;  // in place of the usual rules
   std::optional<Pattern> not_own;
+};
+
+bool is_library_name(std::string_view source);
+
+// Picks a stack's own function from those of its frames that are own code, innermost first.
+template <typename Item>
+class OwnChoice {
+ public:
+  // Returns whether the choice is made.
+  bool offer(const Item& item, bool is_jit, std::string_view source) {
+    // A program that runs JIT code is a runtime, and what it does there it does for that code.
+    if (is_jit) chosen_ = in_library_.value_or(item);
+    if (!chosen_) chosen_ = item;
+    if (!in_library_ && is_library_name(source)) in_library_ = item;
+    return is_jit;
+  }
+
+  const std::optional<Item>& chosen() const { return chosen_; }
+
+ private:
+  std::optional<Item> chosen_;
+  std::optional<Item> in_library_;
 };
 
 // Tells the workload's own code from the kernel's, the system's libraries' and its runtime's.

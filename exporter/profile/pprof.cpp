@@ -31,6 +31,8 @@ enum Profile : uint32_t {
   kStringTable = 6,
   kTimeNanos = 9,
   kDurationNanos = 10,
+  kPeriodType = 11,
+  kPeriod = 12,
 };
 enum ValueType : uint32_t { kType = 1, kUnit = 2 };
 enum Sample : uint32_t { kLocationIds = 1, kValues = 2, kLabel = 3 };
@@ -66,13 +68,26 @@ std::vector<size_t> heaviest_file_first(const Profile& profile) {
   return order;
 }
 
+uint64_t mean_period(const Profile& profile) {
+  uint64_t weight = 0;
+  uint64_t count = 0;
+  for (const NamedSample& sample : profile.samples) {
+    weight += sample.weight;
+    count += sample.count;
+  }
+  return std::max<uint64_t>(1, weight / std::max<uint64_t>(1, count));
+}
+
 class PprofWriter {
  public:
   std::string write(const Profile& profile) {
     text_id("");
-    write_sample_type("samples", "count");
-    write_sample_type(profile.event, profile.weight_is_time ? "nanoseconds" : "count");
-    for (const NamedSample& sample : profile.samples) write_sample(sample);
+    const char* unit = profile.weight_is_time ? "nanoseconds" : "count";
+    write_type(field::kSampleType, "samples", "count");
+    write_type(field::kSampleType, profile.event, unit);
+    write_type(field::kPeriodType, profile.event, unit);
+    out_.add_uint64(field::kPeriod, mean_period(profile));
+    for (const NamedSample& sample : profile.samples) write_sample(profile, sample);
     write_code(profile);
     for (const std::string* text : texts_) out_.add_string(field::kStringTable, *text);
     out_.add_uint64(field::kTimeNanos, profile.start_unix_ns);
@@ -88,25 +103,33 @@ class PprofWriter {
     return entry->second;
   }
 
-  void write_sample_type(const std::string& type, const std::string& unit) {
-    pbf_writer message(out_, field::kSampleType);
+  void write_type(field::Profile where, const std::string& type, const std::string& unit) {
+    pbf_writer message(out_, where);
     message.add_uint64(field::kType, text_id(type));
     message.add_uint64(field::kUnit, text_id(unit));
   }
 
-  void write_sample(const NamedSample& sample) {
+  void write_sample(const Profile& profile, const NamedSample& sample) {
     pbf_writer message(out_, field::kSample);
     std::vector<uint64_t> ids;
     ids.reserve(sample.frames.size());
     const auto add = [&](uint32_t location) {
-      ids.push_back(location_ids_.try_emplace(location, location_ids_.size() + 1).first->second);
+      const auto [entry, is_new] = location_ids_.try_emplace(location, location_ids_.size() + 1);
+      if (is_new) locations_.push_back(location);
+      ids.push_back(entry->second);
     };
     std::ranges::for_each(sample.frames, add);
     if (sample.end != StackEnd::kWhole) add(kCutShortLocation);
     message.add_packed_uint64(field::kLocationIds, ids.begin(), ids.end());
-    const std::array values = {sample.count, sample.weight};
-    message.add_packed_uint64(field::kValues, values.begin(), values.end());
+    const std::map<std::string, std::string> none;
+    const auto& labels =
+        profile.labels_by_tag.empty() ? none : profile.labels_by_tag.at(sample.tag);
+    const int64_t sign = labels.contains(kPprofBaseLabel) ? -1 : 1;
+    const std::array values = {sign * static_cast<int64_t>(sample.count),
+                               sign * static_cast<int64_t>(sample.weight)};
+    message.add_packed_int64(field::kValues, values.begin(), values.end());
     write_label(message, "comm", sample.comm);
+    for (const auto& [key, text] : labels) write_label(message, key, text);
     if (sample.pid != 0) write_label(message, "pid", std::to_string(sample.pid));
   }
 
@@ -118,11 +141,11 @@ class PprofWriter {
 
   void write_line(pbf_writer& location, const std::string& function, const std::string& file,
                   uint32_t number) {
+    const auto [entry, is_new] =
+        function_ids_.try_emplace({text_id(function), text_id(file)}, function_ids_.size() + 1);
+    if (is_new) functions_.push_back(entry->first);
     pbf_writer line(location, field::kLine);
-    line.add_uint64(
-        field::kId,
-        function_ids_.try_emplace({text_id(function), text_id(file)}, function_ids_.size() + 1)
-            .first->second);
+    line.add_uint64(field::kId, entry->second);
     line.add_uint64(field::kNumber, number);
   }
 
@@ -135,7 +158,8 @@ class PprofWriter {
       return false;
     }
     const Location& location = profile.locations[index];
-    message.add_uint64(field::kMappingId, profile.functions.at(location.function).source + 1);
+    message.add_uint64(field::kMappingId,
+                       mapping_ids_.at(profile.functions.at(location.function).source));
     message.add_uint64(field::kAddress, location.address);
     for (const Frame& frame : frames_at(location)) {
       write_line(message, frame_name(profile, frame),
@@ -145,17 +169,19 @@ class PprofWriter {
     return !location.lines.empty();
   }
 
-  // A mapping's id is its source's index plus 1.
+  // Some readers want ids from 1, in order.
   void write_code(const Profile& profile) {
     std::vector<bool> has_lines(profile.sources.size());
-    for (const auto& [index, id] : location_ids_) {
-      if (write_location(profile, index, id))
+    const std::vector<size_t> sources = heaviest_file_first(profile);
+    for (const size_t source : sources) mapping_ids_.emplace(source, mapping_ids_.size() + 1);
+    for (const uint32_t index : locations_) {
+      if (write_location(profile, index, location_ids_[index]))
         has_lines[profile.functions[profile.locations[index].function].source] = true;
     }
-    for (const size_t i : heaviest_file_first(profile)) {
+    for (const size_t i : sources) {
       const CodeSource& source = profile.sources[i];
       pbf_writer mapping(out_, field::kMapping);
-      mapping.add_uint64(field::kId, i + 1);
+      mapping.add_uint64(field::kId, mapping_ids_[i]);
       mapping.add_uint64(field::kMemoryLimit, UINT64_MAX);
       mapping.add_uint64(field::kFileName,
                          text_id(source.path.empty() ? source.name : source.path));
@@ -165,9 +191,9 @@ class PprofWriter {
            {field::kHasFileNames, field::kHasLineNumbers, field::kHasInlineFrames})
         mapping.add_bool(flag, has_lines[i]);
     }
-    for (const auto& [texts, id] : function_ids_) {
+    for (const auto& texts : functions_) {
       pbf_writer message(out_, field::kFunction);
-      message.add_uint64(field::kId, id);
+      message.add_uint64(field::kId, function_ids_[texts]);
       message.add_uint64(field::kName, texts.first);
       message.add_uint64(field::kSourceFile, texts.second);
     }
@@ -179,6 +205,9 @@ class PprofWriter {
   std::vector<const std::string*> texts_;
   std::map<uint32_t, uint64_t> location_ids_;
   std::map<std::pair<uint64_t, uint64_t>, uint64_t> function_ids_;  // by name and source file
+  std::map<size_t, uint64_t> mapping_ids_;                          // by source
+  std::vector<uint32_t> locations_;                                 // these two are in order of id
+  std::vector<std::pair<uint64_t, uint64_t>> functions_;
 };
 
 std::string gzipped(const std::string& bytes) {

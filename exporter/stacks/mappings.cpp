@@ -2,12 +2,17 @@
 
 #include <sys/sysmacros.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace pmuscope {
 
 bool is_anonymous(const Mapping& mapping) {
   const std::string& path = mapping.path;
+  // It is asked for each frame, and most paths are settled by their second byte.
+  constexpr std::string_view kSecondBytes = "/hasdS";
+  if (path.size() > 1 && std::ranges::count(kSecondBytes, path[1]) == 0) return false;
   return path.empty() || path == "//anon" || path == "[heap]" || path.starts_with("[anon") ||
          path.starts_with("[stack") || path.starts_with("/dev/zero") ||
          path.starts_with("/anon_hugepage") || path.starts_with("/SYSV");

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "stacks/callers.h"
 #include "stacks/jit_names.h"
-#include "symbols/demangle.h"
 #include "symbols/elf_names.h"
 #include "symbols/file_names.h"
 
@@ -19,8 +18,8 @@ using SourceKind = CodeSource::Kind;
 // gets further ones, as its names depend on the time.
 class Namer {
  public:
-  Namer(Recording recording, ProcessFiles& files, std::string kallsyms)
-      : recording_(std::move(recording)), files_(files), kallsyms_(std::move(kallsyms)) {}
+  Namer(Recording recording, ProcessFiles& files, NameSources& sources)
+      : recording_(std::move(recording)), files_(files), sources_(sources) {}
 
   NamedRecording run() {
     std::vector<std::vector<uint32_t>> places(recording_.origins.size());
@@ -78,7 +77,7 @@ class Namer {
       name_file(id, locations, *origin.file);
     } else if (origin.kind == SourceKind::kKernel) {
       AddressNames names(addresses_of(locations));
-      const bool listed = name_from_kallsyms(std::exchange(kallsyms_, {}), names);
+      const bool listed = sources_.kernel(names);
       take_names(id, locations, names);
       source.name = "kernel";
       source.problem.cause = listed
@@ -98,7 +97,22 @@ class Namer {
     }
   }
 
-  void name_file(uint32_t id, const std::vector<uint32_t>& locations, const CodeFile& file) {
+  static uint64_t start_or_address(const Location& location) {
+    return location.function_start != 0 ? location.function_start : location.address;
+  }
+
+  AddressNames recall(const std::vector<uint32_t>& locations, const KnownFunctions& known) const {
+    std::set<uint64_t> wanted;
+    for (const uint32_t id : locations) {
+      const Location& location = profile_.locations[id];
+      if (!known.has_no_name(start_or_address(location))) wanted.insert(location.address);
+    }
+    AddressNames names(wanted);
+    for (const uint64_t address : wanted) known.recall(address, names);
+    return names;
+  }
+
+  void name_file(uint32_t id, const std::vector<uint32_t>& locations, CodeFile& file) {
     CodeSource& source = profile_.sources[id];
     source.name = file.path.substr(file.path.rfind('/') + 1);
     if (file.path.starts_with('/')) source.path = file.path;
@@ -114,14 +128,17 @@ class Namer {
         profile_.locations[each].address =
             elf.layout().address_at(profile_.locations[each].address);
       }
-      const std::set<uint64_t> addresses = addresses_of(locations);
-      AddressNames names(addresses);
+      AddressNames names = recall(locations, file.functions);
       if (file.is_vdso) name_vdso(elf, names);
       FileNames reader(elf, file.path, files_.finder(file.root));
       source.problem = reader.name_addresses(names);
       if (file.is_vdso) source.problem.cause = "has symbols only for its entry points";
+      for (const uint32_t each : locations) {
+        const Location& location = profile_.locations[each];
+        file.functions.learn(names.symbol_of(location.address), start_or_address(location));
+      }
       take_names(id, locations, names);
-      take_lines(id, locations, reader.lines_at(addresses));
+      if (sources_.reads_lines) take_lines(id, locations, reader.lines_at(addresses_of(locations)));
       for (const std::string& fault : {reader.line_damage(), file.unwind_damage}) {
         if (!fault.empty()) profile_.damage.push_back({file.path, fault});
       }
@@ -195,7 +212,7 @@ class Namer {
               {profile_.samples.size(), stack.frames_without_copy, sum.uncopied_weight});
         }
         profile_.samples.push_back(
-            {stack.pid, stack.comm, sum.count, sum.weight, frames, stack.end});
+            {stack.pid, stack.comm, sum.count, sum.weight, frames, stack.end, stack.tag});
       }
     }
     share_out_callers(profile_, copied);
@@ -205,13 +222,13 @@ class Namer {
     std::vector<std::string> names;
     names.reserve(profile_.functions.size());
     for (Function& function : profile_.functions) names.push_back(std::move(function.name));
-    demangle(names);
+    sources_.demangler.demangle(names);
     for (size_t i = 0; i < names.size(); ++i) profile_.functions[i].name = std::move(names[i]);
   }
 
   Recording recording_;
   ProcessFiles& files_;
-  std::string kallsyms_;
+  NameSources& sources_;
   NamedRecording named_;
   Profile& profile_ = named_.profile;
   std::map<std::pair<size_t, std::string>, uint32_t> function_ids_;
@@ -223,8 +240,8 @@ class Namer {
 
 }  // namespace
 
-NamedRecording name_recording(Recording recording, ProcessFiles& files, std::string kallsyms) {
-  return Namer(std::move(recording), files, std::move(kallsyms)).run();
+NamedRecording name_recording(Recording recording, ProcessFiles& files, NameSources& sources) {
+  return Namer(std::move(recording), files, sources).run();
 }
 
 }  // namespace pmuscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -8,6 +9,8 @@
 #include "model/profile.h"
 #include "stacks/process_files.h"
 #include "stacks/recording.h"
+#include "symbols/address_names.h"
+#include "symbols/demangle.h"
 
 namespace pmuscope {
 
@@ -23,8 +26,13 @@ struct NamedRecording {
   std::map<std::pair<uint32_t, uint64_t>, DumpedCode> dumped;  // by function and its start
 };
 
-// `kallsyms` is the text of /proc/kallsyms. It starts child processes, so call it while the program
-// has one thread.
-NamedRecording name_recording(Recording recording, ProcessFiles& files, std::string kallsyms);
+struct NameSources {
+  std::function<bool(AddressNames&)> kernel;  // returns false if the kernel hides its addresses
+  bool reads_lines = true;
+  Demangler demangler;
+};
+
+// It starts child processes, so call it while the program has one thread.
+NamedRecording name_recording(Recording recording, ProcessFiles& files, NameSources& sources);
 
 }  // namespace pmuscope

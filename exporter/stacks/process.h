@@ -8,6 +8,7 @@
 #include "base/fd.h"
 #include "model/samples.h"
 #include "symbols/jit_symbols.h"
+#include "symbols/known_functions.h"
 #include "symbols/untrusted_file.h"
 
 // What is held of sampled processes, so that their code can be named after they, and their
@@ -35,6 +36,7 @@ struct CodeFile {
   bool is_vdso = false;
   std::shared_ptr<const Root> root;  // of a process that had it
   std::string unwind_damage;
+  KnownFunctions functions;
 
   bool was_overwritten() const { return is_elf && facts_of(file).differs_from(facts); }
 };

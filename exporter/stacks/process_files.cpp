@@ -15,6 +15,7 @@
 #include "base/capabilities.h"
 #include "base/duration.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "stacks/mappings.h"
 
 namespace pmuscope {
@@ -55,6 +56,15 @@ std::string proc_directory_of(uint32_t pid) {
   return directory;
 }
 
+uint64_t stack_start_in(const std::string& proc_directory) {
+  constexpr size_t kFieldAfterName = 25;
+  const std::string stat = read_kernel_file(proc_directory + "/stat").value_or("");
+  const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
+  return fields.size() > kFieldAfterName
+             ? parse_integer<uint64_t>(fields[kFieldAfterName]).value_or(0)
+             : 0;
+}
+
 // Every 64-bit process has the same one as we have.
 std::shared_ptr<CodeFile> own_vdso() {
   const auto* header = reinterpret_cast<const Elf64_Ehdr*>(::getauxval(AT_SYSINFO_EHDR));
@@ -85,8 +95,10 @@ std::string why_not_opened(const Process& process, const Mapping& mapping) {
 
 }  // namespace
 
-ProcessFiles::ProcessFiles(size_t other_descriptors)
-    : most_descriptors_(descriptor_limit(other_descriptors)), vdso_(own_vdso()) {
+ProcessFiles::ProcessFiles(size_t other_descriptors, bool holds_mounts)
+    : most_descriptors_(descriptor_limit(other_descriptors)),
+      holds_mounts_(holds_mounts),
+      vdso_(own_vdso()) {
   own_root_ = open_root("/proc/self");
   if (!own_root_) own_root_ = std::make_shared<Root>();
 }
@@ -97,25 +109,27 @@ std::shared_ptr<const Root> ProcessFiles::open_root(const std::string& proc_dire
   if (!root.directory || ::fstat(root.directory.get(), &status) != 0) return nullptr;
   root.mount_namespace = Fd(::open((proc_directory + "/ns/mnt").c_str(), O_RDONLY | O_CLOEXEC));
   auto& known = roots_[{facts_of(root.mount_namespace).inode, status.st_dev, status.st_ino}];
+  if (!holds_mounts_) root.mount_namespace = {};
   std::shared_ptr<const Root> held = known.lock();
   if (!held && root.directory.get() < most_descriptors_)
     known = held = std::make_shared<Root>(std::move(root));
   return held;
 }
 
-ProcessFiles::Look ProcessFiles::look_at(const ProcessIdentity& identity) {
+ProcessFiles::Look ProcessFiles::look_at(const ProcessIdentity& identity, uint64_t stack_start) {
   Look look{identity};
   const std::string directory = proc_directory_of(identity.pid);
   errno = 0;
   look.root = open_root(directory);
   look.was_denied = !look.root && (errno == EACCES || errno == EPERM);
   look.mappings = parse_maps(read_kernel_file(directory + "/maps").value_or(""));
+  if (stack_start != 0 && stack_start != stack_start_in(directory)) look.mappings.clear();
   look.time_ns = monotonic_ns();
   return look;
 }
 
 void ProcessFiles::add_process(const SampledProcess& process) {
-  Arrival arrival{process, look_at(process.self), {process.parent}};
+  Arrival arrival{process, look_at(process.self, process.stack_start), {process.parent}};
   // A child that is gone already had its parent's root, and until exec its parent's mappings.
   const AddressSpace* parent = spaces_.find(process.parent.pid, process.time_ns);
   const bool knows_parent = parent && parent->process && parent->process->has_maps;

@@ -16,8 +16,9 @@ namespace pmuscope {
 // Gets hold of the sampled processes' mappings, files and root directories while they live.
 class ProcessFiles {
  public:
-  // `other_descriptors` is how many the rest of the program needs.
-  explicit ProcessFiles(size_t other_descriptors);
+  // `other_descriptors` is how many the rest of the program needs. With `holds_mounts`, all that a
+  // container had mounted stays so after its end, which keeps its volumes from being detached.
+  explicit ProcessFiles(size_t other_descriptors, bool holds_mounts = true);
 
   // As in SampleSink.
   void add_process(const SampledProcess& process);
@@ -51,7 +52,7 @@ class ProcessFiles {
     Look parent;
   };
 
-  Look look_at(const ProcessIdentity& identity);
+  Look look_at(const ProcessIdentity& identity, uint64_t stack_start = 0);
   std::shared_ptr<const Root> open_root(const std::string& proc_directory);
   const std::shared_ptr<Process>& settle(Look look, uint64_t time_ns, uint32_t uid);
   void settle(Arrival arrival);
@@ -63,6 +64,7 @@ class ProcessFiles {
 
   // Descriptors are numbered from the lowest free one, so a number tells how many are open.
   int most_descriptors_;
+  bool holds_mounts_;
   std::shared_ptr<const Root> own_root_;
   std::shared_ptr<CodeFile> vdso_;
   std::map<std::tuple<uint64_t, uint64_t, uint64_t>, std::weak_ptr<const Root>> roots_;

@@ -115,7 +115,7 @@ UserStack Recorder::user_stack(const Sample& sample, const View& view, RecordedS
 void Recorder::add_sample(const Sample& sample) {
   const AddressSpace* space = files_.spaces().find(sample.pid, sample.time_ns);
   View view{space && space->process ? space : nullptr, sample.pid, sample.time_ns};
-  RecordedStack stack{.pid = sample.pid, .comm = std::string(sample.comm)};
+  RecordedStack stack{.pid = sample.pid, .comm = std::string(sample.comm), .tag = sample.tag};
   const UserStack user = user_stack(sample, view, stack);
   stack.end = user.end;
 
@@ -134,7 +134,7 @@ void Recorder::add_sample(const Sample& sample) {
   const bool loses_stack =
       !has_room || (stack_bytes_ > kMaxStackBytes / 2 && !recording_.stacks.contains(stack));
   if (loses_stack && !stack.frames.empty()) {
-    stack = {stack.pid, StackEnd::kNotCopied, 0, stack.comm, {stack.frames[0]}};
+    stack = {stack.pid, StackEnd::kNotCopied, 0, stack.comm, {stack.frames[0]}, stack.tag};
   }
   if (stack.frames.empty() || !count(std::move(stack), sample, view)) {
     recording_.losses.samples += sample.count;

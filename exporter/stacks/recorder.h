@@ -17,8 +17,8 @@ namespace pmuscope {
 class Recorder final : public SampleSink {
  public:
   // With `keeps_jit_code`, processes' memory is held open so that their JIT code can be listed.
-  Recorder(ProcessFiles& files, bool keeps_jit_code)
-      : files_(files), keeps_jit_code_(keeps_jit_code) {}
+  Recorder(ProcessFiles& files, UnwindTables& tables, bool keeps_jit_code)
+      : files_(files), tables_(tables), keeps_jit_code_(keeps_jit_code) {}
 
   void add_process(const SampledProcess& process) override { files_.add_process(process); }
   void add_changes(std::vector<MemoryChange> changes) override {
@@ -54,8 +54,8 @@ class Recorder final : public SampleSink {
   void count_thread(const Sample& sample);
 
   ProcessFiles& files_;
+  UnwindTables& tables_;
   bool keeps_jit_code_;
-  UnwindTables tables_;
   Recording recording_;
   std::map<CodeOrigin, uint32_t> origin_ids_;
   std::vector<std::unordered_map<uint64_t, uint32_t>> place_ids_;  // by origin, and then by where

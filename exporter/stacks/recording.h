@@ -36,6 +36,7 @@ struct RecordedStack {
   uint16_t frames_without_copy = 0;
   std::string comm;
   std::vector<uint32_t> frames;  // into Recording::places; innermost first
+  uint64_t tag = 0;
 
   bool operator==(const RecordedStack&) const = default;
 
@@ -43,7 +44,7 @@ struct RecordedStack {
     size_t operator()(const RecordedStack& stack) const {
       const std::string_view bytes(reinterpret_cast<const char*>(stack.frames.data()),
                                    stack.frames.size() * sizeof(uint32_t));
-      return std::hash<std::string_view>()(bytes) + stack.pid;
+      return std::hash<std::string_view>()(bytes) + stack.pid + stack.tag;
     }
   };
 };

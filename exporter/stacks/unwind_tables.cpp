@@ -13,7 +13,6 @@
 namespace pmuscope {
 namespace {
 
-constexpr size_t kMaxUnwindBytes = 96 << 20;
 constexpr size_t kMaxKeptRules = 1 << 15;  // of one file
 constexpr size_t kMaxPltSections = 8;
 constexpr uint64_t kSignalReturnBytes = 8;
@@ -78,7 +77,7 @@ struct UnwindTables::Tables {
   }
 };
 
-UnwindTables::UnwindTables() = default;
+UnwindTables::UnwindTables(size_t most_bytes) : most_bytes_(most_bytes) {}
 UnwindTables::~UnwindTables() = default;
 
 UnwindTables::Tables& UnwindTables::tables_of(const std::shared_ptr<CodeFile>& file) {
@@ -97,12 +96,20 @@ UnwindTables::Tables& UnwindTables::tables_of(const std::shared_ptr<CodeFile>& f
 }
 
 void UnwindTables::make_room(const Tables& in_use) {
-  while (bytes_ > kMaxUnwindBytes + in_use.bytes()) {
+  while (bytes_ > most_bytes_ + in_use.bytes()) {
     const auto oldest = std::ranges::min_element(
         tables_, {}, [](const auto& entry) { return entry.second->last_use; });
     bytes_ -= oldest->second->bytes();
     tables_.erase(oldest);
   }
+}
+
+void UnwindTables::forget_unused() {
+  std::erase_if(tables_, [this](const auto& entry) {
+    const bool is_unused = entry.first.use_count() == 1;
+    if (is_unused) bytes_ -= entry.second->bytes();
+    return is_unused;
+  });
 }
 
 const FrameRule* UnwindTables::rule_at(const std::shared_ptr<CodeFile>& file,

@@ -27,7 +27,7 @@ bool AddressNames::wants(uint64_t start, uint64_t end) const {
 
 void AddressNames::claim(uint64_t start, uint64_t end, std::string_view name) {
   if (name.empty() || !wants(start, end)) return;
-  symbols_.push_back({std::string(name.substr(0, kMaxSymbolBytes)), start});
+  symbols_.push_back({std::string(name.substr(0, kMaxSymbolBytes)), start, end});
   for (auto address = unnamed_.lower_bound(start); address != unnamed_.end() && *address < end;) {
     named_[*address] = symbols_.size() - 1;
     address = unnamed_.erase(address);

@@ -37,14 +37,15 @@ class AddressNames {
 
   bool is_complete() const { return unnamed_.empty(); }
 
- private:
   struct Symbol {
     std::string name;
     uint64_t start = 0;
+    uint64_t end = 0;
   };
 
   const Symbol& symbol_of(uint64_t address) const;
 
+ private:
   std::set<uint64_t> unnamed_;
   std::map<uint64_t, size_t> named_;
   std::vector<Symbol> symbols_{1};  // the first stands for none

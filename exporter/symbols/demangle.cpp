@@ -23,6 +23,11 @@ namespace {
 constexpr size_t kMaxDemangledBytes = 2048;
 constexpr suseconds_t kMicrosecondsPerName = 100'000;
 constexpr int kMaxSlowNames = 8;
+constexpr size_t kMaxKnownBytes = 4 << 20;
+
+bool is_mangled(const std::string& name) {
+  return name.starts_with("_Z") || name.starts_with("_R");
+}
 
 // Empty if it cannot be demangled.
 std::string demangled(std::string name) {
@@ -82,11 +87,28 @@ size_t demangle_in_child(std::span<std::string* const> names) {
 void demangle(std::vector<std::string>& names) {
   std::vector<std::string*> mangled;
   for (std::string& name : names) {
-    if (name.starts_with("_Z") || name.starts_with("_R")) mangled.push_back(&name);
+    if (is_mangled(name)) mangled.push_back(&name);
   }
   size_t next = 0;
   for (int slow = 0; next < mangled.size() && slow < kMaxSlowNames; ++slow) {
     next += demangle_in_child(std::span(mangled).subspan(next)) + 1;
+  }
+}
+
+void Demangler::demangle(std::vector<std::string>& names) {
+  if (bytes_ > kMaxKnownBytes) *this = {};
+  std::vector<std::string> fresh;
+  for (const std::string& name : names) {
+    if (is_mangled(name) && !known_.contains(name)) fresh.push_back(name);
+  }
+  std::vector<std::string> plain = fresh;
+  pmuscope::demangle(plain);
+  for (size_t i = 0; i < fresh.size(); ++i) {
+    bytes_ += 2 * sizeof(std::string) + fresh[i].size() + plain[i].size();
+    known_.emplace(std::move(fresh[i]), std::move(plain[i]));
+  }
+  for (std::string& name : names) {
+    if (is_mangled(name)) name = known_.at(name);
   }
 }
 

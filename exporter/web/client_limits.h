@@ -14,7 +14,8 @@ constexpr size_t kLineBytes = 8 << 10;
 // Queued requests keep their connections, so they must leave some for health checks.
 constexpr size_t kQueuedScrapes = 192;
 constexpr size_t kQueuedPasswords = 16;
-static_assert(kScrapes + kQueuedScrapes + kQueuedPasswords < kConnections - 32);
+constexpr size_t kProfiles = 16;  // that are waited for or built
+static_assert(kScrapes + kQueuedScrapes + kQueuedPasswords + kProfiles < kConnections - 16);
 
 constexpr std::chrono::seconds kRequestTime{10};   // for the TLS handshake and the request's head
 constexpr std::chrono::seconds kResponseTime{60};  // from its first byte

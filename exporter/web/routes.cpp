@@ -25,6 +25,13 @@ HttpResponse answer_health(const HttpRequest&, const Backend& backend) {
                            : text_response(503, "Not counting; see the log.");
 }
 
+template <auto kAnswer>
+HttpResponse answer_profile(const HttpRequest& request, const Backend& backend) {
+  return backend.*kAnswer
+             ? (backend.*kAnswer)(request)
+             : text_response(404, "Profiling is off; start the exporter with --profile.");
+}
+
 HttpResponse answer_landing_page(const HttpRequest&, const Backend& backend) {
   constexpr std::string_view kPage = R"(<!DOCTYPE html>
 <html lang="en">
@@ -43,7 +50,7 @@ HttpResponse answer_landing_page(const HttpRequest&, const Backend& backend) {
   // The links are relative, so that they work behind a proxy that adds a prefix.
   std::string links;
   for (const Route& route : all_routes()) {
-    if (route.link.empty()) continue;
+    if (route.link.empty() || (route.path.starts_with("/debug/") && !backend.flame_graph)) continue;
     links += fmt::format("<li><a href=\"{}\">{}</a></li>\n", route.path.substr(1), route.link);
   }
   return {.content_type = "text/html; charset=utf-8",
@@ -53,6 +60,10 @@ HttpResponse answer_landing_page(const HttpRequest&, const Backend& backend) {
 constexpr Route kRoutes[] = {
     {.path = "/", .answer = answer_landing_page},
     {.path = "/metrics", .answer = answer_metrics, .link = "Metrics", .is_scrape = true},
+    {.path = "/debug/flamegraph",
+     .answer = answer_profile<&Backend::flame_graph>,
+     .link = "Flame graph"},
+    {.path = "/debug/pprof/profile", .answer = answer_profile<&Backend::pprof>},
     {.path = "/-/healthy", .answer = answer_health, .link = "Health", .is_probe = true},
     {.path = "/-/ready", .answer = answer_health, .link = "Readiness", .is_probe = true},
 };

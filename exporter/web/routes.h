@@ -20,6 +20,9 @@ struct Backend {
   std::function<Exposition()> metrics;  // collects
   std::function<bool()> healthy;
   std::string version;
+  // Empty unless it profiles.
+  std::function<HttpResponse(const HttpRequest&)> pprof;
+  std::function<HttpResponse(const HttpRequest&)> flame_graph;
 };
 
 struct Route {

@@ -21,6 +21,11 @@ hostPID: false
 # the node's files.
 symbolCapabilities: false
 
+profile:
+  # Samples call stacks all the time, so that alerts name functions and flame graphs reach an hour
+  # back. It implies hostPID and symbolCapabilities; read docs/security.md first.
+  enabled: false
+
 # The exporter's configuration file, whose keys are the flags of `pmuscope serve`:
 #   events: default,tlb
 #   process.by: none
@@ -85,6 +90,8 @@ dashboards:
   labels:
     grafana_dashboard: "1"
   annotations: {}
+  # Where a browser reaches an exporter's flame graphs. Default: http://localhost:19468.
+  flameGraphAddress: ""
 
 networkPolicy:
   enabled: false

@@ -1,26 +1,44 @@
 """The alerts that need no PMU, from real work on this machine."""
 
+import gzip
 import re
 import time
 from functools import partial
+from types import SimpleNamespace
 
 import host
 import pytest
 import scene
 
+from support.host.http import get
 from support.host.processes import wait_for
+from support.monitoring.alertmanager import alertmanager, webhook
 from support.monitoring.boards import BOARDS, interpolate, panel_titled
+from support.product.always_on import stacks_on_page
+from support.product.profiles import CHAIN
 
 OURS = "|".join([scene.STEADY, host.VICTIM, host.FAULTING, host.UNMAPPING])
 
 
 @pytest.fixture(scope="module")
-def server():
-    with host.on_host() as stage, scene.watching(stage) as watching:
+def play(tmp_path_factory):
+    received = []
+    with (
+        webhook(received) as url,
+        alertmanager(tmp_path_factory.mktemp("alertmanager"), url) as address,
+        host.on_host() as stage,
+        scene.watching(stage, address) as watching,
+    ):
         scene.wait_for_baseline(watching)
         assert watching.query(f'ALERTS{{workload=~"{OURS}",alertstate="firing"}}') == []
+        deployed = int(time.time())
         stage.regress()
-        yield watching
+        yield SimpleNamespace(server=watching, stage=stage, received=received, deployed=deployed)
+
+
+@pytest.fixture
+def server(play):
+    return play.server
 
 
 def text_of(server, name, workload):
@@ -56,12 +74,12 @@ def test_the_steady_service_is_judged_and_has_not_regressed(server):
     assert server.query(f'count_over_time(ALERTS{{{ours},alertname=~".+Regression"}}[1h])') == []
 
 
-def answers(server, board, panel):
+def answers(server, board, panel, **chosen):
     choices = {"__range": "30s", "__interval": "2s", "__rate_interval": "6s"}
     choices |= dict.fromkeys(("workload", "workload_a", "workload_b"), host.VICTIM)
     choices["instance"] = "this-host"
     for target in panel["targets"]:
-        query = interpolate(board, target["expr"], choices)
+        query = interpolate(board, target["expr"], choices | chosen)
         yield server.api("query", query=query, time=time.time())["result"]
 
 
@@ -92,3 +110,32 @@ def test_fleet_lists_both_regressions(server):
         (r["metric"]["workload"], r["metric"]["event"]) for r in changes if float(r["value"][1]) > 2
     }
     assert {(host.FAULTING, "page_faults"), (host.UNMAPPING, "tlb_shootdowns")} <= risen
+
+
+def test_the_dashboards_rank_the_new_function_first(play):
+    text_of(play.server, "PageFaultRegression", host.FAULTING)
+    chosen = dict.fromkeys(("workload", "workload_a", "workload_b"), host.FAULTING)
+    chosen |= {"offset_a": f"{int(time.time()) - play.deployed + 5}s", "__range": "20s"}
+    for name, title, column in [("workload", "Functions", 1), ("compare", "Functions by page", 2)]:
+        rows = [*answers(play.server, BOARDS[name], panel_titled(BOARDS[name], title), **chosen)]
+        top = max(rows[column], key=lambda row: float(row["value"][1]))
+        assert top["metric"]["function"] == "render_basket"
+
+
+def test_the_webhook_names_the_function_and_its_chain_outlives_the_bad_version(play):
+    def description():
+        labels = {"alertname": "PageFaultRegression", "workload": host.FAULTING}
+        ours = [each for each in play.received if labels.items() <= each["labels"].items()]
+        return ours and ours[0]["annotations"]["description"]
+
+    text = wait_for(description, "the alert at the webhook", 240)
+    print(text)
+    rise = re.search(r"rose most is render_basket, from 0 to (\d+) per CPU-second\.", text)
+    assert 10_000 < int(rise[1]) <= 100_000, text
+
+    window = (play.deployed, int(time.time()))
+    url = scene.page_of_change(play.stage, play.stage.roll_back(), "page_faults", *window)
+    stacks = stacks_on_page(get(url).text)
+    assert stacks.share(f"^images;_start;.*{CHAIN}") > 0.9, stacks
+    profile = get(url.replace("flamegraph", "pprof/profile")).body
+    assert all(name.encode() in gzip.decompress(profile) for name in CHAIN.split(";"))

@@ -27,6 +27,7 @@ NEEDS_MISSING_EVENT = re.compile(
 NOTHING_TO_SHOW = {
     "Neighbours that cause the wait",
     "Page faults and shootdowns per CPU-second, against their baseline",
+    "Functions by page faults",
 }
 
 # What a user would choose. Other variables keep their defaults.

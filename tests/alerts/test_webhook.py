@@ -19,6 +19,7 @@ def test_the_regressing_workload_is_reported(played):
     text = alert["annotations"]["description"]
     before, after = re.search(r"rose from (\S+) to (\S+)\. Instructions per cycle", text).groups()
     assert float(after) > 10 * float(before) > 0, text
+    assert "The function that rose most is load_from_pages, from " in text
 
 
 def test_the_steady_workload_is_judged_and_not_reported(played):

@@ -7,6 +7,7 @@ import resource
 
 from ceiling import life_ceiling, switch_ceiling
 from hot_cost import hot_report, hot_slowdown
+from profile_cost import profile_cost, profile_faults
 from redis_cost import redis_cost
 from scale import kernel_memory, many_threads, scrape_cost, switch_cost_by_cgroups
 from switch_cost import exact_cost, reported_cost, storm_accuracy, storm_cost
@@ -35,6 +36,8 @@ SECTIONS = {
     "threads": many_threads,
     "memory": kernel_memory,
     "soak": full_soak,
+    "profile": profile_cost,
+    "profile-faults": profile_faults,
     "hot-slowdown": hot_slowdown,
     "hot-report": hot_report,
 }

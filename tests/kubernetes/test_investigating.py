@@ -1,4 +1,4 @@
-"""The commands that docs/investigating.md gives for `kubectl exec`."""
+"""The commands that docs/investigating.md gives for `kubectl exec`, and the always-on profile."""
 
 import gzip
 import json
@@ -6,14 +6,53 @@ import os
 import re
 import subprocess
 
+import pytest
+
+from support.host.http import get
+from support.host.processes import wait_for
+from support.product.always_on import stacks_on_page
 from support.product.documented import code_under
+from support.product.exporter import scrape
 from support.shipping import cluster_node
-from support.shipping.release import installed
+from support.shipping.release import exporter_credentials, installed
 
 # Each round grows a string, which takes page faults in bash and libc.
 LOAD = "while :; do (printf -v text %1000000s); done"
 
 
+@pytest.fixture(scope="module")
+def address(cluster):
+    with installed(cluster, 2, "--set=profile.enabled=true") as release:
+        yield release.wait_until_ready()
+
+
+def test_the_charts_value_gives_a_pods_function_by_name(cluster, address):
+    # The image's own program is stripped, so the pod runs the node's bash.
+    folders = ["usr", "lib", "lib64"]
+    container = {
+        "name": "app",
+        "image": cluster_node.BUSYBOX_IMAGE,
+        "command": ["/usr/bin/bash", "-c", "while :; do :; done"],
+        "securityContext": {"runAsUser": 1234},
+        "resources": {"limits": {"cpu": "300m"}},
+        "volumeMounts": [{"name": name, "mountPath": f"/{name}"} for name in folders],
+    }
+    volumes = [{"name": name, "hostPath": {"path": f"/{name}"}} for name in folders]
+    spec = {"containers": [container], "volumes": volumes, "terminationGracePeriodSeconds": 0}
+    metadata = {"name": "spinner", "namespace": "default"}
+    cluster.apply({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
+    named = r'pmuscope_function_cpu_seconds_total.*pod="spinner".*function="execute_\w+",source="bash"'
+    try:
+        url = f"http://{address}:19468"
+        wait_for(lambda: re.search(named, "\n".join(scrape(url))), "a function's series", 300)
+    finally:
+        cluster.kubectl("--namespace=default", "delete", "pod", "spinner")
+    stacks = stacks_on_page(get(f"{url}/debug/flamegraph?namespace=default&workload=spinner").text)
+    assert stacks.share("^bash;_start;.*;main;.*execute_command_internal") > 0.5, stacks
+    assert exporter_credentials(cluster) == (65534, {"BPF", "PERFMON"})
+
+
+@pytest.mark.usefixtures("address")
 def test_the_documented_commands_name_the_code_and_bring_back_files(cluster, tmp_path):
     environment = {
         "PATH": os.environ["PATH"],
@@ -23,16 +62,14 @@ def test_the_documented_commands_name_the_code_and_bring_back_files(cluster, tmp
         "CGROUP": "/system.slice/cart.service",
         "EVENT": "page-faults",  # the node has no PMU
     }
-    with installed(cluster, 2, "--set=hostPID=true,symbolCapabilities=true") as release:
-        release.wait_until_ready()
-        cluster.node.run(f"systemd-run --unit=cart bash -c '{LOAD}'")
-        try:
-            script = code_under("investigating.md", "Through kubectl exec")
-            run = subprocess.run(
-                ["sh", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True
-            )
-        finally:
-            cluster.node.run("systemctl stop cart")
+    cluster.node.run(f"systemd-run --unit=cart bash -c '{LOAD}'")
+    try:
+        script = code_under("investigating.md", "Through kubectl exec")
+        run = subprocess.run(
+            ["sh", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+    finally:
+        cluster.node.run("systemctl stop cart")
     print(run.stdout, run.stderr)
     assert run.returncode == 0, run.stderr
     assert re.search(r"/system\.slice/cart\.service(  waits: .*)?\n.* bash\n", run.stdout)

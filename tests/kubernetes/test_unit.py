@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from support.host.http import get
 from support.host.processes import wait_for
+from support.product.always_on import stacks_on_page
 from support.product.documented import code_under
 from support.product.exporter import scrape, total
 from support.shipping import cluster_node
@@ -49,6 +51,19 @@ def test_the_service_gives_up_sys_admin_where_the_kernel_allows(cluster, node):
     node.run("echo 2 >/proc/sys/kernel/perf_event_paranoid; systemctl restart pmuscope")
     wait_for_metrics()
     assert exporter_credentials(cluster)[1] == {"BPF", "PERFMON"}
+
+
+def test_the_documented_lines_turn_on_profiling(cluster, node):
+    node.run(code_under("continuous-profiling.md", "With the package").replace("sudo ", ""))
+    try:
+        wait_for_metrics()
+        node.run("systemd-run --unit=busy --uid=nobody dd if=/dev/zero of=/dev/null bs=1M")
+        url = f"{URL}/debug/flamegraph?workload=busy.service&seconds=5"
+        whole = "^dd;.*__libc_start_main;.*vfs_read"
+        wait_for(lambda: stacks_on_page(get(url).text).count(whole), "named stacks", 240)
+        assert exporter_credentials(cluster)[1] == {"BPF", "PERFMON"}
+    finally:
+        node.run("systemctl stop busy; rm /etc/systemd/system/pmuscope.service.d/profile.conf")
 
 
 def test_a_podman_container_keeps_its_workload_across_a_redeploy(node):

@@ -76,6 +76,21 @@ def test_legacy_capabilities_adds_two():
     assert context["capabilities"]["add"] == ["BPF", "PERFMON", "SYS_ADMIN", "SYS_RESOURCE"]
 
 
+def test_one_value_turns_on_profiling_with_all_that_it_needs():
+    spec = pod("--set=profile.enabled=true")
+    (container,) = spec["containers"]
+    assert spec["hostPID"] and "--profile" in container["args"]
+    added = set(container["securityContext"]["capabilities"]["add"]) - {"BPF", "PERFMON"}
+    assert added == {"SYS_PTRACE", "DAC_READ_SEARCH", "SYSLOG", "CHECKPOINT_RESTORE"}
+
+
+def test_the_address_of_flame_graphs_reaches_the_dashboards():
+    manifests = render("--set=dashboards.enabled=true,dashboards.flameGraphAddress=https://a/b/")
+    boards = [yaml.safe_load(text) for each in manifests for text in each.get("data", {}).values()]
+    variables = [variable for board in boards for variable in board["templating"]["list"]]
+    assert [each["query"] for each in variables if each["name"] == "flamegraph"] == ["https://a/b"] * 2
+
+
 def test_a_changed_configuration_restarts_the_pods():
     before, after = (render(f"--set=config.events={events}") for events in ("default", "tlb"))
     assert yaml.safe_load(only("ConfigMap", after)["data"]["pmuscope.yaml"]) == {"events": "tlb"}

@@ -62,6 +62,8 @@ class Cgroup:
     shootdowns: Curve | None = None
     waits: dict[str, Curve] = field(default_factory=dict)
     """Seconds for each second of CPU time, by cause or else by the neighbour's workload."""
+    functions: dict[str, dict[str, Curve]] = field(default_factory=dict)
+    """By stem, the share of each function. The rest is (other)."""
     revision: str = "r1"
     node: Node = Node()
     kubernetes: bool = True
@@ -101,17 +103,24 @@ class Cgroup:
         if self.waits:
             waits = {key: cpus * now(curve) * noise(key) for key, curve in self.waits.items()}
             rates |= waits | {"runqueue_wait_seconds": sum(waits.values())}
+        for stem, functions in self.functions.items():
+            shares = {name: now(curve) for name, curve in functions.items()}
+            shares["(other)"] = 1 - sum(shares.values())
+            rates |= {f"{stem} in {name}": rates[stem] * share for name, share in shares.items()}
         return rates
 
     def series_of(self, key: str) -> tuple[str, dict[str, str]]:
-        """The stem and the further labels for a key of `work`."""
+        """The middle of the metric's name and the further labels for a key of `work`."""
+        stem, _, function = key.partition(" in ")
+        if function:
+            return f"function_{stem}", {"function": function}
         if key not in self.waits:
-            return key, {"group": "0" if key == "counted_seconds" else ""}
+            return f"cgroup_{key}", {"group": "0" if key == "counted_seconds" else ""}
         if key in ("quota", "self", "yielding", "other"):
-            return "delayed_seconds", {"cause": key}
+            return "cgroup_delayed_seconds", {"cause": key}
         by = {"by_cgroup": f"/{key}", "by_workload": key}
         by["by_namespace"] = "shop" if self.kubernetes else ""
-        return "delayed_seconds", {"cause": "contention"} | by
+        return "cgroup_delayed_seconds", {"cause": "contention"} | by
 
 
 class Noise:
@@ -196,7 +205,7 @@ class Fleet:
         for key in totals:
             stem, more = cgroup.series_of(key)
             yield series(
-                f"pmuscope_cgroup_{stem}_total", names | more, [s.get(key) for s in scrapes]
+                f"pmuscope_{stem}_total", names | more, [s.get(key) for s in scrapes]
             )
         names["revision"] = cgroup.revision if cgroup.kubernetes else ""
         yield series("pmuscope_cgroup_info", names, [1 if s else None for s in scrapes])

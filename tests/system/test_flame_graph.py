@@ -1,11 +1,6 @@
 """The page of `hot --flamegraph`, in Chromium on a laptop's screen."""
 
-import os
-import shutil
-
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
@@ -14,20 +9,6 @@ from support.product.commands import report, share
 from support.product.profiles import BASKET, FAULTS
 
 HOSTILE = "</script><script>alert(1)</script><!--<script>"
-
-
-@pytest.fixture
-def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = "headless window-size=1366,768 disable-gpu disable-quic no-first-run disable-sync"
-    flags += " disable-background-networking disable-component-update"
-    for flag in flags.split() + (["no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
-        yield driver
 
 
 def test_it_draws_zooms_searches_and_shows_a_name_as_text(browser, tmp_path):

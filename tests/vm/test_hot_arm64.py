@@ -4,6 +4,8 @@ import pytest
 
 from support.debian import cross
 from support.guests.guest import ARM64, Guest
+from support.guests.guest_pmu import SHELL
+from support.product.always_on import stacks_on_page
 from support.product.commands import share
 from support.product.profiles import (
     CHAIN,
@@ -23,12 +25,25 @@ profile cycles --frequency=97 -- hot_workload time 3000
 for mode in time signal clock syscall periodic; do
   profile $mode -e cpu-clock --frequency=97 --annotate -- basket_workload $mode 3000
 done
+serve_profiles --profile.events=cycles
+basket_workload time 3000
+wget -qO- 'http://127.0.0.1:19468/debug/flamegraph?event=cycles'
 """
 
 
 @pytest.fixture(scope="module")
-def profiles():
-    return profiles_in(Guest(ARM64, PROGRAMS).check(PROFILE_IN_GUEST + SCRIPT, timeout=600))
+def output():
+    return Guest(ARM64, PROGRAMS).check(SHELL + PROFILE_IN_GUEST + SCRIPT, timeout=600)
+
+
+@pytest.fixture
+def profiles(output):
+    return profiles_in(output)
+
+
+def test_serve_profiles_on_a_counter_of_a_group(output):
+    stacks = stacks_on_page(output)
+    assert stacks.share(WHOLE + CHAIN, among="^basket") > 0.8, stacks
 
 
 def test_with_a_pmu_hot_samples_cycles(profiles):

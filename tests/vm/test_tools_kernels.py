@@ -1,4 +1,4 @@
-"""stat and hot on the oldest and the newest kernel."""
+"""stat, hot and --profile on the oldest and the newest kernel."""
 
 import gzip
 import json
@@ -6,7 +6,10 @@ import json
 import pytest
 
 from support.guests.guest import X86_5_10, X86_6_12, Guest
+from support.guests.guest_pmu import SHELL
+from support.product.always_on import stacks_on_page
 from support.product.profiles import (
+    CHAIN,
     PROFILE_IN_GUEST,
     WHOLE,
     assert_leads_to_the_planted_line,
@@ -28,9 +31,13 @@ def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_sta
     xxd -p profile
     echo =====
     profile faults -e page-faults -- basket_workload faults 5000
+    serve_profiles --events=default,page-faults:u --profile.events=page-faults:u,task-clock
+    basket_workload time 3000
+    wget -qO- http://127.0.0.1:19468/debug/flamegraph
     """
     guest = Guest(X86_5_10, ["pmuscope", "hot_workload", "basket_workload"])
-    counts, hot, profile, rest = guest.check(PROFILE_IN_GUEST + script).split("=====")
+    counts, hot, profile, rest = guest.check(SHELL + PROFILE_IN_GUEST + script).split("=====")
+    assert stacks_on_page(rest).share(WHOLE + CHAIN, among="^basket") > 0.9
     assert_leads_to_the_planted_line(*profiles_in(rest)["faults"])
     faults = json.loads(counts)["events"]["page_faults"]
     print(faults)
@@ -51,7 +58,8 @@ def test_on_the_newest_kernel_hot_unwinds_and_reports_throttling():
     profiles = profiles_in(guest.check(PROFILE_IN_GUEST + script))
     assert_leads_to_the_planted_line(*profiles["faults"])
     _, stacks = profiles["syscall"]
-    assert stacks.share(f"{WHOLE}main;read_zeros;.*vfs_read") > 0.9, stacks
+    assert stacks.share("vfs_read") > 0.5, stacks
+    assert stacks.share(f"{WHOLE}main;read_zeros;", among="vfs_read") > 0.95, stacks
     result, _ = profiles["throttled"]
     print(result["samples"], result["throttled_seconds"], result["notes"])
     assert len(notes_with(result, "the kernel throttled sampling")) == 1

@@ -6,6 +6,10 @@
 //   basket_workload signal|deep|clock|syscall|plt|periodic|threads|orphan MILLISECONDS
 //   basket_workload gaps|deep-gaps MILLISECONDS   prints the percentage of them that it did not run
 //   basket_workload bursts|shootdowns COUNT
+//   basket_workload requests PAGES     a service, whose requests fault in so many more pages
+//   basket_workload shares MICROSECONDS   for ever, with a quarter of its CPU time in first_quarter
+//                                      and of its faults in render_footer; rests so long each round
+//   basket_workload maze LEVELS        for ever, under ever new stacks
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -146,6 +150,46 @@ void fault_in_bursts(size_t bytes) {
   }
 }
 
+FRAME void price_items() {
+  for (const long end = nanoseconds(CLOCK_THREAD_CPUTIME_ID) + 2'000'000;
+       nanoseconds(CLOCK_THREAD_CPUTIME_ID) < end;) {
+    for (int i = 0; i < 20'000; ++i) KEEP_FRAME();
+  }
+}
+
+[[gnu::always_inline]] inline void serve_requests(size_t bytes) {
+  const auto count = static_cast<size_t>(amount);
+  for (;; ::usleep(53'000)) {
+    price_items();
+    char* pages = fresh_pages(count + 2);
+    handle_request({pages, count, kPage, bytes});
+    for (size_t i = count; i < count + 2; ++i) render_footer(pages + i * kPage, bytes);
+    ::munmap(pages, (count + 2) * kPage);
+  }
+}
+
+void keep_shares(size_t bytes) {
+  for (;; ::usleep(amount)) {
+    for (int i = 0; i < 6000; ++i) (i % 4 == 0 ? first_quarter : other_quarters)();
+    char* pages = fresh_pages(40);
+    handle_request({pages, 30, kPage, bytes});
+    for (size_t i = 30; i < 40; ++i) render_footer(pages + i * kPage, bytes);
+    ::munmap(pages, 40 * kPage);
+  }
+}
+
+template <int kTurn>
+[[gnu::noinline]] void turn(long levels) {
+  if (levels == 0) {
+    char* page = fresh_pages(1);
+    render_footer(page, kTurn + 1);
+    ::munmap(page, kPage);
+  } else {
+    (::lrand48() % 2 == 0 ? turn<0> : turn<1>)(levels - 1);
+  }
+  KEEP_FRAME();
+}
+
 void stay_on(int cpu) {
   cpu_set_t set;
   CPU_ZERO(&set);
@@ -206,6 +250,9 @@ int main(int argc, char** argv) {
   if (mode.ends_with("gaps")) descend(mode == "gaps" ? 0 : 100, measure_gaps);
   if (mode == "periodic") repeat_in_step();
   if (mode == "bursts") fault_in_bursts(few_bytes);
+  if (mode == "requests") serve_requests(few_bytes);
+  if (mode == "shares") keep_shares(few_bytes);
+  while (mode == "maze") turn<0>(amount);
   if (mode == "shootdowns") release_buffers();
   if (mode == "threads") {
     for (const char* name : {"busy", "calm"})

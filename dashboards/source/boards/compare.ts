@@ -1,8 +1,9 @@
 // The Compare dashboard: two revisions, workloads, nodes or times side by side.
 import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
-import { CGROUP, TLBS, series } from "../promql.js";
+import { CGROUP, TLBS, joinLabel, series } from "../promql.js";
 import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
 import * as figures from "./figures.js";
+import { NEEDS_PROFILE, PROFILED, addressVariable, flameGraphs, functions } from "./functions.js";
 import { table } from "./panels.js";
 import { STEP, mean, rate, rise } from "./rates.js";
 
@@ -138,13 +139,61 @@ function perOperation(side: Side): string {
   return `(${counts}) / on () group_left () (${requests} > 0)`;
 }
 
+const functionRises = (side: Side, stem: string) =>
+  `${rise(functions(stem, IN_CLUSTER, ...scope(side)))} ${inRevision(side, STEP)}`;
+
+/** A function that only one side has counts as 0 on the other, so a new one can rank first. */
+function functionChanges(stem: string, title: string) {
+  const perCpuSecond = (side: Side) =>
+    `(${mean(`sum by (function) (${functionRises(side, stem)})`, offset(side))}` +
+    ` / on () group_left () (${mean(`sum(${functionRises(side, "cpu_seconds")})`, offset(side))} > 0))`;
+  const [a, b] = [perCpuSecond("a"), perCpuSecond("b")];
+  return table({
+    title: `Functions by ${title}`,
+    description:
+      "Per second of each side's CPU time, by its own innermost function, with the largest rise first.",
+    width: 12,
+    empty: NEEDS_PROFILE,
+    labels: ["function"],
+    sortBy: "B − A",
+    columns: [
+      { title: "A", unit: "short", expr: a },
+      { title: "B", unit: "short", expr: b },
+      {
+        title: "B − A",
+        unit: "short",
+        expr: `sum by (function) (${b} or ${named("side", "a", `-${a}`)})`,
+      },
+    ],
+  });
+}
+
+/** The nodes of side B, each with the revision of side A that ran there most, if that is another. */
+function comparedFlameGraphs() {
+  const cpus = (side: Side) => {
+    const info = `last_over_time(${cgroups(...scope(side))}[${STEP}])`;
+    const rises = `(${functionRises(side, "cpu_seconds")}) ${joinLabel("revision", CGROUP, info)}`;
+    return mean(`sum by (instance, namespace, workload, revision) (${rises})`, offset(side));
+  };
+  const on = "instance, namespace, workload";
+  const most = `topk by (${on}) (1, ${cpus("a")})`;
+  const base = `label_replace(${most}, "base_revision", "$1", "revision", "(.*)")`;
+  const paired = `(${cpus("b")} unless ${most}) + on (${on}) group_left (base_revision) 0 * ${base}`;
+  return flameGraphs(
+    `${paired} or on (${on}, revision) ${cpus("b")}`,
+    ["namespace", "workload", "revision", "base_revision"],
+    "Where side B ran. If side A's revision ran there too, the page is coloured by the change from it.",
+    24,
+  );
+}
+
 const bothSides = (figure: figures.Figure, width: number) =>
   figures.figureGraph(figure, width, { A: atEachMoment("a"), B: atEachMoment("b") });
 
 export const compare = board({
   name: "Compare",
   description: "Two revisions, workloads, nodes or times side by side, over the chosen time range.",
-  variables: [...variables("a"), ...variables("b")],
+  variables: [...variables("a"), ...variables("b"), addressVariable()],
   rows: {
     "Side by side": [
       table({
@@ -162,6 +211,10 @@ export const compare = board({
       ...[figures.cpus, figures.waiting, figures.systemShare, figures.faultsPerCpuSecond].map(
         (figure) => bothSides(figure, 6),
       ),
+    ],
+    Functions: [
+      ...PROFILED.map(({ stem, title }) => functionChanges(stem, title)),
+      comparedFlameGraphs(),
     ],
     "Per operation and per instruction": [
       table({

@@ -125,6 +125,7 @@ const LONG_LABELS = [
   "instance",
   "cpu_model",
   "figure",
+  "function",
 ];
 
 interface Table extends Panel {
@@ -134,6 +135,8 @@ interface Table extends Panel {
   columns: [Figure, ...Figure[]];
   /** The title of the column to sort by, largest first. By default the first figure. */
   sortBy?: string;
+  /** By label, in place of the link to its dashboard. */
+  links?: Record<string, { title: string; url: string }[]>;
 }
 
 export function table(panel: Table) {
@@ -170,7 +173,8 @@ export function table(panel: Table) {
   const dash = { id: "noValue", value: "–" };
   for (const label of labels) {
     const width = { id: "custom.minWidth", value: LONG_LABELS.includes(label) ? 180 : 110 };
-    builder.overrideByName(label, [dash, width, ...link(label)]);
+    const links = panel.links ? [{ id: "links", value: panel.links[label] ?? [] }] : link(label);
+    builder.overrideByName(label, [dash, width, ...links]);
   }
   for (const { title, unit, warnFrom } of columns) {
     builder.overrideByName(title, [

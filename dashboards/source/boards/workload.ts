@@ -2,6 +2,7 @@
 import { CGROUP, TARGET, TLBS, joinLabel, series } from "../promql.js";
 import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
 import * as figures from "./figures.js";
+import { NEEDS_PROFILE, PROFILED, addressVariable, flameGraphs, functions } from "./functions.js";
 import { graph, table } from "./panels.js";
 import * as rates from "./rates.js";
 import { startTime, starts, waitByCause, waitByNeighbour } from "./waits.js";
@@ -36,6 +37,35 @@ function busiest(level: string, labels: string[]) {
   return { width: 24, labels, columns: figures.busiestColumns(sum) };
 }
 
+/** The mean rates over the time range, so that a revision that has ended is there too. */
+function byFunction(stem: string, by: string): string {
+  const info = `last_over_time(${cgroups(...SCOPE)}[${rates.STEP}])`;
+  const rises = `${rates.rise(functions(stem, ...HERE))} ${joinLabel("revision", CGROUP, info)}`;
+  return rates.mean(`sum by (${by}) (${rises})`);
+}
+
+function functionGraph(stem: string, title: string) {
+  const counter = functions(stem, ...HERE);
+  const busiest = `topk(8, ${rates.total(`sum by (function) (${rates.rise(counter)})`, "@ end()")} > 0)`;
+  const info = `last_over_time(${cgroups(...SCOPE)}[$__rate_interval])`;
+  const rate = `${rates.rate(counter)} ${joinLabel("revision", CGROUP, info)}`;
+  return graph({
+    title: `Functions by ${title}`,
+    description:
+      "Per second, by the workload's own innermost function and by revision: the eight with most. Estimated from samples.",
+    width: 12,
+    unit: "short",
+    stacked: true,
+    empty: NEEDS_PROFILE,
+    lines: {
+      "{{function}} {{revision}}": `sum by (function, revision) (${rate}) and on (function) ${busiest}`,
+    },
+  });
+}
+
+const functionColumn = (title: string, stem: string) =>
+  ({ title, unit: "short", expr: byFunction(stem, "function, revision") }) as const;
+
 export const workload = board({
   name: "Workload",
   description: "One workload by container and revision, with what it waits for and its misses.",
@@ -45,6 +75,7 @@ export const workload = board({
     any("container", "Container", "container", cgroups(...THE_WORKLOAD)),
     any("pod", "Pod", "pod", cgroups(...THE_WORKLOAD)),
     any("instance", "Node", "instance", cgroups(...THE_WORKLOAD)),
+    addressVariable(),
   ],
   annotations: [starts(HERE)],
   rows: {
@@ -76,6 +107,28 @@ export const workload = board({
         ...figures.PROCESSES,
         ...busiest("process", ["instance", "pod", "container", ...figures.PROCESS]),
       }),
+    ],
+    Functions: [
+      table({
+        title: "Functions",
+        description:
+          "The workload's own innermost functions, as means over the time range. (other) is those with a small share, and work with no own code on its stack.",
+        width: 14,
+        empty: NEEDS_PROFILE,
+        labels: ["function", "revision"],
+        columns: [
+          functionColumn("CPUs", "cpu_seconds"),
+          functionColumn("Faults/s", "page_faults"),
+          ...TLBS.map(({ tlb, walks }) => functionColumn(`${tlb[0]}TLB walks/s`, walks)),
+        ],
+      }),
+      flameGraphs(
+        byFunction("cpu_seconds", "instance, namespace, workload, revision"),
+        ["namespace", "workload", "revision"],
+        "Where each revision ran.",
+        10,
+      ),
+      ...PROFILED.map(({ stem, title }) => functionGraph(stem, title)),
     ],
     "TLB walks and their cost": [
       ...TLBS.map((tlb) => show(figures.walks(tlb), 12)),

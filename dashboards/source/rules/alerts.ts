@@ -16,6 +16,7 @@ import {
 import { runbookUrl, selectors, thresholds, windows } from "../settings.js";
 import { low } from "./baselines.js";
 import { runnable, waitForOthers } from "./contention.js";
+import { type Measure, functionThatRose } from "./functions.js";
 import {
   ALERT_EVENTS,
   HISTORY,
@@ -26,6 +27,7 @@ import {
   type RuleGroup,
   scraped,
 } from "./rule.js";
+import { matchers, query } from "./templates.js";
 
 const INSTANCE = `${CLUSTER}, instance`;
 
@@ -46,18 +48,6 @@ function alert({ name, expr, minutes, labels, summary, description }: Alert): Ru
     labels: { severity: "warning", ...labels },
     annotations: { summary, description, runbook_url: `${runbookUrl}#${name.toLowerCase()}` },
   };
-}
-
-/** A template expression for matchers on the given labels. %q keeps any name a string. */
-function matchers(labels: string, from: string): string {
-  const names = labels.split(", ");
-  const format = names.map((name) => `${name}=%q`).join(",");
-  return `printf "${format}" ${names.map((name) => `${from}.${name}`).join(" ")}`;
-}
-
-/** A template's query, in which each %[1]s stands for the matchers in `variable`. */
-function query(expression: string, variable: string): string {
-  return `query (printf \`${expression.replace(/\n */g, " ")}\` ${variable})`;
 }
 
 const of = (name: string, event: string, scope = "%[1]s") =>
@@ -86,8 +76,11 @@ function contentionRose(): string {
   );
 }
 
-/** One sentence for each CPU model and revision that `regressed` finds, and one on contention. */
-function forEachComparison(regressed: string, sentence: string): string {
+/**
+ * One sentence for each CPU model and revision that `regressed` finds, one on the function behind it,
+ * and one on contention.
+ */
+function forEachComparison(regressed: string, sentence: string, measure?: Measure): string {
   return [
     THIS_WORKLOAD,
     `{{ range $i, $_ := ${query(regressed, "$workload")} | sortByLabel "cpu_model" }}`,
@@ -96,6 +89,7 @@ function forEachComparison(regressed: string, sentence: string): string {
     `{{ if $i }} {{ end }}On {{ .Labels.cpu_model }}, `,
     `{{ with .Labels.revision }}in revision {{ . }} against the oldest running revision`,
     `{{ else }}against the workload's own past{{ end }}, ${sentence}{{ end }}`,
+    measure ? functionThatRose(regressed, measure) : "",
     contentionRose(),
   ].join("");
 }
@@ -126,6 +120,13 @@ function tlbMissRegression({ tlb, walks }: (typeof TLBS)[number]): Rule {
         ` Instructions per cycle went ${IPC_CHANGE}.{{ end }}` +
         `{{ range ${query(share, "$model")} }}` +
         ` These walks take {{ humanizePercentage .Value }} of the workload's cycles.{{ end }}`,
+      {
+        alert: `alertname="TLBMissRegression",tlb="${tlb}"`,
+        event: walks,
+        per: perInstruction,
+        what: "walks per 1,000 instructions",
+        format: "%.3g",
+      },
     ),
   });
 }
@@ -140,7 +141,13 @@ const ipcRegression = alert({
   minutes: windows.regressionFor,
   labels: { severity: "info" },
   summary: `${WHO} runs at {{ humanizePercentage $value }} of its earlier instructions per cycle.`,
-  description: forEachComparison(ipcFell(), `instructions per cycle fell ${IPC_CHANGE}.`),
+  description: forEachComparison(ipcFell(), `instructions per cycle fell ${IPC_CHANGE}.`, {
+    alert: `alertname="IPCRegression"`,
+    event: "cpu_seconds",
+    per: { work: "cpu_seconds", scale: 100 },
+    what: "of the CPU time",
+    format: "%.0f%%",
+  }),
 });
 
 type KernelEvent = (typeof KERNEL_EVENTS)[number];
@@ -166,6 +173,15 @@ function kernelEventRegression(event: KernelEvent): Rule {
       regressed(),
       `${what} per CPU-second rose from ${figure(of(baseline, event), "%.0f")} ` +
         `to ${figure(of(recent, event), "%.0f")}.`,
+      event === "page_faults"
+        ? {
+            alert: `alertname="${name}"`,
+            event,
+            per: perCpuSecond,
+            what: "per CPU-second",
+            format: "%.0f",
+          }
+        : undefined,
     ),
   });
 }

@@ -54,8 +54,8 @@ labels: {{- include "pmuscope.labels" . | nindent 2 }}
 {{- if .Values.legacyCapabilities }}
 {{- $added = concat $added (list "SYS_ADMIN" "SYS_RESOURCE") }}
 {{- end }}
-{{- if .Values.symbolCapabilities }}
-{{- if not .Values.hostPID }}{{ fail "symbolCapabilities=true needs hostPID=true" }}{{ end }}
+{{- if or .Values.symbolCapabilities (.Values.profile).enabled }}
+{{- if not (or .Values.hostPID (.Values.profile).enabled) }}{{ fail "symbolCapabilities=true needs hostPID=true" }}{{ end }}
 {{- $added = concat $added (list "SYS_PTRACE" "DAC_READ_SEARCH" "SYSLOG" "CHECKPOINT_RESTORE") }}
 {{- end }}
 {{- set $context "capabilities" (set $capabilities "add" (uniq $added)) | toYaml }}

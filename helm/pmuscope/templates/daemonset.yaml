@@ -28,7 +28,10 @@ spec:
       serviceAccountName: {{ include "pmuscope.serviceAccount" . | quote }}
       automountServiceAccountToken: true
       enableServiceLinks: false
-      {{- range $key := list "hostPID" "securityContext" "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- if or .Values.hostPID (.Values.profile).enabled }}
+      hostPID: true
+      {{- end }}
+      {{- range $key := list "securityContext" "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
       {{- if get $.Values $key }}
       {{- pick $.Values $key | toYaml | nindent 6 }}
       {{- end }}
@@ -40,6 +43,9 @@ spec:
           args:
             - serve
             - --web.listen-address=:{{ .Values.service.port }}
+            {{- if (.Values.profile).enabled }}
+            - --profile
+            {{- end }}
             {{- if .Values.config }}
             - --config.file=/etc/pmuscope/config/pmuscope.yaml
             {{- end }}

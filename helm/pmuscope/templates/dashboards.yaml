@@ -13,6 +13,8 @@ metadata:
   {{- end }}
 data:
   {{- /* The sidecar writes every chart's dashboards into one folder, under these keys. */}}
-  {{ $name }}.json: | {{- toString $bytes | trim | nindent 4 }}
+  {{- $usual := toJson "http://localhost:19468" }}
+  {{- $address := $.Values.dashboards.flameGraphAddress | default "" | trimSuffix "/" }}
+  {{ $name }}.json: | {{- toString $bytes | replace $usual (ternary (toJson $address) $usual (ne $address "")) | trim | nindent 4 }}
 {{- end }}
 {{- end }}

@@ -12,6 +12,10 @@ serve() {
   until grep -qs listening log; do kill -0 $! || { cat log; exit 1; }; sleep 0.1; done
 }
 scrape() { wget -qO- http://127.0.0.1:19468/metrics; }
+serve_profiles() {
+  serve --profile "$@"
+  until scrape | grep -q '^pmuscope_profile_reader_up 1'; do sleep 0.5; done
+}
 check() {
   status=0
   pmuscope check --web.listen-address=127.0.0.1:0 "$@" || status=$?

@@ -21,13 +21,16 @@ TEST(Naming, NamesThisProgramTheKernelAndWhatCannotBeSeen) {
   const std::vector<uint64_t> kernel = {0xf004, 0xf100};
   const std::vector<uint64_t> user = {reinterpret_cast<uint64_t>(&function_to_find), 0x10};
   ProcessFiles files(100);
-  Recorder recorder(files, false);
+  UnwindTables tables(1 << 20);
+  Recorder recorder(files, tables, false);
+  NameSources sources{[](AddressNames& names) {
+    return name_from_kallsyms("f000 T caller_at_its_end\nf100 T next", names);
+  }};
   recorder.add_process({.self = {pid, pid}, .uid = ::getuid()});
   recorder.add_changes({});
   recorder.add_sample({.pid = pid, .count = 1, .kernel_frames = kernel, .user_frames = user});
   recorder.add_sample({.pid = 0, .count = 2, .user_frames = user});
-  Profile profile =
-      name_recording(recorder.take(), files, "f000 T caller_at_its_end\nf100 T next").profile;
+  Profile profile = name_recording(recorder.take(), files, sources).profile;
 
   std::ranges::sort(profile.samples, {}, &NamedSample::count);
   const auto function = [&](uint32_t frame) {

@@ -1,0 +1,1 @@
+pmuscope_module(profiler pmuscope_engine pmuscope_reader pmuscope_history pmuscope_web)

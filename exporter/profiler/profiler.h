@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "history/answers.h"
+#include "history/function_series.h"
+#include "profiler/reader_link.h"
+#include "web/http.h"
+
+namespace pmuscope {
+
+struct ProfilerOptions {
+  Duration retention = std::chrono::hours(1);
+  size_t most_mebibytes = 32;
+  size_t max_functions = 1024;
+};
+
+// What will keep functions from being named, with its remedy. Call it before capabilities are
+// dropped.
+std::vector<std::string> obstacles_to_naming();
+
+// The server's side of `serve --profile`. Any thread may call it.
+class Profiler {
+ public:
+  enum class Format { kPprof, kFlameGraph };
+
+  // All that is passed by reference, but for the options, must outlive it.
+  Profiler(const ProfilerOptions& options, const ReaderKeeper& keeper, Engine& engine,
+           const NameDirectory& names);
+
+  // For Engine::collect.
+  void complete(Report& report);
+
+  HttpResponse answer(const HttpRequest& request, Format format);
+
+ private:
+  void take(const std::optional<StackBatch>& batch);
+  double kept_since() const;
+  std::string find_and_write(const HttpRequest& request, Format format);
+
+  Duration retention_;
+  Engine& engine_;
+  const NameDirectory& names_;
+  std::vector<QueryableEvent> events_;
+
+  std::mutex series_mutex_;
+  FunctionSeries series_;
+
+  std::mutex store_mutex_;
+  StackStore store_;
+  Time expired_at_{};
+  std::atomic<size_t> stack_bytes_ = 0;  // these two let a scrape go past a slow query
+  std::atomic<double> complete_since_;
+
+  std::atomic<size_t> requests_ = 0;
+  std::mutex answer_mutex_;  // one answer is built at a time
+
+  ReaderLink link_;  // last, as its thread uses the rest
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,2 @@
+pmuscope_module(reader pmuscope_probe pmuscope_stacks pmuscope_profile)
+target_include_directories(pmuscope_reader SYSTEM PRIVATE ${PROTOZERO_INCLUDE})

@@ -1,0 +1,134 @@
+"""What `serve --profile` costs, in time and in memory."""
+
+import contextlib
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from hot_cost import python
+from measuring import NO_TOOL, Tool, cpu_seconds, interleave, pmuscope, print_goal, print_table, spread
+
+from support.host.cgroups import FOLLOW, own_cgroup
+from support.host.http import get
+from support.host.processes import BUILD, output_of, running
+from support.product.always_on import helpers_of
+from support.product.exporter import Exporter, exporter, total
+from support.product.profiles import BASKET
+
+SCRAPE_SECONDS = 15
+CPUS = 2
+
+JAVA = """
+import java.util.*;
+import java.util.stream.*;
+class Work {
+  public static void main(String[] unused) {
+    for (var random = new Random(1);;) {
+      random.ints(5000).mapToObj(n -> String.format("%x", n)).sorted()
+          .collect(Collectors.groupingBy(s -> s.substring(0, 1), TreeMap::new, Collectors.counting()));
+    }
+  }
+}
+"""
+NODE = """
+for (;;) {
+  const rows = Array.from({ length: 3000 }, (_, n) => ({ key: String(n).repeat(9) }));
+  JSON.parse(JSON.stringify(rows)).map((row) => row.key.replace(/1+/g, "x")).sort();
+}
+"""
+
+
+@contextlib.contextmanager
+def mixed_load() -> Iterator[None]:
+    """Four programs in a cgroup each, which keep two CPUs busy. Java and Node write perf maps."""
+    with contextlib.ExitStack() as stack:
+        directory = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        top = stack.enter_context(own_cgroup("mix"))
+        (directory / "Work.java").write_text(JAVA)
+        node = ["node", "--perf-basic-prof", "--no-logfile-per-isolate", "--logfile=/dev/null"]
+        commands = {
+            "python": python(3600),
+            "java": ["java", "-XX:+PreserveFramePointer", f"{directory}/Work.java"],
+            "node": [*node, "-e", NODE],
+            "native": ["xz", "-T1", "-6", "-fc", "/dev/urandom"],
+        }
+        pids = {}
+        for name, command in commands.items():
+            pinned = top.child(name).around("taskset", "-c", f"0-{CPUS - 1}", *command)
+            pids[name] = stack.enter_context(running(pinned)).pid
+            stack.callback(Path(f"/tmp/perf-{pids[name]}.map").unlink, missing_ok=True)
+        time.sleep(20)
+        output_of("jcmd", str(pids["java"]), "Compiler.perfmap")
+        yield
+
+
+def scrape_for(served: Exporter, seconds: int) -> dict[str, float]:
+    for _ in range(seconds // SCRAPE_SECONDS):
+        time.sleep(SCRAPE_SECONDS)
+        samples = served.scrape()
+    return samples
+
+
+def megabytes(served: Exporter, field: str) -> float:
+    """Of the exporter, its keeper and its reader. What they share counts for each."""
+    pids = [served.process.pid, *helpers_of(served.process.pid).values()]
+    texts = [Path(f"/proc/{pid}/status").read_text() for pid in pids]
+    return sum(int(text.partition(f"{field}:")[2].split()[0]) for text in texts) * 1024 / 1e6
+
+
+def profile_cost() -> None:
+    """Python, Java, Node and xz on two CPUs. Then, with the retention full, 10,000 short processes."""
+    with mixed_load(), exporter("--profile", "--profile.retention=1m", FOLLOW) as served:
+
+        def measure(seconds: int) -> list[float]:
+            def spent(samples: dict[str, float]) -> list[float]:
+                return [
+                    samples["pmuscope_overhead_seconds_total"],
+                    cpu_seconds(served),
+                    samples["pmuscope_profile_reader_cpu_seconds_total"],
+                    total(samples, "pmuscope_profile_samples_total", '"read"'),
+                ]
+
+            before, began = spent(served.scrape()), time.monotonic()
+            after = spent(scrape_for(served, seconds))
+            elapsed = time.monotonic() - began
+            *costs, samples = ((b - a) / elapsed for a, b in zip(before, after, strict=True))
+            percents = [100 * cost / CPUS for cost in costs]
+            return [*percents, sum(percents), samples, megabytes(served, "VmRSS")]
+
+        rows = {"the first 30 s": measure(30), "the next 90 s": measure(90)}
+        page = get(f"{served.url}/debug/flamegraph").body
+        with own_cgroup("short") as short:
+            each = f"{BASKET} faults 300; {BASKET} time 1"
+            with running(short.around("sh", "-c", f"for i in $(seq 5000); do {each}; done")) as jobs:
+                rows["beside short processes"] = measure(45)
+                jobs.wait()
+        rows["the 75 s after them"] = measure(75)
+        peak = megabytes(served, "VmHWM")
+    print_table(
+        ["% of each CPU", "in the kernel", "server", "reader", "in all", "samples a second", "MB"],
+        [[name, *(f"{value:.3g}" for value in row)] for name, row in rows.items()],
+    )
+    print(f"The node's flame graph has {len(page):,} bytes.")
+    print_goal("Percent of each CPU", rows["the next 90 s"][3], 1)
+    print_goal("Peak MB of all three processes", peak, 100)
+    print_goal("Memory at the end over that before the short processes", rows["the 75 s after them"][5] / rows["the next 90 s"][5], 1.1)
+
+
+def profile_faults() -> None:
+    """The hard case: a program that does nothing but fault, for which the kernel counts each one."""
+
+    def storm() -> float:
+        began = time.monotonic()
+        output_of("taskset", "-c", "1", BUILD / "workload", "forks=20", "faults=25000")
+        return (time.monotonic() - began) / 500_000 * 1e9
+
+    tools: dict[str, Tool] = {NO_TOOL: contextlib.nullcontext, "serve": pmuscope(), "serve --profile": pmuscope("--profile")}
+    # The first pass takes in the reader's start.
+    results = interleave(tools, {"first": storm, "second": storm}, 9)["second"]
+    rows = [
+        [name, spread(values), spread([a / b for a, b in zip(values, results[NO_TOOL], strict=True)], 3)]
+        for name, values in results.items()
+    ]
+    print_table(["", "ns for a fault", "over no tool"], rows)

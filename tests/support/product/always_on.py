@@ -1,0 +1,69 @@
+"""Reading what `serve --profile` keeps."""
+
+import json
+import re
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from support.host.processes import finished, output_of
+from support.product.profiles import Stacks
+
+
+def function_shares(samples: dict[str, float], stem: str, cgroup: str) -> dict[str, float]:
+    """Of a scrape, or of the difference between two."""
+    pattern = rf'pmuscope_function_{stem}_total\{{cgroup="{re.escape(cgroup)}".*?,function="(.*?)"'
+    totals: dict[str, float] = {}
+    for series, value in samples.items():
+        if found := re.match(pattern, series):
+            totals[found[1]] = totals.get(found[1], 0) + value
+    return {name: value / sum(totals.values()) for name, value in totals.items()}
+
+
+def growth(before: dict[str, float], after: dict[str, float]) -> dict[str, float]:
+    return {series: value - before.get(series, 0) for series, value in after.items()}
+
+
+def pprof(*arguments: str) -> str:
+    with tempfile.TemporaryDirectory() as saved:
+        return output_of("env", f"PPROF_TMPDIR={saved}", "go", "tool", "pprof", *arguments)
+
+
+def stacks_by_pprof(url: str) -> Stacks:
+    """By their samples, as `go tool pprof` reads the route."""
+    stacks = Stacks("")
+    for trace in pprof("-traces", "-sample_index=samples", url).split("-----------+")[1:-1]:
+        rows = [row for row in trace.splitlines()[1:] if not re.match(r" *\w+:  ", row)]
+        count, innermost = rows[0].split(maxsplit=1)
+        names = [innermost, *(row.strip() for row in rows[1:])]
+        stacks.counts[";".join(reversed(names))] += int(count)
+    return stacks
+
+
+def stacks_on_page(page: str) -> Stacks:
+    """By their weights, from the data of a flame graph."""
+    found = re.search(r'type="application/json">(.*?)</script>', page, re.DOTALL)
+    assert found, page
+    data = json.loads(found[1])
+    weights: Counter[str] = Counter()
+    path: list[str] = []
+    for i in range(0, len(data["nodes"]), 5):
+        label, depth, weight = data["nodes"][i : i + 3]
+        path[depth:] = [data["labels"][label][0]]
+        weights[";".join(path)] += weight
+        weights[";".join(path[:-1])] -= weight
+    stacks = Stacks("")
+    stacks.counts = +weights
+    return stacks
+
+
+def helpers_of(exporter_pid: int) -> dict[str, int]:
+    """The pids of an exporter's keeper and reader, by the last word of their names."""
+    helpers, parents = {}, [exporter_pid]
+    for parent in parents:
+        for child in finished("pgrep", "-P", str(parent)).stdout.split():
+            name = Path(f"/proc/{child}/comm").read_text().strip().rpartition("-")[2]
+            helpers[name] = int(child)
+            if name == "keeper":
+                parents.append(int(child))
+    return helpers

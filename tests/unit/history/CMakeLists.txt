@@ -1,0 +1,1 @@
+pmuscope_tests(unit_history pmuscope_history)

@@ -1,0 +1,101 @@
+#include <gtest/gtest.h>
+
+#include <random>
+#include <sstream>
+
+#include "base/error.h"
+#include "reader/stack_reader.h"
+
+namespace pmuscope {
+namespace {
+
+ReaderMessage some_message() {
+  return {1.5, 2, 3,
+          StackBatch{42,
+                     {{{"app"}, {"f", "libc", StackLabel::Kind::kOwn}},
+                      {{{0, 1}, 4, 5, SampleTag{1, 9}.packed()}}}}};
+}
+
+TEST(Protocol, AMessageIsTakenOnceItIsWhole) {
+  const std::string whole = encode(some_message());
+  std::string bytes = whole.substr(0, whole.size() - 1);
+  EXPECT_FALSE(take_message(bytes, 2));
+  bytes += whole.back() + encode({});
+  EXPECT_EQ(encode(take_message(bytes, 2).value_or(ReaderMessage())), whole);
+  EXPECT_EQ(bytes, encode({}));
+}
+
+TEST(Protocol, ADamagedMessageIsRefusedOrHasOnlyValidIndexes) {
+  std::minstd_rand random(3);
+  int refused = 0;
+  for (int i = 0; i < 5000; ++i) {
+    std::string bytes = encode(some_message());
+    bytes[4 + random() % (bytes.size() - 4)] = static_cast<char>(random());
+    try {
+      const LabelledStacks all =
+          take_message(bytes, 2).value_or(ReaderMessage()).batch.value_or(StackBatch()).stacks;
+      for (const LabelledStack& stack : all.stacks) {
+        ASSERT_LT(std::ranges::max(stack.labels), all.labels.size());
+        ASSERT_LT(SampleTag::of(stack.tag).event, 2);
+      }
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 1000);
+}
+
+TEST(KernelSymbols, NameOnlyWhatTheyAreSureOf) {
+  std::istringstream list(
+      "1000 T first\n1100 t __pfx_second\n1110 T second\n1200 T _etext\n3000 t in_module\t[m]\n"
+      "3100 t last\t[m]\n3200 t bpf_prog\t[bpf]\n4000 t other\t[n]\n");
+  AddressNames names({0x1005, 0x1115, 0x2000, 0x3005, 0x3205});
+  EXPECT_TRUE(KernelSymbols(list).name_addresses(names));
+  EXPECT_EQ(names.name_of(0x1005), "first");
+  EXPECT_EQ(names.name_of(0x1115), "second");
+  EXPECT_EQ(names.name_of(0x2000), "");
+  EXPECT_EQ(names.name_of(0x3005), "in_module");
+  EXPECT_EQ(names.name_of(0x3205), "");
+}
+
+TEST(StackReader, ACgroupThatIsCostlyToReadLosesOnlyItsOwnStacksAndNoWeight) {
+  std::map<uint64_t, uint64_t> unread;
+  std::map<uint64_t, uint64_t> weights;
+  std::map<uint64_t, uint64_t> counts;
+  StackReader reader([&](const StackBatch& batch, uint64_t count) {
+    unread[batch.cgroup_id] += count;
+    for (const LabelledStack& stack : batch.stacks.stacks) {
+      weights[batch.cgroup_id] += stack.weight;
+      counts[batch.cgroup_id] += stack.count;
+    }
+  });
+  const std::array<uint64_t, 1> frames = {reinterpret_cast<uint64_t>(&reader_cpu_seconds)};
+  const auto pid = static_cast<uint32_t>(::getpid());
+  const auto add = [&](uint64_t cgroup, uint64_t image) {
+    ProfileSample taken{.sample = {.pid = pid,
+                                   .time_ns = monotonic_ns(),
+                                   .count = 1,
+                                   .weight = 1,
+                                   .user_frames = frames},
+                        .process = {.self = {pid, pid}},
+                        .cgroup_id = cgroup,
+                        .image_id = image};
+    reader.add(taken);
+  };
+  // Each is of a new program, whose mappings must be read.
+  uint64_t added = 0;
+  while (unread[1] == 0) {
+    for (int i = 0; i < 2000; ++i) add(1, ++added);
+    reader.send_all();
+  }
+  add(2, 1);
+  reader.send_all();
+  // It was thinned out to one sample in 32 on the way.
+  EXPECT_LT(counts[1], added / 2);
+  EXPECT_EQ(unread[2], 0);
+  EXPECT_NEAR(static_cast<double>(weights[1]) / static_cast<double>(added), 1, 0.25);
+  EXPECT_EQ(weights[2], 1);
+}
+
+}  // namespace
+}  // namespace pmuscope
