@@ -44,7 +44,7 @@ set(PMUSCOPE_MODULES
   symbols stacks
   metrics web profile results
   reader history profiler
-  subject stat hot top check
+  subject stat hot pages top check
   app)
 foreach(module ${PMUSCOPE_MODULES})
   add_subdirectory(exporter/${module})

@@ -16,6 +16,8 @@ export const thresholds = {
   walkFactor: 2,
   /** Walks per 1,000 instructions below which a rise is negligible. */
   negligibleWalks: { instruction: 0.05, data: 0.1 },
+  /** Its text says so if the share of anonymous memory in huge pages fell by more than this. */
+  hugePageFall: 0.15,
   /** IPCRegression: instructions per cycle over their baseline. */
   ipcFactor: 0.7,
   /** PageFaultRegression and TLBShootdownRegression: events per CPU-second over their baseline. */

@@ -46,6 +46,7 @@ Command stat_command();
 Command diff_command();
 Command top_command();
 Command hot_command();
+Command pages_command();
 Command release_command();
 
 }  // namespace pmuscope

@@ -16,15 +16,22 @@ std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
   return flags;
 }
 
+Flag pid_flag(Subject& subject, const std::string& help) {
+  constexpr size_t kLargestPid = 1 << 22;
+  return {"-p,--pid", "N", help, set_count(subject.pid, 1, kLargestPid)};
+}
+
+Flag cgroup_flag(Subject& subject) {
+  return {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
+          set_text(subject.cgroup)};
+}
+
 std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
                                      ServeOptions& host) {
-  constexpr size_t kLargestPid = 1 << 22;
   flags.insert(
       flags.end(),
-      {{"-p,--pid", "N", "A running process, with the children that it starts from now on",
-        set_count(subject.pid, 1, kLargestPid)},
-       {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
-        set_text(subject.cgroup)},
+      {pid_flag(subject, "A running process, with the children that it starts from now on"),
+       cgroup_flag(subject),
        {"--kill-children", "", "When the run ends, end all that COMMAND started too",
         &subject.kills_children},
        {"COMMAND", "-- COMMAND", "A command to run, with all its children", &subject.command}});

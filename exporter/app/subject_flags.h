@@ -18,4 +18,7 @@ std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, 
 
 Flag duration_flag(Subject& subject, const std::string& default_text);
 
+Flag pid_flag(Subject& subject, const std::string& help);
+Flag cgroup_flag(Subject& subject);
+
 }  // namespace pmuscope

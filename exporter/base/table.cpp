@@ -34,6 +34,15 @@ std::string significant(double value) {
   return with_commas(value, static_cast<int>(std::clamp(decimals, 0.0, kMaxDecimals)));
 }
 
+std::string in_bytes(double bytes) {
+  if (bytes == 0) return "0";
+  for (const char* unit : {" KiB", " MiB"}) {
+    bytes /= 1024;
+    if (std::abs(bytes) < 1024) return significant(bytes) + unit;
+  }
+  return significant(bytes / 1024) + " GiB";
+}
+
 std::string format_table(const std::vector<TableRow>& rows, std::string_view alignment) {
   std::vector<size_t> widths(alignment.size());
   for (const TableRow& row : rows) {

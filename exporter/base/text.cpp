@@ -60,6 +60,16 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::optional<uint64_t> number_after(std::string_view text, std::string_view key) {
+  for (size_t at = 0; (at = text.find(key, at)) != text.npos; ++at) {
+    const size_t end = at + key.size();
+    const size_t number = text.find_first_not_of(" \t", end);
+    if ((at > 0 && text[at - 1] != '\n') || number == end || number == text.npos) continue;
+    return parse_integer<uint64_t>(text.substr(number, text.find_first_of(" \n", number) - number));
+  }
+  return std::nullopt;
+}
+
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
   constexpr size_t kComparedBytes = 128;
   const std::string lower = lower_case(word.substr(0, kComparedBytes));

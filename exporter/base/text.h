@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 // The candidate with the smallest edit distance from word, ignoring case. Empty if there are none.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+// The number in the line "KEY NUMBER" or "KEY NUMBER kB" of a kernel's file.
+std::optional<uint64_t> number_after(std::string_view text, std::string_view key);
 
 // All of text as an integer; nothing if it is not one or does not fit.
 template <typename Integer>

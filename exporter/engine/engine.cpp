@@ -15,6 +15,7 @@
 #include "planning/planner.h"
 #include "planning/profiled_events.h"
 #include "planning/thread_counts.h"
+#include "workload/huge_page_host.h"
 
 namespace pmuscope {
 namespace {
@@ -130,6 +131,7 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names,
     if (!cgroup.renamed) paths.push_back(cgroup.path);
   }
   report->cgroup_stats = cgroup_stats_.read(paths, report->time);
+  report->huge_pages = read_huge_page_host(options_.paths);
   if (complete) complete(*report);
   report->collect_duration = Clock::now() - report->time;
   latest_ = report;

@@ -1,5 +1,6 @@
 #include "engine/profile_rates.h"
 
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -27,7 +28,8 @@ bool is_own_fault(const ProfiledEvent& event) { return event.software_config && 
 ProfileRates::ProfileRates(const EngineOptions& options, const Plan& plan,
                            const std::vector<ProfiledEvent>& events, const HookCost& cost,
                            Probe& probe, const CpuSet& cpus)
-    : budget_(options.budget.value_or(1)),
+    : has_budget_(options.budget.has_value()),
+      budget_(options.budget.value_or(1)),
       plan_(plan),
       events_(events),
       cost_(cost),
@@ -44,7 +46,7 @@ ProfileRates::ProfileRates(const EngineOptions& options, const Plan& plan,
 
 double ProfileRates::charge_reader(double seconds) {
   reader_seconds_ += seconds;
-  return allowance_;
+  return has_budget_ ? allowance_ : std::numeric_limits<double>::infinity();
 }
 
 void ProfileRates::observe(Time now) {

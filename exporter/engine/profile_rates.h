@@ -54,6 +54,7 @@ class ProfileRates {
   void choose_clock(Time now);
   void adjust_cpu(Time now, CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats);
 
+  bool has_budget_;
   double budget_;
   const Plan& plan_;
   const std::vector<ProfiledEvent>& events_;

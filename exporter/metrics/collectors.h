@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "base/duration.h"
 #include "metrics/exposition.h"
 #include "metrics/family_writer.h"
 
@@ -13,12 +16,23 @@ struct Collected {
   const Plan& plan;
   const Report& report;
   const OwnProcess& process;
+
+  // An event that the user has given the stem of another family keeps the name.
+  bool has_event(std::string_view stem) const {
+    return std::ranges::count(plan.events, stem, &PlannedEvent::stem) > 0;
+  }
 };
+
+// For counts that the kernel began before the exporter did. It is the same at each call.
+inline double unix_seconds_at_boot() {
+  static const double boot = unix_seconds_at(Time());
+  return boot;
+}
 
 using Collector = void(const Collected& collected, FamilyWriter& out);
 
 Collector write_event_counts, write_coverage, write_delays, write_functions, write_profile_health,
-    write_cgroup_stats, write_cgroup_info, write_event_info, write_node_info, write_counting_health,
-    write_own_process;
+    write_cgroup_stats, write_cgroup_info, write_event_info, write_node_info, write_huge_pages,
+    write_counting_health, write_own_process;
 
 }  // namespace pmuscope

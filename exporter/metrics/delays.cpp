@@ -1,13 +1,10 @@
-#include <algorithm>
-
 #include "metrics/collectors.h"
 #include "metrics/labels.h"
 
 namespace pmuscope {
 
 void write_delays(const Collected& collected, FamilyWriter& out) {
-  // An event that the user has given this stem keeps the name.
-  if (std::ranges::count(collected.plan.events, "delayed_seconds", &PlannedEvent::stem) > 0) return;
+  if (collected.has_event("delayed_seconds")) return;
   out.begin("pmuscope_cgroup_delayed_seconds_total",
             "Run-queue wait of a cgroup by its cause, and for contention by the neighbour.");
   for (const CgroupTotals& cgroup : collected.report.snapshot.cgroups) {

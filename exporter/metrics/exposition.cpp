@@ -17,6 +17,7 @@ constexpr auto kCollectors = std::to_array<Collector*>({
     write_cgroup_info,
     write_event_info,
     write_node_info,
+    write_huge_pages,
     write_counting_health,
     write_profile_health,
     write_own_process,

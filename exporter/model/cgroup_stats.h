@@ -31,6 +31,21 @@ inline constexpr auto kCgroupStats = std::to_array<CgroupStat>({
      .help = "Anonymous memory of a cgroup that is in transparent huge pages.",
      .v2 = {"memory.stat", "anon_thp"},
      .v1 = {"memory.stat", "rss_huge"}},
+    {.name = "memory_file_huge_bytes",
+     .help = "A cgroup's cache of files that is in transparent huge pages.",
+     .v2 = {"memory.stat", "file_thp"}},
+    {.name = "memory_shared_huge_bytes",
+     .help = "Shared memory of a cgroup that is in transparent huge pages.",
+     .v2 = {"memory.stat", "shmem_thp"}},
+    {.name = "memory_page_table_bytes",
+     .help = "Page tables of a cgroup.",
+     .v2 = {"memory.stat", "pagetables"}},
+    {.name = "huge_page_faults_total",
+     .help = "Page faults of a cgroup that got a transparent huge page.",
+     .v2 = {"memory.stat", "thp_fault_alloc"}},
+    {.name = "huge_page_collapses_total",
+     .help = "Transparent huge pages that a cgroup's small pages were collapsed into.",
+     .v2 = {"memory.stat", "thp_collapse_alloc"}},
 });
 
 using CgroupStatValues = std::array<std::optional<double>, kCgroupStats.size()>;

@@ -9,6 +9,7 @@
 
 #include "model/cgroup_stats.h"
 #include "model/function_totals.h"
+#include "model/huge_page_host.h"
 #include "model/snapshot.h"
 
 namespace pmuscope {
@@ -18,6 +19,7 @@ namespace pmuscope {
 struct Report {
   Snapshot snapshot;
   std::map<std::string, CgroupStatValues> cgroup_stats;  // by cgroup path
+  std::optional<HugePageHost> huge_pages;
   std::optional<ProfileTotals> profile;
   uint64_t lost_profile_samples = 0;
   uint64_t kernel_overflows = 0;

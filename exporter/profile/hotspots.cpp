@@ -39,10 +39,9 @@ class Tally {
                    .first->second;
     row.spot.samples += hits.samples;
     row.spot.share = std::min(row.spot.share + hits.share, 1.0);  // sums round
-    if (!spot.within.empty() &&
-        (row.parts[spot.within] += hits.share) > row.parts[row.spot.within]) {
-      row.spot.within = spot.within;
-    }
+    if (spot.within.empty()) return;
+    const double part = row.parts[spot.within] += hits.share;
+    if (part > row.parts[row.spot.within]) row.spot.within = spot.within;
   }
 
   std::vector<HotSpot> rows() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace pmuscope {
@@ -10,9 +11,11 @@ class Credit {
  public:
   explicit Credit(double seconds) : least_savings_(seconds), seconds_(seconds) {}
 
-  // `share` is of one CPU.
+  // `share` is of one CPU. An infinite one is never spent.
   void earn(double elapsed_seconds, double share) {
     constexpr double kSavedSeconds = 30;
+    if (std::isinf(share)) seconds_ = share;
+    if (std::isinf(seconds_)) return;
     seconds_ = std::min(seconds_ + elapsed_seconds * share,
                         std::max(least_savings_, kSavedSeconds * share));
   }

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
+#include <cmath>
 #include <fstream>
 
 #include "base/file.h"
@@ -66,6 +67,7 @@ void StackReader::add(ProfileSample& taken) {
   Cgroup& cgroup = cgroups_[taken.cgroup_id];
   if (cgroup.recorded.empty() && cgroup.unread.empty()) cgroup.began = now;
   cgroup.last_sample = now;
+  if (std::isinf(allowance_)) cgroup.credit.earn(0, allowance_);
   const double unix_seconds = unix_seconds_at(Time(Duration(taken.sample.time_ns)));
   taken.sample.tag = SampleTag{taken.event, static_cast<uint32_t>(unix_seconds)}.packed();
 
@@ -129,6 +131,7 @@ void StackReader::send_all() {
 void StackReader::step(double allowance, bool hurry) {
   const Time now = Clock::now();
   const double elapsed = to_seconds(now - std::exchange(stepped_at_, now));
+  allowance_ = allowance;
   credit_.earn(elapsed, kWholeShare * allowance);
   for (auto& [id, cgroup] : cgroups_) {
     cgroup.credit.earn(elapsed, kCgroupShare * allowance);

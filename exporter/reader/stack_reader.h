@@ -60,6 +60,7 @@ class StackReader {
   std::optional<KernelSymbols> kernel_;
   std::string modules_;  // that the kernel had then
   NameSources sources_;
+  double allowance_ = 0;
   Credit credit_{2};
   std::mt19937 random_{std::random_device()()};
   double cpu_seconds_ = 0;

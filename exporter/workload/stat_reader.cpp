@@ -7,19 +7,6 @@
 
 namespace pmuscope {
 
-namespace {
-
-// The text has a newline before and after each line.
-std::optional<uint64_t> field_in(const std::string& text, std::string_view key) {
-  const std::string start = '\n' + std::string(key) + ' ';
-  const size_t line = text.find(start);
-  if (line == std::string::npos) return std::nullopt;
-  const size_t number = line + start.size();
-  return parse_integer<uint64_t>(text.substr(number, text.find('\n', number) - number));
-}
-
-}  // namespace
-
 CgroupStatValues CgroupStatReader::read_one(const std::string& path) const {
   CgroupStatValues values;
   if (!path.starts_with('/')) return values;
@@ -37,9 +24,9 @@ CgroupStatValues CgroupStatReader::read_one(const std::string& path) const {
     const auto [file, is_new] = files.try_emplace(field.file);
     if (is_new) {
       const std::string name = mount + path + '/' + std::string(field.file);
-      file->second = '\n' + read_kernel_file(name).value_or("") + '\n';
+      file->second = read_kernel_file(name).value_or("");
     }
-    if (const std::optional<uint64_t> number = field_in(file->second, field.key)) {
+    if (const std::optional<uint64_t> number = number_after(file->second, field.key)) {
       values[i] = static_cast<double>(*number) * stat.scale;
     }
   }

@@ -7,6 +7,7 @@ import resource
 
 from ceiling import life_ceiling, switch_ceiling
 from hot_cost import hot_report, hot_slowdown
+from pages_gain import pages_gain
 from profile_cost import profile_cost, profile_faults
 from redis_cost import redis_cost
 from scale import kernel_memory, many_threads, scrape_cost, switch_cost_by_cgroups
@@ -38,6 +39,7 @@ SECTIONS = {
     "soak": full_soak,
     "profile": profile_cost,
     "profile-faults": profile_faults,
+    "pages": pages_gain,
     "hot-slowdown": hot_slowdown,
     "hot-report": hot_report,
 }

@@ -40,7 +40,7 @@ class Run:
 
 
 def run(tool: str, target: Sequence[str | Path], with_report: bool = True) -> Run:
-    # The distribution's perf, which has an unwinder. It is spared the slow look-up of inlined calls.
+    # The distribution's perf has an unwinder. It is spared the slow look-up of inlined calls.
     perf = shutil.which("perf")
     script = {
         NO_TOOL: '"$@"',
@@ -80,7 +80,7 @@ def hot_slowdown() -> None:
         runs = by_turns([BASKET, mode, "1500"], SPIN_ROUNDS, with_report=False)
         lost = {tool: [each.printed[0] for each in found] for tool, found in runs.items()}
         rows.append([name, *(spread(values, 2) for values in lost.values())])
-        none, ours, theirs = map(statistics.median, lost.values())
+        none, ours, theirs = (statistics.median(each) for each in lost.values())
         print_goal(f"With {name}, what hot takes over perf's", (ours - none) / (theirs - none), 1)
     print_table(["% of the time lost", NO_TOOL, HOT, PERF], rows)
 
@@ -101,7 +101,7 @@ def hot_report() -> None:
         ["", "rounds of work", "seconds to the report", "peak MB", "MB written"],
         [[tool, *(spread(values, 2) for values in found)] for tool, found in columns.items()],
     )
-    _, wait, peak, _ = map(statistics.median, columns[HOT])
+    _, wait, peak, _ = (statistics.median(each) for each in columns[HOT])
     print_goal("The wait over perf's", wait / statistics.median(columns[PERF][1]), 0.2)
     print_goal("Peak MB", peak, 150)
     print_goal("Peak memory of 100 s over that of 10 s", run(HOT, python(100)).peak_mb / peak, 2)

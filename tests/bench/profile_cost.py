@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hot_cost import python
-from measuring import NO_TOOL, Tool, cpu_seconds, interleave, pmuscope, print_goal, print_table, spread
+from measuring import (
+    NO_TOOL,
+    Tool,
+    cpu_seconds,
+    interleave,
+    pmuscope,
+    print_goal,
+    print_table,
+    spread,
+)
 
 from support.host.cgroups import FOLLOW, own_cgroup
 from support.host.http import get
@@ -26,7 +35,7 @@ class Work {
   public static void main(String[] unused) {
     for (var random = new Random(1);;) {
       random.ints(5000).mapToObj(n -> String.format("%x", n)).sorted()
-          .collect(Collectors.groupingBy(s -> s.substring(0, 1), TreeMap::new, Collectors.counting()));
+          .collect(Collectors.groupingBy(s -> s.substring(0, 1), Collectors.counting()));
     }
   }
 }
@@ -78,7 +87,7 @@ def megabytes(served: Exporter, field: str) -> float:
 
 
 def profile_cost() -> None:
-    """Python, Java, Node and xz on two CPUs. Then, with the retention full, 10,000 short processes."""
+    """Python, Java, Node and xz on two CPUs; with the retention full, 10,000 short processes."""
     with mixed_load(), exporter("--profile", "--profile.retention=1m", FOLLOW) as served:
 
         def measure(seconds: int) -> list[float]:
@@ -101,7 +110,9 @@ def profile_cost() -> None:
         page = get(f"{served.url}/debug/flamegraph").body
         with own_cgroup("short") as short:
             each = f"{BASKET} faults 300; {BASKET} time 1"
-            with running(short.around("sh", "-c", f"for i in $(seq 5000); do {each}; done")) as jobs:
+            with running(
+                short.around("sh", "-c", f"for i in $(seq 5000); do {each}; done")
+            ) as jobs:
                 rows["beside short processes"] = measure(45)
                 jobs.wait()
         rows["the 75 s after them"] = measure(75)
@@ -113,22 +124,34 @@ def profile_cost() -> None:
     print(f"The node's flame graph has {len(page):,} bytes.")
     print_goal("Percent of each CPU", rows["the next 90 s"][3], 1)
     print_goal("Peak MB of all three processes", peak, 100)
-    print_goal("Memory at the end over that before the short processes", rows["the 75 s after them"][5] / rows["the next 90 s"][5], 1.1)
+    print_goal(
+        "Memory at the end over that before the short processes",
+        rows["the 75 s after them"][5] / rows["the next 90 s"][5],
+        1.1,
+    )
 
 
 def profile_faults() -> None:
-    """The hard case: a program that does nothing but fault, for which the kernel counts each one."""
+    """The hard case: a program that does nothing but fault."""
 
     def storm() -> float:
         began = time.monotonic()
         output_of("taskset", "-c", "1", BUILD / "workload", "forks=20", "faults=25000")
         return (time.monotonic() - began) / 500_000 * 1e9
 
-    tools: dict[str, Tool] = {NO_TOOL: contextlib.nullcontext, "serve": pmuscope(), "serve --profile": pmuscope("--profile")}
+    tools: dict[str, Tool] = {
+        NO_TOOL: contextlib.nullcontext,
+        "serve": pmuscope(),
+        "serve --profile": pmuscope("--profile"),
+    }
     # The first pass takes in the reader's start.
     results = interleave(tools, {"first": storm, "second": storm}, 9)["second"]
     rows = [
-        [name, spread(values), spread([a / b for a, b in zip(values, results[NO_TOOL], strict=True)], 3)]
+        [
+            name,
+            spread(values),
+            spread([a / b for a, b in zip(values, results[NO_TOOL], strict=True)], 3),
+        ]
         for name, values in results.items()
     ]
     print_table(["", "ns for a fault", "over no tool"], rows)

@@ -25,7 +25,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
             build_id.find_first_not_of("0123456789abcdef") == std::string::npos);
 
     std::set<uint64_t> addresses;
-    for (uint64_t offset = 0; offset < size; offset += 32) addresses.insert(elf.layout().address_at(offset));
+    for (uint64_t offset = 0; offset < size; offset += 32)
+      addresses.insert(elf.layout().address_at(offset));
     AddressNames names(addresses);
     FileNames(elf, "/input", [](const auto&, const auto&) { return Fd(); }).name_addresses(names);
     for (const uint64_t address : addresses) {

@@ -41,7 +41,9 @@ def test_the_charts_value_gives_a_pods_function_by_name(cluster, address):
     spec = {"containers": [container], "volumes": volumes, "terminationGracePeriodSeconds": 0}
     metadata = {"name": "spinner", "namespace": "default"}
     cluster.apply({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
-    named = r'pmuscope_function_cpu_seconds_total.*pod="spinner".*function="execute_\w+",source="bash"'
+    named = (
+        r'pmuscope_function_cpu_seconds_total.*pod="spinner".*function="execute_\w+",source="bash"'
+    )
     try:
         url = f"http://{address}:19468"
         wait_for(lambda: re.search(named, "\n".join(scrape(url))), "a function's series", 300)

@@ -88,7 +88,9 @@ def test_the_address_of_flame_graphs_reaches_the_dashboards():
     manifests = render("--set=dashboards.enabled=true,dashboards.flameGraphAddress=https://a/b/")
     boards = [yaml.safe_load(text) for each in manifests for text in each.get("data", {}).values()]
     variables = [variable for board in boards for variable in board["templating"]["list"]]
-    assert [each["query"] for each in variables if each["name"] == "flamegraph"] == ["https://a/b"] * 2
+    assert [each["query"] for each in variables if each["name"] == "flamegraph"] == [
+        "https://a/b"
+    ] * 2
 
 
 def test_a_changed_configuration_restarts_the_pods():

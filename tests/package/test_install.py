@@ -76,7 +76,7 @@ def test_the_man_page_has_each_command_with_exactly_its_flags(man_page):
 
     listing = output_of(PMUSCOPE, "--help").partition("\nCommands")[2]
     commands = re.findall(r"^  ([a-z]+)  ", listing, flags=re.MULTILINE)
-    assert {"serve", "check", "events", "stat", "diff", "top", "hot"} <= set(commands)
+    assert {"serve", "check", "events", "stat", "diff", "top", "hot", "pages"} <= set(commands)
     for command in commands:
         accepted = flags(output_of(PMUSCOPE, command, "--help"))
         assert accepted and documented(f"pmuscope {command}") == accepted, command

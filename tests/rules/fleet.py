@@ -35,6 +35,7 @@ class Node:
     """After this stretch the exporter counts from 0 again."""
     dtlb_period: float = 0
     """Data TLB walks that one sample stands for; 0 if they are counted exactly."""
+    huge_pages_off_at: float = math.inf
 
     def labels(self) -> dict[str, str]:
         return {"cluster": self.cluster, "job": self.job, "instance": self.instance}
@@ -64,6 +65,7 @@ class Cgroup:
     """Seconds for each second of CPU time, by cause or else by the neighbour's workload."""
     functions: dict[str, dict[str, Curve]] = field(default_factory=dict)
     """By stem, the share of each function. The rest is (other)."""
+    huge_share: Curve | None = None
     revision: str = "r1"
     node: Node = Node()
     kubernetes: bool = True
@@ -179,6 +181,10 @@ class Fleet:
             yield series("pmuscope_event_info", labels | {"event": "cycles", "group": "0"}, up)
             period = [one and node.dtlb_period for one in up]
             yield series("pmuscope_sampling_period", labels | {"event": "dtlb_walks"}, period)
+            for mode in ("always", "never"):
+                holds = [(m >= node.huge_pages_off_at) == (mode == "never") for m in self.times()]
+                values = [one if now else None for one, now in zip(up, holds, strict=True)]
+                yield series("pmuscope_node_huge_page_info", labels | {"enabled": mode}, values)
             # It stands still, as in a storm of switches.
             yield series("pmuscope_exact_seconds_total", labels, up)
 
@@ -204,9 +210,12 @@ class Fleet:
         names = cgroup.names(index)
         for key in totals:
             stem, more = cgroup.series_of(key)
-            yield series(
-                f"pmuscope_{stem}_total", names | more, [s.get(key) for s in scrapes]
-            )
+            yield series(f"pmuscope_{stem}_total", names | more, [s.get(key) for s in scrapes])
+        if (share := cgroup.huge_share) is not None:
+            for kind, curve in [("anon", 1), ("anon_huge", share)]:
+                parts = [curve(m) if callable(curve) else curve for m in self.times()]
+                sizes = [1e9 * part if s else None for part, s in zip(parts, scrapes, strict=True)]
+                yield series(f"pmuscope_cgroup_memory_{kind}_bytes", names, sizes)
         names["revision"] = cgroup.revision if cgroup.kubernetes else ""
         yield series("pmuscope_cgroup_info", names, [1 if s else None for s in scrapes])
 

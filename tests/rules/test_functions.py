@@ -32,7 +32,12 @@ def test_alerts_name_the_function_that_rose_most_and_go_on_naming_it(tmp_path):
     alerts = {
         "PageFaultRegression": [
             ("rollout", faults, f"{rose} {most} {HOSTILE}, from 0 to 36000 per CPU-second.", {}),
-            ("spread", faults, f"{rose} The largest rise is outside its busiest own functions.", {}),
+            (
+                "spread",
+                faults,
+                f"{rose} The largest rise is outside its busiest own functions.",
+                {},
+            ),
         ],
         "TLBMissRegression": [
             (

@@ -17,5 +17,7 @@ def browser():
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(service=webdriver.chrome.service.Service(shutil.which("chromedriver")), options=options) as driver:
+    with webdriver.Chrome(
+        service=webdriver.chrome.service.Service(shutil.which("chromedriver")), options=options
+    ) as driver:
         yield driver

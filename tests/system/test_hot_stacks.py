@@ -28,7 +28,9 @@ PAGES = 40_000
 
 
 def build(program, *flags):
-    output_of("g++", "-std=c++20", "-O2", "-fomit-frame-pointer", *flags, BASKET_SOURCE, "-o", program)
+    output_of(
+        "g++", "-std=c++20", "-O2", "-fomit-frame-pointer", *flags, BASKET_SOURCE, "-o", program
+    )
     return program
 
 

@@ -49,7 +49,7 @@ class Minute:
 
 @pytest.fixture(scope="module")
 def minute(tmp_path_factory):
-    """A busy cgroup, a small one and a greedy one, and a service with a bad deploy that has ended."""
+    """A busy, a small and a greedy cgroup, and a service whose bad deploy has ended."""
     directory = tmp_path_factory.mktemp("profile")
     with (
         own_cgroup("profile") as top,
@@ -57,7 +57,11 @@ def minute(tmp_path_factory):
         contextlib.ExitStack() as stack,
     ):
         cgroups = {name: top.child(name) for name in ("busy", "small", "maze", "shop")}
-        for name, *work in [("busy", "shares", "0"), ("small", "shares", "150000"), ("maze", "maze", "300")]:
+        for name, *work in [
+            ("busy", "shares", "0"),
+            ("small", "shares", "150000"),
+            ("maze", "maze", "300"),
+        ]:
             stack.enter_context(running(cgroups[name].around(BASKET, *work)))
         scrapes, windows = [served.scrape()], []
         for version, pages in [("good", "0"), ("bad", "300")]:
@@ -75,10 +79,15 @@ def minute(tmp_path_factory):
 
 
 def test_known_shares_are_found_within_a_minute(minute):
-    cpu, faults = (function_shares(minute.scrapes[-1], stem, minute.paths["busy"]) for stem in ("cpu_seconds", "page_faults"))
+    cpu, faults = (
+        function_shares(minute.scrapes[-1], stem, minute.paths["busy"])
+        for stem in ("cpu_seconds", "page_faults")
+    )
     print(cpu, faults)
     assert (cpu["first_quarter"], cpu["other_quarters"]) == pytest.approx((0.25, 0.75), abs=0.1)
-    assert (faults["render_footer"], faults["render_basket"]) == pytest.approx((0.25, 0.75), abs=0.1)
+    assert (faults["render_footer"], faults["render_basket"]) == pytest.approx(
+        (0.25, 0.75), abs=0.1
+    )
 
 
 @pytest.mark.parametrize("stem", ["cpu_seconds", "page_faults"])
@@ -101,14 +110,21 @@ def test_functions_add_up_to_their_cgroup_and_never_fall(minute):
         for stem in ("cpu_seconds", "page_faults"):
             for path in minute.paths.values():
                 whole = total(after, f"pmuscope_cgroup_{stem}_total", f'"{path}"')
-                assert total(after, f"pmuscope_function_{stem}_total", f'"{path}"') == pytest.approx(whole)
+                assert total(
+                    after, f"pmuscope_function_{stem}_total", f'"{path}"'
+                ) == pytest.approx(whole)
     assert whole > 100_000
 
 
 def test_a_new_function_gets_its_series_and_its_faults(minute):
     shop = minute.paths["shop"]
     assert "render_basket" not in function_shares(minute.scrapes[10], "page_faults", shop)
-    assert function_shares(growth(minute.scrapes[15], minute.scrapes[20]), "page_faults", shop)["render_basket"] > 0.9
+    assert (
+        function_shares(growth(minute.scrapes[15], minute.scrapes[20]), "page_faults", shop)[
+            "render_basket"
+        ]
+        > 0.9
+    )
     assert any('function="</script>\\"{x}\\\\"' in series for series in minute.scrapes[10])
 
 
@@ -118,12 +134,18 @@ def test_an_ended_version_whose_binary_is_deleted_keeps_its_chain(minute):
     on_page = stacks_on_page(get(minute.url("flamegraph", "shop", **window)).text)
     for stacks in (by_pprof, on_page):
         assert stacks.share(f"_start;__libc_start_main;.*{CHAIN}") > 0.9, stacks
-    faults = total(growth(minute.scrapes[10], minute.scrapes[20]), "pmuscope_cgroup_page_faults_total", minute.paths["shop"])
+    faults = total(
+        growth(minute.scrapes[10], minute.scrapes[20]),
+        "pmuscope_cgroup_page_faults_total",
+        minute.paths["shop"],
+    )
     assert on_page.count("") == pytest.approx(faults, rel=0.25)
 
 
 def test_a_tenant_with_endless_stacks_loses_only_its_own_detail(minute):
-    maze, busy = (stacks_on_page(get(minute.url("flamegraph", name)).text) for name in ("maze", "busy"))
+    maze, busy = (
+        stacks_on_page(get(minute.url("flamegraph", name)).text) for name in ("maze", "busy")
+    )
     assert maze.share(r"\[too many stacks\]") > 0.5, maze
     assert busy.share("^basket_workload;_start;") > 0.95, busy
     assert minute.scrapes[-1]["pmuscope_profile_memory_bytes"] < 4e6
@@ -138,7 +160,12 @@ def test_a_coming_window_is_served_in_time_as_scrapers_want_it(minute):
 
 def differences(minute, route):
     names = ("from", "to", "base_from", "base_to")
-    return minute.url(route, "shop", event="page_faults", **dict(zip(names, minute.bad + minute.good, strict=True)))
+    return minute.url(
+        route,
+        "shop",
+        event="page_faults",
+        **dict(zip(names, minute.bad + minute.good, strict=True)),
+    )
 
 
 def test_pprof_shows_the_difference(minute):
@@ -152,7 +179,9 @@ def test_the_page_of_differences_marks_the_new_function(minute, browser):
     boxes = {box.text: box for box in browser.find_elements(By.CSS_SELECTOR, "#graph div")}
     new = browser.find_element(By.CSS_SELECTOR, "#changes .new")
     assert new.is_displayed() and browser.find_elements(By.ID, "legend") == []
-    assert boxes["render_basket"].value_of_css_property("background") == new.value_of_css_property("background")
+    assert boxes["render_basket"].value_of_css_property("background") == new.value_of_css_property(
+        "background"
+    )
     assert boxes["main"].get_attribute("class") == "doubled"
     notes = browser.find_element(By.ID, "notes").text
     assert re.search(r"render_basket rose from 0 to [\d,]+ a second", notes), notes
@@ -200,7 +229,9 @@ def test_too_many_requests_are_refused_and_scrapes_go_on(minute):
 
 def capabilities(pid):
     texts = "".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/status"))
-    masks = [int(mask, 16) for mask in re.findall(r"^Cap(?:Prm|Eff|Amb):\t(\w+)", texts, re.MULTILINE)]
+    masks = [
+        int(mask, 16) for mask in re.findall(r"^Cap(?:Prm|Eff|Amb):\t(\w+)", texts, re.MULTILINE)
+    ]
     return {bit for mask in masks for bit in range(64) if mask >> bit & 1}
 
 
@@ -211,7 +242,10 @@ def test_a_reader_that_crashes_is_started_again_and_counting_goes_on(minute):
 
     def restarted():
         now = served.scrape()
-        return now["pmuscope_profile_reader_restarts_total"] == now["pmuscope_profile_reader_up"] == 1 and now
+        return (
+            now["pmuscope_profile_reader_restarts_total"] == now["pmuscope_profile_reader_up"] == 1
+            and now
+        )
 
     after = growth(before, wait_for(restarted, "a new reader"))
     assert total(after, "pmuscope_cgroup_cpu_seconds_total", minute.paths["busy"]) > 0.2
@@ -248,16 +282,27 @@ def test_a_counter_is_sampled_as_it_counts_and_an_ended_program_is_let_go(tmp_pa
         output_of(*cgroup.around(program, "bursts", "3000"))
         page = get(f"{served.url}/debug/flamegraph?event=page_faults_u&cgroup={cgroup.path}")
         stacks, samples = stacks_on_page(page.text), served.scrape()
-        assert total(samples, "pmuscope_cgroup_page_faults_u_total", cgroup.path) == pytest.approx(600_000, rel=0.002)
-        assert stacks.share("main;.*handle_request;render_basket") == pytest.approx(0.75, abs=0.2), stacks
+        assert total(samples, "pmuscope_cgroup_page_faults_u_total", cgroup.path) == pytest.approx(
+            600_000, rel=0.002
+        )
+        assert stacks.share("main;.*handle_request;render_basket") == pytest.approx(
+            0.75, abs=0.2
+        ), stacks
         files = Path(f"/proc/{helpers_of(served.process.pid)['reader']}/fd")
-        wait_for(lambda: program not in map(Path.readlink, files.iterdir()), "its file to be closed")
+        wait_for(
+            lambda: program not in map(Path.readlink, files.iterdir()), "its file to be closed"
+        )
 
 
 def test_without_the_flag_the_routes_say_so():
     with exporter() as served:
-        assert refusal(f"{served.url}/debug/flamegraph") == (404, "Profiling is off; start the exporter with --profile.\n")
-        assert not [series for series in served.scrape() if re.match("pmuscope_(function|profile)", series)]
+        assert refusal(f"{served.url}/debug/flamegraph") == (
+            404,
+            "Profiling is off; start the exporter with --profile.\n",
+        )
+        assert not [
+            series for series in served.scrape() if re.match("pmuscope_(function|profile)", series)
+        ]
         assert helpers_of(served.process.pid) == {}
 
 

@@ -1,5 +1,5 @@
 # Programs that do known amounts of work.
-foreach(program workload pingpong)
+foreach(program workload pingpong pages_workload)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE Threads::Threads)
 endforeach()
@@ -18,7 +18,7 @@ target_include_directories(tlb_workload PRIVATE ${PROJECT_SOURCE_DIR}/exporter)
 add_executable(basket_workload basket_workload.cpp)
 # Flags that keep each call, to labs() too, where the source has it.
 target_compile_options(basket_workload PRIVATE -O2 -g -fomit-frame-pointer -fno-builtin-labs
-  $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-sra -fno-ipa-cp> -fno-sanitize=all)
+  -fno-sanitize=all)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL riscv64)
   # clang 16's ranges of inlined code do not follow when the linker shortens instructions.
   target_compile_options(basket_workload PRIVATE -mno-relax)

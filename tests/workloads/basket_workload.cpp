@@ -27,7 +27,11 @@
 
 // A call before this is no tail call, so its caller keeps a frame.
 #define KEEP_FRAME() asm volatile("" ::: "memory")
+#ifdef __clang__
 #define FRAME extern "C" [[gnu::noinline]]
+#else
+#define FRAME extern "C" [[gnu::noinline, gnu::noclone]]
+#endif
 
 constexpr size_t kPage = 4096;
 constexpr long kSecond = 1'000'000'000;

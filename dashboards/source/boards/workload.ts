@@ -32,6 +32,8 @@ const show = (figure: figures.Figure, width: number) =>
 const memory = (kind: string) => byRevision(pick(`pmuscope_cgroup_memory_${kind}_bytes`));
 const NEEDS_MEMORY = "Needs the memory controller on this cgroup";
 
+const NEEDS_V2 = "Needs the memory controller of cgroup v2";
+
 function busiest(level: string, labels: string[]) {
   const sum = (stem: string) => `sum by (${labels.join(", ")}) (${rate(level, stem)})`;
   return { width: 24, labels, columns: figures.busiestColumns(sum) };
@@ -152,12 +154,46 @@ export const workload = board({
       graph({
         title: "Anonymous memory in huge pages",
         description:
-          "The share in transparent huge pages. If it falls as data TLB walks rise, look at the node's huge page setting and at fragmentation.",
+          "The share in transparent huge pages. If it falls as data TLB walks rise, run pmuscope pages on the node.",
         width: 12,
         unit: "percentunit",
         empty: NEEDS_MEMORY,
         lines: { [LEGEND]: figures.ratio(memory("anon_huge"), memory("anon")) },
       }).max(1),
+      graph({
+        title: "Nodes by huge-page mode",
+        description:
+          "The nodes that run the workload, by their mode of transparent huge pages. On one of them, pmuscope pages gives the reason and the remedy.",
+        width: 8,
+        unit: "short",
+        stacked: true,
+        empty: "The kernel has no transparent huge pages",
+        lines: {
+          "{{enabled}}": `count by (enabled) (${series("pmuscope_node_huge_page_info", IN_CLUSTER)} and on (${TARGET}) ${cgroups(...SCOPE)})`,
+        },
+      }),
+      graph({
+        title: "Huge pages given and refused",
+        description:
+          "Per second: the workload's faults that got one and its collapses, beside the faults of all workloads on its nodes that wanted one and got small pages.",
+        width: 8,
+        unit: "short",
+        empty: NEEDS_V2,
+        lines: {
+          "at a fault": `sum(rate(${pick("pmuscope_cgroup_huge_page_faults_total")}[$__rate_interval]))`,
+          collapsed: `sum(rate(${pick("pmuscope_cgroup_huge_page_collapses_total")}[$__rate_interval]))`,
+          "refused on its nodes": `sum(rate(${series("pmuscope_node_huge_page_fallbacks_total", IN_CLUSTER)}[$__rate_interval]) and on (${TARGET}) ${cgroups(...SCOPE)})`,
+        },
+      }),
+      graph({
+        title: "Page tables",
+        description:
+          "Summed over pods. They are large where many processes map one shared memory with small pages.",
+        width: 8,
+        unit: "bytes",
+        empty: NEEDS_V2,
+        lines: { [LEGEND]: memory("page_table") },
+      }),
     ],
     "Caches and branches": [
       show(figures.l1Misses, 8),

@@ -16,7 +16,8 @@ import {
 import { runbookUrl, selectors, thresholds, windows } from "../settings.js";
 import { low } from "./baselines.js";
 import { runnable, waitForOthers } from "./contention.js";
-import { type Measure, functionThatRose } from "./functions.js";
+import { functionThatRose } from "./functions.js";
+import { hugePagesChanged } from "./huge-pages.js";
 import {
   ALERT_EVENTS,
   HISTORY,
@@ -27,7 +28,7 @@ import {
   type RuleGroup,
   scraped,
 } from "./rule.js";
-import { matchers, query } from "./templates.js";
+import { aroundTheRise, matchers, query } from "./templates.js";
 
 const INSTANCE = `${CLUSTER}, instance`;
 
@@ -77,10 +78,14 @@ function contentionRose(): string {
 }
 
 /**
- * One sentence for each CPU model and revision that `regressed` finds, one on the function behind it,
- * and one on contention.
+ * One sentence for each CPU model and revision that `regressed` finds, those on its
+ * causes, and one on contention.
  */
-function forEachComparison(regressed: string, sentence: string, measure?: Measure): string {
+function forEachComparison(
+  regressed: string,
+  sentence: string,
+  causes?: { alert: string; text: string },
+): string {
   return [
     THIS_WORKLOAD,
     `{{ range $i, $_ := ${query(regressed, "$workload")} | sortByLabel "cpu_model" }}`,
@@ -89,7 +94,7 @@ function forEachComparison(regressed: string, sentence: string, measure?: Measur
     `{{ if $i }} {{ end }}On {{ .Labels.cpu_model }}, `,
     `{{ with .Labels.revision }}in revision {{ . }} against the oldest running revision`,
     `{{ else }}against the workload's own past{{ end }}, ${sentence}{{ end }}`,
-    measure ? functionThatRose(regressed, measure) : "",
+    causes ? aroundTheRise(causes.alert, regressed, causes.text) : "",
     contentionRose(),
   ].join("");
 }
@@ -122,10 +127,13 @@ function tlbMissRegression({ tlb, walks }: (typeof TLBS)[number]): Rule {
         ` These walks take {{ humanizePercentage .Value }} of the workload's cycles.{{ end }}`,
       {
         alert: `alertname="TLBMissRegression",tlb="${tlb}"`,
-        event: walks,
-        per: perInstruction,
-        what: "walks per 1,000 instructions",
-        format: "%.3g",
+        text:
+          functionThatRose({
+            event: walks,
+            per: perInstruction,
+            what: "walks per 1,000 instructions",
+            format: "%.3g",
+          }) + hugePagesChanged(),
       },
     ),
   });
@@ -143,10 +151,12 @@ const ipcRegression = alert({
   summary: `${WHO} runs at {{ humanizePercentage $value }} of its earlier instructions per cycle.`,
   description: forEachComparison(ipcFell(), `instructions per cycle fell ${IPC_CHANGE}.`, {
     alert: `alertname="IPCRegression"`,
-    event: "cpu_seconds",
-    per: { work: "cpu_seconds", scale: 100 },
-    what: "of the CPU time",
-    format: "%.0f%%",
+    text: functionThatRose({
+      event: "cpu_seconds",
+      per: { work: "cpu_seconds", scale: 100 },
+      what: "of the CPU time",
+      format: "%.0f%%",
+    }),
   }),
 });
 
@@ -176,10 +186,12 @@ function kernelEventRegression(event: KernelEvent): Rule {
       event === "page_faults"
         ? {
             alert: `alertname="${name}"`,
-            event,
-            per: perCpuSecond,
-            what: "per CPU-second",
-            format: "%.0f",
+            text: functionThatRose({
+              event,
+              per: perCpuSecond,
+              what: "per CPU-second",
+              format: "%.0f",
+            }),
           }
         : undefined,
     ),

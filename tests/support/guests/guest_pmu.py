@@ -11,7 +11,7 @@ serve() {
   pmuscope --overhead.budget=off --web.listen-address=127.0.0.1:19468 "$@" 2>log &
   until grep -qs listening log; do kill -0 $! || { cat log; exit 1; }; sleep 0.1; done
 }
-scrape() { wget -qO- http://127.0.0.1:19468/metrics; }
+scrape() { wget -qO- http://127.0.0.1:19468/metrics || { cat log; dmesg | tail; false; } >&2; }
 serve_profiles() {
   serve --profile "$@"
   until scrape | grep -q '^pmuscope_profile_reader_up 1'; do sleep 0.5; done

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/fd.h"
+#include "pages/reasons.h"
+
+namespace pmuscope {
+
+// Moves a running process's memory to huge pages, whatever the host's modes say.
+class Collapse {
+ public:
+  struct Block {
+    uint64_t start = 0;
+    uint64_t growth = 0;  // at most
+  };
+
+  // Finds the blocks that are in use and have not opted out. It changes nothing. Throws Error if
+  // this kernel or this user cannot collapse.
+  Collapse(const HugePageHost& host, const ProcessMemory& process);
+
+  // About so much is to be moved, and the process grows by at most so much.
+  uint64_t bytes() const { return bytes_; }
+  uint64_t growth() const { return growth_; }
+
+  // `may_grow` is asked before each few blocks, and ends the work by returning false. Returns a
+  // sentence for each cause of failure.
+  std::vector<std::string> run(const std::function<bool(uint64_t)>& may_grow) const;
+
+ private:
+  void add_blocks(const Fd& page_map, const ProcessMemory& process, const MemoryArea& area);
+  int advise(uint64_t start, uint64_t size) const;
+
+  uint64_t page_bytes_;
+  Fd process_;
+  std::vector<Block> blocks_;
+  uint64_t bytes_ = 0;
+  uint64_t growth_ = 0;
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <istream>
+#include <string>
+#include <vector>
+
+namespace pmuscope {
+
+// One mapping, as /proc/PID/smaps shows it. Sizes are in bytes.
+struct MemoryArea {
+  uint64_t start = 0;
+  uint64_t end = 0;
+  uint64_t file_offset = 0;
+  uint64_t device = 0;
+  uint64_t inode = 0;
+  std::string path;
+  bool is_accessible = false;
+  bool is_executable = false;
+  bool is_shared = false;
+
+  uint64_t resident = 0;
+  uint64_t huge = 0;  // of the resident
+  bool is_hugetlb = false;
+  bool is_eligible = false;
+  bool has_opted_out = false;
+  bool has_asked = false;
+  bool is_device = false;  // or another that the kernel does not page
+};
+
+// In order of address.
+std::vector<MemoryArea> parse_smaps(std::istream& text);
+
+}  // namespace pmuscope

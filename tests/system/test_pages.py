@@ -1,0 +1,236 @@
+"""pmuscope pages on this kernel. The reasons that take a setting of the host are in the guests."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.host.cgroups import MOUNT, own_cgroup
+from support.host.processes import finished, running, wait_for
+from support.product.commands import pmuscope, report, started, watching
+from support.product.exporter import PMUSCOPE
+from support.product.pages import MIB, PAGES_WORKLOAD, largest, mapping_at, planted, settings_in
+
+MODE = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+pytestmark = pytest.mark.skipif(
+    not MODE.exists() or "[madvise]" not in MODE.read_text(),
+    reason="these need a host whose mode of transparent huge pages is madvise",
+)
+
+HOLD = """
+class Hold {
+  public static void main(String[] unused) throws Exception {
+    long[] heap = new long[16 << 20];
+    java.util.Arrays.fill(heap, 1);
+    System.out.println("ready");
+    System.in.read();
+    System.out.println(heap[1]);
+  }
+}
+"""
+
+
+def facts(mapping):
+    return tuple(mapping[key] for key in ("kind", "reason", "resident_bytes", "huge_bytes"))
+
+
+def fits_a_screen(text):
+    lines = text.splitlines()
+    return len(lines) <= 32 and max(map(len, lines)) <= 120
+
+
+def test_each_planted_reason_is_found_with_its_bytes(tmp_path):
+    hostile = tmp_path / "a\x1b[2J\udcff b"
+    steps = ["asked", "plain", "refused", "jit", "shared", "small=300", f"file={hostile}"]
+    with planted(PAGES_WORKLOAD, *steps, f"shifted={tmp_path}/b", "mib=128", "late") as workload:
+        result, text = report("pages", workload.flag), pmuscope("pages", workload.flag).stdout
+    print(text)
+    found = {
+        name: facts(mapping_at(result, at))
+        for name, at in workload.places.items()
+        if name != "small"
+    }
+    assert found.pop("late")[:3] == ("heap", "not_yet", 128 * MIB)
+    assert found == {
+        "asked": ("heap", "huge", 32 * MIB, 32 * MIB),
+        "plain": ("heap", "not_requested", 32 * MIB, 0),
+        "refused": ("heap", "mapping_opted_out", 32 * MIB, 0),
+        "jit": ("jit", "not_requested", 32 * MIB, 0),
+        "shared": ("shared", "shared_memory_off", 32 * MIB, 0),
+        "file": ("file", "file_unsupported", 32 * MIB, 0),
+        "shifted": ("file", "too_small", 32 * MIB, 0),
+    }
+    (small,) = (each for each in result["mappings"] if each["count"] >= 300)
+    assert (small["kind"], small["reason"]) == ("heap", "too_small")
+    assert small["resident_bytes"] == pytest.approx(300 * 65536, abs=MIB)
+    sizes = [each["resident_bytes"] for each in result["mappings"]]
+    assert sizes == sorted(sizes, reverse=True)
+    assert result["page_table_bytes"] > 300 * MIB / 512
+    assert "\x1b" not in text and "a?[2J" in text and fits_a_screen(text)
+
+
+def test_a_process_that_has_opted_out_is_told_so_and_left_alone():
+    with planted(PAGES_WORKLOAD, "disable", "asked") as workload:
+        mapping = mapping_at(report("pages", workload.flag), workload.places["asked"])
+        run = pmuscope("pages", "--try", "--yes", workload.flag)
+    assert facts(mapping) == ("heap", "process_opted_out", 32 * MIB, 0)
+    assert run.returncode == 1 and "has opted out" in run.stderr
+
+
+def test_a_process_with_nothing_to_gain_is_told_so_first():
+    with planted(PAGES_WORKLOAD, "asked") as workload:
+        first = pmuscope("pages", workload.flag).stdout.partition("\n\n")[0]
+    assert re.search(r"9\d% of it on huge pages\.\sThere\sis\snothing\sto\sgain", first), first
+
+
+def test_a_cgroup_counts_what_its_processes_share_once(tmp_path):
+    with (
+        own_cgroup("pages") as top,
+        planted(*top.around(PAGES_WORKLOAD, "plain", f"file={tmp_path}/a")),
+        planted(*top.child("below").around(PAGES_WORKLOAD, "plain", f"file={tmp_path}/a")),
+    ):
+        result = report("pages", f"--cgroup={top.directory}")
+    large = [each["kind"] for each in result["mappings"] if each["resident_bytes"] == 32 * MIB]
+    assert sorted(large) == ["file", "heap", "heap"] and "(2 processes)" in result["target"]
+
+
+def test_65000_mappings_give_a_report_that_fits_a_screen():
+    with planted(PAGES_WORKLOAD, "tiny=65000") as workload:
+        text, result = pmuscope("pages", workload.flag).stdout, report("pages", workload.flag)
+    assert fits_a_screen(text) and re.search(r"\[small mappings\] \(65,0\d\d\)", text), text
+    assert len(result["mappings"]) < 30
+
+
+def test_with_a_duration_mappings_are_ranked_by_their_faults():
+    with planted(PAGES_WORKLOAD, "mib=128", "refused", "mib=4", "plain", "churn") as workload:
+
+        def faults():
+            return int(Path(f"/proc/{workload.process.pid}/stat").read_text().split()[9])
+
+        before = faults()
+        result = report("pages", workload.flag, "--duration=2s")
+        whole = faults() - before
+    first, second = result["mappings"][:2]
+    assert [first["start"], second["start"]] == [
+        workload.places["plain"],
+        workload.places["refused"],
+    ]
+    assert 0.7 * whole < first["faults"] <= whole and second["faults"] == 0
+
+
+@pytest.mark.parametrize("runtime", ["glibc", "java"])
+def test_the_printed_remedy_puts_a_real_programs_heap_on_huge_pages(runtime, tmp_path):
+    (tmp_path / "Hold.java").write_text(HOLD)
+    script = (
+        'heap = [bytes([1]) * 60_000 for _ in range(2000)]; print("ready", flush=True); input()'
+    )
+
+    def heap_with(*settings):
+        command = ["env", *settings, "/usr/bin/python3", "-c", script]
+        if runtime == "java":
+            command = ["java", *settings, "-Xms512m", tmp_path / "Hold.java"]
+        with planted(*command) as program:
+            return largest(report("pages", program.flag), "heap")
+
+    before = heap_with()
+    assert (before["reason"], before["huge_bytes"]) == ("not_requested", 0)
+    after = heap_with(*settings_in(before["remedy"]))
+    print(before, after)
+    assert after["huge_bytes"] > 0.9 * after["resident_bytes"] > 90 * MIB
+
+
+def test_redis_gets_a_warning_and_no_remedy_and_is_not_tried(tmp_path):
+    server = tmp_path / "redis-server"
+    server.symlink_to(shutil.which("redis-check-rdb"))
+    socket = tmp_path / "socket"
+    flags = ["--port", "0", "--unixsocket", socket, "--save", "", "--dir", tmp_path]
+    with running([server, *flags]) as redis:
+        fill = ("redis-cli", "-s", socket, "setrange", "key", str(64 * MIB), "x")
+        wait_for(lambda: finished(*fill).returncode == 0, "Redis")
+        result = report("pages", f"--pid={redis.pid}")
+        run = pmuscope("pages", "--try", "--yes", f"--pid={redis.pid}")
+    assert "should stay off them" in result["conclusion"] and "fork" in result["notes"][0]
+    assert {each["remedy"] for each in result["mappings"]} == {""}
+    assert run.returncode == 1 and "better off without huge pages" in run.stderr
+
+
+def test_try_moves_a_heap_unchanged_and_leaves_what_has_opted_out():
+    with planted(PAGES_WORKLOAD, "refused", "sparse", "mib=256", "plain") as workload:
+        run = pmuscope("pages", "--try", "--yes", "--json", "--duration=500ms", workload.flag)
+        assert workload.ask("check") == "unchanged"
+    print(run.stderr)
+    result = json.loads(run.stdout)
+    huge = {name: mapping_at(result, at)["huge_bytes"] for name, at in workload.places.items()}
+    assert huge == {"refused": 0, "sparse": 32 * MIB, "plain": 256 * MIB}
+    assert re.search(r"moves 288 MiB .*\n.* can grow by 31\.9 MiB", run.stderr)
+    trial = result["trial"]
+    assert (trial["collapsed_bytes"], trial["grown_bytes"]) == (288 * MIB, 32 * MIB - 16 * 4096)
+    assert trial["after"]["runs"] == 5 and "cannot show a gain" in trial["verdict"]
+
+
+@pytest.mark.parametrize(("answer", "moved"), [("", 0), ("n\n", 0), ("Yes\r\n", 32 * MIB)])
+def test_try_asks_first(answer, moved):
+    with planted(PAGES_WORKLOAD, "plain") as workload:
+        command = [PMUSCOPE, "pages", "--try", "--duration=100ms", workload.flag]
+        run = subprocess.run(command, input=answer, capture_output=True, text=True, check=False)
+        assert (
+            mapping_at(report("pages", workload.flag), workload.places["plain"])["huge_bytes"]
+            == moved
+        )
+    assert "Go on? [y/N]" in run.stderr and run.returncode == (0 if moved else 1)
+    assert re.search(r"B/A(.*\n)+32\.0 MiB more is on huge pages" if moved else "^$", run.stdout)
+
+
+def test_try_refuses_in_a_cgroup_that_has_no_room():
+    v1 = Path("/sys/fs/cgroup/memory")
+    mount, limit = (v1, "memory.limit_in_bytes") if v1.is_dir() else (MOUNT, "memory.max")
+    with own_cgroup("room", mount) as top:
+        (top.directory / limit).write_text(str(64 * MIB))
+        with planted(*top.child("below").around(PAGES_WORKLOAD, "mib=256", "sparse")) as workload:
+            run = pmuscope("pages", "--try", "--yes", workload.flag)
+            assert largest(report("pages", workload.flag), "heap")["huge_bytes"] == 0
+    assert run.returncode == 1
+    assert re.search(
+        rf"may need 260 MiB more, and the memory limit of the cgroup {top.path} leaves 6\d",
+        run.stderr,
+    )
+
+
+def only_message(run):
+    assert run.returncode == 1 and run.stdout == ""
+    (line,) = run.stderr.splitlines()
+    return line
+
+
+def test_what_cannot_be_read_gets_one_message(tmp_path):
+    assert "kernel thread" in only_message(pmuscope("pages", "--pid=2"))
+    assert "no process 4194304" in only_message(pmuscope("pages", "--pid=4194304"))
+    ours = f"--pid={os.getpid()}"
+    assert "no transparent huge pages" in only_message(
+        pmuscope("pages", ours, f"--path.sysfs={tmp_path}")
+    )
+    powerless = (
+        "setpriv",
+        "--bounding-set=-sys_ptrace,-sys_nice,-sys_admin,-perfmon",
+        PMUSCOPE,
+        "pages",
+    )
+    assert "CAP_SYS_PTRACE" in only_message(finished(*powerless, ours))
+    without_nice = ("setpriv", "--bounding-set=-sys_nice", PMUSCOPE, "pages", "--try")
+    assert "CAP_SYS_NICE" in only_message(finished(*without_nice, ours))
+
+
+def test_a_process_that_ends_midway_gets_one_message():
+    with (
+        started("sleep", "60") as sleeper,
+        watching(PMUSCOPE, "pages", f"--pid={sleeper.pid}", "--duration=1m") as tool,
+    ):
+        sleeper.kill()
+        assert tool.communicate() == (
+            "",
+            f"pmuscope: pid {sleeper.pid} has ended; give a process that runs\n",
+        )

@@ -1,0 +1,1 @@
+pmuscope_tests(unit_pages pmuscope_pages)
