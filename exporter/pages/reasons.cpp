@@ -47,6 +47,12 @@ std::string_view name_of(MemoryKind kind) {
   return kNames.at(static_cast<size_t>(kind));
 }
 
+std::string_view words_for(MemoryKind kind) {
+  constexpr std::array<std::string_view, 6> kWords = {"heap",          "code",  "JIT code",
+                                                      "shared memory", "files", "stacks"};
+  return kWords.at(static_cast<size_t>(kind));
+}
+
 std::string_view name_of(Reason reason) {
   return kReasonTexts.at(static_cast<size_t>(reason)).first;
 }

@@ -27,7 +27,8 @@ enum class Reason {
 std::string_view name_of(MemoryKind kind);
 std::string_view name_of(Reason reason);
 
-// A few words for a table.
+// A few words for a table or a sentence.
+std::string_view words_for(MemoryKind kind);
 std::string_view words_for(Reason reason);
 
 // The part of a mapping that whole huge pages can cover. It may be empty.

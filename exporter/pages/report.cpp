@@ -86,7 +86,7 @@ std::string conclusion(const PagesReport& report) {
   uint64_t movable = 0;
   for (const Finding& each : remedies) movable += each.resident - each.huge;
   return text + fmt::format("{} more could be. The main obstacle, for its {}: {}.",
-                            size_of(movable), name_of(remedies[0].kind),
+                            size_of(movable), words_for(remedies[0].kind),
                             words_for(remedies[0].reason));
 }
 
@@ -143,7 +143,7 @@ std::string format_pages(const PagesReport& report) {
   remedies.resize(std::min(remedies.size(), kShownRemedies));
   for (const Finding& each : remedies) {
     text += fmt::format("\nFor {} of {} ({}):\n", size_of(each.resident - each.huge),
-                        name_of(each.kind), words_for(each.reason));
+                        words_for(each.kind), words_for(each.reason));
     text += wrapped(each.remedy.text, "  ") + wrapped("Risk: " + each.remedy.risk, "  ");
   }
   text += '\n';
