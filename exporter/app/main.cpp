@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <exception>
@@ -8,10 +6,11 @@
 #include "app/command_line.h"
 #include "base/capabilities.h"
 #include "base/error.h"
-#include "base/text.h"
+#include "base/output.h"
 
 int main(int argc, char** argv) {
   using namespace pmuscope;
+  occupy_closed_streams();
   use_permitted_capabilities();
   try {
     const std::vector<Command> commands = {
@@ -24,7 +23,7 @@ int main(int argc, char** argv) {
     if (std::fflush(stdout) != 0) throw system_failure("write to standard output", errno);
     return status;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "pmuscope: {}\n", printable(error.what()));
+    tell_user(error.what());
     return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
   }
 }

@@ -18,7 +18,18 @@ std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
 
 Flag pid_flag(Subject& subject, const std::string& help) {
   constexpr size_t kLargestPid = 1 << 22;
-  return {"-p,--pid", "N", help, set_count(subject.pid, 1, kLargestPid)};
+  return {.names = "-p,--pid",
+          .value_name = "N",
+          .help = help,
+          .target =
+              [&subject](const std::string& value) {
+                if (value.find_first_of(std::string_view(",\0", 2)) != std::string::npos) {
+                  throw UsageError(
+                      "give one process; for several, give the cgroup that holds them as --cgroup");
+                }
+                set_count(subject.pid, 1, kLargestPid)(value);
+              },
+          .repeats = true};
 }
 
 Flag cgroup_flag(Subject& subject) {

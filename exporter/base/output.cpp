@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <cstdio>
+#include <filesystem>
 #include <optional>
 
 #include "base/error.h"
@@ -31,6 +33,17 @@ std::optional<int> stream_named(const std::string& path) {
   return std::nullopt;
 }
 
+bool write_all(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t size = TEMP_FAILURE_RETRY(::write(descriptor, text.data(), text.size()));
+    if (size < 0) return false;
+    text.remove_prefix(static_cast<size_t>(size));
+  }
+  return true;
+}
+
+bool is_lack_of_room(int error) { return error == ENOSPC || error == EDQUOT || error == EFBIG; }
+
 }  // namespace
 
 Output::Output(int stream, const std::string& path) : stream_(stream) {
@@ -44,6 +57,9 @@ Output::Output(int stream, const std::string& path) : stream_(stream) {
   created_ = ::lstat(path.c_str(), &status) != 0;
   file_ = Fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666));
   if (!file_) throw system_failure("write " + path, errno, "check the directory and its mode");
+  std::error_code unknown;
+  if (std::filesystem::is_regular_file(path, unknown))
+    real_path_ = std::filesystem::canonical(path, unknown);
 }
 
 Output::~Output() {
@@ -55,22 +71,64 @@ bool Output::shares_file_with(const Output& other) const {
   return ::fstat(descriptor(), &file) == 0 && is_open_as(file, other.descriptor());
 }
 
+// False if no other file can take this one's place: it has several names, is a mount point, has an
+// owner that we cannot give, or its directory is not ours to write.
+bool Output::replace_file(std::string_view text) {
+  struct stat old {};
+  if (::fstat(file_.get(), &old) != 0 || old.st_nlink > 1) return false;
+  std::string name = std::filesystem::path(real_path_).replace_filename(".pmuscope-XXXXXX");
+  Fd fresh(::mkostemp(name.data(), O_CLOEXEC));
+  if (!fresh) return false;
+  if (::fchown(fresh.get(), old.st_uid, old.st_gid) == 0 &&
+      ::fchmod(fresh.get(), old.st_mode & ACCESSPERMS) == 0 && write_all(fresh.get(), text) &&
+      ::fsync(fresh.get()) == 0 && ::rename(name.c_str(), real_path_.c_str()) == 0) {
+    file_ = std::move(fresh);
+    return true;
+  }
+  const int error = errno;
+  ::unlink(name.c_str());
+  if (is_lack_of_room(error) || error == EIO) throw system_failure("write " + path_, error);
+  return false;
+}
+
+// It takes the room first, so that a full disk leaves the old content.
+void Output::overwrite_file(std::string_view text) {
+  const auto size = static_cast<off_t>(text.size());
+  if ((::fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 && is_lack_of_room(errno)) ||
+      !write_all(file_.get(), text) || ::ftruncate(file_.get(), size) != 0) {
+    throw system_failure("write " + path_, errno);
+  }
+}
+
 void Output::write(std::string_view text) {
-  const auto failure = [&] {
-    return system_failure("write " + (file_ ? path_ : "the report"), errno);
-  };
-  // A pipe or a terminal cannot be truncated.
-  if (file_ && !written_ && ::ftruncate(file_.get(), 0) != 0 && errno != EINVAL) throw failure();
-  while (!text.empty()) {
-    const ssize_t size = TEMP_FAILURE_RETRY(::write(descriptor(), text.data(), text.size()));
-    if (size < 0) throw failure();
-    text.remove_prefix(static_cast<size_t>(size));
+  if (!real_path_.empty() && !written_) {
+    if (!replace_file(text)) overwrite_file(text);
+  } else if (!write_all(descriptor(), text)) {
+    throw system_failure("write " + (file_ ? path_ : "the report"), errno);
   }
   written_ = true;
 }
 
+void Output::write_or_show(std::string_view text) {
+  try {
+    write(text);
+  } catch (const Error& error) {
+    if (!file_ || !write_all(stream_, text)) throw;
+    throw Error(fmt::format("{}; the result went to standard {} instead", error.what(),
+                            stream_ == STDOUT_FILENO ? "output" : "error"));
+  }
+}
+
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // A result that is written to it still fails, and a command that we run finds it closed.
+    const int mode = stream == STDERR_FILENO ? O_WRONLY : O_RDONLY;
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", mode | O_CLOEXEC);
+  }
+}
+
 void tell_user(std::string_view message) {
-  fmt::print(stderr, "pmuscope: {}\n", printable(message));
+  std::fputs(fmt::format("pmuscope: {}\n", printable(message)).c_str(), stderr);
 }
 
 }  // namespace pmuscope

@@ -81,7 +81,11 @@ int run_hot(HotOptions options, EngineOptions host) {
   std::exception_ptr failure;
   const auto write = [&](Output* to, const std::function<std::string()>& text) {
     try {
-      if (to) to->write(text());
+      if (to == &output) {
+        to->write_or_show(text());
+      } else if (to) {
+        to->write(text());
+      }
     } catch (const Error&) {
       failure = std::current_exception();
     }

@@ -5,7 +5,6 @@
 #include <numeric>
 
 namespace pmuscope {
-namespace {
 
 std::optional<Measure> mean_of(const std::vector<double>& values) {
   if (values.empty()) return std::nullopt;
@@ -18,8 +17,6 @@ std::optional<Measure> mean_of(const std::vector<double>& values) {
   }
   return mean;
 }
-
-}  // namespace
 
 const EventCount* StatResult::find(std::string_view stem) const {
   const auto found = std::find_if(events.begin(), events.end(),
@@ -35,25 +32,39 @@ std::optional<Measure> StatResult::count(std::string_view stem) const {
 StatResult combine_runs(const std::vector<StatResult>& runs) {
   StatResult combined = runs.at(0);
   combined.runs = runs.size();
-  std::vector<double> elapsed;
+  std::vector<double> ops;
   for (const StatResult& run : runs) {
-    if (run.elapsed_seconds) elapsed.push_back(run.elapsed_seconds->value);
+    if (run.ops) ops.push_back(*run.ops);
     if (combined.exit_status == 0) combined.exit_status = run.exit_status;
   }
-  combined.elapsed_seconds = mean_of(elapsed);
+  if (combined.ops) combined.ops = mean_of(ops)->value;
+  // That a run did more operations than another is no spread.
+  const auto over_runs = [&](const auto& measure_in) {
+    std::vector<double> values;
+    std::vector<double> for_like_work;
+    for (const StatResult& run : runs) {
+      const std::optional<Measure> measure = measure_in(run);
+      if (!measure) continue;
+      values.push_back(measure->value);
+      for_like_work.push_back(measure->value *
+                              (combined.ops && run.ops ? *combined.ops / *run.ops : 1));
+    }
+    std::optional<Measure> mean = mean_of(values);
+    if (mean) mean->stddev = mean_of(for_like_work)->stddev;
+    return mean;
+  };
+  combined.elapsed_seconds = over_runs([](const StatResult& run) { return run.elapsed_seconds; });
 
   for (EventCount& event : combined.events) {
-    std::vector<double> counts;
     double coverage = 0;
     for (const StatResult& run : runs) {
       const EventCount* counted = run.find(event.stem);
       if (!counted || !counted->count) continue;
-      if (counts.empty()) event = *counted;
-      counts.push_back(counted->count->value);
+      if (!event.count) event = *counted;
       coverage += counted->coverage.value_or(1);
     }
-    if (counts.empty()) continue;
-    event.count = mean_of(counts);
+    if (!event.count) continue;
+    event.count = over_runs([&](const StatResult& run) { return run.count(event.stem); });
     event.coverage = coverage / static_cast<double>(runs.size());
   }
   return combined;

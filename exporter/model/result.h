@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,14 +35,20 @@ struct StatResult {
   std::string kernel;
   size_t runs = 1;
   bool interrupted = false;
-  int exit_status = 0;        // of the first run in which the command failed by itself
+  bool watched = false;  // its length is the user's choice, and not the time that some work took
+  int exit_status = 0;   // of the first run in which the command failed by itself
   std::optional<double> ops;  // operations in one run
   std::optional<Measure> elapsed_seconds;
   std::vector<EventCount> events;
+  // By a derived figure's key: the standard deviation of the runs' own values of it.
+  std::map<std::string, double> figure_spreads;
 
   const EventCount* find(std::string_view stem) const;
   std::optional<Measure> count(std::string_view stem) const;
 };
+
+// Nothing if there are none.
+std::optional<Measure> mean_of(const std::vector<double>& values);
 
 // Mean and spread of runs that asked for the same events, in any order. A run in which an event
 // was not counted is left out of that event's mean.

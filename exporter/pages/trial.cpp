@@ -11,6 +11,7 @@
 #include "pages/memory_room.h"
 #include "pages/remedies.h"
 #include "results/comparison.h"
+#include "results/figures.h"
 #include "stat/counted_run.h"
 
 namespace pmuscope {
@@ -67,7 +68,7 @@ class TrialCounter {
             "pid {} ended while it was counted; give a process that keeps running", subject_.pid));
       interrupted_ = interrupted_ || observation.interrupted();
     } while (runs.size() < kTrialRuns && !interrupted_);
-    return combine_runs(runs);
+    return summarize_runs(runs);
   }
 
  private:

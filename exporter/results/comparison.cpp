@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
+#include <unordered_map>
 
-#include "base/error.h"
 #include "base/table.h"
-#include "base/text.h"
+#include "results/event_index.h"
 #include "results/figures.h"
 #include "results/stat_table.h"
 
@@ -22,62 +21,85 @@ constexpr double kLeastSeconds = 0.02;  // a few of the kernel's ticks
 constexpr size_t kLargestChanges = 3;
 constexpr double kLowCoverage = 0.25;
 
-// Finds or appends the row. A result that never sets its value shows a dash.
-ComparedRow& row_for(Comparison& comparison, const std::string& key, const std::string& title) {
-  for (ComparedRow& row : comparison.rows) {
-    if (row.key == key) return row;
-  }
-  comparison.rows.push_back({.key = key, .title = title});
-  comparison.rows.back().values.resize(comparison.results.size(), {.text = "-"});
-  return comparison.rows.back();
-}
+// Watches that differ by less are of the same length.
+constexpr double kLikeLengths = 1.01;
 
-// `ops` is 0 for a whole run's count.
-ComparedValue count_value(Measure measure, double ops, bool is_seconds) {
-  const bool per_op = ops > 0;
-  const double scale = (is_seconds ? (per_op ? 1e9 : 1e3) : 1) / (per_op ? ops : 1);
-  measure.value *= scale;
-  if (measure.stddev) *measure.stddev *= scale;
-  return {measure,
-          per_op ? format_per_op(measure.value) : with_commas(measure.value, is_seconds ? 2 : 0)};
-}
+// Fills a comparison's rows, in the order in which the results first have them.
+class RowBuilder {
+ public:
+  explicit RowBuilder(Comparison& comparison) : comparison_(comparison) {}
 
-void add_count_rows(Comparison& comparison) {
-  const std::string time_unit = comparison.per_op ? " (ns)" : " (ms)";
-  for (size_t i = 0; i < comparison.results.size(); ++i) {
-    const StatResult& result = comparison.results[i].result;
-    const double ops = comparison.per_op ? result.ops.value_or(0) : 0;
-    if (result.elapsed_seconds) {
-      row_for(comparison, "elapsed_seconds", "time elapsed" + time_unit).values[i] =
-          count_value(*result.elapsed_seconds, ops, true);
+  void add_counts(size_t column) {
+    const StatResult& result = comparison_.results[column].result;
+    const bool per_op = comparison_.basis == Basis::kPerOperation;
+    const bool per_second = comparison_.basis == Basis::kPerSecond;
+    const std::string time_unit = per_op ? " (ns)" : " (ms)";
+    const double divisor = per_op ? *result.ops : per_second ? result.elapsed_seconds->value : 1;
+    const auto value_of = [&](Measure measure, bool is_seconds) -> ComparedValue {
+      const double scale = (is_seconds ? (per_op ? 1e9 : 1e3) : 1) / divisor;
+      measure.value *= scale;
+      if (measure.stddev) *measure.stddev *= scale;
+      if (per_op) return {measure, format_per_op(measure.value)};
+      return {measure, with_commas(measure.value, is_seconds || per_second ? 2 : 0)};
+    };
+    if (result.elapsed_seconds && !per_second) {
+      const std::string key(kElapsedSecondsStem);
+      row_for(key, "time elapsed" + time_unit, key).values[column] =
+          value_of(*result.elapsed_seconds, true);
     }
     for (const EventCount& event : result.events) {
       const std::string name = event.stem == kCpuSecondsStem ? "task-clock" : event.name;
-      row_for(comparison, event.stem, is_time(event) ? name + time_unit : name).values[i] =
-          event.count ? count_value(*event.count, ops, is_time(event))
+      row_for(event.stem, is_time(event) ? name + time_unit : name, event.stem).values[column] =
+          event.count ? value_of(*event.count, is_time(event))
                       : ComparedValue{.text = describe_absence(event)};
     }
   }
-}
 
-// Returns the event that each added row describes, after an entry for each earlier row.
-std::vector<std::string> add_figure_rows(Comparison& comparison) {
-  std::vector<std::string> stems;
-  stems.reserve(comparison.rows.size());
-  for (const ComparedRow& row : comparison.rows) stems.push_back(row.key);
-  for (size_t i = 0; i < comparison.results.size(); ++i) {
-    for (const Figure& figure : derive_figures(comparison.results[i].result)) {
-      ComparedRow& row = row_for(comparison, figure.key, figure.style.title);
+  void add_figures(size_t column) {
+    for (const Figure& figure : derive_figures(comparison_.results[column].result)) {
+      ComparedRow& row = row_for(figure.key, figure.style.title, figure.stem);
       row.derived = true;
-      row.values[i] = {figure.measure, figure.text()};
-      stems.resize(comparison.rows.size(), figure.stem);
+      row.values[column] = {figure.measure, figure.text()};
     }
   }
-  return stems;
+
+  // For each row, the event that it describes.
+  const std::vector<std::string>& stems() const { return stems_; }
+
+ private:
+  // Finds or appends the row. A result that never sets its value shows a dash.
+  ComparedRow& row_for(const std::string& key, const std::string& title, const std::string& stem) {
+    const auto [place, is_new] = places_.emplace(key, comparison_.rows.size());
+    if (is_new) {
+      comparison_.rows.push_back({.key = key, .title = title});
+      comparison_.rows.back().values.resize(comparison_.results.size(), {.text = "-"});
+      stems_.push_back(stem);
+    }
+    return comparison_.rows[place->second];
+  }
+
+  Comparison& comparison_;
+  std::unordered_map<std::string, size_t> places_;
+  std::vector<std::string> stems_;
+};
+
+Basis basis_for(const std::vector<NamedResult>& results) {
+  if (std::ranges::all_of(results, [](const auto& each) { return each.result.ops.has_value(); })) {
+    return Basis::kPerOperation;
+  }
+  constexpr double kShortestWatch = 1e-6;
+  std::vector<double> lengths;
+  for (const auto& [name, result] : results) {
+    const double seconds = result.elapsed_seconds.value_or(Measure()).value;
+    if (!result.watched || seconds < kShortestWatch) return Basis::kWhole;
+    lengths.push_back(seconds);
+  }
+  const auto [shortest, longest] = std::ranges::minmax(lengths);
+  return longest > shortest * kLikeLengths ? Basis::kPerSecond : Basis::kWhole;
 }
 
-bool is_rare(const StatResult& result, const std::string& stem) {
-  const EventCount* event = result.find(stem);
+bool is_rare(const EventIndex& events, const std::string& stem) {
+  const EventCount* event = events.find(stem);
   if (event == nullptr || !event->count || stem == kCpuSecondsStem) return false;
   return event->count->value < (is_time(*event) ? kLeastSeconds : kLeastCount);
 }
@@ -90,9 +112,7 @@ void judge_value(const Measure& first, ComparedValue& value, bool rare) {
   value.ratio =
       first.value == 0 ? std::numeric_limits<double>::infinity() : other.value / first.value;
   if (rare || size_of_change(*value.ratio) < size_of_change(kLeastChange)) return;
-  const double spread = first.stddev.value_or(0) + other.stddev.value_or(0);
-  value.change =
-      std::abs(other.value - first.value) <= spread ? Change::kWithinSpread : Change::kChanged;
+  value.change = is_within_spread(first, other) ? Change::kWithinSpread : Change::kChanged;
 }
 
 void mark_largest(Comparison& comparison, size_t column, bool derived) {
@@ -109,13 +129,14 @@ void mark_largest(Comparison& comparison, size_t column, bool derived) {
 }
 
 void judge_rows(Comparison& comparison, const std::vector<std::string>& stems) {
+  const EventIndex first(comparison.results[0].result);
   for (size_t i = 1; i < comparison.results.size(); ++i) {
+    const EventIndex other(comparison.results[i].result);
     for (size_t r = 0; r < comparison.rows.size(); ++r) {
       std::vector<ComparedValue>& values = comparison.rows[r].values;
       if (!values[0].measure || !values[i].measure) continue;
       judge_value(*values[0].measure, values[i],
-                  is_rare(comparison.results[0].result, stems[r]) &&
-                      is_rare(comparison.results[i].result, stems[r]));
+                  is_rare(first, stems[r]) && is_rare(other, stems[r]));
     }
     mark_largest(comparison, i, false);
     mark_largest(comparison, i, true);
@@ -125,12 +146,15 @@ void judge_rows(Comparison& comparison, const std::vector<std::string>& stems) {
 // No program runs for a billion cycles without one of these.
 void doubt_zeros(Comparison& comparison) {
   constexpr double kLongRunCycles = 1e9;
+  if (!std::ranges::all_of(comparison.results, [&](const auto& each) {
+        return each.result.count("cycles").value_or(Measure()).value > kLongRunCycles;
+      })) {
+    return;
+  }
   for (ComparedRow& row : comparison.rows) {
     if (!row.key.starts_with("stalled_cycles_") && !row.key.starts_with("l1_")) continue;
-    if (std::all_of(comparison.results.begin(), comparison.results.end(), [&](const auto& each) {
-          const std::optional<Measure> count = each.result.count(row.key);
-          return count && count->value == 0 &&
-                 each.result.count("cycles").value_or(Measure()).value > kLongRunCycles;
+    if (!row.derived && std::ranges::all_of(row.values, [](const ComparedValue& value) {
+          return value.measure && value.measure->value == 0;
         })) {
       row.remark = "always 0: probably not counted";
     }
@@ -146,8 +170,9 @@ void warn_of_differences(const NamedResult& a, const NamedResult& b,
                                    what, in_a, a.name, in_b, b.name));
   };
   warn_if_unlike("CPU models", a.result.cpu_model, b.result.cpu_model);
+  const EventIndex others(b.result);
   for (const EventCount& event : a.result.events) {
-    if (const EventCount* other = b.result.find(event.stem)) {
+    if (const EventCount* other = others.find(event.stem)) {
       warn_if_unlike("encodings of " + event.name, event.encoding, other->encoding);
     }
   }
@@ -158,9 +183,6 @@ void warn_of_differences(const NamedResult& a, const NamedResult& b,
         fmt::format("only one of {} and {} was made with --ops; comparing totals", a.name, b.name));
   }
 }
-
-// Of several runs, the interrupted one is left out.
-bool is_part_of_a_run(const StatResult& result) { return result.interrupted && result.runs == 1; }
 
 void warn_of_quality(const NamedResult& each, std::vector<std::string>& warnings) {
   if (is_part_of_a_run(each.result)) {
@@ -173,22 +195,6 @@ void warn_of_quality(const NamedResult& each, std::vector<std::string>& warnings
   }
 }
 
-// A run that ended early has low counts, which would pass any gate.
-void require_like_runs(const std::vector<NamedResult>& results) {
-  for (const auto& [name, result] : results) {
-    if (is_part_of_a_run(result)) {
-      throw UsageError(
-          fmt::format("--fail-above: {} is from an interrupted run; run it again", name));
-    }
-    if (result.exit_status != results[0].result.exit_status) {
-      throw UsageError(
-          fmt::format("--fail-above: the command's exit status was {} in {} and {} in {}; run the "
-                      "failed one again",
-                      results[0].result.exit_status, results[0].name, result.exit_status, name));
-    }
-  }
-}
-
 }  // namespace
 
 const ComparedRow* Comparison::find(std::string_view key) const {
@@ -197,12 +203,17 @@ const ComparedRow* Comparison::find(std::string_view key) const {
   return found == rows.end() ? nullptr : &*found;
 }
 
+bool is_within_spread(const Measure& a, const Measure& b) {
+  return std::abs(a.value - b.value) <= a.stddev.value_or(0) + b.stddev.value_or(0);
+}
+
 Comparison compare_results(std::vector<NamedResult> results) {
   Comparison comparison{.results = std::move(results)};
-  comparison.per_op = std::all_of(comparison.results.begin(), comparison.results.end(),
-                                  [](const auto& each) { return each.result.ops.has_value(); });
-  add_count_rows(comparison);
-  judge_rows(comparison, add_figure_rows(comparison));
+  comparison.basis = basis_for(comparison.results);
+  RowBuilder rows(comparison);
+  for (size_t i = 0; i < comparison.results.size(); ++i) rows.add_counts(i);
+  for (size_t i = 0; i < comparison.results.size(); ++i) rows.add_figures(i);
+  judge_rows(comparison, rows.stems());
   doubt_zeros(comparison);
   for (size_t i = 0; i < comparison.results.size(); ++i) {
     if (i > 0)
@@ -210,54 +221,6 @@ Comparison compare_results(std::vector<NamedResult> results) {
     warn_of_quality(comparison.results[i], comparison.warnings);
   }
   return comparison;
-}
-
-std::vector<Gate> parse_gates(std::string_view text) {
-  std::vector<std::string_view> parts = split(text, ',');
-  if (parts.empty()) parts.push_back(text);
-  std::vector<Gate> gates;
-  for (const std::string_view part : parts) {
-    const size_t colon = part.rfind(':');
-    const std::string_view number = colon == std::string_view::npos ? "" : part.substr(colon + 1);
-    double ratio = 0;
-    const char* end = std::from_chars(number.data(), number.data() + number.size(), ratio).ptr;
-    if (colon == 0 || end != number.data() + number.size() || !std::isfinite(ratio) || ratio <= 0) {
-      throw UsageError(fmt::format(
-          "--fail-above: '{}' is not METRIC:RATIO; cycles:1.05 fails on a rise of over 5%", part));
-    }
-    gates.push_back({stem_for(part.substr(0, colon)), ratio});
-  }
-  return gates;
-}
-
-std::vector<std::string> failed_gates(const Comparison& comparison,
-                                      const std::vector<Gate>& gates) {
-  if (!gates.empty()) require_like_runs(comparison.results);
-  std::vector<std::string> failures;
-  for (const Gate& gate : gates) {
-    const ComparedRow* row = comparison.find(gate.metric);
-    if (!row) {
-      std::vector<std::string> keys;
-      keys.reserve(comparison.rows.size());
-      for (const ComparedRow& each : comparison.rows) keys.push_back(each.key);
-      throw UsageError(fmt::format("--fail-above: the results have no {}; the nearest is {}",
-                                   gate.metric, nearest(gate.metric, keys)));
-    }
-    for (size_t i = 0; i < row->values.size(); ++i) {
-      const ComparedValue& value = row->values[i];
-      if (!value.measure) {
-        throw UsageError(fmt::format(
-            "--fail-above: {} was not counted in {}; choose a metric that every result has",
-            gate.metric, comparison.results[i].name));
-      }
-      constexpr double kRounding = 1 + 1e-12;
-      if (value.ratio.value_or(0) <= gate.ratio * kRounding) continue;
-      failures.push_back(fmt::format("{} in {} is {:.4f} times that in {}, above the limit of {}",
-                                     gate.metric, comparison.results[i].name, *value.ratio,
-                                     comparison.results[0].name, gate.ratio));
-    }
-  }
-  return failures;
 }
 
 }  // namespace pmuscope

@@ -31,29 +31,27 @@ struct ComparedRow {
   std::string remark;
 };
 
+// What each result's counts are divided by: nothing, its operations, or its elapsed time.
+enum class Basis { kWhole, kPerOperation, kPerSecond };
+
 // Two or more results, each held against the first.
 struct Comparison {
   std::vector<NamedResult> results;
-  bool per_op = false;  // counts are divided by each result's operations
+  Basis basis = Basis::kWhole;
   std::vector<ComparedRow> rows;
   std::vector<std::string> warnings;  // reasons why the results may not be comparable
 
   const ComparedRow* find(std::string_view key) const;
 };
 
+// Of several runs, the interrupted one is left out.
+inline bool is_part_of_a_run(const StatResult& result) {
+  return result.interrupted && result.runs == 1;
+}
+
+// Whether the two differ by no more than their standard deviations together.
+bool is_within_spread(const Measure& a, const Measure& b);
+
 Comparison compare_results(std::vector<NamedResult> results);
-
-// One limit of --fail-above.
-struct Gate {
-  std::string metric;
-  double ratio = 1;
-};
-
-// Reads "METRIC:RATIO[,...]". Throws UsageError.
-std::vector<Gate> parse_gates(std::string_view text);
-
-// A sentence for each result that is above a gate. Throws UsageError if a gate's metric is not in
-// every result: what was not measured must not pass.
-std::vector<std::string> failed_gates(const Comparison& comparison, const std::vector<Gate>& gates);
 
 }  // namespace pmuscope

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/table.h"
+#include "results/event_index.h"
 #include "sources/sources.h"
 
 namespace pmuscope {
@@ -42,7 +43,7 @@ bool is_miss_event(const std::string& stem) {
 }
 
 // The rate that suits an event of any name, if one does.
-std::optional<Formula> rate_of(const EventCount& event, const StatResult& result) {
+std::optional<Formula> rate_of(const EventCount& event, const Operands& operands) {
   const std::string mode = mode_of(event.stem);
   const std::string plain = event.stem.substr(0, event.stem.size() - mode.size());
   const auto per = [&](const char* ending, std::string denominator, double scale,
@@ -50,17 +51,18 @@ std::optional<Formula> rate_of(const EventCount& event, const StatResult& result
     return Formula{event.stem + ending, event.stem, std::move(denominator), scale,
                    StatStyle{unit, event.name + " " + unit}};
   };
-  if (is_miss_event(plain) && result.count("instructions" + mode)) {
+  if (is_miss_event(plain) && operands("instructions" + mode)) {
     return per("_per_1000_instructions", "instructions" + mode, 1000, "per 1,000 instructions");
   }
   if (!is_miss_event(plain) && !is_kernel_event(plain)) return std::nullopt;
   return per("_per_cpu_second", std::string(kCpuSecondsStem), 1, "per CPU-second");
 }
 
-std::optional<Operand> operand_in(const StatResult& result, const std::string& stem) {
+std::optional<Operand> operand_in(const StatResult& result, const EventIndex& events,
+                                  const std::string& stem) {
   if (stem == kElapsedSecondsStem && result.elapsed_seconds)
     return Operand{*result.elapsed_seconds};
-  const EventCount* event = result.find(stem);
+  const EventCount* event = events.find(stem);
   if (event == nullptr || !event->count) return std::nullopt;
   return Operand{*event->count, event->only_on};
 }
@@ -74,21 +76,39 @@ std::string Figure::text() const {
 }
 
 std::vector<Figure> derive_figures(const StatResult& result) {
+  const EventIndex events(result);
+  const Operands operands = [&](const std::string& stem) {
+    return operand_in(result, events, stem);
+  };
   std::vector<Formula> wanted;
   add_catalogue(wanted, false);
   for (const EventCount& event : result.events) {
-    if (std::optional<Formula> rate = rate_of(event, result)) wanted.push_back(std::move(*rate));
+    if (std::optional<Formula> rate = rate_of(event, operands)) wanted.push_back(std::move(*rate));
   }
   add_catalogue(wanted, true);
 
-  const Operands operands = [&](const std::string& stem) { return operand_in(result, stem); };
   std::vector<Figure> figures;
   for (const Formula& formula : wanted) {
-    if (const std::optional<Measure> measure = evaluate(formula, operands)) {
-      figures.push_back({formula.key, formula.numerator, *formula.stat, *measure});
-    }
+    std::optional<Measure> measure = evaluate(formula, operands);
+    if (!measure) continue;
+    const auto spread = result.figure_spreads.find(formula.key);
+    if (spread != result.figure_spreads.end()) measure->stddev = spread->second;
+    figures.push_back({formula.key, formula.numerator, *formula.stat, *measure});
   }
   return figures;
+}
+
+StatResult summarize_runs(const std::vector<StatResult>& runs) {
+  std::map<std::string, std::vector<double>> values;
+  for (const StatResult& run : runs) {
+    for (const Figure& figure : derive_figures(run))
+      values[figure.key].push_back(figure.measure.value);
+  }
+  StatResult summary = combine_runs(runs);
+  for (const auto& [key, each] : values) {
+    if (const auto spread = mean_of(each)->stddev) summary.figure_spreads[key] = *spread;
+  }
+  return summary;
 }
 
 }  // namespace pmuscope

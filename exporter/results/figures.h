@@ -21,4 +21,8 @@ struct Figure {
 // Every figure whose two halves were counted. An event's most telling figure comes first.
 std::vector<Figure> derive_figures(const StatResult& result);
 
+// combine_runs, with each figure's spread taken from the runs' own values of it. Its two halves
+// rise and fall together with the load, so their spreads say little about it.
+StatResult summarize_runs(const std::vector<StatResult>& runs);
+
 }  // namespace pmuscope

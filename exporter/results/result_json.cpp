@@ -4,41 +4,45 @@
 
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <tuple>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "results/figures.h"
 
 namespace pmuscope {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
+// It finds a key by reading them all, so it is only for writing.
+using OrderedJson = nlohmann::ordered_json;
+using SectionKeys = std::map<std::string, std::vector<std::string>>;
 
 constexpr int kResultVersion = 1;
-constexpr size_t kMaxResultBytes = 1 << 20;
 constexpr int kMaxResultDepth = 16;
-constexpr size_t kMaxResultKeys = 4096;
+constexpr size_t kMaxResultKeys = 65536;
 constexpr size_t kMaxResultText = 4096;
 constexpr double kMaxResultNumber = 1e30;
 constexpr const char* kSaveAgain = "save one with `pmuscope stat --json -o FILE`";
 
-Json whole_if_possible(double value) {
+OrderedJson whole_if_possible(double value) {
   constexpr double kLargestExact = 9e15;
   if (value == std::floor(value) && value < kLargestExact) return static_cast<int64_t>(value);
   return value;
 }
 
-Json measure_to_json(const Measure& measure, std::optional<double> ops) {
-  Json json = {{"value", whole_if_possible(measure.value)}};
+OrderedJson measure_to_json(const Measure& measure, std::optional<double> ops) {
+  OrderedJson json = {{"value", whole_if_possible(measure.value)}};
   if (measure.stddev) json["stddev"] = *measure.stddev;
   if (ops) json["per_op"] = measure.value / *ops;
   return json;
 }
 
-Json parse_bounded(std::string_view text) {
+// Also lists the keys of each top-level object, in the order of the file.
+Json parse_bounded(std::string_view text, SectionKeys& order) {
   if (text.find_first_not_of(" \t\r\n\xef\xbb\xbf") == std::string_view::npos) {
     throw UsageError(fmt::format("the file is empty; {}", kSaveAgain));
   }
@@ -46,7 +50,9 @@ Json parse_bounded(std::string_view text) {
     throw UsageError("the file is UTF-16; save it as UTF-8");
   }
   size_t keys = 0;
-  std::vector<std::set<std::string>> open_objects;
+  std::vector<std::set<std::string>> keys_by_depth(kMaxResultDepth + 2);
+  std::vector<std::string>* section = nullptr;
+  // This pass keeps nothing: with a callback, the parser takes square time to build an object.
   const auto check = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth > kMaxResultDepth) {
       throw UsageError(fmt::format("nested deeper than {} levels, so it is not a result; {}",
@@ -54,27 +60,33 @@ Json parse_bounded(std::string_view text) {
     }
     const bool is_key = event == Json::parse_event_t::key;
     const bool is_object = event == Json::parse_event_t::object_start;
-    if ((is_key || is_object) && ++keys > kMaxResultKeys) {
-      throw UsageError(fmt::format("more than {} keys and objects, so it is not a result; {}",
+    const bool is_item =
+        event == Json::parse_event_t::array_start || event == Json::parse_event_t::value;
+    if ((is_key || is_object || is_item) && ++keys > kMaxResultKeys) {
+      throw UsageError(fmt::format("more than {} keys and values, so it is not a result; {}",
                                    kMaxResultKeys, kSaveAgain));
     }
-    if (is_object) open_objects.emplace_back();
-    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
-    if (is_key && !open_objects.back().insert(parsed.get<std::string>()).second) {
-      throw UsageError(
-          fmt::format("the key '{:.80}' is given twice; remove one", parsed.get<std::string>()));
+    if (is_object) keys_by_depth[depth + 1].clear();
+    if (!is_key) return is_object || event == Json::parse_event_t::array_start;
+    const auto& key = parsed.get_ref<const std::string&>();
+    if (!keys_by_depth[depth].insert(key).second) {
+      throw UsageError(fmt::format("the key '{:.80}' is given twice; remove one", key));
     }
-    return true;
+    if (depth == 1) section = &order[key];
+    if (depth == 2 && section != nullptr) section->push_back(key);
+    return false;
   };
   try {
-    return Json::parse(text, check);
+    std::ignore = Json::parse(text, check);
+    return Json::parse(text);
   } catch (const Json::parse_error& error) {
     if (error.byte > text.size()) {
       throw UsageError(fmt::format(
           "the JSON is cut short after {} bytes; copy the whole file, or run `pmuscope stat` again",
           text.size()));
     }
-    throw UsageError(fmt::format("not JSON (at byte {}); {}", error.byte, kSaveAgain));
+    throw UsageError(
+        fmt::format("not JSON (at byte {}), nor perf stat's output; {}", error.byte, kSaveAgain));
   } catch (const Json::out_of_range&) {
     throw UsageError("a number is too large; correct it");
   }
@@ -133,19 +145,23 @@ bool zero_is_believable(const std::string& stem) {
          stem == "tlb_shootdowns" || stem.ends_with("_faults");
 }
 
-void read_events(const Json& events, const std::string& section, StatResult& result) {
+void read_events(const Json& events, const std::string& section,
+                 const std::vector<std::string>& order, StatResult& result) {
   if (!events.is_object()) throw UsageError(section + " must be an object from stem to count");
-  for (const auto& item : events.items()) {
-    const std::string key = item.key().substr(0, kMaxResultText);
+  std::set<std::string> stems;
+  for (const EventCount& event : result.events) stems.insert(event.stem);
+  for (const std::string& whole_key : order) {
+    const Json& item = events.at(whole_key);
+    const std::string key = whole_key.substr(0, kMaxResultText);
     EventCount event{.stem = stem_for(key)};
     if (event.stem == kCpuSecondsStem && !lower_case(key).ends_with("seconds")) {
       throw UsageError(fmt::format("'{}' has no unit; give it in seconds as cpu_seconds", key));
     }
-    if (result.find(event.stem)) {
+    if (!stems.insert(event.stem).second) {
       throw UsageError(fmt::format("the event {:.80} is given twice; remove one", event.stem));
     }
-    if (!item.value().is_null()) {
-      const Members members(item.value(), fmt::format("{}.{}", section, key));
+    if (!item.is_null()) {
+      const Members members(item, fmt::format("{}.{}", section, key));
       event.name = members.text("name");
       event.count = members.measure();
       event.coverage = members.number("coverage", 0, 1);
@@ -163,11 +179,11 @@ void read_events(const Json& events, const std::string& section, StatResult& res
   }
 }
 
-StatResult parse_result(std::string_view text) {
-  if (text.substr(0, kMaxResultText).find("\"counter-value\" :") != std::string_view::npos) {
-    throw UsageError(fmt::format("this is the output of `perf stat -j`; {}", kSaveAgain));
-  }
-  const Json json = parse_bounded(text);
+}  // namespace
+
+StatResult result_from_json(std::string_view text) {
+  SectionKeys order;
+  const Json json = parse_bounded(text, order);
   if (!json.is_object() || !json.contains("format_version")) {
     throw UsageError(fmt::format(
         "not a result of `pmuscope stat`: it has no \"format_version\"; {}", kSaveAgain));
@@ -202,34 +218,46 @@ StatResult parse_result(std::string_view text) {
     result.elapsed_seconds = Members(*elapsed, "elapsed_seconds").measure();
   }
   for (const char* section : {"events", "not_counted"}) {
-    if (const Json* events = members.find(section)) read_events(*events, section, result);
+    if (const Json* events = members.find(section))
+      read_events(*events, section, order[section], result);
   }
   if (result.events.empty()) throw UsageError(fmt::format("\"events\" is empty; {}", kSaveAgain));
+  if (const Json* spreads = members.find("derived_stddev")) {
+    const Members each(*spreads, "derived_stddev");
+    for (const std::string& key : order["derived_stddev"]) {
+      if (const auto spread = each.number(key.c_str())) result.figure_spreads[key] = *spread;
+    }
+  }
+  // The first release did not say, and could not tell a watch from a process that ended.
+  const Json* watched = members.find("watched");
+  result.watched = watched
+                       ? *watched == Json(true)
+                       : result.target.starts_with("pid ") || result.target.starts_with("cgroup ");
   return result;
 }
 
-}  // namespace
-
 std::string result_to_json(const StatResult& result) {
-  Json json = {{"format_version", kResultVersion},
-               {"target", result.target},
-               {"cpu_model", result.cpu_model},
-               {"kernel", result.kernel},
-               {"runs", result.runs},
-               {"interrupted", result.interrupted},
-               {"exit_status", result.exit_status}};
+  OrderedJson json = {{"format_version", kResultVersion},
+                      {"target", result.target.substr(0, kMaxResultText)},
+                      {"cpu_model", result.cpu_model},
+                      {"kernel", result.kernel},
+                      {"runs", result.runs},
+                      {"interrupted", result.interrupted},
+                      {"watched", result.watched},
+                      {"exit_status", result.exit_status}};
   if (result.ops) json["ops"] = whole_if_possible(*result.ops);
   if (result.elapsed_seconds) {
     json["elapsed_seconds"] = measure_to_json(*result.elapsed_seconds, result.ops);
   }
-  for (const char* section : {"events", "not_counted", "derived"}) json[section] = Json::object();
+  for (const char* section : {"events", "not_counted", "derived"})
+    json[section] = OrderedJson::object();
   for (const EventCount& event : result.events) {
     if (!event.count) {
       json["not_counted"][event.stem] = {
           {"name", event.name}, {"reason", event.reason}, {"advice", event.advice}};
       continue;
     }
-    Json& entry = json["events"][event.stem] = measure_to_json(*event.count, result.ops);
+    OrderedJson& entry = json["events"][event.stem] = measure_to_json(*event.count, result.ops);
     entry["coverage"] = event.coverage.value_or(1);
     entry["name"] = event.name;
     entry["encoding"] = event.encoding;
@@ -238,19 +266,8 @@ std::string result_to_json(const StatResult& result) {
   for (const Figure& figure : derive_figures(result)) {
     json["derived"][figure.key] = figure.measure.value;
   }
-  return json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
-}
-
-StatResult result_from_json(std::string_view text, const std::string& file_name) {
-  try {
-    return parse_result(text);
-  } catch (const UsageError& error) {
-    throw UsageError(printable(fmt::format("{}: {}", file_name, error.what())));
-  }
-}
-
-StatResult read_result(const std::string& path) {
-  return result_from_json(read_user_file(path, kMaxResultBytes), path);
+  if (!result.figure_spreads.empty()) json["derived_stddev"] = result.figure_spreads;
+  return json.dump(2, ' ', /*ensure_ascii=*/true, OrderedJson::error_handler_t::replace) + '\n';
 }
 
 }  // namespace pmuscope

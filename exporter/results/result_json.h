@@ -10,9 +10,7 @@ namespace pmuscope {
 // Every later release must read what this writes: add keys, and never change what one means.
 std::string result_to_json(const StatResult& result);
 
-// Throws UsageError that begins with file_name and names the cause.
-StatResult result_from_json(std::string_view text, const std::string& file_name);
-
-StatResult read_result(const std::string& path);
+// Throws UsageError that names the cause.
+StatResult result_from_json(std::string_view text);
 
 }  // namespace pmuscope

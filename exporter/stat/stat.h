@@ -16,6 +16,10 @@ struct StatOptions {
   std::string events = kStatEvents;
   std::optional<double> ops;
   size_t repeats = 1;
+  size_t warm_ups = 0;
+  std::optional<Duration> delay = Duration::zero();  // as in MeasuredPart
+  std::string control;
+  bool marked = false;
   bool json = false;
   std::string output;
 };

@@ -14,14 +14,21 @@ Interrupts::Interrupts() {
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
+  struct sigaction hang_up {};
+  ::sigaction(SIGHUP, nullptr, &hang_up);
+  if (hang_up.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);  // nohup ignores it
   fd_ = Fd(::signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC));
   if (!fd_) throw system_failure("watch for signals", errno);
+  // A message that nobody reads, or a file past its limit, must not end us before the report.
+  sigaddset(&signals, SIGPIPE);
+  sigaddset(&signals, SIGXFSZ);
   ::pthread_sigmask(SIG_BLOCK, &signals, &original_mask_);
 }
 
 Interrupts::~Interrupts() {
   while (take()) {
   }
+  std::signal(SIGXFSZ, SIG_IGN);  // drops one that waits; the failed write has been reported
   ::pthread_sigmask(SIG_SETMASK, &original_mask_, nullptr);
 }
 

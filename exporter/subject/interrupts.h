@@ -9,7 +9,7 @@
 
 namespace pmuscope {
 
-// Turns SIGINT and SIGTERM into something to poll. Make it before any thread.
+// Turns SIGINT, SIGTERM and SIGHUP into something to poll. Make it before any thread.
 class Interrupts {
  public:
   struct Signal {

@@ -139,10 +139,10 @@ bool Observation::wait(Duration longest, const std::vector<int>& also) {
   return ending_ == Ending::kNotYet;
 }
 
-bool Observation::command_ends_within(int milliseconds) const {
+bool Observation::command_ends_within(int milliseconds) {
   std::array<pollfd, 2> waits = {{{process_.get(), POLLIN}, {interrupts_.fd(), POLLIN}}};
   TEMP_FAILURE_RETRY(::poll(waits.data(), waits.size(), milliseconds));
-  interrupts_.take();
+  if (interrupts_.take()) signalled_late_ = true;
   return waits[0].revents != 0;
 }
 

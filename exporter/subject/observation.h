@@ -30,6 +30,8 @@ class Observation {
 
   double seconds() const { return to_seconds(ended_ - began_); }
   bool interrupted() const { return ending_ == Ending::kInterrupt; }
+  // Also by a signal that came after the run's end.
+  bool told_to_stop() const { return interrupted() || signalled_late_; }
   bool exited() const { return ending_ == Ending::kExit; }
 
   // The exit status of a command that has ended by itself; otherwise 0.
@@ -43,7 +45,7 @@ class Observation {
 
   void fork_command(bool keep_stdout);
   bool cgroup_is_gone() const;
-  bool command_ends_within(int milliseconds) const;
+  bool command_ends_within(int milliseconds);
 
   const Subject& subject_;
   const Interrupts& interrupts_;
@@ -52,6 +54,7 @@ class Observation {
   Fd process_;  // a pidfd
   Fd channel_;  // to the held child: a byte releases it, and it answers with exec's errno
   Ending ending_ = Ending::kNotYet;
+  bool signalled_late_ = false;
   Time began_{};
   Time ended_{};
 };

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "fuzz/fuzz.h"
 #include "results/diff_table.h"
+#include "results/result_file.h"
 #include "results/result_json.h"
 
 using namespace pmuscope;
@@ -14,14 +15,14 @@ using namespace pmuscope::test;
 namespace {
 
 void require_safe_table(const StatResult& result) {
-  static const StatResult first = result_from_json(
+  static const StatResult first = result_from_text(
       R"({"format_version":1,"ops":10,"events":{"cycles":{"value":900,"stddev":5}}})", "first");
   const std::string table = format_diff_table(compare_results({{"a", first}, {"b", result}}));
   require(std::ranges::none_of(table, [](unsigned char c) { return c < ' ' && c != '\n'; }));
 }
 
 void require_same_counts_when_saved(const StatResult& result) {
-  const StatResult again = result_from_json(result_to_json(result), "saved");
+  const StatResult again = result_from_text(result_to_json(result), "saved");
   require(again.events.size() == result.events.size() && again.ops == result.ops);
   for (const EventCount& event : result.events) {
     const std::optional<Measure> count = again.count(event.stem);
@@ -35,7 +36,7 @@ void require_same_counts_when_saved(const StatResult& result) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   StatResult result;
   try {
-    result = result_from_json(as_text(data, size), "input");
+    result = result_from_text(as_text(data, size), "input");
   } catch (const UsageError& error) {
     const std::string_view message = error.what();
     require(message.starts_with("input: ") && printable(message) == message);

@@ -73,7 +73,7 @@ def test_a_file_that_is_no_result_is_refused_with_the_cause(results, tmp_path):
         (tmp_path / "cut", "cut short"),
         (tmp_path / "hot", "`pmuscope hot`"),
         (tmp_path / "missing", "No such file"),
-        ("/dev/zero", "limit of 1 MiB"),
+        ("/dev/zero", "limit of 40 MiB"),
     ]:
         run = pmuscope("diff", results[0], file)
         assert (run.returncode, run.stdout) == (2, "")

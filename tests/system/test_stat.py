@@ -223,6 +223,13 @@ def test_a_command_is_counted_from_inside_a_pid_namespace():
     [
         ([], 2, "exactly one of"),
         (["--pid=1", "--", "true"], 2, "exactly one of"),
+        (["-p", "1", "-p", "2"], 2, "give one process"),
+        (["--pid=1", "--warmup=1"], 2, "--warmup needs a COMMAND"),
+        (["--warmup=1", "false"], 1, "failed in the warm-up, with exit status 1"),
+        (["-D", "-1", "true"], 2, "give --control too"),
+        (["--control=fifo:/etc/passwd", "true"], 2, "make it with mkfifo"),
+        (["--control=fd:77", "true"], 2, "not the number of an open pipe"),
+        (["--marked", "sh", "-c", "echo stop >$PMUSCOPE_CONTROL"], 1, "write enable, disable"),
         (["--pid=1", "--repeat=2"], 2, "needs a COMMAND or --duration"),
         (["--ops=0", "--", "true"], 2, "--ops"),
         (["-e", "cylces", "--", "true"], 2, "cycles"),

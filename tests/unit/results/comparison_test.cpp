@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "results/diff_table.h"
+#include "results/figures.h"
+#include "results/gates.h"
 #include "saved.h"
 
 namespace pmuscope {
@@ -76,6 +78,41 @@ TEST(Comparison, MarksOnlyWhatIsBeyondChance) {
   EXPECT_EQ(change_in_faults(faults(0), faults(0)), Change::kNone);
 }
 
+TEST(Comparison, SeesARatioDoubleUnderALoadThatVaries) {
+  const auto measured = [](double misses_per_instruction) {
+    std::vector<StatResult> runs;
+    for (const double load : {0.75e6, 1e6, 1.25e6}) {
+      runs.push_back(
+          {.events = {{.stem = "instructions", .count = Measure{load}},
+                      {.stem = "itlb_walks", .count = Measure{load * misses_per_instruction}}}});
+    }
+    return result_from_text(result_to_json(summarize_runs(runs)), "saved");
+  };
+  const Comparison comparison = compare_results({{"a", measured(0.001)}, {"b", measured(0.002)}});
+  const ComparedValue rate = comparison.find("itlb_walks_per_1000_instructions")->values[1];
+  EXPECT_DOUBLE_EQ(*rate.ratio, 2);
+  EXPECT_NEAR(*rate.measure->stddev, 0, 1e-9);
+  EXPECT_EQ(rate.change, Change::kLargest);
+}
+
+TEST(Comparison, InMarkdownANameStaysText) {
+  const Comparison comparison = compare_results(
+      {{"a|b", written(faults(1000))}, {"<img src=x> @all [a](b)", written(faults(2000))}});
+  EXPECT_EQ(format_diff_markdown(comparison, {"`x`\n# y"}), R"(- \`x\`?\# y
+
+|  | Result |
+|:--|:--|
+| A | a\|b |
+| B | \<img src=x\> \@&#8203;all \[a\](b) |
+
+| Counts | A | B | B/A |  |
+|:--|--:|--:|--:|:--|
+| page\_faults | 1,000 | 2,000 | 2.00x | \*\* |
+
+\* changed by 5% or more, and by more than any spread   \*\* the largest changes
+)");
+}
+
 TEST(Comparison, WarnsOfWhatMakesResultsUnlike) {
   const std::string a =
       R"("cpu_model": "GenuineIntel-6-55", "ops": 5,
@@ -105,11 +142,47 @@ TEST(Gates, NeverPassARunThatEndedEarly) {
   const std::vector<Gate> gates = parse_gates("page-faults:1.1");
   const std::string failed = R"("exit_status": 139, )" + faults(10);
   EXPECT_THAT([&] { failed_gates(compare_written(faults(1000), failed), gates); },
-              ThrowsMessage<UsageError>(HasSubstr("0 in a and 139 in b")));
+              ThrowsMessage<UsageError>(HasSubstr("139 in b")));
   const std::string cut = R"("interrupted": true, )" + faults(10);
   EXPECT_THAT([&] { failed_gates(compare_written(faults(1000), cut), gates); },
               ThrowsMessage<UsageError>(HasSubstr("b is from an interrupted run")));
-  EXPECT_THAT(failed_gates(compare_written(failed, failed), gates), IsEmpty());
+  EXPECT_THAT([&] { failed_gates(compare_written(failed, failed), gates); },
+              ThrowsMessage<UsageError>(HasSubstr("139 in a")));
+}
+
+TEST(Gates, DoNotHoldTotalsAgainstCountsPerOperation) {
+  const Comparison mixed = compare_written(R"("ops": 30, )" + faults(1000), faults(1000));
+  EXPECT_THAT([&] { failed_gates(mixed, parse_gates("page-faults:1.1")); },
+              ThrowsMessage<UsageError>(HasSubstr("only one of a and b was made with --ops")));
+}
+
+TEST(Gates, CompareWatchesOfUnequalLengthByTheirRates) {
+  const auto run = [](const char* kind, int seconds, int count) {
+    return fmt::format(R"({}, "elapsed_seconds": {{"value": {}}}, {})", kind, seconds,
+                       faults(count));
+  };
+  const auto failures = [](const std::string& a, const std::string& b) {
+    return failed_gates(compare_written(a, b), parse_gates("page-faults:1.1")).size();
+  };
+  // The second is all that the first release saved.
+  for (const char* watch : {R"("watched": true)", R"("target": "pid 7")"}) {
+    EXPECT_EQ(failures(run(watch, 1, 1000), run(watch, 3, 3000)), 0U);
+    EXPECT_EQ(failures(run(watch, 3, 3000), run(watch, 1, 2000)), 1U);
+    EXPECT_THAT(format_diff_table(compare_written(run(watch, 1, 1000), run(watch, 3, 3000))),
+                ContainsRegex("b +3.00 s.*Per second.*page_faults +1,000.00 +1,000.00"));
+  }
+  const char* to_its_end = R"("target": "pid 7", "watched": false)";
+  EXPECT_EQ(failures(run(to_its_end, 1, 1000), run(to_its_end, 3, 3000)), 1U);
+}
+
+TEST(Gates, CanAskThatAChangeExceedTheSpread) {
+  const auto failures = [](const std::string& a, const std::string& b) {
+    return failed_gates(compare_written(a, b), parse_gates("page-faults:1.01"), true).size();
+  };
+  EXPECT_EQ(failures(faults(1000, 100), faults(1200, 100)), 0U);
+  EXPECT_EQ(failures(faults(1000, 5), faults(1020, 5)), 1U);
+  EXPECT_THAT([&] { failures(faults(1000, 5), R"("events": {"page_faults": {"value": 9}})"); },
+              ThrowsMessage<UsageError>(HasSubstr("has no spread in b")));
 }
 
 TEST(Gates, NeverPassWhatWasNotMeasured) {

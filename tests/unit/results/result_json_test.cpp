@@ -18,7 +18,7 @@ std::string format_1_text() { return read_user_file(TESTS_DIR "/data/format-1.js
 
 std::string refusal(const std::string& text) {
   try {
-    result_from_json(text, "a.json");
+    result_from_text(text, "a.json");
   } catch (const UsageError& error) {
     return error.what();
   }
@@ -48,7 +48,7 @@ TEST(ResultJson, WritesEveryLineThatTheFirstReleaseWrote) {
 }
 
 TEST(ResultJson, ReadsAFileAsAnEditorSavesIt) {
-  const StatResult result = result_from_json(
+  const StatResult result = result_from_text(
       "\xef\xbb\xbf\r\n{\"format_version\": 1,\r\n\r\n\"later\": [1],"
       "\"events\": {\"Page-Faults\": {\"value\": 7}, \"CPU-cycles\": {\"value\": 9}}}\r\n",
       "a.json");
@@ -77,12 +77,11 @@ TEST(ResultJson, SaysThatAFileIsCutShortWhereverItIsCut) {
 TEST(ResultJson, NamesWhatIsWrongWithAForeignFile) {
   const std::string start = R"({"format_version": 1, "events": )";
   std::string many_keys = "{";
-  for (int i = 0; i < 4097; ++i) many_keys += '"' + std::to_string(i) + "\":1,";
+  for (int i = 0; i < 40000; ++i) many_keys += '"' + std::to_string(i) + "\":1,";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {" \n", "is empty"},
       {"\xff\xfe{", "UTF-16"},
-      {" Performance counter stats for 'true':", "not JSON"},
-      {R"({"counter-value" : "0.5", "unit" : "msec"})", "perf stat -j"},
+      {"Some notes", "not JSON"},
       {"[1]", "no \"format_version\""},
       {R"({"format_version": 2, "events": {}})", "upgrade pmuscope"},
       {R"({"format_version": "1"})", "format_version must be a number"},
@@ -99,9 +98,20 @@ TEST(ResultJson, NamesWhatIsWrongWithAForeignFile) {
       {start + R"({"cycles": {}}, "ops": 0})", "ops must be a number"},
       {start + R"({"\u001b[2J": 1}})", "events.?[2J must"},
       {std::string(100'000, '['), "nested deeper than 16"},
-      {many_keys, "more than 4096 keys"},
+      {many_keys, "more than 65536 keys"},
   };
   for (const auto& [text, cause] : cases) EXPECT_THAT(refusal(text), HasSubstr(cause));
+}
+
+TEST(ResultJson, ReadsWhatItWritesOfAnyCommandAndKeepsTheOrderOfEvents) {
+  StatResult result{.target = std::string(2 << 20, '\x01')};
+  for (int i = 1300; i > 0; --i) {
+    const std::string stem = "misses_" + std::to_string(i);
+    result.events.push_back({.stem = stem, .name = stem, .count = Measure{1.0 * i, 1}});
+  }
+  const StatResult again = result_from_text(result_to_json(result), "a.json");
+  ASSERT_EQ(again.events.size(), 1300U);
+  for (size_t i = 0; i < 1300; ++i) EXPECT_EQ(again.events[i].count->value, 1300 - i);
 }
 
 TEST(ResultJson, ADamagedFileIsRefusedOrShownWithoutControlCharacters) {
@@ -112,7 +122,7 @@ TEST(ResultJson, ADamagedFileIsRefusedOrShownWithoutControlCharacters) {
     std::string text = original;
     text.insert(random() % text.size(), round % 2 == 0 ? "\\u001b" : std::to_string(random()));
     if (refusal(text) != "accepted") continue;
-    const StatResult result = result_from_json(text, "a.json");
+    const StatResult result = result_from_text(text, "a.json");
     const std::string tables = format_stat_table(result) +
                                format_diff_table(compare_results({{"a", result}, {"b", result}}));
     EXPECT_EQ(tables.find('\x1b'), std::string::npos);

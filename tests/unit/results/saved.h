@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "results/comparison.h"
+#include "results/result_file.h"
 #include "results/result_json.h"
 
 namespace pmuscope {
@@ -21,7 +22,7 @@ inline Comparison compare_saved(const std::vector<std::string>& names) {
 
 // A result with these members beside the version.
 inline StatResult written(const std::string& members) {
-  return result_from_json("{\"format_version\": 1, " + members + "}", "a.json");
+  return result_from_text("{\"format_version\": 1, " + members + "}", "a.json");
 }
 
 }  // namespace pmuscope

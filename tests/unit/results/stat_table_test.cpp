@@ -59,7 +59,7 @@ TEST(StatTable, PairsEventsOfOneMode) {
 TEST(StatTable, GivesNoRatioOfDifferentCoresWork) {
   const StatResult result = written(R"("events": {"cycles": {"value": 1000},
       "itlb_walk_cycles": {"value": 50, "coverage": 0.5, "only_on": "cpu_core"}})");
-  const std::string table = format_stat_table(result_from_json(result_to_json(result), "a.json"));
+  const std::string table = format_stat_table(result_from_text(result_to_json(result), "a.json"));
   EXPECT_THAT(table, ContainsRegex("itlb_walk_cycles +\\(50.00%\\)"));
   EXPECT_THAT(table, ContainsRegex("itlb_walk_cycles: only the work on cpu_core cores"));
   EXPECT_THAT(table, testing::Not(ContainsRegex("scaled up")));
