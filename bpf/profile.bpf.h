@@ -73,7 +73,7 @@ static __noinline __u64 draw_for_cgroup(__u64 cgroup_id, __u32 event, __u64 now)
 }
 
 // Global, so that the verifier goes through its loop once.
-__noinline int own_visible_pid(void) { return visible_pid(current_task()); }
+__noinline int own_visible_pid(void) { return (int)visible_pid(current_task()); }
 
 // Returns whether the reader should look at the process now.
 static __noinline bool describe_sampled(struct pmu_profile_sample* sample) {

@@ -51,7 +51,7 @@ static __always_inline void identify_pid(struct pmu_identity* identity, struct t
 
 // Global, so that the verifier goes through its loop once.
 __noinline int visible_parent(void) {
-  return visible_pid(BPF_CORE_READ((struct task_struct___sample*)current_task(), real_parent));
+  return (int)visible_pid(BPF_CORE_READ((struct task_struct___sample*)current_task(), real_parent));
 }
 
 static __always_inline __u64 image_of(struct task_struct* leader) {
