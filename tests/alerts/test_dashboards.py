@@ -101,3 +101,15 @@ def test_compare_shows_the_rise_against_another_workload_and_the_past(played, ti
     past = {"workload_a": REGRESSING, "offset_a": "60s", "__range": "20s"}
     for choices in ({}, past):
         assert table(played.prometheus, "compare", title, 2, "event", **choices)["dtlb_walks"] > 5
+
+
+def test_compares_derived_figures_follow_from_its_events(played):
+    events = table(played.prometheus, "compare", "Per second", 1, "event")
+    derived = table(played.prometheus, "compare", "Derived figures", 1, "figure")
+    expected = {
+        "GHz": events["cycles"] / 1e9,
+        "Instructions per cycle": events["instructions"] / events["cycles"],
+    }
+    assert {name: derived[name] for name in expected} == pytest.approx(expected, rel=0.05)
+    assert 0 < derived["CPUs used"] <= 2
+    assert 0 <= derived["CPU time in the kernel, %"] <= 100

@@ -1,5 +1,6 @@
 // The Compare dashboard: two revisions, workloads, nodes or times side by side.
 import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
+import { ELAPSED, formula } from "../catalogue.js";
 import { CGROUP, TLBS, joinLabel, series } from "../promql.js";
 import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
 import * as figures from "./figures.js";
@@ -69,11 +70,6 @@ function atEachMoment(side: Side): figures.Sum {
   };
 }
 
-function overTheRange(side: Side): figures.Sum {
-  return (stem) =>
-    mean(`sum(${rise(counter(side, stem))} ${inRevision(side, STEP)})`, offset(side));
-}
-
 /** The mean rate of each event that the exporter has, whatever its name. */
 function events(side: Side, stems: string): string {
   // Coverage and the split of the wait are not events.
@@ -115,20 +111,33 @@ function sideBySide(label: string, expr: (side: Side) => string) {
 const named = (label: string, name: string, expr: string) =>
   `label_replace(${expr}, "${label}", "${name}", "", "")`;
 
+const DERIVED = [
+  ...["cpus_utilized", "cpus_waited_for", "ipc", "ghz"].map(formula),
+  ...["system_time_share", "branch_miss_share", "l1_dcache_miss_share", "llc_miss_share"].map(
+    formula,
+  ),
+  ...TLBS.map(({ share }) => share),
+].map((each) => {
+  const { title, unit } = figures.named(each.key);
+  const [suffix, percent] = unit === "percentunit" ? [", %", 100] : ["", 1];
+  return { ...each, title: title + suffix, scale: percent * (each.scale ?? 1) };
+});
+
+/**
+ * Joins the events to a list of the figures. A query for each figure would take the dashboard past
+ * the 256 KiB that `kubectl apply` allows its ConfigMap.
+ */
 function derived(side: Side): string {
-  const total = overTheRange(side);
-  const plain = [figures.cpus, figures.waiting, figures.ipc, figures.named("ghz")];
-  const shares = [
-    figures.systemShare,
-    figures.branchMisses,
-    figures.l1Misses,
-    figures.llcMisses,
-    ...TLBS.map(figures.walkShare),
-  ];
-  return [
-    ...plain.map(({ title, expr }) => named("figure", title, expr(total))),
-    ...shares.map(({ title, expr }) => named("figure", `${title}, %`, `100 * ${expr(total)}`)),
-  ].join(" or ");
+  const part = (role: "numerator" | "denominator") => {
+    const list = DERIVED.map((each) => {
+      const factor = `vector(${role === "numerator" ? each.scale : 1})`;
+      return named("event", each[role], named("figure", each.title, factor));
+    });
+    const stems = [...new Set(DERIVED.map((each) => each[role]))].join("|");
+    const rates = `${events(side, stems)} or ${named("event", ELAPSED, "vector(1)")}`;
+    return `sum by (figure) ((${list.join(" or ")}) * on (event) group_left () (${rates}))`;
+  };
+  return figures.ratio(part("numerator"), part("denominator"));
 }
 
 function perOperation(side: Side): string {

@@ -12,9 +12,11 @@ metadata:
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 data:
+  {{- /* kubectl apply copies the data into an annotation, which holds 256 KiB. */}}
+  {{- $compact := toString $bytes | mustFromJson | toRawJson }}
   {{- /* The sidecar writes every chart's dashboards into one folder, under these keys. */}}
   {{- $usual := toJson "http://localhost:19468" }}
   {{- $address := $.Values.dashboards.flameGraphAddress | default "" | trimSuffix "/" }}
-  {{ $name }}.json: | {{- toString $bytes | replace $usual (ternary (toJson $address) $usual (ne $address "")) | trim | nindent 4 }}
+  {{ $name }}.json: | {{- $compact | replace $usual (ternary (toJson $address) $usual (ne $address "")) | nindent 4 }}
 {{- end }}
 {{- end }}

@@ -23,7 +23,12 @@ def tracing_programs(cluster: Cluster) -> list[str]:
 
 def exporter_credentials(cluster: Cluster) -> tuple[int, set[str]]:
     """The user of the node's one exporter, and the capabilities that any of its threads has."""
-    status = cluster.node.run("cat /proc/$(pidof -s pmuscope)/task/*/status")
+    # Its keeper and its reader are the same program under other names.
+    status = cluster.node.run("""
+        for pid in $(pidof pmuscope); do
+          if grep -qx pmuscope /proc/$pid/comm; then cat /proc/$pid/task/*/status; fi
+        done
+    """)
     (user,) = set(re.findall(r"^Uid:\t(\d+)", status, re.MULTILINE))
     masks = re.findall(r"^Cap(?:Prm|Eff|Amb):\t(\w+)", status, re.MULTILINE)
     names = {bit: name for name, bit in CAPABILITIES.items()}
