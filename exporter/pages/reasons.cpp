@@ -39,6 +39,13 @@ Reason reason_for_shared(const HugePageHost& host, const ProcessMemory& process,
   return mode == "advise" && !area.has_asked ? Reason::kNotRequested : Reason::kNotYet;
 }
 
+// The kernel aligns shared memory only where it may have huge pages.
+bool would_be_aligned(const HugePageHost& host, const ProcessMemory& process,
+                      const MemoryArea& area) {
+  return area.end - area.start >= host.page_bytes && is_shared_memory(process, area) &&
+         reason_for_shared(host, process, area) == Reason::kSharedMemoryOff;
+}
+
 }  // namespace
 
 std::string_view name_of(MemoryKind kind) {
@@ -100,7 +107,7 @@ Reason reason_for(const HugePageHost& host, const ProcessMemory& process, const 
   if (area.huge > 0 && area.resident - area.huge <= ends + area.resident / kNegligiblePart)
     return Reason::kHuge;
   // Where none fits, removing any other obstacle would change nothing.
-  if (start == end) return Reason::kTooSmall;
+  if (start == end && !would_be_aligned(host, process, area)) return Reason::kTooSmall;
   if (process.has_opted_out) return Reason::kProcessOptedOut;
   if (area.has_opted_out) return Reason::kMappingOptedOut;
   if (is_shared_memory(process, area)) return reason_for_shared(host, process, area);

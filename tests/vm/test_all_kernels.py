@@ -24,10 +24,11 @@ OLDEST = ":".join(
     ]
 )
 ON_V1 = "Attribution.*Task*:Attribution.*Cgroup*:Attribution.OnV1*:Attribution.Memory*:SeriesLife.*"
+# The last figure is how many must pass. One of FIELDS skips, since a guest has no disk.
 KERNELS = {
     "5.10": (X86_5_10, "v2", OLDEST, 50),
     "6.12": (X86_6_12, "v2", f"{FIELDS}:Waits.*:*Crowds.*:Budget.AStorm*:Counting.Shoot*", 24),
-    "6.1": (X86_6_1, "v2", FIELDS, 15),
+    "6.1": (X86_6_1, "v2", FIELDS, 14),
     "5.10-v1": (X86_5_10, "v1", f"{ON_V1}:*Sleeping*:Counting.CpuTime*", 15),
 }
 

@@ -42,6 +42,19 @@ TEST(Reasons, TheSizeOfAHugePageIsTheHosts) {
   EXPECT_EQ(reason_for(host, {}, heap), Reason::kTooSmall);
 }
 
+TEST(Reasons, SharedMemoryIsOutOfStepBecauseItIsOff) {
+  MemoryArea shared{.start = kMib, .end = 257 * kMib, .resident = kMib};
+  shared.is_shared = true;
+  shared.path = "/dev/zero (deleted)";
+  HugePageHost host = host_with({}).huge;
+  host.shmem_enabled.value = "always";
+  EXPECT_EQ(reason_for(host, {}, shared), Reason::kTooSmall);
+  host.shmem_enabled.value = "never";
+  EXPECT_EQ(reason_for(host, {}, shared), Reason::kSharedMemoryOff);
+  shared.end = 2 * kMib;
+  EXPECT_EQ(reason_for(host, {}, shared), Reason::kTooSmall);
+}
+
 TEST(Remedies, MemoryThatWaitsGetsTheCauseThatTheHostsCountsPointTo) {
   const auto text = [](const HugePageHost& counts) {
     return remedy_for(host_with(counts), {}, {.resident = 960 * kMib}, MemoryKind::kHeap,
