@@ -20,6 +20,9 @@ for start in serve serve_profiles; do
   cp /usr/local/bin/basket_workload bad
   sh -c 'echo $$ >/sys/fs/cgroup/shop/cgroup.procs; exec ./bad misses 1500'
   rm bad
+  while [ $start != serve ] && ! scrape | grep -q '^pmuscope_function_dtlb.*/shop.*source='; do
+    sleep 1
+  done
   wget -qO- 'http://127.0.0.1:19468/debug/flamegraph?event=dtlb_walks&cgroup=/shop' 2>&1 || true
   echo '<part>'; scrape; echo '<part>'
   kill $!; wait; rm log
@@ -29,7 +32,7 @@ done
 
 def test_profiling_changes_no_count_and_keeps_the_chain_of_a_deleted_program():
     guest = Guest(RISCV64, ["pmuscope", "basket_workload", "tlb_workload"])
-    output = guest.check(SHELL + SCRIPT, timeout=900)
+    output = guest.check(SHELL + SCRIPT, timeout=300)
     _, plain, page, profiled, _ = output.split("<part>")
     without, with_it = (
         total(parse_exposition(text), "pmuscope_cgroup_dtlb_walks_total", '"/known"')

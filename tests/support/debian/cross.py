@@ -42,6 +42,9 @@ def build(archive: Archive, *targets: str) -> Path:
         _compile(archive, place / "source", place / "build", options, targets)
         for target in targets:
             shutil.copy(place / "build" / target, programs)
+    # Unoptimised, it has 260,000 symbols on riscv64, and would do nothing but profile itself.
+    if "pmuscope" in targets:
+        output_of("llvm-strip-16", programs / "pmuscope")
     return programs
 
 

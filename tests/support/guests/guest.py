@@ -77,6 +77,9 @@ ln -s fd/0 /dev/stdin; ln -s fd/1 /dev/stdout; ln -s fd/2 /dev/stderr
 printf 'root:x:0:0::/tmp:/bin/sh\\nnobody:x:65534:65534::/tmp:/bin/sh\\n' >/etc/passwd
 echo '127.0.0.1 localhost' >/etc/hosts
 ip link set lo up
+# If two CPUs take a connection's last ACK and its first data at once, Linux 5.10 may never wake the
+# listener. The emulator makes that likely.
+echo 1 >/sys/class/net/lo/queues/rx-0/rps_cpus
 {setup}
 stty -echo
 cd /tmp
