@@ -88,7 +88,7 @@ def parts_of(output):
 
 @pytest.fixture(scope="module")
 def oldest():
-    script = f"{SHELL}{PRELUDE}\nplant asked; serve; part v1; scrape"
+    script = f"{SHELL}{PRELUDE}\nserve; plant mib=256 asked; part v1; scrape"
     script = script.replace("/sys/fs/cgroup/shop", "/sys/fs/cgroup/memory/shop")
     return parts_of(Guest(X86_5_10, PROGRAMS, cgroups="v1").check(script))
 
@@ -164,6 +164,9 @@ def test_cgroup_v1_has_only_the_figures_that_it_knows(oldest):
     assert {name for name in ours if re.search("huge|page_table", name)} == {
         "pmuscope_cgroup_memory_anon_huge_bytes"
     }
+    # Each of this kernel's two CPUs keeps up to 32 huge pages out of the figure.
+    huge = total(samples, "pmuscope_cgroup_memory_anon_huge_bytes", '"/shop"')
+    assert (256 - 2 * 64) * MIB <= huge <= 256 * MIB
     assert total(samples, "pmuscope_node_huge_page_info", 'enabled="always"') == 1
 
 

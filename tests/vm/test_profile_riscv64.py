@@ -10,20 +10,21 @@ from support.product.profiles import CHAIN
 
 # The kernel would otherwise lower its limit on samples for the emulator's slow interrupts.
 # The emulator resizes its TLB as it goes, so only pages that collide in it miss a known number of
-# times.
+# times. A page waits two seconds for the reader, which the emulator makes slower than that.
 SCRIPT = """
 echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 mkdir /sys/fs/cgroup/shop /sys/fs/cgroup/known
+page() { wget -qO- 'http://127.0.0.1:19468/debug/flamegraph?event=dtlb_walks&cgroup=/shop'; }
 for start in serve serve_profiles; do
   $start
   sh -c 'echo $$ >/sys/fs/cgroup/known/cgroup.procs; exec tlb_workload data --count=5000000'
   cp /usr/local/bin/basket_workload bad
   sh -c 'echo $$ >/sys/fs/cgroup/shop/cgroup.procs; exec ./bad misses 1500'
   rm bad
-  while [ $start != serve ] && ! scrape | grep -q '^pmuscope_function_dtlb.*/shop.*source='; do
-    sleep 1
-  done
-  wget -qO- 'http://127.0.0.1:19468/debug/flamegraph?event=dtlb_walks&cgroup=/shop' 2>&1 || true
+  if [ $start != serve ]; then
+    for _ in $(seq 20); do page | grep -q render_basket && break; sleep 2; done
+    page
+  fi
   echo '<part>'; scrape; echo '<part>'
   kill $!; wait; rm log
 done
