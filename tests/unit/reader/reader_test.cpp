@@ -82,19 +82,30 @@ TEST(StackReader, ACgroupThatIsCostlyToReadLosesOnlyItsOwnStacksAndNoWeight) {
                         .image_id = image};
     reader.add(taken);
   };
-  // Each is of a new program, whose mappings must be read.
+  // Each is of a new program, whose mappings must be read. A slow build reads few in one cgroup, so
+  // it takes more cgroups to judge the weights.
   uint64_t added = 0;
-  while (unread[1] == 0) {
-    for (int i = 0; i < 2000; ++i) add(1, ++added);
-    reader.send_all();
+  uint64_t offered = 0;  // while their cgroup had credit
+  uint64_t read = 0;
+  uint64_t weight = 0;
+  for (uint64_t costly = 2; read < 2000; ++costly) {
+    while (unread[costly] == 0) {
+      for (int i = 0; i < 2000; ++i) add(costly, ++added);
+      offered += 2000;
+      reader.send_all();
+    }
+    ASSERT_GT(counts[costly], unread[costly]);
+    offered -= unread[costly];
+    read += counts[costly] - unread[costly];
+    weight += weights[costly];
   }
-  add(2, 1);
+  add(1, 1);
   reader.send_all();
-  // It was thinned out to one sample in 32 on the way.
-  EXPECT_LT(counts[1], added / 2);
-  EXPECT_EQ(unread[2], 0);
-  EXPECT_NEAR(static_cast<double>(weights[1]) / static_cast<double>(added), 1, 0.25);
-  EXPECT_EQ(weights[2], 1);
+  // They were thinned out to one sample in 32 on the way.
+  EXPECT_LT(read, offered / 2);
+  EXPECT_NEAR(static_cast<double>(weight) / static_cast<double>(added), 1, 0.25);
+  EXPECT_EQ(unread[1], 0);
+  EXPECT_EQ(weights[1], 1);
 }
 
 }  // namespace
