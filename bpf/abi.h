@@ -195,11 +195,17 @@ struct pmu_sighting {
   __u64 waiters[PMU_SEEN_WAITERS];  // cgroups' ids, with PMU_YIELDS; zero for none
 };
 
-enum pmu_target_kind { PMU_TARGET_ALL, PMU_TARGET_COMMAND, PMU_TARGET_PID, PMU_TARGET_CGROUP };
+enum pmu_target_kind {
+  PMU_TARGET_ALL,
+  PMU_TARGET_COMMAND,
+  PMU_TARGET_PID,
+  PMU_TARGET_THREAD,
+  PMU_TARGET_CGROUP
+};
 
 struct pmu_target {
   __u32 kind;
-  __u32 pid;            // as the pid namespace below numbers it
+  __u32 pid;            // of a command, as the pid namespace below numbers it
   __u64 pid_namespace;  // its inode
   __u64 cgroup_id;
 };

@@ -7,16 +7,25 @@
 
 const volatile struct pmu_target target = {};
 
-// The target's processes, by host pid. follow_exec and follow_fork write it and follow_free
-// deletes. When it is full, new children are not followed and unfollowed_children grows.
+// The running processes or threads that were named, as the tool's pid namespace numbers them.
+struct {
+  __uint(type, BPF_MAP_TYPE_HASH);
+  __uint(max_entries, 1);  // set at load time
+  __type(key, __u32);
+  __type(value, __u8);
+} chosen SEC(".maps");
+
+// The target's other processes or threads, from the host's number to the start time. follow_exec
+// and follow_fork write it and follow_free deletes.
 struct {
   __uint(type, BPF_MAP_TYPE_HASH);
   __uint(max_entries, 65536);
   __type(key, __u32);
-  __type(value, __u8);
+  __type(value, __u64);
 } followed SEC(".maps");
 
-__u64 unfollowed_children = 0;
+// Children for which that had no room, or sightings of a cgroup too deep to follow to its root.
+__u64 unfollowed = 0;
 
 // As the tool's pid namespace has it; 0 if it is outside.
 static __always_inline __u32 visible_number(struct pid* pid) {
@@ -33,6 +42,17 @@ static __always_inline __u32 visible_pid(struct task_struct* task) {
   return visible_number(BPF_CORE_READ(task, group_leader, thread_pid));
 }
 
+static __always_inline bool by_thread(void) { return target.kind == PMU_TARGET_THREAD; }
+
+static __always_inline __u32 followed_key(struct task_struct* task) {
+  return by_thread() ? BPF_CORE_READ(task, pid) : BPF_CORE_READ(task, tgid);
+}
+
+static __always_inline __u32 chosen_key(struct task_struct* task) {
+  return visible_number(by_thread() ? BPF_CORE_READ(task, thread_pid)
+                                    : BPF_CORE_READ(task, group_leader, thread_pid));
+}
+
 static __noinline bool is_target(struct task_struct* task) {
   if (target.kind == PMU_TARGET_ALL) return true;
   if (target.kind == PMU_TARGET_CGROUP) {
@@ -41,41 +61,50 @@ static __noinline bool is_target(struct task_struct* task) {
       if (id_of(cgroup, false) == target.cgroup_id) return true;
       cgroup = parent_of(cgroup);
     }
+    if (cgroup) __sync_fetch_and_add(&unfollowed, 1);
     return false;
   }
-  const __u32 tgid = BPF_CORE_READ(task, tgid);
-  if (bpf_map_lookup_elem(&followed, &tgid)) return true;
-  return target.kind == PMU_TARGET_PID && visible_pid(task) == target.pid;
+  __u32 key = followed_key(task);
+  if (bpf_map_lookup_elem(&followed, &key)) return true;
+  if (target.kind == PMU_TARGET_COMMAND) return false;
+  key = chosen_key(task);
+  return bpf_map_lookup_elem(&chosen, &key) != NULL;
 }
 
-static __always_inline void follow(__u32 tgid) {
-  const __u8 yes = 1;
-  if (bpf_map_update_elem(&followed, &tgid, &yes, BPF_ANY)) {
-    __sync_fetch_and_add(&unfollowed_children, 1);
+static __always_inline void follow(struct task_struct* task) {
+  const __u32 key = followed_key(task);
+  const __u64 start_ns = BPF_CORE_READ(task, start_time);
+  if (bpf_map_update_elem(&followed, &key, &start_ns, BPF_ANY)) {
+    __sync_fetch_and_add(&unfollowed, 1);
   }
 }
 
 // exec renames the task at the point where perf starts its own enable-on-exec counters.
 static __always_inline void follow_exec(struct task_struct* task) {
-  if (target.kind == PMU_TARGET_COMMAND && visible_pid(task) == target.pid) follow(task->tgid);
+  if (target.kind == PMU_TARGET_COMMAND && visible_pid(task) == target.pid) follow(task);
 }
 
 SEC("tp_btf/task_newtask")
 int BPF_PROG(follow_fork, struct task_struct* child) {
-  __u32 tgid = child->tgid;
-  if (child->pid != (int)tgid) return 0;
+  __u32 key = child->pid;
+  if (key != followed_key(child)) return 0;
   if (is_target(current_task())) {
-    follow(tgid);
-  } else {
-    bpf_map_delete_elem(&followed, &tgid);  // a reused pid
+    follow(child);
+    return 0;
   }
+  // Its number may have been one of the target's.
+  bpf_map_delete_elem(&followed, &key);
+  if (target.kind == PMU_TARGET_COMMAND) return 0;
+  key = chosen_key(child);
+  bpf_map_delete_elem(&chosen, &key);
   return 0;
 }
 
-// This comes after the last switch, unlike sched_process_exit.
+// This comes after the last switch, unlike sched_process_exit. By then another may have the number.
 SEC("tp_btf/sched_process_free")
 int BPF_PROG(follow_free, struct task_struct* task) {
-  __u32 tgid = task->tgid;
-  if (task->pid == (int)tgid) bpf_map_delete_elem(&followed, &tgid);
+  const __u32 key = task->pid;
+  const __u64* start_ns = bpf_map_lookup_elem(&followed, &key);
+  if (start_ns && *start_ns == task->start_time) bpf_map_delete_elem(&followed, &key);
   return 0;
 }

@@ -19,6 +19,14 @@ export const TLBS = [tlbOf("instruction", "itlb"), tlbOf("data", "dtlb")] as con
 /** The events that are judged per CPU-second, and so need no PMU. */
 export const KERNEL_EVENTS = ["page_faults", "tlb_shootdowns"] as const;
 
+/** Top-down's shares of the issue slots, by their `share` label. */
+export const TOPDOWN = {
+  retiring: ["Retiring", "Slots that did useful work."],
+  bad_speculation: ["Bad speculation", "Slots whose work was thrown away, as after a wrong branch."],
+  frontend_bound: ["Frontend bound", "Slots with no instruction ready: look at the iTLB and the size of the code."],
+  backend_bound: ["Backend bound", "Slots that waited for data or for a unit: look at the caches and the dTLB."],
+} as const;
+
 /** The labels that name a neighbour, and the wait that has one. */
 export const NEIGHBOUR = "by_namespace, by_workload";
 export const CONTENTION = `cause="contention"`;
@@ -32,6 +40,8 @@ export const recorded = {
   ipc: "workload:pmuscope_instructions:per_cycle",
   walkShare: "workload:pmuscope_walk_cycles:ratio",
   coverage: "workload:pmuscope_coverage:ratio",
+  slots: "revision:pmuscope_slots:rate",
+  topdown: "revision:pmuscope_topdown:ratio",
   rate: (stem: string) => `workload:pmuscope_${stem}:rate`,
 };
 

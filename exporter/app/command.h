@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -32,6 +33,7 @@ struct Command {
   std::function<int()> run;  // returns the exit status, or throws Error or UsageError
   bool reads_config_file = false;
   bool runs_a_program = false;  // the flags end at that program's name
+  std::map<std::string, std::string> perfs_flags;  // that it lacks, each with the nearest way
 };
 
 Flag::Setter set_text(std::string& target);

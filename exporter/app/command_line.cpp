@@ -28,6 +28,19 @@ const Command& take_command(const std::vector<Command>& commands, Words& argumen
                                arguments.front(), nearest(arguments.front(), names)));
 }
 
+// Short flags may share a dash, as in `-ae cycles`. The first that takes a value takes the rest.
+bool takes_next_word(const CLI::App& app, const std::string& word) {
+  const auto takes_value = [&](const std::string& name) {
+    const CLI::Option* option = app.get_option_no_throw(name);
+    return option != nullptr && option->get_expected_min() > 0;
+  };
+  if (word.starts_with("--")) return takes_value(word);
+  for (size_t i = 1; i < word.size(); ++i) {
+    if (takes_value({'-', word[i]})) return i + 1 == word.size();
+  }
+  return false;
+}
+
 // Words after "--" belong to another program, and so do all from that program's name on: in
 // `stat sort -o FILE` the -o is sort's. CLI11 would also read "[a,b]" among them as a list.
 Words take_verbatim(const Command& command, const CLI::App& app, Words& arguments) {
@@ -37,8 +50,7 @@ Words take_verbatim(const Command& command, const CLI::App& app, Words& argument
       if (command.runs_a_program) break;
       continue;
     }
-    const CLI::Option* option = app.get_option_no_throw(*word);
-    if (option != nullptr && option->get_expected_min() > 0 && word + 1 != arguments.end()) ++word;
+    if (takes_next_word(app, *word) && word + 1 != arguments.end()) ++word;
   }
   Words verbatim(word != arguments.end() && *word == "--" ? word + 1 : word, arguments.end());
   arguments.erase(word, arguments.end());
@@ -65,10 +77,15 @@ std::string command_list(const std::vector<Command>& commands) {
   return text;
 }
 
-[[noreturn]] void reject(const CLI::App& app, const std::string& word) {
+[[noreturn]] void reject(const Command& command, const CLI::App& app, const std::string& word) {
   Words names;
   for (const CLI::Option* option : app.get_options()) names.push_back(option->get_name());
   const std::string name = word.substr(0, word.find('='));
+  const auto perfs = command.perfs_flags.find(name.starts_with("--") ? name : name.substr(0, 2));
+  if (perfs != command.perfs_flags.end()) {
+    throw UsageError(fmt::format("{} is a flag of perf's that {} lacks; {}", perfs->first,
+                                 app.get_name(), perfs->second));
+  }
   throw UsageError(word.starts_with('-')
                        ? fmt::format("unknown flag {}; did you mean {}? See {} --help", name,
                                      nearest(name, names), app.get_name())
@@ -128,9 +145,9 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see {} --help", error.what(), app.get_name()));
   }
-  if (const Words extra = app.remaining(); !extra.empty()) reject(app, extra.front());
+  if (const Words extra = app.remaining(); !extra.empty()) reject(command, app, extra.front());
   if (!verbatim.empty()) {
-    if (word_list == nullptr) reject(app, verbatim.front());
+    if (word_list == nullptr) reject(command, app, verbatim.front());
     word_list->insert(word_list->end(), verbatim.begin(), verbatim.end());
   }
 

@@ -28,6 +28,7 @@ Command hot_command() {
               {"--period", "N", "Take a sample every N events instead",
                set_count(options->period, 1, 1'000'000'000'000)},
               duration_flag(options->subject, "10s, or until COMMAND ends"),
+              {"-G", "PATH", "As --cgroup", set_text(options->subject.cgroup)},
               {"--rows", "N", "Rows in each table (default 10)",
                set_count(options->rows, 1, 100'000)},
               {"--annotate", "", "Also list the hottest regions' source lines and instructions",

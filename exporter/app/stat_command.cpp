@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "app/command.h"
+#include "app/perf_flags.h"
 #include "app/subject_flags.h"
+#include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "stat/control_channel.h"
@@ -22,6 +25,48 @@ std::optional<Duration> parse_delay(const std::string& text) {
   return std::chrono::milliseconds(*milliseconds);
 }
 
+Flag::Setter set_milliseconds(std::optional<Duration>& target) {
+  return [&target](const std::string& text) {
+    target = parse_delay(text);
+    if (target.value_or(Duration()) < std::chrono::milliseconds(1)) {
+      throw UsageError("give 1 millisecond or more");
+    }
+  };
+}
+
+Flag::Setter set_cgroups(std::vector<std::string>& target) {
+  return [&target](const std::string& list) { target = comma_separated(list); };
+}
+
+// The forms that people bring from `perf stat`.
+std::vector<Flag> with_perf_forms(std::vector<Flag> flags, StatOptions& options) {
+  flags.insert(
+      flags.end(),
+      {{.names = "-d,--detailed",
+        .help = "Add events of the data caches; twice, the TLBs; three times, prefetches",
+        .target =
+            [&options](const std::string& uses) {
+              options.detail = 1 + static_cast<size_t>(std::ranges::count(uses, '\0'));
+            },
+        .repeats = true,
+        .is_switch = true},
+       {"--topdown", "", "Show what became of the CPU's issue slots, in four shares", &options.topdown},
+       {"-I,--interval-print", "MS", "Print the counts of each interval as it ends",
+        set_milliseconds(options.interval)},
+       {"--interval-count", "N", "Stop after N intervals", set_count(options.intervals, 1, 1'000'000)},
+       {"--timeout", "MS", "As --duration", set_milliseconds(options.subject.duration)},
+       {"-x,--field-separator", "TEXT", "Write perf's fields, with this between them",
+        [&options](const std::string& text) { options.separator = text == "\\t" ? "\t" : text; }},
+       {.names = "-B,--big-num",
+        .help = "Group a table's digits, as it always does",
+        .target = [](const std::string& /*on*/) {},
+        .is_switch = true},
+       {"-G", "LIST", "A cgroup for all events, or one for each", set_cgroups(options.cgroups)},
+       {"--for-each-cgroup", "LIST", "Count every event for each of these cgroups",
+        set_cgroups(options.each_cgroup)}});
+  return flags;
+}
+
 }  // namespace
 
 Command stat_command() {
@@ -29,12 +74,12 @@ Command stat_command() {
   const auto host = std::make_shared<ServeOptions>();
   return {
       .name = "stat",
-      .summary = "Count events once, for a command, a process or a cgroup",
-      .flags = with_subject_flags(
+      .summary = "Count events once, for a command, processes, a cgroup or CPUs",
+      .flags = with_subject_flags(with_perf_forms(
           {
-              {"-e,--events", "LIST",
+              {"-e,--events,--event", "LIST",
                fmt::format("Presets and events in perf's syntax (default: {})", kStatEvents),
-               set_text(options->events)},
+               [options](const std::string& list) { options->events = list; }},
               {"--ops", "N", "Operations in one run; adds counts per operation",
                [options](const std::string& value) { options->ops = parse_ops(value); }},
               {"-r,--repeat", "N", "Run N times, and give mean and spread (default 1)",
@@ -52,14 +97,15 @@ Command stat_command() {
               duration_flag(options->subject, "until Ctrl-C or the process's end"),
               {"--json", "", "Write JSON, which `pmuscope diff` reads", &options->json},
               {"-o,--output", "FILE", "Write to this file", set_text(options->output)},
-          },
+          }, *options),
           options->subject, *host),
       .run =
           [options, host] {
             log::configure(host->log_level, host->log_format);
             return run_stat(*options, host->engine);
           },
-      .runs_a_program = true};
+      .runs_a_program = true,
+.perfs_flags = flags_that_only_perf_has()};
 }
 
 }  // namespace pmuscope

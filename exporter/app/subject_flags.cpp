@@ -2,9 +2,39 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/error.h"
 
 namespace pmuscope {
+namespace {
+
+Flag::Setter set_task_numbers(std::vector<pid_t>& target) {
+  return [&target](const std::string& list) {
+    constexpr size_t kLargestPid = 1 << 22;
+    std::set<pid_t> numbers;
+    for (const std::string& word : comma_separated(list)) {
+      size_t number = 0;
+      set_count(number, 1, kLargestPid)(word);
+      numbers.insert(static_cast<pid_t>(number));
+    }
+    target.assign(numbers.begin(), numbers.end());
+  };
+}
+
+}  // namespace
+
+std::vector<std::string> comma_separated(const std::string& list) {
+  std::vector<std::string> words(1);
+  for (const char c : list) {
+    if (c == ',') {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
 
 std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
   for (Flag& flag : serve_flags(host)) {
@@ -17,19 +47,7 @@ std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
 }
 
 Flag pid_flag(Subject& subject, const std::string& help) {
-  constexpr size_t kLargestPid = 1 << 22;
-  return {.names = "-p,--pid",
-          .value_name = "N",
-          .help = help,
-          .target =
-              [&subject](const std::string& value) {
-                if (value.find_first_of(std::string_view(",\0", 2)) != std::string::npos) {
-                  throw UsageError(
-                      "give one process; for several, give the cgroup that holds them as --cgroup");
-                }
-                set_count(subject.pid, 1, kLargestPid)(value);
-              },
-          .repeats = true};
+  return {"-p,--pid", "LIST", help, set_task_numbers(subject.pids)};
 }
 
 Flag cgroup_flag(Subject& subject) {
@@ -41,11 +59,19 @@ std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
                                      ServeOptions& host) {
   flags.insert(
       flags.end(),
-      {pid_flag(subject, "A running process, with the children that it starts from now on"),
+      {pid_flag(subject, "Running processes, with the children that they start from now on"),
+       {"-t,--tid", "LIST", "Running threads, with all that they start from now on",
+        set_task_numbers(subject.threads)},
        cgroup_flag(subject),
+       {"-a,--all-cpus", "", "All work on every CPU", &subject.all_cpus},
+       {"-C,--cpu", "LIST", "All work on these CPUs, such as 0-3,8",
+        [&subject](const std::string& list) {
+          subject.cpus = parse_cpu_list(list);
+          if (subject.cpus.empty()) throw UsageError("give at least one CPU");
+        }},
        {"--kill-children", "", "When the run ends, end all that COMMAND started too",
         &subject.kills_children},
-       {"COMMAND", "-- COMMAND", "A command to run, with all its children", &subject.command}});
+       {"COMMAND", "-- COMMAND", "A command to run, with all its children; beside another target, it only sets the time", &subject.command}});
   return with_host_flags(std::move(flags), host);
 }
 

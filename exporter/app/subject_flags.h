@@ -18,6 +18,9 @@ std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, 
 
 Flag duration_flag(Subject& subject, const std::string& default_text);
 
+// With the empty ones.
+std::vector<std::string> comma_separated(const std::string& list);
+
 Flag pid_flag(Subject& subject, const std::string& help);
 Flag cgroup_flag(Subject& subject);
 

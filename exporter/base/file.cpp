@@ -6,7 +6,9 @@
 #include <sys/stat.h>
 
 #include <array>
+#include <algorithm>
 #include <cerrno>
+#include <filesystem>
 
 #include "base/error.h"
 #include "base/fd.h"
@@ -53,6 +55,16 @@ std::optional<std::string> read_kernel_file(const std::string& path) {
     return std::nullopt;
   text.erase(text.find_last_not_of(" \t\n") + 1);
   return text;
+}
+
+std::vector<std::string> directory_names(const std::string& directory) {
+  std::vector<std::string> names;
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(directory, missing)) {
+    names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 std::string read_user_file(const std::string& path, size_t max_bytes) {

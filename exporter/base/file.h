@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace pmuscope {
 
@@ -14,6 +15,9 @@ struct HostPaths {
 
 // A sysfs, procfs or cgroupfs file without its trailing white space; nothing if it is unreadable.
 std::optional<std::string> read_kernel_file(const std::string& path);
+
+// Sorted; none if it cannot be read.
+std::vector<std::string> directory_names(const std::string& directory);
 
 // A file that the user named. Throws UsageError if it is unreadable or larger than max_bytes.
 std::string read_user_file(const std::string& path, size_t max_bytes);

@@ -91,4 +91,14 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   return best;
 }
 
+std::optional<std::string> truly_near(std::string_view word,
+                                      const std::vector<std::string>& candidates) {
+  const size_t most_edits = word.size() < 6 ? 1 : 2;
+  std::string best = nearest(word, candidates);
+  if (best.empty() || edit_distance(lower_case(word), lower_case(best)) > most_edits) {
+    return std::nullopt;
+  }
+  return best;
+}
+
 }  // namespace pmuscope

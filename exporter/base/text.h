@@ -26,6 +26,10 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // The candidate with the smallest edit distance from word, ignoring case. Empty if there are none.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 
+// The same, but only if a slip of the hand could turn it into word.
+std::optional<std::string> truly_near(std::string_view word,
+                                      const std::vector<std::string>& candidates);
+
 // The number in the line "KEY NUMBER" or "KEY NUMBER kB" of a kernel's file.
 std::optional<uint64_t> number_after(std::string_view text, std::string_view key);
 

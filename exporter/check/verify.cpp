@@ -7,8 +7,9 @@
 
 #include "base/error.h"
 #include "check/runs.h"
-#include "check/verdicts.h"
+#include "check/topdown_rows.h"
 #include "events/machine.h"
+#include "model/topdown.h"
 #include "pmu/affinity.h"
 
 namespace pmuscope {
@@ -49,9 +50,12 @@ void verify_counts(EngineOptions options) {
   Verdicts verdicts;
   for (const int cpu : one_cpu_of_each_type(usable, options.paths)) {
     std::vector<VerifiedEvent> rows;
-    for (VerifiedEvent& row : verify_on_cpu(options, counted, cpu)) {
+    for (VerifiedEvent& row : with_topdown_shares(verify_on_cpu(options, counted, cpu))) {
+      const bool is_elsewhere = is_for_other_cores(row.event, cpu, options.paths);
+      // Where the terms count, their shares are judged.
+      if (is_elsewhere && std::ranges::count(kTopdownTerms, row.event.name) > 0) continue;
       verdicts.expect(row.event.name);
-      if (is_for_other_cores(row.event, cpu, options.paths)) continue;
+      if (is_elsewhere) continue;
       verdicts.add(row);
       rows.push_back(std::move(row));
     }

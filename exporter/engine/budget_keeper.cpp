@@ -38,14 +38,14 @@ BudgetKeeper::BudgetKeeper(const EngineOptions& options, const Plan& plan, const
   }
 }
 
-void BudgetKeeper::observe(Time now) {
+void BudgetKeeper::observe(Time now, const std::vector<double>& other_seconds) {
   const double seconds = to_seconds(now - std::exchange(observed_at_, now));
-  states_.observe(now, seconds, measure_loads());
+  states_.observe(now, seconds, measure_loads(other_seconds));
   apply_states();
   estimating_.set_running(now, makes_estimates());
 }
 
-std::vector<CpuLoad> BudgetKeeper::measure_loads() {
+std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& other_seconds) {
   const double own_before = std::exchange(own_seconds_, own_cpu_seconds());
   const double own_part =
       (own_seconds_ - own_before) / static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
@@ -64,7 +64,7 @@ std::vector<CpuLoad> BudgetKeeper::measure_loads() {
                                                    : now.stats.hooks[PMU_HOOK_SWITCH].calls -
                                                          before.stats.hooks[PMU_HOOK_SWITCH].calls;
     loads.push_back(
-        {static_cast<double>(switches), cost_.between(before.stats, now.stats), own_part});
+        {static_cast<double>(switches), cost_.between(before.stats, now.stats), own_part + other_seconds[i]});
   }
   return loads;
 }

@@ -16,8 +16,8 @@ class BudgetKeeper {
   BudgetKeeper(const EngineOptions& options, const Plan& plan, const Columns& columns,
                const HookCost& cost, Probe& probe, CpuSet& cpus);
 
-  // Ends an interval.
-  void observe(Time now);
+  // Ends an interval, in which each CPU has also spent some time that no state can lower.
+  void observe(Time now, const std::vector<double>& other_seconds);
 
   // Sets the periods anew; observe does so too.
   void adjust_periods(Time now);
@@ -34,7 +34,7 @@ class BudgetKeeper {
     uint32_t switches = 0;
   };
 
-  std::vector<CpuLoad> measure_loads();
+  std::vector<CpuLoad> measure_loads(const std::vector<double>& other_seconds);
   void apply_states();
   bool makes_estimates() const;
 

@@ -71,7 +71,8 @@ Counting::Counting(const EngineOptions& options, const Plan& plan,
       started_(start()),
       schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
                 options.ledger.retention),
-      queue_timers_(options.budget, cost_, probe_, cpus_) {
+      queue_timers_(options.budget, cost_, probe_, cpus_),
+      tracepoints_(plan, cpus_, options.budget) {
   if (options.budget) budget_.emplace(options, plan, columns_, cost_, probe_, cpus_);
   if (options.profiles) profile_.emplace(options, plan, profiled, cost_, probe_, cpus_);
 }
@@ -168,7 +169,8 @@ void Counting::serve_requests(Time now) {
 Time Counting::step() {
   probe_.read_messages();
   if (const Time now = Clock::now(); schedule_.ends_interval(now)) {
-    if (budget_) budget_->observe(now);
+    const std::vector<double> tracepoint_seconds = tracepoints_.observe(now);
+    if (budget_) budget_->observe(now, tracepoint_seconds);
     keep_counters(now);
     queue_timers_.adjust(now);
     if (profile_) profile_->observe(now);
@@ -213,7 +215,7 @@ Report Counting::report(Time now, const CgroupFacts& facts) {
   const Duration estimated = budget_ ? budget_->estimated_time(now) : Duration::zero();
   Report report{.snapshot = ledger_.snapshot(now, facts),
                 .kernel_overflows = rows_.pathless_rows(),
-                .unfollowed_children = probe_.unfollowed_children(),
+                .unfollowed = probe_.unfollowed(),
                 .exact_seconds = to_seconds(now - started_ - estimated),
                 .cpus = cpus_.online(),
                 .holds_hardware = cpus_.holds_hardware(),
@@ -226,6 +228,8 @@ Report Counting::report(Time now, const CgroupFacts& facts) {
     const SecondsByHook spent = cost_.between({}, cpu.totals);
     report.overhead_seconds = std::accumulate(spent.begin(), spent.end(), report.overhead_seconds);
   }
+  report.overhead_seconds += tracepoints_.spent_seconds();
+  report.closed_events = tracepoints_.closed_events();
   if (profile_) report.overhead_seconds += profile_->fault_seconds();
   for (const PlannedEvent& event : plan_.events) {
     double& period = report.sampling_periods.emplace_back();

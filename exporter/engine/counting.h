@@ -8,6 +8,7 @@
 #include "engine/profile_rates.h"
 #include "engine/queue_timers.h"
 #include "engine/row_reader.h"
+#include "engine/tracepoint_watch.h"
 #include "model/report.h"
 
 namespace pmuscope {
@@ -68,6 +69,7 @@ class Counting {
   Time started_;  // start() uses all that is above
   Schedule schedule_;
   QueueTimers queue_timers_;
+  TracepointWatch tracepoints_;
   std::optional<BudgetKeeper> budget_;
   std::optional<ProfileRates> profile_;
 };

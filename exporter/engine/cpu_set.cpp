@@ -107,6 +107,12 @@ void CpuSet::reopen(bool hardware) {
   for (Cpu& cpu : cpus_) restart_one(cpu);
 }
 
+void CpuSet::close_counters(uint64_t closed) {
+  flush();
+  choice_.closed = closed;
+  reopen(choice_.hardware);
+}
+
 bool CpuSet::flush_one(Cpu& cpu) {
   if (cpu.started) {
     const std::optional<pmu_flush_result> result = probe_.flush(cpu.number, arguments(cpu));

@@ -34,6 +34,9 @@ class CpuSet {
   void reopen(bool hardware);
   bool holds_hardware() const { return choice_.hardware; }
 
+  // Opens all counters again, but never more those whose bits are set.
+  void close_counters(uint64_t closed);
+
   // Makes every exact CPU charge its running task, and all write the probe's epoch. Returns false
   // if one could not, because a task was preempted in the middle of a charge.
   bool flush();

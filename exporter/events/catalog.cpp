@@ -140,8 +140,19 @@ const std::vector<Preset>& presets() {
        "L1-dcache-load-misses,LLC-loads,LLC-load-misses,L1-icache-loads,L1-icache-load-misses,"
        "dTLB-loads,dTLB-load-misses,iTLB-loads,iTLB-load-misses,L1-dcache-prefetches,"
        "L1-dcache-prefetch-misses"},
+      {"topdown", ""},  // they depend on the CPU
   };
   return all;
+}
+
+bool is_drivers_event(std::string_view name) {
+  constexpr std::string_view kNames =
+      "slots mem-loads mem-loads-aux mem-stores cycles-t cycles-ct tx-start tx-commit tx-abort "
+      "tx-capacity tx-conflict el-start el-commit el-abort el-capacity el-conflict "
+      "topdown-retiring topdown-bad-spec topdown-fe-bound topdown-be-bound topdown-heavy-ops "
+      "topdown-br-mispredict topdown-fetch-lat topdown-mem-bound topdown-total-slots "
+      "topdown-slots-issued topdown-slots-retired topdown-fetch-bubbles topdown-recovery-bubbles";
+  return std::ranges::count(split(kNames, ' '), name) > 0;
 }
 
 const GenericEvent* find_generic_event(std::string_view name) {

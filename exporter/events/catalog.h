@@ -27,6 +27,13 @@ struct Preset {
 const std::vector<GenericEvent>& generic_events();
 const std::vector<Preset>& presets();
 
+// These two only `stat` knows, from the clock and from the command's use of resources.
+constexpr std::string_view kDurationEvent = "duration_time";
+constexpr std::string_view kUserTimeEvent = "user_time";
+
+// Whether some CPU's driver lists the name in sysfs.
+bool is_drivers_event(std::string_view name);
+
 // Both take lower case, and return null for an unknown name.
 const GenericEvent* find_generic_event(std::string_view name);
 const Preset* find_preset(std::string_view name);

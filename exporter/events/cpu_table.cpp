@@ -6,7 +6,6 @@
 #include <string>
 
 namespace pmuscope {
-namespace {
 
 bool id_matches(std::string_view pattern, const std::string& cpu_id) {
   regex_t regex;
@@ -17,8 +16,6 @@ bool id_matches(std::string_view pattern, const std::string& cpu_id) {
   ::regfree(&regex);
   return matches;
 }
-
-}  // namespace
 
 // To add a CPU, add its id to a row, or a row to the table; docs/events.md shows how. The numbers
 // are the vendors', as in Linux's tools/perf/pmu-events/arch. On x86 a config is

@@ -24,6 +24,8 @@ struct CpuRow {
   TlbConfigs tlb;
 };
 
+bool id_matches(std::string_view pattern, const std::string& cpu_id);
+
 const std::vector<CpuRow>& cpu_table();
 
 // One row for each core type of a Machine::cpu_model.

@@ -21,13 +21,17 @@ struct Pmu {
   std::map<std::string, double> scales;        // of the events that have one
   const CpuRow* row = nullptr;                 // if the core is in the table
   uint32_t rotation_ms = 0;  // how long a group's turn lasts, if they must take turns
+  std::string cpu_id;  // of a core, as Machine::cpu_model
+  std::optional<unsigned> stepping;  // on Arm, 16 times the variant plus the revision
+  unsigned slots = 0;                // operations that it can issue in a cycle, if sysfs says
 };
 
 // What event names are resolved against: this host, or a CPU known only by its id.
 struct Machine {
   std::string cpu_model;
   std::vector<Pmu> cores;  // one for each core type; none in most virtual machines
-  std::string devices;     // the sysfs directory of all PMUs; empty for a CPU known by its id
+  std::string sysfs;       // empty for a CPU known by its id
+  bool has_smt = false;    // each core runs several threads
   bool has_mediated_pmu = false;  // KVM hands the whole PMU to a guest while it runs
 };
 
@@ -36,7 +40,13 @@ Machine read_machine(const HostPaths& paths);
 // Takes perf's CPU id or an Arm MIDR. Throws UsageError if it is neither.
 Machine machine_for_cpu(const std::string& cpu_id);
 
-// A PMU that is not a core's, such as msr. Throws UsageError if it does not count per CPU.
+// Whether a PMU has this name, or this name and a number: "uncore_imc" fits uncore_imc_0.
+bool is_name_of_pmu(const std::string& name, const std::string& pmu);
+
+// Whether a PMU of that name, here or on another machine, counts for a whole socket or device.
+bool is_uncore_pmu(const Machine& machine, const std::string& name);
+
+// A PMU that is not a core's and counts for each CPU, such as msr.
 std::optional<Pmu> read_other_pmu(const Machine& machine, const std::string& name);
 
 // Has the terms of every core's PMU, to check spelling where the PMU itself is absent.

@@ -9,11 +9,15 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "events/catalog.h"
+#include "events/modifiers.h"
+#include "events/perf_lists.h"
 #include "events/stem.h"
 #include "events/syntax.h"
 #include "events/terms.h"
+#include "events/topdown_terms.h"
+#include "events/tracepoints.h"
 #include "events/vendor.h"
-#include "model/stem.h"
+#include "model/topdown.h"
 #include "sources/sources.h"
 
 namespace pmuscope {
@@ -91,7 +95,7 @@ Form named_form(const std::string& name, const Pmu& pmu, const Machine& machine)
 bool is_hardware_name(const std::string& name, const Machine& machine) {
   const auto lists_it = [&](const Pmu& pmu) { return pmu.events.contains(name); };
   return tlb_column(name) || find_generic_event(name) != nullptr || raw_config(name) ||
-         std::ranges::any_of(machine.cores, lists_it) || is_vendor_event(name);
+         std::ranges::any_of(machine.cores, lists_it) || is_drivers_event(name) || is_vendor_event(name);
 }
 
 // Without the vendor's, which take libpfm4.
@@ -119,9 +123,10 @@ struct UnknownEvent : UsageError {
   }
   const bool like_a_vendors = name.find_first_of("._") != std::string::npos;
   if (like_a_vendors) std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
+  const std::optional<std::string> near = truly_near(name, known);
   throw UsageError(fmt::format(
-      "{}; did you mean '{}'? `pmuscope events` lists the names{}", unknown.what(),
-      nearest(name, known),
+      "{};{} `pmuscope events` lists the names{}", unknown.what(),
+      near ? fmt::format(" did you mean '{}'?", *near) : "",
       like_a_vendors ? ". Any event can be given in raw form, with the numbers that `perf list "
                        "--details` shows: cpu/event=0x85,umask=0x0e,name=my_event/ or r0e85"
                      : ""));
@@ -168,7 +173,37 @@ void add_form(ResolvedEvent& event, Form form) {
   if (!form.parts.empty()) event.forms.push_back(std::move(form));
 }
 
+ResolvedEvent unsupported(const std::string& name, std::string advice) {
+  return {.name = name, .reason = "not_supported", .advice = std::move(advice)};
+}
+
+ResolvedEvent uncore_event(const std::string& name) {
+  return unsupported(name,
+                     "it counts for a whole socket or device, which cannot be charged to a task; "
+                     "use `perf stat -a` for it");
+}
+
+ResolvedEvent topdown_term(const std::string& name, const Machine& machine) {
+  const TopdownTerms terms = topdown_terms(machine);
+  const auto term = std::ranges::find(terms.terms, name, &TopdownTerm::term);
+  ResolvedEvent event{.name = name, .ratio = std::string(kTopdownPreset)};
+  if (term != terms.terms.end()) {
+    if (const auto encoding = perf_listed_event(term->event, *terms.pmu)) {
+      event.forms = {{{raw_part(*encoding)}, term->slots}};
+    }
+  } else if (!machine.cores.empty()) {
+    return unsupported(name, terms.terms.empty() ? terms.advice
+                                                 : "this CPU's top-down formulas do without it");
+  }
+  return event;
+}
+
 ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
+  if (std::ranges::count(kTopdownTerms, name) > 0) return topdown_term(name, machine);
+  if (name == kDurationEvent || name == kUserTimeEvent) {
+    return unsupported(name, name == kDurationEvent ? "only `stat` has it, as it belongs to one run"
+   : "only `stat` has it, for a COMMAND that it counts from start to end");
+  }
   ResolvedEvent event{.name = name};
   if (const GenericEvent* generic = find_generic_event(name)) {
     event = {.name = generic->name,
@@ -186,22 +221,32 @@ ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
     event.ratio = name.substr(0, name.find('-'));
   }
   for (const Pmu& pmu : machine.cores) add_form(event, named_form(name, pmu, machine));
-  if (event.forms.empty() && !is_hardware_name(name, machine)) throw UnknownEvent(name);
-  return event;
+  if (!event.forms.empty() || is_hardware_name(name, machine)) return event;
+  if (is_uncore_event(name)) return uncore_event(name);
+  throw UnknownEvent(name);
 }
 
 // PMU/TERMS/, where "cpu" stands for every core type, or EVENT/TERMS/.
 ResolvedEvent resolve_terms(const EventSpec& spec, const Machine& machine) {
   ResolvedEvent event{.name = fmt::format("{}/{}/", spec.head, spec.terms_text)};
-  const bool one_core = std::ranges::count(machine.cores, spec.head, &Pmu::name) > 0;
-  if (one_core || names_a_core_pmu(spec.head)) {
+  const auto is_named = [&](const Pmu& pmu) { return is_name_of_pmu(spec.head, pmu.name); };
+  if (std::ranges::any_of(machine.cores, is_named) || names_a_core_pmu(spec.head)) {
     for (const Pmu& pmu : machine.cores) {
-      if (pmu.name == spec.head || spec.head == "cpu") {
+      if (is_named(pmu) || spec.head == "cpu") {
         add_form(event, terms_form(spec.terms, pmu, machine));
       }
     }
     if (event.forms.empty()) terms_form(spec.terms, any_core_pmu(), machine);
-  } else if (const std::optional<Pmu> other = read_other_pmu(machine, spec.head)) {
+  } else if (is_uncore_pmu(machine, spec.head) || spec.head.starts_with("unc_")) {
+    return uncore_event(event.name);
+  } else if (const std::optional<Pmu> other = read_other_pmu(machine, spec.head);
+             other || spec.head == "msr") {
+    // Which events such a PMU has depends on the CPU.
+    const Term& first = spec.terms.front();
+    if (!other || (!first.value && !other->events.contains(first.key) &&
+                   !other->formats.contains(first.key))) {
+      return unsupported(event.name, "this machine has no such PMU, or its PMU no such event");
+    }
     event.hardware = false;
     add_form(event, terms_form(spec.terms, *other, machine));
   } else {
@@ -214,41 +259,6 @@ ResolvedEvent resolve_terms(const EventSpec& spec, const Machine& machine) {
     if (machine.cores.empty()) terms_form(terms, any_core_pmu(), machine);
   }
   return event;
-}
-
-void restrict_mode(const EventSpec& spec, ResolvedEvent& event) {
-  std::string modifiers;
-  if (spec.user != spec.kernel) modifiers += spec.user ? 'u' : 'k';
-  if (spec.host != spec.guest) modifiers += spec.host ? 'H' : 'G';
-  event.names_a_side = spec.host || spec.guest;
-  if (modifiers.empty()) return;
-  event.source = nullptr;  // only a counter tells the modes apart
-  event.name += (event.name.ends_with('/') ? "" : ":") + modifiers;
-  for (Form& form : event.forms) {
-    for (Form::Part& part : form.parts) {
-      part.encoding.exclude_kernel = spec.user && !spec.kernel;
-      part.encoding.exclude_user = spec.kernel && !spec.user;
-      part.encoding.exclude_guest = spec.host && !spec.guest;
-      part.encoding.exclude_host = spec.guest && !spec.host;
-      part.text += ":" + modifiers;
-    }
-  }
-}
-
-std::string stem_for(const EventSpec& spec, const ResolvedEvent& event) {
-  if (takes_no_counter(event.source)) return event.source->stem;
-  if (!spec.stem.empty()) return stem_of(spec.stem);
-  if (spec.host == spec.guest) return stem_of(event.name);
-  // The last letter is spelt out, as promtool takes "_h" for hours.
-  return stem_of(event.name.substr(0, event.name.size() - 1)) + (spec.host ? "_host" : "_guest");
-}
-
-// KVM starts no guest with a mediated PMU while an event that includes guests is open.
-void yield_to_guests(ResolvedEvent& event, const Machine& machine) {
-  if (!machine.has_mediated_pmu || !event.hardware || event.names_a_side) return;
-  for (Form& form : event.forms) {
-    for (Form::Part& part : form.parts) part.leave_out_guests();
-  }
 }
 
 void explain_absence(ResolvedEvent& event, const Machine& machine) {
@@ -268,7 +278,7 @@ void explain_absence(ResolvedEvent& event, const Machine& machine) {
     event.advice =
         event.known_as.empty()
             ? fmt::format(
-                  "neither sysfs nor libpfm4 has this for the CPU {}; if the CPU has the event, "
+                  "neither perf nor libpfm4 lists this for the CPU {}; if the CPU has the event, "
                   "give it in raw form, as in cpu/event=0x85,umask=0x0e,name=my_event/",
                   machine.cpu_model)
             : fmt::format("the CPU {} has no such event; `pmuscope events` lists what it has",
@@ -288,54 +298,96 @@ void require_one_scale(ResolvedEvent& event) {
   event.forms.clear();
 }
 
-ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
-  ResolvedEvent event =
-      spec.terms.empty() ? resolve_name(spec.head, machine) : resolve_terms(spec, machine);
-  if (takes_no_counter(event.source) && (spec.user != spec.kernel || !spec.stem.empty())) {
-    throw UsageError(fmt::format(
-        "'{}' is not read from a counter, so it takes no :u, :k or name=; list it alone",
-        spec.head));
-  }
-  if (!event.hardware && spec.host != spec.guest) {
-    throw UsageError(fmt::format(
-        "only a core's counters tell the host from its guests, so '{}' takes no :H or :G",
-        event.name));
-  }
-  restrict_mode(spec, event);
-  yield_to_guests(event, machine);
+ResolvedEvent finish_event(ResolvedEvent event, const EventSpec& spec, const Machine& machine) {
+  apply_modifiers(spec, machine, event);
   event.braces = spec.braces;
-  event.stem = stem_for(spec, event);
-  if (event.absent()) explain_absence(event, machine);
+  if (event.absent() && event.reason.empty()) explain_absence(event, machine);
   require_one_scale(event);
   return event;
 }
 
-std::vector<EventSpec> expand_presets(const std::vector<EventSpec>& specs) {
-  std::vector<EventSpec> expanded;
-  for (const EventSpec& spec : specs) {
-    const Preset* preset = find_preset(spec.head);
-    if (preset == nullptr) {
-      expanded.push_back(spec);
-      continue;
+ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
+  return finish_event(
+      spec.terms.empty() ? resolve_name(spec.head, machine) : resolve_terms(spec, machine), spec,
+      machine);
+}
+
+std::vector<ResolvedEvent> resolve_tracepoints(const EventSpec& spec, const Machine& machine) {
+  const std::string name = fmt::format("{}:{}", spec.head, spec.tracepoint);
+  const FoundTracepoints tracepoints = find_tracepoints(spec.head, spec.tracepoint, machine);
+  if (tracepoints.found.empty()) {
+    const bool has_mask = is_perf_listed(fmt::format("{}.{}", spec.head, spec.tracepoint));
+    if (has_mask || find_generic_event(spec.head) != nullptr || tlb_column(spec.head)) {
+      throw UsageError(fmt::format(
+          "':{:.60}' after '{}' is not a modifier. A unit mask follows a dot, as in "
+          "itlb_misses.walk_completed",
+          spec.tracepoint, spec.head));
     }
-    if (!spec.terms.empty() || !spec.stem.empty()) {
-      throw UsageError(fmt::format("the preset '{}' takes no terms; list its events: {}", spec.head,
-                                   preset->events));
-    }
-    for (const std::string_view name : split(preset->events, ',')) {
-      EventSpec member = spec;
-      member.head = lower_case(name);
-      const GenericEvent* generic = find_generic_event(member.head);
-      if (generic != nullptr && takes_no_counter(generic->source)) {
-        member.user = member.kernel = false;
-      }
-      if (generic != nullptr && generic->type == PERF_TYPE_SOFTWARE) {
-        member.host = member.guest = false;
-      }
-      expanded.push_back(std::move(member));
-    }
+    return {finish_event(unsupported(name, tracepoints.advice), spec, machine)};
   }
-  return expanded;
+  std::vector<ResolvedEvent> events;
+  for (const Tracepoint& tracepoint : tracepoints.found) {
+    const Encoding encoding{
+        .pmu = "tracepoint", .type = PERF_TYPE_TRACEPOINT, .config = tracepoint.id};
+    events.push_back(finish_event({.name = tracepoint.name,
+                                   .hardware = false,
+                                   .forms = {{.parts = {{encoding, tracepoint.name}}}}},
+                                  spec, machine));
+  }
+  return events;
+}
+
+std::vector<ResolvedEvent> resolve_preset(const Preset& preset, const EventSpec& spec,
+                                          const Machine& machine) {
+  if (!spec.terms.empty() || !spec.stem.empty()) {
+    throw UsageError(fmt::format("the preset '{}' takes no terms; `pmuscope events {}` lists its "
+                                 "events, which do",
+                                 spec.head, spec.head));
+  }
+  const bool is_topdown = preset.name == kTopdownPreset;
+  std::vector<std::string_view> names = split(preset.events, ',');
+  if (is_topdown) {
+    for (const TopdownTerm& term : topdown_terms(machine).terms) names.push_back(term.term);
+    if (names.empty()) names = {kAllSlots};  // to carry the reason
+  }
+  std::vector<ResolvedEvent> events;
+  for (const std::string_view name : names) {
+    EventSpec member = spec;
+    member.head = lower_case(name);
+    Modifiers& modifiers = member.modifiers;
+    const GenericEvent* generic = find_generic_event(member.head);
+    if (generic != nullptr && takes_no_counter(generic->source)) modifiers = {};
+    if (generic != nullptr && generic->type == PERF_TYPE_SOFTWARE) {
+      modifiers.host = modifiers.guest = false;
+    }
+    if (is_topdown && member.braces == 0) member.braces = kMaxListedEvents + 1;
+    events.push_back(resolve_spec(member, machine));
+    events.back().is_of_topdown = is_topdown;
+  }
+  return events;
+}
+
+std::vector<ListedEntry> entries_without_suggestion(std::string_view list, const Machine& machine) {
+  constexpr size_t kMaxEntries = 4096;
+  std::vector<ListedEntry> entries;
+  size_t place = 0;
+  for (const EventSpec& spec : parse_event_list(list)) {
+    const Preset* preset = spec.tracepoint.empty() ? find_preset(spec.head) : nullptr;
+    std::vector<ResolvedEvent> events = preset != nullptr ? resolve_preset(*preset, spec, machine)
+                                        : spec.tracepoint.empty()
+                                            ? std::vector{resolve_spec(spec, machine)}
+                                            : resolve_tracepoints(spec, machine);
+    const bool is_expanded = preset != nullptr || spec.label.find_first_of("*?") != std::string::npos;
+    for (ResolvedEvent& event : events) {
+      entries.push_back({is_expanded ? event.name : spec.label, place, is_expanded, std::move(event)});
+    }
+    if (entries.size() > kMaxEntries) {
+      throw UsageError(
+          fmt::format("the list stands for over {} events; narrow its wildcards", kMaxEntries));
+    }
+    ++place;
+  }
+  return entries;
 }
 
 // Lists that were valid before these sources came may have a name= that equals their stems.
@@ -365,6 +417,25 @@ std::string Form::text() const {
   std::string sum;
   for (const Part& part : parts) sum += (sum.empty() ? "" : "+") + part.text;
   return scale == 1 ? sum : fmt::format("{}*{}", sum, scale);
+}
+
+bool ResolvedEvent::is_tracepoint() const {
+  return !forms.empty() && forms[0].parts[0].encoding.type == PERF_TYPE_TRACEPOINT;
+}
+
+bool ResolvedEvent::needs_slots() const {
+  return hardware && name.find("topdown-") != std::string::npos &&
+         std::ranges::any_of(forms, [](const Form& form) {
+           return (form.parts[0].encoding.config & ~uint64_t{0x0f00}) == 0x8000;
+         });
+}
+
+std::vector<ListedEntry> resolve_entries(std::string_view list, const Machine& machine) {
+  try {
+    return entries_without_suggestion(list, machine);
+  } catch (const UnknownEvent& unknown) {
+    suggest_another(unknown, machine);
+  }
 }
 
 std::vector<ResolvedEvent> named_events(const Machine& machine) {
@@ -401,8 +472,8 @@ std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& 
 std::vector<ResolvedEvent> resolve_events_without_suggestion(std::string_view list,
                                                              const Machine& machine) {
   std::vector<ResolvedEvent> events;
-  for (const EventSpec& spec : expand_presets(parse_event_list(list))) {
-    ResolvedEvent event = resolve_spec(spec, machine);
+  for (ListedEntry& entry : entries_without_suggestion(list, machine)) {
+    ResolvedEvent& event = entry.event;
     require_good_stem(event);
     const auto earlier = std::ranges::find(events, event.stem, &ResolvedEvent::stem);
     // An event that the user has given the stem of a later source keeps it.
@@ -422,8 +493,9 @@ std::vector<ResolvedEvent> resolve_events_without_suggestion(std::string_view li
     }
     if (earlier == events.end()) {
       events.push_back(std::move(event));
-    } else if (earlier->braces == 0) {
-      earlier->braces = event.braces;
+    } else {
+      if (earlier->braces == 0) earlier->braces = event.braces;
+      earlier->is_of_topdown |= event.is_of_topdown;
     }
   }
   return events;

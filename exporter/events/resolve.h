@@ -38,13 +38,30 @@ struct ResolvedEvent {
   std::string ratio;               // as in GenericEvent
   size_t braces = 0;               // as in EventSpec
   bool names_a_side = false;       // the list says :H or :G, so no other is tried
+  int precision = 0;               // of its samples, as in Modifiers
+  bool is_of_topdown = false;      // it is one of the preset's, which count together or not at all
 
   // If it needs counters and has no forms, as in MissingEvent.
   std::string reason;
   std::string advice;
 
   bool absent() const { return !takes_no_counter(source) && forms.empty(); }
+  bool is_tracepoint() const;
+
+  // Whether it is one of Intel's PERF_METRICS, which open only in a group that `slots` leads.
+  bool needs_slots() const;
 };
+
+// An event as it was typed, or one of those that a preset or a wildcard stands for.
+struct ListedEntry {
+  std::string label;  // as in EventSpec
+  size_t place = 0;   // of the entry in the list
+  bool is_expanded = false;
+  ResolvedEvent event;
+};
+
+// As resolve_events, but with the repeats. Throws UsageError.
+std::vector<ListedEntry> resolve_entries(std::string_view list, const Machine& machine);
 
 // The list's events in order, with presets expanded and repeats merged. Throws UsageError.
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine);

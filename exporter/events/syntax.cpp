@@ -27,6 +27,13 @@ bool is_name(std::string_view text) {
   return !text.empty() && text[0] != '.' && std::ranges::all_of(text, is_name_character);
 }
 
+bool is_pattern_character(char c) { return is_name_character(c) || c == '*' || c == '?'; }
+
+// All of perf's, and :U and :K.
+bool looks_like_modifiers(std::string_view text) {
+  return text.size() <= 2 || text.find_first_not_of("uUkKhHGpPDWISebRX") == std::string_view::npos;
+}
+
 std::string excerpt(std::string_view text) { return printable(text.substr(0, 60)); }
 
 class ListParser {
@@ -61,11 +68,20 @@ class ListParser {
     return true;
   }
 
-  std::string_view take_name() {
-    const auto end = std::ranges::find_if_not(rest_, is_name_character);
-    const std::string_view name = rest_.substr(0, static_cast<size_t>(end - rest_.begin()));
-    rest_.remove_prefix(name.size());
-    return name;
+  std::string_view next_word() const {
+    const auto end = std::ranges::find_if_not(rest_, is_pattern_character);
+    return rest_.substr(0, static_cast<size_t>(end - rest_.begin()));
+  }
+
+  std::string_view take_word() {
+    const std::string_view word = next_word();
+    rest_.remove_prefix(word.size());
+    return word;
+  }
+
+  // A part of lower_, in the case that was typed.
+  std::string_view as_typed(std::string_view part) const {
+    return typed_.substr(static_cast<size_t>(part.data() - lower_.data()), part.size());
   }
 
   void skip(std::string_view characters) {
@@ -100,11 +116,22 @@ class ListParser {
     if (specs_.size() == kMaxListedEvents) {
       throw UsageError(fmt::format("more than {} events are listed; name fewer", kMaxListedEvents));
     }
-    if (!is_name(rest_.substr(0, 1))) fail("expected the name of an event");
-    specs_.push_back({.head = std::string(take_name()), .braces = braces});
+    const std::string_view entry = rest_;
+    const std::string_view head = next_word();
+    if (head.empty() || head[0] == '.') fail("expected the name of an event");
+    specs_.push_back({.head = std::string(take_word()), .braces = braces});
+    EventSpec& spec = specs_.back();
     const bool has_terms = take('/');
-    if (has_terms) parse_slashes(specs_.back());
-    if (take(':') || (has_terms && is_name(rest_.substr(0, 1)))) parse_modifiers(specs_.size() - 1);
+    if (has_terms) parse_slashes(spec);
+    bool has_modifiers = take(':') || (has_terms && !next_word().empty());
+    if (has_modifiers && !has_terms &&
+        (next_word().starts_with('*') || !looks_like_modifiers(as_typed(next_word())))) {
+      spec.tracepoint = take_word();
+      has_modifiers = take(':');
+    }
+    if (has_modifiers) parse_modifiers(specs_.size() - 1);
+    if (spec.tracepoint.empty() && !is_name(head)) fail("only a tracepoint takes '*' and '?'");
+    if (spec.label.empty()) spec.label = as_typed(entry.substr(0, entry.size() - rest_.size()));
   }
 
   void parse_slashes(EventSpec& spec) {
@@ -113,8 +140,12 @@ class ListParser {
     for (const std::string_view part : split(rest_.substr(0, end), ',')) {
       const std::string_view term = without_margin(part);
       if (term.starts_with("name=")) {
-        spec.stem = without_margin(term.substr(5), " '\"");
-        if (!is_name(spec.stem)) fail("name= takes letters, digits, '_', '-' and '.'");
+        const std::string_view name = without_margin(term.substr(5), " '\"");
+        if (!is_name(name)) fail("name= takes letters, digits, '_', '-' and '.'");
+        spec.stem = name;
+        spec.label = as_typed(name);
+      } else if (term.starts_with("period=")) {
+        // `perf list --details` shows one for each event. It has no meaning for a count.
       } else if (!term.empty()) {
         spec.terms_text += (spec.terms_text.empty() ? "" : ",") + std::string(term);
       }
@@ -125,20 +156,27 @@ class ListParser {
 
   void parse_modifiers(size_t first_spec) {
     // Case matters here alone: to perf, :h is the hypervisor and :H the host.
-    const size_t start = typed_.size() - rest_.size();
-    const std::string_view modifiers = typed_.substr(start, take_name().size());
-    if (modifiers.empty() || modifiers.find_first_not_of("uUkKHG") != std::string_view::npos) {
-      throw UsageError(
-          fmt::format("':{}' after '{}' is not a modifier: use :u (user mode), :k (kernel mode), "
-                      ":H (host) or :G (guests). A unit mask follows a dot, as in "
-                      "itlb_misses.walk_completed, and tracepoints are not counted",
-                      excerpt(modifiers), excerpt(specs_.back().head)));
+    const std::string_view letters = as_typed(take_word());
+    const auto has = [&](const char* some) { return letters.find_first_of(some) != letters.npos; };
+    const auto precision = static_cast<int>(std::ranges::count(letters, 'p'));
+    // Every group is weak, so :W asks for nothing.
+    if (letters.empty() || letters.find_first_not_of("uUkKhHGpPDW") != letters.npos ||
+        precision >= Modifiers::kHighestPrecision) {
+      throw UsageError(fmt::format(
+          "':{}' after '{}' is not a modifier: use :u (user mode), :k (kernel mode), :h "
+          "(hypervisor), :H (host), :G (guests), :p to :ppp or :P (precise samples), or :D (pinned)",
+          excerpt(letters), excerpt(specs_.back().head)));
     }
     for (size_t i = first_spec; i < specs_.size(); ++i) {
-      specs_[i].user |= modifiers.find_first_of("uU") != std::string_view::npos;
-      specs_[i].kernel |= modifiers.find_first_of("kK") != std::string_view::npos;
-      specs_[i].host |= modifiers.find('H') != std::string_view::npos;
-      specs_[i].guest |= modifiers.find('G') != std::string_view::npos;
+      Modifiers& modifiers = specs_[i].modifiers;
+      modifiers.user |= has("uU");
+      modifiers.kernel |= has("kK");
+      modifiers.hypervisor |= has("h");
+      modifiers.host |= has("H");
+      modifiers.guest |= has("G");
+      modifiers.pinned |= has("D");
+      modifiers.precision =
+          has("P") ? Modifiers::kHighestPrecision : std::max(modifiers.precision, precision);
     }
   }
 

@@ -18,17 +18,28 @@ struct Term {
   std::optional<uint64_t> value;
 };
 
-// One entry of an event list, in lower case: HEAD[/TERMS/][:MODIFIERS].
+struct Modifiers {
+  static constexpr int kHighestPrecision = 4;
+
+  bool user = false;        // :u
+  bool kernel = false;      // :k
+  bool hypervisor = false;  // :h
+  bool host = false;        // :H
+  bool guest = false;       // :G
+  bool pinned = false;      // :D
+  int precision = 0;        // 1 to 3 from :p to :ppp, or the highest from :P
+};
+
+// One entry of an event list, in lower case: HEAD[/TERMS/][:MODIFIERS] or HEAD:TRACEPOINT[:MODIFIERS].
 struct EventSpec {
-  std::string head;  // an event, a preset or, before terms, a PMU
+  std::string head;        // an event, a preset, a tracepoint's system or, before terms, a PMU
+  std::string tracepoint;  // it and the head may have wildcards
   std::vector<Term> terms;
   std::string terms_text;  // as typed, without name=
   std::string stem;        // from name=
-  bool user = false;       // :u
-  bool kernel = false;     // :k
-  bool host = false;       // :H
-  bool guest = false;      // :G
-  size_t braces = 0;       // which {...} holds it, from 1; 0 for none
+  std::string label;       // as perf prints it: the entry or its name=, in the case that was typed
+  Modifiers modifiers;
+  size_t braces = 0;  // which {...} holds it, from 1; 0 for none
 };
 
 // Throws UsageError.

@@ -5,43 +5,15 @@
 #include <perfmon/pfmlib_perf_event.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <map>
 #include <set>
 
 #include "base/text.h"
+#include "events/perf_lists.h"
 
 namespace pmuscope {
 namespace {
-
-// Intel's events that libpfm4 4.13 lacks, or encodes otherwise than Intel's own lists do.
-struct Amendment {
-  std::string_view tables;  // the library's, separated by spaces
-  std::string_view name;
-  uint64_t config;
-  uint64_t config1 = 0;
-};
-
-constexpr std::string_view kCoreTables = "skl skx clx icl icx spr";
-constexpr std::array<Amendment, 16> kAmendments = {{
-    {kCoreTables, "inst_retired.any", 0x00c0},
-    {kCoreTables, "cpu_clk_unhalted.thread", 0x003c},
-    {kCoreTables, "cpu_clk_unhalted.ref_tsc", 0x0300},
-    {"skl skx clx", "uops_retired.stall_cycles", 0x18002c2},
-    {"skl skx clx", "uops_retired.total_cycles", 0x108002c2},
-    {"icl icx", "mem_load_misc_retired.uc", 0x04d4},
-    {"icl icx spr", "topdown.backend_bound_slots", 0x02a4},
-    {"spr", "topdown.bad_spec_slots", 0x04a4},
-    {"spr", "topdown.br_mispredict_slots", 0x08a4},
-    {"spr", "topdown.memory_bound_slots", 0x10a4},
-    {"spr", "arith.idiv_active", 0x10008b0},
-    {"spr", "arith.int_divider_active", 0x10008b0},
-    {"spr", "exe.amx_busy", 0x02b7},
-    {"spr", "int_misc.unknown_branch_cycles", 0x40ad, 0x7},
-    {"spr", "mem_trans_retired.store_sample", 0x02cd},
-    {"spr", "uops_retired.ms", 0x04c2, 0x8},
-}};
 
 // The library's tables for the cores of this architecture.
 const std::vector<pfm_pmu_info_t>& core_tables() {
@@ -78,13 +50,6 @@ bool lists_event(const pfm_pmu_info_t& table, std::string_view name) {
 }
 
 bool encode_by_table(const pfm_pmu_info_t& table, const std::string& name, Encoding& encoding) {
-  for (const Amendment& amendment : kAmendments) {
-    if (amendment.name != name || std::ranges::count(split(amendment.tables, ' '), table.name) == 0)
-      continue;
-    encoding.config = amendment.config;
-    encoding.config1 = amendment.config1;
-    return true;
-  }
   // The library overruns its stack on a name with hundreds of unit masks.
   constexpr int kMaxUnitMasks = 16;
   if (std::ranges::count(name, '.') > kMaxUnitMasks || !lists_event(table, name)) return false;
@@ -111,7 +76,7 @@ std::vector<const pfm_pmu_info_t*> tables_for(const Pmu& pmu, const Machine& mac
         if (name == table.name) tables.push_back(&table);
       }
     }
-  } else if (!machine.devices.empty() && machine.cores.size() == 1) {
+  } else if (!machine.sysfs.empty() && machine.cores.size() == 1) {
     for (const pfm_pmu_info_t& table : core_tables()) {
       if (table.is_present) tables.push_back(&table);
     }
@@ -141,6 +106,12 @@ void add_names(const pfm_pmu_info_t& table, std::vector<std::string>& names) {
 
 std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
                                      const Machine& machine) {
+  const std::optional<Encoding> listed = perf_listed_event(name, pmu);
+  return listed ? listed : libpfm_event(name, pmu, machine);
+}
+
+std::optional<Encoding> libpfm_event(const std::string& name, const Pmu& pmu,
+                                     const Machine& machine) {
   Encoding encoding{.pmu = pmu.name, .type = pmu.type};
   for (const pfm_pmu_info_t* table : tables_for(pmu, machine)) {
     if (encode_by_table(*table, name, encoding)) return encoding;
@@ -149,6 +120,7 @@ std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
 }
 
 bool is_vendor_event(const std::string& name) {
+  if (is_perf_listed(name)) return true;
   Encoding ignored;
   return std::ranges::any_of(core_tables(), [&](const pfm_pmu_info_t& table) {
     return encode_by_table(table, name, ignored);
@@ -159,9 +131,11 @@ std::vector<std::string> vendor_event_names(const Machine& machine) {
   std::vector<std::string> names;
   for (const Pmu& pmu : machine.cores) {
     for (const pfm_pmu_info_t* table : tables_for(pmu, machine)) add_names(*table, names);
+    std::ranges::move(perf_listed_names(&pmu), std::back_inserter(names));
   }
   if (machine.cores.empty()) {
     for (const pfm_pmu_info_t& table : core_tables()) add_names(table, names);
+    std::ranges::move(perf_listed_names(nullptr), std::back_inserter(names));
   }
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());

@@ -7,11 +7,14 @@
 #include "events/machine.h"
 #include "model/plan.h"
 
-// The vendors' own event names, from libpfm4. The library starts at the first call, which must
-// come before the process has other threads.
+// The vendors' own event names: perf's, and then libpfm4's. The library starts at the first name
+// that perf lacks, which must come before the process has other threads.
 namespace pmuscope {
 
 std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
+                                     const Machine& machine);
+
+std::optional<Encoding> libpfm_event(const std::string& name, const Pmu& pmu,
                                      const Machine& machine);
 
 // Whether some CPU, of any vendor, has an event of that name.

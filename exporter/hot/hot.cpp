@@ -53,7 +53,7 @@ class HotOutputs {
 
 int run_hot(HotOptions options, EngineOptions host) {
   Subject& subject = options.subject;
-  subject.settle(host.cgroupfs);
+  subject.settle(host);
   // `kubectl exec` without a terminal does not pass on Ctrl-C, and would leave it sampling.
   if (subject.command.empty() && !subject.duration) subject.duration = std::chrono::seconds(10);
   if (options.hertz != 0 && options.period != 0) {

@@ -33,9 +33,12 @@ CpuList included_cpus(const EngineOptions& host) {
 }
 
 // A tracepoint cannot leave a CPU out.
-CpuList cpus_to_sample(const SampledEvent& event, const EngineOptions& host) {
+CpuList cpus_to_sample(const SampledEvent& event, const Subject& subject, const EngineOptions& host) {
+  if (event.hooked && !subject.cpus.empty()) {
+    throw UsageError(event.name + " is sampled on every CPU or on none; give -a in place of -C");
+  }
   if (event.hooked) return online_cpus(host.paths);
-  mention_excluded_cpus(host.excluded_cpus.value_or(isolated_cpus(host.paths)));
+  if (subject.cpus.empty()) mention_excluded_cpus(host.excluded_cpus.value_or(isolated_cpus(host.paths)));
   return included_cpus(host);
 }
 
@@ -89,10 +92,10 @@ void sample_until_the_end(Sampler& sampler, Observation& observation, const Samp
 ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host,
                        Observation& observation)
     : event_(resolve_sampled_event(options.event, host.paths, included_cpus(host))),
-      cpus_(cpus_to_sample(event_, host)),
+      cpus_(cpus_to_sample(event_, options.subject, host)),
       files_(descriptors_for(cpus_)) {
-  Target target = observation.target();
-  target.pid_namespace = pid_target(::getpid()).pid_namespace;  // pids are reported in it
+  Target target = options.subject.target(observation.child());
+  target.pid_namespace = own_pid_namespace();  // pids are reported in it
   UnwindTables tables(kMaxUnwindBytes);
   Recorder recorder(files_, tables, options.annotate);
   std::optional<Sampler> sampler(
@@ -114,6 +117,7 @@ ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host,
   observation.begin();
   sample_until_the_end(*sampler, observation, event_, is_chosen ? 0 : sampling.frequency_hz);
   SampleLosses losses = sampler->losses();
+  mention_unfollowed(target.kind == PMU_TARGET_CGROUP, sampler->unfollowed());
   // The kernel takes a tenth of a second to let go of the hooks, and as long to list its symbols.
   std::jthread detaching([&] { sampler.reset(); });
   std::string kallsyms = read_kernel_file("/proc/kallsyms").value_or("");

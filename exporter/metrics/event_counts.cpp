@@ -46,7 +46,7 @@ void write_event(FamilyWriter& out, const Snapshot& snapshot, const PlannedEvent
 void write_event_counts(const Collected& collected, FamilyWriter& out) {
   const std::vector<PlannedEvent>& events = collected.plan.events;
   for (size_t i = 0; i < events.size() && !out.client_gone(); ++i) {
-    write_event(out, collected.report.snapshot, events[i], i);
+    if (!collected.report.is_closed(i)) write_event(out, collected.report.snapshot, events[i], i);
   }
 }
 

@@ -19,7 +19,10 @@ void write_event_info(const Collected& collected, FamilyWriter& out) {
   }
   out.begin("pmuscope_event_available",
             "Whether an event that was asked for is counted, or why not.");
-  for (const PlannedEvent& event : plan.events) out.add({{"event", event.stem}, {"reason", ""}}, 1);
+  for (size_t i = 0; i < plan.events.size(); ++i) {
+    const bool is_closed = collected.report.is_closed(i);
+    out.add({{"event", plan.events[i].stem}, {"reason", is_closed ? "over_budget" : ""}}, is_closed ? 0 : 1);
+  }
   for (const MissingEvent& event : plan.missing) {
     out.add({{"event", event.stem}, {"reason", event.reason}}, 0);
   }

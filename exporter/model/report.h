@@ -28,14 +28,17 @@ struct Report {
   // With a target, by event: what its threads' own counts have beyond the time slices that the
   // hook saw. Only a difference between two reports with missed switches between them has meaning.
   std::vector<double> unseen;
-  uint64_t unfollowed_children = 0;  // of a target, because there were too many at once
+  uint64_t unfollowed = 0;  // of a target: too many children at once, or too deep a cgroup
   double overhead_seconds = 0;
   double exact_seconds = 0;
   std::vector<double> sampling_periods;  // by event: the longest on any CPU; 0 if none samples it
+  std::vector<bool> closed_events;       // by event: a tracepoint that was over the budget
   size_t cpus = 0;
   bool holds_hardware = true;  // false while the hardware counters are released
   std::chrono::steady_clock::time_point time{};
   std::chrono::nanoseconds collect_duration{};
+
+  bool is_closed(size_t event) const { return event < closed_events.size() && closed_events[event]; }
 };
 
 // What the node, or the target, did between two reports.

@@ -71,14 +71,14 @@ AddressSamples sample_addresses(const Subject& subject, const Interrupts& interr
                kDataMisses, host.paths, cpus);
 
   AddressSamples samples;
-  std::set<uint32_t> pids = {static_cast<uint32_t>(subject.pid)};
+  std::set<uint32_t> pids(subject.pids.begin(), subject.pids.end());
   const auto page_mask = ~static_cast<uint64_t>(::getpagesize() - 1);
   uint64_t lost = 0;
   observation.begin();
   Time pids_at{};
   for (bool goes_on = true; goes_on;) {
     goes_on = observation.wait(kDrainSpacing);
-    if (subject.pid == 0 && Clock::now() > pids_at + kPidsLife) {
+    if (subject.pids.empty() && Clock::now() > pids_at + kPidsLife) {
       pids = pids_in_cgroup(subject.cgroup_directory);
       pids_at = Clock::now();
     }

@@ -31,9 +31,12 @@ PagesHost read_pages_host(const HostPaths& paths) {
 
 void check_pages_options(const PagesOptions& options) {
   const Subject& subject = options.subject;
-  if ((subject.pid != 0) == !subject.cgroup.empty())
+  if (subject.pids.size() > 1) {
+    throw UsageError("give one process; for several, give the cgroup that holds them as --cgroup");
+  }
+  if (subject.pids.empty() == subject.cgroup.empty())
     throw UsageError("give one of --pid=N and --cgroup=PATH");
-  if (options.tries && subject.pid == 0)
+  if (options.tries && subject.pids.empty())
     throw UsageError("--try changes one process; give --pid=N");
   if (options.is_agreed && !options.tries)
     throw UsageError("--yes is the answer to --try; give both, or neither");
@@ -41,8 +44,8 @@ void check_pages_options(const PagesOptions& options) {
 
 PagesReport survey(const Subject& subject, const PagesHost& host, const AddressSamples& samples) {
   Findings findings(host, samples);
-  if (subject.pid != 0) {
-    const ProcessMemory process = read_process_memory(static_cast<uint32_t>(subject.pid));
+  if (!subject.pids.empty()) {
+    const ProcessMemory process = read_process_memory(static_cast<uint32_t>(subject.pids[0]));
     findings.add(process);
     return findings.finish(fmt::format("{} ({})", subject.describe(), process.name));
   }
@@ -69,7 +72,7 @@ PagesReport survey(const Subject& subject, const PagesHost& host, const AddressS
 void run_pages(PagesOptions options, EngineOptions host) {
   check_pages_options(options);
   Subject& subject = options.subject;
-  subject.settle(host.cgroupfs);
+  subject.settle(host);
   const PagesHost pages_host = read_pages_host(host.paths);
   std::optional<CollapseTrial> trial;
   AddressSamples samples;

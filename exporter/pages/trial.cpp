@@ -13,6 +13,7 @@
 #include "results/comparison.h"
 #include "results/figures.h"
 #include "stat/counted_run.h"
+#include "stat/hook_counter.h"
 
 namespace pmuscope {
 namespace {
@@ -52,7 +53,7 @@ class TrialCounter {
  public:
   TrialCounter(Subject subject, const EngineOptions& host) : subject_(std::move(subject)) {
     subject_.duration = subject_.duration.value_or(kUsualTrialTime) / kTrialRuns;
-    engine_ = start_counting(host, "default", pid_target(static_cast<pid_t>(subject_.pid)));
+    counter_.emplace(host, "default", pid_target(subject_.pids));
   }
 
   bool was_interrupted() { return interrupted_ = interrupted_ || interrupts_.take().has_value(); }
@@ -62,10 +63,10 @@ class TrialCounter {
     std::vector<StatResult> runs;
     do {
       Observation observation(subject_, interrupts_, false);
-      runs.push_back(count_run(subject_, *engine_, observation));
+      runs.push_back(count_run(subject_, {&*counter_}, observation).results[0]);
       if (observation.exited())
         throw Error(fmt::format(
-            "pid {} ended while it was counted; give a process that keeps running", subject_.pid));
+            "pid {} ended while it was counted; give a process that keeps running", subject_.pids[0]));
       interrupted_ = interrupted_ || observation.interrupted();
     } while (runs.size() < kTrialRuns && !interrupted_);
     return summarize_runs(runs);
@@ -74,7 +75,7 @@ class TrialCounter {
  private:
   Subject subject_;
   Interrupts interrupts_;
-  std::unique_ptr<Engine> engine_;
+  std::optional<HookCounter> counter_;
   bool interrupted_ = false;
 };
 
@@ -82,7 +83,7 @@ class TrialCounter {
 
 CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge,
                              const EngineOptions& host, bool is_agreed) {
-  const auto pid = static_cast<uint32_t>(subject.pid);
+  const auto pid = static_cast<uint32_t>(subject.pids[0]);
   ProcessMemory process = read_process_memory(pid);
   refuse_what_must_not_change(process);
   const Collapse collapse(huge, process);

@@ -53,6 +53,7 @@ std::string bond_of(const ResolvedEvent& event, Step step) {
 // counter, which saves one, and on RISC-V is the only way: the second would count nothing.
 bool belong_together(const ResolvedEvent& a, const ResolvedEvent& b, Step step) {
   if (!std::ranges::equal(a.forms, b.forms, {}, &Form::pmu, &Form::pmu)) return false;
+  if (a.forms[0].parts[0].encoding.pinned != b.forms[0].parts[0].encoding.pinned) return false;
   if (bond_of(a, step) == bond_of(b, step)) return true;
   return step != kAlone &&
          distinct_slots({&a, &b}).size() < slots_of(a).size() + slots_of(b).size();

@@ -131,8 +131,10 @@ std::string list_events(const EventsOptions& options) {
   text += event_table(events);
   if (options.names.empty()) {
     text += fmt::format("\n{:<8}  EVENTS\n", "PRESET");
-    for (const Preset& preset : presets())
-      text += fmt::format("{:<8}  {}\n", preset.name, preset.events);
+    for (const Preset& preset : presets()) {
+      text += fmt::format("{:<8}  {}\n", preset.name,
+                          preset.events.empty() ? "those that this CPU's formulas need" : preset.events);
+    }
   }
   if (!tried && !machine.cores.empty()) {
     text += "\nThese were looked up, not tried. `pmuscope check` tries them on a host.\n";

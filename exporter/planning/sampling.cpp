@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "events/machine.h"
+#include "events/syntax.h"
 #include "planning/screening.h"
 #include "pmu/perf_event.h"
 
@@ -23,6 +24,18 @@ bool can_interrupt(const Encoding& encoding, const HostPaths& paths, const CpuLi
     return static_cast<bool>(open_event(attributes, {.cpu = cpu}, paths).fd);
   }
   return false;
+}
+
+OpenedEvent open_precisely(perf_event_attr attributes, int precision, const EventTarget& target,
+                           const HostPaths& paths) {
+  // Only so does the kernel let a program read the stack of a precise sample.
+  if (precision != 0) attributes.sample_type |= PERF_SAMPLE_CALLCHAIN;
+  const bool takes_less = precision == Modifiers::kHighestPrecision;
+  for (int level = takes_less ? precision - 1 : precision;; --level) {
+    attributes.precise_ip = static_cast<uint64_t>(level) & 3;
+    OpenedEvent opened = open_event(attributes, target, paths);
+    if (opened.fd || !takes_less || level == 0) return opened;
+  }
 }
 
 bool is_sampled_by_hook(const Source* source) {
@@ -54,6 +67,11 @@ ResolvedEvent resolve_for_sampling(const std::string& name, const HostPaths& pat
   }
   ResolvedEvent& event = events[0];
   if (is_sampled_by_hook(event.source)) return event;
+  if (event.is_tracepoint()) {
+    throw UsageError(fmt::format(
+        "a tracepoint cannot be sampled here; count it with `stat`, or use `perf record -g -e {}`",
+        event.name));
+  }
   if (takes_no_counter(event.source)) use_perf_counter(event);
 
   HostTrials trials(paths, cpus);
@@ -76,7 +94,8 @@ SampledEvent resolve_sampled_event(const std::string& name, const HostPaths& pat
   if (event.absent()) throw Error(fmt::format("cannot sample {}: {}", event.name, event.advice));
   SampledEvent sampled{.name = event.name,
                        .stem = event.stem,
-                       .hooked = is_sampled_by_hook(event.source) ? event.source : nullptr};
+                       .hooked = is_sampled_by_hook(event.source) ? event.source : nullptr,
+                       .precision = event.precision};
   for (const Form& form : event.forms) {
     for (const Form::Part& part : form.parts) sampled.encodings.push_back(part.encoding);
   }
@@ -92,14 +111,16 @@ std::vector<Fd> open_sampled_event(const SampledEvent& event, const Sampling& sa
     attributes.freq = sampling.frequency_hz != 0;
     attributes.sample_period = attributes.freq ? sampling.frequency_hz : sampling.period;
     if (sampling.adjust) sampling.adjust(attributes);
-    OpenedEvent opened = open_event(
-        attributes, {.cpu = cpu, .pid = sampling.pid, .pid_is_cgroup = sampling.pid_is_cgroup},
-        paths);
+    OpenedEvent opened = open_precisely(
+        attributes, event.precision,
+        {.cpu = cpu, .pid = sampling.pid, .pid_is_cgroup = sampling.pid_is_cgroup}, paths);
     if (opened.error == ENODEV || opened.error == ESRCH) return {};
     if (!opened.fd) {
       throw system_failure(
           fmt::format("sample {} on CPU {}", event.name, cpu), opened.error,
-          "check that the sysctl kernel.perf_event_max_sample_rate allows the frequency");
+          event.precision != 0
+              ? "ask for less precision, or with :P for the most that the CPU has"
+              : "check that the sysctl kernel.perf_event_max_sample_rate allows the frequency");
     }
     fds.push_back(std::move(opened.fd));
   }

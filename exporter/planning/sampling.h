@@ -20,6 +20,7 @@ struct SampledEvent {
   std::string stem;
   std::vector<Encoding> encodings;  // each part of the sum, on each PMU that has the event
   const Source* hooked = nullptr;   // if it has none, and the sampler's own hook takes it
+  int precision = 0;                // as in Modifiers
 };
 
 // Resolves one event for this host and tries it on the given CPUs. An empty name means cycles,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <map>
+#include <set>
 #include <system_error>
 
 #include "planning/grouping.h"
@@ -61,6 +62,11 @@ class Screen {
   Screen(const Machine& machine, Trials& trials) : machine_(machine), trials_(trials) {}
 
   std::optional<Fault> fault_of(const ResolvedEvent& event, Form& form) {
+    if (event.needs_slots()) {
+      return Fault{"not_supported",
+                   "each read of it stops the PMU, so only `stat` counts it; use the preset "
+                   "`topdown` here"};
+    }
     retry_without_guests(event, form);
     std::erase_if(form.parts, [&](const Form::Part& part) {
       return part.optional && trials_.open_error(part.encoding) != 0;
@@ -153,6 +159,32 @@ void screen_events(std::vector<ResolvedEvent>& events, const Machine& machine, T
     }
     event.forms = std::move(working);
   }
+}
+
+bool drop_broken_topdown(std::vector<ResolvedEvent>& events, const Plan& plan) {
+  std::optional<Fault> fault;
+  std::set<std::optional<size_t>> groups;
+  for (const ResolvedEvent& event : events) {
+    if (!event.is_of_topdown) continue;
+    if (event.absent()) {
+      fault = Fault{event.reason, event.advice};
+    } else {
+      groups.insert(std::ranges::find(plan.events, event.stem, &PlannedEvent::stem)->group);
+    }
+  }
+  if (groups.empty() || (groups.size() == 1 && !fault)) return false;
+  if (!fault) {
+    fault = Fault{"never_scheduled",
+                  "top-down's events must count at once, and too few counters are free; stop other "
+                  "profilers, or free one with `sysctl kernel.nmi_watchdog=0`"};
+  }
+  for (ResolvedEvent& event : events) {
+    if (!event.is_of_topdown) continue;
+    event.forms.clear();
+    event.reason = fault->reason;
+    event.advice = fault->advice;
+  }
+  return true;
 }
 
 // Splitting the group would not help: the kernel would put its pieces on the same counters.

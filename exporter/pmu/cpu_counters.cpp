@@ -21,7 +21,7 @@ int open_member(const Encoding& encoding, size_t index, const EventTarget& targe
   OpenedEvent opened;
   const bool is_timer =
       encoding.type == PERF_TYPE_SOFTWARE && encoding.config <= PERF_COUNT_SW_TASK_CLOCK;
-  if (sampling && !is_timer) {
+  if (sampling && !is_timer && encoding.type != PERF_TYPE_TRACEPOINT) {
     attributes.sample_period = resting_period(encoding);
     opened = open_event(attributes, target, paths);
   }
@@ -52,6 +52,7 @@ std::optional<CpuCounters> open_cpu_counters(const Plan& plan, const HostPaths& 
     const auto encoding = std::ranges::find_if(
         counter.encodings, [&](const Encoding& one) { return pmu_serves(paths, one.pmu, cpu); });
     if (encoding == counter.encodings.end() || (counter.group && !choice.hardware)) continue;
+    if ((choice.closed >> i & 1) != 0) continue;
     const bool follows =
         counter.group && !leaders.empty() && plan.counters[leaders.back()].group == counter.group;
     const EventTarget target{.cpu = cpu,

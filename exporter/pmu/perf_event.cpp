@@ -19,7 +19,9 @@ perf_event_attr attributes_of(const Encoding& encoding) {
   attributes.config2 = encoding.config2;
   attributes.exclude_user = encoding.exclude_user;
   attributes.exclude_kernel = encoding.exclude_kernel;
-  attributes.exclude_hv = encoding.exclude_user || encoding.exclude_kernel;
+  attributes.exclude_hv =
+      (encoding.exclude_user || encoding.exclude_kernel) && !encoding.with_hypervisor;
+  attributes.pinned = encoding.pinned;
   attributes.exclude_host = encoding.exclude_host;
   attributes.exclude_guest = encoding.exclude_guest;
   attributes.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
@@ -28,6 +30,7 @@ perf_event_attr attributes_of(const Encoding& encoding) {
 
 OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
                        const HostPaths& paths) {
+  if (target.leader >= 0) attributes.pinned = 0;  // the leader's holds for the group
   const unsigned long flags =
       PERF_FLAG_FD_CLOEXEC | (target.pid_is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
   const long fd =

@@ -29,13 +29,17 @@ Link attach(const bpf_program* program);
 // follow_free are loaded, and so must be attached.
 template <typename Skeleton>
 bool configure_target(Skeleton& skeleton, const Target& target, pmu_hierarchy hierarchy) {
-  const bool follows = target.kind == PMU_TARGET_COMMAND || target.kind == PMU_TARGET_PID;
-  skeleton.rodata->target = target;
+  const bool follows = target.kind != PMU_TARGET_ALL && target.kind != PMU_TARGET_CGROUP;
+  skeleton.rodata->target = static_cast<const pmu_target&>(target);
   skeleton.rodata->hierarchy = hierarchy;
   bpf_program__set_autoload(skeleton.progs.follow_fork, follows);
   bpf_program__set_autoload(skeleton.progs.follow_free, follows);
   if (!follows) bpf_map__set_max_entries(skeleton.maps.followed, 1);
+  bpf_map__set_max_entries(skeleton.maps.chosen, target.chosen.size() + 1);
   return follows;
 }
+
+// Fills the map `chosen` of target.bpf.h, once it is loaded. Throws Error.
+void name_chosen_tasks(const bpf_map* chosen, const Target& target);
 
 }  // namespace pmuscope

@@ -115,7 +115,7 @@ void describe_profile(count_bpf& skeleton, const ProbeOptions& options, size_t c
     if (events[i].is_clock) skeleton.rodata->clock_event = i;
     for (const size_t counter : events[i].counters) skeleton.rodata->profiled_as[counter] = i + 1;
   }
-  skeleton.rodata->target.pid_namespace = pid_target(::getpid()).pid_namespace;
+  skeleton.rodata->target.pid_namespace = own_pid_namespace();
   configure_stack_copies(skeleton, cpus <= 16 ? 2 << 20 : 8 << 20);
   bpf_map__set_max_entries(skeleton.maps.accounts, 8192 + 128 * cpus);
   bpf_map__set_max_entries(skeleton.maps.known_code, 4096 + 128 * cpus);
@@ -228,6 +228,7 @@ Probe::Probe(const ProbeOptions& options, MessageHandler& handler)
   bpf_program__set_autoload(programs.on_queue_timer, options.has_queue_timer());
   bpf_program__set_autoload(programs.on_mkdir, options.target.kind == PMU_TARGET_ALL);
   check_load(count_bpf__load(&skeleton));
+  name_chosen_tasks(skeleton.maps.chosen, options.target);
   if (!options.profiled.empty()) make_bounce_pages(skeleton.maps.bounce_pages);
 
   state_->ring.reset(ring_buffer__new(message_fd(), on_message, &state_->reader, nullptr));
@@ -398,7 +399,7 @@ uint32_t Probe::switches(int cpu) const {
 
 size_t Probe::table_rows() const { return bpf_map__max_entries(state_->skeleton->maps.rows0); }
 
-uint64_t Probe::unfollowed_children() const { return state_->skeleton->bss->unfollowed_children; }
+uint64_t Probe::unfollowed() const { return state_->skeleton->bss->unfollowed; }
 
 int Probe::message_fd() const { return bpf_map__fd(state_->skeleton->maps.messages); }
 

@@ -113,7 +113,7 @@ class Probe {
 
   std::vector<CpuStats> stats() const;  // by CPU
   uint32_t switches(int cpu) const;     // the scheduler's count, which wraps; 0 if it is unknown
-  uint64_t unfollowed_children() const;
+  uint64_t unfollowed() const;
 
   int message_fd() const;  // readable when messages wait
   void read_messages();

@@ -129,6 +129,7 @@ Sampler::Sampler(const SamplerOptions& options, SampleSink& sink) : state_(new S
   skeleton.rodata->shootdown_period = options.shootdown_period;
   configure_stack_copies(skeleton, kCopyRingBytes);
   check_load(sample_bpf__load(&skeleton));
+  name_chosen_tasks(skeleton.maps.chosen, options.target);
 
   make_bounce_pages(skeleton.maps.bounce_pages);
   state_->side_band.emplace(skeleton.maps.memory_changes, options.cpus);
@@ -202,8 +203,9 @@ SampleLosses Sampler::losses() const {
   SampleLosses losses = state_->side_band->losses();
   losses.samples += state_->skeleton->bss->lost_samples;
   losses.stacks += state_->skeleton->bss->lost_stacks;
-  losses.memory_changes += state_->skeleton->bss->unfollowed_children;
   return losses;
 }
+
+uint64_t Sampler::unfollowed() const { return state_->skeleton->bss->unfollowed; }
 
 }  // namespace pmuscope

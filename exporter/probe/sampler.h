@@ -48,6 +48,7 @@ class Sampler {
   void stop();
 
   SampleLosses losses() const;
+  uint64_t unfollowed() const;  // as in Report
 
  private:
   struct State;

@@ -15,21 +15,25 @@ uint64_t inode_of(const std::string& path, std::string_view remedy) {
   return status.st_ino;
 }
 
-Target process_target(pmu_target_kind kind, pid_t pid) {
-  return {.kind = kind,
-          .pid = static_cast<uint32_t>(pid),
-          .pid_namespace = inode_of("/proc/self/ns/pid", "mount /proc")};
-}
-
 }  // namespace
 
-Target command_target(pid_t pid) { return process_target(PMU_TARGET_COMMAND, pid); }
+uint64_t own_pid_namespace() { return inode_of("/proc/self/ns/pid", "mount /proc"); }
 
-Target pid_target(pid_t pid) { return process_target(PMU_TARGET_PID, pid); }
+Target command_target(pid_t pid) {
+  return {{PMU_TARGET_COMMAND, static_cast<uint32_t>(pid), own_pid_namespace()}};
+}
+
+Target pid_target(std::vector<pid_t> pids) {
+  return {{.kind = PMU_TARGET_PID, .pid_namespace = own_pid_namespace()}, std::move(pids)};
+}
+
+Target thread_target(std::vector<pid_t> threads) {
+  return {{.kind = PMU_TARGET_THREAD, .pid_namespace = own_pid_namespace()}, std::move(threads)};
+}
 
 Target cgroup_target(const std::string& directory) {
-  return {.kind = PMU_TARGET_CGROUP,
-          .cgroup_id = inode_of(directory, "give the path as the cgroup label shows it")};
+  return {{.kind = PMU_TARGET_CGROUP,
+           .cgroup_id = inode_of(directory, "give the path as the cgroup label shows it")}};
 }
 
 }  // namespace pmuscope

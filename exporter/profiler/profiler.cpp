@@ -48,7 +48,7 @@ std::vector<std::string> obstacles_to_naming() {
         "--profile cannot name all code; run as root, or add CAP_SYS_PTRACE, CAP_DAC_READ_SEARCH, "
         "CAP_SYSLOG and CAP_CHECKPOINT_RESTORE (Helm: profile.enabled=true)");
   }
-  if (pid_target(::getpid()).pid_namespace != kHostPidNamespace) {
+  if (own_pid_namespace() != kHostPidNamespace) {
     obstacles.emplace_back(
         "--profile names only the code of processes in this pid namespace; run on the host, or in "
         "a container with the host's pids (Helm: profile.enabled=true)");

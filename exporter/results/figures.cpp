@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/table.h"
+#include "model/topdown.h"
 #include "results/event_index.h"
 #include "sources/sources.h"
 
@@ -16,12 +17,33 @@ std::string mode_of(const std::string& stem) {
   return stem.ends_with("_u") || stem.ends_with("_k") ? stem.substr(stem.size() - 2) : "";
 }
 
+// The endings of stems and keys for each mode, and of titles.
+const std::vector<std::pair<std::string, std::string>>& mode_endings() {
+  static const std::vector<std::pair<std::string, std::string>> all = {
+      {"", ""}, {"_u", " (user)"}, {"_k", " (kernel)"}};
+  return all;
+}
+
+void add_topdown(const Operands& operands, std::vector<Figure>& figures) {
+  for (const auto& endings : mode_endings()) {
+    const auto shares = topdown_shares([&](const std::string& stem) {
+      const std::optional<Operand> term = operands(stem + endings.first);
+      return term ? std::optional(term->measure.value) : std::nullopt;
+    });
+    for (size_t i = 0; shares && i < shares->size(); ++i) {
+      const std::string title = std::string(kTopdownShares.at(i).title) + endings.second;
+      figures.push_back({.key = std::string(kTopdownShares.at(i).key) + endings.first,
+                         .style = {.unit = title, .title = title, .percent = true},
+                         .measure = {shares->at(i)}});
+    }
+  }
+}
+
 // Appends the catalogue's formulas, each also for events with :u and with :k.
 void add_catalogue(std::vector<Formula>& wanted, bool after_rates) {
   for (const Formula& formula : formulas()) {
     if (!formula.stat || formula.stat->after_rates != after_rates) continue;
-    for (const auto& [mode, remark] :
-         {std::pair<std::string, std::string>{"", ""}, {"_u", " (user)"}, {"_k", " (kernel)"}}) {
+    for (const auto& [mode, remark] : mode_endings()) {
       Formula& variant = wanted.emplace_back(formula);
       variant.key += mode;
       variant.numerator += mode;
@@ -89,11 +111,13 @@ std::vector<Figure> derive_figures(const StatResult& result) {
 
   std::vector<Figure> figures;
   for (const Formula& formula : wanted) {
-    std::optional<Measure> measure = evaluate(formula, operands);
-    if (!measure) continue;
-    const auto spread = result.figure_spreads.find(formula.key);
-    if (spread != result.figure_spreads.end()) measure->stddev = spread->second;
-    figures.push_back({formula.key, formula.numerator, *formula.stat, *measure});
+    const std::optional<Measure> measure = evaluate(formula, operands);
+    if (measure) figures.push_back({formula.key, formula.numerator, *formula.stat, *measure});
+  }
+  add_topdown(operands, figures);
+  for (Figure& figure : figures) {
+    const auto spread = result.figure_spreads.find(figure.key);
+    if (spread != result.figure_spreads.end()) figure.measure.stddev = spread->second;
   }
   return figures;
 }

@@ -11,7 +11,7 @@ namespace pmuscope {
 // A formula's value for one result.
 struct Figure {
   std::string key;
-  std::string stem;  // the event that it describes
+  std::string stem;  // the event that it describes; empty if it takes several
   StatStyle style;
   Measure measure;
 

@@ -33,7 +33,7 @@ TableRow event_row(const StatResult& result, const EventCount& event,
   const bool in_seconds = is_time(event);
   const double value = event.count->value;
   TableRow row = {in_seconds ? with_commas(value * 1000, 2) : with_commas(value),
-                  in_seconds ? "msec" : "", event.name, per_op_cell(result, value, in_seconds)};
+                  in_seconds ? "msec" : is_nanoseconds(event) ? "ns" : "", event.name, per_op_cell(result, value, in_seconds)};
   const auto figure = std::find_if(figures.begin(), figures.end(),
                                    [&](const Figure& each) { return each.stem == event.stem; });
   if (figure == figures.end()) {
@@ -76,6 +76,10 @@ bool is_time(const EventCount& event) {
   return event.stem == kCpuSecondsStem || (is_time(source) && event.name == source->name);
 }
 
+bool is_nanoseconds(const EventCount& event) {
+  return event.stem == "duration_time" || event.stem == "user_time";
+}
+
 std::string format_per_op(double value) {
   return value == 0 || value >= 0.1 ? with_commas(value, 3) : significant(value);
 }
@@ -99,6 +103,10 @@ std::string format_stat_table(const StatResult& result) {
   const std::vector<Figure> figures = derive_figures(result);
   std::vector<TableRow> rows = {{std::string(kCountWidth, ' ')}};
   for (const EventCount& event : result.events) rows.push_back(event_row(result, event, figures));
+  for (const Figure& figure : figures) {
+    if (!figure.stem.empty()) continue;
+    rows.push_back({"", "", "", "", "#", figure.text(), figure.style.unit, spread_cell(figure.measure)});
+  }
   if (const std::optional<Measure>& elapsed = result.elapsed_seconds) {
     rows.emplace_back();
     rows.push_back({with_commas(elapsed->value, 6), "sec", "time elapsed",

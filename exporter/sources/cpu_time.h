@@ -24,6 +24,7 @@ inline Source cpu_time_source() {
 // Most kernels book a whole tick to the mode that it finds a thread in.
 inline Source system_time_source() {
   return {.name = "system-time",
+          .aliases = {"system_time"},
           .stem = "system_seconds",
           .title = "Kernel-mode CPU time",
           .by_process = false,

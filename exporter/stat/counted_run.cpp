@@ -3,36 +3,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
-#include "base/output.h"
 #include "base/text.h"
 #include "engine/host_summary.h"
-#include "results/from_totals.h"
 
 namespace pmuscope {
 namespace {
 
-// Those past it are counted all the same, unless the kernel withholds their switches.
-constexpr size_t kMaxStatThreads = 8192;
-
-// Adds up the spans of a run during which counting is on. The engine itself never stops.
+// Follows the spans of a run during which counting is on.
 class CountedSpans {
  public:
-  explicit CountedSpans(Engine& engine) : engine_(engine) {}
+  explicit CountedSpans(const std::vector<SpanCounter*>& counters) : counters_(counters) {}
 
   void enable() {
-    if (!opened_) opened_ = engine_.collect();
+    if (!opened_) opened_ = mark(false);
   }
 
   void disable() {
-    if (!opened_) return;
-    const std::shared_ptr<const Report> closed = engine_.collect();
-    add(growth_between(*opened_, *closed));
-    length_ += closed->time - opened_->time;
-    unfollowed_children_ = closed->unfollowed_children;
+    bring_up_to_date();
     opened_.reset();
-    ++spans_;
   }
 
   void obey(std::string_view command) {
@@ -51,94 +42,91 @@ class CountedSpans {
 
   bool was_paused() const { return was_paused_; }
 
-  StatResult finish() {
-    const bool was_never_on = !opened_ && spans_ == 0;
-    if (was_never_on) enable();  // for the list of events
-    disable();
-    if (unfollowed_children_ > 0) {
-      tell_user(fmt::format("warning: {} children were not counted, as too many lived at once",
-                            unfollowed_children_));
+  // What was counted since the last call.
+  std::vector<StatResult> take() {
+    bring_up_to_date();
+    std::vector<StatResult> results;
+    for (SpanCounter* counter : counters_) {
+      StatResult& result = results.emplace_back(counter->take());
+      result.ops = ops_;
+      if (length_) {
+        result.elapsed_seconds = Measure{to_seconds(*length_)};
+        continue;
+      }
+      for (EventCount& event : result.events) {
+        if (!event.count && event.encoding.empty()) continue;
+        event.count.reset();
+        event.reason = "never_enabled";
+        event.advice = "the run ended before its --delay, or before `enable` came";
+      }
     }
-    StatResult result = result_of(engine_.plan(), totals_);
-    result.ops = ops_;
-    if (!was_never_on) {
-      result.elapsed_seconds = Measure{to_seconds(length_)};
-      return result;
-    }
-    for (size_t i = 0; i < totals_.events.size(); ++i) {
-      EventCount& event = result.events[i];
-      event.count.reset();
-      event.reason = "never_enabled";
-      event.advice = "the run ended before its --delay, or before `enable` came";
-    }
-    return result;
+    length_.reset();
+    ops_.reset();
+    return results;
   }
 
  private:
-  void add(const Totals& growth) {
-    totals_.events.resize(growth.events.size());
-    totals_.counted_ns.resize(growth.counted_ns.size());
-    for (size_t i = 0; i < growth.events.size(); ++i) {
-      if (growth.events[i]) totals_.events[i] = totals_.events[i].value_or(0) + *growth.events[i];
-    }
-    for (size_t i = 0; i < growth.counted_ns.size(); ++i)
-      totals_.counted_ns[i] += growth.counted_ns[i];
+  Time mark(bool wanted) {
+    Time time{};
+    for (SpanCounter* counter : counters_) time = counter->mark(wanted);
+    return time;
   }
 
-  Engine& engine_;
-  std::shared_ptr<const Report> opened_;
-  Totals totals_;
-  Duration length_{};
-  size_t spans_ = 0;
-  uint64_t unfollowed_children_ = 0;
+  void bring_up_to_date() {
+    if (!opened_) return;
+    const Time now = mark(true);
+    length_ = length_.value_or(Duration()) + (now - *std::exchange(opened_, now));
+  }
+
+  const std::vector<SpanCounter*>& counters_;
+  std::optional<Time> opened_;
+  std::optional<Duration> length_;  // nothing if counting was never on
   bool was_paused_ = false;
   std::optional<double> ops_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> start_counting(EngineOptions options, const std::string& events,
-                                       const Target& target) {
-  options.events = events;
-  options.budget.reset();
-  options.process_by = PMU_BY_NONE;
-  options.ledger.processes = false;
-  options.filter.depth = 0;
-  options.max_threads = kMaxStatThreads;
-  options.target = target;
-  auto engine = std::make_unique<Engine>(std::move(options));
-  engine->start();
-  return engine;
-}
-
-StatResult count_run(const Subject& subject, Engine& engine, Observation& observation,
-                     const MeasuredPart& part) {
-  CountedSpans spans(engine);
+CountedRun count_run(const Subject& subject, const std::vector<SpanCounter*>& counters,
+                     Observation& observation, const MeasuredPart& part) {
+  CountedSpans spans(counters);
   const bool from_start = part.delay == Duration::zero();
   if (from_start) spans.enable();
   if (part.control != nullptr) part.control->forget_answers();
+  const Time start = Clock::now();
   observation.begin();
-  Time due = part.delay && !from_start ? Clock::now() + *part.delay : Time::max();
+  Time enable_at = part.delay && !from_start ? Clock::now() + *part.delay : Time::max();
+  Time interval_end = part.interval ? start + *part.interval : Time::max();
   for (bool goes_on = true; goes_on;) {
-    goes_on = observation.wait(std::clamp<Duration>(due - Clock::now(), {}, std::chrono::hours(1)),
+    const Duration left = std::min(enable_at, interval_end) - Clock::now();
+    goes_on = observation.wait(std::clamp<Duration>(left, {}, std::chrono::hours(1)),
                                {part.control != nullptr ? part.control->fd() : -1});
-    if (goes_on && Clock::now() >= due) {
+    const Time now = Clock::now();
+    if (goes_on && now >= interval_end) {
+      part.on_interval(to_seconds(now - start), spans.take());
+      interval_end += ((now - interval_end) / *part.interval + 1) * *part.interval;
+    }
+    if (goes_on && now >= enable_at) {
       spans.enable();
-      due = Time::max();
+      enable_at = Time::max();
     }
     if (part.control != nullptr)
       part.control->serve([&](std::string_view command) { spans.obey(command); });
   }
-  StatResult result = spans.finish();
-  result.kernel = kernel_release();
-  result.target = subject.describe();
-  result.watched = !observation.exited();
-  result.exit_status = observation.own_status();
-  // Anything else was counted from one collection to another.
-  if (!subject.command.empty() && from_start && !spans.was_paused()) {
-    result.elapsed_seconds = Measure{observation.seconds()};
+  CountedRun run{spans.take()};
+  if (part.interval) part.on_interval(to_seconds(Clock::now() - start), run.results);
+
+  // Anything else was counted from one reading to another.
+  const bool is_whole = subject.is_command() && from_start && !spans.was_paused();
+  if (is_whole) run.usage = observation.usage();
+  for (StatResult& result : run.results) {
+    result.kernel = kernel_release();
+    result.target = subject.describe();
+    result.watched = !observation.exited() || subject.is_timed_by_sleep();
+    result.exit_status = observation.own_status();
+    if (is_whole) result.elapsed_seconds = Measure{observation.seconds()};
   }
-  return result;
+  return run;
 }
 
 }  // namespace pmuscope

@@ -1,28 +1,32 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
-#include <string>
+#include <vector>
 
-#include "engine/engine.h"
 #include "model/result.h"
 #include "stat/control_channel.h"
+#include "stat/span_counter.h"
 #include "subject/observation.h"
 
 namespace pmuscope {
-
-// An engine that counts one target exactly. Of `options` it takes the paths and the excluded CPUs.
-std::unique_ptr<Engine> start_counting(EngineOptions options, const std::string& events,
-                                       const Target& target);
 
 // The part of a run that counts.
 struct MeasuredPart {
   std::optional<Duration> delay = Duration::zero();  // nothing: it begins only when it is told to
   ControlChannel* control = nullptr;
+  // If there is an interval, each one's counts go here as it ends, with the seconds since the start.
+  std::optional<Duration> interval;
+  std::function<void(double, std::vector<StatResult>)> on_interval;
+};
+
+struct CountedRun {
+  std::vector<StatResult> results;  // by counter; of the last interval, if there are any
+  std::optional<rusage> usage;      // of a command that was counted from its start to its end
 };
 
 // Begins the observation, and counts until it ends.
-StatResult count_run(const Subject& subject, Engine& engine, Observation& observation,
-                     const MeasuredPart& part = {});
+CountedRun count_run(const Subject& subject, const std::vector<SpanCounter*>& counters,
+                     Observation& observation, const MeasuredPart& part = {});
 
 }  // namespace pmuscope

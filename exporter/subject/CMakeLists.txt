@@ -1,1 +1,1 @@
-pmuscope_module(subject pmuscope_workload pmuscope_probe)
+pmuscope_module(subject pmuscope_engine)

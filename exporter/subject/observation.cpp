@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <functional>
 #include <utility>
 
 #include "base/error.h"
@@ -21,7 +22,7 @@ namespace {
 
 constexpr int kGraceMilliseconds = 2000;
 constexpr int kSignalBase = 128;
-constexpr Duration kCgroupCheck = std::chrono::milliseconds(250);
+constexpr Duration kLifeCheck = std::chrono::milliseconds(250);
 
 // As a shell gives it. The child stays to be waited for.
 int status_of_child(pid_t child) {
@@ -43,21 +44,28 @@ Fd open_process(pid_t pid) {
                        "while --cgroup works without");
 }
 
+// Before Linux 6.9, a thread has no pidfd.
+bool thread_runs(pid_t thread) {
+  const std::string stat = read_kernel_file(fmt::format("/proc/{}/stat", thread)).value_or("");
+  return !stat.empty() && stat.compare(stat.rfind(')'), 3, ") Z") != 0;
+}
+
 }  // namespace
 
 Observation::Observation(const Subject& subject, const Interrupts& interrupts, bool keep_stdout)
-    : subject_(subject), interrupts_(interrupts) {
-  if (subject.pid != 0) {
-    process_ = open_process(static_cast<pid_t>(subject.pid));
-    target_ = pid_target(static_cast<pid_t>(subject.pid));
-  } else if (subject.command.empty()) {
-    target_ = cgroup_target(subject.cgroup_directory);
-  } else {
-    if (subject.kills_children) adopt_orphans();
-    fork_command(keep_stdout);
-    process_ = open_process(child_);
-    target_ = command_target(child_);
+    : subject_(subject), interrupts_(interrupts), threads_(subject.threads) {
+  if (subject.pids.size() > 1) require_descriptors(subject.pids.size());
+  for (const pid_t pid : subject.pids) processes_.push_back(open_process(pid));
+  for (const pid_t thread : threads_) {
+    if (thread_runs(thread)) continue;
+    throw Error(fmt::format("cannot find thread {}; `ps -L PID` lists a process's threads", thread));
   }
+  if (!subject.cgroup.empty()) cgroup_id_ = cgroup_target(subject.cgroup_directory).cgroup_id;
+  if (subject.command.empty()) return;
+  processes_.clear();  // the command alone sets the length of the run
+  if (subject.kills_children) adopt_orphans();
+  fork_command(keep_stdout);
+  process_ = open_process(child_);
 }
 
 Observation::~Observation() {
@@ -106,18 +114,28 @@ void Observation::begin() {
   }
 }
 
-// One that is made again under the same name, as when a service restarts, is another cgroup.
-bool Observation::cgroup_is_gone() const {
+bool Observation::target_is_gone() {
+  if (child_ != 0) return false;
+  if (subject_.has_tasks()) {
+    std::erase_if(threads_, std::not_fn(thread_runs));
+    return processes_.empty() && threads_.empty();
+  }
+  // One that is made again under the same name, as when a service restarts, is another cgroup.
   struct stat status {};
-  return target_.kind == PMU_TARGET_CGROUP &&
-         (::stat(subject_.cgroup_directory.c_str(), &status) != 0 ||
-          status.st_ino != target_.cgroup_id);
+  if (cgroup_id_ == 0 ||
+      (::stat(subject_.cgroup_directory.c_str(), &status) == 0 && status.st_ino == cgroup_id_)) {
+    return false;
+  }
+  tell_user(subject_.describe() + " was removed, which ends the run");
+  return true;
 }
 
 bool Observation::wait(Duration longest, const std::vector<int>& also) {
-  if (target_.kind == PMU_TARGET_CGROUP) longest = std::min(longest, kCgroupCheck);
+  if (child_ == 0 && (cgroup_id_ != 0 || !threads_.empty())) longest = std::min(longest, kLifeCheck);
   const Time deadline = subject_.duration ? began_ + *subject_.duration : Time::max();
   std::vector<pollfd> waits = {{interrupts_.fd(), POLLIN}, {process_.get(), POLLIN}};
+  // It takes the end of all, so one at a time is enough.
+  if (!processes_.empty()) waits[1].fd = processes_.back().get();
   for (const int fd : also) waits.push_back({fd, POLLIN});
   const int64_t ns = std::clamp<Duration>(deadline - Clock::now(), {}, longest).count();
   const timespec limit{ns / std::nano::den, ns % std::nano::den};
@@ -125,13 +143,11 @@ bool Observation::wait(Duration longest, const std::vector<int>& also) {
 
   ended_ = Clock::now();
   if (subject_.kills_children) reap_orphans(child_);
+  if (child_ == 0 && waits[1].revents != 0) processes_.pop_back();
   if (const std::optional<Interrupts::Signal> signal = interrupts_.take()) {
     if (child_ != 0 && !signal->from_terminal) ::kill(child_, signal->number);
     ending_ = Ending::kInterrupt;
-  } else if (waits[1].revents != 0) {
-    ending_ = Ending::kExit;
-  } else if (cgroup_is_gone()) {
-    tell_user(subject_.describe() + " was removed, which ends the run");
+  } else if ((child_ != 0 && waits[1].revents != 0) || target_is_gone()) {
     ending_ = Ending::kExit;
   } else if (ended_ >= deadline) {
     ending_ = Ending::kDuration;
@@ -148,6 +164,15 @@ bool Observation::command_ends_within(int milliseconds) {
 
 int Observation::own_status() const {
   return child_ != 0 && exited() ? status_of_child(child_) : 0;
+}
+
+std::optional<rusage> Observation::usage() const {
+  if (child_ == 0 || !exited()) return std::nullopt;
+  siginfo_t info{};
+  rusage used{};
+  // The library's waitid leaves out the last argument.
+  ::syscall(SYS_waitid, P_PID, child_, &info, WEXITED | WNOWAIT, &used);
+  return used;
 }
 
 int Observation::finish() {

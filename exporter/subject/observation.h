@@ -1,11 +1,12 @@
 #pragma once
 
+#include <sys/resource.h>
 #include <sys/types.h>
 
+#include <optional>
 #include <vector>
 
 #include "base/fd.h"
-#include "probe/target.h"
 #include "subject/interrupts.h"
 #include "subject/subject.h"
 
@@ -14,13 +15,13 @@ namespace pmuscope {
 // One run of a subject, from its start to whichever comes first: its end, the duration, or Ctrl-C.
 class Observation {
  public:
-  // A command is forked and held before exec, so that target() can be armed first. With
+  // A command is forked and held before exec, so that its counters can be armed first. With
   // `keep_stdout` its standard output goes to standard error. Throws Error.
   Observation(const Subject& subject, const Interrupts& interrupts, bool keep_stdout);
   Observation(const Observation&) = delete;
   ~Observation();
 
-  const Target& target() const { return target_; }
+  pid_t child() const { return child_; }  // 0 without a command
 
   // Starts the clock and the command. Throws Error if it cannot be run.
   void begin();
@@ -37,6 +38,9 @@ class Observation {
   // The exit status of a command that has ended by itself; otherwise 0.
   int own_status() const;
 
+  // What a command that has ended by itself used, with the children that it waited for.
+  std::optional<rusage> usage() const;
+
   // Ends a command that still runs, and returns the status to exit with.
   int finish();
 
@@ -44,14 +48,16 @@ class Observation {
   enum class Ending { kNotYet, kExit, kDuration, kInterrupt };
 
   void fork_command(bool keep_stdout);
-  bool cgroup_is_gone() const;
+  bool target_is_gone();
   bool command_ends_within(int milliseconds);
 
   const Subject& subject_;
   const Interrupts& interrupts_;
-  Target target_{};
+  uint64_t cgroup_id_ = 0;
+  std::vector<Fd> processes_;  // pidfds of those that were named and still run
+  std::vector<pid_t> threads_;  // likewise
   pid_t child_ = 0;
-  Fd process_;  // a pidfd
+  Fd process_;  // a pidfd of the command
   Fd channel_;  // to the held child: a byte releases it, and it answers with exec's errno
   Ending ending_ = Ending::kNotYet;
   bool signalled_late_ = false;

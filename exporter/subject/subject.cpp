@@ -53,22 +53,57 @@ void find_cgroup(Subject& subject, std::string& cgroupfs) {
                   subject.cgroup, fmt::join(mounts, ", ")));
 }
 
+void choose_cpus(const Subject& subject, EngineOptions& host) {
+  if (subject.all_cpus && !host.excluded_cpus) host.excluded_cpus.emplace();
+  if (subject.cpus.empty()) return;
+  const CpuList online = online_cpus(host.paths);
+  if (const CpuList missing = without(subject.cpus, online); !missing.empty()) {
+    throw UsageError(fmt::format("CPU {} is not online; give -C some of the {} that are",
+                                 missing.front(), online.size()));
+  }
+  host.excluded_cpus = without(online, subject.cpus);
+}
+
 }  // namespace
 
-void Subject::settle(std::string& cgroupfs) {
-  if ((pid != 0 ? 1 : 0) + (cgroup.empty() ? 0 : 1) + (command.empty() ? 0 : 1) != 1) {
-    throw UsageError("give exactly one of --pid=N, --cgroup=PATH and -- COMMAND");
+void Subject::settle(EngineOptions& host) {
+  if ((pids.empty() ? 0 : 1) + (threads.empty() ? 0 : 1) + (cgroup.empty() ? 0 : 1) > 1) {
+    throw UsageError("give only one of --pid, --tid and --cgroup");
+  }
+  if (has_tasks() && (all_cpus || !cpus.empty())) {
+    tell_user("as with perf, -p and -t override -a and -C");
+    all_cpus = false;
+    cpus.clear();
+  }
+  if (is_command() && command.empty()) {
+    throw UsageError("give a target: -- COMMAND, --pid=N, --tid=N, --cgroup=PATH, -a or -C CPUS");
   }
   if (kills_children && command.empty()) {
     throw UsageError(
         "--kill-children is for -- COMMAND; a running process or cgroup is only watched");
   }
-  if (!cgroup.empty()) find_cgroup(*this, cgroupfs);
+  choose_cpus(*this, host);
+  if (!cgroup.empty()) find_cgroup(*this, host.cgroupfs);
+}
+
+bool Subject::is_timed_by_sleep() const {
+  return !is_command() && !command.empty() && std::filesystem::path(command[0]).filename() == "sleep";
+}
+
+Target Subject::target(pid_t child) const {
+  if (!pids.empty()) return pid_target(pids);
+  if (!threads.empty()) return thread_target(threads);
+  if (!cgroup.empty()) return cgroup_target(cgroup_directory);
+  return is_command() ? command_target(child) : Target{};
 }
 
 std::string Subject::describe() const {
-  if (pid != 0) return fmt::format("pid {}", pid);
-  return command.empty() ? "cgroup " + cgroup : fmt::format("{}", fmt::join(command, " "));
+  if (!pids.empty()) return fmt::format("pid {}", fmt::join(pids, ","));
+  if (!threads.empty()) return fmt::format("thread {}", fmt::join(threads, ","));
+  if (is_command()) return fmt::format("{}", fmt::join(command, " "));
+  const std::string where = fmt::format("CPU(s) {}", fmt::join(cpus, ","));
+  if (cgroup.empty()) return cpus.empty() ? "system wide" : where;
+  return "cgroup " + cgroup + (cpus.empty() ? "" : " on " + where);
 }
 
 void mention_how_to_stop(const Subject& subject) {
@@ -82,6 +117,15 @@ void mention_excluded_cpus(const CpuList& cpus) {
   if (cpus.empty()) return;
   tell_user(fmt::format("work on CPUs {} is left out; --cpus.exclude=none includes it",
                         fmt::join(cpus, ",")));
+}
+
+void mention_unfollowed(bool of_cgroup, uint64_t count) {
+  if (count == 0) return;
+  tell_user(of_cgroup ? fmt::format("warning: work in a cgroup over {} levels deep was left out; if "
+                                    "it is the target's, name a cgroup nearer to it",
+                                    PMU_MAX_CGROUP_DEPTH)
+                      : fmt::format("warning: {} children were left out, as too many lived at once",
+                                    count));
 }
 
 }  // namespace pmuscope

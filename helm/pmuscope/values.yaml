@@ -26,6 +26,11 @@ profile:
   # back. It implies hostPID and symbolCapabilities; read docs/security.md first.
   enabled: false
 
+tracefs:
+  # Lets `events` name tracepoints. It mounts the node's tracefs and, as only root may read that,
+  # adds DAC_READ_SEARCH.
+  enabled: false
+
 # The exporter's configuration file, whose keys are the flags of `pmuscope serve`:
 #   events: default,tlb
 #   process.by: none

@@ -20,7 +20,7 @@ SECONDS = 60
 
 # Queries that may be empty, by a name that they contain: the guest lacks these events.
 NEEDS_MISSING_EVENT = re.compile(
-    "walk_cycles|tlb_shootdowns|cache_misses|l1_dcache_load_misses|branch_misses"
+    "walk_cycles|tlb_shootdowns|cache_misses|l1_dcache_load_misses|branch_misses|topdown"
 )
 
 # Its workloads are niced and take few faults. test_any_machine.py has data for these.

@@ -11,6 +11,7 @@ from pages_gain import pages_gain
 from profile_cost import profile_cost, profile_faults
 from redis_cost import redis_cost
 from scale import kernel_memory, many_threads, scrape_cost, switch_cost_by_cgroups
+from stat_cost import stat_cost, tracepoint_cost
 from switch_cost import exact_cost, reported_cost, storm_accuracy, storm_cost
 
 from support.product.soak import soak
@@ -40,6 +41,8 @@ SECTIONS = {
     "profile": profile_cost,
     "profile-faults": profile_faults,
     "pages": pages_gain,
+    "stat": stat_cost,
+    "tracepoint": tracepoint_cost,
     "hot-slowdown": hot_slowdown,
     "hot-report": hot_report,
 }

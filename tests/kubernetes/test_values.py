@@ -7,6 +7,7 @@ import pytest
 
 from support.host.http import get
 from support.host.processes import wait_for
+from support.product.exporter import parse_exposition, total
 from support.shipping.chart import CHART, CI_VALUES, render
 from support.shipping.release import NAMESPACE, exporter_credentials, installed
 
@@ -39,18 +40,30 @@ def profiling(cluster):
     secret = ("secret", "generic", "web", f"--from-literal=web.yml={web}", *files)
     cluster.kubectl(f"--namespace={NAMESPACE}", "create", *secret)
     options = (f"--values={CHART}/ci/profiling-values.yaml", "--set=webConfig.secretName=web")
+    options += ("--set=tracefs.enabled=true", "--set=config.events=default\\,task:task_newtask")
     with installed(cluster, 3, *options) as release:
         release.wait_until_ready()
         yield release
 
 
-def test_legacy_capabilities_are_enough_there_and_a_secret_turns_on_tls(cluster, profiling):
+def scrape_with_tls(cluster, release):
     context = ssl.create_default_context(cafile=cluster.directory / "certificate.pem")
     context.check_hostname = False
-    url = f"https://{profiling.wait_until_ready()}:19468/metrics"
-    assert "\npmuscope_node_page_faults_total " in get(url, tls=context).text
+    url = f"https://{release.wait_until_ready()}:19468/metrics"
+    return parse_exposition(get(url, tls=context).text)
+
+
+def test_legacy_capabilities_are_enough_there_and_a_secret_turns_on_tls(cluster, profiling):
+    assert "pmuscope_node_page_faults_total" in scrape_with_tls(cluster, profiling)
     # 2 is DAC_READ_SEARCH, which stays for the sake of rotated keys.
     assert exporter_credentials(cluster) == (65534, {"BPF", "PERFMON", "SYS_ADMIN", "2"})
+
+
+def test_a_value_mounts_tracefs_for_a_tracepoint(cluster, profiling):
+    cluster.node.run("systemd-run --wait --unit=forks bash -c 'for i in {1..50}; do (:); done'")
+    samples = scrape_with_tls(cluster, profiling)
+    forks = total(samples, "pmuscope_cgroup_task_task_newtask_total", "/forks.service")
+    assert 50 <= forks < 60
 
 
 def test_stat_and_hot_see_a_process_outside_the_pod(cluster, profiling):

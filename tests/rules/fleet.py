@@ -236,7 +236,7 @@ def alert(name: str, labels: dict[str, str], summary: str, description: str) -> 
 
 def promtool(directory: Path, test: dict[str, object], evaluation_minutes: int = 1) -> None:
     """Runs `promtool test rules` on the shipped rule files."""
-    order = ["workloads", "software", "usage", "baselines", "regressions", "health"]
+    order = ["workloads", "software", "usage", "topdown", "baselines", "regressions", "health"]
     document = {
         "rule_files": [str(path) for path in RULES],
         "evaluation_interval": f"{evaluation_minutes}m",

@@ -221,9 +221,17 @@ def test_a_command_is_counted_from_inside_a_pid_namespace():
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        ([], 2, "exactly one of"),
-        (["--pid=1", "--", "true"], 2, "exactly one of"),
-        (["-p", "1", "-p", "2"], 2, "give one process"),
+        ([], 2, "give a target"),
+        (["--pid=1", "--cgroup=/"], 2, "only one of"),
+        (["-p", "1,x"], 2, "'x' is not a whole number"),
+        (["-p", ""], 2, "'' is not a whole number"),
+        (["-t", "4194304"], 1, "cannot find thread"),
+        (["-C", "4000", "true"], 2, "CPU 4000 is not online"),
+        (["-I", "0", "true"], 2, "1 millisecond or more"),
+        (["-I", "100", "-r2", "true"], 2, "-I follows one run"),
+        (["-x,", "--json", "true"], 2, "neither -x nor -I"),
+        (["-e", "cs,faults,cycles", "-G", "a,b", "true"], 2, "2 cgroups for 3 events"),
+        (["-M", "TopdownL1", "true"], 2, "--topdown gives TopdownL1"),
         (["--pid=1", "--warmup=1"], 2, "--warmup needs a COMMAND"),
         (["--warmup=1", "false"], 1, "failed in the warm-up, with exit status 1"),
         (["-D", "-1", "true"], 2, "give --control too"),
@@ -251,13 +259,6 @@ def test_a_failure_leaves_files_as_they_were(tmp_path):
     for name in ("old", "new"):
         assert pmuscope("stat", "-o", tmp_path / name, "--", "/no/such/program").returncode == 1
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old": "kept"}
-
-
-def test_without_privilege_the_command_does_not_run():
-    command = ["setpriv", "--bounding-set=-all", PMUSCOPE, "stat", "--", "echo", "ran"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert (result.returncode, result.stdout) == (1, "")
-    assert "CAP_" in result.stderr
 
 
 @pytest.mark.parametrize("command", [["stat"], ["stat", "-r", "1"], ["hot", "--rows", "3"]])

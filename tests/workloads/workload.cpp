@@ -28,12 +28,14 @@
 //   forever         do the remaining steps again and again
 //   names=N         as forks, each with a name of its own
 //   forks=N         do the remaining steps in N processes, one after the other
+//   reuses=N        as forks, each with the pid that the last one has just freed
 //   threads=N       do the remaining steps in N threads at once
 //   beside=N        do the next N steps in another thread, and go on with the rest
 //   visit=DIR       do the remaining steps in a process in each cgroup under DIR, in turn
 //   sleepers=DIR    keep a process in each cgroup under DIR, waking every second
 //   churn=PREFIX,N  make and remove N cgroups in turn, doing the remaining steps in each
 
+#include <linux/sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -193,11 +195,26 @@ void churn(const std::string& prefix, long count, Steps steps) {
   }
 }
 
+void reuse_pid(long count, Steps steps) {
+  pid_t pid = fork_to([] {});
+  for (long i = 0; ::waitpid(pid, nullptr, 0) == pid && i < count; ++i) {
+    clone_args arguments{
+        .exit_signal = SIGCHLD, .set_tid = reinterpret_cast<uintptr_t>(&pid), .set_tid_size = 1};
+    const long child = ::syscall(SYS_clone3, &arguments, sizeof arguments);
+    require(child >= 0, "clone3");
+    if (child != 0) continue;
+    run_steps(steps);
+    std::_Exit(0);
+  }
+}
+
 // Returns false if the step is not one that takes over the remaining steps.
 bool run_branch(const std::string& step, const std::string& value, Steps rest) {
   const long number = std::atol(value.c_str());
   if (step == "forks") {
     for (long i = 0; i < number; ++i) ::waitpid(fork_to([&] { run_steps(rest); }), nullptr, 0);
+  } else if (step == "reuses") {
+    reuse_pid(number, rest);
   } else if (step == "forever") {
     for (;;) run_steps(rest);
   } else if (step == "names") {

@@ -1,5 +1,5 @@
 // The Workload dashboard: one workload by revision, then by pod and process.
-import { CGROUP, TARGET, TLBS, joinLabel, series } from "../promql.js";
+import { CGROUP, TARGET, TLBS, TOPDOWN, joinLabel, recorded, series } from "../promql.js";
 import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
 import * as figures from "./figures.js";
 import { NEEDS_PROFILE, PROFILED, addressVariable, flameGraphs, functions } from "./functions.js";
@@ -67,6 +67,19 @@ function functionGraph(stem: string, title: string) {
 
 const functionColumn = (title: string, stem: string) =>
   ({ title, unit: "short", expr: byFunction(stem, "function, revision") }) as const;
+
+const topdown = Object.entries(TOPDOWN).map(([share, [title, description]]) =>
+  graph({
+    title,
+    description: `${description} It is for all pods and nodes of a revision.`,
+    width: 6,
+    unit: "percentunit",
+    empty: "Needs --events=default,topdown and the recording rules",
+    lines: {
+      "{{container}} {{revision}} {{cpu_model}}": series(recorded.topdown, IN_CLUSTER, ...THE_WORKLOAD, `container=~"$container"`, `share="${share}"`),
+    },
+  }).max(1),
+);
 
 export const workload = board({
   name: "Workload",
@@ -200,6 +213,7 @@ export const workload = board({
       show(figures.cacheMisses, 8),
       show(figures.branchMisses, 8),
     ],
+    "Top-down: what became of the issue slots": topdown,
     "Why a panel is empty": [
       figures.eventsNotCounted(
         `(${series("pmuscope_event_available", IN_CLUSTER)} and on (${TARGET}) ${cgroups(...SCOPE)})`,

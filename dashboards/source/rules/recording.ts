@@ -27,14 +27,15 @@ import {
   REVISION,
   type Rule,
   type RuleGroup,
+  WITH_MODEL,
   counter,
   perSecond,
   scraped,
+  withRevisionAndModel,
 } from "./rule.js";
+import { topdown } from "./topdown.js";
 
 const IPC = formula("ipc");
-
-const WITH_MODEL = joinLabel("cpu_model", TARGET, scraped("pmuscope_node_info"));
 
 const cgroupCoverage = lines(
   perSecond("counted_seconds"),
@@ -55,17 +56,9 @@ function tooFewSamples({ tlb, walks }: (typeof TLBS)[number]): string {
 
 /** The work of the cgroups whose ratios mean something, with revision and CPU model. */
 function judged(basis: Basis, work: string): Rule {
-  const info = lines(
-    scraped("pmuscope_cgroup_info"),
-    `or on (${CGROUP}) group by (${CGROUP}) (${counter(basis.work)})`,
-  );
   return {
     record: basis.judged,
-    expr: lines(
-      `sum by (${NAMED_CGROUP}) ${block(work)}`,
-      joinLabel("revision", CGROUP, block(info)),
-      WITH_MODEL,
-    ),
+    expr: withRevisionAndModel(`sum by (${NAMED_CGROUP}) ${block(work)}`, basis.work),
   };
 }
 
@@ -181,6 +174,7 @@ export const recordingGroups: RuleGroup[] = [
   },
   { name: "pmuscope.software", interval: duration(windows.evaluation), rules: software },
   { name: "pmuscope.usage", interval: duration(windows.evaluation), rules: usage },
+  { name: "pmuscope.topdown", interval: duration(windows.evaluation), rules: topdown },
   {
     name: "pmuscope.baselines",
     interval: duration(windows.baselineEvaluation),

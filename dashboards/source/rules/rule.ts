@@ -1,5 +1,5 @@
 // The shape of a Prometheus rule file, and the selectors and rates that its rules share.
-import { CGROUP, TARGET, TLBS, WORKLOAD, block, duration, lines, series } from "../promql.js";
+import { CGROUP, TARGET, TLBS, WORKLOAD, block, duration, joinLabel, lines, series } from "../promql.js";
 import { selectors, windows } from "../settings.js";
 
 type Labels = Record<string, string>;
@@ -51,6 +51,17 @@ export function perSecond(stem: string, ...matchers: string[]): string {
       `or rate(${total}[${RATE}])`,
     ),
   );
+}
+
+export const WITH_MODEL = joinLabel("cpu_model", TARGET, scraped("pmuscope_node_info"));
+
+/** Adds both labels to an expression over the cgroups that count the event. */
+export function withRevisionAndModel(expression: string, stem: string): string {
+  const info = lines(
+    scraped("pmuscope_cgroup_info"),
+    `or on (${CGROUP}) group by (${CGROUP}) (${counter(stem)})`,
+  );
+  return lines(expression, joinLabel("revision", CGROUP, block(info)), WITH_MODEL);
 }
 
 /** The events without which the TLB and IPC alerts are blind, as a regular expression. */

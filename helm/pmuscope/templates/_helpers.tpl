@@ -58,6 +58,9 @@ labels: {{- include "pmuscope.labels" . | nindent 2 }}
 {{- if not (or .Values.hostPID (.Values.profile).enabled) }}{{ fail "symbolCapabilities=true needs hostPID=true" }}{{ end }}
 {{- $added = concat $added (list "SYS_PTRACE" "DAC_READ_SEARCH" "SYSLOG" "CHECKPOINT_RESTORE") }}
 {{- end }}
+{{- if (.Values.tracefs).enabled }}
+{{- $added = append $added "DAC_READ_SEARCH" }}
+{{- end }}
 {{- set $context "capabilities" (set $capabilities "add" (uniq $added)) | toYaml }}
 {{- end }}
 

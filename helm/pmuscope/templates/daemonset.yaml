@@ -78,6 +78,9 @@ spec:
           volumeMounts:
             # Over the container's own view of it, so that commands run by `kubectl exec` need no flag.
             - {name: cgroup, mountPath: /sys/fs/cgroup, readOnly: true}
+            {{- if (.Values.tracefs).enabled }}
+            - {name: tracefs, mountPath: /sys/kernel/tracing, readOnly: true}
+            {{- end }}
             {{- if .Values.config }}
             - {name: config, mountPath: /etc/pmuscope/config, readOnly: true}
             {{- end }}
@@ -88,6 +91,10 @@ spec:
       volumes:
         - name: cgroup
           hostPath: {path: /sys/fs/cgroup, type: Directory}
+        {{- if (.Values.tracefs).enabled }}
+        - name: tracefs
+          hostPath: {path: /sys/kernel/tracing, type: Directory}
+        {{- end }}
         {{- if .Values.config }}
         - name: config
           configMap:

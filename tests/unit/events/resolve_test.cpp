@@ -124,33 +124,34 @@ TEST(Syntax, BadListsAreRefusedWithTheirCause) {
       {"defualt", "did you mean 'default'"},
       {"iTLB-stores", "unknown event"},
       {"itlb_misses.walk_complete", "did you mean 'itlb_misses.walk_completed'"},
-      {"ls_l1_d_tlb_miss.all", "cpu/event=0x85,umask=0x0e"},
+      {"l2_rqsts.bananas", "unknown event 'l2_rqsts.bananas'; `pmuscope events` lists"},
+      {"l2_rqsts.bananas", "cpu/event=0x85,umask=0x0e"},
+      {"walks", "unknown event 'walks'; `pmuscope events` lists"},
       {"itlb_misses.stlb_hit.u", "unknown event"},
       {"{cycles", "has no '}'"},
       {"cycles}", "expected the name"},
       {"{{cycles}}", "do not nest"},
       {"{}", "is empty"},
       {"cycles instructions", "expected a comma"},
-      {"cycles:p", "not a modifier"},
-      {"cycles:h", ":H (host)"},
-      {"faults:G", "takes no :H or :G"},
-      {"cs:H", "takes no :H or :G"},
-      {"sched:sched_switch", "tracepoints are not counted"},
+      {"cycles:pppp", "not a modifier"},
+      {"cycles:S", ":H (host)"},
+      {"cycles:user", "not a modifier"},
+      {"itlb_misses:stlb_hit", "follows a dot"},
+      {"cycl*", "only a tracepoint takes"},
+      {"faults:G", "takes no :G"},
       {"cpu/event=1", "no closing '/'"},
       {"cpu/event=x/", "bad event term"},
       {"cpu/event=0x10000000000000000/", "at most 64 bits"},
       {"cpu/event=0x10085/", "does not fit"},
       {"cpu/evnt=1/", "has no term 'evnt'"},
-      {"cycles/period=1/", "term"},
+      {"cycles/cmask=1/", "term"},
       {"faults/cmask=1/", "takes no term"},
       {"default/name=x/", "takes no terms"},
-      {"cs:u", "not read from a counter"},
+      {"preemptions:u", "not read from a counter"},
       {"cycles,r1/name=cycles/", "would both be the metric 'cycles'"},
       {"r1/name=cpu_seconds/", "always on"},
       {"r1/name=counted_seconds/", "another of pmuscope's metrics"},
-      {"idq.ms_uops", "promtool"},
-      {"r1/name=kilobytes_read/", "promtool"},
-      {"r1/name=a_counter/", "promtool"},
+      {"r1/name=kilobytes/", "promtool"},
       {"r1/name=_/", "no letter or digit"},
       {"r1/name=a\"b/", "name= takes"},
       {"../../cpu/event=1/", "expected the name"},
@@ -175,14 +176,56 @@ TEST(Sysfs, OtherPmusServeOnlyIfTheyCountPerCpu) {
   MadeUpHost host;
   host.add_pmu("msr", 9, {{"format/event", "config:0-63"}, {"events/aperf", "event=0x01"}});
   host.add_pmu("power", 11, {{"cpumask", "0"}});
+  host.add_pmu("hisi_l3c_0", 12, {{"cpumask", "0"}});
   EXPECT_EQ(only_encoding("msr/aperf/", host.machine()), (Encoding{"msr", 9, 1}));
-  expect_usage_error([&] { validate_events("power/energy-pkg/", host.paths()); }, "whole socket");
+  for (const char* name : {"power/energy-pkg/", "hisi_l3c/rd_hit/", "uncore_imc/cas_count_read/",
+                           "UNC_M_CAS_COUNT.RD", "l3_lookup_state.all_l3_req_typs"}) {
+    EXPECT_THAT(resolve_events(name, host.machine()).at(0).advice, HasSubstr("whole socket")) << name;
+  }
+  EXPECT_TRUE(resolve_events("msr/smi/", host.machine()).at(0).absent());
+}
+
+TEST(Sysfs, APmuNeedsNoNumber) {
+  EXPECT_EQ(only_encoding("armv8_pmuv3/event=0x11/", MadeUpHost().arm("0x410fd0c0").machine()),
+            (Encoding{"armv8_pmuv3_0", 8, 0x11}));
+}
+
+TEST(Sysfs, TracepointsComeFromTracefsWithWildcardsInAnyCase) {
+  MadeUpHost host;
+  const auto first = [&](const char* name) { return resolve_events(name, host.machine()).at(0); };
+  EXPECT_THAT(first("sched:sched_switch").advice, HasSubstr("mount -t tracefs"));
+  host.write("sys/kernel/tracing/events/sched/enable", "0");
+  host.write("sys/kernel/tracing/events/sched/sched_switch/id", "310");
+  host.write("sys/kernel/tracing/events/sched/sched_wakeup/id", "311");
+  EXPECT_EQ(only_encoding("SCHED:Sched_Switch", host.machine()),
+            (Encoding{"tracepoint", PERF_TYPE_TRACEPOINT, 310}));
+  EXPECT_EQ(first("sched:sched_wakeup:k").stem, "sched_sched_wakeup_k");
+  EXPECT_EQ(resolve_events("s*:*", host.machine()).size(), 2U);
+  EXPECT_EQ(first("sched:sched_stat").reason, "not_supported");
+}
+
+TEST(Syntax, PerfsOtherModifiers) {
+  const Machine machine = MadeUpHost().intel(0x55).machine();
+  const auto attributes = [&](const char* name) { return attributes_of(only_encoding(name, machine)); };
+  const perf_event_attr hypervisor = attributes("cycles:h");
+  EXPECT_TRUE(hypervisor.exclude_user && hypervisor.exclude_kernel && !hypervisor.exclude_hv);
+  EXPECT_TRUE(attributes("cycles:u").exclude_hv);
+  EXPECT_FALSE(attributes("cycles:uh").exclude_hv || attributes("cycles:uh").exclude_user);
+  EXPECT_TRUE(attributes("cycles:D").pinned && !attributes("cycles").pinned);
+  EXPECT_EQ(resolve_events("{cycles:upp}:W", machine)[0].precision, 2);
+  EXPECT_THAT(stems("cycles:ppp,branches:DP,cycles:h,task-clock:u,cs:k,cs:u,faults:H,system_time"),
+              ElementsAre("cycles", "branches", "cycles_hypervisor", "cpu_seconds",
+                          "context_switches", "context_switches_u", "page_faults", "system_seconds"));
+  MadeUpTrials trials;
+  EXPECT_EQ(plan_for_machine("cycles:D,instructions,branches", machine, trials).groups.size(), 2U);
+}
+
+TEST(Names, AWordThatTheLinterDislikesIsJoinedToItsNeighbour) {
+  EXPECT_THAT(stems("idq.ms_uops,uops_retired.ms:u,r1/name=kilobytes_read/,r2/name=m_s_a_counter/"),
+              ElementsAre("idq_msuops", "uops_retiredms_u", "kilobytesread", "msacounter"));
 }
 
 TEST(VendorNames, SkylakesItlbEventsHaveIntelsEncodings) {
-#ifndef __x86_64__
-  GTEST_SKIP() << "libpfm4 has Intel's tables only on x86";
-#endif
   const Machine machine = MadeUpHost().intel(0x55).machine();
   const std::map<std::string, std::string> expected = {
       {"iTLB-load-misses", "generic:iTLB-load-misses"},

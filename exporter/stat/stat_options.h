@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "subject/subject.h"
+
+namespace pmuscope {
+
+constexpr const char* kStatEvents = "default,cpu-migrations";
+
+struct StatOptions {
+  Subject subject;
+  std::vector<std::string> cgroups;  // of -G: one for all events, or one for each
+  std::vector<std::string> each_cgroup;
+  std::optional<std::string> events;
+  size_t detail = 0;  // how often -d was given
+  bool topdown = false;
+  std::optional<double> ops;
+  size_t repeats = 1;
+  size_t warm_ups = 0;
+  std::optional<Duration> delay = Duration::zero();  // as in MeasuredPart
+  std::string control;
+  bool marked = false;
+  std::optional<Duration> interval;
+  size_t intervals = 0;  // 0: no limit
+  std::optional<std::string> separator;
+  bool json = false;
+  std::string output;
+};
+
+// One cgroup, or the one subject, and the entries of the list of events that are shown for it.
+struct StatPart {
+  Subject subject;
+  std::vector<size_t> places;  // in the list; empty for all
+};
+
+// Checks the flags against each other, and gives `events` its whole list. Returns what is to be
+// counted, with subjects that are not settled yet. Throws UsageError.
+std::vector<StatPart> settle_stat_options(StatOptions& options);
+
+}  // namespace pmuscope
