@@ -19,7 +19,7 @@ Command pages_command() {
       .summary = "Show which memory is on huge pages, why not the rest, and the remedy",
       .flags = with_host_flags(
           {
-              pid_flag(options->subject, "A running process"),
+              pid_flag(options->subject, "N", "A running process"),
               cgroup_flag(options->subject),
               duration,
               {"--try", "", "Count, move the process's memory to huge pages, and count again",

@@ -27,7 +27,7 @@ Flag::Setter set_task_numbers(std::vector<pid_t>& target) {
 std::vector<std::string> comma_separated(const std::string& list) {
   std::vector<std::string> words(1);
   for (const char c : list) {
-    if (c == ',') {
+    if (c == ',' || c == '\0') {
       words.emplace_back();
     } else {
       words.back() += c;
@@ -46,8 +46,8 @@ std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
   return flags;
 }
 
-Flag pid_flag(Subject& subject, const std::string& help) {
-  return {"-p,--pid", "LIST", help, set_task_numbers(subject.pids)};
+Flag pid_flag(Subject& subject, const std::string& value_name, const std::string& help) {
+  return {.names = "-p,--pid", .value_name = value_name, .help = help, .target = set_task_numbers(subject.pids), .repeats = true};
 }
 
 Flag cgroup_flag(Subject& subject) {
@@ -59,7 +59,7 @@ std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
                                      ServeOptions& host) {
   flags.insert(
       flags.end(),
-      {pid_flag(subject, "Running processes, with the children that they start from now on"),
+      {pid_flag(subject, "LIST", "Running processes, with the children that they start from now on"),
        {"-t,--tid", "LIST", "Running threads, with all that they start from now on",
         set_task_numbers(subject.threads)},
        cgroup_flag(subject),

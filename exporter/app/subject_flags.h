@@ -18,10 +18,10 @@ std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, 
 
 Flag duration_flag(Subject& subject, const std::string& default_text);
 
-// With the empty ones.
+// With the empty ones. The values of a flag that repeats are in the list too.
 std::vector<std::string> comma_separated(const std::string& list);
 
-Flag pid_flag(Subject& subject, const std::string& help);
+Flag pid_flag(Subject& subject, const std::string& value_name, const std::string& help);
 Flag cgroup_flag(Subject& subject);
 
 }  // namespace pmuscope

@@ -65,7 +65,7 @@ def man_page():
 
 def test_the_man_page_has_each_command_with_exactly_its_flags(man_page):
     def flags(text):
-        terms = re.findall(r"^ +((?:--?[a-z][\w.-]*,? ?)+)", text, flags=re.MULTILINE)
+        terms = re.findall(r"^ +((?:--?[a-zA-Z][\w.-]*,? ?)+)", text, flags=re.MULTILINE)
         return set(re.findall(r"-[\w.-]+", " ".join(terms))) - {"-h", "--help", "--version"}
 
     def documented(title):

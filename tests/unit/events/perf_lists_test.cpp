@@ -102,17 +102,27 @@ TEST(PerfLists, ASampleAgreesWithTheSourcesOwnFields) {
 }
 
 TEST(PerfLists, LibpfmAgreesOrTheDifferenceIsListed) {
+#ifndef __x86_64__
+  GTEST_SKIP() << "libpfm4 has Intel's and AMD's tables only on x86";
+#endif
+  std::set<std::string> listed;
+  for (const auto& row : rows_of_data("libpfm-differences.txt")) {
+    listed.insert(fmt::format("{} {} {}", row.at(0), row.at(1), row.at(2)));
+  }
   size_t agreements = 0;
   for (const auto& [list, core] : listed_cores()) {
     for (const std::string& name : perf_listed_names(&core.pmu)) {
       const std::optional<Encoding> theirs = libpfm_event(name, core.pmu, core.machine);
       if (!theirs) continue;
       const Encoding ours = *perf_listed_event(name, core.pmu);
-      if (ours == *theirs) { ++agreements; continue; }
-      fmt::print("DIFF {} {} {:x}/{:x} {:x}/{:x}\n", list, name, ours.config, ours.config1, theirs->config, theirs->config1);
+      agreements += ours == *theirs ? 1 : 0;
+      if (ours == *theirs) continue;
+      EXPECT_THAT(listed, testing::Contains(fmt::format("{} {:x}/{:x} {:x}/{:x}", name, ours.config,
+                                                        ours.config1, theirs->config, theirs->config1)))
+          << list;
     }
   }
-  fmt::print("{} agree\n", agreements);
+  EXPECT_GT(agreements, 2500U);
 }
 
 TEST(PerfLists, AnotherCpusNameIsAbsentAndLibpfmsStillWork) {
