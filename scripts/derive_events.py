@@ -81,7 +81,9 @@ def derive(linux: Path) -> tuple[list[str], list[str]]:
     holders: dict[tuple[str, str], str] = defaultdict(str)
     for architecture in ("x86", "arm64"):
         root = linux / "tools/perf/pmu-events/arch" / architecture
-        standard = {each["EventName"].lower(): each for each in events_in(root) if "EventName" in each}
+        standard = {
+            each["EventName"].lower(): each for each in events_in(root) if "EventName" in each
+        }
         for folder, patterns in cpus_of(root).items():
             by_pmu: dict[str, dict[str, str]] = defaultdict(dict)
             for entry in events_in(root / folder):

@@ -22,9 +22,18 @@ export const KERNEL_EVENTS = ["page_faults", "tlb_shootdowns"] as const;
 /** Top-down's shares of the issue slots, by their `share` label. */
 export const TOPDOWN = {
   retiring: ["Retiring", "Slots that did useful work."],
-  bad_speculation: ["Bad speculation", "Slots whose work was thrown away, as after a wrong branch."],
-  frontend_bound: ["Frontend bound", "Slots with no instruction ready: look at the iTLB and the size of the code."],
-  backend_bound: ["Backend bound", "Slots that waited for data or for a unit: look at the caches and the dTLB."],
+  bad_speculation: [
+    "Bad speculation",
+    "Slots whose work was thrown away, as after a wrong branch.",
+  ],
+  frontend_bound: [
+    "Frontend bound",
+    "Slots with no instruction ready: look at the iTLB and the size of the code.",
+  ],
+  backend_bound: [
+    "Backend bound",
+    "Slots that waited for data or for a unit: look at the caches and the dTLB.",
+  ],
 } as const;
 
 /** The labels that name a neighbour, and the wait that has one. */

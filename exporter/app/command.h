@@ -32,7 +32,7 @@ struct Command {
   std::vector<Flag> flags;
   std::function<int()> run;  // returns the exit status, or throws Error or UsageError
   bool reads_config_file = false;
-  bool runs_a_program = false;  // the flags end at that program's name
+  bool runs_a_program = false;                     // the flags end at that program's name
   std::map<std::string, std::string> perfs_flags;  // that it lacks, each with the nearest way
 };
 

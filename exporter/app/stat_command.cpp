@@ -50,10 +50,12 @@ std::vector<Flag> with_perf_forms(std::vector<Flag> flags, StatOptions& options)
             },
         .repeats = true,
         .is_switch = true},
-       {"--topdown", "", "Show what became of the CPU's issue slots, in four shares", &options.topdown},
+       {"--topdown", "", "Show what became of the CPU's issue slots, in four shares",
+        &options.topdown},
        {"-I,--interval-print", "MS", "Print the counts of each interval as it ends",
         set_milliseconds(options.interval)},
-       {"--interval-count", "N", "Stop after N intervals", set_count(options.intervals, 1, 1'000'000)},
+       {"--interval-count", "N", "Stop after N intervals",
+        set_count(options.intervals, 1, 1'000'000)},
        {"--timeout", "MS", "As --duration", set_milliseconds(options.subject.duration)},
        {"-x,--field-separator", "TEXT", "Write perf's fields, with this between them",
         [&options](const std::string& text) { options.separator = text == "\\t" ? "\t" : text; }},
@@ -75,29 +77,32 @@ Command stat_command() {
   return {
       .name = "stat",
       .summary = "Count events once, for a command, processes, a cgroup or CPUs",
-      .flags = with_subject_flags(with_perf_forms(
-          {
-              {"-e,--events,--event", "LIST",
-               fmt::format("Presets and events in perf's syntax (default: {})", kStatEvents),
-               [options](const std::string& list) { options->events = list; }},
-              {"--ops", "N", "Operations in one run; adds counts per operation",
-               [options](const std::string& value) { options->ops = parse_ops(value); }},
-              {"-r,--repeat", "N", "Run N times, and give mean and spread (default 1)",
-               set_count(options->repeats, 1, kMaxRepeats)},
-              {"--warmup", "N", "Run COMMAND N times first, and leave those out (default 0)",
-               set_count(options->warm_ups, 0, kMaxRepeats)},
-              {"--marked", "", "Count only the parts that COMMAND marks through $PMUSCOPE_CONTROL",
-               &options->marked},
-              {"-D,--delay", "MS",
-               "Begin to count after this many milliseconds; -1 waits for --control",
-               [options](const std::string& value) { options->delay = parse_delay(value); }},
-              {"--control", "fifo:CONTROL[,ACK]",
-               "Obey enable and disable from a pipe, as perf does; also fd:N[,M]",
-               set_text(options->control)},
-              duration_flag(options->subject, "until Ctrl-C or the process's end"),
-              {"--json", "", "Write JSON, which `pmuscope diff` reads", &options->json},
-              {"-o,--output", "FILE", "Write to this file", set_text(options->output)},
-          }, *options),
+      .flags = with_subject_flags(
+          with_perf_forms(
+              {
+                  {"-e,--events,--event", "LIST",
+                   fmt::format("Presets and events in perf's syntax (default: {})", kStatEvents),
+                   [options](const std::string& list) { options->events = list; }},
+                  {"--ops", "N", "Operations in one run; adds counts per operation",
+                   [options](const std::string& value) { options->ops = parse_ops(value); }},
+                  {"-r,--repeat", "N", "Run N times, and give mean and spread (default 1)",
+                   set_count(options->repeats, 1, kMaxRepeats)},
+                  {"--warmup", "N", "Run COMMAND N times first, and leave those out (default 0)",
+                   set_count(options->warm_ups, 0, kMaxRepeats)},
+                  {"--marked", "",
+                   "Count only the parts that COMMAND marks through $PMUSCOPE_CONTROL",
+                   &options->marked},
+                  {"-D,--delay", "MS",
+                   "Begin to count after this many milliseconds; -1 waits for --control",
+                   [options](const std::string& value) { options->delay = parse_delay(value); }},
+                  {"--control", "fifo:CONTROL[,ACK]",
+                   "Obey enable and disable from a pipe, as perf does; also fd:N[,M]",
+                   set_text(options->control)},
+                  duration_flag(options->subject, "until Ctrl-C or the process's end"),
+                  {"--json", "", "Write JSON, which `pmuscope diff` reads", &options->json},
+                  {"-o,--output", "FILE", "Write to this file", set_text(options->output)},
+              },
+              *options),
           options->subject, *host),
       .run =
           [options, host] {
@@ -105,7 +110,7 @@ Command stat_command() {
             return run_stat(*options, host->engine);
           },
       .runs_a_program = true,
-.perfs_flags = flags_that_only_perf_has()};
+      .perfs_flags = flags_that_only_perf_has()};
 }
 
 }  // namespace pmuscope

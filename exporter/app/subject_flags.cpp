@@ -47,7 +47,11 @@ std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
 }
 
 Flag pid_flag(Subject& subject, const std::string& value_name, const std::string& help) {
-  return {.names = "-p,--pid", .value_name = value_name, .help = help, .target = set_task_numbers(subject.pids), .repeats = true};
+  return {.names = "-p,--pid",
+          .value_name = value_name,
+          .help = help,
+          .target = set_task_numbers(subject.pids),
+          .repeats = true};
 }
 
 Flag cgroup_flag(Subject& subject) {
@@ -59,7 +63,8 @@ std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
                                      ServeOptions& host) {
   flags.insert(
       flags.end(),
-      {pid_flag(subject, "LIST", "Running processes, with the children that they start from now on"),
+      {pid_flag(subject, "LIST",
+                "Running processes, with the children that they start from now on"),
        {"-t,--tid", "LIST", "Running threads, with all that they start from now on",
         set_task_numbers(subject.threads)},
        cgroup_flag(subject),
@@ -71,7 +76,9 @@ std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
         }},
        {"--kill-children", "", "When the run ends, end all that COMMAND started too",
         &subject.kills_children},
-       {"COMMAND", "-- COMMAND", "A command to run, with all its children; beside another target, it only sets the time", &subject.command}});
+       {"COMMAND", "-- COMMAND",
+        "A command to run, with all its children; beside another target, it only sets the time",
+        &subject.command}});
   return with_host_flags(std::move(flags), host);
 }
 

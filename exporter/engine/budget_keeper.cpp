@@ -63,8 +63,8 @@ std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& othe
     const uint64_t switches = before.switches != 0 ? uint32_t{now.switches - before.switches}
                                                    : now.stats.hooks[PMU_HOOK_SWITCH].calls -
                                                          before.stats.hooks[PMU_HOOK_SWITCH].calls;
-    loads.push_back(
-        {static_cast<double>(switches), cost_.between(before.stats, now.stats), own_part + other_seconds[i]});
+    loads.push_back({static_cast<double>(switches), cost_.between(before.stats, now.stats),
+                     own_part + other_seconds[i]});
   }
   return loads;
 }

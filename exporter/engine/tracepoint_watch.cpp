@@ -36,7 +36,8 @@ std::vector<double> TracepointWatch::observe(Time now) {
     }
     std::vector<double> hits(counters_.size());
     for (size_t j = 0; j < hits.size(); ++j) {
-      const uint64_t count = std::max(known.read[j], read_event(cpu.counters.fds[counters_[j]]).count);
+      const uint64_t count =
+          std::max(known.read[j], read_event(cpu.counters.fds[counters_[j]]).count);
       hits[j] = static_cast<double>(count - std::exchange(known.read[j], count));
       costs[i] += hits[j] * TracepointBudget::kHitSeconds;
     }
@@ -65,7 +66,8 @@ void TracepointWatch::close(uint64_t counters) {
 std::vector<bool> TracepointWatch::closed_events() const {
   std::vector<bool> closed;
   closed.reserve(plan_.events.size());
-  for (const PlannedEvent& event : plan_.events) closed.push_back(has_counter_among(event, closed_));
+  for (const PlannedEvent& event : plan_.events)
+    closed.push_back(has_counter_among(event, closed_));
   return closed;
 }
 

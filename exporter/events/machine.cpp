@@ -212,8 +212,11 @@ bool is_uncore_pmu(const Machine& machine, const std::string& name) {
   constexpr std::string_view kUsualNames =
       "power power_core cstate_core cstate_pkg amd_df amd_l3 amd_umc amd_iommu arm_cmn arm_dsu imc "
       "cha cbox upi iio irp m2m i915";
-  const auto is_it = [&](std::string_view usual) { return is_name_of_pmu(std::string(usual), name); };
-  if (name.starts_with("uncore") || std::ranges::any_of(split(kUsualNames, ' '), is_it)) return true;
+  const auto is_it = [&](std::string_view usual) {
+    return is_name_of_pmu(std::string(usual), name);
+  };
+  if (name.starts_with("uncore") || std::ranges::any_of(split(kUsualNames, ' '), is_it))
+    return true;
   const std::string devices = devices_directory(machine.sysfs);
   return !machine.sysfs.empty() &&
          std::ranges::any_of(directory_names(devices), [&](const std::string& pmu) {
@@ -242,7 +245,8 @@ Pmu any_core_pmu() {
 }
 
 uint32_t read_rotation_ms(const HostPaths& paths, const std::string& pmu) {
-  const std::string file = devices_directory(paths.sysfs) + "/" + pmu + "/perf_event_mux_interval_ms";
+  const std::string file =
+      devices_directory(paths.sysfs) + "/" + pmu + "/perf_event_mux_interval_ms";
   return parse_integer<uint32_t>(read_kernel_file(file).value_or("")).value_or(0);
 }
 

@@ -20,8 +20,8 @@ struct Pmu {
   std::map<std::string, std::string> events;   // "inst_retired" to "event=0x0008"
   std::map<std::string, double> scales;        // of the events that have one
   const CpuRow* row = nullptr;                 // if the core is in the table
-  uint32_t rotation_ms = 0;  // how long a group's turn lasts, if they must take turns
-  std::string cpu_id;  // of a core, as Machine::cpu_model
+  uint32_t rotation_ms = 0;          // how long a group's turn lasts, if they must take turns
+  std::string cpu_id;                // of a core, as Machine::cpu_model
   std::optional<unsigned> stepping;  // on Arm, 16 times the variant plus the revision
   unsigned slots = 0;                // operations that it can issue in a cycle, if sysfs says
 };
@@ -29,9 +29,9 @@ struct Pmu {
 // What event names are resolved against: this host, or a CPU known only by its id.
 struct Machine {
   std::string cpu_model;
-  std::vector<Pmu> cores;  // one for each core type; none in most virtual machines
-  std::string sysfs;       // empty for a CPU known by its id
-  bool has_smt = false;    // each core runs several threads
+  std::vector<Pmu> cores;         // one for each core type; none in most virtual machines
+  std::string sysfs;              // empty for a CPU known by its id
+  bool has_smt = false;           // each core runs several threads
   bool has_mediated_pmu = false;  // KVM hands the whole PMU to a guest while it runs
 };
 

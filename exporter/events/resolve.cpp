@@ -95,7 +95,8 @@ Form named_form(const std::string& name, const Pmu& pmu, const Machine& machine)
 bool is_hardware_name(const std::string& name, const Machine& machine) {
   const auto lists_it = [&](const Pmu& pmu) { return pmu.events.contains(name); };
   return tlb_column(name) || find_generic_event(name) != nullptr || raw_config(name) ||
-         std::ranges::any_of(machine.cores, lists_it) || is_drivers_event(name) || is_vendor_event(name);
+         std::ranges::any_of(machine.cores, lists_it) || is_drivers_event(name) ||
+         is_vendor_event(name);
 }
 
 // Without the vendor's, which take libpfm4.
@@ -192,8 +193,8 @@ ResolvedEvent topdown_term(const std::string& name, const Machine& machine) {
       event.forms = {{{raw_part(*encoding)}, term->slots}};
     }
   } else if (!machine.cores.empty()) {
-    return unsupported(name, terms.terms.empty() ? terms.advice
-                                                 : "this CPU's top-down formulas do without it");
+    return unsupported(
+        name, terms.terms.empty() ? terms.advice : "this CPU's top-down formulas do without it");
   }
   return event;
 }
@@ -201,8 +202,10 @@ ResolvedEvent topdown_term(const std::string& name, const Machine& machine) {
 ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
   if (std::ranges::count(kTopdownTerms, name) > 0) return topdown_term(name, machine);
   if (name == kDurationEvent || name == kUserTimeEvent) {
-    return unsupported(name, name == kDurationEvent ? "only `stat` has it, as it belongs to one run"
-   : "only `stat` has it, for a COMMAND that it counts from start to end");
+    return unsupported(name,
+                       name == kDurationEvent
+                           ? "only `stat` has it, as it belongs to one run"
+                           : "only `stat` has it, for a COMMAND that it counts from start to end");
   }
   ResolvedEvent event{.name = name};
   if (const GenericEvent* generic = find_generic_event(name)) {
@@ -318,10 +321,10 @@ std::vector<ResolvedEvent> resolve_tracepoints(const EventSpec& spec, const Mach
   if (tracepoints.found.empty()) {
     const bool has_mask = is_perf_listed(fmt::format("{}.{}", spec.head, spec.tracepoint));
     if (has_mask || find_generic_event(spec.head) != nullptr || tlb_column(spec.head)) {
-      throw UsageError(fmt::format(
-          "':{:.60}' after '{}' is not a modifier. A unit mask follows a dot, as in "
-          "itlb_misses.walk_completed",
-          spec.tracepoint, spec.head));
+      throw UsageError(
+          fmt::format("':{:.60}' after '{}' is not a modifier. A unit mask follows a dot, as in "
+                      "itlb_misses.walk_completed",
+                      spec.tracepoint, spec.head));
     }
     return {finish_event(unsupported(name, tracepoints.advice), spec, machine)};
   }
@@ -340,9 +343,10 @@ std::vector<ResolvedEvent> resolve_tracepoints(const EventSpec& spec, const Mach
 std::vector<ResolvedEvent> resolve_preset(const Preset& preset, const EventSpec& spec,
                                           const Machine& machine) {
   if (!spec.terms.empty() || !spec.stem.empty()) {
-    throw UsageError(fmt::format("the preset '{}' takes no terms; `pmuscope events {}` lists its "
-                                 "events, which do",
-                                 spec.head, spec.head));
+    throw UsageError(
+        fmt::format("the preset '{}' takes no terms; `pmuscope events {}` lists its "
+                    "events, which do",
+                    spec.head, spec.head));
   }
   const bool is_topdown = preset.name == kTopdownPreset;
   std::vector<std::string_view> names = split(preset.events, ',');
@@ -377,9 +381,11 @@ std::vector<ListedEntry> entries_without_suggestion(std::string_view list, const
                                         : spec.tracepoint.empty()
                                             ? std::vector{resolve_spec(spec, machine)}
                                             : resolve_tracepoints(spec, machine);
-    const bool is_expanded = preset != nullptr || spec.label.find_first_of("*?") != std::string::npos;
+    const bool is_expanded =
+        preset != nullptr || spec.label.find_first_of("*?") != std::string::npos;
     for (ResolvedEvent& event : events) {
-      entries.push_back({is_expanded ? event.name : spec.label, place, is_expanded, std::move(event)});
+      entries.push_back(
+          {is_expanded ? event.name : spec.label, place, is_expanded, std::move(event)});
     }
     if (entries.size() > kMaxEntries) {
       throw UsageError(

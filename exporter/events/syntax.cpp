@@ -164,7 +164,8 @@ class ListParser {
         precision >= Modifiers::kHighestPrecision) {
       throw UsageError(fmt::format(
           "':{}' after '{}' is not a modifier: use :u (user mode), :k (kernel mode), :h "
-          "(hypervisor), :H (host), :G (guests), :p to :ppp or :P (precise samples), or :D (pinned)",
+          "(hypervisor), :H (host), :G (guests), :p to :ppp or :P (precise samples), or :D "
+          "(pinned)",
           excerpt(letters), excerpt(specs_.back().head)));
     }
     for (size_t i = first_spec; i < specs_.size(); ++i) {

@@ -30,7 +30,8 @@ struct Modifiers {
   int precision = 0;        // 1 to 3 from :p to :ppp, or the highest from :P
 };
 
-// One entry of an event list, in lower case: HEAD[/TERMS/][:MODIFIERS] or HEAD:TRACEPOINT[:MODIFIERS].
+// One entry of an event list, in lower case: HEAD[/TERMS/][:MODIFIERS] or
+// HEAD:TRACEPOINT[:MODIFIERS].
 struct EventSpec {
   std::string head;        // an event, a preset, a tracepoint's system or, before terms, a PMU
   std::string tracepoint;  // it and the head may have wildcards

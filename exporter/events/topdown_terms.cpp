@@ -60,9 +60,12 @@ Terms zen_terms(double width) {
 // The corrections are given in cycles.
 Terms neoverse_terms(const Pmu& pmu, double usual_width, Terms corrections) {
   const double width = pmu.slots != 0 ? pmu.slots : usual_width;
-  Terms terms = {{kAllSlots, "cpu_cycles", width},        {kRetiredSlots, "op_retired"},
-                 {kIssuedSlots, "op_spec"},               {kFrontendSlots, "stall_slot_frontend"},
-                 {kBackendSlots, "stall_slot_backend"},   {kStalledSlots, "stall_slot"}};
+  Terms terms = {{kAllSlots, "cpu_cycles", width},
+                 {kRetiredSlots, "op_retired"},
+                 {kIssuedSlots, "op_spec"},
+                 {kFrontendSlots, "stall_slot_frontend"},
+                 {kBackendSlots, "stall_slot_backend"},
+                 {kStalledSlots, "stall_slot"}};
   for (TopdownTerm& correction : corrections) correction.slots *= width;
   terms.insert(terms.end(), corrections.begin(), corrections.end());
   return terms;
@@ -70,8 +73,9 @@ Terms neoverse_terms(const Pmu& pmu, double usual_width, Terms corrections) {
 
 Terms n2_or_v2_terms(const Pmu& pmu) {
   const bool is_n2 = pmu.cpu_id == "0x410fd490";
-  Terms terms = neoverse_terms(
-      pmu, is_n2 ? 5 : 8, {{kFrontendExcess, "br_mis_pred", 1}, {kBackendExcess, "br_mis_pred", 3}});
+  Terms terms =
+      neoverse_terms(pmu, is_n2 ? 5 : 8,
+                     {{kFrontendExcess, "br_mis_pred", 1}, {kBackendExcess, "br_mis_pred", 3}});
   // Before r0p3, it counts one stalled slot too many in each cycle.
   if (is_n2 && pmu.stepping.value_or(0) < 3) terms.push_back({kStalledExcess, "cpu_cycles"});
   return terms;
@@ -102,7 +106,8 @@ Terms terms_for(std::string_view folder, const Pmu& pmu) {
   if (is_one_of("sierraforest grandridge", folder)) return crestmont_terms();
   if (folder == "amdzen4") return zen_terms(6);
   if (is_one_of("amdzen5 amdzen6", folder)) return zen_terms(8);
-  if (folder == "arm/neoverse-v1") return neoverse_terms(pmu, 8, {{kFrontendExcess, "br_mis_pred", 4}});
+  if (folder == "arm/neoverse-v1")
+    return neoverse_terms(pmu, 8, {{kFrontendExcess, "br_mis_pred", 4}});
   if (folder == "arm/neoverse-n2-v2") return n2_or_v2_terms(pmu);
   if (folder == "arm/neoverse-n3") return neoverse_terms(pmu, 5, {flushed});
   if (folder == "arm/neoverse-v3") return neoverse_terms(pmu, 10, {flushed});
@@ -116,9 +121,10 @@ TopdownTerms topdown_terms(const Machine& machine) {
     const std::vector<const PerfList*> lists = perf_lists_for(pmu);
     if (lists.empty() || (!lists[0]->pmu.empty() && lists[0]->pmu != "cpu_core")) continue;
     if (machine.has_smt && shares_slots_between_threads(lists[0]->folder)) {
-      return {.advice =
-                  "with SMT on, this CPU's top-down events include the sibling thread, which may "
-                  "be another cgroup's; turn SMT off, or use `perf stat -a --topdown` for whole cores"};
+      return {
+          .advice =
+              "with SMT on, this CPU's top-down events include the sibling thread, which may "
+              "be another cgroup's; turn SMT off, or use `perf stat -a --topdown` for whole cores"};
     }
     if (Terms terms = terms_for(lists[0]->folder, pmu); !terms.empty()) return {&pmu, terms};
   }

@@ -36,8 +36,9 @@ FoundTracepoints search_tracefs(const std::string& events, const std::string& sy
   }
   if (!result.found.empty()) return result;
   const auto near = truly_near(fmt::format("{}:{}", system_pattern, name_pattern), others);
-  result.advice = "this kernel has no such tracepoint; " +
-                  (near ? fmt::format("did you mean '{}'?", *near) : events + " lists those it has");
+  result.advice =
+      "this kernel has no such tracepoint; " +
+      (near ? fmt::format("did you mean '{}'?", *near) : events + " lists those it has");
   return result;
 }
 
@@ -58,9 +59,10 @@ FoundTracepoints find_tracepoints(const std::string& system, const std::string& 
   if (is_denied) {
     return {.advice = usual + " is not readable; run as root, or add CAP_DAC_READ_SEARCH"};
   }
-  return {.advice = fmt::format(
-              "tracefs is not mounted; run `mount -t tracefs nodev {}` (Helm: tracefs.enabled=true)",
-              usual)};
+  return {
+      .advice = fmt::format(
+          "tracefs is not mounted; run `mount -t tracefs nodev {}` (Helm: tracefs.enabled=true)",
+          usual)};
 }
 
 }  // namespace pmuscope

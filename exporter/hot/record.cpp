@@ -33,12 +33,14 @@ CpuList included_cpus(const EngineOptions& host) {
 }
 
 // A tracepoint cannot leave a CPU out.
-CpuList cpus_to_sample(const SampledEvent& event, const Subject& subject, const EngineOptions& host) {
+CpuList cpus_to_sample(const SampledEvent& event, const Subject& subject,
+                       const EngineOptions& host) {
   if (event.hooked && !subject.cpus.empty()) {
     throw UsageError(event.name + " is sampled on every CPU or on none; give -a in place of -C");
   }
   if (event.hooked) return online_cpus(host.paths);
-  if (subject.cpus.empty()) mention_excluded_cpus(host.excluded_cpus.value_or(isolated_cpus(host.paths)));
+  if (subject.cpus.empty())
+    mention_excluded_cpus(host.excluded_cpus.value_or(isolated_cpus(host.paths)));
   return included_cpus(host);
 }
 

@@ -21,7 +21,8 @@ void write_event_info(const Collected& collected, FamilyWriter& out) {
             "Whether an event that was asked for is counted, or why not.");
   for (size_t i = 0; i < plan.events.size(); ++i) {
     const bool is_closed = collected.report.is_closed(i);
-    out.add({{"event", plan.events[i].stem}, {"reason", is_closed ? "over_budget" : ""}}, is_closed ? 0 : 1);
+    out.add({{"event", plan.events[i].stem}, {"reason", is_closed ? "over_budget" : ""}},
+            is_closed ? 0 : 1);
   }
   for (const MissingEvent& event : plan.missing) {
     out.add({{"event", event.stem}, {"reason", event.reason}}, 0);

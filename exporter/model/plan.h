@@ -23,7 +23,7 @@ struct Encoding {
   bool exclude_user = false;
   bool exclude_kernel = false;
   bool exclude_host = false;
-  bool exclude_guest = false;  // the work of this host's KVM guests
+  bool exclude_guest = false;    // the work of this host's KVM guests
   bool with_hypervisor = false;  // matters only if one of the two modes is excluded
   bool pinned = false;           // it takes no turns with other events
 

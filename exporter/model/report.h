@@ -38,7 +38,9 @@ struct Report {
   std::chrono::steady_clock::time_point time{};
   std::chrono::nanoseconds collect_duration{};
 
-  bool is_closed(size_t event) const { return event < closed_events.size() && closed_events[event]; }
+  bool is_closed(size_t event) const {
+    return event < closed_events.size() && closed_events[event];
+  }
 };
 
 // What the node, or the target, did between two reports.

@@ -13,7 +13,8 @@ constexpr std::string_view kWaitStem = "runqueue_wait_seconds";
 bool fails_lint(std::string_view word);
 
 // Lower case, with one '_' for each run of other characters between letters and digits. A word that
-// fails the lint is joined to the next, or else to the one before: "idq.ms_uops" gives "idq_msuops".
+// fails the lint is joined to the next, or else to the one before: "idq.ms_uops" gives
+// "idq_msuops".
 std::string stem_of(std::string_view name);
 
 // The stem for a stem or an event's name in any letter case: "iTLB-loads" gives "itlb_loads".

@@ -24,19 +24,20 @@ constexpr std::string_view kBackendExtra = "slots-backend-extra";    // that it 
 constexpr std::string_view kStalledSlots = "slots-stalled";
 constexpr std::string_view kStalledExcess = "slots-stalled-excess";  // also in the frontend's
 
-inline constexpr std::array kTopdownTerms = {kAllSlots,      kRetiredSlots,   kIssuedSlots,  kWastedSlots,
-                                      kFrontendSlots, kFrontendExcess, kBackendSlots, kBackendExcess,
-                                      kBackendExtra,  kStalledSlots,   kStalledExcess};
+inline constexpr std::array kTopdownTerms = {
+    kAllSlots,     kRetiredSlots,  kIssuedSlots,  kWastedSlots,  kFrontendSlots, kFrontendExcess,
+    kBackendSlots, kBackendExcess, kBackendExtra, kStalledSlots, kStalledExcess};
 
 struct TopdownShare {
   std::string_view key;
   std::string_view title;
 };
 
-constexpr std::array<TopdownShare, 4> kTopdownShares = {{{"retiring_share", "retiring"},
-                                                         {"bad_speculation_share", "bad speculation"},
-                                                         {"frontend_bound_share", "frontend bound"},
-                                                         {"backend_bound_share", "backend bound"}}};
+constexpr std::array<TopdownShare, 4> kTopdownShares = {
+    {{"retiring_share", "retiring"},
+     {"bad_speculation_share", "bad speculation"},
+     {"frontend_bound_share", "frontend bound"},
+     {"backend_bound_share", "backend bound"}}};
 
 // In the order of kTopdownShares. `count_of` gives a term's count by its stem, if it was counted.
 std::optional<std::array<double, 4>> topdown_shares(

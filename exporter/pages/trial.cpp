@@ -65,8 +65,9 @@ class TrialCounter {
       Observation observation(subject_, interrupts_, false);
       runs.push_back(count_run(subject_, {&*counter_}, observation).results[0]);
       if (observation.exited())
-        throw Error(fmt::format(
-            "pid {} ended while it was counted; give a process that keeps running", subject_.pids[0]));
+        throw Error(
+            fmt::format("pid {} ended while it was counted; give a process that keeps running",
+                        subject_.pids[0]));
       interrupted_ = interrupted_ || observation.interrupted();
     } while (runs.size() < kTrialRuns && !interrupted_);
     return summarize_runs(runs);

@@ -132,8 +132,9 @@ std::string list_events(const EventsOptions& options) {
   if (options.names.empty()) {
     text += fmt::format("\n{:<8}  EVENTS\n", "PRESET");
     for (const Preset& preset : presets()) {
-      text += fmt::format("{:<8}  {}\n", preset.name,
-                          preset.events.empty() ? "those that this CPU's formulas need" : preset.events);
+      text += fmt::format(
+          "{:<8}  {}\n", preset.name,
+          preset.events.empty() ? "those that this CPU's formulas need" : preset.events);
     }
   }
   if (!tried && !machine.cores.empty()) {

@@ -17,7 +17,7 @@ std::vector<PerfGroup> group_as_perf(const std::vector<ResolvedEvent>& events) {
       Encoding first = parts[0].encoding;
       const bool is_led_by_slots =
           has_metrics && event.hardware && (event.needs_slots() || first.config == kSlotsConfig);
-      const std::string bond = is_led_by_slots ? "slots"
+      const std::string bond = is_led_by_slots                       ? "slots"
                                : event.hardware && event.braces != 0 ? std::to_string(event.braces)
                                                                      : "event " + event.stem;
       const auto [place, is_new] = places.try_emplace(first.pmu + ' ' + bond, groups.size());

@@ -26,7 +26,7 @@ struct CpuCounters {
 struct CounterChoice {
   bool sampling = false;  // open what can overflow with its resting period
   bool hardware = true;   // otherwise leave the PMU to others
-  uint64_t closed = 0;  // bit i: leave counter i closed
+  uint64_t closed = 0;    // bit i: leave counter i closed
 };
 
 // Opens and starts them. Returns nothing if the CPU is offline. Throws Error.

@@ -118,7 +118,8 @@ std::string format_interval(const StatResult& result, const std::vector<ShownEve
                             const RowContext& context) {
   std::string text;
   for (const PerfRow& row : perf_rows(result, events)) {
-    const std::string count = row.absence.empty() ? with_commas(row.count, row.decimals) : row.absence;
+    const std::string count =
+        row.absence.empty() ? with_commas(row.count, row.decimals) : row.absence;
     std::string line = fmt::format("{:16.9f} {:>18} {:<4} {:<32}", context.seconds.value_or(0),
                                    row.label.empty() ? "" : count, row.unit, row.label);
     if (context.cgroup) line += ' ' + printable(*context.cgroup);

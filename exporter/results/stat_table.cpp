@@ -33,7 +33,10 @@ TableRow event_row(const StatResult& result, const EventCount& event,
   const bool in_seconds = is_time(event);
   const double value = event.count->value;
   TableRow row = {in_seconds ? with_commas(value * 1000, 2) : with_commas(value),
-                  in_seconds ? "msec" : is_nanoseconds(event) ? "ns" : "", event.name, per_op_cell(result, value, in_seconds)};
+                  in_seconds              ? "msec"
+                  : is_nanoseconds(event) ? "ns"
+                                          : "",
+                  event.name, per_op_cell(result, value, in_seconds)};
   const auto figure = std::find_if(figures.begin(), figures.end(),
                                    [&](const Figure& each) { return each.stem == event.stem; });
   if (figure == figures.end()) {
@@ -105,7 +108,8 @@ std::string format_stat_table(const StatResult& result) {
   for (const EventCount& event : result.events) rows.push_back(event_row(result, event, figures));
   for (const Figure& figure : figures) {
     if (!figure.stem.empty()) continue;
-    rows.push_back({"", "", "", "", "#", figure.text(), figure.style.unit, spread_cell(figure.measure)});
+    rows.push_back(
+        {"", "", "", "", "#", figure.text(), figure.style.unit, spread_cell(figure.measure)});
   }
   if (const std::optional<Measure>& elapsed = result.elapsed_seconds) {
     rows.emplace_back();

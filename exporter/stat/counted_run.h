@@ -15,7 +15,8 @@ namespace pmuscope {
 struct MeasuredPart {
   std::optional<Duration> delay = Duration::zero();  // nothing: it begins only when it is told to
   ControlChannel* control = nullptr;
-  // If there is an interval, each one's counts go here as it ends, with the seconds since the start.
+  // If there is an interval, each one's counts go here as it ends, with the seconds since the
+  // start.
   std::optional<Duration> interval;
   std::function<void(double, std::vector<StatResult>)> on_interval;
 };

@@ -26,7 +26,9 @@ bool needs_hooks(const ResolvedEvent& event) {
 
 // Whether perf, lacking privilege, would count it in user mode instead.
 bool includes_kernel(const ResolvedEvent& event) {
-  if (event.forms.empty()) return event.source != nullptr && !needs_hooks(event);
+  if (needs_hooks(event) || event.name == kDurationEvent || event.name == kUserTimeEvent)
+    return false;
+  if (event.forms.empty()) return !event.stem.ends_with("_u") && !event.stem.ends_with("_k");
   const Encoding& encoding = event.forms[0].parts[0].encoding;
   return !encoding.exclude_kernel && !encoding.exclude_user;
 }
@@ -46,7 +48,8 @@ void leave_out_kernel(ResolvedEvent& event) {
   if (is_time(event.source)) return;  // a clock runs on in the kernel
   event.name = in_user_mode(event.name, event.is_tracepoint());
   event.stem += "_u";
-  event.advice = "without CAP_PERFMON, only user mode is counted, in which no switch happens";
+  if (!event.absent())
+    event.advice = "without CAP_PERFMON, only user mode is counted, in which no switch happens";
 }
 
 double seconds_in(const timeval& time) {
@@ -93,8 +96,10 @@ std::vector<ResolvedEvent> CountingWay::events_for_perf() const {
     } else if (has_hook(event.source)) {
       const bool is_cpus_clock = is_time(event.source) && subject_.is_whole_cpus();
       if (is_cpus_clock) event.name = "cpu-clock";
-      const uint64_t config = is_cpus_clock ? uint64_t{PERF_COUNT_SW_CPU_CLOCK} : *event.source->perf_config;
-      event.forms = {{.parts = {{{"software", PERF_TYPE_SOFTWARE, config}, "generic:" + event.name}}}};
+      const uint64_t config =
+          is_cpus_clock ? uint64_t{PERF_COUNT_SW_CPU_CLOCK} : *event.source->perf_config;
+      event.forms = {
+          {.parts = {{{"software", PERF_TYPE_SOFTWARE, config}, "generic:" + event.name}}}};
     }
     if (user_mode_only_ && includes_kernel(event)) leave_out_kernel(event);
     if (std::ranges::count(events, event.stem, &ResolvedEvent::stem) == 0) {

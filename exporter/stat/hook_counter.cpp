@@ -11,7 +11,8 @@ namespace {
 // Those past it are counted all the same, unless the kernel withholds their switches.
 constexpr size_t kMaxStatThreads = 8192;
 
-EngineOptions exact_options(EngineOptions options, const std::string& events, const Target& target) {
+EngineOptions exact_options(EngineOptions options, const std::string& events,
+                            const Target& target) {
   options.events = events;
   options.budget.reset();
   options.process_by = PMU_BY_NONE;
@@ -39,7 +40,8 @@ Time HookCounter::mark(bool wanted) {
   for (size_t i = 0; i < growth.events.size(); ++i) {
     if (growth.events[i]) totals_.events[i] = totals_.events[i].value_or(0) + *growth.events[i];
   }
-  for (size_t i = 0; i < growth.counted_ns.size(); ++i) totals_.counted_ns[i] += growth.counted_ns[i];
+  for (size_t i = 0; i < growth.counted_ns.size(); ++i)
+    totals_.counted_ns[i] += growth.counted_ns[i];
   if (last_->unfollowed > 0 && !std::exchange(has_warned_, true)) {
     mention_unfollowed(follows_cgroup_, last_->unfollowed);
   }

@@ -52,7 +52,8 @@ OpenedEvent PerfCounter::open_one(const Encoding& encoding, const EventTarget& t
 void PerfCounter::open_group_at(const PerfGroup& group, size_t place, EventTarget target) {
   std::vector<std::pair<Encoding, size_t>> shared;
   for (const PerfGroup::Member& member : group.members) {
-    const auto twin = std::ranges::find(shared, member.encoding, &std::pair<Encoding, size_t>::first);
+    const auto twin =
+        std::ranges::find(shared, member.encoding, &std::pair<Encoding, size_t>::first);
     const size_t counter = twin != shared.end() ? twin->second : counters_.size();
     if (twin == shared.end()) {
       OpenedEvent opened = open_one(member.encoding, target);
@@ -65,7 +66,8 @@ void PerfCounter::open_group_at(const PerfGroup& group, size_t place, EventTarge
         if (member.event && events_[*member.event].forms[member.form].parts[member.part].optional) {
           continue;
         }
-        for (const PerfGroup::Member& lost : group.may_split ? std::vector{member} : group.members) {
+        for (const PerfGroup::Member& lost :
+             group.may_split ? std::vector{member} : group.members) {
           if (lost.event) errors_[*lost.event] = opened.error;
         }
         continue;
@@ -82,7 +84,8 @@ Time PerfCounter::mark(bool wanted) {
   const Time now = Clock::now();
   for (Opened& counter : counters_) {
     const PerfReading reading = read_event(counter.fd);
-    if (reading.enabled_ns < counter.last.enabled_ns) continue;  // a pinned one has lost its counter
+    if (reading.enabled_ns < counter.last.enabled_ns)
+      continue;  // a pinned one has lost its counter
     const PerfReading before = std::exchange(counter.last, reading);
     if (!wanted) continue;
     counter.sum.count += reading.count - before.count;
@@ -136,11 +139,13 @@ EventCount PerfCounter::count_of(size_t index) const {
   }
   if (event.hardware && running_ns == 0) {
     result.reason = "never_scheduled";
-    result.advice = "the target did not run, or no counter was free; run longer or count fewer events";
+    result.advice =
+        "the target did not run, or no counter was free; run longer or count fewer events";
     return result;
   }
   result.coverage = event.hardware ? std::min(1.0, running_ns / enabled_ns) : 1;
-  result.count = Measure{is_time(event.source) ? total / 1e9 : std::round(total) * event.forms[0].scale};
+  result.count =
+      Measure{is_time(event.source) ? total / 1e9 : std::round(total) * event.forms[0].scale};
   return result;
 }
 

@@ -30,7 +30,7 @@ class PerfCounter : public SpanCounter {
   // What one counter gives to an event.
   struct Tap {
     size_t place = 0;
-    size_t counter = 0;  // into counters_
+    size_t counter = 0;      // into counters_
     bool has_times = false;  // one for each form has
   };
 

@@ -3,8 +3,8 @@
 #include <fmt/chrono.h>
 #include <fmt/core.h>
 
-#include <utility>
 #include <cstdio>
+#include <utility>
 
 #include "base/error.h"
 #include "base/output.h"

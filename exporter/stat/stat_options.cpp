@@ -68,8 +68,9 @@ void check_output_form(StatOptions& options) {
   }
   if (options.intervals > 0) {
     if (!options.interval) throw UsageError("--interval-count needs -I");
-    options.subject.duration = std::min(options.subject.duration.value_or(Duration::max()),
-                                        *options.interval * static_cast<int64_t>(options.intervals));
+    options.subject.duration =
+        std::min(options.subject.duration.value_or(Duration::max()),
+                 *options.interval * static_cast<int64_t>(options.intervals));
   }
 }
 
@@ -80,8 +81,8 @@ std::vector<StatPart> parts_of(const StatOptions& options) {
     const auto has_it = [&](const StatPart& part) { return part.subject.cgroup == cgroup; };
     if (const auto found = std::ranges::find_if(parts, has_it); found != parts.end()) return *found;
     if (parts.size() == kMaxStatCgroups) {
-      throw UsageError(fmt::format("more than {} cgroups are named; `serve` and `top` count them all",
-                                   kMaxStatCgroups));
+      throw UsageError(fmt::format(
+          "more than {} cgroups are named; `serve` and `top` count them all", kMaxStatCgroups));
     }
     parts.push_back({options.subject});
     parts.back().subject.cgroup = cgroup;
@@ -89,16 +90,17 @@ std::vector<StatPart> parts_of(const StatOptions& options) {
     return parts.back();
   };
   for (const std::string& cgroup : options.each_cgroup) part_for(cgroup);
-  for (size_t i = 0; i < options.cgroups.size(); ++i) part_for(options.cgroups[i]).places.push_back(i);
+  for (size_t i = 0; i < options.cgroups.size(); ++i)
+    part_for(options.cgroups[i]).places.push_back(i);
   if (parts.size() <= 1) return {{parts.empty() ? options.subject : parts[0].subject}};
 
   if (options.json) throw UsageError("--json is the result of one cgroup; run `stat` for each");
   const size_t entries = parse_event_list(*options.events).size();
   if (!options.cgroups.empty() && options.cgroups.size() != entries) {
-    throw UsageError(fmt::format(
-        "-G names {} cgroups for {} events; give one for all, or one for each event. "
-        "--for-each-cgroup counts every event in each",
-        options.cgroups.size(), entries));
+    throw UsageError(
+        fmt::format("-G names {} cgroups for {} events; give one for all, or one for each event. "
+                    "--for-each-cgroup counts every event in each",
+                    options.cgroups.size(), entries));
   }
   return parts;
 }

@@ -58,7 +58,8 @@ Observation::Observation(const Subject& subject, const Interrupts& interrupts, b
   for (const pid_t pid : subject.pids) processes_.push_back(open_process(pid));
   for (const pid_t thread : threads_) {
     if (thread_runs(thread)) continue;
-    throw Error(fmt::format("cannot find thread {}; `ps -L PID` lists a process's threads", thread));
+    throw Error(
+        fmt::format("cannot find thread {}; `ps -L PID` lists a process's threads", thread));
   }
   if (!subject.cgroup.empty()) cgroup_id_ = cgroup_target(subject.cgroup_directory).cgroup_id;
   if (subject.command.empty()) return;
@@ -131,7 +132,8 @@ bool Observation::target_is_gone() {
 }
 
 bool Observation::wait(Duration longest, const std::vector<int>& also) {
-  if (child_ == 0 && (cgroup_id_ != 0 || !threads_.empty())) longest = std::min(longest, kLifeCheck);
+  if (child_ == 0 && (cgroup_id_ != 0 || !threads_.empty()))
+    longest = std::min(longest, kLifeCheck);
   const Time deadline = subject_.duration ? began_ + *subject_.duration : Time::max();
   std::vector<pollfd> waits = {{interrupts_.fd(), POLLIN}, {process_.get(), POLLIN}};
   // It takes the end of all, so one at a time is enough.

@@ -54,7 +54,7 @@ class Observation {
   const Subject& subject_;
   const Interrupts& interrupts_;
   uint64_t cgroup_id_ = 0;
-  std::vector<Fd> processes_;  // pidfds of those that were named and still run
+  std::vector<Fd> processes_;   // pidfds of those that were named and still run
   std::vector<pid_t> threads_;  // likewise
   pid_t child_ = 0;
   Fd process_;  // a pidfd of the command

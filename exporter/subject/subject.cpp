@@ -87,7 +87,8 @@ void Subject::settle(EngineOptions& host) {
 }
 
 bool Subject::is_timed_by_sleep() const {
-  return !is_command() && !command.empty() && std::filesystem::path(command[0]).filename() == "sleep";
+  return !is_command() && !command.empty() &&
+         std::filesystem::path(command[0]).filename() == "sleep";
 }
 
 Target Subject::target(pid_t child) const {
@@ -121,11 +122,12 @@ void mention_excluded_cpus(const CpuList& cpus) {
 
 void mention_unfollowed(bool of_cgroup, uint64_t count) {
   if (count == 0) return;
-  tell_user(of_cgroup ? fmt::format("warning: work in a cgroup over {} levels deep was left out; if "
-                                    "it is the target's, name a cgroup nearer to it",
-                                    PMU_MAX_CGROUP_DEPTH)
-                      : fmt::format("warning: {} children were left out, as too many lived at once",
-                                    count));
+  tell_user(
+      of_cgroup
+          ? fmt::format("warning: work in a cgroup over {} levels deep was left out; if "
+                        "it is the target's, name a cgroup nearer to it",
+                        PMU_MAX_CGROUP_DEPTH)
+          : fmt::format("warning: {} children were left out, as too many lived at once", count));
 }
 
 }  // namespace pmuscope

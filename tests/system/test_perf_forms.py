@@ -29,7 +29,7 @@ LINES = [
     (f"-d {FAULTS}", "page-faults"),
     (f"-d -d {FAULTS}", "page-faults"),
     (f"-ddd -- {FAULTS}", "page-faults"),
-    (f"-B -e cache-references,cache-misses,cycles,faults,migrations {FAULTS}", "faults"),
+    (f"-e cache-references,cache-misses,cycles,faults,migrations {FAULTS}", "faults"),
     (f"-r 3 -e minor-faults -e major-faults {FAULTS}", "minor-faults"),
     (f"--repeat=2 --event=page-faults:u,page-faults:k {FAULTS}", "page-faults:u"),
     (f"-e '{{page-faults,minor-faults}}',faults {FAULTS}", "page-faults minor-faults faults"),
@@ -128,6 +128,8 @@ def test_a_line_of_perfs_gives_its_fields_and_counts(scene, line, judged):
     before = stolen_seconds()
     theirs = fields_of("perf stat", line, scene)
     ours = fields_of(f"{PMUSCOPE} stat {FOLLOW}", line, scene)
+    if "*" in line:  # perf has the order of the directory
+        theirs.sort(key=lambda row: row[2])
     assert_alike(ours, theirs, judged.split(), stolen_seconds() - before)
 
 
@@ -165,7 +167,7 @@ def test_diff_reads_our_fields_as_it_reads_perfs(tmp_path):
 
 
 def test_each_interval_is_written_as_it_ends():
-    with started(PMUSCOPE, "stat", "-I300", "-efaults", WORKLOAD, "faults=20000", "pause") as stat:
+    with started(PMUSCOPE, "stat", "-BI300", "-efaults", WORKLOAD, "faults=20000", "pause") as stat:
         heading, first = stat.stderr.readline(), stat.stderr.readline()
     assert heading.split() == ["#", "time", "counts", "unit", "events"]
     assert re.match(r" +0\.\d{9} +20,[01]\d\d +faults +# +\d+\.\d{3} [KM]/sec\n", first)

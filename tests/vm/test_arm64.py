@@ -37,6 +37,27 @@ def test_a_host_without_guests_does_all_the_work():
     assert counts["instructions"] > 99999 and counts["instructions_guest"] == 0
 
 
+def test_perfs_kind_of_counters_agree_with_the_hooks_also_when_they_take_turns():
+    # A tracepoint in the list has stat do without its hooks. The group is too large for the PMU.
+    many = "{instructions,instructions:u,instructions:k,r8,r8:u,r8:k,inst_retired:H,r8:uH,r8:kH}"
+    stat = "pmuscope stat --json -e '{}' -- seq 999999 2>log".format
+    hooks, inherited, in_turns = (
+        json.loads(output)["events"]
+        for output in run_steps(
+            Guest(ARM64, cpus=1, icount=True),
+            "mount -t tracefs none /sys/kernel/tracing; " + stat("instructions:u"),
+            stat("instructions:uD,task:task_rename"),
+            stat(f"{many},task:task_rename"),
+        )
+    )
+    known = hooks["instructions_u"]["value"]
+    assert known > 999999 and "runqueue_wait_seconds" not in inherited
+    assert inherited["instructions_u"]["value"] == pytest.approx(known, rel=0.01)
+    for stem in ("instructions_u", "r8_u_host"):
+        assert in_turns[stem]["coverage"] < 0.9
+        assert in_turns[stem]["value"] == pytest.approx(known, rel=0.1)
+
+
 def test_verify_fails_beside_an_exporter_that_holds_every_counter():
     (output,) = run_steps(
         Guest(ARM64, cpus=1, icount=True),

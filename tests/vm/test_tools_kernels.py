@@ -25,6 +25,11 @@ def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_sta
     work='hot_workload faults 10000'
     pmuscope stat --json -- sh -c "echo >begun; $work; $work"
     touch ended
+    wait
+    echo =====
+    mkfifo over
+    (read -r line <begun; $work; $work; echo >over) &
+    pmuscope stat --json -t $! -- sh -c "echo >begun; read -r line <over"
     echo =====
     pmuscope hot --json -e page-faults --pprof=profile -- $work
     echo =====
@@ -36,7 +41,9 @@ def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_sta
     wget -qO- http://127.0.0.1:19468/debug/flamegraph
     """
     guest = Guest(X86_5_10, ["pmuscope", "hot_workload", "basket_workload"])
-    counts, hot, profile, rest = guest.check(SHELL + PROFILE_IN_GUEST + script).split("=====")
+    output = guest.check(SHELL + PROFILE_IN_GUEST + script)
+    counts, of_thread, hot, profile, rest = output.split("=====")
+    assert json.loads(of_thread)["events"]["page_faults"]["value"] == pytest.approx(20270, rel=0.02)
     assert stacks_on_page(rest).share(WHOLE + CHAIN, among="^basket") > 0.9
     assert_leads_to_the_planted_line(*profiles_in(rest)["faults"])
     faults = json.loads(counts)["events"]["page_faults"]

@@ -76,7 +76,13 @@ const topdown = Object.entries(TOPDOWN).map(([share, [title, description]]) =>
     unit: "percentunit",
     empty: "Needs --events=default,topdown and the recording rules",
     lines: {
-      "{{container}} {{revision}} {{cpu_model}}": series(recorded.topdown, IN_CLUSTER, ...THE_WORKLOAD, `container=~"$container"`, `share="${share}"`),
+      "{{container}} {{revision}} {{cpu_model}}": series(
+        recorded.topdown,
+        IN_CLUSTER,
+        ...THE_WORKLOAD,
+        `container=~"$container"`,
+        `share="${share}"`,
+      ),
     },
   }).max(1),
 );

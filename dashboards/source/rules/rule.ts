@@ -1,5 +1,15 @@
 // The shape of a Prometheus rule file, and the selectors and rates that its rules share.
-import { CGROUP, TARGET, TLBS, WORKLOAD, block, duration, joinLabel, lines, series } from "../promql.js";
+import {
+  CGROUP,
+  TARGET,
+  TLBS,
+  WORKLOAD,
+  block,
+  duration,
+  joinLabel,
+  lines,
+  series,
+} from "../promql.js";
 import { selectors, windows } from "../settings.js";
 
 type Labels = Record<string, string>;

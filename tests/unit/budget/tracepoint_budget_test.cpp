@@ -7,7 +7,8 @@ namespace {
 
 TEST(TracepointBudget, ClosesTheBusiestUntilTheRestFitButNotForOneBurst) {
   constexpr double kBudget = 0.01;
-  constexpr double kAllowed = kBudget * TracepointBudget::kBudgetShare / TracepointBudget::kHitSeconds;
+  constexpr double kAllowed =
+      kBudget * TracepointBudget::kBudgetShare / TracepointBudget::kHitSeconds;
   TracepointBudget budget;
   const auto judge = [&](double a, double b, double c) {
     return budget.judge({a * kAllowed, b * kAllowed, c * kAllowed}, 1, kBudget);

@@ -23,7 +23,8 @@ TEST(VerifyTopdown, JudgesTheSharesInPlaceOfTheTerms) {
   const std::string good = verified_topdown(3000, 2940);
   EXPECT_THAT(good, ContainsRegex("retiring \\(%\\) +30 +31 .* ok"));
   EXPECT_THAT(good, Not(ContainsRegex("DIFFERS|NOT COMPARED")));
-  EXPECT_THAT(verified_topdown(3000, 2400), ContainsRegex("backend bound \\(%\\) +50 +40 .* DIFFERS"));
+  EXPECT_THAT(verified_topdown(3000, 2400),
+              ContainsRegex("backend bound \\(%\\) +50 +40 .* DIFFERS"));
   // Both sides agree on more slots than there are.
   EXPECT_THAT(verified_topdown(4200, 4200), Not(ContainsRegex(" ok")));
 }

@@ -32,8 +32,9 @@ const std::map<std::string, ListedCore>& listed_cores() {
       const Machine machine = machine_for_cpu(id);
       for (const Pmu& pmu : machine.cores) {
         for (const PerfList* list : perf_lists_for(pmu)) {
-          found.try_emplace(fmt::format("{}{}{}", list->folder, list->pmu.empty() ? "" : "/", list->pmu),
-                            ListedCore{machine, pmu});
+          found.try_emplace(
+              fmt::format("{}{}{}", list->folder, list->pmu.empty() ? "" : "/", list->pmu),
+              ListedCore{machine, pmu});
         }
       }
     }
@@ -48,7 +49,8 @@ std::vector<std::vector<std::string>> rows_of_data(const std::string& name) {
   for (std::string line; std::getline(file, line);) {
     if (line.empty() || line.starts_with('#')) continue;
     std::istringstream words(line);
-    rows.emplace_back(std::istream_iterator<std::string>(words), std::istream_iterator<std::string>());
+    rows.emplace_back(std::istream_iterator<std::string>(words),
+                      std::istream_iterator<std::string>());
   }
   return rows;
 }
@@ -117,8 +119,9 @@ TEST(PerfLists, LibpfmAgreesOrTheDifferenceIsListed) {
       const Encoding ours = *perf_listed_event(name, core.pmu);
       agreements += ours == *theirs ? 1 : 0;
       if (ours == *theirs) continue;
-      EXPECT_THAT(listed, testing::Contains(fmt::format("{} {:x}/{:x} {:x}/{:x}", name, ours.config,
-                                                        ours.config1, theirs->config, theirs->config1)))
+      EXPECT_THAT(listed,
+                  testing::Contains(fmt::format("{} {:x}/{:x} {:x}/{:x}", name, ours.config,
+                                                ours.config1, theirs->config, theirs->config1)))
           << list;
     }
   }

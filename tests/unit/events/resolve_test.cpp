@@ -180,7 +180,8 @@ TEST(Sysfs, OtherPmusServeOnlyIfTheyCountPerCpu) {
   EXPECT_EQ(only_encoding("msr/aperf/", host.machine()), (Encoding{"msr", 9, 1}));
   for (const char* name : {"power/energy-pkg/", "hisi_l3c/rd_hit/", "uncore_imc/cas_count_read/",
                            "UNC_M_CAS_COUNT.RD", "l3_lookup_state.all_l3_req_typs"}) {
-    EXPECT_THAT(resolve_events(name, host.machine()).at(0).advice, HasSubstr("whole socket")) << name;
+    EXPECT_THAT(resolve_events(name, host.machine()).at(0).advice, HasSubstr("whole socket"))
+        << name;
   }
   EXPECT_TRUE(resolve_events("msr/smi/", host.machine()).at(0).absent());
 }
@@ -206,16 +207,19 @@ TEST(Sysfs, TracepointsComeFromTracefsWithWildcardsInAnyCase) {
 
 TEST(Syntax, PerfsOtherModifiers) {
   const Machine machine = MadeUpHost().intel(0x55).machine();
-  const auto attributes = [&](const char* name) { return attributes_of(only_encoding(name, machine)); };
+  const auto attributes = [&](const char* name) {
+    return attributes_of(only_encoding(name, machine));
+  };
   const perf_event_attr hypervisor = attributes("cycles:h");
   EXPECT_TRUE(hypervisor.exclude_user && hypervisor.exclude_kernel && !hypervisor.exclude_hv);
   EXPECT_TRUE(attributes("cycles:u").exclude_hv);
   EXPECT_FALSE(attributes("cycles:uh").exclude_hv || attributes("cycles:uh").exclude_user);
   EXPECT_TRUE(attributes("cycles:D").pinned && !attributes("cycles").pinned);
   EXPECT_EQ(resolve_events("{cycles:upp}:W", machine)[0].precision, 2);
-  EXPECT_THAT(stems("cycles:ppp,branches:DP,cycles:h,task-clock:u,cs:k,cs:u,faults:H,system_time"),
-              ElementsAre("cycles", "branches", "cycles_hypervisor", "cpu_seconds",
-                          "context_switches", "context_switches_u", "page_faults", "system_seconds"));
+  EXPECT_THAT(
+      stems("cycles:ppp,branches:DP,cycles:h,task-clock:u,cs:k,cs:u,faults:H,system_time"),
+      ElementsAre("cycles", "branches", "cycles_hypervisor", "cpu_seconds", "context_switches",
+                  "context_switches_u", "page_faults", "system_seconds"));
   MadeUpTrials trials;
   EXPECT_EQ(plan_for_machine("cycles:D,instructions,branches", machine, trials).groups.size(), 2U);
 }

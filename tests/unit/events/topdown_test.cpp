@@ -57,13 +57,13 @@ Shares arm_shares(CountByConfig n, double width, double from_frontend, double fr
 
 // Counts in 1,000 cycles that leave every share of every CPU inside 0 and 1.
 CountByConfig made_up_counts(std::mt19937& random) {
-  CountByConfig counts = {
-      {0x003c, 1000}, {0x01a4, 5000},     {0x019c, 700},       {0x02c2, 1300}, {0x010e, 1600},
-      {0x010d, 20},   {0x100d, 30},       {0x10ad, 40},        {0x104010d, 9}, {0x02a4, 1500},
-      {0x71, 800},    {0x72, 1700},       {0x73, 400},         {0x74, 1900},   {0xc2, 1400},
-      {0x76, 1000},   {0x1000001a0, 900}, {0x100001ea0, 2100}, {0xc1, 1500},   {0x07aa, 2000},
-      {0x11, 1000},   {0x3a, 1200},       {0x3b, 1600},        {0x3d, 1700},   {0x3e, 1800},
-      {0x3f, 3500},   {0x10, 12},         {0x8162, 25}};
+  CountByConfig counts = {{0x003c, 1000},     {0x01a4, 5000},      {0x019c, 700}, {0x02c2, 1300},
+                          {0x010e, 1600},     {0x010d, 20},        {0x100d, 30},  {0x10ad, 40},
+                          {0x104010d, 9},     {0x02a4, 1500},      {0x71, 800},   {0x72, 1700},
+                          {0x73, 400},        {0x74, 1900},        {0xc2, 1400},  {0x76, 1000},
+                          {0x1000001a0, 900}, {0x100001ea0, 2100}, {0xc1, 1500},  {0x07aa, 2000},
+                          {0x11, 1000},       {0x3a, 1200},        {0x3b, 1600},  {0x3d, 1700},
+                          {0x3e, 1800},       {0x3f, 3500},        {0x10, 12},    {0x8162, 25}};
   for (auto& [config, count] : counts) count *= std::uniform_real_distribution(0.95, 1.05)(random);
   return counts;
 }

@@ -332,6 +332,71 @@ groups:
             )
           )
           / on (cluster, namespace, workload, container, cpu_model) (workload:pmuscope_cpu_seconds:rate > 0)
+  - name: pmuscope.topdown
+    interval: 1m
+    rules:
+      - record: revision:pmuscope_slots:rate
+        expr: |-
+          sum by (cluster, namespace, workload, container, cpu_model, revision, term) (
+            (
+              label_replace(rate(pmuscope_cgroup_slots_all_total[5m]), "term", "all", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_retired_total[5m]), "term", "retired", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_issued_total[5m]), "term", "issued", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_wasted_total[5m]), "term", "wasted", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_frontend_total[5m]), "term", "frontend", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_frontend_excess_total[5m]), "term", "frontend_excess", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_backend_total[5m]), "term", "backend", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_backend_excess_total[5m]), "term", "backend_excess", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_backend_extra_total[5m]), "term", "backend_extra", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_stalled_total[5m]), "term", "stalled", "", "")
+              or label_replace(rate(pmuscope_cgroup_slots_stalled_excess_total[5m]), "term", "stalled_excess", "", "")
+            )
+            * on (cluster, job, instance, cgroup) group_left (revision) topk by (cluster, job, instance, cgroup) (1, (
+              pmuscope_cgroup_info
+              or on (cluster, job, instance, cgroup) group by (cluster, job, instance, cgroup) (pmuscope_cgroup_slots_all_total)
+            ))
+            * on (cluster, job, instance) group_left (cpu_model) topk by (cluster, job, instance) (1, pmuscope_node_info)
+          )
+      - record: revision:pmuscope_topdown:ratio
+        expr: |-
+          clamp((
+            sum without (term) (revision:pmuscope_slots:rate{term=~"all|stalled_excess"} or -revision:pmuscope_slots:rate{term=~"stalled"})
+              * sum without (term) (revision:pmuscope_slots:rate{term=~"retired"}) / (sum without (term) (revision:pmuscope_slots:rate{term=~"issued"}) > 0)
+              and sum without (term) (revision:pmuscope_slots:rate{term=~"stalled"})
+            or sum without (term) (revision:pmuscope_slots:rate{term=~"retired"})
+          ) / (sum without (term) (revision:pmuscope_slots:rate{term=~"all"}) > 0), 0, 1)
+        labels:
+          share: retiring
+      - record: revision:pmuscope_topdown:ratio
+        expr: |-
+          clamp((
+            sum without (term) (revision:pmuscope_slots:rate{term=~"all|stalled_excess|frontend_excess|backend_excess"} or -revision:pmuscope_slots:rate{term=~"stalled"})
+              - sum without (term) (revision:pmuscope_slots:rate{term=~"all|stalled_excess"} or -revision:pmuscope_slots:rate{term=~"stalled"})
+              * sum without (term) (revision:pmuscope_slots:rate{term=~"retired"}) / (sum without (term) (revision:pmuscope_slots:rate{term=~"issued"}) > 0)
+              and sum without (term) (revision:pmuscope_slots:rate{term=~"stalled"})
+            or sum without (term) (revision:pmuscope_slots:rate{term=~"issued|wasted"} or -revision:pmuscope_slots:rate{term=~"retired"})
+              and sum without (term) (revision:pmuscope_slots:rate{term=~"issued"})
+            or sum without (term) (revision:pmuscope_slots:rate{term=~"wasted"})
+            or sum without (term) (revision:pmuscope_slots:rate{term=~"all|frontend_excess"} or -revision:pmuscope_slots:rate{term=~"retired|frontend|backend|backend_extra"})
+          ) / (sum without (term) (revision:pmuscope_slots:rate{term=~"all"}) > 0), 0, 1)
+        labels:
+          share: bad_speculation
+      - record: revision:pmuscope_topdown:ratio
+        expr: |-
+          clamp((
+            sum without (term) (revision:pmuscope_slots:rate{term=~"frontend"} or -revision:pmuscope_slots:rate{term=~"frontend_excess|stalled_excess"})
+          ) / (sum without (term) (revision:pmuscope_slots:rate{term=~"all"}) > 0), 0, 1)
+        labels:
+          share: frontend_bound
+      - record: revision:pmuscope_topdown:ratio
+        expr: |-
+          clamp((
+            sum without (term) (revision:pmuscope_slots:rate{term=~"backend|backend_extra"} or -revision:pmuscope_slots:rate{term=~"backend_excess"})
+              and sum without (term) (revision:pmuscope_slots:rate{term=~"backend"})
+            or sum without (term) (revision:pmuscope_slots:rate{term=~"all"} or -revision:pmuscope_slots:rate{term=~"frontend|issued|wasted"})
+          ) / (sum without (term) (revision:pmuscope_slots:rate{term=~"all"}) > 0), 0, 1)
+        labels:
+          share: backend_bound
   - name: pmuscope.baselines
     interval: 3m
     rules:
