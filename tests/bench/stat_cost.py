@@ -32,7 +32,7 @@ def timed(*command: str | Path) -> Command:
 
 
 def seconds_by_tool(tools: Mapping[str, Command], load: Command) -> dict[str, list[float]]:
-    """The load prints its seconds; the ping-pong prints its switches first, and gives one's time."""
+    """A load prints its seconds, or its switches and seconds, which give the time of one."""
     results: dict[str, list[float]] = {tool: [] for tool in tools}
     order = random.Random(1)
     for _ in range(ROUNDS):

@@ -6,12 +6,12 @@ namespace pmuscope::test {
 namespace {
 
 TEST(TracepointBudget, ClosesTheBusiestUntilTheRestFitButNotForOneBurst) {
-  constexpr double kBudget = 0.01;
+  constexpr double kUsual = 0.01;
   constexpr double kAllowed =
-      kBudget * TracepointBudget::kBudgetShare / TracepointBudget::kHitSeconds;
+      kUsual * TracepointBudget::kBudgetShare / TracepointBudget::kHitSeconds;
   TracepointBudget budget;
   const auto judge = [&](double a, double b, double c) {
-    return budget.judge({a * kAllowed, b * kAllowed, c * kAllowed}, 1, kBudget);
+    return budget.judge({a * kAllowed, b * kAllowed, c * kAllowed}, 1, kUsual);
   };
   EXPECT_THAT(judge(0.3, 0.3, 0.3), testing::IsEmpty());
   EXPECT_THAT(judge(0, 1.5, 0), testing::IsEmpty());

@@ -1,0 +1,44 @@
+#include "results/perf_rows.h"
+
+#include <gmock/gmock.h>
+
+#include "results/stat_table.h"
+#include "saved.h"
+
+namespace pmuscope {
+namespace {
+
+TEST(PerfRows, HardwareEventsHavePerfsFieldsWithTheSpreadOfTheMean) {
+  const StatResult result = written(R"("runs": 4, "events": {
+      "cpu_seconds": {"value": 2}, "cycles": {"value": 6e9, "stddev": 6e8, "coverage": 0.5},
+      "instructions": {"value": 9e9}, "branches": {"value": 1e9}, "branch_misses": {"value": 2e7},
+      "llc_loads": {"value": null, "reason": "never_scheduled"}})");
+  const std::vector<ShownEvent> shown = {{"CPU-cycles", "cycles"},
+                                         {"instructions", "instructions"},
+                                         {"branches", "branches"},
+                                         {"branch-misses", "branch_misses"},
+                                         {"LLC-loads", "llc_loads"}};
+  EXPECT_EQ(format_fields(result, shown, {.cgroup = "a\nb"}, ";"),
+            "6000000000;;CPU-cycles;a?b;5.00%;1000000000;50.00;3.000;GHz\n"
+            "9000000000;;instructions;a?b;0.00%;2000000000;100.00;1.50;insn per cycle\n"
+            "1000000000;;branches;a?b;0.00%;2000000000;100.00;500.000;M/sec\n"
+            "20000000;;branch-misses;a?b;0.00%;2000000000;100.00;2.00;% of branches\n"
+            "<not counted>;;LLC-loads;a?b;0.00%;0;100.00;;\n");
+}
+
+TEST(PerfRows, TopdownsSharesAreInEveryForm) {
+  const StatResult result = written(R"("events": {
+      "slots-all": {"value": 1000}, "slots-retired": {"value": 400},
+      "slots-frontend": {"value": 200}, "slots-backend": {"value": 300}})");
+  EXPECT_EQ(format_fields(result, {}, {}, ","),
+            ",,,,,40.00,% retiring\n,,,,,10.00,% bad speculation\n"
+            ",,,,,20.00,% frontend bound\n,,,,,30.00,% backend bound\n");
+  EXPECT_THAT(format_interval(result, {}, {.seconds = 1}),
+              testing::ContainsRegex("^ +1.000000000 +# +40.00 % retiring\n"));
+  EXPECT_THAT(format_stat_table(result),
+              testing::ContainsRegex("\n +# +10.00% +bad speculation\n"));
+  EXPECT_THAT(result_to_json(result), testing::HasSubstr("\"backend_bound_share\": 0.3"));
+}
+
+}  // namespace
+}  // namespace pmuscope
