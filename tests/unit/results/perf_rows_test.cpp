@@ -22,7 +22,7 @@ TEST(PerfRows, HardwareEventsHavePerfsFieldsWithTheSpreadOfTheMean) {
             "6000000000;;CPU-cycles;a?b;5.00%;1000000000;50.00;3.000;GHz\n"
             "9000000000;;instructions;a?b;0.00%;2000000000;100.00;1.50;insn per cycle\n"
             "1000000000;;branches;a?b;0.00%;2000000000;100.00;500.000;M/sec\n"
-            "20000000;;branch-misses;a?b;0.00%;2000000000;100.00;2.00;% of branches\n"
+            "20000000;;branch-misses;a?b;0.00%;2000000000;100.00;2.00;% of all branches\n"
             "<not counted>;;LLC-loads;a?b;0.00%;0;100.00;;\n");
 }
 
