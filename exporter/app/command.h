@@ -20,6 +20,8 @@ struct Flag {
   bool repeats = false;
   // It needs no value, and its setter then gets "true".
   bool is_switch = false;
+  // Its setter gets each use by itself, in their order among those of other such flags.
+  bool in_order = false;
 
   bool takes_many() const { return repeats || value_name == "LIST"; }
   std::string separator() const { return {repeats ? '\0' : ','}; }

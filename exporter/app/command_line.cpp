@@ -157,11 +157,18 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
   for (const auto& [option, flag] : setters) {
     if (from_file.contains(flag)) set_flag(*flag, from_file[flag].text, from_file[flag].place);
     const Words& values = option->results();
-    if (values.empty()) continue;
+    if (values.empty() || flag->in_order) continue;
     // Repeats of a list add up, as with perf's -e; of other flags, the last one wins.
     set_flag(*flag,
              flag->takes_many() ? CLI::detail::join(values, flag->separator()) : values.back(),
              option->get_name());
+  }
+  std::map<const CLI::Option*, size_t> uses;
+  for (const CLI::Option* used : app.parse_order()) {
+    for (const auto& [option, flag] : setters) {
+      if (option != used || !flag->in_order) continue;
+      set_flag(*flag, option->results().at(uses[option]++), option->get_name());
+    }
   }
   return &command;
 }

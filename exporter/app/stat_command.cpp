@@ -34,8 +34,12 @@ Flag::Setter set_milliseconds(std::optional<Duration>& target) {
   };
 }
 
-Flag::Setter set_cgroups(std::vector<std::string>& target) {
-  return [&target](const std::string& list) { target = comma_separated(list); };
+void add_cgroups(const std::string& list, StatOptions& options) {
+  const std::string events = options.events.value_or("");
+  if (options.cgroups.empty() || options.cgroups.back().events_before != events) {
+    options.cgroups.push_back({events});
+  }
+  std::ranges::move(comma_separated(list), std::back_inserter(options.cgroups.back().names));
 }
 
 // The forms that people bring from `perf stat`.
@@ -56,16 +60,20 @@ std::vector<Flag> with_perf_forms(std::vector<Flag> flags, StatOptions& options)
         set_milliseconds(options.interval)},
        {"--interval-count", "N", "Stop after N intervals",
         set_count(options.intervals, 1, 1'000'000)},
-       {"--timeout", "MS", "As --duration", set_milliseconds(options.subject.duration)},
+       {"--timeout", "MS", "Stop after counting for this long", set_milliseconds(options.timeout)},
        {"-x,--field-separator", "TEXT", "Write perf's fields, with this between them",
         [&options](const std::string& text) { options.separator = text == "\\t" ? "\t" : text; }},
        {.names = "-B,--big-num",
         .help = "Group a table's digits, as it always does",
         .target = [](const std::string& /*on*/) {},
         .is_switch = true},
-       {"-G", "LIST", "A cgroup for all events, or one for each", set_cgroups(options.cgroups)},
+       {.names = "-G",
+        .value_name = "LIST",
+        .help = "A cgroup for the events before it, or one for each",
+        .target = [&options](const std::string& list) { add_cgroups(list, options); },
+        .in_order = true},
        {"--for-each-cgroup", "LIST", "Count every event for each of these cgroups",
-        set_cgroups(options.each_cgroup)}});
+        [&options](const std::string& list) { options.each_cgroup = comma_separated(list); }}});
   return flags;
 }
 
@@ -80,9 +88,15 @@ Command stat_command() {
       .flags = with_subject_flags(
           with_perf_forms(
               {
-                  {"-e,--events,--event", "LIST",
-                   fmt::format("Presets and events in perf's syntax (default: {})", kStatEvents),
-                   [options](const std::string& list) { options->events = list; }},
+                  {.names = "-e,--events,--event",
+                   .value_name = "LIST",
+                   .help = fmt::format("Presets and events in perf's syntax (default: {})",
+                                       kStatEvents),
+                   .target =
+                       [options](const std::string& list) {
+                         options->events = options->events ? *options->events + ',' + list : list;
+                       },
+                   .in_order = true},
                   {"--ops", "N", "Operations in one run; adds counts per operation",
                    [options](const std::string& value) { options->ops = parse_ops(value); }},
                   {"-r,--repeat", "N", "Run N times, and give mean and spread (default 1)",

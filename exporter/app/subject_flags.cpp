@@ -55,8 +55,18 @@ Flag pid_flag(Subject& subject, const std::string& value_name, const std::string
 }
 
 Flag cgroup_flag(Subject& subject) {
-  return {"--cgroup", "PATH", "A cgroup and its descendants, as its label or its directory",
-          set_text(subject.cgroup)};
+  return {
+      .names = "--cgroup",
+      .value_name = "PATH",
+      .help = "A cgroup and its descendants, as its label or its directory",
+      .target =
+          [&subject](const std::string& path) {
+            if (path.find('\0') != std::string::npos) {
+              throw UsageError("give it once; `stat` takes several with -G or --for-each-cgroup");
+            }
+            subject.cgroup = path;
+          },
+      .repeats = true};
 }
 
 std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,

@@ -97,6 +97,7 @@ std::vector<GenericEvent> make_generic_events() {
   events.insert(events.end(), {
       {"alignment-faults", {}, kSoft, PERF_COUNT_SW_ALIGNMENT_FAULTS},
       {"emulation-faults", {}, kSoft, PERF_COUNT_SW_EMULATION_FAULTS},
+      {"dummy", {}, kSoft, PERF_COUNT_SW_DUMMY},
       {"cgroup-switches", {}, kSoft, kCgroupSwitches},
       {"cycles", {"cpu-cycles"}, kHard, PERF_COUNT_HW_CPU_CYCLES, "ipc"},
       {"instructions", {}, kHard, PERF_COUNT_HW_INSTRUCTIONS, "ipc"},

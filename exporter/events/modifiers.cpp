@@ -20,7 +20,8 @@ std::string side_letter(const Modifiers& asked) {
   return asked.host ? "H" : "G";
 }
 
-// As in the kernel, a clock takes no notice of the mode, and every switch is in kernel mode.
+// As in the kernel, the count of a clock takes no notice of the mode, and every switch is in kernel
+// mode.
 void settle_modes_of_hook(Modifiers& asked, ResolvedEvent& event) {
   if (!has_hook(event.source) || !event.source->perf_config || mode_letters(asked).empty()) return;
   if (event.source->is_time || asked.kernel) {
@@ -81,7 +82,7 @@ void apply_modifiers(const EventSpec& spec, const Machine& machine, ResolvedEven
                : spec.stem.empty()            ? stem_with_modifiers(event.name, asked)
                                               : stem_of(spec.stem);
   restrict_modes(asked, event);
-  event.precision = asked.precision;
+  event.modifiers = spec.modifiers;
   for (Form& form : event.forms) {
     for (Form::Part& part : form.parts) {
       // The kernel's own events are never short of a counter.

@@ -64,9 +64,11 @@ bool is_for_core_type(const PerfList& list, const Pmu& pmu) {
 }
 
 std::vector<const PerfList*> find_perf_lists(const Pmu& pmu) {
+  // Cobalt 100 is a Neoverse N2 under another maker's number.
+  const std::string id = pmu.cpu_id == "0x6d0fd490" ? "0x410fd490" : pmu.cpu_id;
   std::vector<const PerfList*> lists;
   for (const PerfList& list : kPerfLists) {
-    if (!is_for_core_type(list, pmu) || !id_matches(list.ids, pmu.cpu_id)) continue;
+    if (!is_for_core_type(list, pmu) || !id_matches(list.ids, id)) continue;
     if (list.steppings.empty()) return {&list};
     if (!pmu.stepping || id_matches(list.steppings, fmt::format("{:X}", *pmu.stepping))) {
       lists.push_back(&list);
@@ -110,6 +112,10 @@ std::optional<Encoding> perf_listed_event(std::string_view name, const Pmu& pmu)
 bool is_perf_listed(std::string_view name) {
   return std::ranges::any_of(listed_events_named(name),
                              [](const ListedEvent& event) { return event.lists != kUncoreList; });
+}
+
+bool has_listed_masks(const std::string& event) {
+  return kPerfEvents.find('\n' + event + '.') != std::string_view::npos;
 }
 
 bool is_uncore_event(std::string_view name) {

@@ -32,6 +32,9 @@ std::optional<Encoding> perf_listed_event(std::string_view name, const Pmu& pmu)
 // Whether some CPU's core has an event of that name.
 bool is_perf_listed(std::string_view name);
 
+// Whether some CPU has events whose names are this, a dot and a unit mask.
+bool has_listed_masks(const std::string& event);
+
 // Whether the name is that of an event outside the cores, such as a memory controller's.
 bool is_uncore_event(std::string_view name);
 

@@ -9,16 +9,15 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "events/catalog.h"
+#include "events/entry.h"
 #include "events/modifiers.h"
 #include "events/perf_lists.h"
-#include "events/stem.h"
 #include "events/syntax.h"
 #include "events/terms.h"
 #include "events/topdown_terms.h"
 #include "events/tracepoints.h"
 #include "events/vendor.h"
 #include "model/topdown.h"
-#include "sources/sources.h"
 
 namespace pmuscope {
 namespace {
@@ -107,30 +106,6 @@ std::vector<std::string> common_names(const Machine& machine) {
     for (const auto& event : pmu.events) names.push_back(event.first);
   }
   return names;
-}
-
-struct UnknownEvent : UsageError {
-  explicit UnknownEvent(const std::string& unknown)
-      : UsageError(fmt::format("unknown event '{}'", unknown.substr(0, 80))), name(unknown) {}
-  std::string name;
-};
-
-[[noreturn]] void suggest_another(const UnknownEvent& unknown, const Machine& machine) {
-  const std::string& name = unknown.name;
-  std::vector<std::string> known = common_names(machine);
-  for (const Preset& preset : presets()) known.emplace_back(preset.name);
-  for (const GenericEvent& event : generic_events()) {
-    known.insert(known.end(), event.aliases.begin(), event.aliases.end());
-  }
-  const bool like_a_vendors = name.find_first_of("._") != std::string::npos;
-  if (like_a_vendors) std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
-  const std::optional<std::string> near = truly_near(name, known);
-  throw UsageError(fmt::format(
-      "{};{} `pmuscope events` lists the names{}", unknown.what(),
-      near ? fmt::format(" did you mean '{}'?", *near) : "",
-      like_a_vendors ? ". Any event can be given in raw form, with the numbers that `perf list "
-                       "--details` shows: cpu/event=0x85,umask=0x0e,name=my_event/ or r0e85"
-                     : ""));
 }
 
 // The terms between slashes: fields of the PMU, after at most one event's name. Terms adjust the
@@ -276,6 +251,10 @@ void explain_absence(ResolvedEvent& event, const Machine& machine) {
         "the CPU {} is not in pmuscope's table of TLB events; give the "
         "vendor's event by name or in raw form",
         machine.cpu_model);
+  } else if (std::ranges::any_of(split(event.name.substr(0, event.name.find(':')), '/'),
+                                 is_drivers_event)) {
+    event.reason = "not_supported";
+    event.advice = "it exists only where the CPU's driver lists it in sysfs, as seen on the host";
   } else {
     event.reason = "not_supported";
     event.advice =
@@ -309,7 +288,34 @@ ResolvedEvent finish_event(ResolvedEvent event, const EventSpec& spec, const Mac
   return event;
 }
 
+}  // namespace
+
+void suggest_another(const UnknownEvent& unknown, const Machine& machine) {
+  const std::string& name = unknown.name;
+  std::vector<std::string> known = common_names(machine);
+  for (const Preset& preset : presets()) known.emplace_back(preset.name);
+  for (const GenericEvent& event : generic_events()) {
+    known.insert(known.end(), event.aliases.begin(), event.aliases.end());
+  }
+  const bool like_a_vendors = name.find_first_of("._") != std::string::npos;
+  if (like_a_vendors) std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
+  const std::optional<std::string> near = truly_near(name, known);
+  throw UsageError(fmt::format(
+      "{};{} `pmuscope events` lists the names{}", unknown.what(),
+      near ? fmt::format(" did you mean '{}'?", *near) : "",
+      like_a_vendors ? ". Any event can be given in raw form, with the numbers that `perf list "
+                       "--details` shows: cpu/event=0x85,umask=0x0e,name=my_event/ or r0e85"
+                     : ""));
+}
+
 ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {
+  for (const char* pmu : {"intel_pt", "intel_bts", "ibs_op", "ibs_fetch", "arm_spe", "cs_etm"}) {
+    if (!is_name_of_pmu(pmu, spec.head)) continue;
+    return finish_event(
+        unsupported(fmt::format("{}/{}/", spec.head, spec.terms_text),
+                    "this PMU records traces or samples, and no count; use `perf record`"),
+        spec, machine);
+  }
   return finish_event(
       spec.terms.empty() ? resolve_name(spec.head, machine) : resolve_terms(spec, machine), spec,
       machine);
@@ -319,8 +325,9 @@ std::vector<ResolvedEvent> resolve_tracepoints(const EventSpec& spec, const Mach
   const std::string name = fmt::format("{}:{}", spec.head, spec.tracepoint);
   const FoundTracepoints tracepoints = find_tracepoints(spec.head, spec.tracepoint, machine);
   if (tracepoints.found.empty()) {
-    const bool has_mask = is_perf_listed(fmt::format("{}.{}", spec.head, spec.tracepoint));
-    if (has_mask || find_generic_event(spec.head) != nullptr || tlb_column(spec.head)) {
+    if (find_preset(spec.head) != nullptr || is_hardware_name(spec.head, machine) ||
+        is_vendor_event(fmt::format("{}.{}", spec.head, spec.tracepoint)) ||
+        has_listed_masks(spec.head)) {
       throw UsageError(
           fmt::format("':{:.60}' after '{}' is not a modifier. A unit mask follows a dot, as in "
                       "itlb_misses.walk_completed",
@@ -339,80 +346,6 @@ std::vector<ResolvedEvent> resolve_tracepoints(const EventSpec& spec, const Mach
   }
   return events;
 }
-
-std::vector<ResolvedEvent> resolve_preset(const Preset& preset, const EventSpec& spec,
-                                          const Machine& machine) {
-  if (!spec.terms.empty() || !spec.stem.empty()) {
-    throw UsageError(
-        fmt::format("the preset '{}' takes no terms; `pmuscope events {}` lists its "
-                    "events, which do",
-                    spec.head, spec.head));
-  }
-  const bool is_topdown = preset.name == kTopdownPreset;
-  std::vector<std::string_view> names = split(preset.events, ',');
-  if (is_topdown) {
-    for (const TopdownTerm& term : topdown_terms(machine).terms) names.push_back(term.term);
-    if (names.empty()) names = {kAllSlots};  // to carry the reason
-  }
-  std::vector<ResolvedEvent> events;
-  for (const std::string_view name : names) {
-    EventSpec member = spec;
-    member.head = lower_case(name);
-    Modifiers& modifiers = member.modifiers;
-    const GenericEvent* generic = find_generic_event(member.head);
-    if (generic != nullptr && takes_no_counter(generic->source)) modifiers = {};
-    if (generic != nullptr && generic->type == PERF_TYPE_SOFTWARE) {
-      modifiers.host = modifiers.guest = false;
-    }
-    if (is_topdown && member.braces == 0) member.braces = kMaxListedEvents + 1;
-    events.push_back(resolve_spec(member, machine));
-    events.back().is_of_topdown = is_topdown;
-  }
-  return events;
-}
-
-std::vector<ListedEntry> entries_without_suggestion(std::string_view list, const Machine& machine) {
-  constexpr size_t kMaxEntries = 4096;
-  std::vector<ListedEntry> entries;
-  size_t place = 0;
-  for (const EventSpec& spec : parse_event_list(list)) {
-    const Preset* preset = spec.tracepoint.empty() ? find_preset(spec.head) : nullptr;
-    std::vector<ResolvedEvent> events = preset != nullptr ? resolve_preset(*preset, spec, machine)
-                                        : spec.tracepoint.empty()
-                                            ? std::vector{resolve_spec(spec, machine)}
-                                            : resolve_tracepoints(spec, machine);
-    const bool is_expanded =
-        preset != nullptr || spec.label.find_first_of("*?") != std::string::npos;
-    for (ResolvedEvent& event : events) {
-      entries.push_back(
-          {is_expanded ? event.name : spec.label, place, is_expanded, std::move(event)});
-    }
-    if (entries.size() > kMaxEntries) {
-      throw UsageError(
-          fmt::format("the list stands for over {} events; narrow its wildcards", kMaxEntries));
-    }
-    ++place;
-  }
-  return entries;
-}
-
-// Lists that were valid before these sources came may have a name= that equals their stems.
-bool is_newer_source(const ResolvedEvent& event) {
-  const bool has_own_stem = event.source != nullptr && event.stem == event.source->stem;
-  return has_own_stem && (event.stem == "major_faults" ||
-                          (takes_no_counter(event.source) && !has_hook(event.source)));
-}
-
-void require_good_stem(const ResolvedEvent& event) {
-  const std::string problem = stem_problem(event.stem);
-  if (problem.empty()) return;
-  throw UsageError(
-      fmt::format("the metric of '{}' cannot be called '{}': {}; choose another with name=, as in "
-                  "EVENT/name=my_event/",
-                  event.name.substr(0, 80), event.stem.substr(0, 80), problem));
-}
-
-}  // namespace
 
 void Form::Part::leave_out_guests() {
   encoding.exclude_guest = true;
@@ -436,14 +369,6 @@ bool ResolvedEvent::needs_slots() const {
          });
 }
 
-std::vector<ListedEntry> resolve_entries(std::string_view list, const Machine& machine) {
-  try {
-    return entries_without_suggestion(list, machine);
-  } catch (const UnknownEvent& unknown) {
-    suggest_another(unknown, machine);
-  }
-}
-
 std::vector<ResolvedEvent> named_events(const Machine& machine) {
   std::vector<std::string> names = common_names(machine);
   if (!machine.cores.empty()) {
@@ -465,46 +390,6 @@ std::optional<Form> perf_form(const Source& source) {
       source.sampled_as.value_or(SoftwareEvent{source.name, *source.perf_config});
   const Encoding encoding{.pmu = "software", .type = PERF_TYPE_SOFTWARE, .config = event.config};
   return Form{.parts = {{encoding, "generic:" + event.name}}};
-}
-
-std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine) {
-  try {
-    return resolve_events_without_suggestion(list, machine);
-  } catch (const UnknownEvent& unknown) {
-    suggest_another(unknown, machine);
-  }
-}
-
-std::vector<ResolvedEvent> resolve_events_without_suggestion(std::string_view list,
-                                                             const Machine& machine) {
-  std::vector<ResolvedEvent> events;
-  for (ListedEntry& entry : entries_without_suggestion(list, machine)) {
-    ResolvedEvent& event = entry.event;
-    require_good_stem(event);
-    const auto earlier = std::ranges::find(events, event.stem, &ResolvedEvent::stem);
-    // An event that the user has given the stem of a later source keeps it.
-    if (earlier != events.end() && is_newer_source(event) && !is_newer_source(*earlier)) continue;
-    if (earlier != events.end() && is_newer_source(*earlier) && !is_newer_source(event)) {
-      *earlier = std::move(event);
-      continue;
-    }
-    const Source* fixed = source_with_stem(event.stem);
-    const bool takes_a_fixed_stem = event.source != fixed && is_always_on(fixed) && has_hook(fixed);
-    if (takes_a_fixed_stem || (earlier != events.end() && earlier->name != event.name)) {
-      throw UsageError(fmt::format(
-          "'{}' and {} would both be the metric '{}'; rename one with name=, as in "
-          "EVENT/name=my_event/",
-          event.name, takes_a_fixed_stem ? "an event that is always on" : "'" + earlier->name + "'",
-          event.stem));
-    }
-    if (earlier == events.end()) {
-      events.push_back(std::move(event));
-    } else {
-      if (earlier->braces == 0) earlier->braces = event.braces;
-      earlier->is_of_topdown |= event.is_of_topdown;
-    }
-  }
-  return events;
 }
 
 }  // namespace pmuscope

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "events/machine.h"
+#include "events/syntax.h"
 #include "model/plan.h"
 
 namespace pmuscope {
@@ -38,8 +39,8 @@ struct ResolvedEvent {
   std::string ratio;               // as in GenericEvent
   size_t braces = 0;               // as in EventSpec
   bool names_a_side = false;       // the list says :H or :G, so no other is tried
-  int precision = 0;               // of its samples, as in Modifiers
-  bool is_of_topdown = false;      // it is one of the preset's, which count together or not at all
+  Modifiers modifiers;             // as they were typed, for its samples
+  size_t topdown_set = 0;  // those with the same one, if it is not 0, count together or not at all
 
   // If it needs counters and has no forms, as in MissingEvent.
   std::string reason;

@@ -31,6 +31,7 @@ bool is_pattern_character(char c) { return is_name_character(c) || c == '*' || c
 
 // All of perf's, and :U and :K.
 bool looks_like_modifiers(std::string_view text) {
+  if (text.find_first_of("*?") != std::string_view::npos) return false;
   return text.size() <= 2 || text.find_first_not_of("uUkKhHGpPDWISebRX") == std::string_view::npos;
 }
 
@@ -124,8 +125,7 @@ class ListParser {
     const bool has_terms = take('/');
     if (has_terms) parse_slashes(spec);
     bool has_modifiers = take(':') || (has_terms && !next_word().empty());
-    if (has_modifiers && !has_terms &&
-        (next_word().starts_with('*') || !looks_like_modifiers(as_typed(next_word())))) {
+    if (has_modifiers && !has_terms && !looks_like_modifiers(as_typed(next_word()))) {
       spec.tracepoint = take_word();
       has_modifiers = take(':');
     }

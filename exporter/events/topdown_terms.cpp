@@ -72,7 +72,7 @@ Terms neoverse_terms(const Pmu& pmu, double usual_width, Terms corrections) {
 }
 
 Terms n2_or_v2_terms(const Pmu& pmu) {
-  const bool is_n2 = pmu.cpu_id == "0x410fd490";
+  const bool is_n2 = pmu.cpu_id.ends_with("d490");
   Terms terms =
       neoverse_terms(pmu, is_n2 ? 5 : 8,
                      {{kFrontendExcess, "br_mis_pred", 1}, {kBackendExcess, "br_mis_pred", 3}});

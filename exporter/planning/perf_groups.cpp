@@ -27,7 +27,7 @@ std::vector<PerfGroup> group_as_perf(const std::vector<ResolvedEvent>& events) {
         first.config = kSlotsConfig;
         group.members.push_back({first});
       }
-      if (is_led_by_slots || event.is_of_topdown) group.may_split = false;
+      if (is_led_by_slots || event.topdown_set != 0) group.may_split = false;
       for (size_t part = 0; part < parts.size(); ++part) {
         group.members.push_back({parts[part].encoding, i, form, part});
       }

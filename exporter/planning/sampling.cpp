@@ -52,6 +52,13 @@ void use_perf_counter(ResolvedEvent& event) {
   }
   if (source.sampled_as) event.name = source.sampled_as->name;
   event.forms = {*form};
+  // A clock's samples have a mode, though its count has none.
+  const Modifiers& asked = event.modifiers;
+  if (!source.is_time || asked.user == asked.kernel) return;
+  Encoding& encoding = event.forms[0].parts[0].encoding;
+  encoding.exclude_kernel = asked.user;
+  encoding.exclude_user = asked.kernel;
+  event.name += asked.user ? ":u" : ":k";
 }
 
 // Leaves the event absent, with advice, if it cannot be sampled.
@@ -95,7 +102,7 @@ SampledEvent resolve_sampled_event(const std::string& name, const HostPaths& pat
   SampledEvent sampled{.name = event.name,
                        .stem = event.stem,
                        .hooked = is_sampled_by_hook(event.source) ? event.source : nullptr,
-                       .precision = event.precision};
+                       .precision = event.modifiers.precision};
   for (const Form& form : event.forms) {
     for (const Form::Part& part : form.parts) sampled.encodings.push_back(part.encoding);
   }

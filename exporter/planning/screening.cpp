@@ -67,6 +67,12 @@ class Screen {
                    "each read of it stops the PMU, so only `stat` counts it; use the preset "
                    "`topdown` here"};
     }
+    if (event.name.starts_with("sched:sched_stat_")) {
+      return Fault{
+          "not_supported",
+          "it counts nanoseconds and not hits, so its cost cannot be known; task-clock and "
+          "runqueue-wait have those times"};
+    }
     retry_without_guests(event, form);
     std::erase_if(form.parts, [&](const Form::Part& part) {
       return part.optional && trials_.open_error(part.encoding) != 0;
@@ -143,6 +149,32 @@ bool is_silenced(const ResolvedEvent& event, const Form& form, const std::vector
   return false;
 }
 
+bool drop_if_broken(size_t topdown_set, std::vector<ResolvedEvent>& events, const Plan& plan) {
+  std::optional<Fault> fault;
+  std::set<std::optional<size_t>> groups;
+  for (const ResolvedEvent& event : events) {
+    if (event.topdown_set != topdown_set) continue;
+    if (event.absent()) {
+      fault = Fault{event.reason, event.advice};
+    } else {
+      groups.insert(std::ranges::find(plan.events, event.stem, &PlannedEvent::stem)->group);
+    }
+  }
+  if (groups.empty() || (groups.size() == 1 && !fault)) return false;
+  if (!fault) {
+    fault = Fault{"never_scheduled",
+                  "top-down's events must count at once, and too few counters are free; stop other "
+                  "profilers, or free one with `sysctl kernel.nmi_watchdog=0`"};
+  }
+  for (ResolvedEvent& event : events) {
+    if (event.topdown_set != topdown_set) continue;
+    event.forms.clear();
+    event.reason = fault->reason;
+    event.advice = fault->advice;
+  }
+  return true;
+}
+
 }  // namespace
 
 void screen_events(std::vector<ResolvedEvent>& events, const Machine& machine, Trials& trials) {
@@ -162,29 +194,9 @@ void screen_events(std::vector<ResolvedEvent>& events, const Machine& machine, T
 }
 
 bool drop_broken_topdown(std::vector<ResolvedEvent>& events, const Plan& plan) {
-  std::optional<Fault> fault;
-  std::set<std::optional<size_t>> groups;
-  for (const ResolvedEvent& event : events) {
-    if (!event.is_of_topdown) continue;
-    if (event.absent()) {
-      fault = Fault{event.reason, event.advice};
-    } else {
-      groups.insert(std::ranges::find(plan.events, event.stem, &PlannedEvent::stem)->group);
-    }
-  }
-  if (groups.empty() || (groups.size() == 1 && !fault)) return false;
-  if (!fault) {
-    fault = Fault{"never_scheduled",
-                  "top-down's events must count at once, and too few counters are free; stop other "
-                  "profilers, or free one with `sysctl kernel.nmi_watchdog=0`"};
-  }
-  for (ResolvedEvent& event : events) {
-    if (!event.is_of_topdown) continue;
-    event.forms.clear();
-    event.reason = fault->reason;
-    event.advice = fault->advice;
-  }
-  return true;
+  return std::ranges::any_of(events, [&](const ResolvedEvent& event) {
+    return event.topdown_set != 0 && drop_if_broken(event.topdown_set, events, plan);
+  });
 }
 
 // Splitting the group would not help: the kernel would put its pieces on the same counters.

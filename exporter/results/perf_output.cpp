@@ -80,7 +80,7 @@ class NumberedLines {
   bool ended_ = false;
 };
 
-// As `stat` has it. Of the modifiers, only a choice between user and kernel makes another stem.
+// As `stat` has it. perf adds :H by itself, so that makes no other stem.
 std::string stem_of_perf_event(std::string_view name) {
   const size_t colon = name.rfind(':');
   if (colon == std::string_view::npos ||
@@ -92,7 +92,11 @@ std::string stem_of_perf_event(std::string_view name) {
   const bool kernel = name.find('k', colon) != std::string_view::npos;
   const bool is_clock =
       stem == kCpuSecondsStem || stem.ends_with("_time") || stem == "system_seconds";
-  if (user != kernel && !is_clock) stem += user ? "_u" : "_k";
+  if (is_clock || (stem == "context_switches" && kernel)) return stem;
+  if (user != kernel) stem += user ? "_u" : "_k";
+  const auto has = [&](char letter) { return name.find(letter, colon) != std::string_view::npos; };
+  if (has('h') && !(user && kernel)) stem += "_hypervisor";
+  if (has('G') && !has('H')) stem += "_guest";
   return stem;
 }
 

@@ -93,9 +93,10 @@ CountedRun count_run(const Subject& subject, const std::vector<SpanCounter*>& co
   const bool from_start = part.delay == Duration::zero();
   if (from_start) spans.enable();
   if (part.control != nullptr) part.control->forget_answers();
-  const Time start = Clock::now();
+  // As in perf, the intervals' clock starts after the delay.
+  const Time start = Clock::now() + part.delay.value_or(Duration());
   observation.begin();
-  Time enable_at = part.delay && !from_start ? Clock::now() + *part.delay : Time::max();
+  Time enable_at = part.delay && !from_start ? start : Time::max();
   Time interval_end = part.interval ? start + *part.interval : Time::max();
   for (bool goes_on = true; goes_on;) {
     const Duration left = std::min(enable_at, interval_end) - Clock::now();
@@ -114,7 +115,7 @@ CountedRun count_run(const Subject& subject, const std::vector<SpanCounter*>& co
       part.control->serve([&](std::string_view command) { spans.obey(command); });
   }
   CountedRun run{spans.take()};
-  if (part.interval) part.on_interval(to_seconds(Clock::now() - start), run.results);
+  if (part.interval) part.on_interval(std::max(0.0, to_seconds(Clock::now() - start)), run.results);
 
   // Anything else was counted from one reading to another.
   const bool is_whole = subject.is_command() && from_start && !spans.was_paused();

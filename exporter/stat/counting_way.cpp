@@ -126,8 +126,11 @@ std::vector<EventTarget> CountingWay::places_for_perf(const Observation& observa
   return places;
 }
 
+void CountingWay::forget_command() {
+  if (subject_.is_command()) counter_.reset();
+}
+
 SpanCounter& CountingWay::prepare(const Observation& observation) {
-  if (subject_.is_command()) counter_.reset();  // each run of it is a new target
   if (counter_) return *counter_;
   if (uses_hooks_) {
     counter_ = std::make_unique<HookCounter>(host_, events_, subject_.target(observation.child()));

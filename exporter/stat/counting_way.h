@@ -21,6 +21,10 @@ class CountingWay {
 
   const Subject& subject() const { return subject_; }
 
+  // Each run of a command is a new target. Call this before its fork, or the child would hold the
+  // last run's counters, and pay for closing them at its exec.
+  void forget_command();
+
   // Has the counter ready for a run that has not begun. Throws Error.
   SpanCounter& prepare(const Observation& observation);
 

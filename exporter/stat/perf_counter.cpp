@@ -18,8 +18,9 @@ PerfCounter::PerfCounter(std::vector<ResolvedEvent> events, const std::vector<Ev
                          bool from_exec, const Machine& machine, HostPaths paths)
     : events_(std::move(events)),
       from_exec_(from_exec),
+      on_cpus_(!places.empty() && places[0].cpu >= 0),
       cpu_model_(machine.cpu_model),
-      core_types_(machine.cores.size()),
+      cores_(machine.cores),
       paths_(std::move(paths)),
       taps_(events_.size()) {
   constexpr size_t kOtherDescriptors = 64;
@@ -43,6 +44,13 @@ OpenedEvent PerfCounter::open_one(const Encoding& encoding, const EventTarget& t
   attributes.disabled = target.leader < 0;
   attributes.enable_on_exec = from_exec_ && target.leader < 0;
   attributes.inherit = target.pid >= 0;
+  // With no CPU to go by, only the upper half of a generic config tells which core type is meant.
+  const auto core = std::ranges::find(cores_, encoding.pmu, &Pmu::name);
+  const bool is_generic =
+      encoding.type == PERF_TYPE_HARDWARE || encoding.type == PERF_TYPE_HW_CACHE;
+  if (is_generic && !on_cpus_ && cores_.size() > 1 && core != cores_.end()) {
+    attributes.config |= uint64_t{core->type} << 32;
+  }
   OpenedEvent opened = open_event(attributes, target, paths_);
   if (opened.error != EOPNOTSUPP || encoding.exclude_host) return opened;
   attributes.exclude_guest = 1;  // some PMUs cannot count guests
@@ -68,7 +76,7 @@ void PerfCounter::open_group_at(const PerfGroup& group, size_t place, EventTarge
         }
         for (const PerfGroup::Member& lost :
              group.may_split ? std::vector{member} : group.members) {
-          if (lost.event) errors_[*lost.event] = opened.error;
+          if (lost.event) errors_[{*lost.event, lost.form}] = opened.error;
         }
         continue;
       }
@@ -76,7 +84,8 @@ void PerfCounter::open_group_at(const PerfGroup& group, size_t place, EventTarge
       shared.emplace_back(member.encoding, counter);
       counters_.push_back({std::move(opened.fd)});
     }
-    if (member.event) taps_[*member.event].push_back({place, counter, member.part == 0});
+    if (member.event)
+      taps_[*member.event].push_back({place, member.form, counter, member.part == 0});
   }
 }
 
@@ -84,8 +93,8 @@ Time PerfCounter::mark(bool wanted) {
   const Time now = Clock::now();
   for (Opened& counter : counters_) {
     const PerfReading reading = read_event(counter.fd);
-    if (reading.enabled_ns < counter.last.enabled_ns)
-      continue;  // a pinned one has lost its counter
+    // A pinned one that has lost its counter reads 0.
+    if (reading.enabled_ns < counter.last.enabled_ns) continue;
     const PerfReading before = std::exchange(counter.last, reading);
     if (!wanted) continue;
     counter.sum.count += reading.count - before.count;
@@ -100,26 +109,28 @@ EventCount PerfCounter::count_of(size_t index) const {
   EventCount result{
       .stem = event.stem, .name = event.name, .reason = event.reason, .advice = event.advice};
   if (event.forms.empty()) return result;
-  if (const auto error = errors_.find(index); error != errors_.end()) {
-    result.reason = "not_supported";
-    result.advice = fmt::format("the kernel refuses it ({}); `pmuscope events` lists others",
-                                std::generic_category().message(error->second));
-    return result;
-  }
   std::vector<std::string> pmus;
   std::vector<std::string> encodings;
-  for (const Form& form : event.forms) {
-    pmus.push_back(form.pmu());
-    encodings.push_back(form.pmu() + ':' + form.text());
+  for (size_t i = 0; i < event.forms.size(); ++i) {
+    if (errors_.contains({index, i})) continue;
+    pmus.push_back(event.forms[i].pmu());
+    encodings.push_back(pmus.back() + ':' + event.forms[i].text());
+  }
+  if (pmus.empty()) {
+    result.reason = "not_supported";
+    result.advice = fmt::format("the kernel refuses it ({}); `pmuscope events` lists others",
+                                std::generic_category().message(errors_.at({index, 0})));
+    return result;
   }
   result.encoding = fmt::format("{}", fmt::join(encodings, " "));
-  if (event.hardware && pmus.size() < core_types_) {
+  if (event.hardware && pmus.size() < cores_.size()) {
     result.only_on = fmt::format("{}", fmt::join(pmus, " and "));
   }
 
   // A thread's counter on each core type is enabled throughout, and runs only on that type.
   std::map<size_t, PerfReading> by_place;
   for (const Tap& tap : taps_[index]) {
+    if (errors_.contains({index, tap.form})) continue;
     const PerfReading& sum = counters_[tap.counter].sum;
     PerfReading& place = by_place[tap.place];
     place.count += sum.count;
@@ -132,7 +143,8 @@ EventCount PerfCounter::count_of(size_t index) const {
   for (const auto& [place, sum] : by_place) {
     const auto enabled = static_cast<double>(sum.enabled_ns);
     const auto running = static_cast<double>(sum.running_ns);
-    const bool took_turns = result.only_on.empty() && running > 0 && running < enabled;
+    const bool took_turns =
+        (on_cpus_ || result.only_on.empty()) && running > 0 && running < enabled;
     total += static_cast<double>(sum.count) * (took_turns ? enabled / running : 1);
     enabled_ns += enabled;
     running_ns += running;

@@ -30,6 +30,7 @@ class PerfCounter : public SpanCounter {
   // What one counter gives to an event.
   struct Tap {
     size_t place = 0;
+    size_t form = 0;
     size_t counter = 0;      // into counters_
     bool has_times = false;  // one for each form has
   };
@@ -40,12 +41,14 @@ class PerfCounter : public SpanCounter {
 
   std::vector<ResolvedEvent> events_;
   bool from_exec_;
+  bool on_cpus_;
   std::string cpu_model_;
-  size_t core_types_;
+  std::vector<Pmu> cores_;
   HostPaths paths_;
   std::vector<Opened> counters_;
   std::vector<std::vector<Tap>> taps_;  // by event
-  std::map<size_t, int> errors_;        // of the events that were refused somewhere
+  std::map<std::pair<size_t, size_t>, int>
+      errors_;  // by event and form, if it was refused somewhere
 };
 
 // Whether this process may open counters for that target, with the kernel's work included.

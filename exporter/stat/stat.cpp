@@ -92,6 +92,7 @@ class StatRuns {
     const bool warms_up = started_++ < options_.warm_ups;
     show_progress(warms_up ? fmt::format("warm-up {} of {}", started_, options_.warm_ups)
                            : fmt::format("run {} of {}", runs() + 1, options_.repeats));
+    for (CountedPart& part : parts_) part.way.forget_command();
     Observation observation(subject_, interrupts_, options_.json && output_.is_standard_output());
     CountedRun run = count(observation);
     if (warms_up) {

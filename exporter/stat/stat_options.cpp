@@ -66,17 +66,46 @@ void check_output_form(StatOptions& options) {
   if (options.interval && (options.repeats > 1 || options.warm_ups > 0)) {
     throw UsageError("-I follows one run; drop --repeat and --warmup");
   }
-  if (options.intervals > 0) {
-    if (!options.interval) throw UsageError("--interval-count needs -I");
-    options.subject.duration =
-        std::min(options.subject.duration.value_or(Duration::max()),
-                 *options.interval * static_cast<int64_t>(options.intervals));
-  }
+  if (options.intervals > 0 && !options.interval) throw UsageError("--interval-count needs -I");
 }
 
-std::vector<StatPart> parts_of(const StatOptions& options) {
+void settle_duration(StatOptions& options) {
+  std::optional<Duration>& duration = options.subject.duration;
+  const auto end_after = [&](Duration counted) {
+    duration =
+        std::min(duration.value_or(Duration::max()), options.delay.value_or(Duration()) + counted);
+  };
+  if (options.timeout) end_after(*options.timeout);
+  if (options.intervals > 0) end_after(*options.interval * static_cast<int64_t>(options.intervals));
+}
+
+// For each entry of the list, or one for them all. An empty name is the whole machine, as in perf.
+std::vector<std::string> cgroup_of_each_entry(const StatOptions& options,
+                                              const std::string& typed) {
+  const std::vector<CgroupsOfEvents>& uses = options.cgroups;
+  if (uses.empty()) return {};
+  const bool is_for_all = uses[0].events_before.empty() || uses[0].events_before == typed;
+  if (uses.size() == 1 && uses[0].names.size() == 1 && is_for_all) return uses[0].names;
+
+  std::vector<std::string> cgroups;
+  for (const CgroupsOfEvents& use : uses) {
+    const size_t entries =
+        use.events_before.empty() ? 0 : parse_event_list(use.events_before).size();
+    if (cgroups.size() + use.names.size() > entries) {
+      throw UsageError(
+          "-G names more cgroups than there are events before it; give one for all, or one for "
+          "each. --for-each-cgroup counts every event in each");
+    }
+    cgroups.insert(cgroups.end(), use.names.begin(), use.names.end());
+    cgroups.resize(entries, use.names.size() == 1 ? use.names[0] : "");
+  }
+  cgroups.resize(parse_event_list(*options.events).size());
+  return cgroups;
+}
+
+std::vector<StatPart> parts_of(const StatOptions& options,
+                               const std::vector<std::string>& cgroups) {
   std::vector<StatPart> parts;
-  // An empty name is perf's way to leave an event on the whole machine.
   const auto part_for = [&](const std::string& cgroup) -> StatPart& {
     const auto has_it = [&](const StatPart& part) { return part.subject.cgroup == cgroup; };
     if (const auto found = std::ranges::find_if(parts, has_it); found != parts.end()) return *found;
@@ -90,18 +119,10 @@ std::vector<StatPart> parts_of(const StatOptions& options) {
     return parts.back();
   };
   for (const std::string& cgroup : options.each_cgroup) part_for(cgroup);
-  for (size_t i = 0; i < options.cgroups.size(); ++i)
-    part_for(options.cgroups[i]).places.push_back(i);
+  for (size_t i = 0; i < cgroups.size(); ++i) part_for(cgroups[i]).places.push_back(i);
   if (parts.size() <= 1) return {{parts.empty() ? options.subject : parts[0].subject}};
 
   if (options.json) throw UsageError("--json is the result of one cgroup; run `stat` for each");
-  const size_t entries = parse_event_list(*options.events).size();
-  if (!options.cgroups.empty() && options.cgroups.size() != entries) {
-    throw UsageError(
-        fmt::format("-G names {} cgroups for {} events; give one for all, or one for each event. "
-                    "--for-each-cgroup counts every event in each",
-                    options.cgroups.size(), entries));
-  }
   return parts;
 }
 
@@ -114,9 +135,14 @@ std::vector<StatPart> settle_stat_options(StatOptions& options) {
     throw UsageError("give only one of --cgroup, -G and --for-each-cgroup");
   }
   check_output_form(options);
+  settle_duration(options);
   check_measured_part(options);
+  Subject& subject = options.subject;
+  // With nothing to watch, perf counts the whole machine.
+  if (subject.is_command() && subject.command.empty()) subject.all_cpus = true;
+  const std::string typed = options.events.value_or("");
   options.events = whole_event_list(options);
-  return parts_of(options);
+  return parts_of(options, cgroup_of_each_entry(options, typed));
 }
 
 }  // namespace pmuscope

@@ -11,9 +11,15 @@ namespace pmuscope {
 
 constexpr const char* kStatEvents = "default,cpu-migrations";
 
+// One use of -G, for the events since the last one: one cgroup for them all, or one for each.
+struct CgroupsOfEvents {
+  std::string events_before;  // all that were listed until then
+  std::vector<std::string> names;
+};
+
 struct StatOptions {
   Subject subject;
-  std::vector<std::string> cgroups;  // of -G: one for all events, or one for each
+  std::vector<CgroupsOfEvents> cgroups;
   std::vector<std::string> each_cgroup;
   std::optional<std::string> events;
   size_t detail = 0;  // how often -d was given
@@ -25,7 +31,8 @@ struct StatOptions {
   std::string control;
   bool marked = false;
   std::optional<Duration> interval;
-  size_t intervals = 0;  // 0: no limit
+  std::optional<Duration> timeout;  // from the end of the delay
+  size_t intervals = 0;             // 0: no limit
   std::optional<std::string> separator;
   bool json = false;
   std::string output;

@@ -12,7 +12,7 @@ import pytest
 
 from support.host.cgroups import FOLLOW, own_cgroup
 from support.host.processes import BUILD, stolen_seconds, wait_for
-from support.product.commands import pmuscope, report, share, started, watching
+from support.product.commands import HOT_WORKLOAD, pmuscope, report, share, started, watching
 from support.product.exporter import PMUSCOPE
 from support.product.tracefs import WITH_TRACEFS
 
@@ -49,10 +49,11 @@ LINES = [
     ("-p $A,$B -e faults -- go", "faults"),
     ("-t $B -e faults go", "faults"),
     ("-a -e faults -G $GA go", "faults"),
+    ("-e faults -G $GB -a -e faults go", "faults"),
     ("-a -e faults,faults -G $GA,$GB go", "faults"),
     ("-a -e faults,minor-faults --for-each-cgroup $GB,$GA go", "faults minor-faults"),
     ("-I 500 -e faults,cs workload faults=20000 nap=0.7 faults=9000", "faults"),
-    ("-a -I 400 --interval-count 2 -e faults", ""),
+    ("-D 500 -I 200 --interval-count 2 -e cpu-clock", ""),
     (f"-e syscalls:sys_enter_write,raw_syscalls:sys_enter {COPY}", "*"),
     (f"-e 'syscalls:sys_enter_read*' {COPY}", "syscalls:sys_enter_read"),
     ("-e sched:sched_switch,sched:sched_process_fork workload forks=50 sleeps=40", "*"),
@@ -224,6 +225,13 @@ def test_hot_takes_the_same_targets(scene, target, faults):
     assert result["samples"] * 10 * share(result["processes"], "workload") == pytest.approx(
         faults, rel=0.02
     )
+
+
+def test_hot_samples_the_clock_in_one_mode():
+    result = report(
+        "hot", "-ecpu-clock:u", WORKLOAD, "kernel=0.5", "exec=" + str(HOT_WORKLOAD), "time", "800"
+    )
+    assert share(result["functions"], "split::") > 0.85
 
 
 def test_hot_leaves_out_other_cpus():

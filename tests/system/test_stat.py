@@ -152,6 +152,15 @@ def test_repeats_give_mean_spread_and_counts_per_operation(tmp_path):
     assert event["per_op"] == pytest.approx(1, rel=0.03)
 
 
+def test_a_run_does_not_pay_for_the_end_of_the_last_ones_hooks():
+    # Its exec would sleep until each had gone.
+    def sleeps(*flags):
+        events = report("stat", *flags, "true")["events"]
+        return events["context_switches"]["value"] - events["preemptions"]["value"]
+
+    assert sleeps("-r4") < sleeps() + 3
+
+
 def test_progress_is_shown_on_a_terminal_only():
     assert "run 2 of 2" not in pmuscope("stat", "--repeat=2", "--", "true").stderr
     pid, terminal = on_terminal("stat", "--repeat=2", "--", "true")
@@ -221,7 +230,7 @@ def test_a_command_is_counted_from_inside_a_pid_namespace():
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        ([], 2, "give a target"),
+        (["--cgroup=/", "--cgroup=/a"], 2, "give it once"),
         (["--pid=1", "--cgroup=/"], 2, "only one of"),
         (["-p", "1,x"], 2, "'x' is not a whole number"),
         (["-p", ""], 2, "'' is not a whole number"),
@@ -230,7 +239,7 @@ def test_a_command_is_counted_from_inside_a_pid_namespace():
         (["-I", "0", "true"], 2, "1 millisecond or more"),
         (["-I", "100", "-r2", "true"], 2, "-I follows one run"),
         (["-x,", "--json", "true"], 2, "neither -x nor -I"),
-        (["-e", "cs,faults,cycles", "-G", "a,b", "true"], 2, "2 cgroups for 3 events"),
+        (["-e", "cs", "-G", "a,b", "true"], 2, "more cgroups than there are events"),
         (["-M", "TopdownL1", "true"], 2, "--topdown gives TopdownL1"),
         (["--pid=1", "--warmup=1"], 2, "--warmup needs a COMMAND"),
         (["--warmup=1", "false"], 1, "failed in the warm-up, with exit status 1"),

@@ -137,6 +137,8 @@ TEST(Syntax, BadListsAreRefusedWithTheirCause) {
       {"cycles:S", ":H (host)"},
       {"cycles:user", "not a modifier"},
       {"itlb_misses:stlb_hit", "follows a dot"},
+      {"default:user", "not a modifier"},
+      {"l2_rqsts:bananas", "follows a dot"},
       {"cycl*", "only a tracepoint takes"},
       {"faults:G", "takes no :G"},
       {"cpu/event=1", "no closing '/'"},
@@ -183,7 +185,9 @@ TEST(Sysfs, OtherPmusServeOnlyIfTheyCountPerCpu) {
     EXPECT_THAT(resolve_events(name, host.machine()).at(0).advice, HasSubstr("whole socket"))
         << name;
   }
-  EXPECT_TRUE(resolve_events("msr/smi/", host.machine()).at(0).absent());
+  for (const char* name : {"msr/smi/", "intel_pt//", "arm_spe_0/ts_enable=1/"}) {
+    EXPECT_EQ(resolve_events(name, host.machine()).at(0).reason, "not_supported") << name;
+  }
 }
 
 TEST(Sysfs, APmuNeedsNoNumber) {
@@ -201,8 +205,12 @@ TEST(Sysfs, TracepointsComeFromTracefsWithWildcardsInAnyCase) {
   EXPECT_EQ(only_encoding("SCHED:Sched_Switch", host.machine()),
             (Encoding{"tracepoint", PERF_TYPE_TRACEPOINT, 310}));
   EXPECT_EQ(first("sched:sched_wakeup:k").stem, "sched_sched_wakeup_k");
-  EXPECT_EQ(resolve_events("s*:*", host.machine()).size(), 2U);
+  EXPECT_EQ(resolve_events("s*:s*", host.machine()).size(), 2U);
   EXPECT_EQ(first("sched:sched_stat").reason, "not_supported");
+  host.write("sys/kernel/tracing/events/sched/sched_stat_runtime/id", "312");
+  MadeUpTrials trials;
+  EXPECT_THAT(plan_for_machine("sched:*", host.machine(), trials).missing,
+              ElementsAre(testing::Field(&MissingEvent::advice, HasSubstr("nanoseconds"))));
 }
 
 TEST(Syntax, PerfsOtherModifiers) {
@@ -215,7 +223,7 @@ TEST(Syntax, PerfsOtherModifiers) {
   EXPECT_TRUE(attributes("cycles:u").exclude_hv);
   EXPECT_FALSE(attributes("cycles:uh").exclude_hv || attributes("cycles:uh").exclude_user);
   EXPECT_TRUE(attributes("cycles:D").pinned && !attributes("cycles").pinned);
-  EXPECT_EQ(resolve_events("{cycles:upp}:W", machine)[0].precision, 2);
+  EXPECT_EQ(resolve_events("{cycles:upp}:W", machine)[0].modifiers.precision, 2);
   EXPECT_THAT(
       stems("cycles:ppp,branches:DP,cycles:h,task-clock:u,cs:k,cs:u,faults:H,system_time"),
       ElementsAre("cycles", "branches", "cycles_hypervisor", "cpu_seconds", "context_switches",

@@ -85,6 +85,7 @@ TEST(Topdown, SharesEqualTheVendorsFormulas) {
         {"AuthenticAMD-26-2", zen_shares(n, 8)},
         {"0x411fd401", arm_shares(n, 8, 4 * n[0x10], 0)},
         {"0x410fd492", arm_shares(n, 5, n[0x10], 3 * n[0x10], n[0x11])},
+        {"0x6d0fd490", arm_shares(n, 5, n[0x10], 3 * n[0x10], n[0x11])},
         {"0x410fd493", arm_shares(n, 5, n[0x10], 3 * n[0x10])},
         {"0x410fd4f0", arm_shares(n, 8, n[0x10], 3 * n[0x10])},
         {"0x410fd8e0", arm_shares(n, 5, n[0x8162], 0)},
@@ -147,6 +148,14 @@ TEST(Topdown, IsWholeOrAbsent) {
   MadeUpHost skylake;
   skylake.intel(0x55).write("sys/devices/system/cpu/smt/active", "1");
   EXPECT_THAT(reasons_for_topdown(skylake.machine()), only("sibling thread"));
+}
+
+TEST(Topdown, EachModeIsAGroupOfItsOwn) {
+  MadeUpTrials trials;
+  trials.counters = 5;
+  const Plan plan =
+      plan_for_machine("topdown:u,topdown:k", machine_for_cpu("AuthenticAMD-25-11"), trials);
+  EXPECT_THAT(plan.groups, testing::ElementsAre("slots_all_u", "slots_all_k"));
 }
 
 TEST(Topdown, TakesWhatSysfsSaysOfSlots) {

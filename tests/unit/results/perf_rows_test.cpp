@@ -26,6 +26,18 @@ TEST(PerfRows, HardwareEventsHavePerfsFieldsWithTheSpreadOfTheMean) {
             "<not counted>;;LLC-loads;a?b;0.00%;0;100.00;;\n");
 }
 
+TEST(PerfRows, PerfsModifiersAreReadAsStatsStems) {
+  std::string fields;
+  for (const char* name : {"cycles:H", "cycles:h", "cycles:uG", "cs:k", "idq.ms_uops:u"}) {
+    fields += std::string("5,,") + name + ",1000,100.00,,\n";
+  }
+  std::vector<std::string> stems;
+  const StatResult result = result_from_text(fields, "a");
+  for (const EventCount& event : result.events) stems.push_back(event.stem);
+  EXPECT_THAT(stems, testing::ElementsAre("cycles", "cycles_hypervisor", "cycles_u_guest",
+                                          "context_switches", "idq_msuops_u"));
+}
+
 TEST(PerfRows, TopdownsSharesAreInEveryForm) {
   const StatResult result = written(R"("events": {
       "slots-all": {"value": 1000}, "slots-retired": {"value": 400},
