@@ -16,6 +16,8 @@ CHAIN = "main;handle_request;render_basket"
 SIGNAL_CHAIN = "main;take_signal;.*;on_signal;handle_request;render_basket"
 FAULTS = ("-e", "page-faults")
 WHOLE = "^basket_workload;_start;__libc_start_main;[^;]*;"
+# Under emulation, the dynamic loader takes a fifth of a second before the program's own start.
+PAST_THE_LOADER = r"^(?!basket_workload;(\[cut short\];)?[^;]* in ld-linux)"
 
 # For a guest's script. `profile NAME FLAG... -- COMMAND` prints what `profiles_in` reads.
 PROFILE_IN_GUEST = """
@@ -63,8 +65,10 @@ def profiles_in(output: str) -> dict[str, tuple[Any, Stacks]]:
 
 
 def assert_leads_to_the_planted_line(result: Any, stacks: Stacks, chain: str = CHAIN) -> None:
-    print(f"{stacks.share(WHOLE + chain):.3f} of {result['samples']} samples have the chain")
-    assert stacks.share(WHOLE + chain) > 0.95, (stacks, result["notes"])
+    with_chain = stacks.share(WHOLE + chain, among=PAST_THE_LOADER)
+    print(f"{with_chain:.3f} of {stacks.count(PAST_THE_LOADER)} samples have the chain")
+    assert stacks.share(PAST_THE_LOADER) > 0.8, stacks
+    assert with_chain > 0.95, (stacks, result["notes"])
     assert result["callers"][0]["name"] == "render_basket"
     assert result["lines"][0]["name"].endswith("/" + marked_line("planted"))
 
