@@ -74,7 +74,7 @@ def stat_cost() -> None:
 def tracepoint_cost() -> None:
     """What a tracepoint that is open on every CPU adds to each system call of dd."""
     calls = 2_000_000
-    counting = [*WITH_TRACEFS, PMUSCOPE, "stat", "-a", "-e"]
+    counting: Command = [*WITH_TRACEFS, PMUSCOPE, "stat", "-a", "-e"]
     tools: dict[str, Command] = {
         NO_TOOL: [],
         "one that each call hits": [*counting, "raw_syscalls:sys_enter", "--"],

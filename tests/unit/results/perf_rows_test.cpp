@@ -33,6 +33,7 @@ TEST(PerfRows, PerfsModifiersAreReadAsStatsStems) {
   }
   std::vector<std::string> stems;
   const StatResult result = result_from_text(fields, "a");
+  stems.reserve(result.events.size());
   for (const EventCount& event : result.events) stems.push_back(event.stem);
   EXPECT_THAT(stems, testing::ElementsAre("cycles", "cycles_hypervisor", "cycles_u_guest",
                                           "context_switches", "idq_msuops_u"));
