@@ -66,7 +66,8 @@ PAUSED = "{faults} 5000; tell enable; {faults} 20000; tell disable; {faults} 900
 def test_perfs_flags_count_what_perf_counts(tmp_path, flags, work):
     for name in ("control", "ack"):
         os.mkfifo(tmp_path / name)
-    script = "tell() { echo $1 >&8; head -c5 <&9 >/dev/null; }; " + work.format(faults=FAULTS)
+    # It must not fork while it waits: perf's `disable` can miss a child that is being made.
+    script = "tell() { echo $1 >&8; read -r answer <&9; }; " + work.format(faults=FAULTS)
     counts = []
     for tool in ("perf", PMUSCOPE):
         line = f'exec 8<>control 9<>ack; LC_ALL=C "$0" stat -e page-faults {flags} -- sh -c "$1"'
