@@ -45,7 +45,7 @@ def test_perfs_kind_of_counters_agree_with_the_hooks_also_when_they_take_turns()
         json.loads(output)["events"]
         for output in run_steps(
             Guest(ARM64, cpus=1, icount=True),
-            "mount -t tracefs none /sys/kernel/tracing; " + stat("instructions:u"),
+            stat("instructions:u"),
             stat("instructions:uD,task:task_rename"),
             stat(f"{many},task:task_rename"),
         )
