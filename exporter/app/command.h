@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -34,8 +34,9 @@ struct Command {
   std::vector<Flag> flags;
   std::function<int()> run;  // returns the exit status, or throws Error or UsageError
   bool reads_config_file = false;
-  bool runs_a_program = false;                     // the flags end at that program's name
-  std::map<std::string, std::string> perfs_flags;  // that it lacks, each with the nearest way
+  bool runs_a_program = false;  // the flags end at that program's name
+  // For a flag of perf's that it lacks, the nearest way to do the same.
+  std::string_view (*way_for_perfs_flag)(std::string_view flag) = nullptr;
 };
 
 Flag::Setter set_text(std::string& target);

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <map>
 
 #include "app/config_file.h"
 #include "base/error.h"
@@ -81,10 +82,12 @@ std::string command_list(const std::vector<Command>& commands) {
   Words names;
   for (const CLI::Option* option : app.get_options()) names.push_back(option->get_name());
   const std::string name = word.substr(0, word.find('='));
-  const auto perfs = command.perfs_flags.find(name.starts_with("--") ? name : name.substr(0, 2));
-  if (perfs != command.perfs_flags.end()) {
-    throw UsageError(fmt::format("{} is a flag of perf's that {} lacks; {}", perfs->first,
-                                 app.get_name(), perfs->second));
+  if (command.way_for_perfs_flag != nullptr) {
+    const std::string flag = name.starts_with("--") ? name : name.substr(0, 2);
+    if (const std::string_view way = command.way_for_perfs_flag(flag); !way.empty()) {
+      throw UsageError(
+          fmt::format("{} is a flag of perf's that {} lacks; {}", flag, app.get_name(), way));
+    }
   }
   throw UsageError(word.starts_with('-')
                        ? fmt::format("unknown flag {}; did you mean {}? See {} --help", name,

@@ -6,7 +6,7 @@
 
 namespace pmuscope {
 
-std::map<std::string, std::string> flags_that_only_perf_has() {
+std::string_view way_for_perfs_flag(std::string_view flag) {
   const std::vector<std::pair<std::string_view, std::string_view>> ways = {
       {"-A --no-aggr --per-core --per-socket --per-die --per-cluster --per-cache --per-node "
        "--percore-show-thread",
@@ -39,11 +39,10 @@ std::map<std::string, std::string> flags_that_only_perf_has() {
       {"--pfm-events", "-e takes libpfm's names too, with a dot before a unit mask"},
       {"--bpf-counters --bpf-attr-map", "leave it out, as BPF is used wherever it serves"},
       {"-b --bpf-prog --iostat --record-tpebs --tpebs-mode --affinity", "use perf for that"}};
-  std::map<std::string, std::string> by_flag;
   for (const auto& [flags, way] : ways) {
-    for (const std::string_view flag : split(flags, ' ')) by_flag.emplace(flag, way);
+    if (is_one_of(flags, flag)) return way;
   }
-  return by_flag;
+  return {};
 }
 
 }  // namespace pmuscope

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <map>
-#include <string>
+#include <string_view>
 
 namespace pmuscope {
 
-// The flags of `perf stat` that `stat` lacks, each with the nearest way to do the same.
-std::map<std::string, std::string> flags_that_only_perf_has();
+// For a flag of `perf stat` that `stat` lacks, the nearest way to do the same; otherwise empty.
+std::string_view way_for_perfs_flag(std::string_view flag);
 
 }  // namespace pmuscope

@@ -124,7 +124,7 @@ Command stat_command() {
             return run_stat(*options, host->engine);
           },
       .runs_a_program = true,
-      .perfs_flags = flags_that_only_perf_has()};
+      .way_for_perfs_flag = way_for_perfs_flag};
 }
 
 }  // namespace pmuscope

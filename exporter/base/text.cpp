@@ -66,6 +66,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+bool is_one_of(std::string_view words, std::string_view word) {
+  return std::ranges::count(split(words, ' '), word) > 0;
+}
+
 std::optional<uint64_t> number_after(std::string_view text, std::string_view key) {
   for (size_t at = 0; (at = text.find(key, at)) != text.npos; ++at) {
     const size_t end = at + key.size();

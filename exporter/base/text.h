@@ -23,6 +23,9 @@ std::string_view trimmed(std::string_view text);
 // The non-empty parts between separators. They point into text.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+// Whether word is among those that spaces separate in `words`.
+bool is_one_of(std::string_view words, std::string_view word);
+
 // The candidate with the smallest edit distance from word, ignoring case. Empty if there are none.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 

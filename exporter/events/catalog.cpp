@@ -153,7 +153,7 @@ bool is_drivers_event(std::string_view name) {
       "topdown-retiring topdown-bad-spec topdown-fe-bound topdown-be-bound topdown-heavy-ops "
       "topdown-br-mispredict topdown-fetch-lat topdown-mem-bound topdown-total-slots "
       "topdown-slots-issued topdown-slots-retired topdown-fetch-bubbles topdown-recovery-bubbles";
-  return std::ranges::count(split(kNames, ' '), name) > 0;
+  return is_one_of(kNames, name);
 }
 
 const GenericEvent* find_generic_event(std::string_view name) {

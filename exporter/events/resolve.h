@@ -64,6 +64,9 @@ struct ListedEntry {
 // As resolve_events, but with the repeats. Throws UsageError.
 std::vector<ListedEntry> resolve_entries(std::string_view list, const Machine& machine);
 
+// Merges the repeats. Throws UsageError for a bad stem, or two events with one.
+std::vector<ResolvedEvent> merge_entries(std::vector<ListedEntry> entries);
+
 // The list's events in order, with presets expanded and repeats merged. Throws UsageError.
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine);
 

@@ -101,17 +101,17 @@ std::vector<ListedEntry> resolve_entries(std::string_view list, const Machine& m
 }
 
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine) {
-  try {
-    return resolve_events_without_suggestion(list, machine);
-  } catch (const UnknownEvent& unknown) {
-    suggest_another(unknown, machine);
-  }
+  return merge_entries(resolve_entries(list, machine));
 }
 
 std::vector<ResolvedEvent> resolve_events_without_suggestion(std::string_view list,
                                                              const Machine& machine) {
+  return merge_entries(entries_without_suggestion(list, machine));
+}
+
+std::vector<ResolvedEvent> merge_entries(std::vector<ListedEntry> entries) {
   std::vector<ResolvedEvent> events;
-  for (ListedEntry& entry : entries_without_suggestion(list, machine)) {
+  for (ListedEntry& entry : entries) {
     ResolvedEvent& event = entry.event;
     require_good_stem(event);
     const auto earlier = std::ranges::find(events, event.stem, &ResolvedEvent::stem);

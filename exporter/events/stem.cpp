@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "model/stem.h"
 
@@ -19,8 +17,7 @@ constexpr std::string_view kTakenStems =
 std::string stem_problem(const std::string& stem) {
   if (stem.empty()) return "it has no letter or digit";
   if (stem.size() > kMaxStemBytes) return fmt::format("it is over {} bytes long", kMaxStemBytes);
-  if (std::ranges::count(split(kTakenStems, ' '), stem) > 0)
-    return "another of pmuscope's metrics has that name";
+  if (is_one_of(kTakenStems, stem)) return "another of pmuscope's metrics has that name";
   if (fails_lint(stem)) return "`promtool check metrics` takes it for a unit or a metric type";
   return "";
 }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "events/perf_lists.h"
 #include "model/topdown.h"
@@ -79,10 +77,6 @@ Terms n2_or_v2_terms(const Pmu& pmu) {
   // Before r0p3, it counts one stalled slot too many in each cycle.
   if (is_n2 && pmu.stepping.value_or(0) < 3) terms.push_back({kStalledExcess, "cpu_cycles"});
   return terms;
-}
-
-bool is_one_of(std::string_view folders, std::string_view folder) {
-  return std::ranges::count(split(folders, ' '), folder) > 0;
 }
 
 bool shares_slots_between_threads(std::string_view folder) {

@@ -64,7 +64,7 @@ CountingWay::CountingWay(Subject subject, EngineOptions host, std::string events
       events_(std::move(events)),
       machine_(read_machine(host_.paths)),
       entries_(resolve_entries(events_, machine_)) {
-  resolve_events(events_, machine_);  // which refuses two events with one stem
+  merge_entries(entries_);  // which refuses two events with one stem
   const bool suits_hooks = std::ranges::none_of(entries_, [](const ListedEntry& entry) {
     return entry.event.is_tracepoint() || entry.event.needs_slots();
   });

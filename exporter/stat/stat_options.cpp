@@ -25,8 +25,7 @@ std::string usual_events(const StatOptions& options) {
     return std::string(kStatEvents) + (options.detail > 0 ? ",branch" : "");
   }
   const Subject& subject = options.subject;
-  const bool counts_cpus = subject.pids.empty() && subject.threads.empty() &&
-                           (subject.all_cpus || !subject.cpus.empty());
+  const bool counts_cpus = !subject.has_tasks() && (subject.all_cpus || !subject.cpus.empty());
   return fmt::format("{},context-switches,cpu-migrations,page-faults,cycles,instructions,branch",
                      counts_cpus ? "cpu-clock" : "task-clock");
 }
