@@ -168,6 +168,7 @@ ThreadAccount VerifyWorkload::run() const {
   }
   // It may still need this CPU to fall asleep, and would wait for longer than its account says.
   ::usleep(1000);
+  account.read_system_time_of(pid_);
   return account;
 }
 

@@ -34,14 +34,6 @@ int64_t clock_ns(clockid_t clock) {
   return time.tv_sec * std::nano::den + time.tv_nsec;
 }
 
-// getrusage scales this time. The calling thread's clocks for the profiling and the virtual timer
-// have it as it was booked, and libc has no names for them.
-int64_t own_system_ns() {
-  constexpr clockid_t kUserAndSystem = -4;
-  constexpr clockid_t kUser = -3;
-  return clock_ns(kUserAndSystem) - clock_ns(kUser);
-}
-
 }  // namespace
 
 ThreadAccount ThreadAccount::of_caller() {
@@ -57,8 +49,17 @@ ThreadAccount ThreadAccount::of_caller() {
                      migrations,
                      wait_ns,
                      usage.ru_nivcsw,
-                     own_system_ns()};
+                     std::nullopt};
   return account;
+}
+
+// getrusage scales this time. A process's clocks for the profiling and the virtual timer have it as
+// it was booked, and libc has no names for them.
+void ThreadAccount::read_system_time_of(pid_t sleeper) {
+  const clockid_t user_and_system = ~sleeper * 8;
+  const clockid_t user = user_and_system + 1;
+  values_[static_cast<size_t>(ThreadCount::kSystemTime)] =
+      clock_ns(user_and_system) - clock_ns(user);
 }
 
 std::optional<double> ThreadAccount::since(const ThreadAccount& earlier,

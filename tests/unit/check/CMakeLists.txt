@@ -1,1 +1,2 @@
-pmuscope_tests(unit_check pmuscope_check)
+pmuscope_tests(unit_check pmuscope_check kernel_support)
+add_dependencies(unit_check_tests workload)
