@@ -11,7 +11,8 @@ namespace pmuscope {
 
 Duration parse_duration(std::string_view text) {
   static const std::map<std::string_view, double> kUnitSeconds = {
-      {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}, {"w", 7 * 86400}};
+      {"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"ms", 1e-3},    {"s", 1},
+      {"m", 60},    {"h", 3600},  {"d", 86400}, {"w", 7 * 86400}};
   constexpr double kMaxSeconds = 365 * 86400;
   if (text == "0") return {};
   double seconds = 0;

@@ -64,8 +64,10 @@ bool is_for_core_type(const PerfList& list, const Pmu& pmu) {
 }
 
 std::vector<const PerfList*> find_perf_lists(const Pmu& pmu) {
-  // Cobalt 100 is a Neoverse N2 under another maker's number.
-  const std::string id = pmu.cpu_id == "0x6d0fd490" ? "0x410fd490" : pmu.cpu_id;
+  std::string id = pmu.cpu_id;
+  // Cobalt 100 is a Neoverse N2 under another maker's number. perf lists V3 under V3AE's.
+  if (id == "0x6d0fd490") id = "0x410fd490";
+  if (id == "0x410fd840") id = "0x410fd830";
   std::vector<const PerfList*> lists;
   for (const PerfList& list : kPerfLists) {
     if (!is_for_core_type(list, pmu) || !id_matches(list.ids, id)) continue;

@@ -32,14 +32,17 @@ std::string privilege_advice(int error, const HostPaths& paths) {
           .value_or(2);
 
   if (error != EACCES && status_field(paths, "Seccomp:\t") != 0) {
-    if (admin || perfmon) {
+    if (admin) {
       return "a seccomp filter blocks perf_event_open although the process has the capabilities; "
              "allow the call in the container's profile (systemd: "
              "SystemCallFilter=perf_event_open)";
     }
-    return "a seccomp filter blocks perf_event_open; add CAP_PERFMON to the container, which "
-           "some default profiles then allow it for, or allow the call in the profile (systemd: "
-           "SystemCallFilter=perf_event_open)";
+    return fmt::format(
+        "a seccomp filter blocks perf_event_open; {}the default profile of CRI-O and Podman allows "
+        "it only with CAP_SYS_ADMIN, so add that (--cap-add SYS_ADMIN; Helm: "
+        "legacyCapabilities=true), or allow the call in the profile (systemd: "
+        "SystemCallFilter=perf_event_open)",
+        perfmon ? "" : "add CAP_PERFMON, which is enough for Docker and containerd; ");
   }
   if (error == ENOSYS) return "this kernel was built without CONFIG_PERF_EVENTS; use another";
   if (error == EACCES && paranoid >= 3 && !admin) {
@@ -53,8 +56,9 @@ std::string privilege_advice(int error, const HostPaths& paths) {
     return "the process lacks CAP_PERFMON; run as root, or grant CAP_BPF and CAP_PERFMON";
   }
   return "the process has the capabilities, so a security module (SELinux, AppArmor, lockdown) "
-         "or a user namespace denies it; allow perf_event in the policy, and run in the host's "
-         "user namespace";
+         "or a user namespace denies it; allow perf_event in the policy (SELinux in a container: "
+         "the type spc_t), "
+         "and run in the host's user namespace";
 }
 
 }  // namespace

@@ -8,8 +8,10 @@ constexpr size_t kMaxTableBytes = 24 << 20;
 // A library that is replaced by one of the same size goes unnoticed for this long.
 constexpr Duration kLookLife = std::chrono::seconds(10);
 constexpr Duration kProcessLife = std::chrono::minutes(1);
-// A process whose code keeps changing is looked at for one part of the time in this many.
+// A process whose code keeps changing is looked at for one part of the time in this many. That
+// holds only after its first looks, which may come while it is still loading its libraries.
 constexpr int kLookSpacing = 200;
+constexpr uint64_t kUnspacedLooks = 8;
 
 }  // namespace
 
@@ -26,6 +28,7 @@ void LiveCode::look_at(ProfileSample& taken) {
   const Time now = Clock::now();
   if (look.image_id != taken.image_id || !files_.spaces().find(pid, latest_ns_)) {
     files_.add_changes({{.kind = MemoryChange::Kind::kExec, .time_ns = latest_ns_, .pid = pid}});
+    look.number = 0;
   } else if (now < look.next_allowed ||
              (look.code_pages == taken.code_pages && now < look.made_at + kLookLife)) {
     return;
@@ -35,8 +38,9 @@ void LiveCode::look_at(ProfileSample& taken) {
   const double began = own_cpu_seconds();
   files_.add_process(taken.process);
   files_.add_changes({});
-  look = {taken.image_id, taken.code_pages, now,
-          now + kLookSpacing * from_seconds(own_cpu_seconds() - began)};
+  const int spacing = look.number < kUnspacedLooks ? 0 : kLookSpacing;
+  look = {taken.image_id, taken.code_pages, look.number + 1, now,
+          now + spacing * from_seconds(own_cpu_seconds() - began)};
 }
 
 void LiveCode::tidy() {

@@ -28,6 +28,7 @@ class LiveCode {
   struct Look {
     uint64_t image_id = 0;
     uint64_t code_pages = 0;
+    uint64_t number = 0;  // since the process's exec
     Time made_at;
     Time next_allowed;
   };

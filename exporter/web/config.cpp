@@ -45,7 +45,7 @@ std::map<std::string, std::string> read_headers(const Setting& headers) {
 std::map<std::string, std::string> read_http(const Setting& http_server_config) {
   const Setting::Section keys = http_server_config.section({"http2", "headers"});
   if (const Setting* http2 = find_setting(keys, "http2"); http2 && http2->flag()) {
-    http2->refuse("HTTP/2 is not supported; remove the key or set it to false");
+    log::info("http2 has no effect: clients are served with HTTP/1.1");
   }
   const Setting* headers = find_setting(keys, "headers");
   return headers ? read_headers(*headers) : std::map<std::string, std::string>();
@@ -68,7 +68,7 @@ RateLimit read_rate_limit(const Setting& rate_limit) {
     limit.burst = *count;
   }
   if (limit.interval > Duration::zero() && limit.burst == 0) {
-    rate_limit.refuse("would let no request through; set burst to 1 or more");
+    log::warn("rate_limit lets no scrape through; set its burst to 1 or more");
   }
   return limit;
 }
@@ -79,7 +79,8 @@ WebConfigFile::WebConfigFile(std::string path)
     : path_(std::move(path)),
       config_(path_.empty() ? std::make_shared<WebConfig>() : load(read_user_file)) {
   if (!path_.empty() && !config_->tls && config_->users.empty()) {
-    log::warn(path_ + " has neither tls_server_config nor basic_auth_users, so anyone may scrape");
+    log::warn(path_ +
+              " has no certificate and no user, so nothing is protected: anyone may scrape");
   }
 }
 
@@ -90,10 +91,17 @@ std::shared_ptr<const WebConfig> WebConfigFile::load(WatchedFiles::Reader reader
           .section({"tls_server_config", "http_server_config", "basic_auth_users", "rate_limit"});
   auto config = std::make_shared<WebConfig>();
   for (const auto& [key, setting] : keys) {
-    if (key == "tls_server_config") config->tls.emplace(setting, files_);
+    if (!setting.section().empty()) config->is_blank = false;
+    if (key == "tls_server_config" && turns_tls_on(setting)) config->tls.emplace(setting, files_);
     if (key == "http_server_config") config->headers = read_http(setting);
     if (key == "basic_auth_users") config->users = read_users(setting);
     if (key == "rate_limit") config->rate_limit = read_rate_limit(setting);
+  }
+  if (keys.contains("tls_server_config") && !config->tls) {
+    log::warn(path_ + ": tls_server_config names no certificate, so it does not turn on TLS");
+  }
+  if (keys.contains("basic_auth_users") && config->users.empty()) {
+    log::warn(path_ + ": basic_auth_users has no user, so it asks for no password");
   }
   return config;
 }
@@ -110,6 +118,9 @@ std::shared_ptr<const WebConfig> WebConfigFile::current() {
       throw UsageError(path_ +
                        ": turning TLS on or off, or a check of passwords or client certificates "
                        "off, needs a restart");
+    }
+    if (next->is_blank && !config_->is_blank) {
+      throw UsageError(path_ + ": the file has no setting left; to drop them all, restart");
     }
     config_ = std::move(next);
     log::info("read " + path_ + " again");

@@ -9,8 +9,8 @@
 #include "base/file.h"
 #include "web/passwords.h"
 #include "web/rate_limit.h"
-#include "web/setting.h"
 #include "web/tls.h"
+#include "web/watched_files.h"
 
 namespace pmuscope {
 
@@ -19,6 +19,7 @@ struct WebConfig {
   PasswordHashes users;
   std::map<std::string, std::string> headers;
   RateLimit rate_limit;
+  bool is_blank = true;  // no section of the file has a key
 };
 
 // --web.config.file, in the format of Prometheus's exporter-toolkit.

@@ -17,7 +17,7 @@ namespace pmuscope {
 
 using PasswordHashes = std::map<std::string, std::string>;  // bcrypt, by user
 
-constexpr int kMaxBcryptCost = 16;  // each step doubles the time; this one takes seconds
+constexpr int kMaxBcryptCost = 18;  // each step doubles the time; this one takes over 10 s
 
 // Nothing if the text is not a bcrypt hash.
 std::optional<int> bcrypt_cost(std::string_view hash);

@@ -6,11 +6,13 @@
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
 
 #include "base/error.h"
+#include "base/log.h"
 
 namespace pmuscope {
 namespace {
@@ -173,15 +175,26 @@ std::string san_text(const GENERAL_NAME* name) {
   return text.data();
 }
 
+Setting::Section tls_keys(const Setting& tls_server_config) {
+  return tls_server_config.section({"cert", "cert_file", "key", "key_file", "client_ca",
+                                    "client_ca_file", "client_auth_type", "client_allowed_sans",
+                                    "min_version", "max_version", "cipher_suites",
+                                    "prefer_server_cipher_suites", "curve_preferences"});
+}
+
 }  // namespace
+
+bool turns_tls_on(const Setting& tls_server_config) {
+  const Setting::Section keys = tls_keys(tls_server_config);
+  return std::ranges::any_of(std::array{"cert", "cert_file", "key", "key_file", "client_ca",
+                                        "client_ca_file", "client_auth_type"},
+                             [&](const char* key) { return find_filled(keys, key) != nullptr; });
+}
 
 TlsContext::TlsContext(const Setting& tls_server_config, WatchedFiles& files)
     : context_(SSL_CTX_new(TLS_server_method()), SSL_CTX_free) {
   if (!context_) throw Error("cannot start OpenSSL: " + openssl_reason());
-  const Setting::Section keys = tls_server_config.section(
-      {"cert", "cert_file", "key", "key_file", "client_ca", "client_ca_file", "client_auth_type",
-       "client_allowed_sans", "min_version", "max_version", "cipher_suites",
-       "prefer_server_cipher_suites", "curve_preferences"});
+  const Setting::Section keys = tls_keys(tls_server_config);
   const auto chain = find_pem(keys, "cert", files);
   const auto key = find_pem(keys, "key", files);
   if (!chain) tls_server_config.refuse("needs cert_file or cert");
@@ -208,12 +221,14 @@ void TlsContext::set_client_policy(const Setting::Section& keys, WatchedFiles& f
         {{"NoClientCert", {}},
          {"RequestClientCert", {.asks = true}},
          {"RequireAnyClientCert", {.asks = true, .demands = true}},
+         {"RequireClientCert", {.asks = true, .demands = true}},
          {"VerifyClientCertIfGiven", {.asks = true, .verifies = true}},
          {"RequireAndVerifyClientCert", {.asks = true, .demands = true, .verifies = true}}});
   }
   constexpr std::string_view kNeedsPolicy =
       "would not be enforced; set client_auth_type: RequireAndVerifyClientCert";
-  if (const auto authorities = find_pem(keys, "client_ca", files)) {
+  const auto authorities = find_pem(keys, "client_ca", files);
+  if (authorities) {
     if (!policy.asks) authorities->setting->refuse(kNeedsPolicy);
     X509_STORE* store = SSL_CTX_get_cert_store(context_.get());
     X509_STORE_set_flags(store, X509_V_FLAG_PARTIAL_CHAIN);  // the CA need not be a root
@@ -221,14 +236,18 @@ void TlsContext::set_client_policy(const Setting::Section& keys, WatchedFiles& f
       X509_STORE_add_cert(store, authority.get());
       SSL_CTX_add_client_CA(context_.get(), authority.get());
     }
-  } else if (policy.verifies) {
-    type->refuse("needs client_ca_file or client_ca");
+  } else if (policy.verifies && policy.demands) {
+    type->refuse(
+        "needs client_ca_file or client_ca; the system's authorities would let strangers in");
   }
   if (const Setting* sans = find_setting(keys, "client_allowed_sans")) {
     if (!policy.demands) sans->refuse(kNeedsPolicy);
     for (const Setting& san : sans->list()) allowed_sans_.insert(san.text());
     allowed_sans_.erase("");
     if (allowed_sans_.empty()) sans->refuse("would let nobody in; list a name or remove the key");
+    // Anyone can write a name into a certificate of their own.
+    policy.verifies = authorities.has_value();
+    if (!authorities) log::warn("client_allowed_sans keeps nobody out without client_ca_file");
   }
   demands_certificates_ = policy.demands;
   verifies_clients_ = policy.verifies;

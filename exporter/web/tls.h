@@ -6,9 +6,13 @@
 #include <set>
 #include <string>
 
-#include "web/setting.h"
+#include "base/setting.h"
+#include "web/watched_files.h"
 
 namespace pmuscope {
+
+// As in exporter-toolkit, a section that names no certificate, key or client policy leaves TLS off.
+bool turns_tls_on(const Setting& tls_server_config);
 
 // The server's side of TLS, as tls_server_config describes it. It must outlive its handshakes.
 class TlsContext {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <random>
 #include <stop_token>
+#include <utility>
 
 #include "base/duration.h"
 
@@ -19,9 +20,11 @@ class Backoff {
   explicit Backoff(unsigned seed) : random_(seed) {}
 
   Duration next() {
-    std::uniform_int_distribution<Duration::rep> upper_half(ceiling_.count() / 2, ceiling_.count());
-    ceiling_ = std::min(2 * ceiling_, kLongest);
-    return Duration(upper_half(random_));
+    return half_to_all_of(std::exchange(ceiling_, std::min(2 * ceiling_, kLongest)));
+  }
+
+  Duration half_to_all_of(Duration most) {
+    return Duration(std::uniform_int_distribution(most.count() / 2, most.count())(random_));
   }
 
   void reset() { ceiling_ = kFirst; }

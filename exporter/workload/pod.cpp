@@ -40,7 +40,7 @@ constexpr std::array kOtherFields{
     "annotations", "code",       "containerID", "continue",  "controller",      "image",
     "items",       "kind",       "labels",      "lastState", "message",         "metadata",
     "name",        "namespace",  "object",      "spec",      "ownerReferences", "resourceVersion",
-    "status",      "terminated", "type",        "uid",       "generateName"};
+    "status",      "terminated", "type",        "uid",       "generateName",    "phase"};
 
 template <size_t N>
 std::string first_text(const Json& object, const std::array<const char*, N>& keys) {
@@ -148,6 +148,7 @@ Pod pod_from(const Json& object, const std::map<std::string, std::string>& label
   const Json& metadata = member(object, "metadata");
   const Json& labels = member(metadata, "labels");
   Pod pod{.api_uid = text_at(metadata, "uid"), .containers = containers_of(object)};
+  pod.is_finished = is_one_of("Succeeded Failed", text_at(member(object, "status"), "phase"));
   CgroupNames& names = pod.names;
   names.pod_uid = first_text(member(metadata, "annotations"), kStaticUidAnnotations);
   if (names.pod_uid.empty()) names.pod_uid = pod.api_uid;

@@ -20,6 +20,7 @@ struct Pod {
   std::string api_uid;
   CgroupNames names;  // those that its cgroups share; pod_uid is the one in their paths
   std::map<std::string, PodContainer> containers;  // by id
+  bool is_finished = false;  // it has succeeded or failed, and will not run again
 };
 
 struct PodPage {

@@ -1,7 +1,11 @@
 #include "workload/pod_table.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "base/log.h"
 #include "workload/cgroup_path.h"
 #include "workload/names.h"
 
@@ -29,7 +33,14 @@ PodTable::PodEntry* PodTable::entry_for(const Pod& pod) {
     if (uid != pod.api_uid) return nullptr;
     pods_.erase(found);
   }
-  if (uid.empty() || !make_room(pods_, kMaxPods)) return nullptr;
+  if (uid.empty()) return nullptr;
+  if (!make_room(pods_, kMaxPods)) {
+    if (!std::exchange(was_full_, true)) {
+      log::warn(
+          fmt::format("this node has over {} unfinished pods; the rest go unnamed", kMaxPods));
+    }
+    return nullptr;
+  }
   return &pods_[uid];
 }
 
@@ -38,7 +49,7 @@ void PodTable::update(const Pod& pod, Time now) {
   PodEntry* entry = entry_for(pod);
   if (!entry) return;
   entry->api_uid = pod.api_uid;
-  entry->ended = kAlive;
+  entry->ended = pod.is_finished ? std::min(entry->ended, now) : kAlive;
   CgroupNames names = pod.names;
   // A pod loses its owner when that is deleted without it; its series should not start again.
   if (!entry->names.workload.empty()) names.workload = entry->names.workload;

@@ -16,7 +16,7 @@ namespace pmuscope {
 // This node's pods and containers, with those that ended lately. Safe for several threads.
 class PodTable {
  public:
-  // Past either limit, what ended first is forgotten early.
+  // Past either limit, what ended or finished first is forgotten early.
   static constexpr size_t kMaxPods = 4096;
   static constexpr size_t kMaxContainersPerPod = 128;
 
@@ -55,6 +55,7 @@ class PodTable {
   const Duration retention_;
   mutable std::mutex mutex_;
   std::map<std::string, PodEntry> pods_;  // by the UID in their cgroups' paths
+  bool was_full_ = false;
   std::atomic<uint64_t> version_{0};
 };
 

@@ -15,12 +15,16 @@ constexpr int kMaxPages = 10'000;
 constexpr size_t kMaxPageBytes = 32 << 20;
 constexpr size_t kMaxEventBytes = 8 << 20;
 constexpr std::chrono::seconds kListSilence{70};  // the server gives up on a list after 60 s
-constexpr std::chrono::seconds kWatchTime{600};
+constexpr std::chrono::seconds kLongestWatch{600};
 constexpr Duration kLongestRetryAfter = std::chrono::minutes(5);
+
+struct AnswerTooLarge : Error {
+  using Error::Error;
+};
 
 void append_within(std::string& text, std::string_view more, size_t limit) {
   if (text.size() + more.size() > limit) {
-    throw Error(fmt::format("its answer is larger than the limit of {} MiB", limit >> 20));
+    throw AnswerTooLarge(fmt::format("its answer is larger than the limit of {} MiB", limit >> 20));
   }
   text += more;
 }
@@ -67,8 +71,22 @@ Duration PodWatcher::follow() {
 }
 
 void PodWatcher::list() {
+  for (int pods_per_page = kPodsPerPage;;) {
+    try {
+      list_pages(pods_per_page);
+      return;
+    } catch (const AnswerTooLarge&) {
+      // The server's cache ignores `limit`. Past it, a page is too large only if its pods are.
+      if (std::exchange(cache_will_do_, false)) continue;
+      if (pods_per_page == 1) throw;
+      pods_per_page /= 10;
+    }
+  }
+}
+
+void PodWatcher::list_pages(int pods_per_page) {
   const ApiClient::Query base{{"fieldSelector", selector_},
-                              {"limit", std::to_string(kPodsPerPage)}};
+                              {"limit", std::to_string(pods_per_page)}};
   ApiClient::Query query = base;
   // The cache has an index by node; without it an older server reads every pod of the cluster.
   // If no watch gets anywhere from the cache's version, the next list asks for the newest.
@@ -82,12 +100,13 @@ void PodWatcher::list() {
     const PodPage page = reader_.page(body);
     for (const Pod& pod : page.pods) {
       table_.update(pod, Clock::now());
-      if (listed.size() < PodTable::kMaxPods) listed.insert(pod.api_uid);
+      if (!pod.is_finished && listed.size() < PodTable::kMaxPods) listed.insert(pod.api_uid);
     }
     if (page.continue_token.empty()) {
       table_.end_all_but(listed, Clock::now());
       resource_version_ = page.resource_version;
-      log::info(fmt::format("the API server lists {} pods with {}", listed.size(), selector_));
+      log::info(
+          fmt::format("the API server lists {} unfinished pods with {}", listed.size(), selector_));
       return;
     }
     query = base;
@@ -97,14 +116,17 @@ void PodWatcher::list() {
 }
 
 void PodWatcher::watch() {
+  // Nodes that started together must not all come back together.
+  const auto length =
+      std::chrono::ceil<std::chrono::seconds>(backoff_.half_to_all_of(kLongestWatch));
   const ApiClient::Query query{{"fieldSelector", selector_},
                                {"watch", "true"},
                                {"resourceVersion", resource_version_},
                                {"allowWatchBookmarks", "true"},
-                               {"timeoutSeconds", std::to_string(kWatchTime.count())}};
+                               {"timeoutSeconds", std::to_string(length.count())}};
   const Time started = Clock::now();
   std::string line;
-  client_.get(kPodsPath, query, kWatchTime + kListSilence, [&](std::string_view piece) {
+  client_.get(kPodsPath, query, length + kListSilence, [&](std::string_view piece) {
     // If this event cannot be read, watching from the same version would only bring it again.
     std::string resume_from = std::exchange(resource_version_, {});
     for (size_t end = 0; (end = piece.find('\n')) != piece.npos; piece.remove_prefix(end + 1)) {

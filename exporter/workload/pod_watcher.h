@@ -23,6 +23,7 @@ class PodWatcher {
   void run();
   Duration follow();  // returns how long the server asked to be left alone
   void list();
+  void list_pages(int pods_per_page);
   void watch();
   void apply(const PodEvent& event);
   void note_progress();

@@ -34,6 +34,7 @@ TEST(Duration, ReadsPrometheusForms) {
   EXPECT_EQ(parse_duration("1h30m"), 90min);
   EXPECT_EQ(parse_duration("1.5s"), 1500ms);
   EXPECT_EQ(parse_duration("250ms"), 250ms);
+  EXPECT_EQ(parse_duration("500us"), 500us);
   for (const char* bad : {"", "5", "m", "-1s", "5x", "nans", "infs", "400d"}) {
     EXPECT_THROW(parse_duration(bad), UsageError) << bad;
   }

@@ -318,7 +318,8 @@ TEST(Denial, EachCauseHasItsOwnRemedy) {
               AllOf(HasSubstr("CAP_PERFMON"), Not(HasSubstr("SYS_ADMIN"))));
   for (const int error : {EPERM, ENOSYS}) {
     EXPECT_THAT(advice_when(error, 2, bpf_and_perfmon, 2),
-                AllOf(HasSubstr("seccomp"), Not(HasSubstr("add CAP_PERFMON"))));
+                AllOf(HasSubstr("seccomp"), HasSubstr("--cap-add SYS_ADMIN"),
+                      Not(HasSubstr("add CAP_PERFMON"))));
     EXPECT_THAT(advice_when(error, 2, "0", 2),
                 AllOf(HasSubstr("seccomp"), HasSubstr("add CAP_PERFMON")));
   }

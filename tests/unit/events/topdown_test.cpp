@@ -89,6 +89,7 @@ TEST(Topdown, SharesEqualTheVendorsFormulas) {
         {"0x410fd493", arm_shares(n, 5, n[0x10], 3 * n[0x10])},
         {"0x410fd4f0", arm_shares(n, 8, n[0x10], 3 * n[0x10])},
         {"0x410fd8e0", arm_shares(n, 5, n[0x8162], 0)},
+        {"0x410fd840", arm_shares(n, 10, n[0x8162], 0)},
         {"0x410fd830", arm_shares(n, 10, n[0x8162], 0)}};
     for (const auto& [id, expected] : cases) {
       std::map<std::string, double> counted;

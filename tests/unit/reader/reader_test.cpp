@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 
 #include <random>
 #include <sstream>
@@ -56,6 +58,26 @@ TEST(KernelSymbols, NameOnlyWhatTheyAreSureOf) {
   EXPECT_EQ(names.name_of(0x2000), "");
   EXPECT_EQ(names.name_of(0x3005), "in_module");
   EXPECT_EQ(names.name_of(0x3205), "");
+}
+
+TEST(LiveCode, FindsWhatANewProcessMapsRightAfterItsFirstSample) {
+  LiveCode code;
+  const std::array<uint64_t, 1> frames = {reinterpret_cast<uint64_t>(&reader_cpu_seconds)};
+  const auto pid = static_cast<uint32_t>(::getpid());
+  const Fd library(::open("/proc/self/exe", O_RDONLY | O_CLOEXEC));
+  for (uint64_t pages = 1; pages <= 5; ++pages) {
+    const void* mapped = ::mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, library.get(), 0);
+    ASSERT_NE(mapped, MAP_FAILED);
+    ProfileSample taken{.sample = {.pid = pid, .time_ns = monotonic_ns(), .user_frames = frames},
+                        .process = {.self = {pid, pid}},
+                        .image_id = 1,
+                        .code_pages = pages};
+    code.look_at(taken);
+    const AddressSpace* space = code.files().spaces().find(pid, taken.sample.time_ns);
+    ASSERT_NE(space, nullptr);
+    EXPECT_NE(space->find(reinterpret_cast<uint64_t>(mapped), taken.sample.time_ns), nullptr)
+        << pages;
+  }
 }
 
 TEST(StackReader, ACgroupThatIsCostlyToReadLosesOnlyItsOwnStacksAndNoWeight) {

@@ -75,9 +75,7 @@ TEST_F(WebConfigTest, RefusesByFileLineAndKey) {
             ":4: certfile: not a supported key of tls_server_config; the nearest is cert_file"},
            {tls + "  key_file: a", ":4: key_file: given twice"},
            {tls + "  cert: a", ":4: cert: cert_file is given too"},
-           {"# nothing", ":1: the file is empty"},
-           {users, ":1: basic_auth_users: expected indented lines"},
-           {"tls_server_config: {}", ":1: tls_server_config: needs cert_file"},
+           {"tls_server_config: {key_file: tls.key}", ":1: tls_server_config: needs cert_file"},
            {"tls_server_config: yes", ":1: tls_server_config: expected indented lines"},
            {cert, ":1: tls_server_config: needs key_file"},
            {cert + "  key_file: absent", ":3: key_file: cannot read " + dir.path() + "/absent"},
@@ -96,14 +94,12 @@ TEST_F(WebConfigTest, RefusesByFileLineAndKey) {
            {tls + "  min_version: TLS13\n  max_version: TLS12", ":5: max_version:"},
            {tls + "  cipher_suites:\n  - TLS_RSA_WITH_RC4_128_SHA", ":5: cipher_suites: \"TLS_RSA"},
            {tls + "  curve_preferences: [P1]", ":4: curve_preferences: \"P1\""},
-           {"http_server_config: {http2: true}", ":1: http2: HTTP/2 is not supported"},
            {"http_server_config: {headers: {Server: a}}", ":1: Server: not a supported key"},
            {R"(http_server_config: {headers: {X-XSS-Protection: "a\r\nb"}})",
             ":1: X-XSS-Protection:"},
            {users + "  ann: hunter2", ":2: ann: not a bcrypt hash"},
-           {users + "  ann: $2y$31$" + std::string(53, 'a'), ":2: ann: a bcrypt cost of 31"},
+           {users + "  ann: $2y$19$" + std::string(53, 'a'), ":2: ann: a bcrypt cost of 19"},
            {"rate_limit: {interval: soon}", ":1: interval:"},
-           {"rate_limit: {interval: 1s}", ":1: rate_limit: would let no request through"},
            {"{}\n---\n" + tls, ":3: more follows the first YAML document"},
            {",", ":1: more follows"},
            {"a: [\n", ":2: not valid YAML"},
@@ -128,6 +124,53 @@ TEST_F(WebConfigTest, ServesTlsAndNoPlainHttp) {
   EXPECT_EQ(result->body, "up 1\n");
   EXPECT_EQ(result->get_header_value("X-Frame-Options"), "deny");
   EXPECT_EQ(status_of(served->client().Get("/metrics")), 400);
+}
+
+TEST_F(WebConfigTest, AFileThatAsksForNothingStartsAndSaysSo) {
+  for (const char* yaml : {"", "# nothing", "tls_server_config: {}", "basic_auth_users:",
+                           "tls_server_config: {cert_file: '', min_version: TLS13}"}) {
+    testing::internal::CaptureStderr();
+    serve(yaml);
+    EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("nothing is protected")) << yaml;
+    EXPECT_EQ(scrape_as("", ""), 200) << yaml;
+  }
+}
+
+TEST_F(WebConfigTest, ASectionThatTurnsNothingOnIsNamed) {
+  for (const auto& [yaml, warning] :
+       {std::pair{tls + users, "asks for no password"},
+        {"tls_server_config: {cert_file: ''}\n" + users + user_line("ann", "a"),
+         "not turn on TLS"}}) {
+    testing::internal::CaptureStderr();
+    serve(yaml);
+    EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr(warning));
+  }
+}
+
+TEST_F(WebConfigTest, TakesWhatNodeExporterTakes) {
+  const Certificate any("client", "", &stranger);
+  for (const auto& [more, without, with_any] :
+       {std::tuple{"http_server_config: {http2: true}", 200, 200},
+        {"  client_auth_type: RequireClientCert", 0, 200},
+        {"  client_auth_type: VerifyClientCertIfGiven", 200, 0},
+        {"rate_limit: {interval: 100us, burst: 5}", 200, 200},
+        {"rate_limit: {interval: 0, burst: 0}", 200, 200},
+        {"rate_limit: {interval: 1s, burst: 0}", 429, 429}}) {
+    serve(tls + more);
+    EXPECT_EQ(scrape_with(nullptr), without) << more;
+    EXPECT_EQ(scrape_with(&any), with_any) << more;
+  }
+  serve(users + user_line("ann", "a") + "  bob: $2y$18$" + std::string(53, 'a'));
+  EXPECT_EQ(scrape_as("ann", "a"), 200);
+}
+
+TEST_F(WebConfigTest, AListedNameCountsOnlyFromTheAuthority) {
+  serve(tls + "  client_ca_file: ca.crt\n  client_auth_type: RequireAnyClientCert\n" +
+        "  client_allowed_sans: [own.test]");
+  const Certificate issued("client", "DNS:own.test", &authority);
+  const Certificate self_signed("client", "DNS:own.test");
+  EXPECT_EQ(scrape_with(&issued), 200);
+  EXPECT_EQ(scrape_with(&self_signed), 0);
 }
 
 TEST_F(WebConfigTest, ACommentEndsAtALoneCarriageReturn) {
@@ -237,6 +280,8 @@ TEST_F(WebConfigTest, LimitsTheRate) {
   serve("rate_limit: {interval: 1h, burst: 2}");
   for (const int status : {200, 200, 429}) EXPECT_EQ(scrape_as("", ""), status);
   EXPECT_EQ(status_of(served->client().Get("/-/ready")), 200);
+  configure("");
+  EXPECT_EQ(scrape_as("", ""), 429);
   configure("rate_limit: {interval: 0}");
   EXPECT_EQ(scrape_as("", ""), 200);
 }
@@ -309,7 +354,8 @@ TEST_F(WebConfigTest, BrokenChangeNeverOpensTheDoor) {
   for (const std::string& yaml : {tls, users + user_line("ann", "a")}) {
     serve(yaml);
     const int refused = yaml == tls ? 400 : 401;
-    for (const char* broken : {"", "{}", "basic_auth_users: {}", "[", "unknown: 1"}) {
+    for (const char* broken :
+         {"", "# a", "{}", "tls_server_config: {}", "basic_auth_users: {}", "[", "unknown: 1"}) {
       configure(broken);
       EXPECT_EQ(scrape_as("eve", "e"), refused) << broken;
     }

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <set>
 
 #include "mock_api_server.h"
 #include "pod_json.h"
@@ -82,6 +83,48 @@ TEST_F(PodWatcherTest, ListsInPagesThenWatches) {
   EXPECT_EQ(request.get_param_value("resourceVersion"), "10");
   EXPECT_EQ(request.get_param_value("fieldSelector"), "spec.nodeName=node-1");
   EXPECT_EQ(pod_name(1) + pod_name(2), "pod-1pod-2");
+}
+
+TEST_F(PodWatcherTest, AListThatIsTooLargeIsAskedForInPages) {
+  start();
+  EXPECT_EQ(api.next_request().get_param_value("resourceVersion"), "0");
+  for (const char* limit : {"100", "10"}) {
+    api.answer({std::string(33 << 20, ' ')});
+    const httplib::Request request = api.next_request();
+    EXPECT_FALSE(request.has_param("resourceVersion")) << "the cache ignores the limit";
+    EXPECT_EQ(request.get_param_value("limit"), limit);
+  }
+  api.answer({pod_list({pod_json(1)}, "10")});
+  EXPECT_EQ(api.next_request().get_param_value("watch"), "true");
+  EXPECT_EQ(pod_name(1), "pod-1");
+}
+
+TEST_F(PodWatcherTest, FinishedPodsGiveWayToRunningOnes) {
+  std::vector<Json> pods{pod_json(1)};
+  for (int number = 100; number < 4200; ++number) {
+    pods.push_back({{"metadata", {{"name", "done"}, {"uid", pod_uid(number)}}},
+                    {"status", {{"phase", number % 2 == 0 ? "Succeeded" : "Failed"}}}});
+  }
+  pods.push_back(pod_json(2));
+  start();
+  api.next_request();
+  api.answer({pod_list(pods, "10")});
+  api.next_request();
+  api.answer({event_line("ADDED", pod_json(3))});
+  api.next_request();
+  EXPECT_EQ(pod_name(1) + pod_name(2) + pod_name(3), "pod-1pod-2pod-3");
+}
+
+TEST_F(PodWatcherTest, WatchesDifferInLength) {
+  std::set<int> lengths;
+  for (int node = 0; node < 6; ++node) {
+    lengths.insert(std::stoi(start_watching().get_param_value("timeoutSeconds")));
+    directory.reset();
+    api.answer({});
+    api.wait_until_answered();
+  }
+  EXPECT_GT(lengths.size(), 1U);
+  EXPECT_THAT(lengths, testing::Each(testing::AllOf(testing::Ge(300), testing::Le(600))));
 }
 
 TEST_F(PodWatcherTest, EventsTakeEffectWhileTheWatchIsOpen) {

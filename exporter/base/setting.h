@@ -3,14 +3,13 @@
 #include <yaml-cpp/yaml.h>
 
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace pmuscope {
 
-// A value in the web config file, which knows its key and line. Each method throws UsageError,
+// A value in a user's YAML file, which knows its key and line. Each method throws UsageError,
 // with "FILE:LINE: KEY: ", if the value is not of the kind asked for.
 class Setting {
  public:
@@ -18,14 +17,14 @@ class Setting {
 
   static Setting parse(const std::string& file, const std::string& text);
 
-  // A mapping with any keys, or with these alone.
+  // A mapping with any keys, or with these alone. No value is an empty one.
   Section section() const;
   Section section(const std::vector<std::string>& keys) const;
 
   std::vector<Setting> list() const;
   std::string text() const;  // empty if there is no value
   bool flag() const;
-  std::string path() const;  // a relative one starts from the config file's directory
+  std::string path() const;  // a relative one starts from the file's directory
 
   template <typename Value>
   Value choice(const std::map<std::string, Value>& choices) const {
@@ -49,20 +48,5 @@ class Setting {
 
 // Null if the section lacks the key.
 const Setting* find_setting(const Setting::Section& section, const std::string& key);
-
-// Reads files and remembers what they held, to tell when they must be read again.
-class WatchedFiles {
- public:
-  using Reader = std::string (*)(const std::string& path, size_t max_bytes);
-
-  explicit WatchedFiles(Reader reader) : reader_(reader) {}
-
-  std::string read(const std::string& path);  // throws UsageError
-  bool changed() const;                       // never blocks
-
- private:
-  Reader reader_;
-  std::map<std::string, std::optional<std::string>> contents_;  // nothing if unreadable
-};
 
 }  // namespace pmuscope

@@ -1,4 +1,4 @@
-#include "web/setting.h"
+#include "base/setting.h"
 
 #include <fmt/core.h>
 #include <yaml-cpp/depthguard.h>
@@ -7,36 +7,19 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "base/yaml.h"
 
 namespace pmuscope {
-namespace {
-
-constexpr size_t kMaxWebFileBytes = 1 << 20;
-
-std::optional<std::string> content_of(const std::string& path) {
-  try {
-    return read_regular_file(path, kMaxWebFileBytes);
-  } catch (const UsageError&) {
-    return std::nullopt;
-  }
-}
-
-}  // namespace
 
 Setting Setting::parse(const std::string& file, const std::string& text) {
   const auto at = [&](int line) { return Setting(file, line, "", YAML::Node()); };
   try {
-    const YAML::Node root = load_yaml(text);
-    if (root.IsNull())
-      at(1).refuse("the file is empty; for plain HTTP, leave out --web.config.file");
-    return {file, 1, "", root};
+    return {file, 1, "", load_yaml(text)};
   } catch (const ExcessYaml& error) {
     at(error.mark.line + 1).refuse(error.msg);
   } catch (const YAML::DeepRecursion& error) {
-    at(error.mark.line + 1).refuse("nested too deeply; the format has three levels");
+    at(error.mark.line + 1).refuse("nested too deeply; the format has only a few levels");
   } catch (const YAML::Exception& error) {
     at(error.mark.line + 1)
         .refuse("not valid YAML: " + error.msg +
@@ -45,7 +28,7 @@ Setting Setting::parse(const std::string& file, const std::string& text) {
 }
 
 Setting::Section Setting::section() const {
-  if (!value_.IsMap()) refuse("expected indented lines of \"key: value\"");
+  if (!value_.IsMap() && !value_.IsNull()) refuse("expected indented lines of \"key: value\"");
   Section entries;
   for (const auto& entry : value_) {
     const std::string key = entry.first.Scalar();
@@ -95,17 +78,6 @@ void Setting::refuse(std::string_view problem) const {
 const Setting* find_setting(const Setting::Section& section, const std::string& key) {
   const auto found = section.find(key);
   return found == section.end() ? nullptr : &found->second;
-}
-
-std::string WatchedFiles::read(const std::string& path) {
-  std::optional<std::string>& content = contents_[path];
-  content = reader_(path, kMaxWebFileBytes);
-  return *content;
-}
-
-bool WatchedFiles::changed() const {
-  return std::ranges::any_of(
-      contents_, [](const auto& file) { return content_of(file.first) != file.second; });
 }
 
 }  // namespace pmuscope
