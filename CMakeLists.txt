@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pmuscope VERSION 0.1.0 LANGUAGES CXX
+project(pmuscope VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Always-on perf stat for every container and process")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -44,7 +44,7 @@ set(PMUSCOPE_MODULES
   symbols stacks
   metrics web profile results
   reader history profiler
-  subject stat hot pages top check
+  subject stat hot pages top check rules
   app)
 foreach(module ${PMUSCOPE_MODULES})
   add_subdirectory(exporter/${module})

@@ -75,4 +75,4 @@ def on_host() -> Iterator[Stage]:
             bad_version.unlink()
             return FAULTING
 
-        yield Stage("this-host", served.address, regress, alerts, roll_back)
+        yield Stage("this-host", served.address, regress, alerts, roll_back, cgroups[FAULTING].path)

@@ -3,15 +3,37 @@
 import contextlib
 import signal
 import sys
+import tempfile
 import textwrap
 import time
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import scene
 from host import on_host
 
-from support.host.processes import wait_for
+from support.host.processes import output_of, wait_for
 from support.monitoring.prometheus import Prometheus
+from support.product.exporter import PMUSCOPE
+
+
+def measured(roll_back: Callable[[], str], cgroup: str) -> str:
+    """Finds the line, rolls back, and compares. Returns the workload."""
+    with tempfile.TemporaryDirectory() as directory:
+
+        def run(*arguments: str) -> None:
+            print(f"\n$ pmuscope {' '.join(arguments)}")
+            print(output_of(PMUSCOPE, *arguments, cwd=Path(directory)), end="")
+
+        watch = (f"--cgroup={cgroup}", "--duration=3s")
+        run("hot", *watch, "-e", "page-faults")
+        run("stat", *watch, "--json", "-o", "bad.json")
+        workload = roll_back()
+        print(f"\n{workload} is rolled back, and its bad program is deleted.")
+        run("stat", *watch, "--json", "-o", "fixed.json")
+        run("diff", "bad.json", "fixed.json")
+    return workload
 
 
 def play(stage: scene.Stage, server: Prometheus) -> None:
@@ -31,11 +53,10 @@ def play(stage: scene.Stage, server: Prometheus) -> None:
         print(f"\n{name} is firing:\n{textwrap.indent(text, '  ')}")
     workload, event = scene.REGRESSING, "dtlb_walks"
     if stage.roll_back:
-        workload, event = stage.roll_back(), "page_faults"
-        print(f"\n{workload} is rolled back, and its bad program is deleted.")
+        workload, event = measured(stage.roll_back, stage.cgroup), "page_faults"
     print(f"\nWhat changed in {workload}, from the exporter's memory:")
     print(f"  {scene.page_of_change(stage, workload, event, deployed, int(time.time()))}")
-    print("\nIn about four minutes a regression's new rate becomes its baseline, and it ends.")
+    print()
 
 
 def main() -> None:

@@ -11,7 +11,8 @@ from typing import Any
 import yaml
 
 from support.guests.guest import RISCV64, Guest
-from support.host.processes import ROOT, wait_for
+from support.host.processes import wait_for
+from support.monitoring.boards import RULES
 from support.monitoring.prometheus import Prometheus, prometheus
 
 REGRESSING = "checkout.service"
@@ -47,6 +48,8 @@ class Stage:
     """The alerts that then fire, with the workload of each."""
     roll_back: Callable[[], str] | None = None
     """Ends a bad version and deletes its program. Returns the workload."""
+    cgroup: str = ""
+    """That workload's."""
 
 
 @contextlib.contextmanager
@@ -77,9 +80,9 @@ def shortened(rules: str) -> str:
 
 def _with_shorter_times(text: str) -> str:
     text = re.sub(r"\b(\d+)([hm])\b", _shorter_duration, text)
-    # A new series' value is divided by its window, in seconds. The least rate of samples stays as
-    # it is, since a shorter window has fewer.
-    return re.sub(r"(offset (\d+)s\) / )\d+", r"\g<1>\2", text)
+    # The rules turn minutes into seconds this way. The least rate of samples, which divides by 60,
+    # stays as it is, since a shorter window has fewer.
+    return text.replace(" * 60)", ")")
 
 
 def _shorter_duration(duration: re.Match[str]) -> str:
@@ -87,17 +90,23 @@ def _shorter_duration(duration: re.Match[str]) -> str:
 
 
 @contextlib.contextmanager
-def watching(stage: Stage, alertmanager: str = "") -> Iterator[Prometheus]:
-    """A Prometheus that has begun to scrape the stage and to evaluate the shortened rules."""
+def configured(stage: Stage) -> Iterator[dict[str, Any]]:
+    """Prometheus's configuration for scraping the stage and evaluating the shortened rules."""
     with tempfile.TemporaryDirectory() as directory:
-        for path in (ROOT / "dashboards/rules").glob("*.yaml"):
+        for path in RULES:
             Path(directory, path.name).write_text(shortened(path.read_text()))
         target = {"targets": [stage.address], "labels": {"instance": stage.name}}
-        config: dict[str, Any] = {
+        yield {
             "global": {"scrape_interval": "1500ms"},
             "rule_files": [f"{directory}/*.yaml"],
             "scrape_configs": [{"job_name": "demo", "static_configs": [target]}],
         }
+
+
+@contextlib.contextmanager
+def watching(stage: Stage, alertmanager: str = "") -> Iterator[Prometheus]:
+    """A Prometheus that has begun to watch the stage."""
+    with configured(stage) as config:
         if alertmanager:
             receivers = [{"static_configs": [{"targets": [alertmanager]}]}]
             config["alerting"] = {"alertmanagers": receivers}

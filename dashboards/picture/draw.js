@@ -43,6 +43,9 @@ buildSync({
   entryPoints: [here("page.cjs")],
   loader: { ".cjs": "jsx" },
   external: ["monaco-editor"],
+  // One copy of each, also for the file that comes from ../source.
+  absWorkingDir: here("."),
+  alias: { "@grafana/data": "@grafana/data", rxjs: "rxjs" },
   outfile: here("out/page.js"),
   bundle: true,
   define: { "process.env.NODE_ENV": '"production"', global: "window" },

@@ -1,35 +1,66 @@
-// Writes the rule files and dashboards, and the chart's copies. With --check, only compares.
+// Writes the rule files and dashboards, and the chart's templates of them. With --check, only compares.
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { stringify } from "yaml";
+import { Document, Scalar, visit } from "yaml";
 import { compare } from "./boards/compare.js";
 import { fleet } from "./boards/fleet.js";
 import { node } from "./boards/node.js";
 import { workload } from "./boards/workload.js";
 import { alertGroups } from "./rules/alerts.js";
 import { recordingGroups } from "./rules/recording.js";
+import { schema, settingsFile, table, withDefaults } from "./values.js";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-const HEADER = "# Generated from dashboards/source, where settings.ts holds the thresholds.\n";
+const CHART = "helm/pmuscope";
+const HEADER =
+  "# Generated from dashboards/source. docs/tuning.md says how to change a threshold.\n";
+
+/** What fills a placeholder needs no escapes in a literal block. */
+function ruleFile(json: string): string {
+  const document = new Document(JSON.parse(json));
+  visit(document, {
+    Scalar(_, scalar) {
+      if (String(scalar.value).includes("<<")) scalar.type = Scalar.BLOCK_LITERAL;
+    },
+  });
+  return HEADER + document.toString({ lineWidth: 0 });
+}
+
+const pretty = (value: unknown) => JSON.stringify(value, null, 2) + "\n";
 
 const files = new Map<string, string>();
 for (const [name, groups] of Object.entries({ recording: recordingGroups, alerts: alertGroups })) {
-  const text = HEADER + stringify({ groups }, { lineWidth: 0, aliasDuplicateObjects: false });
-  files.set(`dashboards/rules/${name}.yaml`, text);
-  files.set(`helm/pmuscope/files/rules/${name}.yaml`, text);
+  const json = JSON.stringify({ groups });
+  files.set(`dashboards/rules/${name}.yaml`, ruleFile(withDefaults(json)));
+  files.set(`${CHART}/files/rules/${name}.yaml.in`, ruleFile(json));
 }
 for (const [name, board] of Object.entries({ fleet, workload, compare, node })) {
-  const text = JSON.stringify(board, null, 2) + "\n";
-  files.set(`dashboards/${name}.json`, text);
-  files.set(`helm/pmuscope/files/dashboards/${name}.json`, text);
+  // A colour's threshold is a number.
+  const template = JSON.stringify(board).replace(/"value":"(<<thresholds\.\w+>>)"/g, '"value":$1');
+  files.set(`dashboards/${name}.json`, pretty(JSON.parse(withDefaults(template))));
+  files.set(`${CHART}/files/dashboards/${name}.json.in`, template + "\n");
+}
+files.set(`${CHART}/files/settings.json`, pretty(settingsFile));
+
+/** Files that are written by hand, but for their ends. */
+const endings = {
+  [`${CHART}/values.schema.json`]: [
+    '\n    "rules": {\n',
+    `\n    "rules": ${pretty(schema).replace(/\n(?=.)/g, "\n    ")}  }\n}\n`,
+  ],
+  "docs/tuning.md": ["| Setting | Default |", `${table}\n`],
+} as const;
+for (const [path, [start, ending]] of Object.entries(endings)) {
+  const text = readFileSync(join(ROOT, path), "utf8");
+  files.set(path, text.slice(0, text.lastIndexOf(start)) + ending);
 }
 
 if (process.argv.includes("--check")) {
   const present = [...new Set([...files.keys()].map(dirname))]
     .filter((directory) => existsSync(join(ROOT, directory)))
     .flatMap((directory) => readdirSync(join(ROOT, directory)).map((name) => join(directory, name)))
-    .filter((path) => /\.(json|yaml)$/.test(path));
+    .filter((path) => files.has(path) || /^dashboards.*\.(json|yaml)$|\.in$/.test(path));
   const stale = [...new Set([...files.keys(), ...present])].filter(
     (path) => !present.includes(path) || readFileSync(join(ROOT, path), "utf8") !== files.get(path),
   );

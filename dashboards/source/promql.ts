@@ -1,6 +1,6 @@
 // The pieces of PromQL that the rules and the dashboards share.
 import { formula } from "./catalogue.js";
-import { selectors } from "./settings.js";
+import { selectors, thresholds } from "./settings.js";
 
 export const CLUSTER = selectors.clusterLabel;
 /** The labels that identify an exporter, one of its cgroups, and a workload. */
@@ -8,16 +8,37 @@ export const TARGET = `${CLUSTER}, job, instance`;
 export const CGROUP = `${TARGET}, cgroup`;
 export const WORKLOAD = `${CLUSTER}, namespace, workload, container`;
 
-function tlbOf<Name extends string>(tlb: Name, prefix: string) {
+/** The exporter's label `group`. Prometheus renames it if the target has one too. */
+export const GROUP = "group, exported_group";
+
+function tlbOf<Name extends string>(tlb: Name, prefix: string, floor: string) {
   const rate = formula(`${prefix}_walks_per_1000_instructions`);
   const share = formula(`${prefix}_walk_cycle_share`);
-  return { tlb, rate, share, walks: rate.numerator, walkCycles: share.numerator };
+  return { tlb, floor, rate, share, walks: rate.numerator, walkCycles: share.numerator };
 }
 
-export const TLBS = [tlbOf("instruction", "itlb"), tlbOf("data", "dtlb")] as const;
+export const TLBS = [
+  tlbOf("instruction", "itlb", thresholds.negligibleInstructionWalks),
+  tlbOf("data", "dtlb", thresholds.negligibleDataWalks),
+] as const;
 
 /** The events that are judged per CPU-second, and so need no PMU. */
-export const KERNEL_EVENTS = ["page_faults", "tlb_shootdowns"] as const;
+export const KERNEL_EVENTS = [
+  {
+    event: "page_faults",
+    alert: "PageFaultRegression",
+    what: "page faults",
+    factor: thresholds.pageFaultFactor,
+    floor: thresholds.negligiblePageFaults,
+  },
+  {
+    event: "tlb_shootdowns",
+    alert: "TLBShootdownRegression",
+    what: "TLB shootdowns",
+    factor: thresholds.shootdownFactor,
+    floor: thresholds.negligibleShootdowns,
+  },
+] as const;
 
 /** Top-down's shares of the issue slots, by their `share` label. */
 export const TOPDOWN = {
@@ -43,6 +64,8 @@ export const CONTENTION = `cause="contention"`;
 /** The names of the recorded series. docs/alerts.md describes them. */
 export const recorded = {
   exporter: "instance:pmuscope_seen:info",
+  firstSeen: "revision:pmuscope_first_seen:timestamp",
+  regressedSince: "workload:pmuscope_events:regressed_since",
   oldest: "revision:pmuscope_oldest:info",
   runnable: "cgroup:pmuscope_runnable_seconds:rate",
   contention: "workload:pmuscope_contention:ratio",
@@ -68,6 +91,7 @@ function basisOf(work: string, per: string, scale: number, compared: readonly st
     events: `workload:pmuscope_events:${per}`,
     recent: `workload:pmuscope_events:recent_${per}`,
     baseline: `workload:pmuscope_events:baseline_${per}`,
+    lastBaseline: `workload:pmuscope_events:last_baseline_${per}`,
   };
 }
 
@@ -78,15 +102,23 @@ export const perInstruction = basisOf("instructions", "per_kilo_instruction", 10
   formula("ipc").denominator,
   ...TLBS.map(({ walks }) => walks),
 ]);
-export const perCpuSecond = basisOf("cpu_seconds", "per_cpu_second", 1, KERNEL_EVENTS);
+export const perCpuSecond = basisOf(
+  "cpu_seconds",
+  "per_cpu_second",
+  1,
+  KERNEL_EVENTS.map(({ event }) => event),
+);
 
 export function series(name: string, ...matchers: string[]): string {
   return matchers.length > 0 ? `${name}{${matchers.join(", ")}}` : name;
 }
 
-export function duration(minutes: number): string {
-  return minutes % 60 === 0 ? `${minutes / 60}h` : `${minutes}m`;
-}
+export const duration = (minutes: string) => `${minutes}m`;
+export const seconds = (minutes: string) => `(${minutes} * 60)`;
+
+/** Gives every series of the expression this label. */
+export const labelled = (label: string, value: string, expression: string) =>
+  `label_replace(${expression}, "${label}", "${value}", "", "")`;
 
 /** Parentheses around an expression of several lines. */
 export function block(expression: string): string {

@@ -53,5 +53,6 @@ Command top_command();
 Command hot_command();
 Command pages_command();
 Command release_command();
+Command rules_command();
 
 }  // namespace pmuscope

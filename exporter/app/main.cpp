@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
     const std::vector<Command> commands = {
         // One line for each, so that they are listed in this order.
         serve_command(), check_command(), events_command(), stat_command(),    diff_command(),
-        top_command(),   hot_command(),   pages_command(),  release_command(),
+        top_command(),   hot_command(),   pages_command(),  release_command(), rules_command(),
     };
     const Command* command = parse_command_line(commands, {argv + 1, argv + argc});
     const int status = command == nullptr ? 0 : command->run();

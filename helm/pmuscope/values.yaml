@@ -10,8 +10,8 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Adds SYS_ADMIN, for nodes with kernel.perf_event_paranoid above 2 (Debian's and Ubuntu's default),
-# and SYS_RESOURCE, for Linux 5.10. The pod's log says when it is needed.
+# Adds SYS_ADMIN, for nodes with kernel.perf_event_paranoid above 2 (Debian's and Ubuntu's default)
+# and for CRI-O's seccomp profile, and SYS_RESOURCE, for Linux 5.10. The pod's log says when.
 legacyCapabilities: false
 
 # Lets `kubectl exec` run `pmuscope stat` and `pmuscope hot` on the node's processes.
@@ -87,6 +87,22 @@ prometheusRule:
   enabled: false
   additionalLabels: {}
 
+# What the rules and dashboards judge, and how. docs/tuning.md has every setting and its default.
+rules:
+  # walkFactor: 3
+  thresholds: {}
+  # regressionFor: 20m
+  windows: {}
+  # ignoredWorkloads: "session-.*[.]scope|batch-.*"
+  selectors: {}
+  # Alerts, and the groups pmuscope.usage and pmuscope.topdown.
+  disabled: []
+  # For every alert.
+  labels: {}
+  # For one alert. IPCRegression: {severity: warning}
+  alertLabels: {}
+  runbookUrl: docs/runbook.md
+
 # One ConfigMap for each dashboard, for Grafana's sidecar.
 dashboards:
   enabled: false
@@ -105,7 +121,8 @@ networkPolicy:
   # NetworkPolicy egress rules. Default: TCP 443 and 6443, where API servers listen.
   egress: []
 
-# Adds the label `release`, by which kube-prometheus-stack selects monitors and rules.
+# The label `release`, by which kube-prometheus-stack selects monitors and rules: the name of its
+# Helm release, or true for this one's, as when both are parts of one chart.
 releaseLabel: false
 
 # docs/kubernetes.md has the measurements behind these. A CPU limit would only delay scrapes.
@@ -117,10 +134,13 @@ resources:
     memory: 256Mi
 
 priorityClassName: ""
+# A ResourceQuota for that class, without which GKE refuses a system class outside kube-system.
+priorityClassQuota: false
 nodeSelector:
   kubernetes.io/os: linux
 tolerations:
   - operator: Exists
+# Merged over a node affinity that leaves out Fargate and virtual nodes.
 affinity: {}
 updateStrategy:
   type: RollingUpdate
@@ -150,6 +170,10 @@ containerSecurityContext:
   capabilities:
     drop: [ALL]
     add: [BPF, PERFMON]
+
+openshift:
+  # The SecurityContextConstraints that the pods may use. See ci/openshift-values.yaml.
+  securityContextConstraints: ""
 
 rbac:
   create: true

@@ -70,5 +70,8 @@ export function board({
   }
   const built = builder.build();
   built.panels?.forEach((panel, index) => (panel.id = index + 1));
+  // The SDK's default tucks these away in a menu of newer Grafana.
+  for (const each of [...(built.links ?? []), ...(built.annotations?.list ?? [])])
+    delete each.placement;
   return built;
 }

@@ -1,7 +1,7 @@
 // The Compare dashboard: two revisions, workloads, nodes or times side by side.
 import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
 import { ELAPSED, formula } from "../catalogue.js";
-import { CGROUP, TLBS, joinLabel, series } from "../promql.js";
+import { CGROUP, TLBS, joinLabel, labelled, series } from "../promql.js";
 import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
 import * as figures from "./figures.js";
 import { NEEDS_PROFILE, PROFILED, addressVariable, flameGraphs, functions } from "./functions.js";
@@ -73,7 +73,7 @@ function atEachMoment(side: Side): figures.Sum {
 /** The mean rate of each event that the exporter has, whatever its name. */
 function events(side: Side, stems: string): string {
   // Coverage and the split of the wait are not events.
-  const names = `__name__=~"pmuscope_cgroup_(${stems})_total", group="", cause=""`;
+  const names = `__name__=~"pmuscope_cgroup_(${stems})_total", __name__!~".+_(counted|delayed)_seconds_total"`;
   const rises = rise(
     series("", names, IN_CLUSTER, ...scope(side)),
     (expr) => `label_replace(${expr}, "event", "$1", "__name__", "pmuscope_cgroup_(.+)_total")`,
@@ -108,9 +108,6 @@ function sideBySide(label: string, expr: (side: Side) => string) {
   } satisfies Partial<Parameters<typeof table>[0]>;
 }
 
-const named = (label: string, name: string, expr: string) =>
-  `label_replace(${expr}, "${label}", "${name}", "", "")`;
-
 const DERIVED = [
   ...["cpus_utilized", "cpus_waited_for", "ipc", "ghz"].map(formula),
   ...["system_time_share", "branch_miss_share", "l1_dcache_miss_share", "llc_miss_share"].map(
@@ -131,10 +128,10 @@ function derived(side: Side): string {
   const part = (role: "numerator" | "denominator") => {
     const list = DERIVED.map((each) => {
       const factor = `vector(${role === "numerator" ? each.scale : 1})`;
-      return named("event", each[role], named("figure", each.title, factor));
+      return labelled("event", each[role], labelled("figure", each.title, factor));
     });
     const stems = [...new Set(DERIVED.map((each) => each[role]))].join("|");
-    const rates = `${events(side, stems)} or ${named("event", ELAPSED, "vector(1)")}`;
+    const rates = `${events(side, stems)} or ${labelled("event", ELAPSED, "vector(1)")}`;
     return `sum by (figure) ((${list.join(" or ")}) * on (event) group_left () (${rates}))`;
   };
   return figures.ratio(part("numerator"), part("denominator"));
@@ -171,7 +168,7 @@ function functionChanges(stem: string, title: string) {
       {
         title: "B − A",
         unit: "short",
-        expr: `sum by (function) (${b} or ${named("side", "a", `-${a}`)})`,
+        expr: `sum by (function) (${b} or ${labelled("side", "a", `-${a}`)})`,
       },
     ],
   });

@@ -1,5 +1,5 @@
 // Panels about the exporter itself, for the whole fleet or one node.
-import { TARGET, series } from "../promql.js";
+import { GROUP, TARGET, series } from "../promql.js";
 import { NEEDS_PMU, eventsNotCounted, ratio } from "./figures.js";
 import { graph } from "./panels.js";
 
@@ -8,7 +8,7 @@ export function exporterFigures(matchers: string[]) {
   const gauge = (name: string) => series(name, ...matchers);
   const ofExporters = `and on (${TARGET}) ${gauge("pmuscope_build_info")}`;
   return {
-    coverage: `clamp_max(min by (${TARGET}) (${rate("pmuscope_node_counted_seconds_total")} / ignoring (group) group_left () (${rate("pmuscope_node_cpu_seconds_total")} > 0)), 1)`,
+    coverage: `clamp_max(min by (${TARGET}) (${rate("pmuscope_node_counted_seconds_total")} / ignoring (${GROUP}) group_left () (${rate("pmuscope_node_cpu_seconds_total")} > 0)), 1)`,
     // The rate of a new exporter is too low until it fills the window.
     exact: `(clamp_max(${rate("pmuscope_exact_seconds_total")}, 1) and ${gauge("pmuscope_exact_seconds_total")} offset $__rate_interval)`,
     overhead: ratio(rate("pmuscope_overhead_seconds_total"), gauge("pmuscope_cpus")),

@@ -1,6 +1,7 @@
 // The Fleet dashboard. It reads recorded series, so that its cost does not grow with the pods.
 import {
   type Basis,
+  CLUSTER,
   KERNEL_EVENTS,
   TARGET,
   TLBS,
@@ -25,8 +26,8 @@ import {
 import { graph, stat, table } from "./panels.js";
 
 const SCOPE = [IN_CLUSTER, `namespace=~"$namespace"`];
-const NAMES = ["namespace", "workload", "container", "cpu_model"];
-const LEGEND = "{{namespace}} {{workload}} {{container}}";
+const NAMES = [CLUSTER, "namespace", "workload", "container", "cpu_model"];
+const LEGEND = `{{${CLUSTER}}} {{namespace}} {{workload}} {{container}}`;
 
 const pick = (name: string, ...matchers: string[]) => series(name, ...SCOPE, ...matchers);
 const event = (name: string, stem: string) => pick(name, `event="${stem}"`);
@@ -37,7 +38,7 @@ const RISE_NAMES = [...NAMES, "revision", "event"];
 const riseRow = (expr: string) => `max by (${RISE_NAMES.join(", ")}) (${expr})`;
 
 /** The largest rises among the events that are above their floor. */
-function againstBaseline(basis: Basis, floors: [string, number][], warnFrom: number) {
+function againstBaseline(basis: Basis, floors: [string, string][], warnFrom: string) {
   const notNegligible = floors.map(([stem, floor]) => `${event(basis.recent, stem)} > ${floor}`);
   // A rise from 0 is infinite, and so comes first.
   const rises = `topk(20, (${notNegligible.join(" or ")}) / ${pick(basis.baseline)})`;
@@ -57,8 +58,15 @@ function againstBaseline(basis: Basis, floors: [string, number][], warnFrom: num
 const WHICH_BASELINE =
   "A row with a revision is compared with the oldest running revision, any other with the workload's own past.";
 
-const firing = (alerts: string) =>
-  count(pick("ALERTS", `alertname=~"${alerts}"`, `alertstate="firing"`));
+/** Empty, and not 0, where no node counts one of the events. */
+function firing(alerts: string[], events: string[]): string {
+  const found = pick("ALERTS", `alertname=~"${alerts.join("|")}"`, `alertstate="firing"`);
+  const counted = series("pmuscope_event_available", IN_CLUSTER, `event=~"${events.join("|")}"`);
+  return `count(${found}) or 0 * count(${counted} == 1)`;
+}
+
+const alertCount = { width: 4, unit: "short", warnFrom: 1, empty: "not measured" } as const;
+const NODE = `${CLUSTER}, instance`;
 
 const busiest = `topk(50, ${pick(recorded.rate("cpu_seconds"))} > 0)`;
 const busiestColumn = (expr: string, aggregate = "avg") =>
@@ -74,26 +82,34 @@ export const fleet = board({
   rows: {
     Now: [
       stat({
-        title: "Regressions",
-        description:
-          "TLBMissRegression, PageFaultRegression and TLBShootdownRegression alerts that are firing.",
-        width: 4,
-        unit: "short",
-        warnFrom: 1,
-        expr: firing("TLBMissRegression|PageFaultRegression|TLBShootdownRegression"),
+        title: "TLB regressions",
+        description: "TLBMissRegression alerts that are firing. They need hardware counters.",
+        ...alertCount,
+        expr: firing(
+          ["TLBMissRegression"],
+          TLBS.map(({ walks: stem }) => stem),
+        ),
+      }),
+      stat({
+        title: "Other regressions",
+        description: "PageFaultRegression and TLBShootdownRegression alerts that are firing.",
+        ...alertCount,
+        width: 3,
+        expr: firing(
+          KERNEL_EVENTS.map(({ alert }) => alert),
+          [...perCpuSecond.compared],
+        ),
       }),
       stat({
         title: "Delayed by neighbours",
         description: "CPUContention alerts that are firing.",
-        width: 4,
-        unit: "short",
-        warnFrom: 1,
-        expr: firing("CPUContention"),
+        ...alertCount,
+        expr: firing(["CPUContention"], ["runqueue_wait_seconds"]),
       }),
       stat({
         title: "Nodes",
         description: "Exporters that answered their last scrape.",
-        width: 4,
+        width: 2,
         unit: "short",
         expr: count(series("pmuscope_node_info", IN_CLUSTER)),
       }),
@@ -111,7 +127,7 @@ export const fleet = board({
         title: "Nodes sampling",
         description:
           "Nodes that sampled for most of the last minutes, to stay within --overhead.budget.",
-        width: 4,
+        width: 3,
         unit: "short",
         expr: count(`${nodes.exact} < 0.5`),
       }),
@@ -198,8 +214,8 @@ export const fleet = board({
         empty: "Nothing to compare: needs two hours of history, and more than negligible rates",
         ...againstBaseline(
           perCpuSecond,
-          KERNEL_EVENTS.map((stem) => [stem, thresholds.negligibleKernelEvents[stem]]),
-          thresholds.kernelEventFactor,
+          KERNEL_EVENTS.map(({ event: stem, floor }) => [stem, floor]),
+          thresholds.pageFaultFactor,
         ),
       }),
       table({
@@ -209,7 +225,7 @@ export const fleet = board({
           "Nothing to compare: needs hardware counters, two hours of history, and more than negligible walks",
         ...againstBaseline(
           perInstruction,
-          TLBS.map(({ tlb, walks: stem }) => [stem, thresholds.negligibleWalks[tlb]]),
+          TLBS.map(({ floor, walks: stem }) => [stem, floor]),
           thresholds.walkFactor,
         ),
       }),
@@ -229,24 +245,24 @@ export const fleet = board({
         average: `avg(${expr})`,
       })),
       table({
-        title: "Nodes",
+        title: "Each node",
         description:
           "Each exporter, with the highest cost first. A click on a name opens the Node dashboard.",
         width: 24,
-        labels: ["instance"],
+        labels: [CLUSTER, "instance"],
         columns: [
           {
             title: "Cost of counting",
             unit: "percentunit",
-            expr: `max by (instance) (${nodes.overhead})`,
+            expr: `max by (${NODE}) (${nodes.overhead})`,
           },
           {
             title: "Time in exact mode",
             unit: "percentunit",
-            expr: `min by (instance) (${nodes.exact})`,
+            expr: `min by (${NODE}) (${nodes.exact})`,
           },
-          { title: "Coverage", unit: "percentunit", expr: `min by (instance) (${nodes.coverage})` },
-          { title: "Exporter memory", unit: "bytes", expr: `max by (instance) (${nodes.memory})` },
+          { title: "Coverage", unit: "percentunit", expr: `min by (${NODE}) (${nodes.coverage})` },
+          { title: "Exporter memory", unit: "bytes", expr: `max by (${NODE}) (${nodes.memory})` },
         ],
       }),
     ],

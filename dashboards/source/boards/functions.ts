@@ -2,7 +2,7 @@
 import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
 import { TLBS, series } from "../promql.js";
 import { flameGraphAddress } from "../settings.js";
-import { table } from "./panels.js";
+import { cell, table } from "./panels.js";
 
 export const NEEDS_PROFILE = "Needs serve --profile";
 
@@ -24,8 +24,6 @@ export const addressVariable = () =>
     .defaultValue(flameGraphAddress)
     .current({ text: flameGraphAddress, value: flameGraphAddress });
 
-const field = (name: string) => `\${__data.fields.${name}:percentencode}`;
-
 /** One row for each node and revision. Each of `parameters` is a column, and goes into the links. */
 export function flameGraphs(
   expr: string,
@@ -36,11 +34,11 @@ export function flameGraphs(
   const query = [
     "from=${__from:date:seconds}",
     "to=${__to:date:seconds}",
-    ...parameters.map((name) => `${name}=${field(name)}`),
+    ...parameters.map((name) => `${name}=${cell(name)}`),
   ].join("&");
   const ways = [
     ["", ""],
-    [`/${field("instance")}`, ", through a proxy"],
+    [`/${cell("instance")}`, ", through a proxy"],
   ];
   return table({
     title: "Flame graphs",

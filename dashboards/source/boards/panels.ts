@@ -5,6 +5,7 @@ import * as prometheus from "@grafana/grafana-foundation-sdk/prometheus";
 import * as statPanel from "@grafana/grafana-foundation-sdk/stat";
 import * as tablePanel from "@grafana/grafana-foundation-sdk/table";
 import * as timeseries from "@grafana/grafana-foundation-sdk/timeseries";
+import { CLUSTER } from "../promql.js";
 import { DATASOURCE } from "./board.js";
 
 /** Grafana's ids. Its SI units are avoided: they print 0.2 a second as "200 m/s". */
@@ -68,10 +69,13 @@ export function graph(panel: Graph) {
     );
 }
 
+/** A number, or a threshold's placeholder. */
+type Level = number | string;
+
 /** Plain text, and orange from `warnFrom` up. */
-function warning(warnFrom?: number) {
+function warning(warnFrom?: Level) {
   const steps: dashboard.Threshold[] = [{ value: null, color: "text" }];
-  if (warnFrom !== undefined) steps.push({ value: warnFrom, color: "orange" });
+  if (warnFrom !== undefined) steps.push({ value: warnFrom as number, color: "orange" });
   return new dashboard.ThresholdsConfigBuilder()
     .mode(dashboard.ThresholdsMode.Absolute)
     .steps(steps);
@@ -81,7 +85,7 @@ interface Figure {
   title: string;
   unit: Unit;
   expr: string;
-  warnFrom?: number;
+  warnFrom?: Level;
 }
 
 export function stat(panel: Panel & Figure) {
@@ -100,14 +104,16 @@ const LINKS: Record<string, { uid: string; variables: string[] }> = {
   instance: { uid: "pmuscope-node", variables: ["instance"] },
 };
 
-function link(label: string): dashboard.DynamicConfigValue[] {
+export const cell = (column: string) => `\${__data.fields.${column}:percentencode}`;
+
+function link(label: string, columns: string[]): dashboard.DynamicConfigValue[] {
   const to = LINKS[label];
   if (!to) return [];
   const query = [
     "${__url_time_range}",
     "${datasource:queryparam}",
-    "${cluster:queryparam}",
-    ...to.variables.map((name) => `var-${name}=\${__data.fields.${name}:percentencode}`),
+    columns.includes(CLUSTER) ? `var-cluster=${cell(CLUSTER)}` : "${cluster:queryparam}",
+    ...to.variables.map((name) => `var-${name}=${cell(name)}`),
   ];
   return [
     {
@@ -146,7 +152,8 @@ export function table(panel: Table) {
   const fields = [...labels, ...columns.map((_, index) => field(index))];
   const builder = describe(new tablePanel.PanelBuilder(), panel)
     .height(panel.height ?? 8)
-    .unit(columns[0].unit)
+    // Any other unit would print a pid or a revision as a number. Each figure has its own.
+    .unit("string")
     .minWidth(90)
     .showHeader(true)
     .cellHeight(common.TableCellHeight.Sm)
@@ -169,12 +176,16 @@ export function table(panel: Table) {
         .displayName(panel.sortBy ?? columns[0].title)
         .desc(true),
     ]);
-  // Without this, a cell with no value would repeat the text of the empty panel.
+  // Without these, a cell with no value would repeat the text of the empty panel. A label's stays
+  // blank, because its text goes into links.
   const dash = { id: "noValue", value: "–" };
+  const blank = { id: "noValue", value: "" };
   for (const label of labels) {
     const width = { id: "custom.minWidth", value: LONG_LABELS.includes(label) ? 180 : 110 };
-    const links = panel.links ? [{ id: "links", value: panel.links[label] ?? [] }] : link(label);
-    builder.overrideByName(label, [dash, width, ...links]);
+    const links = panel.links
+      ? [{ id: "links", value: panel.links[label] ?? [] }]
+      : link(label, labels);
+    builder.overrideByName(label, [blank, width, ...links]);
   }
   for (const { title, unit, warnFrom } of columns) {
     builder.overrideByName(title, [

@@ -1,5 +1,5 @@
 // The Workload dashboard: one workload by revision, then by pod and process.
-import { CGROUP, TARGET, TLBS, TOPDOWN, joinLabel, recorded, series } from "../promql.js";
+import { CGROUP, CLUSTER, TARGET, TLBS, TOPDOWN, joinLabel, recorded, series } from "../promql.js";
 import { IN_CLUSTER, any, board, cgroups, one } from "./board.js";
 import * as figures from "./figures.js";
 import { NEEDS_PROFILE, PROFILED, addressVariable, flameGraphs, functions } from "./functions.js";
@@ -122,11 +122,11 @@ export const workload = board({
         description:
           "The 50 busiest now, or on a plain host the workload on each node. One odd row points to a node; all rows alike, to the code or its input.",
         height: 6,
-        ...busiest("cgroup", ["instance", "pod", "container"]),
+        ...busiest("cgroup", [CLUSTER, "instance", "pod", "container"]),
       }),
       table({
         ...figures.PROCESSES,
-        ...busiest("process", ["instance", "pod", "container", ...figures.PROCESS]),
+        ...busiest("process", [CLUSTER, "instance", "pod", "container", ...figures.PROCESS]),
       }),
     ],
     Functions: [

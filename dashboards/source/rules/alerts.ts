@@ -1,6 +1,7 @@
 // The alerts, and the templates that say what changed.
 import {
   CLUSTER,
+  GROUP,
   KERNEL_EVENTS,
   NEIGHBOUR,
   TARGET,
@@ -19,6 +20,14 @@ import { runnable, waitForOthers } from "./contention.js";
 import { functionThatRose } from "./functions.js";
 import { hugePagesChanged } from "./huge-pages.js";
 import {
+  type Regression,
+  ipcFell,
+  kernelEventRose,
+  ofEvent,
+  walksRose,
+  whileFiring,
+} from "./regressions.js";
+import {
   ALERT_EVENTS,
   HISTORY,
   ONLY_ALERT_GROUPS,
@@ -35,7 +44,7 @@ const INSTANCE = `${CLUSTER}, instance`;
 interface Alert {
   name: string;
   expr: string;
-  minutes: number;
+  minutes: string;
   labels?: Record<string, string>;
   summary: string;
   description: string;
@@ -51,8 +60,7 @@ function alert({ name, expr, minutes, labels, summary, description }: Alert): Ru
   };
 }
 
-const of = (name: string, event: string, scope = "%[1]s") =>
-  `${name}{event="${event}"${scope && `,${scope}`}}`;
+const of = (name: string, event: string) => ofEvent(name, event, "%[1]s");
 
 /** Prints a figure of the comparison in $row. */
 function figure(expression: string, format = "%.3g"): string {
@@ -64,7 +72,7 @@ const PERCENT = `{{ printf "%.0f" .Value }}%`;
 
 /** Says whether the workload waits more for others than it did, where that is measured. */
 function contentionRose(): string {
-  const { share, factor } = thresholds.contentionRise;
+  const [share, factor] = [0.05, 2];
   const ratio = `${recorded.contention}{%[1]s}`;
   const [recent, past] = [low(ratio, RECENT), low(ratio, HISTORY)];
   const percent = (expression: string) =>
@@ -77,15 +85,13 @@ function contentionRose(): string {
   );
 }
 
-/**
- * One sentence for each CPU model and revision that `regressed` finds, those on its
- * causes, and one on contention.
- */
+/** One sentence for each CPU model and revision that regressed, those on causes, and one on contention. */
 function forEachComparison(
-  regressed: string,
+  { begins, lasts, alert }: Regression,
   sentence: string,
-  causes?: { alert: string; text: string },
+  causes: string,
 ): string {
+  const regressed = `${begins("%[1]s")} or on () ${lasts("%[1]s")}`;
   return [
     THIS_WORKLOAD,
     `{{ range $i, $_ := ${query(regressed, "$workload")} | sortByLabel "cpu_model" }}`,
@@ -94,7 +100,7 @@ function forEachComparison(
     `{{ if $i }} {{ end }}On {{ .Labels.cpu_model }}, `,
     `{{ with .Labels.revision }}in revision {{ . }} against the oldest running revision`,
     `{{ else }}against the workload's own past{{ end }}, ${sentence}{{ end }}`,
-    causes ? aroundTheRise(causes.alert, regressed, causes.text) : "",
+    causes && aroundTheRise(alert, regressed, causes),
     contentionRose(),
   ].join("");
 }
@@ -106,94 +112,69 @@ const IPC_CHANGE =
   `from ${figure(`1000 / ${of(perInstruction.baseline, "cycles")}`)} ` +
   `to ${figure(`1000 / ${of(perInstruction.recent, "cycles")}`)}`;
 
-function tlbMissRegression({ tlb, walks }: (typeof TLBS)[number]): Rule {
-  const regressed = (scope?: string) =>
-    `(${of(perInstruction.recent, walks, scope)} > ${thresholds.negligibleWalks[tlb]})` +
-    ` / ${of(perInstruction.baseline, walks, scope)} > ${thresholds.walkFactor}`;
+const expression = (aggregate: string, { begins, lasts, alert }: Regression) =>
+  `${aggregate} by (${WORKLOAD}) ${block(lines(begins(""), `or ${whileFiring(lasts(""), alert)}`))}`;
+
+function tlbMissRegression(each: (typeof TLBS)[number]): Rule {
+  const { tlb, walks } = each;
   const share = `${recorded.walkShare}{tlb="${tlb}",%[1]s}`;
   return alert({
     name: "TLBMissRegression",
-    expr: `max by (${WORKLOAD}) ${block(regressed(""))}`,
+    expr: expression("max", walksRose(each)),
     minutes: windows.regressionFor,
     labels: { tlb },
     summary: `${WHO} misses the ${tlb} TLB {{ printf "%.1f" $value }} times as often as before.`,
     description: forEachComparison(
-      regressed(),
+      walksRose(each),
       `${tlb} TLB walks per 1,000 instructions rose from ${figure(of(perInstruction.baseline, walks))} ` +
         `to ${figure(of(perInstruction.recent, walks))}.` +
         `{{ if ${query(of(perInstruction.baseline, "cycles"), "$row")} }}` +
         ` Instructions per cycle went ${IPC_CHANGE}.{{ end }}` +
         `{{ range ${query(share, "$model")} }}` +
         ` These walks take {{ humanizePercentage .Value }} of the workload's cycles.{{ end }}`,
-      {
-        alert: `alertname="TLBMissRegression",tlb="${tlb}"`,
-        text:
-          functionThatRose({
-            event: walks,
-            per: perInstruction,
-            what: "walks per 1,000 instructions",
-            format: "%.3g",
-          }) + hugePagesChanged(),
-      },
+      functionThatRose({
+        event: walks,
+        per: perInstruction,
+        what: "walks per 1,000 instructions",
+        format: "%.3g",
+      }) + hugePagesChanged(),
     ),
   });
 }
 
-const ipcFell = (scope?: string) =>
-  `${of(perInstruction.baseline, "cycles", scope)} / ${of(perInstruction.recent, "cycles", scope)}` +
-  ` < ${thresholds.ipcFactor}`;
-
 const ipcRegression = alert({
   name: "IPCRegression",
-  expr: `min by (${WORKLOAD}) ${block(ipcFell(""))}`,
+  expr: expression("min", ipcFell),
   minutes: windows.regressionFor,
   labels: { severity: "info" },
   summary: `${WHO} runs at {{ humanizePercentage $value }} of its earlier instructions per cycle.`,
-  description: forEachComparison(ipcFell(), `instructions per cycle fell ${IPC_CHANGE}.`, {
-    alert: `alertname="IPCRegression"`,
-    text: functionThatRose({
+  description: forEachComparison(
+    ipcFell,
+    `instructions per cycle fell ${IPC_CHANGE}.`,
+    functionThatRose({
       event: "cpu_seconds",
       per: { work: "cpu_seconds", scale: 100 },
       what: "of the CPU time",
       format: "%.0f%%",
     }),
-  }),
+  ),
 });
 
-type KernelEvent = (typeof KERNEL_EVENTS)[number];
-
-const KERNEL_ALERTS: Record<KernelEvent, { name: string; what: string }> = {
-  page_faults: { name: "PageFaultRegression", what: "page faults" },
-  tlb_shootdowns: { name: "TLBShootdownRegression", what: "TLB shootdowns" },
-};
-
-/** Its value is the recent figure and not a factor, because the baseline is often 0. */
-function kernelEventRegression(event: KernelEvent): Rule {
-  const { name, what } = KERNEL_ALERTS[event];
+function kernelEventRegression(each: (typeof KERNEL_EVENTS)[number]): Rule {
+  const { event, what } = each;
   const { recent, baseline } = perCpuSecond;
-  const regressed = (scope?: string) =>
-    `(${of(recent, event, scope)} > ${thresholds.negligibleKernelEvents[event]})` +
-    ` > ${thresholds.kernelEventFactor} * ${of(baseline, event, scope)}`;
   return alert({
-    name,
-    expr: `max by (${WORKLOAD}) ${block(regressed(""))}`,
+    name: each.alert,
+    expr: expression("max", kernelEventRose(each)),
     minutes: windows.regressionFor,
     summary: `${WHO} takes {{ printf "%.0f" $value }} ${what} per CPU-second, far more than before.`,
     description: forEachComparison(
-      regressed(),
+      kernelEventRose(each),
       `${what} per CPU-second rose from ${figure(of(baseline, event), "%.0f")} ` +
         `to ${figure(of(recent, event), "%.0f")}.`,
       event === "page_faults"
-        ? {
-            alert: `alertname="${name}"`,
-            text: functionThatRose({
-              event,
-              per: perCpuSecond,
-              what: "per CPU-second",
-              format: "%.0f",
-            }),
-          }
-        : undefined,
+        ? functionThatRose({ event, per: perCpuSecond, what: "per CPU-second", format: "%.0f" })
+        : "",
     ),
   });
 }
@@ -205,9 +186,14 @@ function cpuContention(): Rule {
   const shares = `100 * sum by (${NEIGHBOUR}) (${waitForOthers(scope)}) / scalar(${runnable(...scope)})`;
   const neighbours = `sort_desc(topk(${NAMED_NEIGHBOURS}, ${shares} >= 1))`;
   const node = `topk(1, sum by (instance) (${waitForOthers(scope, ["instance"])}))`;
+  const highest = `max_over_time(${recorded.contention}[${duration(windows.contentionFor)}])`;
   return alert({
     name: "CPUContention",
-    expr: `${recorded.contention} > ${thresholds.contention}`,
+    // Once it fires, it takes as long to end as it took to begin.
+    expr: lines(
+      `${recorded.contention} > ${thresholds.contention}`,
+      `or ${whileFiring(`${highest} > ${thresholds.contention}`, `alertname="CPUContention"`)}`,
+    ),
     minutes: windows.contentionFor,
     summary: `${WHO} waits for other workloads for {{ humanizePercentage $value }} of the time that it wants to run.`,
     description:
@@ -233,7 +219,7 @@ const health = [
     expr: `max by (${INSTANCE}) ${block(
       lines(
         `${scraped("up")} == 0 and on (${TARGET}) ${recorded.exporter}`,
-        `or ${scraped("up", `job=~${JSON.stringify(selectors.exporterJobs)}`)} == 0`,
+        `or ${scraped("up", `job=~\`${selectors.exporterJobs}\``)} == 0`,
       ),
     )}`,
     minutes: windows.downFor,
@@ -275,7 +261,7 @@ const health = [
     expr: `min by (${INSTANCE}) ${block(
       lines(
         `rate(${scraped("pmuscope_node_counted_seconds_total")}[${RATE}])`,
-        `/ ignoring (group) group_left () (rate(${scraped("pmuscope_node_cpu_seconds_total")}[${RATE}]) > ${thresholds.idleCpus})`,
+        `/ ignoring (${GROUP}) group_left () (rate(${scraped("pmuscope_node_cpu_seconds_total")}[${RATE}]) > ${thresholds.idleCpus})`,
         ONLY_ALERT_GROUPS,
       ),
     )} < ${thresholds.coverage}`,

@@ -1,23 +1,32 @@
 // From a figure per workload and revision to its recent value and its two baselines.
-import { type Basis, WORKLOAD, block, duration, lines, perCpuSecond, recorded } from "../promql.js";
-import { thresholds, windows } from "../settings.js";
+import {
+  type Basis,
+  WORKLOAD,
+  block,
+  duration,
+  lines,
+  perCpuSecond,
+  perInstruction,
+  recorded,
+  seconds,
+} from "../promql.js";
+import { sumOf, thresholds, windows } from "../settings.js";
+import { REGRESSIONS, whileFiring } from "./regressions.js";
 import { HISTORY, MODEL, RECENT, type Rule } from "./rule.js";
-
-const DAY = 24 * 60;
 
 export function low(ratio: string, window: string): string {
   return `quantile_over_time(${thresholds.quantile}, ${ratio}[${window}])`;
 }
 
 /** Compares the time for which a ratio existed with the share that makes a workload steady. */
-function busy(ratio: string, comparison: ">=" | "<", minutes: number, offset = ""): string {
+function busy(ratio: string, comparison: ">=" | "<", minutes: string, offset = ""): string {
   const range = `[${duration(minutes)}:${duration(windows.evaluation)}]${offset}`;
-  const steps = Math.round((thresholds.busyShare * minutes) / windows.evaluation);
+  const steps = `${thresholds.busyShare} * ${minutes} / ${windows.evaluation} - 0.5`;
   return `count_over_time(${ratio}${range}) ${comparison} ${steps}`;
 }
 
 const compared = (basis: Basis) => `event=~"${basis.compared.join("|")}"`;
-const earlierRun = windows.runPeriod + windows.recent;
+const earlierRun = sumOf(windows.runPeriod, windows.recent);
 
 /** The recent values, and the baselines of the newer revisions. */
 export function comparisons(basis: Basis): Rule[] {
@@ -31,7 +40,7 @@ export function comparisons(basis: Basis): Rule[] {
       expr: lines(
         low(workloadRatio, RECENT),
         `  and ${busy(workloadRatio, ">=", windows.recent)}`,
-        `or ${low(workloadRatio, duration(earlierRun + windows.runPeriod))}`,
+        `or ${low(workloadRatio, duration(sumOf(earlierRun, windows.runPeriod)))}`,
         `  and present_over_time(${workloadRatio}[${duration(windows.runPeriod)}])`,
         `  and ${busy(workloadRatio, "<", windows.runPeriod, ` offset ${duration(earlierRun)}`)}`,
       ),
@@ -59,37 +68,68 @@ export function comparisons(basis: Basis): Rule[] {
   ];
 }
 
-export function pastBaseline(basis: Basis): Rule {
-  const workloadRatio = `${basis.events}{${compared(basis)}}`;
-  return {
-    // The low quantile ignores a regression in progress and the later part of a creep. Yesterday's
-    // value at this hour lifts the baseline over a nightly batch or a quiet night's cold TLBs.
-    record: basis.baseline,
-    expr: `max by (${MODEL}, event) ${block(
-      lines(
-        low(workloadRatio, HISTORY),
-        `  and present_over_time(${workloadRatio}[${HISTORY}] offset ${duration(windows.minimumHistory)})`,
-        `or max_over_time(${basis.recent}{against="past"}[${duration(2 * windows.dailySlack)}] offset ${duration(DAY - windows.dailySlack)})`,
-      ),
-    )}`,
-    labels: { against: "past" },
-  };
-}
+const BASES = [perInstruction, perCpuSecond];
+const COMPARISON = `${MODEL}, event`;
+const PAST = `against="past"`;
+const anyOf = (parts: string[]) => block(parts.join("\nor "));
 
-/** CPU time, which every node counts. */
-const revisionWork = `${perCpuSecond.revisionWork}{revision!=""}`;
-const work = (by: string) => `sum by (${by}) (sum_over_time(${revisionWork}[${RECENT}]))`;
+/** A dip or a short rollback must not make the regression its own baseline. */
+const MENDED_FOR = "2h";
 
-export const oldestRevision: Rule = {
-  // Age in steps, plus the share of the work, which decides between revisions of one age.
-  record: recorded.oldest,
-  expr: `group by (${WORKLOAD}, revision) ${block(
-    `topk by (${WORKLOAD}) (1, ${block(
-      lines(
-        `(max by (${WORKLOAD}, revision) (count_over_time(${revisionWork}[${HISTORY}:${duration(windows.revisionAgeStep)}])) >= ${Math.ceil(windows.recent / windows.revisionAgeStep)})`,
-        `+ ${work(`${WORKLOAD}, revision`)}`,
-        `  / on (${WORKLOAD}) group_left () ${work(WORKLOAD)}`,
-      ),
-    )})`,
+/** It copies itself until the regression is mended or too old, also while nothing is judged. */
+const regressedSince: Rule = {
+  record: recorded.regressedSince,
+  expr: `min by (${COMPARISON}) ${block(
+    lines(
+      block(
+        lines(
+          `last_over_time(${recorded.regressedSince}[${RECENT}])`,
+          `or on (${COMPARISON}) time() * group by (${COMPARISON}) ${anyOf(
+            REGRESSIONS.map(({ lasts, alert }) => whileFiring(lasts(PAST), alert)),
+          )}`,
+        ),
+      ) + ` > time() - ${seconds(windows.hold)}`,
+      `unless on (${COMPARISON}) ${block(
+        lines(
+          anyOf(BASES.map(({ recent, baseline }) => `${recent}{${PAST}} and ${baseline}{${PAST}}`)),
+          `unless ${anyOf(REGRESSIONS.map(({ lasts }) => lasts(PAST, MENDED_FOR)))}`,
+        ),
+      )}`,
+    ),
   )}`,
 };
+
+function pastBaseline(basis: Basis): Rule[] {
+  const workloadRatio = `${basis.events}{${compared(basis)}}`;
+  const latest = `last_over_time(${basis.baseline}{${PAST}}[${RECENT}])`;
+  const beforeThePause = `last_over_time(${basis.lastBaseline}[${duration(windows.hold)}])`;
+  const or = `or on (${COMPARISON})`;
+  // The low quantile ignores a regression in progress and the later part of a creep. Yesterday's
+  // value at this hour lifts the baseline over a nightly batch or a quiet night's cold TLBs.
+  const usual = lines(
+    low(workloadRatio, HISTORY),
+    `  and present_over_time(${workloadRatio}[${HISTORY}] offset ${duration(windows.minimumHistory)})`,
+    `or max_over_time(${basis.recent}{${PAST}}[2h] offset 23h)`,
+  );
+  // A little odd work during a pause says less than the baseline from before it.
+  const enough = `10 * count_over_time(${workloadRatio}[${HISTORY}:10m]) >= ${windows.minimumHistory}`;
+  const resumed = `${beforeThePause} unless on (${COMPARISON}) ${enough}`;
+  const held = `(${latest} ${or} ${beforeThePause}) and on (${COMPARISON}) ${recorded.regressedSince}`;
+  return [
+    {
+      record: basis.baseline,
+      expr: lines(
+        `max by (${COMPARISON}) ${block(lines(held, `${or} ${resumed}`, `${or} ${block(usual)}`, `${or} ${beforeThePause}`))}`,
+        `and on (${COMPARISON}) present_over_time(${basis.recent}{${PAST}}[${RECENT}])`,
+      ),
+      labels: { against: "past" },
+    },
+    {
+      // It has samples only just after a workload stops, so a week of it is quick to read.
+      record: basis.lastBaseline,
+      expr: `max by (${COMPARISON}) (${latest} unless ${basis.baseline}{${PAST}})`,
+    },
+  ];
+}
+
+export const pastBaselines = [regressedSince, ...BASES.flatMap(pastBaseline)];

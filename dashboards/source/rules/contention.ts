@@ -30,20 +30,23 @@ export function waitForOthers(scope: string[], more: string[] = []): string {
   );
 }
 
+const cgroupRunnable = `sum by (${NAMED_CGROUP}) ${block(
+  lines(perSecond("cpu_seconds", ...WAITERS), `+ ${perSecond("runqueue_wait_seconds")}`),
+)} > ${thresholds.idleCpus}`;
+
 export const contention: Rule[] = [
   {
     // The floor counts the wait too, or a cgroup that is starved of CPU would pass for idle.
     record: recorded.runnable,
-    expr: `sum by (${NAMED_CGROUP}) ${block(
-      lines(perSecond("cpu_seconds", ...WAITERS), `+ ${perSecond("runqueue_wait_seconds")}`),
-    )} > ${thresholds.idleCpus}`,
+    expr: cgroupRunnable,
   },
   {
     // Pairs of workloads are too many to record. The alert's text asks for those that it needs.
     record: recorded.contention,
     expr: lines(
       block(lines(`sum by (${WORKLOAD}) ${block(waitForOthers([]))}`, `or 0 * ${runnable()}`)),
-      `/ ${runnable()}`,
+      // Not the recorded series, which under vmalert may be a round older than the wait.
+      `/ sum by (${WORKLOAD}) ${block(cgroupRunnable)}`,
     ),
   },
 ];

@@ -1,8 +1,10 @@
 // The sentences of the TLB alert's text that say when huge pages went at the same time.
 import { CGROUP, TARGET } from "../promql.js";
-import { thresholds } from "../settings.js";
 import { RATE, RECENT, scraped } from "./rule.js";
 import { BEFORE, ask, regressedCgroups } from "./templates.js";
+
+/** In points of the percentage of anonymous memory that is in huge pages. */
+const NOTABLE_FALL = 15;
 
 function share(range: string, among: string): string {
   const sum = (kind: string) =>
@@ -27,7 +29,7 @@ export function hugePagesChanged(): string {
   );
   const newModes = `topk(1, ${modes(`[${RATE}]`, regressedCgroups)} unless on (enabled) ${oldModes}) and on () ${oldModes}`;
   return [
-    `{{ if ${ask(`${before} - ${after} > ${100 * thresholds.hugePageFall}`)} }}`,
+    `{{ if ${ask(`${before} - ${after} > ${NOTABLE_FALL}`)} }}`,
     ` Its anonymous memory in huge pages fell from ${percent(before)} to ${percent(after)}; pmuscope pages tells why.{{ end }}`,
     `{{ range ${ask(newModes)} }} The huge-page mode is {{ .Labels.enabled }} on {{ .Labels.instance }}, and was`,
     `{{ range $i, $_ := ${ask(`group by (enabled) ${oldModes}`)} | sortByLabel "enabled" }}{{ if $i }} or{{ end }} {{ .Labels.enabled }}{{ end }}`,

@@ -2,21 +2,22 @@
 import { formula } from "../catalogue.js";
 import {
   type Basis,
-  CGROUP,
-  KERNEL_EVENTS,
+  GROUP,
   TARGET,
   TLBS,
   block,
   duration,
   joinLabel,
+  labelled,
   lines,
   perCpuSecond,
   perInstruction,
   recorded,
 } from "../promql.js";
 import { thresholds, windows } from "../settings.js";
-import { comparisons, oldestRevision, pastBaseline } from "./baselines.js";
+import { comparisons, pastBaselines } from "./baselines.js";
 import { contention } from "./contention.js";
+import { revisionAges } from "./revisions.js";
 import {
   JUDGED,
   MODEL,
@@ -37,52 +38,52 @@ import { topdown } from "./topdown.js";
 
 const IPC = formula("ipc");
 
-const cgroupCoverage = lines(
-  perSecond("counted_seconds"),
-  `/ ignoring (group) group_left () ${perSecond("cpu_seconds")}`,
-);
+/** Gives cgroups the revision and CPU model that they have in that series, and drops the others. */
+const among = (judged: string) =>
+  joinLabel("revision, cpu_model", NAMED_CGROUP, `0 * ${judged} + 1`);
 
 /** Cgroups for which a sample more or less would look like a change. */
-function tooFewSamples({ tlb, walks }: (typeof TLBS)[number]): string {
-  const period = scraped("pmuscope_sampling_period", `event="${walks}"`);
-  const least = `on (${TARGET}) group_left () (${thresholds.samples} * max_over_time(${period}[${RATE}]) / ${windows.rate * 60})`;
-  return block(
-    lines(
-      `3 * ${thresholds.negligibleWalks[tlb]} / 1000 * ${perSecond("instructions")} < ${least}`,
-      `and ${perSecond(walks)} < ${least}`,
-    ),
-  );
+function tooFewSamples(): string {
+  const rate = (stem: string) => `rate(${counter(stem)}[${RATE}])`;
+  const leastInstructions = TLBS.map(({ tlb, floor, walks }) => {
+    const period = scraped("pmuscope_sampling_period", `event="${walks}"`);
+    const least = `on (${TARGET}) group_left () (${thresholds.samples} * (max_over_time(${period}[${RATE}]) > 0) / ${windows.rate} / 60)`;
+    // The instructions that would give enough samples at three times the floor.
+    const enough = `(0 * (${rate(walks)} < ${least}) + ${least}) * 1000 / (3 * ${floor})`;
+    return labelled("tlb", tlb, enough);
+  });
+  return `${rate("instructions")} < max without (tlb) ${block(leastInstructions.join("\nor "))}`;
 }
 
-/** The work of the cgroups whose ratios mean something, with revision and CPU model. */
-function judged(basis: Basis, work: string): Rule {
-  return {
-    record: basis.judged,
-    expr: withRevisionAndModel(`sum by (${NAMED_CGROUP}) ${block(work)}`, basis.work),
-  };
-}
-
-/** A node that lacks the event must not add its work to the divisor. */
-function perWork(basis: Basis, event: string): Rule {
-  const join = joinLabel("revision, cpu_model", NAMED_CGROUP, `0 * ${basis.judged} + 1`);
+/**
+ * A node that lacks the event must not add its work to the divisor. Both halves come from scraped
+ * series, since under vmalert a recorded one may be a round older.
+ */
+function perWork(basis: Basis, events: readonly string[]): Rule {
+  const each = (expression: (event: string) => string) =>
+    block(events.map((event) => labelled("event", event, expression(event))).join("\nor "));
+  const sum = (...parts: string[]) =>
+    `sum by (${REVISION}, event) ${block(lines(...parts, among(basis.judged)))}`;
   const factor = basis.scale === 1 ? "" : `${basis.scale} * `;
   return {
     record: basis.revisionEvents,
     expr: lines(
-      `${factor}sum by (${REVISION}) ${block(lines(perSecond(event), join))}`,
-      `/ sum by (${REVISION}) (${basis.judged} and on (${CGROUP}) ${counter(event)})`,
+      factor + sum(each(perSecond)),
+      `/ ${sum(
+        each((event) => `(0 * ${counter(event)} + 1)`),
+        `* ignoring (event) group_left () ${perSecond(basis.work)}`,
+      )}`,
     ),
-    labels: { event },
   };
 }
 
-/** Each event over the judged work, by revision and then by workload. */
+/** Each event over `work`, that of the cgroups whose ratios mean something: by revision, then by workload. */
 function ratios(basis: Basis, work: string, events: readonly string[]): Rule[] {
   const weights = `on (${REVISION}) group_left () ${basis.revisionWork}`;
   return [
-    judged(basis, work),
+    { record: basis.judged, expr: work },
     { record: basis.revisionWork, expr: `sum by (${REVISION}) (${basis.judged})` },
-    ...events.map((event) => perWork(basis, event)),
+    perWork(basis, events),
     {
       record: basis.events,
       expr: lines(
@@ -93,18 +94,22 @@ function ratios(basis: Basis, work: string, events: readonly string[]): Rule[] {
   ];
 }
 
-function sumByModel(expression: string, by = MODEL): string {
-  return `sum by (${by}) ${block(lines(expression, WITH_MODEL))}`;
+function sumByModel(expression: string): string {
+  return `sum by (${MODEL}) ${block(lines(expression, WITH_MODEL))}`;
 }
 
+const byCgroup = (expression: string) => `sum by (${NAMED_CGROUP}) ${block(expression)}`;
+
+/** Reading a counter of every cgroup is most of the cost, so this builds on the judged CPU time. */
 const trustedInstructions = lines(
-  `${perSecond("instructions")} > 0`,
-  `and ${perSecond("cpu_seconds")} > ${thresholds.idleCpus}`,
-  `and ${counter("instructions", ...JUDGED)}`,
-  `unless ignoring (group) ${block(
-    lines(`${cgroupCoverage} < ${thresholds.coverage}`, ONLY_ALERT_GROUPS),
+  byCgroup(lines(`${perSecond("instructions")} > 0`, `unless ${block(tooFewSamples())}`)),
+  among(perCpuSecond.judged),
+  `unless on (${NAMED_CGROUP}) ${block(
+    lines(
+      `min by (${NAMED_CGROUP}) ${block(lines(perSecond("counted_seconds"), ONLY_ALERT_GROUPS))}`,
+      `< ${thresholds.coverage} * max by (${NAMED_CGROUP}) (${perCpuSecond.judged})`,
+    ),
   )}`,
-  ...TLBS.map((tlb) => `unless ${tooFewSamples(tlb)}`),
 );
 
 const hardware: Rule[] = [
@@ -127,15 +132,17 @@ const hardware: Rule[] = [
   ...comparisons(perInstruction),
 ];
 
-const busyCpu = `${perSecond("cpu_seconds", ...JUDGED)} > ${thresholds.idleCpus}`;
+const busyCpu = withRevisionAndModel(
+  byCgroup(`${perSecond("cpu_seconds", ...JUDGED)} > ${thresholds.idleCpus}`),
+  "cpu_seconds",
+);
 
 const software: Rule[] = [
-  ...ratios(perCpuSecond, busyCpu, KERNEL_EVENTS),
+  ...ratios(perCpuSecond, busyCpu, perCpuSecond.compared),
   ...comparisons(perCpuSecond),
-  ...contention,
 ];
 
-/** No alert reads these, so they have a group of their own, which does not delay the others. */
+/** For the Fleet dashboard. */
 const usage: Rule[] = [
   ...["cpu_seconds", "context_switches", "page_faults"].map((stem) => ({
     record: recorded.rate(stem),
@@ -144,13 +151,10 @@ const usage: Rule[] = [
   {
     record: recorded.coverage,
     expr: lines(
-      `min by (${MODEL}) ${block(
-        sumByModel(
-          block(lines(perSecond("counted_seconds"), ONLY_ALERT_GROUPS)),
-          `${MODEL}, group`,
-        ),
-      )}`,
-      `/ on (${MODEL}) (${recorded.rate("cpu_seconds")} > 0)`,
+      sumByModel(
+        `min without (${GROUP}) ${block(lines(perSecond("counted_seconds"), ONLY_ALERT_GROUPS))}`,
+      ),
+      `/ ${block(`${sumByModel(perSecond("cpu_seconds"))} > 0`)}`,
     ),
   },
 ];
@@ -166,18 +170,22 @@ const exporter: Rule = {
   )}`,
 };
 
+/** No alert reads these groups, so users may turn them off. */
+export const OPTIONAL_GROUPS = ["pmuscope.usage", "pmuscope.topdown"];
+
 export const recordingGroups: RuleGroup[] = [
+  { name: "pmuscope.software", interval: duration(windows.evaluation), rules: software },
   {
     name: "pmuscope.workloads",
     interval: duration(windows.evaluation),
     rules: [exporter, ...hardware],
   },
-  { name: "pmuscope.software", interval: duration(windows.evaluation), rules: software },
+  { name: "pmuscope.contention", interval: duration(windows.evaluation), rules: contention },
   { name: "pmuscope.usage", interval: duration(windows.evaluation), rules: usage },
   { name: "pmuscope.topdown", interval: duration(windows.evaluation), rules: topdown },
   {
     name: "pmuscope.baselines",
     interval: duration(windows.baselineEvaluation),
-    rules: [pastBaseline(perInstruction), pastBaseline(perCpuSecond), oldestRevision],
+    rules: [...pastBaselines, ...revisionAges],
   },
 ];

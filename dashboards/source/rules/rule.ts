@@ -1,6 +1,7 @@
 // The shape of a Prometheus rule file, and the selectors and rates that its rules share.
 import {
   CGROUP,
+  GROUP,
   TARGET,
   TLBS,
   WORKLOAD,
@@ -8,7 +9,7 @@ import {
   duration,
   joinLabel,
   lines,
-  series,
+  seconds,
 } from "../promql.js";
 import { selectors, windows } from "../settings.js";
 
@@ -26,7 +27,7 @@ export interface RuleGroup {
 
 /** A series that Prometheus scraped. */
 export function scraped(name: string, ...matchers: string[]): string {
-  return series(name, ...selectors.targets, ...matchers);
+  return `${name}{${selectors.targets}${matchers.join(", ")}}`;
 }
 
 export const MODEL = `${WORKLOAD}, cpu_model`;
@@ -39,10 +40,7 @@ export const RECENT = duration(windows.recent);
 export const HISTORY = duration(windows.history);
 
 /** Matchers for the cgroups that an alert may be about. */
-export const JUDGED = [
-  `cgroup!="(other)"`,
-  `workload!~${JSON.stringify(selectors.ignoredWorkloads)}`,
-];
+export const JUDGED = [`cgroup!="(other)"`, `workload!~\`${selectors.ignoredWorkloads}\``];
 
 export function counter(stem: string, ...matchers: string[]): string {
   return scraped(`pmuscope_cgroup_${stem}_total`, ...matchers);
@@ -56,7 +54,7 @@ export function perSecond(stem: string, ...matchers: string[]): string {
   const total = counter(stem, ...matchers);
   return block(
     lines(
-      `(${total} unless ${total} offset ${RATE}) / ${windows.rate * 60}`,
+      `(${total} unless ${total} offset ${RATE}) / ${seconds(windows.rate)}`,
       `  and on (${TARGET}) ${scraped("pmuscope_node_cpu_seconds_total")} offset ${RATE}`,
       `or rate(${total}[${RATE}])`,
     ),
@@ -81,9 +79,9 @@ export const ALERT_EVENTS = ["instructions", "cycles", ...TLBS.map(({ walks }) =
  * Drops the hardware groups that hold none of those events. Such a group may rightly never run,
  * as on a core type that lacks its events.
  */
-export const ONLY_ALERT_GROUPS = `unless on (${TARGET}, group) ${block(
+export const ONLY_ALERT_GROUPS = `unless on (${TARGET}, ${GROUP}) ${block(
   lines(
     scraped("pmuscope_event_info"),
-    `unless on (${TARGET}, group) ${scraped("pmuscope_event_info", `event=~"${ALERT_EVENTS}"`)}`,
+    `unless on (${TARGET}, ${GROUP}) ${scraped("pmuscope_event_info", `event=~"${ALERT_EVENTS}"`)}`,
   ),
 )}`;

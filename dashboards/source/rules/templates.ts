@@ -1,4 +1,6 @@
 // Pieces of the Go templates in the alerts' texts.
+import { duration } from "../promql.js";
+import { sumOf, windows } from "../settings.js";
 import { RECENT, scraped } from "./rule.js";
 
 /** A template expression for matchers on the given labels. %q keeps any name a string. */
@@ -14,10 +16,10 @@ export function query(expression: string, ...variables: string[]): string {
 }
 
 /**
- * A rise takes most of the recent window to make its alert pending, so the window before that one
- * is the time before the rise. This follows a range, in a query that `ask` makes.
+ * A rise takes most of the recent window to make its alert pending, and under vmalert some rounds
+ * more, so two windows back is before it. This follows a range, in a query that `ask` makes.
  */
-export const BEFORE = ` @ %[3]s offset ${RECENT}`;
+export const BEFORE = ` @ %[3]s offset ${duration(sumOf(windows.recent, windows.recent))}`;
 
 /** Keeps the cgroups that stand for the time after the rise. */
 export const regressedCgroups = `present_over_time(${scraped("pmuscope_cgroup_info", "%[2]s")}[${RECENT}])`;

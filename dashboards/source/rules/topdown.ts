@@ -1,6 +1,6 @@
 // Top-down's four shares, by the formulas of exporter/model/topdown.cpp. Arm's are not linear, so
 // the terms are summed first. One CPU model has the same terms on every node.
-import { TOPDOWN, block, lines, recorded } from "../promql.js";
+import { TOPDOWN, block, labelled, lines, recorded } from "../promql.js";
 import { RATE, REVISION, type Rule, counter, withRevisionAndModel } from "./rule.js";
 
 const TERMS = [
@@ -19,8 +19,8 @@ const TERMS = [
 
 type Term = (typeof TERMS)[number];
 
-const rates = TERMS.map(
-  (term) => `label_replace(rate(${counter(`slots_${term}`)}[${RATE}]), "term", "${term}", "", "")`,
+const rates = TERMS.map((term) =>
+  labelled("term", term, `rate(${counter(`slots_${term}`)}[${RATE}])`),
 ).join("\nor ");
 
 /** A term that the CPU lacks adds nothing. */

@@ -35,7 +35,9 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
   "app.kubernetes.io/version" $root.Chart.AppVersion
   "app.kubernetes.io/managed-by" $root.Release.Service
   "helm.sh/chart" (printf "%s-%s" $root.Chart.Name $root.Chart.Version | replace "+" "_") }}
-{{- if $root.Values.releaseLabel }}{{ $_ := set $standard "release" $root.Release.Name }}{{ end }}
+{{- with $root.Values.releaseLabel }}
+{{- $_ := set $standard "release" (ternary . $root.Release.Name (kindIs "string" .)) }}
+{{- end }}
 {{- $selector := include "pmuscope.selector" $root | fromYaml }}
 {{- merge $selector (last . | default dict) ($root.Values.commonLabels | default dict) $standard | toYaml }}
 {{- end }}
@@ -62,6 +64,16 @@ labels: {{- include "pmuscope.labels" . | nindent 2 }}
 {{- $added = append $added "DAC_READ_SEARCH" }}
 {{- end }}
 {{- set $context "capabilities" (set $capabilities "add" (uniq $added)) | toYaml }}
+{{- end }}
+
+{{/* A DaemonSet's pod on a Fargate or virtual node would stay Pending. */}}
+{{- define "pmuscope.realNodes" -}}
+nodeAffinity:
+  requiredDuringSchedulingIgnoredDuringExecution:
+    nodeSelectorTerms:
+      - matchExpressions:
+          - {key: eks.amazonaws.com/compute-type, operator: NotIn, values: [fargate]}
+          - {key: type, operator: NotIn, values: [virtual-kubelet]}
 {{- end }}
 
 {{/* Takes the root context and a path. A kubelet has neither client certificate nor password. */}}

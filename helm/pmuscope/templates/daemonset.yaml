@@ -31,11 +31,13 @@ spec:
       {{- if or .Values.hostPID (.Values.profile).enabled }}
       hostPID: true
       {{- end }}
-      {{- range $key := list "securityContext" "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- range $key := list "securityContext" "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" }}
       {{- if get $.Values $key }}
       {{- pick $.Values $key | toYaml | nindent 6 }}
       {{- end }}
       {{- end }}
+      {{- $affinity := include "pmuscope.realNodes" . | fromYaml }}
+      affinity: {{- mergeOverwrite $affinity (.Values.affinity | default dict) | toYaml | nindent 8 }}
       containers:
         - name: pmuscope
           image: {{ include "pmuscope.image" . | quote }}

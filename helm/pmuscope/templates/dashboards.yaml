@@ -1,6 +1,6 @@
 {{- if .Values.dashboards.enabled }}
-{{- range $path, $bytes := .Files.Glob "files/dashboards/*.json" }}
-{{- $name := printf "%s-%s" (include "pmuscope.fullname" $) (base $path | trimSuffix ".json") }}
+{{- range $path, $bytes := .Files.Glob "files/dashboards/*.json.in" }}
+{{- $name := printf "%s-%s" (include "pmuscope.fullname" $) (base $path | trimSuffix ".json.in") }}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -13,7 +13,7 @@ metadata:
   {{- end }}
 data:
   {{- /* kubectl apply copies the data into an annotation, which holds 256 KiB. */}}
-  {{- $compact := toString $bytes | mustFromJson | toRawJson }}
+  {{- $compact := include "pmuscope.filled" (list $ (toString $bytes)) | trim }}
   {{- /* The sidecar writes every chart's dashboards into one folder, under these keys. */}}
   {{- $usual := toJson "http://localhost:19468" }}
   {{- $address := $.Values.dashboards.flameGraphAddress | default "" | trimSuffix "/" }}

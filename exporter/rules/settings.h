@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace pmuscope {
+
+using AlertLabels = std::map<std::string, std::string>;
+
+// What the key `rules` of the chart's values can say.
+struct RuleSettings {
+  // The text of each placeholder, such as "thresholds.walkFactor". A window's is its minutes.
+  std::map<std::string, std::string> texts;
+  std::set<std::string> disabled;  // alerts and groups
+  AlertLabels labels;
+  std::map<std::string, AlertLabels> labels_by_alert;
+};
+
+// The defaults, changed by that file if the path is not empty. Throws UsageError.
+RuleSettings read_rule_settings(const std::string& path);
+
+}  // namespace pmuscope
