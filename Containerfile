@@ -1,15 +1,17 @@
-# buildah build -t pmuscope:0.1.0 .        (or podman, or: docker build -f Containerfile)
+# buildah build -t pmuscope:0.2.0 .        (or podman, or: docker buildx build -f Containerfile)
 
 # Or trixie, with --build-arg DEBIAN=trixie.
 ARG DEBIAN=bookworm
-FROM debian:${DEBIAN}-slim AS build
+# For another --platform it is cross-compiled, which needs no emulator.
+FROM --platform=$BUILDPLATFORM debian:${DEBIAN}-slim AS build
+ARG TARGETARCH
 WORKDIR /src
 COPY scripts/lib/build.sh scripts/lib/common.sh scripts/lib/library-packages.txt scripts/lib/
 RUN bash -ec 'source scripts/lib/common.sh; source scripts/lib/build.sh; \
-      install_build_packages; apt_install libcap2-bin ncurses-base'
+      install_build_packages "$TARGETARCH"; apt_install libcap2-bin ncurses-base'
 COPY . .
-RUN cmake -B build -G Ninja && cmake --build build --target pmuscope
-RUN packaging/assemble-image build/pmuscope /image
+RUN packaging/build-for "$TARGETARCH" build
+RUN packaging/assemble-image build/pmuscope /image "$TARGETARCH"
 
 FROM scratch
 COPY --from=build /image /
