@@ -7,6 +7,8 @@ mapfile -t LIBRARY_PACKAGES < <(grep -v '^#' "$ROOT/scripts/lib/library-packages
 # The last two only read the cache, so every object in it has passed -Werror.
 export CCACHE_BASEDIR=$ROOT CCACHE_IGNOREOPTIONS=-Werror
 
+# install_build_packages [ARCHITECTURE]: by default, for this machine's.
+# shellcheck disable=SC2120
 install_build_packages() {
   command -v apt-get >/dev/null ||
     die "this script needs apt. Build with CMake, or use the container image: see docs/install.md."
@@ -14,6 +16,10 @@ install_build_packages() {
   # Ubuntu ships bpftool inside its kernel tools.
   if grep -qs '^ID=ubuntu' /etc/os-release; then bpftool=linux-tools-generic; fi
   packages=(g++ cmake ninja-build pkgconf "$bpftool" "${LIBRARY_PACKAGES[@]}")
+  if [[ -n ${1:-} && $1 != $(dpkg --print-architecture) ]]; then
+    as_root "add $1 to apt" dpkg --add-architecture "$1"
+    packages=(g++ "crossbuild-essential-$1" cmake ninja-build pkgconf "pkgconf:$1" "$bpftool" "${LIBRARY_PACKAGES[@]/%/:$1}")
+  fi
   installed "${packages[@]}" || apt_update
 
   # Before anything is installed. The releases that fail here lack other packages too.

@@ -1,5 +1,6 @@
 """The alerts that need no PMU, from real work on this machine."""
 
+import contextlib
 import gzip
 import re
 import time
@@ -14,10 +15,27 @@ from support.host.http import get
 from support.host.processes import wait_for
 from support.monitoring.alertmanager import alertmanager, webhook
 from support.monitoring.boards import BOARDS, interpolate, panel_titled
+from support.monitoring.prometheus import prometheus
+from support.monitoring.servers import PROMETHEUS_3, VICTORIAMETRICS, program
+from support.monitoring.victoriametrics import victoriametrics, vmalert
 from support.product.always_on import stacks_on_page
 from support.product.profiles import CHAIN
 
 OURS = "|".join([scene.STEADY, host.VICTIM, host.FAULTING, host.UNMAPPING])
+
+
+@contextlib.contextmanager
+def other_rulers(stage):
+    """They take only idle time, or they would be noisy neighbours themselves."""
+    idle = ["chrt", "--idle", "0"]
+    with scene.configured(stage) as config:
+        scraping = {key: config[key] for key in ("global", "scrape_configs")}
+        with (
+            prometheus(config, command=[*idle, program(PROMETHEUS_3, "prometheus")]) as latest,
+            victoriametrics(scraping, idle) as store,
+            vmalert(store, config["rule_files"][0], idle) as ruler,
+        ):
+            yield store, {PROMETHEUS_3: latest, VICTORIAMETRICS: ruler}
 
 
 @pytest.fixture(scope="module")
@@ -27,13 +45,21 @@ def play(tmp_path_factory):
         webhook(received) as url,
         alertmanager(tmp_path_factory.mktemp("alertmanager"), url) as address,
         host.on_host() as stage,
+        other_rulers(stage) as (store, others),
         scene.watching(stage, address) as watching,
     ):
         scene.wait_for_baseline(watching)
+        # VictoriaMetrics shows a new series up to ten seconds late, at each step of the rules. With
+        # less history its alert would wait for a baseline, and "before" would reach into the rise.
+        faults = f'workload:pmuscope_events:per_cpu_second{{workload="{host.FAULTING}"}}'
+        aged = f"{faults} offset {scene.BASELINE_SECONDS}s"
+        wait_for(partial(store.query, aged), "as much history in VictoriaMetrics", 600)
         assert watching.query(f'ALERTS{{workload=~"{OURS}",alertstate="firing"}}') == []
         deployed = int(time.time())
         stage.regress()
-        yield SimpleNamespace(server=watching, stage=stage, received=received, deployed=deployed)
+        yield SimpleNamespace(
+            server=watching, others=others, stage=stage, received=received, deployed=deployed
+        )
 
 
 @pytest.fixture
@@ -60,6 +86,24 @@ def test_a_rise_in_faults_is_reported(server):
     # 2 and then 200 faults, for each 2 ms of work and the time of the faults themselves.
     assert 500 < before <= 1000
     assert 10_000 < after <= 100_000
+
+
+@pytest.mark.parametrize("kind", [PROMETHEUS_3, VICTORIAMETRICS])
+def test_other_servers_report_it_too_and_name_the_function(play, kind):
+    ruler = play.others[kind]
+
+    # The text looks up the alert's own series. VictoriaMetrics shows a new series after up to ten
+    # seconds, which here is all the time that the alert is pending.
+    def whole_text():
+        text = text_of(ruler, "PageFaultRegression", host.FAULTING)
+        return "function" in text and text
+
+    text = wait_for(whole_text, "a function in the text")
+    before, after = rise_in(text)
+    assert 500 < before <= 1000 and 10_000 < after <= 100_000
+    assert "The function that rose most is render_basket, from 0 to " in text
+    assert not scene.firing_text(ruler, "PageFaultRegression", scene.STEADY)
+    assert {rule["health"] for g in ruler.api("rules")["groups"] for rule in g["rules"]} == {"ok"}
 
 
 def test_a_munmap_loop_in_a_threaded_program_is_reported(server):
@@ -89,7 +133,8 @@ def test_each_first_screen_is_full_with_no_pmu(server, name):
     board, rows_on_a_laptop = BOARDS[name], 20
     first = [p for p in board["panels"] if p["gridPos"]["y"] < rows_on_a_laptop and "targets" in p]
     assert len(first) >= 5
-    assert [panel["title"] for panel in first if not any(answers(server, board, panel))] == []
+    empty = [panel for panel in first if not any(answers(server, board, panel))]
+    assert [p["title"] for p in empty] in ([], ["TLB regressions"]), "that one says: not measured"
 
 
 @pytest.mark.parametrize(("name", "title"), [("workload", "Neighbours"), ("node", "Who delays")])

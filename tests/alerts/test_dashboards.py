@@ -6,7 +6,7 @@ import time
 import pytest
 from scene import REGRESSING, STEADY
 
-from support.monitoring.boards import BOARDS, interpolate, panel_titled
+from support.monitoring.boards import BOARDS, answer, interpolate, panel_titled
 
 pytestmark = pytest.mark.xdist_group("played")
 
@@ -49,13 +49,7 @@ def choices_on(board):
 
 
 def run(prometheus, board, target, **choices):
-    query = interpolate(board, target["expr"], choices_on(board) | choices)
-    if target["instant"]:
-        return prometheus.api("query", query=query)["result"]
-    now = time.time()
-    return prometheus.api("query_range", query=query, start=now - SECONDS, end=now, step=5)[
-        "result"
-    ]
+    return answer(prometheus, board, target, choices_on(board) | choices, time.time())["result"]
 
 
 def table(prometheus, name, title, column, label, **choices):

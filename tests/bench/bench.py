@@ -6,6 +6,7 @@ import platform
 import resource
 
 from ceiling import life_ceiling, switch_ceiling
+from fleet_cost import fleet_cost
 from hot_cost import hot_report, hot_slowdown
 from pages_gain import pages_gain
 from profile_cost import profile_cost, profile_faults
@@ -45,6 +46,7 @@ SECTIONS = {
     "tracepoint": tracepoint_cost,
     "hot-slowdown": hot_slowdown,
     "hot-report": hot_report,
+    "fleet": fleet_cost,
 }
 
 

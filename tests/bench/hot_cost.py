@@ -1,6 +1,5 @@
 """What `hot` costs its target and its user, beside perf with DWARF call graphs."""
 
-import os
 import random
 import shutil
 import statistics
@@ -49,15 +48,13 @@ def run(tool: str, target: Sequence[str | Path], with_report: bool = True) -> Ru
         + (f"; {perf} report -i data --stdio --no-inline >report" if with_report else ""),
     }[tool]
     with tempfile.TemporaryDirectory() as directory:
-        command = ["sh", "-ec", script, "sh", *map(str, target)]
-        with subprocess.Popen(command, cwd=directory, stdout=subprocess.PIPE, text=True) as child:
-            assert child.stdout
-            printed = [float(word) for word in child.stdout.read().split()]
-            _, status, usage = os.wait4(child.pid, 0)
-            ready_at = time.monotonic()
-        assert status == 0, script
+        # A child of this process would report our own peak, if that is higher.
+        command = ["time", "--format=%M", "--output=peak", "sh", "-ec", script, "sh", *target]
+        printed = subprocess.check_output(command, cwd=directory)
+        ready_at = time.monotonic()
+        peak_bytes = 1024 * int(Path(directory, "peak").read_text())
         disk_bytes = sum(file.stat().st_size for file in Path(directory).iterdir())
-    return Run(printed, ready_at, usage.ru_maxrss * 1024 / 1e6, disk_bytes / 1e6)
+    return Run(list(map(float, printed.split())), ready_at, peak_bytes / 1e6, disk_bytes / 1e6)
 
 
 def by_turns(target: Sequence[str | Path], rounds: int, with_report: bool) -> dict[str, list[Run]]:

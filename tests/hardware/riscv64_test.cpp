@@ -52,7 +52,7 @@ std::map<std::string, double> misses_in_a_storm(Exporter& exporter, long rounds,
   std::vector<const KnownSteps*> all;
   for (const auto& [name, each] : steps) {
     const Words how = name == "steady"
-                          ? Words{"data", "--cpu=0", "--rate=500000"}
+                          ? Words{"data", "--cpu=0", "--rate=1500000"}
                           : Words{"data", "--cpu=1", "--yield-every=" + std::to_string(each)};
     all.push_back(&workloads.try_emplace(name, name, rounds * each, how).first->second);
   }
@@ -83,9 +83,11 @@ TEST(Riscv64, MissesInAStormGoToTheirMakersWithTheHookDetached) {
     Exporter exporter({"--events=dtlb-walks:u"});
     exact = misses_in_a_storm(exporter, 10'000, [] {});
   }
-  // An emulated overflow costs 100 us, so the default budget would need a far longer storm.
+  // An owner's error is one over the root of its samples. This storm gives the smallest over 1,000,
+  // for an error under 3%. An emulated overflow costs 170 us, so the default budget would need a
+  // far longer one, and a budget of 10 would keep the hook.
   Exporter exporter({"--events=dtlb-walks:u", "--overhead.budget=5"});
-  const auto sampled = misses_in_a_storm(exporter, 250'000, [&] {
+  const auto sampled = misses_in_a_storm(exporter, 600'000, [&] {
     wait_until("the hook to go", [&] { return !is_attached(exporter, "on_switch"); });
   });
   for (const auto& [name, misses] : exact) {

@@ -100,6 +100,46 @@ def test_a_changed_configuration_restarts_the_pods():
     assert templates[0] != templates[1]
 
 
+def test_pods_keep_off_fargate_and_virtual_nodes_whatever_else_they_prefer():
+    affinity = pod('--set-json=affinity={"podAffinity": {}}')["affinity"]
+    required = affinity["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
+    (term,) = required["nodeSelectorTerms"]
+    assert {(each["operator"], *each["values"]) for each in term["matchExpressions"]} == {
+        ("NotIn", "fargate"),
+        ("NotIn", "virtual-kubelet"),
+    }
+    assert "podAffinity" in affinity
+
+
+@pytest.mark.parametrize(("value", "label"), [("true", "pmuscope"), ("stack", "stack")])
+def test_the_release_label_names_our_release_or_theirs(value, label):
+    values = f"releaseLabel={value},prometheusRule.enabled=true,prometheus.podMonitor.enabled=true"
+    for kind in ("PrometheusRule", "PodMonitor"):
+        assert only(kind, render(f"--set={values}"))["metadata"]["labels"]["release"] == label
+
+
+def test_the_examples_for_openshift_and_gke_grant_what_those_ask_for():
+    manifests = render(f"--values={CHART}/ci/openshift-values.yaml")
+    use = only("ClusterRole", manifests)["rules"][-1]
+    assert (use["verbs"], use["resourceNames"]) == (["use"], ["privileged"])
+    quota = only("ResourceQuota", render(f"--values={CHART}/ci/operator-values.yaml"))["spec"]
+    assert quota["scopeSelector"]["matchExpressions"][0]["values"] == ["system-node-critical"]
+
+
+def test_the_lean_values_drop_nothing_that_a_rule_reads():
+    manifests = render(f"--values={CHART}/ci/lean-values.yaml")
+    by_name, by_cause = only("PodMonitor", manifests)["spec"]["podMetricsEndpoints"][0][
+        "metricRelabelings"
+    ]
+    rules = json.dumps(only("PrometheusRule", manifests))
+    read = set(re.findall(r"\bpmuscope_\w+", rules))
+    assert "pmuscope_cgroup_memory_anon_huge_bytes" in read
+    assert [
+        name for name in read if re.fullmatch(f"{by_name['regex']}|pmuscope_process_.*", name)
+    ] == []
+    assert not re.fullmatch(by_cause["regex"], "contention")
+
+
 def test_a_users_labels_cannot_break_the_selector():
     labels = '{"app.kubernetes.io/name": "other", "team": "sre"}'
     spec = only("DaemonSet", render(f"--set-json=podLabels={labels}"))["spec"]
@@ -116,6 +156,7 @@ def test_a_users_labels_cannot_break_the_selector():
         ("prometheus.monitor.enabled=true,prometheus.podMonitor.enabled=true", "only one of"),
         ("prometheus.monitor.enabled=true,service.enabled=false", "needs service.enabled"),
         ("symbolCapabilities=true", "needs hostPID"),
+        ("priorityClassQuota=true", "needs a priorityClassName"),
         ("serviceAccount.create=false", "set serviceAccount.name"),
     ],
 )

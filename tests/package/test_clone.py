@@ -33,7 +33,11 @@ def debian_13(tmp_path_factory):
     copy_minimal_root("trixie", root)
     clone_into(root / "src")
     jobs = f"PMUSCOPE_JOBS={os.environ.get('PMUSCOPE_JOBS', '')}"
-    built = finished(*inside(root, "env", jobs, "/src/scripts/run", "--version"), timeout=1800)
+    # Optimising would double the time, and the other builds all do it.
+    built = finished(
+        *inside(root, "env", jobs, "CMAKE_BUILD_TYPE=None", "/src/scripts/run", "--version"),
+        timeout=1800,
+    )
     assert built.returncode == 0, built.stderr
     assert built.stdout.startswith("pmuscope ")
     print(built.stderr)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from fleet import Cgroup, Fleet, expect, promtool, step
+from fleet import Cgroup, Fleet, expect, step
+from ruler import Ruler
 
 Checks = Iterator[dict[str, object]]
 
@@ -57,6 +57,23 @@ class Quiet:
             yield expect(f"count({both})", minutes, {})
 
 
+@dataclass
+class NeverJudged:
+    """It has no baseline at any time."""
+
+    cgroups: list[Cgroup]
+
+    def checks(self, minutes: int, _evaluation_minutes: int) -> Checks:
+        ours = scope(self.cgroups[0])
+        yield expect(
+            f"count(count_over_time(revision:pmuscope_cpu_seconds:rate{ours}[{minutes}m]))",
+            minutes,
+            {},
+        )
+        baseline = f"workload:pmuscope_events:baseline_per_kilo_instruction{ours}"
+        yield expect(f"count_over_time({baseline}[{minutes}m])", minutes)
+
+
 def scope(cgroup: Cgroup, more: str = "") -> str:
     return f'{{workload="{cgroup.workload}",cluster="{cgroup.node.cluster}"{more}}}'
 
@@ -66,11 +83,12 @@ def firing(cgroup: Cgroup) -> str:
 
 
 def check(
-    directory: Path,
-    cases: Sequence[Fires | Quiet],
+    ruler: Ruler,
+    cases: Sequence[Fires | Quiet | NeverJudged],
     minutes: int,
     scrape_seconds: int = 60,
     evaluation_minutes: int = 1,
+    figures: Sequence[str] = ("software", "workloads"),
 ) -> None:
     fleet = Fleet([c for case in cases for c in case.cgroups], minutes, scrape_seconds)
     test: dict[str, object] = {
@@ -78,7 +96,7 @@ def check(
         "input_series": list(fleet.series()),
         "promql_expr_test": [c for case in cases for c in case.checks(minutes, evaluation_minutes)],
     }
-    promtool(directory, test, evaluation_minutes)
+    ruler.test(test, evaluation_minutes, [*figures, "baselines", "regressions"])
 
 
 def rollout(

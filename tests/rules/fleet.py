@@ -3,14 +3,9 @@
 import json
 import math
 import random
-import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from support.host.processes import ROOT
-
-RULES = [ROOT / "dashboards/rules/recording.yaml", ROOT / "dashboards/rules/alerts.yaml"]
 RETENTION = 5
 HERTZ = 3e9
 
@@ -36,9 +31,20 @@ class Node:
     dtlb_period: float = 0
     """Data TLB walks that one sample stands for; 0 if they are counted exactly."""
     huge_pages_off_at: float = math.inf
+    group: str = ""
+    """A label of the target, which has the name of one of the exporter's."""
+    honors_labels: bool = False
 
     def labels(self) -> dict[str, str]:
-        return {"cluster": self.cluster, "job": self.job, "instance": self.instance}
+        return {
+            "cluster": self.cluster,
+            "job": self.job,
+            "instance": self.instance,
+            "group": self.group,
+        }
+
+    def first_group(self) -> dict[str, str]:
+        return {"exported_group" if self.group and not self.honors_labels else "group": "0"}
 
     def is_down(self, minute: float) -> bool:
         return self.down[0] <= minute < self.down[1]
@@ -117,7 +123,7 @@ class Cgroup:
         if function:
             return f"function_{stem}", {"function": function}
         if key not in self.waits:
-            return f"cgroup_{key}", {"group": "0" if key == "counted_seconds" else ""}
+            return f"cgroup_{key}", self.node.first_group() if key == "counted_seconds" else {}
         if key in ("quota", "self", "yielding", "other"):
             return "cgroup_delayed_seconds", {"cause": key}
         by = {"by_cgroup": f"/{key}", "by_workload": key}
@@ -178,7 +184,9 @@ class Fleet:
             labels = node.labels()
             yield series("pmuscope_node_info", labels | {"cpu_model": node.cpu_model}, up)
             yield series("pmuscope_node_cpu_seconds_total", labels, up)
-            yield series("pmuscope_event_info", labels | {"event": "cycles", "group": "0"}, up)
+            yield series(
+                "pmuscope_event_info", labels | {"event": "cycles"} | node.first_group(), up
+            )
             period = [one and node.dtlb_period for one in up]
             yield series("pmuscope_sampling_period", labels | {"event": "dtlb_walks"}, period)
             for mode in ("always", "never"):
@@ -223,7 +231,8 @@ class Fleet:
 def expect(expression: str, minute: float, *rows: dict[str, str]) -> dict[str, object]:
     """A check that the expression finds exactly these label sets."""
     samples = [{"labels": selector("", labels), "value": 1} for labels in rows]
-    expression = f"group without () ({expression})"
+    # vmalert adds that label.
+    expression = f"group without (alertgroup) ({expression})"
     return {"expr": expression, "eval_time": f"{minute}m", "exp_samples": samples}
 
 
@@ -232,18 +241,3 @@ def alert(name: str, labels: dict[str, str], summary: str, description: str) -> 
     annotations = {"summary": summary, "description": description}
     annotations["runbook_url"] = f"docs/runbook.md#{name.lower()}"
     return {"exp_labels": labels, "exp_annotations": annotations}
-
-
-def promtool(directory: Path, test: dict[str, object], evaluation_minutes: int = 1) -> None:
-    """Runs `promtool test rules` on the shipped rule files."""
-    order = ["workloads", "software", "usage", "topdown", "baselines", "regressions", "health"]
-    document = {
-        "rule_files": [str(path) for path in RULES],
-        "evaluation_interval": f"{evaluation_minutes}m",
-        "group_eval_order": [f"pmuscope.{group}" for group in order],
-        "tests": [test],
-    }
-    (directory / "test.yaml").write_text(json.dumps(document))
-    command = ["promtool", "test", "rules", str(directory / "test.yaml")]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stdout + result.stderr

@@ -1,21 +1,20 @@
 """The recorded figures and the alerts' text, on series without noise."""
 
 import re
-import subprocess
 
-import pytest
-import yaml
-from fleet import RULES, Cgroup, Fleet, alert, expect, promtool, step
+from fleet import Cgroup, Fleet, alert, expect, step
 
-from support.host.processes import ROOT
+from support.host.processes import ROOT, output_of
+from support.monitoring.boards import RULES, rule_groups
+from support.monitoring.servers import program
 
-GROUPS = [group for path in RULES for group in yaml.safe_load(path.read_text())["groups"]]
+GROUPS = rule_groups()
 AT = 120
 POD = {"namespace": "shop", "container": "app"}
 AWKWARD = 'a"b\\x2d`%s{{.service'
 
 
-def test_alerts_say_what_changed(tmp_path):
+def test_alerts_say_what_changed(ruler):
     cgroups = [
         Cgroup("api", dtlb=step(AT, 1, 3), ipc=step(AT, 1.5, 1), cycles_per_walk=40),
         Cgroup("web"),
@@ -63,10 +62,10 @@ def test_alerts_say_what_changed(tmp_path):
             {"eval_time": end, "alertname": "IPCRegression", "exp_alerts": [ipc]},
         ],
     }
-    promtool(tmp_path, test)
+    ruler.test(test)
 
 
-def test_recorded_figures(tmp_path):
+def test_recorded_figures(ruler):
     cgroups = [
         Cgroup("api", cpus=1, ipc=2, dtlb=1, coverage=0.5, cycles_per_walk=30),
         Cgroup("api", cpus=3, ipc=1, dtlb=6, revision="r2", cycles_per_walk=30),
@@ -85,12 +84,12 @@ def test_recorded_figures(tmp_path):
     checks = [expect(f"count(abs({f % scope} - {v}) < 1e-6)", 10, {}) for f, v in figures.items()]
     checks.append(expect('workload:pmuscope_walk_cycles:ratio{tlb="instruction"}', 10))
     series = list(Fleet(cgroups, 10, noise=0).series())
-    promtool(tmp_path, {"interval": "1m", "input_series": series, "promql_expr_test": checks})
+    ruler.test({"interval": "1m", "input_series": series, "promql_expr_test": checks})
 
 
-@pytest.mark.parametrize("path", RULES, ids=lambda path: path.name)
-def test_files_pass_promtool_check(path):
-    subprocess.run(["promtool", "check", "rules", "--lint-fatal", path], check=True)
+def test_files_pass_promtool_check(ruler):
+    said = output_of(program(ruler.server, "promtool"), "check", "rules", "--lint-fatal", *RULES)
+    assert said.count("SUCCESS") == len(RULES)
 
 
 def test_groups_fit_mimirs_default_limit():

@@ -1,7 +1,11 @@
 """The function that a regression's text names."""
 
+import pytest
 from cases import canary, rollout
-from fleet import Cgroup, Fleet, alert, promtool, step
+from fleet import Cgroup, Fleet, alert, step
+from ruler import Ruler
+
+from support.monitoring.servers import SERVERS, VICTORIAMETRICS
 
 AT = 120
 HOSTILE = 'operator"" _x<{{ . }}>(%s)'
@@ -14,7 +18,7 @@ def expected(name, workload, summary, description, **labels):
     return alert(name, {"severity": "warning"} | labels, summary, description)
 
 
-def test_alerts_name_the_function_that_rose_most_and_go_on_naming_it(tmp_path):
+def test_alerts_name_the_function_that_rose_most_and_go_on_naming_it(ruler):
     usual = {"faults": 4000, "functions": {"page_faults": {"parse": 1}}}
     worse = {"faults": 40_000, "functions": {"page_faults": {"parse": 0.1, HOSTILE: 0.9}}}
     spread = {"page_faults": {"parse": step(AT, 1, 0.2)}}
@@ -69,10 +73,11 @@ def test_alerts_name_the_function_that_rose_most_and_go_on_naming_it(tmp_path):
         for later in (45, 150)
     ]
     series = list(Fleet(cgroups, AT + 150, noise=0).series())
-    promtool(tmp_path, {"interval": "1m", "input_series": series, "alert_rule_test": checks})
+    ruler.test({"interval": "1m", "input_series": series, "alert_rule_test": checks})
 
 
-def test_a_canarys_function_has_the_canarys_own_figure(tmp_path):
+@pytest.mark.parametrize("server", SERVERS)
+def test_a_canarys_function_has_the_canarys_own_figure(tmp_path, server):
     usual = {"faults": 4000, "functions": {"page_faults": {"parse": 1}}}
     worse = {"faults": 40_000, "functions": {"page_faults": {"parse": 0.1, "render": 0.9}}}
     description = (
@@ -84,4 +89,7 @@ def test_a_canarys_function_has_the_canarys_own_figure(tmp_path):
     check = {"eval_time": f"{AT + 60}m", "alertname": "PageFaultRegression"}
     check["exp_alerts"] = [expected("PageFaultRegression", "web", summary, description)]
     series = list(Fleet(canary("web", AT, before=usual, **worse), AT + 60, noise=0).series())
-    promtool(tmp_path, {"interval": "1m", "input_series": series, "alert_rule_test": [check]})
+    if server == VICTORIAMETRICS:
+        check["groupname"] = "pmuscope.regressions"
+    test = {"interval": "1m", "input_series": series, "alert_rule_test": [check]}
+    Ruler(server, tmp_path).test(test)

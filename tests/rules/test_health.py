@@ -1,13 +1,13 @@
 """The alerts about the exporter itself: for each, the nodes that fire beside some that must not."""
 
-from fleet import alert, promtool, selector
+from fleet import alert, selector
 
 
 def on(instance, name, values, job="node-agents", **labels):
     return {"series": selector(name, {"job": job, "instance": instance} | labels), "values": values}
 
 
-def check(directory, name, series, firing_by_minute):
+def check(ruler, name, series, firing_by_minute):
     """`firing_by_minute` holds the instance, summary and description of every alert."""
     checks = [
         {
@@ -20,10 +20,10 @@ def check(directory, name, series, firing_by_minute):
         }
         for minute, firing in firing_by_minute.items()
     ]
-    promtool(directory, {"interval": "1m", "input_series": series, "alert_rule_test": checks})
+    ruler.test({"interval": "1m", "input_series": series, "alert_rule_test": checks})
 
 
-def test_down(tmp_path):
+def test_down(ruler):
     series = [
         on("dead", "up", "1x9 0x90"),
         on("dead", "pmuscope_build_info", "1x9 stale"),
@@ -42,10 +42,10 @@ def test_down(tmp_path):
         )
         for instance in ("never-started", "dead")
     ]
-    check(tmp_path, "PmuscopeDown", series, {9: firing[:1], 18: firing, 100: firing})
+    check(ruler, "PmuscopeDown", series, {9: firing[:1], 18: firing, 100: firing})
 
 
-def test_no_hardware_counters(tmp_path):
+def test_no_hardware_counters(ruler):
     name = "pmuscope_event_available"
     series = [
         on("vm", name, "0x20", event="cycles", reason="no_pmu"),
@@ -59,10 +59,10 @@ def test_no_hardware_counters(tmp_path):
         "pmuscope on vm lacks hardware counters that the alerts need.",
         "Not counted: cycles (no_pmu) dtlb_walks (no_pmu). Software events are still counted.",
     )
-    check(tmp_path, "PmuscopeNoHardwareCounters", series, {10: [], 20: [firing]})
+    check(ruler, "PmuscopeNoHardwareCounters", series, {10: [], 20: [firing]})
 
 
-def test_a_cluster_with_no_pmu_gets_one_notice(tmp_path):
+def test_a_cluster_with_no_pmu_gets_one_notice(ruler):
     name = "pmuscope_event_available"
     series = [
         on(instance, name, "0x20", event=event, reason="no_pmu", cluster="cloud")
@@ -81,32 +81,35 @@ def test_a_cluster_with_no_pmu_gets_one_notice(tmp_path):
         {"eval_time": "20m", "alertname": "PmuscopeNoPMU", "exp_alerts": [notice]},
         {"eval_time": "20m", "alertname": "PmuscopeNoHardwareCounters", "exp_alerts": []},
     ]
-    promtool(tmp_path, {"interval": "1m", "input_series": series, "alert_rule_test": checks})
+    ruler.test({"interval": "1m", "input_series": series, "alert_rule_test": checks})
 
 
-def test_low_coverage(tmp_path):
-    def node(instance, cpu_seconds, walks, extra):
-        yield on(instance, "pmuscope_node_cpu_seconds_total", f"0+{cpu_seconds}x30")
+def test_low_coverage(ruler):
+    def node(instance, cpu_seconds, walks, extra, **target):
+        yield on(instance, "pmuscope_node_cpu_seconds_total", f"0+{cpu_seconds}x30", **target)
         for group, (event, counted) in enumerate([("dtlb_walks", walks), ("branches", extra)]):
-            yield on(instance, "pmuscope_event_info", "1x30", event=event, group=str(group))
+            labels = target | {"exported_group" if target else "group": str(group)}
+            yield on(instance, "pmuscope_event_info", "1x30", event=event, **labels)
             name = "pmuscope_node_counted_seconds_total"
-            yield on(instance, name, f"0+{counted}x30", group=str(group))
+            yield on(instance, name, f"0+{counted}x30", **labels)
 
     series = [
         *node("starved", 100, 2, 100),
         *node("multiplexed", 100, 25, 25),
         *node("only-an-extra-group-starved", 100, 100, 0),
         *node("idle", 0.1, 0, 0),
+        *node("starved-in-a-group", 100, 2, 100, group="production"),
+        *node("an-extra-group-starved-in-a-group", 100, 100, 0, group="production"),
     ]
-    firing = (
-        "starved",
-        "Hardware counters on starved hardly run.",
-        "They cover 2% of the CPU time, where the regression alerts need 10%.",
-    )
-    check(tmp_path, "PmuscopeLowCoverage", series, {10: [], 30: [firing]})
+    text = "They cover 2% of the CPU time, where the regression alerts need 10%."
+    firing = [
+        (name, f"Hardware counters on {name} hardly run.", text)
+        for name in ("starved", "starved-in-a-group")
+    ]
+    check(ruler, "PmuscopeLowCoverage", series, {10: [], 30: firing})
 
 
-def test_overflow(tmp_path):
+def test_overflow(ruler):
     name = "pmuscope_overflow_total"
     series = [
         on("once", name, "0x5 7x60", table="process"),
@@ -130,4 +133,4 @@ def test_overflow(tmp_path):
             ("once", "7 (process table)"),
         ]
     ]
-    check(tmp_path, "PmuscopeOverflow", series, {5: [], 25: firing, 60: firing[:1]})
+    check(ruler, "PmuscopeOverflow", series, {5: [], 25: firing, 60: firing[:1]})

@@ -1,6 +1,6 @@
 """What the TLB alert's text says of huge pages."""
 
-from fleet import Cgroup, Fleet, Node, alert, promtool, step
+from fleet import Cgroup, Fleet, Node, alert, step
 
 AT = 120
 ROSE = (
@@ -9,7 +9,7 @@ ROSE = (
 )
 
 
-def test_it_says_when_they_were_lost_and_when_a_nodes_mode_changed(tmp_path):
+def test_it_says_when_they_were_lost_and_when_a_nodes_mode_changed(ruler):
     worse = {"dtlb": step(AT, 1, 4)}
     switched = Node("node-2", huge_pages_off_at=AT)
     cgroups = [
@@ -35,4 +35,4 @@ def test_it_says_when_they_were_lost_and_when_a_nodes_mode_changed(tmp_path):
     ]
     check = {"eval_time": f"{AT + 45}m", "alertname": "TLBMissRegression", "exp_alerts": expected}
     series = list(Fleet(cgroups, AT + 45, noise=0).series())
-    promtool(tmp_path, {"interval": "1m", "input_series": series, "alert_rule_test": [check]})
+    ruler.test({"interval": "1m", "input_series": series, "alert_rule_test": [check]})

@@ -4,8 +4,11 @@ import math
 from dataclasses import replace
 
 import pytest
-from cases import Fires, Quiet, canary, check, rollout
+from cases import Fires, NeverJudged, Quiet, canary, check, rollout
 from fleet import Cgroup, Node, ramp, step
+from ruler import Ruler
+
+from support.monitoring.servers import PROMETHEUS_2, PROMETHEUS_3, VICTORIAMETRICS
 
 HOUR = 60
 DAY = 24 * HOUR
@@ -13,7 +16,13 @@ DATA = {"alertname": "TLBMissRegression", "tlb": "data", "severity": "warning"}
 INSTRUCTION = DATA | {"tlb": "instruction"}
 IPC = {"alertname": "IPCRegression", "severity": "info"}
 # Seconds between scrapes, and minutes between evaluations.
-INTERVALS = pytest.mark.parametrize("intervals", [(60, 1), (15, 3)], ids=["60s", "15s"])
+INTERVALS = pytest.mark.parametrize(
+    ("server", "intervals"),
+    [(server, both) for server in (PROMETHEUS_2, PROMETHEUS_3) for both in [(60, 1), (15, 3)]]
+    + [(VICTORIAMETRICS, (60, 1))],
+    ids=str,
+)
+IN_GROUPS = [Node("node-6", group="production"), Node("node-7", group="canary", honors_labels=True)]
 AMD = Node("node-2", "AuthenticAMD-25-11")
 
 
@@ -22,7 +31,7 @@ def cron_job(workload, minutes, period, length, **changes):
     return [Cgroup(workload, start, start + length, revision="", **changes) for start in starts]
 
 
-def test_sampled_counts_are_judged_only_where_there_are_enough(tmp_path):
+def test_sampled_counts_are_judged_only_where_there_are_enough(ruler):
     at, end = 2 * HOUR, 8 * HOUR
     # A neighbour with 30 walks per 1,000 instructions, at the least rate of ten samples a second.
     storm = Node("node-4", dtlb_period=1.35e7)
@@ -34,11 +43,11 @@ def test_sampled_counts_are_judged_only_where_there_are_enough(tmp_path):
     cases.append(
         Fires(DATA, [Cgroup("step", dtlb=step(at, 1, 3), node=storm)], at, at + 45, 6 * HOUR)
     )
-    check(tmp_path, cases, end)
+    check(ruler, cases, end)
 
 
 @INTERVALS
-def test_regressions_after_two_hours_of_history(tmp_path, intervals):
+def test_regressions_after_two_hours_of_history(tmp_path, server, intervals):
     at = 2 * HOUR
     end = at + 4 * HOUR
     worse = step(at, 1, 3)
@@ -64,6 +73,7 @@ def test_regressions_after_two_hours_of_history(tmp_path, intervals):
             ),
         ),
         fires(DATA, Cgroup("multiplexed", dtlb=worse, coverage=0.2)),
+        *(fires(DATA, Cgroup(f"in-{node.group}", dtlb=worse, node=node)) for node in IN_GROUPS),
         fires(DATA, Cgroup("restart-while-firing", dtlb=worse, node=restarting)),
         fires(DATA, Cgroup("one-model", dtlb=worse), Cgroup("one-model", cpus=20, node=AMD)),
         fires(DATA, Cgroup("twin", dtlb=worse, node=Node(cluster="east"))),
@@ -84,14 +94,15 @@ def test_regressions_after_two_hours_of_history(tmp_path, intervals):
             within=60,
         ),
     ]
-    check(tmp_path, cases, end, *intervals)
+    check(Ruler(server, tmp_path), cases, end, *intervals)
 
 
 @INTERVALS
-def test_ordinary_life_is_quiet(tmp_path, intervals):
+def test_ordinary_life_is_quiet(tmp_path, server, intervals):
     at = 150
     other = {"cgroup": "(other)", "workload": "(other)"}
     idle = {"cpus": step(at, 1, 0.005), "dtlb": step(at, 1, 10), "ipc": step(at, 1.5, 0.3)}
+    uncovered = {"coverage": step(at, 1, 0.02), "dtlb": step(at, 1, 9)}
     cases = [
         Quiet([Cgroup("steady")]),
         Quiet([Cgroup("more-traffic", cpus=step(at, 1, 10))]),
@@ -105,7 +116,10 @@ def test_ordinary_life_is_quiet(tmp_path, intervals):
         Quiet(
             [Cgroup("mixed-cpus"), Cgroup("mixed-cpus", cpus=step(at, 0.1, 9), node=AMD, dtlb=5)]
         ),
-        Quiet([Cgroup("uncovered", coverage=step(at, 1, 0.02), dtlb=step(at, 1, 9))], judged=False),
+        *(
+            Quiet([Cgroup(f"uncovered-{node.group}", node=node, **uncovered)], judged=False)
+            for node in (Node(), *IN_GROUPS)
+        ),
         Quiet([Cgroup("negligible", itlb=step(at, 0.001, 0.02), dtlb=step(at, 0.005, 0.05))]),
         Quiet([Cgroup("new", start=at, dtlb=20, ipc=0.3, head_start=40)], judged=False),
         Quiet([Cgroup("new-warming-up", start=60, dtlb=step(75, 0.2, 3))]),
@@ -125,10 +139,10 @@ def test_ordinary_life_is_quiet(tmp_path, intervals):
         Quiet([Cgroup("(other)", dtlb=step(at, 1, 9), kubernetes=False, labels=other)], False),
         Quiet([Cgroup("session-7.scope", dtlb=step(at, 1, 9), kubernetes=False)], judged=False),
     ]
-    check(tmp_path, cases, at + 90, *intervals)
+    check(Ruler(server, tmp_path), cases, at + 90, *intervals)
 
 
-def test_cron_jobs(tmp_path):
+def test_cron_jobs(ruler):
     at, end = 4 * HOUR, 8 * HOUR
     worse = step(at, 1, 3)
     cases = [
@@ -138,10 +152,10 @@ def test_cron_jobs(tmp_path):
         Quiet(cron_job("steady", end, 30, 4)),
         Quiet(cron_job("one-odd-run", end, 60, 3, dtlb=step(at, 1, 9, at + 30))),
     ]
-    check(tmp_path, cases, end)
+    check(ruler, cases, end)
 
 
-def test_changes_over_a_day(tmp_path):
+def test_changes_over_a_day(ruler):
     """A daily peak is news on the first day, and quiet from the second."""
     end = DAY + 14 * HOUR
 
@@ -159,6 +173,7 @@ def test_changes_over_a_day(tmp_path):
         *(Fires(DATA, [c], DAY, DAY + 9 * HOUR, end) for c in (creep, young_creep, compound)),
         Fires(DATA, [Cgroup("step", dtlb=step(DAY, 1, 3))], DAY, DAY + 45, end),
         Quiet([Cgroup("steady")]),
+        NeverJudged([Cgroup("three-minutes", start=7, end=10)]),
         *(Quiet([cgroup], since=DAY + HOUR) for cgroup in first_day),
     ]
-    check(tmp_path, cases, end, evaluation_minutes=4)
+    check(ruler, cases, end, evaluation_minutes=4)

@@ -1,6 +1,6 @@
 """The dashboards' figures by revision, which the guest of the alerts suite has none of."""
 
-from fleet import Cgroup, Fleet, expect, promtool, series
+from fleet import Cgroup, Fleet, expect, series
 
 from support.monitoring.boards import BOARDS, interpolate, panel_titled
 
@@ -25,7 +25,7 @@ def shows(name, title, column, value, **row):
     return expect(f"{difference} < 1e-3", 20, row)
 
 
-def test_revisions_side_by_side(tmp_path):
+def test_revisions_side_by_side(ruler):
     cgroups = [
         Cgroup("api", cpus=2, ipc=2, dtlb=1),
         Cgroup("api", cpus=1, ipc=1, itlb=0.3, dtlb=3, revision="r2"),
@@ -44,4 +44,4 @@ def test_revisions_side_by_side(tmp_path):
         shows("compare", "Per operation", 2, 2.5, event="instructions"),
         shows("compare", "Derived", 0, 3, figure="GHz"),
     ]
-    promtool(tmp_path, {"interval": "1m", "input_series": inputs, "promql_expr_test": checks})
+    ruler.test({"interval": "1m", "input_series": inputs, "promql_expr_test": checks})

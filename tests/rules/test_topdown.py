@@ -1,6 +1,6 @@
 """The recorded top-down shares, against each vendor's own formulas on made-up counts."""
 
-from fleet import expect, promtool, series
+from fleet import expect, series
 
 MINUTES = 10
 SHARES = ["retiring", "bad_speculation", "frontend_bound", "backend_bound"]
@@ -46,7 +46,7 @@ def early_n2(cycles, retired, issued, frontend, backend, stalled, mispredicted):
     ]
 
 
-def test_each_cpu_gets_its_own_formulas_after_its_pods_are_summed(tmp_path):
+def test_each_cpu_gets_its_own_formulas_after_its_pods_are_summed(ruler):
     # Each has two pods that do different work.
     fleet = {
         skylake: [(1000, 900, 1700, 1500, 30), (500, 100, 400, 390, 2)],
@@ -71,4 +71,4 @@ def test_each_cpu_gets_its_own_formulas_after_its_pods_are_summed(tmp_path):
             labels = f'cpu_model="{cpu.__name__}",workload="api",revision="r1",share="{share}"'
             near = f"abs(revision:pmuscope_topdown:ratio{{{labels}}} - {value}) < 1e-9"
             checks.append(expect(f"count({near}) == 1", MINUTES, {}))
-    promtool(tmp_path, {"interval": "1m", "input_series": inputs, "promql_expr_test": checks})
+    ruler.test({"interval": "1m", "input_series": inputs, "promql_expr_test": checks})

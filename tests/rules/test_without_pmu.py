@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 from cases import Fires, Quiet, canary, check, rollout
-from fleet import Cgroup, Fleet, Node, alert, promtool, step
+from fleet import Cgroup, Fleet, Node, alert, expect, step
 
 AT = 150
 END = AT + 75
@@ -15,7 +15,7 @@ POD = {"namespace": "shop", "container": "app"}
 
 
 @pytest.mark.parametrize("intervals", [(60, 1), (15, 3)], ids=["60s", "15s"])
-def test_faults_and_shootdowns(tmp_path, intervals):
+def test_faults_and_shootdowns(ruler, intervals):
     usual = {"faults": 8000, "shootdowns": 800}
     quiet = partial(Quiet, per="cpu_second")
     cases = [
@@ -29,13 +29,74 @@ def test_faults_and_shootdowns(tmp_path, intervals):
         quiet([Cgroup("stays-small", faults=step(AT, 100, 5000), shootdowns=step(AT, 0, 500))]),
         quiet([Cgroup("nearly-idle", cpus=0.005, faults=step(AT, 100, 90_000))], judged=False),
     ]
-    check(tmp_path, cases, END, *intervals)
+    check(ruler, cases, END, *intervals, figures=["software"])
 
 
-def test_contention(tmp_path):
+def test_changes_over_a_week(ruler):
+    hour, day = 60, 24 * 60
+    at, monday = 6 * hour, 6 * hour + 64 * hour
+    week, end = at + 7 * day, at + 7 * day + 3 * hour
+    worse = step(at, 8000, 30_000)
+    weekend = step(at, 1, 0.001, until=monday)
+    sunday = monday - 18 * hour
+
+    def with_chores(minute):
+        return 1 if sunday <= minute < sunday + 20 else weekend(minute)
+
+    def with_a_dip(minute):
+        return 8000 if 2 * day <= minute < 2 * day + 20 else worse(minute)
+
+    quiet = partial(Quiet, per="cpu_second")
+    cases = [
+        Fires(FAULTS, [Cgroup("never-mended", faults=worse)], at, at + 48, week, week + 2 * hour),
+        Fires(
+            FAULTS,
+            [Cgroup("mended-late", faults=step(at, 8000, 30_000, until=3 * day))],
+            *(at, at + 48, 3 * day, 3 * day + 24),
+        ),
+        Fires(
+            FAULTS, [Cgroup("borderline", faults=step(at, 8000, 16_500))], at, at + 4 * hour, week
+        ),
+        Fires(
+            FAULTS,
+            [Cgroup("bad-monday", cpus=weekend, faults=step(monday, 8000, 30_000))],
+            *(monday, monday + 48, end),
+        ),
+        Fires(
+            FAULTS,
+            [Cgroup("bad-friday", cpus=weekend, faults=step(at - 2 * hour, 8000, 30_000))],
+            *(at - 2 * hour, monday + 48, monday + 3 * day),
+        ),
+        Fires(FAULTS, [Cgroup("dips", faults=with_a_dip)], at, 2 * day + 2 * hour, week),
+        quiet(
+            [Cgroup("sunday-chores", cpus=with_chores, faults=step(sunday, 20_000, 2000, monday))]
+        ),
+        quiet([Cgroup("usual-monday", cpus=weekend, faults=20_000)]),
+        quiet(canary("old-revision-lingers", at, 0.95, {"faults": 36_000}, faults=12_000)),
+    ]
+    check(ruler, cases, end, evaluation_minutes=4, figures=["software"])
+
+
+def test_a_revision_is_old_also_if_it_was_too_idle_to_judge(ruler):
+    cgroups = [
+        Cgroup("api", cpus=step(40, 0.015, 1)),
+        Cgroup("api", start=10, cpus=0.05, revision="r2"),
+    ]
+    oldest = expect(
+        "revision:pmuscope_oldest:info", 60, POD | {"workload": "api", "revision": "r1"}
+    )
+    series = list(Fleet(cgroups, 60).series())
+    ruler.test({"interval": "1m", "input_series": series, "promql_expr_test": [oldest]})
+
+
+def test_contention(ruler):
     at, end = 20, 70
     noisy = step(at, 0.02, 0.6)
     quiet = partial(Quiet, judged=False)
+
+    def wavering(minute):
+        return 0.15 if minute > 25 and minute % 20 >= 14 else 0.4
+
     cases = [
         Fires(CONTENTION, [Cgroup("victim", waits={"hog": noisy})], at + 15, at + 22, end),
         Fires(CONTENTION, [Cgroup("starved", cpus=0.005, waits={"hog": 50})], 15, 25, end),
@@ -44,6 +105,9 @@ def test_contention(tmp_path):
             [Cgroup("plain.service", kubernetes=False, waits={"(other)": noisy})],
             *(at + 15, at + 22, end),
         ),
+        # It dips under the threshold for six minutes of every twenty.
+        Fires(CONTENTION, [Cgroup("wavers", waits={"hog": wavering})], 15, 25, end),
+        Fires(CONTENTION, [Cgroup("mended", waits={"hog": step(25, 0.6, 0)})], 15, 22, 25, 46),
         quiet([Cgroup("more-traffic", cpus=step(at, 1, 10), waits={"hog": 0.05, "self": noisy})]),
         quiet([Cgroup("warm-up", waits={"hog": step(at, 0.02, 2, until=at + 8)})]),
         quiet([Cgroup("stays-small", waits={"hog": step(at, 0.01, 0.12)})]),
@@ -52,10 +116,10 @@ def test_contention(tmp_path):
         quiet([Cgroup("replicas", waits={"replicas": 1}) for _ in range(2)]),
         quiet([Cgroup("nearly-idle", cpus=0.002, waits={"hog": 2})]),
     ]
-    check(tmp_path, cases, end)
+    check(ruler, cases, end, figures=["contention"])
 
 
-def test_alerts_name_neighbours_and_say_whether_contention_rose(tmp_path):
+def test_alerts_name_neighbours_and_say_whether_contention_rose(ruler):
     at = 120
     cgroups = [
         Cgroup(
@@ -91,4 +155,4 @@ def test_alerts_name_neighbours_and_say_whether_contention_rose(tmp_path):
         for name, (labels, *text) in expected.items()
     ]
     series = list(Fleet(cgroups, at + 45, noise=0).series())
-    promtool(tmp_path, {"interval": "1m", "input_series": series, "alert_rule_test": checks})
+    ruler.test({"interval": "1m", "input_series": series, "alert_rule_test": checks})

@@ -124,7 +124,12 @@ def assert_alike(ours, theirs, judged, stolen=0.0):
     assert compared >= set(judged) - {"*"}
 
 
-@pytest.mark.parametrize(("line", "judged"), LINES, ids=[line for line, _ in LINES])
+def case(line, judged):
+    of_whole_cpus = any(word.startswith(("-a", "-C", "--cpu")) for word in line.split())
+    return pytest.param(line, judged, id=line, marks=[pytest.mark.alone] if of_whole_cpus else [])
+
+
+@pytest.mark.parametrize(("line", "judged"), [case(*each) for each in LINES])
 def test_a_line_of_perfs_gives_its_fields_and_counts(scene, line, judged):
     before = stolen_seconds()
     theirs = fields_of("perf stat", line, scene)
@@ -214,6 +219,7 @@ def test_work_too_deep_under_a_cgroup_gets_a_warning(command):
     assert "over 64 levels deep was left out" in run.stderr
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize(
     ("target", "faults"),
     [("-p $A,$B", 150000), ("-t $B", 50000), ("-G $GA", 100000), ("-a", 150000)],
@@ -234,6 +240,7 @@ def test_hot_samples_the_clock_in_one_mode():
     assert share(result["functions"], "split::") > 0.85
 
 
+@pytest.mark.alone
 def test_hot_leaves_out_other_cpus():
     steps = ["pin=0", "faults=50000", "pin=1", "faults=20000"]
     result = report("hot", "-C1", "-efaults", "--period=10", WORKLOAD, *steps)

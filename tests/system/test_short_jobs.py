@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pytest
 
-from support.debian.archive import Archive
 from support.host.cgroups import FOLLOW, own_cgroup
 from support.host.processes import BUILD, output_of, wait_for
 from support.monitoring.boards import BOARDS, interpolate, panel_titled
 from support.monitoring.prometheus import Prometheus, prometheus
+from support.monitoring.servers import PROMETHEUS_3, program
 from support.product.documented import code_under
 from support.product.exporter import exporter
 
@@ -29,8 +29,6 @@ class Seen:
 
 @pytest.fixture(scope="module")
 def seen():
-    # No stable Debian release has a Prometheus 3.
-    latest = Archive("testing", "amd64").unpack(["prometheus"], dependencies=False)
     flag = code_under("metrics.md", "Short jobs").split()[1]
     with exporter(FOLLOW) as serving, own_cgroup("short") as top:
         target = {"targets": [serving.address], "labels": {"instance": "here"}}
@@ -40,7 +38,7 @@ def seen():
         }
         with (
             prometheus(config) as old,
-            prometheus(config, command=[latest / "usr/bin/prometheus", flag]) as new,
+            prometheus(config, command=[program(PROMETHEUS_3, "prometheus"), flag]) as new,
         ):
             assert not new.api("status/buildinfo")["version"].startswith("2.")
             wait_for(lambda: old.query("count_over_time(up[1h]) >= 3"), "a third scrape")

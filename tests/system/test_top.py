@@ -21,6 +21,11 @@ from support.product.exporter import PMUSCOPE
 HOSTILE_NAME = b"\x1b]2;X\x07\xc2\x9b2J\n\xffz"
 SHOWN_NAME = "?]2;X??2J?\ufffdz"
 
+# A cgroup's row ends with this whenever other work on the host makes it wait.
+CAUSE = r"(?:  waits: [^\n]*)?"
+# Room for the cgroup's whole name beside the longest cause.
+WIDE = ("-x", "200", "-y", "200")
+
 # Wakes 200 times a second and uses little CPU.
 SLEEPER = f"""
 import time
@@ -64,7 +69,7 @@ def tmux(tmp_path, scene):
     top = shlex.join([str(PMUSCOPE), "top", "--interval=500ms", f"--path.cgroupfs={V1_IF_ANY}"])
     script = f"read line; LC_ALL=C.UTF-8 {top}; echo status $?; stty -a; sleep 600"
     server = Tmux(tmp_path)
-    server("new-session", "-d", "-x", "140", "-y", "200", "sh", "-c", f"trap : INT; {script}")
+    server("new-session", "-d", *WIDE, "sh", "-c", f"trap : INT; {script}")
     try:
         server("pipe-pane", f"cat >{server.raw}")
         server("send-keys", "Enter")
@@ -76,7 +81,7 @@ def tmux(tmp_path, scene):
 
 def test_keys_sort_and_hide_the_processes(tmux, scene):
     path, busy, sleeper = scene
-    under_cgroup = re.escape(path) + r"\n[^\n]* {} [^\n]*\n[^\n]* {} "
+    under_cgroup = re.escape(path) + CAUSE + r"\n[^\n]* {} [^\n]*\n[^\n]* {} "
     tmux.wait_for(">CPU%.*" + under_cgroup.format(busy, sleeper))
     tmux("send-keys", "r")
     tmux.wait_for("<CPU%.*" + under_cgroup.format(sleeper, busy))
@@ -97,7 +102,7 @@ def test_it_follows_the_windows_size(tmux, scene):
     tmux.wait_for(r"\A(?!.*\(node\)).*q quit")
     tmux("resize-window", "-x", "3", "-y", "1")
     tmux("send-keys", "Home")
-    tmux("resize-window", "-x", "140", "-y", "200")
+    tmux("resize-window", *WIDE)
     tmux.wait_for(r"\(node\).*" + re.escape(path))
 
 
@@ -120,12 +125,12 @@ def test_a_pipe_gets_plain_snapshots_with_true_rates(scene):
     assert run.stdout.count("CGROUP / PROCESS") == 2
     assert all(line.isprintable() for line in run.stdout.split("\n"))
 
-    def last_row(ending):
-        row = [line for line in run.stdout.splitlines() if line.endswith(ending)][-1]
+    def last_row(ending, then=""):
+        row = re.findall(f"^.*{re.escape(ending)}{then}$", run.stdout, re.MULTILINE)[-1]
         cpu, *_, switches = row.replace(",", "").split()[:7]
         return float(cpu), float(switches)
 
-    group, spinning = last_row(path), last_row(f" {busy}   hot_workload")
+    group, spinning = last_row(path, CAUSE), last_row(f" {busy}   hot_workload")
     sleeping = last_row(f" {sleeper}   {SHOWN_NAME}")
     assert 0 < spinning[0] <= 105
     assert 10 < sleeping[1] < 420

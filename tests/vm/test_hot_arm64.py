@@ -5,7 +5,7 @@ import pytest
 from support.debian import cross
 from support.guests.guest import ARM64, Guest
 from support.guests.guest_pmu import SHELL
-from support.product.always_on import stacks_on_page
+from support.product.always_on import ALWAYS_ON_IN_GUEST, stacks_on_page
 from support.product.commands import share
 from support.product.profiles import (
     CHAIN,
@@ -26,14 +26,14 @@ for mode in time signal clock syscall periodic; do
   profile $mode -e cpu-clock --frequency=97 --annotate -- basket_workload $mode 3000
 done
 serve_profiles --profile.events=cycles
-basket_workload time 3000
-wget -qO- 'http://127.0.0.1:19468/debug/flamegraph?event=cycles'
+page_of_service cycles
 """
 
 
 @pytest.fixture(scope="module")
 def output():
-    return Guest(ARM64, PROGRAMS).check(SHELL + PROFILE_IN_GUEST + SCRIPT, timeout=600)
+    script = SHELL + PROFILE_IN_GUEST + ALWAYS_ON_IN_GUEST + SCRIPT
+    return Guest(ARM64, PROGRAMS).check(script, timeout=600)
 
 
 @pytest.fixture

@@ -94,4 +94,5 @@ def test_the_documented_investigation_finds_the_code_and_shows_the_fix(reports):
         r"dTLB/ki.*\n.*\n +[\d.]+ +[\d.]+ +[\d.]+ +[\d.]+ .* /cart\n.* tlb_workload", found
     )
     assert re.search(r"Hottest functions\n.*\n +(9\d|100)\.\d+% .* load_from_pages\n", found)
-    assert re.search(r"dtlb-walks +[\d,]+ +[\d,]+ +0\.0\d+x +\*", fixed)
+    # Watches whose lengths differ by 1% are compared per second, with decimals.
+    assert re.search(r"dtlb-walks +[\d,.]+ +[\d,.]+ +0\.0\d+x +\*", fixed)

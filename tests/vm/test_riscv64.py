@@ -1,16 +1,18 @@
 """TLB misses through the kernel's RISC-V PMU driver."""
 
+from dataclasses import replace
+
 from support.guests.guest import RISCV64, Guest
-from support.guests.guest_pmu import run_hardware_tests, run_steps, verified_events
+from support.guests.guest_pmu import UNTHROTTLED, run_hardware_tests, run_steps, verified_events
 
 
 def test_known_tlb_misses_are_counted_estimated_and_verified():
-    output = run_hardware_tests(Guest(RISCV64), "Riscv64.*:Pmu.Verify*")
+    output = run_hardware_tests(UNTHROTTLED, "Riscv64.*:Pmu.Verify*")
     assert {"itlb-walks", "dtlb-walks"} <= verified_events(output)
 
 
 def test_three_events_on_two_counters_are_scaled():
-    run_hardware_tests(Guest(RISCV64, cpu_flags="pmu-num=2"), "TwoCounters.*")
+    run_hardware_tests(replace(UNTHROTTLED, cpu_flags="pmu-num=2"), "TwoCounters.*")
 
 
 def test_rotation_is_reported_with_its_remedy():

@@ -7,7 +7,7 @@ import pytest
 
 from support.guests.guest import X86_5_10, X86_6_12, Guest
 from support.guests.guest_pmu import SHELL
-from support.product.always_on import stacks_on_page
+from support.product.always_on import ALWAYS_ON_IN_GUEST, stacks_on_page
 from support.product.profiles import (
     CHAIN,
     PROFILE_IN_GUEST,
@@ -37,11 +37,10 @@ def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_sta
     echo =====
     profile faults -e page-faults -- basket_workload faults 5000
     serve_profiles --events=default,page-faults:u --profile.events=page-faults:u,task-clock
-    basket_workload time 3000
-    wget -qO- http://127.0.0.1:19468/debug/flamegraph
+    page_of_service cpu_seconds
     """
     guest = Guest(X86_5_10, ["pmuscope", "hot_workload", "basket_workload"])
-    output = guest.check(SHELL + PROFILE_IN_GUEST + script)
+    output = guest.check(SHELL + PROFILE_IN_GUEST + ALWAYS_ON_IN_GUEST + script)
     counts, of_thread, hot, profile, rest = output.split("=====")
     assert json.loads(of_thread)["events"]["page_faults"]["value"] == pytest.approx(20270, rel=0.02)
     assert stacks_on_page(rest).share(WHOLE + CHAIN, among="^basket") > 0.9

@@ -3,7 +3,10 @@
 import dataclasses
 import re
 
-from support.guests.guest import Guest
+from support.guests.guest import RISCV64, Guest
+
+# The kernel would find the emulated interrupts slow, and allow too few samples to judge by.
+UNTHROTTLED = Guest(RISCV64, kernel_arguments="sysctl.kernel.perf_cpu_time_max_percent=0")
 
 # `serve FLAG...` starts an exporter, and `check FLAG...` runs beside it and prints its status.
 SHELL = """
@@ -12,10 +15,6 @@ serve() {
   until grep -qs listening log; do kill -0 $! || { cat log; exit 1; }; sleep 0.1; done
 }
 scrape() { wget -qO- http://127.0.0.1:19468/metrics || { cat log; dmesg | tail; false; } >&2; }
-serve_profiles() {
-  serve --profile "$@"
-  until scrape | grep -q '^pmuscope_profile_reader_up 1'; do sleep 0.5; done
-}
 check() {
   status=0
   pmuscope check --web.listen-address=127.0.0.1:0 "$@" || status=$?

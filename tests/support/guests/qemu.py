@@ -28,6 +28,14 @@ class Machine:
     def busybox(self) -> Path:
         return self.archive.unpack(["busybox-static"], dependencies=False) / "bin/busybox"
 
+    def firmware_options(self) -> list[str]:
+        if self.archive.architecture != "riscv64":
+            return []
+        # The emulator's own OpenSBI 1.1 lets a CPU start before it has stored the address to start
+        # at. On a busy host, the second CPU then boots the kernel again under the first.
+        root = self.archive.unpack(["opensbi"], dependencies=False)
+        return ["-bios", f"{root}/usr/lib/riscv64-linux-gnu/opensbi/generic/fw_dynamic.bin"]
+
 
 def _x86(version: str, release: str) -> Machine:
     # With a thread for each CPU, some boots of 6.12 panic.
@@ -109,7 +117,7 @@ def boot(
     # These protect nothing here, and take much of an emulated kernel's time.
     arguments += " mitigations=off init_on_alloc=0"
     command = [
-        *("setpriv", "--pdeathsig", "KILL", *machine.emulator),
+        *("setpriv", "--pdeathsig", "KILL", *machine.emulator, *machine.firmware_options()),
         *("-cpu", f"{machine.cpu},{cpu_flags}".rstrip(",")),
         *("-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot"),
         *("-kernel", str(kernel), "-initrd", str(initramfs)),

@@ -13,7 +13,7 @@ from support.host.http import get
 from support.host.processes import free_port, running, wait_for
 
 
-@dataclass
+@dataclass(frozen=True)
 class Prometheus:
     url: str
 

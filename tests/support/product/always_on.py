@@ -9,6 +9,31 @@ from pathlib import Path
 from support.host.processes import finished, output_of
 from support.product.profiles import Stacks
 
+# For a guest's script, after SHELL. Emulation can leave the reader over ten seconds behind, and a
+# page waits only two for it. So `await QUERY TEXT` goes on until the page has the text.
+# `page_of_service EVENT` prints the page of a service that outlives the wait, from after its start.
+ALWAYS_ON_IN_GUEST = """
+serve_profiles() {
+  serve --profile "$@"
+  until scrape | grep -q '^pmuscope_profile_reader_up 1'; do sleep 0.5; done
+}
+inside() {
+  mkdir -p /sys/fs/cgroup$1
+  sh -c 'echo $$ >/sys/fs/cgroup$0/cgroup.procs; exec "$@"' "$@"
+}
+page() { wget -qO- "http://127.0.0.1:19468/debug/flamegraph?$1"; }
+await() { until page "$1" | grep -q "$2"; do sleep 1; done; }
+page_of_service() {
+  inside /shop basket_workload time 600000 &
+  query="event=$1&cgroup=/shop"
+  await "$query" render_basket
+  query="$query&from=$(($(date +%s) + 1))"
+  sleep 4
+  await "$query" render_basket
+  page "$query"
+}
+"""
+
 
 def function_shares(samples: dict[str, float], stem: str, cgroup: str) -> dict[str, float]:
     """Of a scrape, or of the difference between two."""

@@ -1,5 +1,6 @@
 """Builds what users install: the Debian package and the container image."""
 
+import functools
 import hashlib
 import os
 import tempfile
@@ -9,7 +10,7 @@ from support.debian.root import copy_minimal_root, install
 from support.host.cache import cached
 from support.host.processes import BUILD, ROOT, output_of
 
-IMAGE = "localhost/pmuscope:0.1.0"
+IMAGE = "localhost/pmuscope:0.2.0"
 _BASE_IMAGE = "debian:bookworm-slim"
 
 
@@ -19,13 +20,14 @@ def debian_package(directory: Path) -> Path:
     return package
 
 
-def image() -> Path:
+def image(architecture: str = "amd64") -> Path:
     """The Containerfile's image as an archive. It is built again when its sources change."""
     wanted = [line[1:] for line in (ROOT / ".dockerignore").read_text().split() if line[0] == "!"]
     paths = [ROOT / name for name in ("Containerfile", *wanted)]
     files = sorted(file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
     digests = [hashlib.sha256(file.read_bytes()).digest() for file in files]
-    return cached("images/pmuscope", digests, _build_image) / "image.tar"
+    fill = functools.partial(_build_image, architecture)
+    return cached(f"images/pmuscope-{architecture}", digests, fill) / "image.tar"
 
 
 def image_of(root: Path, name: str, archive: Path, *settings: str) -> None:
@@ -34,7 +36,7 @@ def image_of(root: Path, name: str, archive: Path, *settings: str) -> None:
         _commit(storage, root, f"docker-archive:{archive}:{name}", *settings)
 
 
-def _build_image(directory: Path) -> None:
+def _build_image(architecture: str, directory: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         storage, base = f"{scratch}/storage", Path(scratch, "base")
         # No registry is asked: a minimal Debian stands in for the base image. It also has ccache,
@@ -54,7 +56,9 @@ def _build_image(directory: Path) -> None:
         _commit(storage, base, _BASE_IMAGE, *(f"--env={setting}" for setting in environment))
         objects = output_of("ccache", "--get-config", "cache_dir").strip()
         Path(objects).mkdir(parents=True, exist_ok=True)
-        options = ("--isolation=chroot", "--pull-never", f"--volume={objects}:/ccache")
+        options = ["--isolation=chroot", "--pull-never", f"--volume={objects}:/ccache"]
+        if architecture != "amd64":
+            options += [f"--platform=linux/{architecture}", "--build-arg=BUILDPLATFORM=linux/amd64"]
         _buildah(storage, "build", *options, f"--tag={IMAGE}", ROOT)
         _buildah(storage, "push", IMAGE, f"docker-archive:{directory}/image.tar:{IMAGE}")
 

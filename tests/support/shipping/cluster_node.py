@@ -97,6 +97,8 @@ ExecStartPost=sh -c 'echo node is up >/dev/console'
     "etc/systemd/system/shell@.service": """[Service]
 ExecStart=sh -c 'bash -ec "$$(cat)"; echo " $$?"'
 StandardInput=socket
+# Podman would take this for a container's own unit, and the shell's end would stop the container.
+UnsetEnvironment=INVOCATION_ID
 """,
     "etc/systemd/system/default.target": """[Unit]
 Requires=basic.target

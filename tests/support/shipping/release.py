@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from support.host.processes import wait_for
@@ -64,12 +65,14 @@ class Release:
 
 
 @contextmanager
-def installed(cluster: Cluster, paranoid: int, *options: str) -> Iterator[Release]:
+def installed(
+    cluster: Cluster, paranoid: int, *options: str, chart: Path = CHART
+) -> Iterator[Release]:
     """Installs the chart at that perf_event_paranoid. Uninstalling must leave no BPF program."""
     cluster.node.run(f"echo {paranoid} >/proc/sys/kernel/perf_event_paranoid")
     # An emulated switch is slow enough to use up the default budget.
     options = ("--set-string=config.overhead.budget=off", *options)
-    cluster.helm("install", f"--namespace={NAMESPACE}", "pmuscope", str(CHART), *options)
+    cluster.helm("install", f"--namespace={NAMESPACE}", "pmuscope", str(chart), *options)
     release = Release(cluster)
     try:
         yield release
