@@ -64,9 +64,14 @@ apt_install() {
   for package; do installed "$package" || missing+=("$package"); done
   ((${#missing[@]})) || return 0
   say "installing ${missing[*]}"
+  apt_install_newest "${missing[@]}"
+}
+
+# apt_install_newest PACKAGE...: also upgrades those that are there.
+apt_install_newest() {
   apt_update
   as_root "install packages" env DEBIAN_FRONTEND=noninteractive \
-    "${APT_GET[@]}" install -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null
+    "${APT_GET[@]}" install -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends "$@" >/dev/null
 }
 
 # apt_unpack PACKAGE...: puts servers' programs on PATH without installing the packages, which
