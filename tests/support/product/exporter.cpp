@@ -30,8 +30,9 @@ Exporter::Exporter(const Words& flags, const std::function<void()>& prepare)
 
 Exporter::~Exporter() {
   if (process_.has_ended()) return;
-  process_.signal(SIGTERM);
+  // In this order. At exit LeakSanitizer waits for a stop, which a late SIGCONT would cancel.
   process_.signal(SIGCONT);
+  process_.signal(SIGTERM);
   EXPECT_EQ(process_.wait(), 0) << process_.output();
 }
 
