@@ -8,6 +8,7 @@
 #include "base/duration.h"
 #include "base/text.h"
 #include "kernel/expect.h"
+#include "pmu/affinity.h"
 #include "workloads/known_work.h"
 
 namespace pmuscope::test {
@@ -106,7 +107,11 @@ TEST(Counting, ShootdownsGoToTheCgroupThatIsHit) {
   const double before = shootdowns_received();
   hit.run_workload({"shootdowns=300"});
   [[maybe_unused]] const double received = shootdowns_received() - before;
-  quiet.run_workload({"pin=0", "faults=20000"});
+  {
+    // From its start. A CPU that it had left would keep its address space, and need shootdowns.
+    const CpuPin pinned(0);
+    quiet.run_workload({"faults=20000"});
+  }
   const Scrape scrape = exporter.scrape();
 #ifdef __x86_64__
   // A flush is left out if the sibling loses its CPU at that moment.
