@@ -73,11 +73,9 @@ void add_events(Sampler& sampler, const SampledEvent& event, Sampling sampling,
 void sample_until_the_end(Sampler& sampler, Observation& observation, const SampledEvent& event,
                           uint64_t usual_hertz) {
   std::minstd_rand random(monotonic_ns());
-  Time next_change = Clock::now() + Sampler::kPollInterval;
-  const std::vector<int> descriptors = sampler.descriptors();
-  while (observation.wait(Sampler::kPollInterval, descriptors)) {
-    sampler.poll();
-    if (usual_hertz == 0 || Clock::now() < next_change) continue;
+  Time next_change = Clock::now();
+  const auto wander = [&] {
+    if (usual_hertz == 0 || Clock::now() < next_change) return;
     next_change = Clock::now() + Sampler::kPollInterval;
     const double hertz = wandering_hertz(usual_hertz, most_sample_hertz(), random);
     if (is_clock(event)) {
@@ -85,7 +83,9 @@ void sample_until_the_end(Sampler& sampler, Observation& observation, const Samp
     } else {
       sampler.set_frequency(static_cast<uint64_t>(std::max(hertz, 1.0)));
     }
-  }
+  };
+  const std::vector<int> descriptors = sampler.descriptors();
+  for (wander(); observation.wait(Sampler::kPollInterval, descriptors); wander()) sampler.poll();
   sampler.stop();
 }
 

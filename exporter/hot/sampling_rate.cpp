@@ -16,9 +16,12 @@ Sampling default_sampling(const SampledEvent& event, std::optional<size_t> most_
 }
 
 double wandering_hertz(uint64_t usual, std::optional<size_t> most_hertz, std::minstd_rand& random) {
-  const double top = std::min(1.1 * static_cast<double>(usual),
-                              static_cast<double>(most_hertz.value_or(SIZE_MAX)));
-  return std::uniform_real_distribution(top * 0.9 / 1.1, top)(random);
+  constexpr double kNearest = 0.03;
+  constexpr double kFurthest = 0.13;
+  const auto limit = static_cast<double>(most_hertz.value_or(SIZE_MAX));
+  const double middle = std::min(static_cast<double>(usual), limit / (1 + kFurthest));
+  const double distance = std::uniform_real_distribution(kNearest, kFurthest)(random);
+  return middle * (std::bernoulli_distribution()(random) ? 1 + distance : 1 - distance);
 }
 
 std::optional<size_t> most_sample_hertz() {

@@ -17,6 +17,12 @@ TEST(SamplingRate, TakesEveryFaultAndKeepsAClockWithinTheKernelsLimit) {
   EXPECT_EQ(default_sampling(cycles, 100'000).frequency_hz, 997);
 }
 
+TEST(SamplingRate, DriftsThroughAMillisecondTimerTwiceBetweenTwoChanges) {
+  std::minstd_rand random(1);
+  for (int i = 0; i < 1000; ++i)
+    ASSERT_GT(std::abs(wandering_hertz(997, std::nullopt, random) - 1000), 20);
+}
+
 TEST(SamplingRate, WandersAroundTheUsualOneAndStaysWithinTheKernelsLimit) {
   std::minstd_rand random(1);
   double sum = 0;
