@@ -47,10 +47,18 @@ def test_the_charts_value_gives_a_pods_function_by_name(cluster, address):
     try:
         url = f"http://{address}:19468"
         wait_for(lambda: re.search(named, "\n".join(scrape(url))), "a function's series", 300)
+        # So far, runc's start in the pod's cgroup can have taken as much CPU time as the loop.
+        since = int(cluster.node.run("date +%s")) + 1
+        page = f"{url}/debug/flamegraph?namespace=default&workload=spinner&from={since}"
+
+        def three_seconds():
+            stacks = stacks_on_page(get(page).text)
+            return stacks.count("") > 3e9 and stacks
+
+        stacks = wait_for(three_seconds, "three seconds of the loop's stacks", 300)
     finally:
         cluster.kubectl("--namespace=default", "delete", "pod", "spinner")
-    stacks = stacks_on_page(get(f"{url}/debug/flamegraph?namespace=default&workload=spinner").text)
-    assert stacks.share("^bash;_start;.*;main;.*execute_command_internal") > 0.5, stacks
+    assert stacks.share("^bash;_start;.*;main;.*execute_command_internal") > 0.9, stacks
     assert exporter_credentials(cluster) == (65534, {"BPF", "PERFMON"})
 
 
