@@ -114,7 +114,8 @@ class Namer {
 
   void name_file(uint32_t id, const std::vector<uint32_t>& locations, CodeFile& file) {
     CodeSource& source = profile_.sources[id];
-    source.name = file.path.substr(file.path.rfind('/') + 1);
+    // A file that was a mount of its own, as runc makes itself, has only this path once unmounted.
+    source.name = file.path == "/" ? "unmounted file" : file.path.substr(file.path.rfind('/') + 1);
     if (file.path.starts_with('/')) source.path = file.path;
     source.problem = {file.path, file.file ? kOverwritten : file.cause};
     if (!file.file || file.was_overwritten()) return;

@@ -246,6 +246,12 @@ def test_another_builds_debug_file_is_not_taken(start, tmp_path):
     assert prepared(tmp_path, script)["callers"][0]["name"].startswith("[unknown] in program")
 
 
+def test_a_program_that_has_unmounted_itself_as_runc_does_has_a_source(tmp_path):
+    script = "touch mount; mount --bind full mount; exec 3<mount; umount --lazy mount"
+    (caller, *_) = prepared(tmp_path, f"{script}; ln -s /proc/self/fd/3 program")["callers"]
+    assert (caller["name"], caller["source"]) == ("render_basket", "unmounted file")
+
+
 def spoil(section):
     """A script that fills a section with 0xff."""
     place = f'$(objdump -h full | awk \'$2 == "{section}" {{ print "0x" $6, "0x" $3 }}\')'
