@@ -114,10 +114,13 @@ FRAME void read_clock() {
   for (int i = 0; i < 20'000; ++i) nanoseconds(CLOCK_MONOTONIC);
 }
 
+// So many that asking for the time left, which is a system call too, is a negligible part.
 FRAME void read_zeros() {
   static const int zeros = ::open("/dev/zero", O_RDONLY);
   static char* const buffer = fresh_pages(1024);
-  if (::read(zeros, buffer, 1024 * kPage) < 0) std::abort();
+  for (int i = 0; i < 16; ++i) {
+    if (::read(zeros, buffer, 1024 * kPage) < 0) std::abort();
+  }
 }
 
 FRAME void call_library() {
