@@ -12,20 +12,26 @@ from support.product.profiles import CHAIN
 # The emulator resizes its TLB as it goes, so only pages that collide in it miss a known number of
 # times. Naming takes the reader seconds here, in which few samples are kept. So the program starts
 # when the reader has caught up, and runs for several times as long.
-# A cgroup's samples arrive in order, so those of the program are all in when a later one is.
+# Samples are read in order, so `catch_up` waits for a later one. It looks for a process's name,
+# since the functions of one that ends while the reader is busy are never named.
 SCRIPT = """
+catch_up() {
+  until page "event=page_faults&cgroup=$1" | grep -q tlb_workload; do
+    inside $1 tlb_workload loop --count=1
+    sleep 2
+  done
+  echo "caught up in $1"
+}
 for start in serve serve_profiles; do
   $start
+  echo "$start is up"
   inside /known tlb_workload data --count=5000000
   if [ $start != serve ]; then
     cp /usr/local/bin/basket_workload bad
-    await 'event=dtlb_walks&cgroup=/known' load_from_pages
+    catch_up /before
     inside /shop ./bad misses 12000
     rm bad
-    until page 'event=page_faults&cgroup=/shop' | grep -q tlb_workload; do
-      inside /shop tlb_workload loop --count=1
-      sleep 2
-    done
+    catch_up /shop
     page 'event=dtlb_walks&cgroup=/shop'
   fi
   echo '<part>'; scrape; echo '<part>'
