@@ -69,8 +69,7 @@ def test_cpu_time_in_memset_leads_to_the_planted_caller_and_line(profiles, mode,
 )
 def test_a_stack_goes_on_through_the_vdso_and_a_system_call(profiles, mode, function, caller):
     _, stacks = profiles[mode]
-    # Of about 290. In emulation, the vDSO's part of its loop differs from run to run.
-    assert stacks.count(function) > 100, stacks
+    assert stacks.share(function) > 0.5, stacks
     assert stacks.share(f"{WHOLE}main;{caller};", among=function) > 0.95, stacks
 
 
