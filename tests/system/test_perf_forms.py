@@ -18,6 +18,8 @@ from support.product.tracefs import WITH_TRACEFS
 
 WORKLOAD = BUILD / "workload"
 FAULTS = "workload forks=5 faults=20000"
+# The work fixes the number of switches only if no other task can take its CPU.
+UNDISTURBED = "chrt --fifo 1 workload"
 COPY = "dd if=/dev/zero of=/dev/null bs=1 count=20000 status=none"
 NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 
@@ -35,8 +37,8 @@ LINES = [
     (f"-e '{{page-faults,minor-faults}}',faults {FAULTS}", "page-faults minor-faults faults"),
     (f"-e faults:uD,faults:H,minor-faults:h,cycles:pp {FAULTS}", "faults:uD faults:H"),
     (f"-e page-faults/name=Faults.All/ {FAULTS}", "Faults.All"),
-    ("-e task-clock,cpu-clock,msr/tsc/ workload spin=0.5", "task-clock cpu-clock msr/tsc/"),
-    ("-e task-clock:u,cs,cs:k,cs:u workload sleeps=2000 spin=0.5", "cs cs:k cs:u"),
+    (f"-e task-clock,cpu-clock,msr/tsc/ {UNDISTURBED} spin=0.5", "task-clock cpu-clock msr/tsc/"),
+    (f"-e task-clock:u,cs,cs:k,cs:u {UNDISTURBED} sleeps=2000 spin=0.5", "cs cs:k cs:u"),
     ("-e duration_time,cs sleep 1", "duration_time"),
     ("-e user_time,system_time,faults workload kernel=0.05 faults=20000", "faults"),
     ("-D 300 -e faults workload faults=9000 nap=0.8 faults=20000", "faults"),
@@ -56,7 +58,7 @@ LINES = [
     ("-D 500 -I 200 --interval-count 2 -e cpu-clock", ""),
     (f"-e syscalls:sys_enter_write,raw_syscalls:sys_enter {COPY}", "*"),
     (f"-e 'syscalls:sys_enter_read*' {COPY}", "syscalls:sys_enter_read"),
-    ("-e sched:sched_switch,sched:sched_process_fork workload forks=50 sleeps=40", "*"),
+    (f"-e sched:sched_switch,sched:sched_process_fork {UNDISTURBED} forks=50 sleeps=40", "*"),
     ("-p $A -e exceptions:page_fault_user go", "*"),
 ]
 
@@ -116,7 +118,10 @@ def assert_alike(ours, theirs, judged, stolen=0.0):
             continue
         assert list(map(shape, our[:-2])) == list(map(shape, their[:-2]))
         if name in judged or judged == ["*"]:
+            # Every clock runs on while the hypervisor has the CPU.
             per_second = {"msec": 1e3, "ns": 1e9}.get(unit, 0)
+            if name == "msr/tsc/":
+                per_second = float(count) / float(their[at + 3]) * 1e9
             allowed = 0.02 * float(count) + stolen * per_second
             assert abs(float(our[at]) - float(count)) <= allowed
             assert float(count) >= 50 or name == "cs:u"
