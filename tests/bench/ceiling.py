@@ -14,7 +14,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
 
 from measuring import (
@@ -31,7 +30,7 @@ from redis_cost import redis
 from switch_cost import switch_ns
 
 from support.host.cgroups import FOLLOW, Cgroup, own_cgroup
-from support.host.processes import BUILD, running
+from support.host.processes import BUILD, process_files, running
 from support.product.exporter import Exporter, exporter
 
 SECONDS = 60
@@ -53,7 +52,7 @@ def program_statistics() -> Iterator[None]:
 
 def programs(serving: Exporter) -> dict[str, tuple[int, float]]:
     """Calls and seconds by name. A sweep runs in the exporter, and so is part of its CPU time."""
-    infos = [path.read_text() for path in Path(f"/proc/{serving.process.pid}/fdinfo").iterdir()]
+    infos = process_files(serving.process.pid, "fdinfo")
     ids = {int(info.split("prog_id:")[1].split()[0]) for info in infos if "prog_id:" in info}
     shown = json.loads(subprocess.check_output(["bpftool", "--json", "prog", "show"]))
     return {

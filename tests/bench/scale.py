@@ -12,7 +12,7 @@ from measuring import Tool, cpu_seconds, interleave, print_goal, print_table, sp
 from switch_cost import EXACT_WITH_TSC, switch_ns
 
 from support.host.cgroups import FOLLOW, Cgroup, own_cgroup
-from support.host.processes import BUILD, wait_for
+from support.host.processes import BUILD, process_files, wait_for
 from support.product.exporter import Exporter, exporter
 from support.product.kernel_memory import map_bytes
 
@@ -93,10 +93,7 @@ def switch_cost_by_cgroups() -> None:
 
 
 def map_memory(serving: Exporter) -> int:
-    infos = []
-    for path in Path(f"/proc/{serving.process.pid}/fdinfo").iterdir():
-        with contextlib.suppress(FileNotFoundError):  # the last scrape's connection has closed
-            infos.append(path.read_text())
+    infos = process_files(serving.process.pid, "fdinfo")
     ids = {int(info.split("map_id:")[1].split()[0]) for info in infos if "map_id:" in info}
     maps = json.loads(subprocess.check_output(["bpftool", "--json", "map", "show"]))
     return int(sum(entry["bytes_memlock"] for entry in maps if entry["id"] in ids))

@@ -16,7 +16,7 @@ from selenium.webdriver.common.by import By
 
 from support.host.cgroups import FOLLOW, own_cgroup
 from support.host.http import get
-from support.host.processes import output_of, running, wait_for
+from support.host.processes import output_of, process_files, running, wait_for
 from support.product.always_on import (
     function_shares,
     growth,
@@ -228,7 +228,7 @@ def test_too_many_requests_are_refused_and_scrapes_go_on(minute):
 
 
 def capabilities(pid):
-    texts = "".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/status"))
+    texts = "".join(process_files(pid, "task", "status"))
     masks = [
         int(mask, 16) for mask in re.findall(r"^Cap(?:Prm|Eff|Amb):\t(\w+)", texts, re.MULTILINE)
     ]

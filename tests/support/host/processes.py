@@ -68,6 +68,16 @@ def running(
             process.wait()
 
 
+def process_files(pid: int, directory: str, name: str = "") -> list[str]:
+    """A text for each thread or descriptor, but those of a request that ends meanwhile."""
+    texts = []
+    for entry in Path(f"/proc/{pid}/{directory}").iterdir():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            texts.append((entry / name).read_text())
+    assert texts, f"process {pid} has ended"
+    return texts
+
+
 def stolen_seconds() -> float:
     """What a hypervisor has taken from all CPUs. CPU time includes it, and `cpu.stat` does not."""
     return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")

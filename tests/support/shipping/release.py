@@ -24,10 +24,11 @@ def tracing_programs(cluster: Cluster) -> list[str]:
 
 def exporter_credentials(cluster: Cluster) -> tuple[int, set[str]]:
     """The user of the node's one exporter, and the capabilities that any of its threads has."""
-    # Its keeper and its reader are the same program under other names.
+    # Its keeper and its reader are the same program under other names. A thread that answers a
+    # probe can end between the listing and the read.
     status = cluster.node.run("""
         for pid in $(pidof pmuscope); do
-          if grep -qx pmuscope /proc/$pid/comm; then cat /proc/$pid/task/*/status; fi
+          if grep -qx pmuscope /proc/$pid/comm; then grep -hs '' /proc/$pid/task/*/status || :; fi
         done
     """)
     (user,) = set(re.findall(r"^Uid:\t(\d+)", status, re.MULTILINE))
