@@ -88,7 +88,9 @@ def parts_of(output):
 
 @pytest.fixture(scope="module")
 def oldest():
-    script = f"{SHELL}{PRELUDE}\nserve; plant mib=256 asked; part v1; scrape"
+    # The kernel holds back freed huge pages from its figure too, so the cgroup must be a new one.
+    renew = "mv /sys/fs/cgroup/shop /sys/fs/cgroup/shop.old; mkdir /sys/fs/cgroup/shop"
+    script = f"{SHELL}{PRELUDE}\n{renew}; serve; plant mib=256 asked; part v1; scrape"
     script = script.replace("/sys/fs/cgroup/shop", "/sys/fs/cgroup/memory/shop")
     return parts_of(Guest(X86_5_10, PROGRAMS, cgroups="v1").check(script))
 
