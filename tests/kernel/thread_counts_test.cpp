@@ -10,17 +10,30 @@
 namespace pmuscope::test {
 namespace {
 
+// A cgroup's CPU time by the exporter's count and by the kernel's, where a comparison starts.
+struct Account {
+  const TestCgroup* cgroup;
+  double counted_before = 0;
+  double used_before = 0;
+
+  double used() const { return cgroup->cpu_seconds() - used_before; }
+
+  void expect_cpu_time(const Scrape& scrape) const {
+    EXPECT_THAT(scrape.cgroup("cpu_seconds", cgroup->path()) - counted_before,
+                within_percent(2, used()))
+        << cgroup->path();
+  }
+};
+
 // Of the cgroups, together.
-void expect_accounted(const Scrape& scrape, const std::vector<const TestCgroup*>& cgroups,
+void expect_accounted(const Scrape& scrape, const std::vector<Account>& accounts,
                       const rusage& usage) {
   double faults = 0;
   double switches = 0;
-  for (const TestCgroup* cgroup : cgroups) {
-    EXPECT_THAT(scrape.cgroup("cpu_seconds", cgroup->path()),
-                within_percent(2, cgroup->cpu_seconds()))
-        << cgroup->path();
-    faults += scrape.cgroup("page_faults", cgroup->path());
-    switches += scrape.cgroup("context_switches", cgroup->path());
+  for (const Account& account : accounts) {
+    account.expect_cpu_time(scrape);
+    faults += scrape.cgroup("page_faults", account.cgroup->path());
+    switches += scrape.cgroup("context_switches", account.cgroup->path());
   }
   EXPECT_THAT(faults, within_percent(2, faults_of(usage)));
   EXPECT_THAT(switches, within_percent(2, static_cast<double>(usage.ru_nvcsw + usage.ru_nivcsw)));
@@ -45,17 +58,42 @@ rusage usage_when_stopped(const Child& child) {
   return usage;
 }
 
+// A workload that has moved into its cgroup, and waits. The kernel gives the time of that move to
+// the new cgroup and we give it to the old one. In an emulator it can be 10 ms, so it is left out.
+struct MovedIn {
+  std::unique_ptr<Child> child;
+  Account account;
+
+  MovedIn(Exporter& exporter, const TestCgroup& cgroup, const Words& steps)
+      : child(cgroup.start_workload(Words{"stop"} + steps)), account{&cgroup} {
+    usage_when_stopped(*child);
+    account.counted_before = exporter.scrape().cgroup("cpu_seconds", cgroup.path());
+    account.used_before = cgroup.cpu_seconds();
+  }
+
+  Child& go() const {
+    child->signal(SIGCONT);
+    return *child;
+  }
+
+  rusage run() const {
+    EXPECT_EQ(go().wait(), 0) << child->output();
+    return child->usage();
+  }
+};
+
 class InAStorm : public testing::TestWithParam<std::string> {};
 
 TEST_P(InAStorm, BothSidesAndANeighbourInBurstsAreExact) {
   Exporter exporter({kBudget});
+  const TestCgroup cgroup("bursts");
+  const MovedIn neighbour(exporter, cgroup, {"pin=1", "bursts=100", "sleeps=500"});
   Storm storm(GetParam(), 3, 1);
-  const TestCgroup neighbour("bursts");
-  const rusage usage = neighbour.run_workload({"pin=1", "bursts=100", "sleeps=500"})->usage();
+  const rusage usage = neighbour.run();
   storm.finish();
   const Scrape scrape = exporter.scrape();
-  expect_accounted(scrape, {&storm.faulting, &storm.other}, storm.pair->usage());
-  expect_accounted(scrape, {&neighbour}, usage);
+  expect_accounted(scrape, {{&storm.faulting}, {&storm.other}}, storm.pair->usage());
+  expect_accounted(scrape, {neighbour.account}, usage);
   EXPECT_THAT(scrape.cgroup("page_faults", storm.faulting.path()), faults_and_start(storm.faults));
 }
 
@@ -63,17 +101,17 @@ INSTANTIATE_TEST_SUITE_P(Cpus, InAStorm, testing::Values("1", "1,0"));
 
 TEST(ThreadCounts, AThreadThatWorksBrieflyInAStormAndSleepsForGood) {
   Exporter exporter({kBudget, "--process.by=pid"});
+  const TestCgroup cgroup("asleep");
+  const MovedIn sleeper(exporter, cgroup, {"pin=1", "faults=50", "spin=0.002", "stop"});
   Storm storm("1", 2);
   ::sleep(1);
-  const TestCgroup cgroup("asleep");
-  const auto sleeper = cgroup.start_workload({"pin=1", "spin=0.002", "stop"});
-  const rusage usage = usage_when_stopped(*sleeper);
+  const rusage usage = usage_when_stopped(sleeper.go());
   storm.finish();
 
   const Scrape scrape = exporter.scrape();
-  const LabelMap pid = {{"pid", std::to_string(sleeper->pid())}};
-  EXPECT_GT(cgroup.cpu_seconds(), 0.002);
-  EXPECT_THAT(scrape.cgroup("cpu_seconds", cgroup.path()), within_percent(2, cgroup.cpu_seconds()));
+  const LabelMap pid = {{"pid", std::to_string(sleeper.child->pid())}};
+  EXPECT_GT(sleeper.account.used(), 0.002);
+  sleeper.account.expect_cpu_time(scrape);
   EXPECT_EQ(scrape.sum("pmuscope_process_page_faults_total", pid), faults_of(usage));
   EXPECT_EQ(scrape.sum("pmuscope_process_context_switches_total", pid),
             usage.ru_nvcsw + usage.ru_nivcsw);
@@ -82,13 +120,13 @@ TEST(ThreadCounts, AThreadThatWorksBrieflyInAStormAndSleepsForGood) {
 TEST(ThreadCounts, AZombieIsCountedWholeAndOnce) {
   Exporter exporter({kBudget});
   const TestCgroup cgroup("zombie");
-  const auto zombie = cgroup.start_workload(kWork + Words{"hold=32"});
-  zombie->wait_for_state('Z');
+  const MovedIn zombie(exporter, cgroup, kWork + Words{"hold=32"});
+  zombie.go().wait_for_state('Z');
   const Scrape unreaped = exporter.scrape();
-  zombie->wait();
-  expect_accounted(unreaped, {&cgroup}, zombie->usage());
+  zombie.child->wait();
+  expect_accounted(unreaped, {zombie.account}, zombie.child->usage());
   ::usleep(200'000);  // until the kernel has freed it
-  expect_accounted(exporter.scrape(), {&cgroup}, zombie->usage());
+  expect_accounted(exporter.scrape(), {zombie.account}, zombie.child->usage());
 }
 
 TEST(ThreadCounts, AnExecByASecondThread) {
@@ -99,9 +137,10 @@ TEST(ThreadCounts, AnExecByASecondThread) {
   std::filesystem::create_symlink(built("workload"), second);
   // The thread execs while the first one waits to join it.
   const Words later = {"faults=5000", "exec=" + second, "faults=8000", "sleeps=500"};
-  const auto child = cgroup.run_workload(Words{"name=first"} + kWork + Words{"threads=1"} + later);
+  const MovedIn process(exporter, cgroup, Words{"name=first"} + kWork + Words{"threads=1"} + later);
+  const rusage usage = process.run();
   const Scrape scrape = exporter.scrape();
-  expect_accounted(scrape, {&cgroup}, child->usage());
+  expect_accounted(scrape, {process.account}, usage);
   EXPECT_THAT(scrape.process("page_faults", cgroup.path(), "first"), faults_and_start(25000));
   EXPECT_THAT(scrape.process("page_faults", cgroup.path(), "second"), faults_and_start(8000));
 }
@@ -115,16 +154,15 @@ TEST_P(SleepingThreads, ThatAreMovedLeaveTheirPartBehind) {
   const TestCgroup to("to");
   const std::string idlers = "idlers=" + std::to_string(GetParam());
   const Words after = {"faults=9000", "sleeps=500", "say=done", "stop"};
-  const auto child =
-      from.start_workload(Words{idlers, "threads=1"} + kWork + Words{"stop"} + after);
-  usage_when_stopped(*child);
-  to.write("cgroup.procs", std::to_string(child->pid()));
+  const Words before = Words{idlers, "threads=1"} + kWork + Words{"stop"};
+  const MovedIn process(exporter, from, before + after);
+  usage_when_stopped(process.go());
+  to.write("cgroup.procs", std::to_string(process.child->pid()));
   ::usleep(500'000);
-  child->signal(SIGCONT);
-  child->wait_for_output("done");
-  const rusage usage = usage_when_stopped(*child);
+  process.go().wait_for_output("done");
+  const rusage usage = usage_when_stopped(*process.child);
   const Scrape scrape = exporter.scrape();
-  expect_accounted(scrape, {&from, &to}, usage);
+  expect_accounted(scrape, {process.account, {&to}}, usage);
   EXPECT_THAT(scrape.cgroup("page_faults", to.path()), faults_and_start(9000));
 }
 
