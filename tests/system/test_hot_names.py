@@ -20,6 +20,21 @@ void NAME(volatile char* pages, long count) { while (count--) pages[count * 4096
 void run(char* pages, long count) { NAME(pages, count); }
 """
 
+# Each call takes one page fault in the stub. Linkers put the stubs before the code or after it.
+STUB_CALLS = r"""
+#include <stdlib.h>
+#include <sys/mman.h>
+__attribute__((aligned(4096))) int main(void) {
+  long stub;
+  asm("lea labs@PLT(%%rip), %0" : "=r"(stub));
+  for (long i = 0, sum = 0; i < 40000; ++i) {
+    madvise((void*)(stub & -4096), 4096, MADV_DONTNEED);
+    sum += labs(i);
+  }
+}
+asm(".balign 4096");
+"""
+
 # `touch` and a plugin's `run` take one page fault for each page.
 PRELUDE = r"""
 import _ctypes, ctypes, mmap, os, struct, sys, time
@@ -281,9 +296,19 @@ def test_damage_costs_only_its_own_part_and_gets_one_note(script, note, caller, 
     assert len(notes_with(result, f"{tmp_path}/program")) == len(notes_with(result, note)) == 1
 
 
-def test_stubs_and_the_vdso_are_named():
+@pytest.mark.parametrize("linker", ["bfd", "lld"])
+def test_a_stub_is_named_for_the_function_that_it_calls(linker, tmp_path):
+    program = tmp_path / "program"
+    command = ["gcc", "-fno-builtin", f"-fuse-ld={linker}", "-xc", "-", "-o", program]
+    subprocess.run(command, input=STUB_CALLS, text=True, check=True)
+    result, stacks = profile(*FAULTS, "--", program)
+    assert faults_in(result, "labs@plt") == pytest.approx(40_000, rel=0.02)
+    assert stacks.share(";main;labs@plt$", among="labs@plt") > 0.95, stacks
+
+
+def test_loops_through_a_stub_and_the_vdso_are_named():
+    # The stub's part of the time is the CPU's choice: perf finds 2% to 31% on one machine.
     result, _ = profile("--", BASKET, "plt", "400")
-    assert share(result["functions"], "labs@plt") > 0.05
     assert share(result["functions"], "[unknown]") < 0.01
     assert result["callers"][0]["name"] == "call_library"
     functions = report("hot", "--", BASKET, "clock", "300")["functions"]
