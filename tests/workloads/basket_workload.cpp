@@ -17,6 +17,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -210,16 +211,16 @@ pthread_t start_thread_with(void* (*work)(void*), const char* name = nullptr) {
   return thread;
 }
 
-// Each unmapping must tell the other CPU, as a thread of the process runs there.
+// An unmapping must tell the other CPU only while a thread of the process runs there.
 FRAME void release_buffers() {
-  static volatile bool is_running = false;
+  static std::atomic<long> beats = 0;
   start_thread_with([](void*) -> void* {
     stay_on(1);
-    for (;;) is_running = true;
+    for (;;) ++beats;
   });
   stay_on(0);
-  while (!is_running) ::usleep(1000);
   for (long i = 0; i < amount; ++i) {
+    for (const long before = beats; beats < before + 2;) KEEP_FRAME();
     char* page = fresh_pages(1);
     *static_cast<volatile char*>(page) = 1;
     ::munmap(page, kPage);
