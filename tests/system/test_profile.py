@@ -47,6 +47,11 @@ class Minute:
         return f"{self.served.url}/debug/{route}?" + "&".join(f"{k}={v}" for k, v in query.items())
 
 
+def with_hostile_name(program):
+    output_of("objcopy", "--redefine-sym", f"render_footer={HOSTILE}", BASKET, program)
+    return program
+
+
 @pytest.fixture(scope="module")
 def minute(tmp_path_factory):
     """A busy, a small and a greedy cgroup, and a service whose bad deploy has ended."""
@@ -57,16 +62,16 @@ def minute(tmp_path_factory):
         contextlib.ExitStack() as stack,
     ):
         cgroups = {name: top.child(name) for name in ("busy", "small", "maze", "shop")}
+        basket = with_hostile_name(directory / BASKET.name)
         for name, *work in [
             ("busy", "shares", "0"),
             ("small", "shares", "150000"),
             ("maze", "maze", "300"),
         ]:
-            stack.enter_context(running(cgroups[name].around(BASKET, *work)))
+            stack.enter_context(running(cgroups[name].around(basket, *work)))
         scrapes, windows = [served.scrape()], []
         for version, pages in [("good", "0"), ("bad", "300")]:
-            program = directory / version
-            output_of("objcopy", "--redefine-sym", f"render_footer={HOSTILE}", BASKET, program)
+            program = with_hostile_name(directory / version)
             began = int(time.time()) + 1
             with running(cgroups["shop"].around(program, "requests", pages)):
                 for _ in range(10):
@@ -85,9 +90,7 @@ def test_known_shares_are_found_within_a_minute(minute):
     )
     print(cpu, faults)
     assert (cpu["first_quarter"], cpu["other_quarters"]) == pytest.approx((0.25, 0.75), abs=0.1)
-    assert (faults["render_footer"], faults["render_basket"]) == pytest.approx(
-        (0.25, 0.75), abs=0.1
-    )
+    assert (faults[HOSTILE], faults["render_basket"]) == pytest.approx((0.25, 0.75), abs=0.1)
 
 
 @pytest.mark.parametrize("stem", ["cpu_seconds", "page_faults"])
@@ -125,7 +128,6 @@ def test_a_new_function_gets_its_series_and_its_faults(minute):
         ]
         > 0.9
     )
-    assert any('function="</script>\\"{x}\\\\"' in series for series in minute.scrapes[10])
 
 
 def test_an_ended_version_whose_binary_is_deleted_keeps_its_chain(minute):

@@ -37,11 +37,13 @@ page_of_service() {
 
 def function_shares(samples: dict[str, float], stem: str, cgroup: str) -> dict[str, float]:
     """Of a scrape, or of the difference between two."""
-    pattern = rf'pmuscope_function_{stem}_total\{{cgroup="{re.escape(cgroup)}".*?,function="(.*?)"'
+    quoted = r'"(?:[^"\\]|\\.)*"'
+    start = rf'pmuscope_function_{stem}_total\{{cgroup="{re.escape(cgroup)}"'
     totals: dict[str, float] = {}
     for series, value in samples.items():
-        if found := re.match(pattern, series):
-            totals[found[1]] = totals.get(found[1], 0) + value
+        if found := re.match(f"{start}.*?,function=({quoted})", series):
+            name = json.loads(found[1])
+            totals[name] = totals.get(name, 0) + value
     return {name: value / sum(totals.values()) for name, value in totals.items()}
 
 
