@@ -4,16 +4,14 @@ import pytest
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
-from support.host.processes import output_of
 from support.product.commands import report, share
-from support.product.profiles import BASKET, FAULTS
+from support.product.profiles import FAULTS, basket_with_footer
 
 HOSTILE = "</script><script>alert(1)</script><!--<script>"
 
 
 def test_it_draws_zooms_searches_and_shows_a_name_as_text(browser, tmp_path):
-    program, page = tmp_path / "shop", tmp_path / "flame.html"
-    output_of("objcopy", "--redefine-sym", f"render_footer={HOSTILE}", BASKET, program)
+    program, page = basket_with_footer(HOSTILE, tmp_path / "shop"), tmp_path / "flame.html"
     result = report("hot", *FAULTS, f"--flamegraph={page}", "--", program, "bursts", "200")
     basket = share(result["callers"], "render_basket")
     browser.get(page.as_uri())

@@ -27,7 +27,7 @@ from support.product.always_on import (
 )
 from support.product.commands import pmuscope
 from support.product.exporter import Exporter, exporter, total
-from support.product.profiles import BASKET, CHAIN
+from support.product.profiles import BASKET, CHAIN, basket_with_footer
 
 HOSTILE = '</script>"{x}\\'
 NAMING = {"DAC_READ_SEARCH": 2, "SYS_PTRACE": 19, "SYSLOG": 34, "CHECKPOINT_RESTORE": 40}
@@ -47,11 +47,6 @@ class Minute:
         return f"{self.served.url}/debug/{route}?" + "&".join(f"{k}={v}" for k, v in query.items())
 
 
-def with_hostile_name(program):
-    output_of("objcopy", "--redefine-sym", f"render_footer={HOSTILE}", BASKET, program)
-    return program
-
-
 @pytest.fixture(scope="module")
 def minute(tmp_path_factory):
     """A busy, a small and a greedy cgroup, and a service whose bad deploy has ended."""
@@ -62,7 +57,7 @@ def minute(tmp_path_factory):
         contextlib.ExitStack() as stack,
     ):
         cgroups = {name: top.child(name) for name in ("busy", "small", "maze", "shop")}
-        basket = with_hostile_name(directory / BASKET.name)
+        basket = basket_with_footer(HOSTILE, directory / BASKET.name)
         for name, *work in [
             ("busy", "shares", "0"),
             ("small", "shares", "150000"),
@@ -71,7 +66,7 @@ def minute(tmp_path_factory):
             stack.enter_context(running(cgroups[name].around(basket, *work)))
         scrapes, windows = [served.scrape()], []
         for version, pages in [("good", "0"), ("bad", "300")]:
-            program = with_hostile_name(directory / version)
+            program = basket_with_footer(HOSTILE, directory / version)
             began = int(time.time()) + 1
             with running(cgroups["shop"].around(program, "requests", pages)):
                 for _ in range(10):

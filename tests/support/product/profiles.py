@@ -88,6 +88,12 @@ def marked_line(mark: str) -> str:
     return f"{BASKET_SOURCE.name}:{number}"
 
 
+def basket_with_footer(name: str, program: Path) -> Path:
+    """A copy of the workload in which render_footer has this name."""
+    output_of("objcopy", "--redefine-sym", f"render_footer={name}", BASKET, program)
+    return program
+
+
 def in_container(script: str, program: Path = HOT_WORKLOAD) -> list[str]:
     """Runs a script with pids, mounts and a /tmp of its own, and the program open as 3."""
     script = f"exec 3<{program}; mount -t tmpfs tmpfs /tmp; {script}"
