@@ -285,9 +285,10 @@ def test_a_counter_is_sampled_as_it_counts_and_an_ended_program_is_let_go(tmp_pa
         assert stacks.share("main;.*handle_request;render_basket") == pytest.approx(
             0.75, abs=0.2
         ), stacks
-        files = Path(f"/proc/{helpers_of(served.process.pid)['reader']}/fd")
+        reader = helpers_of(served.process.pid)["reader"]
         wait_for(
-            lambda: program not in map(Path.readlink, files.iterdir()), "its file to be closed"
+            lambda: str(program) not in process_files(reader, "fd", read=os.readlink),
+            "its file to be closed",
         )
 
 

@@ -68,12 +68,14 @@ def running(
             process.wait()
 
 
-def process_files(pid: int, directory: str, name: str = "") -> list[str]:
-    """A text for each thread or descriptor, but those of a request that ends meanwhile."""
+def process_files(
+    pid: int, directory: str, name: str = "", read: Callable[[Path], str] = Path.read_text
+) -> list[str]:
+    """A text for each thread or descriptor, but those that end meanwhile."""
     texts = []
     for entry in Path(f"/proc/{pid}/{directory}").iterdir():
         with contextlib.suppress(FileNotFoundError, ProcessLookupError):
-            texts.append((entry / name).read_text())
+            texts.append(read(entry / name))
     assert texts, f"process {pid} has ended"
     return texts
 
