@@ -1,4 +1,4 @@
-"""Every name of a recorded release still works. New names pass."""
+"""Every name of the last release still works. New names pass."""
 
 import pytest
 
@@ -7,7 +7,6 @@ from support.host.processes import ROOT
 from support.product import surface
 from support.product.commands import pmuscope
 from support.product.exporter import PMUSCOPE, exporter
-from support.shipping.chart import only, render
 
 
 def lost(old, new):
@@ -32,6 +31,7 @@ def takes_flag(command, flag, value_name):
     return "unknown flag --no-such-flag" in result.stderr
 
 
+@pytest.mark.unprivileged
 def test_each_command_takes_its_flags(recorded):
     refused = [
         f"{command} {flag}"
@@ -43,6 +43,7 @@ def test_each_command_takes_its_flags(recorded):
     assert refused == []
 
 
+@pytest.mark.unprivileged
 def test_a_short_flag_means_the_same_long_one(recorded):
     for command, flags in recorded["flags"].items():
         for spellings, value_name in flags.items():
@@ -52,19 +53,16 @@ def test_a_short_flag_means_the_same_long_one(recorded):
                 assert len(complaints) == 1, f"{command} {spellings}"
 
 
+@pytest.mark.unprivileged
 def test_config_keys_are_known(recorded):
     keys = recorded["config_keys"]
     assert [key for key in keys if not surface.knows_config_key(PMUSCOPE, key)] == []
 
 
 @pytest.fixture(scope="module")
-def serving(release):
-    with exporter(f"--config.file={release / 'config.yaml'}") as started:
+def serving(recorded):
+    with exporter(f"--config.file={surface.EVERY_KEY}", *recorded["serve_arguments"]) as started:
         yield started
-
-
-def test_the_saved_config_file_starts_an_exporter_that_counts(serving):
-    assert serving.scrape()["pmuscope_node_cpu_seconds_total"] > 0
 
 
 def test_routes_answer(recorded, serving):
@@ -78,23 +76,16 @@ def test_metrics_keep_their_names_types_and_labels(recorded, serving):
 
 
 @pytest.mark.parametrize(("key", "kind"), [("alerts", "alert"), ("recording_rules", "record")])
+@pytest.mark.unprivileged
 def test_rules_keep_their_names(recorded, key, kind):
     assert set(recorded[key]) <= set(surface.rule_names(ROOT, kind))
 
 
+@pytest.mark.unprivileged
 def test_dashboards_keep_their_uids(recorded):
     assert set(recorded["dashboard_uids"]) <= set(surface.dashboard_uids(ROOT))
 
 
+@pytest.mark.unprivileged
 def test_the_chart_schema_knows_each_value(recorded):
     assert lost(recorded["chart_values"], surface.chart_values(ROOT)) == []
-
-
-def test_the_chart_renders_with_the_saved_values(release):
-    files = sorted(release.glob("chart/ci/*.yaml"))
-    assert files
-    for file in files:
-        # Over this chart's defaults, and over the release's as `helm upgrade --reuse-values` does.
-        for defaults in ([], [f"--values={release / 'chart/values.yaml'}"]):
-            daemon_set = only("DaemonSet", render(*defaults, f"--values={file}"))
-            assert daemon_set["spec"]["template"]["spec"]["containers"], file.name

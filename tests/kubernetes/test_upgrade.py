@@ -1,15 +1,17 @@
-"""`helm upgrade` from the first release's chart, with its example values."""
+"""`helm upgrade` from the last release's chart, with its example values."""
 
 import json
 import re
 
 from support.product.exporter import scrape
-from support.product.surface import RELEASES
+from support.product.surface import LAST_RELEASE
 from support.shipping.artifacts import IMAGE
 from support.shipping.chart import CHART
 from support.shipping.release import NAMESPACE, installed
 
-OLD = RELEASES / "c3f54d6/chart"
+OLD = LAST_RELEASE / "chart"
+(OLD_CHART,) = OLD.glob("*.tgz")
+OLD_IMAGE = "localhost/" + OLD_CHART.stem.replace("-", ":")
 
 
 def operators_kind(kind):
@@ -39,9 +41,10 @@ def test_it_keeps_the_values_and_takes_a_new_threshold(cluster):
     cluster.apply(operators_kind("PrometheusRule"), operators_kind("PodMonitor"))
     cluster.kubectl("wait", "--for=condition=Established", "--all", "customresourcedefinitions")
     # This build's program stands in for the old one, which would take minutes to compile.
-    cluster.node.run(f"ctr -n k8s.io images tag {IMAGE} localhost/pmuscope:0.1.0")
+    if OLD_IMAGE != IMAGE:
+        cluster.node.run(f"ctr -n k8s.io images tag {IMAGE} {OLD_IMAGE}")
     values = f"--values={OLD}/ci/operator-values.yaml"
-    with installed(cluster, 3, values, chart=OLD / "pmuscope-0.1.0.tgz") as release:
+    with installed(cluster, 3, values, chart=OLD_CHART) as release:
         release.wait_until_ready()
         assert tlb_factor(cluster) == "2"
         upgrade = ("upgrade", f"--namespace={NAMESPACE}", "pmuscope", str(CHART), "--reuse-values")

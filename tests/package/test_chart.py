@@ -8,6 +8,7 @@ import yaml
 
 from support.host.processes import ROOT, output_of
 from support.product.exporter import PMUSCOPE
+from support.product.surface import LAST_RELEASE
 from support.shipping.artifacts import IMAGE
 from support.shipping.chart import CHART, CI_VALUES, only, render
 
@@ -164,3 +165,11 @@ def test_wrong_values_are_refused_by_name(values, complaint):
     with pytest.raises(RuntimeError) as error:
         render(f"--set={values}")
     assert complaint in str(error.value).partition("\n")[2]
+
+
+@pytest.mark.parametrize("file", sorted(LAST_RELEASE.glob("chart/ci/*.yaml")), ids=lambda f: f.stem)
+def test_it_renders_with_the_last_releases_values(file):
+    # Over this chart's defaults, and over the release's as `helm upgrade --reuse-values` does.
+    for defaults in ([], [f"--values={LAST_RELEASE / 'chart/values.yaml'}"]):
+        daemon_set = only("DaemonSet", render(*defaults, f"--values={file}"))
+        assert daemon_set["spec"]["template"]["spec"]["containers"]

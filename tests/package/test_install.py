@@ -9,7 +9,7 @@ import pytest
 from support.debian.root import HOST_RELEASE, copy_minimal_root, inside, install
 from support.host.processes import BUILD, ROOT, output_of
 from support.product.exporter import PMUSCOPE
-from support.product.surface import RELEASES
+from support.product.surface import EVERY_KEY, LAST_RELEASE
 from support.shipping.artifacts import debian_package
 from support.shipping.serving import assert_serves_metrics
 
@@ -44,19 +44,20 @@ def test_the_package_serves_metrics_in_a_clean_debian_and_leaves_nothing(tmp_pat
 def test_an_upgrade_asks_nothing_and_keeps_the_settings(tmp_path):
     root, old = tmp_path / "root", tmp_path / "old"
     copy_minimal_root(HOST_RELEASE, root)
-    # The first release's package, but for its program and its documents.
-    shutil.copytree(RELEASES / "c3f54d6/package", old)
+    # The last release's package, but for its program and its documents.
+    shutil.copytree(LAST_RELEASE / "package", old)
     output_of("dpkg-deb", "--build", "--root-owner-group", old, root / "old.deb")
     install(root, "init-system-helpers", "/old.deb")
     config = root / "etc/pmuscope/pmuscope.yaml"
-    shutil.copy(RELEASES / "c3f54d6/config.yaml", config)
+    shutil.copy(EVERY_KEY, config)
     (root / "etc/systemd/system/multi-user.target.wants/pmuscope.service").unlink()
 
     debian_package(tmp_path).rename(root / "pmuscope.deb")
     install(root, "/pmuscope.deb")
     version = output_of(*inside(root, "dpkg-query", "--show", "-f${Version}", "pmuscope"))
-    assert output_of(PMUSCOPE, "--version").split() == ["pmuscope", version] and version != "0.1.0"
-    assert config.read_bytes() == (RELEASES / "c3f54d6/config.yaml").read_bytes()
+    assert output_of(PMUSCOPE, "--version").split() == ["pmuscope", version]
+    assert (root / "usr/bin/pmuscope").is_file()
+    assert config.read_bytes() == EVERY_KEY.read_bytes()
     assert not list(root.glob("etc/systemd/system/*.wants/pmuscope.service")), "it was disabled"
     command = inside(root, "pmuscope", "serve", "--config.file=/etc/pmuscope/pmuscope.yaml")
     assert_serves_metrics(command, tmp_path / "log")

@@ -11,7 +11,9 @@ import yaml
 
 from support.host.processes import ROOT, finished
 
-RELEASES = ROOT / "tests/compatibility/releases"
+LAST_RELEASE = ROOT / "tests/compatibility/last_release"
+SAVED = ROOT / "tests/compatibility/saved"
+EVERY_KEY = SAVED / "c3f54d6/config.yaml"
 CHART = "helm/pmuscope"
 GOLDEN = "tests/unit/metrics/golden.prom"
 

@@ -14,8 +14,8 @@ IMAGE = "localhost/pmuscope:0.2.0"
 _BASE_IMAGE = "debian:bookworm-slim"
 
 
-def debian_package(directory: Path) -> Path:
-    output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", directory)
+def debian_package(directory: Path, build: Path = BUILD) -> Path:
+    output_of("cpack", "--config", build / "CPackConfig.cmake", "-B", directory)
     (package,) = directory.glob("*.deb")
     return package
 

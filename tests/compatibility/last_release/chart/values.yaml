@@ -10,15 +10,26 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Adds SYS_ADMIN, for nodes with kernel.perf_event_paranoid above 2 (Debian's and Ubuntu's default),
-# and SYS_RESOURCE, for Linux 5.10. The pod's log says when it is needed.
+# Adds SYS_ADMIN, for nodes with kernel.perf_event_paranoid above 2 (Debian's and Ubuntu's default)
+# and for CRI-O's seccomp profile, and SYS_RESOURCE, for Linux 5.10. The pod's log says when.
 legacyCapabilities: false
 
 # Lets `kubectl exec` run `pmuscope stat` and `pmuscope hot` on the node's processes.
 hostPID: false
-# Adds SYS_PTRACE, DAC_READ_SEARCH and SYSLOG, with which `pmuscope hot` names the functions of other
-# containers and of the kernel. Needs hostPID. It lets whoever may exec read the node's files.
+# Adds SYS_PTRACE, DAC_READ_SEARCH, SYSLOG and CHECKPOINT_RESTORE, with which `pmuscope hot` names
+# the functions of other containers and of the kernel. Needs hostPID. It lets whoever may exec read
+# the node's files.
 symbolCapabilities: false
+
+profile:
+  # Samples call stacks all the time, so that alerts name functions and flame graphs reach an hour
+  # back. It implies hostPID and symbolCapabilities; read docs/security.md first.
+  enabled: false
+
+tracefs:
+  # Lets `events` name tracepoints. It mounts the node's tracefs and, as only root may read that,
+  # adds DAC_READ_SEARCH.
+  enabled: false
 
 # The exporter's configuration file, whose keys are the flags of `pmuscope serve`:
 #   events: default,tlb
@@ -76,6 +87,22 @@ prometheusRule:
   enabled: false
   additionalLabels: {}
 
+# What the rules and dashboards judge, and how. docs/tuning.md has every setting and its default.
+rules:
+  # walkFactor: 3
+  thresholds: {}
+  # regressionFor: 20m
+  windows: {}
+  # ignoredWorkloads: "session-.*[.]scope|batch-.*"
+  selectors: {}
+  # Alerts, and the groups pmuscope.usage and pmuscope.topdown.
+  disabled: []
+  # For every alert.
+  labels: {}
+  # For one alert. IPCRegression: {severity: warning}
+  alertLabels: {}
+  runbookUrl: docs/runbook.md
+
 # One ConfigMap for each dashboard, for Grafana's sidecar.
 dashboards:
   enabled: false
@@ -84,6 +111,8 @@ dashboards:
   labels:
     grafana_dashboard: "1"
   annotations: {}
+  # Where a browser reaches an exporter's flame graphs. Default: http://localhost:19468.
+  flameGraphAddress: ""
 
 networkPolicy:
   enabled: false
@@ -92,7 +121,8 @@ networkPolicy:
   # NetworkPolicy egress rules. Default: TCP 443 and 6443, where API servers listen.
   egress: []
 
-# Adds the label `release`, by which kube-prometheus-stack selects monitors and rules.
+# The label `release`, by which kube-prometheus-stack selects monitors and rules: the name of its
+# Helm release, or true for this one's, as when both are parts of one chart.
 releaseLabel: false
 
 # docs/kubernetes.md has the measurements behind these. A CPU limit would only delay scrapes.
@@ -104,10 +134,13 @@ resources:
     memory: 256Mi
 
 priorityClassName: ""
+# A ResourceQuota for that class, without which GKE refuses a system class outside kube-system.
+priorityClassQuota: false
 nodeSelector:
   kubernetes.io/os: linux
 tolerations:
   - operator: Exists
+# Merged over a node affinity that leaves out Fargate and virtual nodes.
 affinity: {}
 updateStrategy:
   type: RollingUpdate
@@ -137,6 +170,10 @@ containerSecurityContext:
   capabilities:
     drop: [ALL]
     add: [BPF, PERFMON]
+
+openshift:
+  # The SecurityContextConstraints that the pods may use. See ci/openshift-values.yaml.
+  securityContextConstraints: ""
 
 rbac:
   create: true

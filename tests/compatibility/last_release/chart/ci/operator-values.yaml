@@ -1,7 +1,8 @@
 # Beside kube-prometheus-stack, on Debian or Ubuntu nodes.
 legacyCapabilities: true
-releaseLabel: true
+releaseLabel: kube-prometheus-stack
 priorityClassName: system-node-critical
+priorityClassQuota: true
 config:
   events: default,tlb
   kubernetes.pod-labels: team
