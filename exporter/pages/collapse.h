@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,7 @@ class Collapse {
  public:
   struct Block {
     uint64_t start = 0;
-    uint64_t growth = 0;  // at most
+    uint64_t growth = 0;  // as it was when the block was found
   };
 
   // Finds the blocks that are in use and have not opted out. It changes nothing. Throws Error if
@@ -26,16 +27,24 @@ class Collapse {
   uint64_t bytes() const { return bytes_; }
   uint64_t growth() const { return growth_; }
 
-  // `may_grow` is asked before each few blocks, and ends the work by returning false. Returns a
-  // sentence for each cause of failure.
-  std::vector<std::string> run(const std::function<bool(uint64_t)>& may_grow) const;
+  // Judges each block again just before it moves it, and leaves those that would take the process
+  // past growth(). `process` is a new reading of the same one. `may_grow` is asked before each few
+  // blocks, and ends the work by returning false. Returns a sentence for each cause of failure.
+  std::vector<std::string> run(const HugePageHost& host, const ProcessMemory& process,
+                               const std::function<bool(uint64_t)>& may_grow) const;
 
  private:
-  void add_blocks(const Fd& page_map, const ProcessMemory& process, const MemoryArea& area);
+  void add_blocks(const ProcessMemory& process, const MemoryArea& area);
+  // What moving the block at `start` would add now. Nothing if none of it is in use.
+  std::optional<uint64_t> growth_at(uint64_t start, bool is_shared) const;
+  // Takes the block's growth from `allowance`. Returns why it was not moved, or an empty text.
+  std::string move_block(const HugePageHost& host, const ProcessMemory& process, uint64_t start,
+                         uint64_t& allowance) const;
   int advise(uint64_t start, uint64_t size) const;
 
   uint64_t page_bytes_;
   Fd process_;
+  Fd page_map_;
   std::vector<Block> blocks_;
   uint64_t bytes_ = 0;
   uint64_t growth_ = 0;

@@ -118,8 +118,9 @@ CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge,
   CollapseTrial trial{.before = counter.count()};
   if (counter.was_interrupted()) throw Error("it was interrupted, and nothing was changed");
   process = read_process_memory(pid);
+  refuse_what_must_not_change(process);
   const Time began = Clock::now();
-  trial.notes = collapse.run([&](uint64_t growth) {
+  trial.notes = collapse.run(huge, process, [&](uint64_t growth) {
     return !counter.was_interrupted() &&
            growth + spare <= memory_room(process.directory, hierarchy, host.paths).bytes;
   });

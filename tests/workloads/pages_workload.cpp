@@ -12,7 +12,11 @@
 //   churn      fault in the last mapping again and again, for ever
 //
 // Then it prints "ready", and answers lines: "check" with whether the last heap is as it was
-// filled, and "read" with the nanoseconds that a random read of it takes.
+// filled, and "read" with the nanoseconds that a random read of it takes. These get "done":
+//
+//   trim       free all but the first page in each 2 MiB of the last heap's first half
+//   free       free all of that half
+//   fork       share all memory with a child that sleeps
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -131,12 +135,29 @@ double read_nanoseconds() {
          kReads;
 }
 
+// Returns false if the line asks for no change.
+bool change_memory(const std::string& line) {
+  if (line == "fork") {
+    const pid_t child = ::fork();
+    require(child >= 0, "fork");
+    if (child == 0) ::_exit(::pause());
+    return true;
+  }
+  if (line != "trim" && line != "free") return false;
+  const size_t kept = line == "trim" ? kPage : 0;
+  char* start = reinterpret_cast<char*>(heap.data());
+  for (size_t at = 0; at < heap.size_bytes() / 2; at += kHuge)
+    require(::madvise(start + at + kept, kHuge - kept, MADV_DONTNEED) == 0, "madvise");
+  return true;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   for (const char* step : std::span(argv, argc).subspan(1)) do_step(step);
   std::cout << "ready" << std::endl;
   for (std::string line; std::getline(std::cin, line);) {
+    if (change_memory(line)) std::cout << "done" << std::endl;
     size_t same = 0;
     while (line == "check" && same < heap.size() && heap[same] == word_for(same)) ++same;
     if (line == "read") std::cout << read_nanoseconds() << std::endl;
