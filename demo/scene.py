@@ -58,7 +58,8 @@ def in_guest(storm: bool = False) -> Iterator[Stage]:
     guest = Guest(RISCV64, ["pmuscope", "tlb_workload"], files={"/workloads": _WORKLOADS}, cpus=1)
     # An emulated context switch is so slow that any budget would be exceeded.
     budget, how = ("1", "--yield-every=1000") if storm else ("off", "")
-    serve = f"pmuscope {' '.join(FLAGS)} --overhead.budget={budget}"
+    # QEMU forwards a port of the host's loopback, which the guest sees as a remote client.
+    serve = f"pmuscope {' '.join(FLAGS)} --profile.allow-remote --overhead.budget={budget}"
     script = f"{serve} & sh -e /workloads /sys/fs/cgroup tlb_workload {how}"
     with guest.start(script) as running:
         running.wait_for("listening on")

@@ -131,6 +131,16 @@ std::string serialized(const HttpResponse& response, const RequestHead& request)
   return std::move(text).str();
 }
 
+// Empty if the client has gone.
+std::string remote_address(const TcpStream::socket_type& socket) {
+  error_code error;
+  const asio::ip::address address = socket.remote_endpoint(error).address();
+  if (error) return {};
+  return address.is_v6() && address.to_v6().is_v4_mapped()
+             ? asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6()).to_string()
+             : address.to_string();
+}
+
 // One connection, which lasts as long as an operation or a request's thread refers to it.
 class Session : public Connection, public std::enable_shared_from_this<Session> {
  public:
@@ -143,10 +153,13 @@ class Session : public Connection, public std::enable_shared_from_this<Session> 
     ::setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes);
     error_code ignored;
     tcp_.socket().set_option(tcp::no_delay(true), ignored);
+    peer_.address = remote_address(tcp_.socket());
     open_sessions_.insert(this);
   }
 
   ~Session() override { open_sessions_.erase(this); }
+
+  const Peer& peer() const override { return peer_; }
 
   Time waiting_since() const override { return waiting_since_; }
 
@@ -183,6 +196,8 @@ class Session : public Connection, public std::enable_shared_from_this<Session> 
     tls_->async_handshake(asio::ssl::stream_base::server, asio::buffer(input_),
                           after_client([this](error_code error, size_t used) {
                             input_.erase(0, used);
+                            peer_.gave_certificate =
+                                SSL_get0_peer_certificate(tls_->native_handle()) != nullptr;
                             if (!error) return read_head();
                             log::debug("TLS with a client failed: " + error.message());
                             linger();
@@ -355,6 +370,7 @@ class Session : public Connection, public std::enable_shared_from_this<Session> 
   HttpServer::Service service_;
   TcpStream tcp_;
   std::optional<asio::ssl::stream<TcpStream&>> tls_;
+  Peer peer_;
   std::set<Session*>& open_sessions_;
   std::atomic<Time> waiting_since_{Time::max()};
   std::stop_source closed_;

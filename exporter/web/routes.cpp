@@ -50,7 +50,7 @@ HttpResponse answer_landing_page(const HttpRequest&, const Backend& backend) {
   // The links are relative, so that they work behind a proxy that adds a prefix.
   std::string links;
   for (const Route& route : all_routes()) {
-    if (route.link.empty() || (route.path.starts_with("/debug/") && !backend.flame_graph)) continue;
+    if (route.link.empty() || (route.shows_stacks && !backend.flame_graph)) continue;
     links += fmt::format("<li><a href=\"{}\">{}</a></li>\n", route.path.substr(1), route.link);
   }
   return {.content_type = "text/html; charset=utf-8",
@@ -62,8 +62,11 @@ constexpr Route kRoutes[] = {
     {.path = "/metrics", .answer = answer_metrics, .link = "Metrics", .is_scrape = true},
     {.path = "/debug/flamegraph",
      .answer = answer_profile<&Backend::flame_graph>,
-     .link = "Flame graph"},
-    {.path = "/debug/pprof/profile", .answer = answer_profile<&Backend::pprof>},
+     .link = "Flame graph",
+     .shows_stacks = true},
+    {.path = "/debug/pprof/profile",
+     .answer = answer_profile<&Backend::pprof>,
+     .shows_stacks = true},
     {.path = "/-/healthy", .answer = answer_health, .link = "Health", .is_probe = true},
     {.path = "/-/ready", .answer = answer_health, .link = "Readiness", .is_probe = true},
 };

@@ -32,9 +32,10 @@ struct Route {
   // exception becomes a 500 response. A streamed body is compressed if the client accepts gzip.
   HttpResponse (*answer)(const HttpRequest& request, const Backend& backend);
 
-  std::string_view link;   // its name on the landing page; empty for none
-  bool is_probe = false;   // needs no password, and is outside the rate limit
-  bool is_scrape = false;  // waits its turn, and counts as a scrape until it is sent
+  std::string_view link;      // its name on the landing page; empty for none
+  bool is_probe = false;      // needs no password, and is outside the rate limit
+  bool is_scrape = false;     // waits its turn, and counts as a scrape until it is sent
+  bool shows_stacks = false;  // is only for local and authenticated clients, by default
 };
 
 // Every path that the exporter serves.

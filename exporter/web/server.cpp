@@ -10,13 +10,16 @@
 #include "web/config.h"
 #include "web/encoding.h"
 #include "web/http_server.h"
+#include "web/local_client.h"
 #include "web/scrape_slots.h"
 
 namespace pmuscope {
 
 struct WebServer::State {
   explicit State(const WebOptions& options)
-      : config_file(options.config_file), http(parse_listen_address(options.listen_address)) {}
+      : allows_remote_stacks(options.allows_remote_stacks),
+        config_file(options.config_file),
+        http(parse_listen_address(options.listen_address)) {}
 
   // A connection keeps the TLS settings that it began with. All else is looked up for each request.
   HttpServer::Service new_service() {
@@ -24,7 +27,9 @@ struct WebServer::State {
     return {.tls = at_start->tls ? &at_start->tls->openssl() : nullptr,
             .answer = [this, at_start](const HttpRequest& request, Connection& connection) {
               const auto config = config_file.current();
-              HttpResponse response = answer(*config, request, connection);
+              const bool is_certified = at_start->tls && at_start->tls->verifies_clients() &&
+                                        connection.peer().gave_certificate;
+              HttpResponse response = answer(*config, request, connection, is_certified);
               response.headers.insert(config->headers.begin(), config->headers.end());
               // A new handshake brings in new certificates and checks the client's against them.
               if (config->tls && config != at_start) response.closes_connection = true;
@@ -32,12 +37,25 @@ struct WebServer::State {
             }};
   }
 
-  HttpResponse answer(const WebConfig& config, const HttpRequest& request, Connection& connection) {
+  HttpResponse answer(const WebConfig& config, const HttpRequest& request, Connection& connection,
+                      bool is_certified) {
     const auto route = std::ranges::find(routes, request.path, &Route::path);
     if (route == routes.end() || !route->is_probe) {
       if (auto refused = refusal(config, request)) return std::move(*refused);
     }
     if (route == routes.end()) return text_response(404, "Not found. The metrics are at /metrics.");
+
+    // Where there are users, a request that got this far had the password of one.
+    const bool is_authenticated = is_certified || !config.users.empty();
+    if (route->shows_stacks && backend.flame_graph && !allows_remote_stacks && !is_authenticated &&
+        !is_local_client(connection.peer(), request)) {
+      return text_response(
+          403,
+          "Stacks are served only to local and authenticated clients. There are three ways in:\n"
+          "- connect from 127.0.0.1 or ::1 with no proxy, as kubectl port-forward and ssh -L do;\n"
+          "- give a password or a verified client certificate, set up with --web.config.file;\n"
+          "- start the exporter with --profile.allow-remote, which serves them to anyone.");
+    }
 
     ScrapeSlots::Slot slot;
     if (route->is_scrape) {
@@ -86,6 +104,7 @@ struct WebServer::State {
                           const Sink& sink) { stream_body(produce, gzip, sink); };
   }
 
+  const bool allows_remote_stacks;
   WebConfigFile config_file;
   PasswordCheck passwords;
   TokenBucket requests;

@@ -10,7 +10,8 @@ namespace pmuscope {
 
 struct WebOptions {
   std::string listen_address = ":19468";
-  std::string config_file;  // exporter-toolkit's format; empty for plain HTTP
+  std::string config_file;            // exporter-toolkit's format; empty for plain HTTP
+  bool allows_remote_stacks = false;  // also for clients that are not authenticated
 };
 
 // Throws UsageError unless the text is [HOST]:PORT.

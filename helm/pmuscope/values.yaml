@@ -24,6 +24,8 @@ symbolCapabilities: false
 profile:
   # Samples call stacks all the time, so that alerts name functions and flame graphs reach an hour
   # back. It implies hostPID and symbolCapabilities; read docs/security.md first.
+  # Stacks are served through `kubectl port-forward`, and to clients that webConfig authenticates.
+  # To serve them to anyone, put `profile.allow-remote: true` under config.
   enabled: false
 
 tracefs:

@@ -22,7 +22,8 @@ LOAD = "while :; do (printf -v text %1000000s); done"
 
 @pytest.fixture(scope="module")
 def address(cluster):
-    with installed(cluster, 2, "--set=profile.enabled=true") as release:
+    values = "--set=profile.enabled=true,config.profile.allow-remote=true"
+    with installed(cluster, 2, values) as release:
         yield release.wait_until_ready()
 
 

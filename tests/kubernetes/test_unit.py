@@ -21,6 +21,7 @@ def node(cluster):
         echo 3 >/proc/sys/kernel/perf_event_paranoid
         mkdir -p /etc/pmuscope
         echo 'overhead.budget: off' >/etc/pmuscope/pmuscope.yaml
+        echo 'profile.allow-remote: true' >>/etc/pmuscope/pmuscope.yaml
         dpkg --force-confold --install /root/pmuscope.deb
     """)
     yield cluster.node

@@ -205,6 +205,32 @@ TEST_F(WebConfigTest, KeepsToVersionsCiphersAndCurves) {
   EXPECT_EQ(scrape("AES256", "P-256:P-384"), 200);
 }
 
+TEST_F(WebConfigTest, OnlyAPasswordOrAVerifiedCertificateGivesARemoteClientStacks) {
+  Backend backend;
+  backend.pprof = backend.flame_graph = [](const HttpRequest&) { return text_response(200, ""); };
+  const httplib::Headers remote = {{"X-Forwarded-For", "192.0.2.1"},
+                                   httplib::make_basic_authentication_header("ann", "a")};
+  const Certificate trusted("client", "DNS:own.test", &authority);
+  const std::string policy = tls + "  client_ca_file: ca.crt\n  client_auth_type: ";
+  for (const auto& [yaml, without, with_trusted] : std::vector<std::tuple<std::string, int, int>>{
+           {tls, 403, 403},
+           {tls + users + user_line("ann", "a"), 200, 200},
+           {tls + users + user_line("ann", "b"), 401, 401},
+           {policy + "RequestClientCert", 403, 403},
+           {policy + "RequireAnyClientCert", 0, 403},
+           {tls + "  client_auth_type: RequireAnyClientCert\n  client_allowed_sans: [own.test]", 0,
+            403},
+           {policy + "RequireAnyClientCert\n  client_allowed_sans: [own.test]", 0, 200},
+           {policy + "VerifyClientCertIfGiven", 403, 200},
+           {mutual, 0, 200}}) {
+    served.emplace(backend, configure(yaml));
+    for (const char* path : {"/debug/flamegraph", "/debug/pprof/profile"}) {
+      EXPECT_EQ(status_of(https()->Get(path, remote)), without) << yaml;
+      EXPECT_EQ(status_of(https(&trusted)->Get(path, remote)), with_trusted) << yaml;
+    }
+  }
+}
+
 TEST_F(WebConfigTest, EnforcesEachClientPolicy) {
   const Certificate trusted("client", "", &authority);
   const Certificate untrusted("client", "", &stranger);

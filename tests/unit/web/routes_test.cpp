@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "web/local_client.h"
 #include "web/negotiation.h"
 
 namespace pmuscope::test {
@@ -21,6 +22,23 @@ TEST(Routes, EachPathIsListedOnceAndOnlyHealthChecksGoWithoutAPassword) {
     EXPECT_EQ(std::ranges::count(all_routes(), route.path, &Route::path), 1) << route.path;
     EXPECT_EQ(route.is_probe, route.path == "/-/healthy" || route.path == "/-/ready") << route.path;
   }
+}
+
+TEST(Routes, AllUnderDebugAreGuardedAsStacks) {
+  for (const Route& route : all_routes())
+    EXPECT_EQ(route.shows_stacks, route.path.starts_with("/debug/")) << route.path;
+}
+
+TEST(LocalClient, IsExactlyLoopbackWithNoForwardingHeader) {
+  for (const char* address : {"127.0.0.1", "::1"}) {
+    EXPECT_TRUE(is_local_client({address}, {.headers = {{"host", "localhost"}}})) << address;
+    for (const char* name : {"forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip",
+                             "via", "x-envoy-internal", "l5d-client-id"}) {
+      EXPECT_FALSE(is_local_client({address}, {.headers = {{name, ""}}})) << name;
+    }
+  }
+  for (const char* address : {"", "127.0.0.6", "127.0.0.10", "::6", "192.0.2.1"})
+    EXPECT_FALSE(is_local_client({address}, {.headers = {{"host", "localhost"}}})) << address;
 }
 
 TEST(Routes, TheLandingPageHasRelativeLinks) {

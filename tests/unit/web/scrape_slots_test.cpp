@@ -13,8 +13,10 @@ namespace pmuscope::test {
 namespace {
 
 struct BusyConnection : Connection {
+  const Peer& peer() const override { return client; }
   Time waiting_since() const override { return Time::max(); }
   void interrupt() override { ADD_FAILURE() << "a scrape that was not stalled was interrupted"; }
+  Peer client;
 };
 
 class ScrapeSlotsTest : public testing::Test {
