@@ -41,7 +41,7 @@ std::vector<InterpreterName> ProgramNamer::interpreters() const {
   std::vector<InterpreterName> names = {{"MainThread", true}};
   for (const InterpreterSyntax& syntax : interpreter_syntaxes()) {
     for (const std::string_view name : split(syntax.names, ' ')) {
-      names.push_back({std::string(name), !syntax.has_versions, syntax.runs_text_after_c});
+      names.push_back({std::string(name), syntax.versions.empty(), syntax.runs_text_after_c});
     }
   }
   return names;

@@ -21,20 +21,25 @@ struct WordOptions {
   std::string_view plain;
   std::string_view prefixes;  // of words that hold their own value
   std::string_view valued;    // the value is the next word, or follows a '='
+  std::string_view assigned;  // the value follows a '=', and is never the next word
   std::string_view module;    // as `valued`, and all of the value is the program
-  std::string_view inline_code;
-  bool skips_assignments = false;  // any other --name=value is harmless
+  std::string_view refused;   // beginnings that end the search, although `prefixes` covers them
+  bool takes_underscores = false;  // in the place of the dashes within a name
 };
 
 struct InterpreterSyntax {
   std::string_view names;     // of its file
-  bool has_versions = false;  // a name may go on with a digit, as in python3.12
+  std::string_view versions;  // a regular expression for what may follow a name, as in python3.12
+  bool version_is_doubtful = false;  // other programs are numbered in the same way
   LetterOptions letters;
   WordOptions words;
   bool script_follows_dashes = false;  // after --
   bool plus_is_option = false;         // as in sh +e
   bool runs_text_after_c = false;
   std::string_view suffixes;  // if there are any, a program's file ends with one
+  // Where there is doubt about a word's place, only a file with one of these is taken.
+  std::string_view usual_suffixes;
+  bool runs_classes = false;  // a class in a package is then taken too
 };
 
 std::span<const InterpreterSyntax> interpreter_syntaxes();

@@ -43,6 +43,13 @@ TEST(Program, IsWhatTheInterpreterRuns) {
            {"dotnet exec --depsfile a.json Shop.dll", "Shop.dll"},
            {"bash -euo pipefail ./deploy.sh", "deploy.sh"},
            {"sh +e -- backup", "backup"},
+           {"node --max_old_space_size=512 --expose_gc --inspect=:9229 bin/www", "www"},
+           {"node /app/node_modules/@shop/cli/run", "run"},
+           {"java --illegal-access=permit Main", "Main"},
+           {"ruby --yjit-mem-size=64 --parser=prism bin/rails", "rails"},
+           {"java -XX:OnError=kill~%p -jar shop.jar x", "shop.jar"},
+           {"java -XX:OnError=kill~%p com.shop.Main x", "com.shop.Main"},
+           {"python3 -W ignore:is~old -m celery x", "celery"},
        }) {
     EXPECT_EQ(ProgramNamer().program_of(command_line(line)), program) << line;
   }
@@ -78,6 +85,65 @@ TEST(Program, IsAbsentWhereTheNextWordCouldBeASecret) {
   }
   // The line was cut within this argument.
   EXPECT_EQ(ProgramNamer().program_of(command_line("python3") + "/home/secret"), "");
+}
+
+TEST(Program, IsAbsentAfterAnOptionThatMayTakeTheScriptsPlace) {
+  for (const char* line : {
+           "node --snapshot-blob=cli.blob secret",
+           "node --snapshot_blob=cli.blob secret.js",
+           "node --snapshot-blob cli.blob secret",
+           "node --experimental-sea-config=sea.json secret",
+           "node --run=build secret",
+           "node --unknown=1 secret",
+           "java --describe-module=shop secret",
+           "java -XX:CRaCRestoreFrom=saved secret",
+           "ruby --unknown=1 secret",
+           "dash -o stdin secret",
+           "zsh -o SHIN_STDIN secret",
+       }) {
+    EXPECT_EQ(ProgramNamer().program_of(command_line(line)), "") << line;
+  }
+}
+
+TEST(Program, OnlyAVersionMayFollowAnInterpretersName) {
+  const auto program = [](std::string_view name, const char* word) {
+    return ProgramNamer().program_of(command_line("/bin/" + std::string(name) + ' ' + word));
+  };
+  for (const std::string_view name :
+       split("python2 python3.13t python3.6m python311 python3.11-dbg pypy3.9 platform-python3.6 "
+             "ruby3.1 ruby27 perl5.36.0 perl5.36-x86_64-linux-gnu php8 php82 php8.2 ksh93",
+             ' ')) {
+    EXPECT_EQ(program(name, "job"), "job") << name;
+  }
+  for (const std::string_view name :
+       split("php2json php2 node1 node01 node100 node2vec python2to3 python3-config python1 "
+             "python3.11-config perl2exe perl6 ruby2d ruby1 java8x sh1 bash2",
+             ' ')) {
+    EXPECT_EQ(program(name, "secret"), "") << name;
+    EXPECT_EQ(program(name, "secret.js"), "") << name;
+  }
+  // The members of a cluster have such names too.
+  EXPECT_EQ(program("node20", "server.js"), "server.js");
+  EXPECT_EQ(program("node20", "secret"), "");
+}
+
+TEST(Program, IsAbsentWhereSeveralWordsWereQuotedAsOne) {
+  for (const char* line : {
+           "bash deploy.sh~--key~abc/def/secret",
+           "bash deploy.sh\t--key\tabc/secret",
+           "bash deploy.sh,--key,abc/secret",
+           "python3 app.py~abc/secret.py",
+           "python3 -m shop~abc/secret",
+           "python3 -W~ignore~app.py secret",
+           "php -f cron.php~abc/secret",
+           "node --max-old-space-size=512~server.js secret",
+           "node -r fs~server.js -- secret",
+           "java -Xmx1g~-jar~shop.jar secret",
+           "java -cp lib~Main eyJhbGci.eyJzdWIi.Secret",
+           "worker~for~/bin/sh secret",
+       }) {
+    EXPECT_EQ(ProgramNamer().program_of(command_line(line)), "") << line;
+  }
 }
 
 TEST(Program, NothingAfterTheScriptOrInlineCodeIsEverTaken) {
