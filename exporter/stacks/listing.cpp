@@ -17,14 +17,29 @@ constexpr ptrdiff_t kInstructionsAround = 3;
 constexpr uint64_t kMaxSourceFileBytes = 16 << 20;
 constexpr size_t kMaxSourceLineBytes = 200;
 
-// A program's debug information can name any file, so take only one that its owner could read.
-std::string read_source_file(const std::string& path, const CodeFile& program,
-                             const ProcessFiles& files) {
-  const Fd file = files.finder(program.root)(path, [&](const Fd& found) {
-    const FileFacts facts = facts_of(found);
-    return facts.anyone_may_read || facts.owner == program.facts.owner;
-  });
-  return read_at(file, 0, kMaxSourceFileBytes);
+// That of the process with the most samples in the function. Null if none is known.
+const FileAccess* access_for(uint32_t function, const NamedRecording& named) {
+  const Profile& profile = named.profile;
+  std::map<uint32_t, uint64_t> counts;  // by pid
+  for (const NamedSample& sample : profile.samples) {
+    if (profile.locations[sample.frames[0]].function == function)
+      counts[sample.pid] += sample.count;
+  }
+  const FileAccess* access = nullptr;
+  uint64_t most = 0;
+  for (const auto& [pid, count] : counts) {
+    const auto found = named.accesses.find({profile.functions[function].source, pid});
+    if (found == named.accesses.end() || count <= most) continue;
+    access = found->second.get();
+    most = count;
+  }
+  return access;
+}
+
+// A program's debug information can name any file, so take only one that its process could read.
+std::string read_source_file(const std::string& path, const FileAccess* access) {
+  if (!access) return {};
+  return read_at(open_as_user(access->user, access->root->directory, path), 0, kMaxSourceFileBytes);
 }
 
 std::string line_of(std::string_view text, uint32_t number) {
@@ -37,7 +52,7 @@ std::string line_of(std::string_view text, uint32_t number) {
 }
 
 void add_source_lines(Listing& listing, const CodeFile& file, const ElfFile& elf,
-                      const ProcessFiles& files) {
+                      const ProcessFiles& files, const FileAccess* access) {
   std::set<uint64_t> addresses;
   for (const Listing::Instruction& each : listing.instructions) addresses.insert(each.address);
   const auto lines = FileNames(elf, file.path, files.finder(file.root)).lines_at(addresses);
@@ -50,7 +65,7 @@ void add_source_lines(Listing& listing, const CodeFile& file, const ElfFile& elf
     by_file[each.file].push_back(&each);
   }
   for (const auto& [path, instructions] : by_file) {
-    const std::string text = read_source_file(path, file, files);
+    const std::string text = read_source_file(path, access);
     for (Listing::Instruction* each : instructions) each->source_text = line_of(text, each->line);
   }
 }
@@ -116,7 +131,7 @@ void decode(Listing& listing, const NamedRecording& named, const ProcessFiles& f
   if (!elf.is_native()) throw Error("its file is for another architecture");
   listing.instructions = disassemble(elf.code_at(start, size), start, sampled);
   keep_region(listing);
-  add_source_lines(listing, *origin.file, elf, files);
+  add_source_lines(listing, *origin.file, elf, files, access_for(listing.function, named));
 }
 
 }  // namespace

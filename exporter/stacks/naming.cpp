@@ -30,6 +30,7 @@ class Namer {
           {.address = place.where, .function_start = place.function_start});
     }
     named_.origins = recording_.origins;
+    named_.accesses = std::move(recording_.accesses);
     profile_.sources.resize(places.size());
     for (uint32_t source = 0; source < places.size(); ++source) name_source(source, places[source]);
     add_samples();

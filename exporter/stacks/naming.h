@@ -24,6 +24,7 @@ struct NamedRecording {
   Profile profile;                  // all but what describes the run, and the listings
   std::vector<CodeOrigin> origins;  // of its sources
   std::map<std::pair<uint32_t, uint64_t>, DumpedCode> dumped;  // by function and its start
+  FileAccesses accesses;
 };
 
 struct NameSources {

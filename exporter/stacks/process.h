@@ -7,6 +7,7 @@
 
 #include "base/fd.h"
 #include "model/samples.h"
+#include "stacks/file_access.h"
 #include "symbols/jit_symbols.h"
 #include "symbols/known_functions.h"
 #include "symbols/untrusted_file.h"
@@ -24,6 +25,12 @@ constexpr int kMaxJitAncestors = 8;
 struct Root {
   Fd directory;
   Fd mount_namespace;  // keeps what is mounted below the directory in place
+};
+
+// The files that one process may read, as /proc showed it and never as guessed from its parent.
+struct FileAccess {
+  std::shared_ptr<const Root> root;
+  FileUser user;
 };
 
 // One version of a mapped file.
@@ -48,7 +55,8 @@ struct Process {
   bool was_denied = false;
   bool has_maps = false;  // /proc has been read for it
   std::shared_ptr<const Root> root;
-  std::shared_ptr<Process> forked_from;  // whose JIT code it has too
+  std::shared_ptr<const FileAccess> access;  // null unless it was wanted and found
+  std::shared_ptr<Process> forked_from;      // whose JIT code it has too
 
   Fd jit_map;
   std::string jit_map_cause;  // why there is none

@@ -65,6 +65,15 @@ uint64_t stack_start_in(const std::string& proc_directory) {
              : 0;
 }
 
+std::shared_ptr<const FileAccess> access_of(const SampledProcess& process,
+                                            const std::shared_ptr<const Root>& root) {
+  const auto user = user_in_status(
+      read_kernel_file(proc_directory_of(process.self.pid) + "/status").value_or(""));
+  // Since its sample it may have given up root, but it must not gain by having run su.
+  if (!root || !user || (process.uid != 0 && process.uid != user->uid)) return nullptr;
+  return std::make_shared<FileAccess>(FileAccess{root, *user});
+}
+
 // Every 64-bit process has the same one as we have.
 std::shared_ptr<CodeFile> own_vdso() {
   const auto* header = reinterpret_cast<const Elf64_Ehdr*>(::getauxval(AT_SYSINFO_EHDR));
@@ -128,8 +137,9 @@ ProcessFiles::Look ProcessFiles::look_at(const ProcessIdentity& identity, uint64
   return look;
 }
 
-void ProcessFiles::add_process(const SampledProcess& process) {
+void ProcessFiles::add_process(const SampledProcess& process, bool wants_access) {
   Arrival arrival{process, look_at(process.self, process.stack_start), {process.parent}};
+  if (wants_access) arrival.access = access_of(process, arrival.own.root);
   // A child that is gone already had its parent's root, and until exec its parent's mappings.
   const AddressSpace* parent = spaces_.find(process.parent.pid, process.time_ns);
   const bool knows_parent = parent && parent->process && parent->process->has_maps;
@@ -156,6 +166,7 @@ void ProcessFiles::settle(Arrival arrival) {
   const SampledProcess& sampled = arrival.process;
   Process& process = *settle(std::move(arrival.own), sampled.time_ns, sampled.uid);
   process.uid = sampled.uid;
+  process.access = std::move(arrival.access);
   if (sampled.parent.pid != 0) {
     const auto& parent = settle(std::move(arrival.parent), sampled.time_ns, sampled.uid);
     if (!process.root) process.root = parent->root;

@@ -20,8 +20,8 @@ class ProcessFiles {
   // container had mounted stays so after its end, which keeps its volumes from being detached.
   explicit ProcessFiles(size_t other_descriptors, bool holds_mounts = true);
 
-  // As in SampleSink.
-  void add_process(const SampledProcess& process);
+  // As in SampleSink. With `wants_access`, it also notes what the process may read.
+  void add_process(const SampledProcess& process, bool wants_access = false);
   void add_changes(std::vector<MemoryChange> changes);
   void forget_before(uint64_t time_ns);
 
@@ -34,7 +34,7 @@ class ProcessFiles {
   void look_at_jit_map(Process& process);
   void hold_memory(Process& process) const;
 
-  // Looks in that root, and then in our own.
+  // For debug files, which must match their program. It looks in that root, and then in our own.
   FileFinder finder(std::shared_ptr<const Root> root) const;
 
  private:
@@ -50,6 +50,7 @@ class ProcessFiles {
     SampledProcess process;
     Look own;
     Look parent;
+    std::shared_ptr<const FileAccess> access;
   };
 
   Look look_at(const ProcessIdentity& identity, uint64_t stack_start = 0);

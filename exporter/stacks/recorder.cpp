@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kMaxPlaces = 1 << 20;
 constexpr size_t kMaxOrigins = 1 << 16;
+constexpr size_t kMaxAccesses = 1 << 16;
 constexpr size_t kMaxThreads = 1 << 16;
 // The second half is kept for samples without a stack, which is all that most tables need.
 constexpr size_t kMaxStackBytes = 256 << 20;
@@ -90,12 +91,18 @@ std::optional<uint32_t> Recorder::user_place(View& view, uint64_t address) {
 }
 
 void Recorder::watch_jit_code(Process& process) {
-  if (keeps_jit_code_ && !process.memory) files_.hold_memory(process);
+  if (lists_code_ && !process.memory) files_.hold_memory(process);
   const uint64_t now_ns = monotonic_ns();
   Process* each = &process;
   for (int i = 0; each && i < kMaxJitAncestors; ++i, each = each->forked_from.get()) {
     if (now_ns >= each->looked_at_ns + kJitMapIntervalNs) files_.look_at_jit_map(*each);
   }
+}
+
+void Recorder::keep_access(const View& view, uint32_t place) {
+  if (!view.space || !view.space->process->access || recording_.accesses.size() >= kMaxAccesses)
+    return;
+  recording_.accesses[{recording_.places[place].origin, view.pid}] = view.space->process->access;
 }
 
 UserStack Recorder::user_stack(const Sample& sample, const View& view, RecordedStack& stack) {
@@ -130,6 +137,7 @@ void Recorder::add_sample(const Sample& sample) {
   }
   for (const uint64_t address : user.addresses) add_frame(user_place(view, address));
   if (view.has_jit_code) watch_jit_code(*view.space->process);
+  if (!stack.frames.empty()) keep_access(view, stack.frames[0]);
 
   const bool loses_stack =
       !has_room || (stack_bytes_ > kMaxStackBytes / 2 && !recording_.stacks.contains(stack));

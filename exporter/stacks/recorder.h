@@ -16,11 +16,14 @@ namespace pmuscope {
 // Unwinds samples as they come, and sums them. Its memory has limits, whatever the run's length.
 class Recorder final : public SampleSink {
  public:
-  // With `keeps_jit_code`, processes' memory is held open so that their JIT code can be listed.
-  Recorder(ProcessFiles& files, UnwindTables& tables, bool keeps_jit_code)
-      : files_(files), tables_(tables), keeps_jit_code_(keeps_jit_code) {}
+  // With `lists_code`, it keeps what listings need: processes' memory for their JIT code, and their
+  // access to source files.
+  Recorder(ProcessFiles& files, UnwindTables& tables, bool lists_code)
+      : files_(files), tables_(tables), lists_code_(lists_code) {}
 
-  void add_process(const SampledProcess& process) override { files_.add_process(process); }
+  void add_process(const SampledProcess& process) override {
+    files_.add_process(process, lists_code_);
+  }
   void add_changes(std::vector<MemoryChange> changes) override {
     files_.add_changes(std::move(changes));
   }
@@ -50,12 +53,13 @@ class Recorder final : public SampleSink {
   std::optional<uint32_t> user_place(View& view, uint64_t address);
   std::optional<uint32_t> place(const CodeOrigin& origin, uint64_t where);
   void watch_jit_code(Process& process);
+  void keep_access(const View& view, uint32_t place);
   bool count(RecordedStack stack, const Sample& sample, const View& view);
   void count_thread(const Sample& sample);
 
   ProcessFiles& files_;
   UnwindTables& tables_;
-  bool keeps_jit_code_;
+  bool lists_code_;
   Recording recording_;
   std::map<CodeOrigin, uint32_t> origin_ids_;
   std::vector<std::unordered_map<uint64_t, uint32_t>> place_ids_;  // by origin, and then by where

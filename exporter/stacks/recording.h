@@ -56,12 +56,16 @@ struct StackCounts {
   double uncopied_weight = 0;  // an estimate of like samples that were not copied
 };
 
+// By an origin, and the pid of a process that was sampled in its code.
+using FileAccesses = std::map<std::pair<size_t, uint32_t>, std::shared_ptr<const FileAccess>>;
+
 // Samples, summed by their stacks, whose code has been located and not yet named.
 struct Recording {
   std::vector<CodeOrigin> origins;
   std::vector<CodePlace> places;
   std::unordered_map<RecordedStack, std::vector<StackCounts>, RecordedStack::Hash> stacks;
   std::map<std::tuple<uint32_t, uint32_t, std::string>, ThreadSamples> threads;
+  FileAccesses accesses;
   SampleLosses losses;
 };
 

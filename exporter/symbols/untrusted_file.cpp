@@ -44,7 +44,7 @@ FileFacts facts_of(const Fd& file) {
   if (::fstat(file.get(), &status) != 0) return {};
   const auto seconds = std::clamp<int64_t>(status.st_mtim.tv_sec, 0, UINT32_MAX);
   return {static_cast<uint64_t>(status.st_size), status.st_ino, status.st_uid,
-          (status.st_mode & S_IROTH) != 0, seconds * std::nano::den + status.st_mtim.tv_nsec};
+          seconds * std::nano::den + status.st_mtim.tv_nsec};
 }
 
 std::string read_at(const Fd& file, uint64_t offset, uint64_t size) {

@@ -26,7 +26,6 @@ struct FileFacts {
   uint64_t size = 0;
   uint64_t inode = 0;
   uint32_t owner = 0;
-  bool anyone_may_read = false;
   int64_t written_unix_ns = 0;
 
   // Whether the file was written between the two looks.
