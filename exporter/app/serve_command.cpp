@@ -95,7 +95,10 @@ int serve(const ServeOptions& options) {
   const NameDirectory names(options.names);
   const NodeFacts node{PMUSCOPE_VERSION, kernel_release(), engine.hierarchy().mode};
   std::optional<Profiler> profiler;
-  if (keeper) profiler.emplace(options.profiler, *keeper, engine, names);
+  if (keeper) {
+    profiler.emplace(system_clocks(), options.profiler, profile_sources(engine, *keeper), names);
+    profiler->link().start();
+  }
 
   // Declared last, so that it stops before what its routes use.
   const std::unique_ptr<WebServer> server = std::move(bound);

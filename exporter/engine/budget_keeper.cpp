@@ -16,15 +16,16 @@ constexpr std::array<std::string_view, PMU_OPTIONAL_HOOKS> kHookNames = {"switch
 
 }  // namespace
 
-BudgetKeeper::BudgetKeeper(const EngineOptions& options, const Plan& plan, const Columns& columns,
-                           const HookCost& cost, Probe& probe, CpuSet& cpus)
-    : budget_(options.budget.value_or(1)),
+BudgetKeeper::BudgetKeeper(const Environment& environment, const EngineOptions& options,
+                           const Plan& plan, const Columns& columns, const HookCost& cost,
+                           Probe& probe, CpuSet& cpus)
+    : clocks_(environment.clocks),
+      budget_(options.budget.value_or(1)),
       cost_(cost),
       probe_(probe),
       cpu_set_(cpus),
-      rates_(plan, columns, options.paths, cost, cpus.cpus().size()),
-      states_(budget_, cpus.cpus().size(), cost.call_seconds()),
-      own_seconds_(own_cpu_seconds()) {
+      rates_(environment, plan, columns, cost, cpus.cpus().size()),
+      states_(budget_, cpus.cpus().size(), cost.call_seconds()) {
   const std::vector<Probe::CpuStats> stats = probe.stats();
   for (const CpuSet::Cpu& cpu : cpus.cpus()) {
     readings_.push_back({stats[cpu.number].totals, probe.switches(cpu.number)});
@@ -46,7 +47,7 @@ void BudgetKeeper::observe(Time now, const std::vector<double>& other_seconds) {
 }
 
 std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& other_seconds) {
-  const double own_before = std::exchange(own_seconds_, own_cpu_seconds());
+  const double own_before = std::exchange(own_seconds_, clocks_.cpu_seconds());
   const double own_part =
       (own_seconds_ - own_before) / static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
   const bool counts_switches =
@@ -89,7 +90,7 @@ void BudgetKeeper::apply_states() {
     log::debug(fmt::format("CPU {} is {}", cpu_set_.cpus()[i].number,
                            mode == PMU_EXACT ? "exact" : "sampled"));
   }
-  adjust_periods(Clock::now());
+  adjust_periods(clocks_.now());
   if (!hooked) cpu_set_.set_hook_attached(false);
 }
 

@@ -13,8 +13,8 @@ namespace pmuscope {
 class BudgetKeeper {
  public:
   // All that is passed must outlive it. The hooks have just been attached.
-  BudgetKeeper(const EngineOptions& options, const Plan& plan, const Columns& columns,
-               const HookCost& cost, Probe& probe, CpuSet& cpus);
+  BudgetKeeper(const Environment& environment, const EngineOptions& options, const Plan& plan,
+               const Columns& columns, const HookCost& cost, Probe& probe, CpuSet& cpus);
 
   // Ends an interval, in which each CPU has also spent some time that no state can lower.
   void observe(Time now, const std::vector<double>& other_seconds);
@@ -38,6 +38,7 @@ class BudgetKeeper {
   void apply_states();
   bool makes_estimates() const;
 
+  const Clocks& clocks_;
   double budget_;
   const HookCost& cost_;
   Probe& probe_;
@@ -45,8 +46,8 @@ class BudgetKeeper {
   SamplingRates rates_;
   CountingStates states_;
   std::vector<Reading> readings_;  // as cpu_set_.cpus()
-  Time observed_at_ = Clock::now();
-  double own_seconds_;
+  Time observed_at_ = clocks_.now();
+  double own_seconds_ = clocks_.cpu_seconds();
   Stopwatch estimating_;
 };
 

@@ -1,20 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <ctime>
 #include <utility>
 
 #include "base/duration.h"
 
 namespace pmuscope {
-
-// How long the host has been suspended since it booted.
-inline Duration time_suspended() {
-  timespec boot{};
-  ::clock_gettime(CLOCK_BOOTTIME, &boot);
-  return std::chrono::seconds(boot.tv_sec) + Duration(boot.tv_nsec) -
-         Clock::now().time_since_epoch();
-}
 
 // Tells when the counters must be opened again, and whether with the hardware ones.
 class CounterLease {
@@ -26,7 +17,7 @@ class CounterLease {
     kResume,  // a suspend has reset the counters of the one CPU that did not go offline for it
   };
 
-  // Both this and change() take time_suspended().
+  // Both this and change() take Clocks::time_suspended().
   explicit CounterLease(Duration suspended) : suspended_(suspended) {}
 
   void release_until(Time until) { released_until_ = until; }

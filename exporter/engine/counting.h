@@ -17,14 +17,15 @@ namespace pmuscope {
 // Not safe for several threads at once.
 class Counting {
  public:
-  // Counting has begun when this returns. The options, the plan and the events must outlive it.
-  Counting(const EngineOptions& options, const Plan& plan,
+  // Counting has begun when this returns. The environment's parts, the options, the plan and the
+  // events must outlive it.
+  Counting(const Environment& environment, const EngineOptions& options, const Plan& plan,
            const std::vector<ProfiledEvent>& profiled, pmu_hierarchy hierarchy,
            const CpuList& excluded);
 
   // Does what is due, and returns when to call again. Call it also when wake_fd() is readable.
   Time step();
-  int wake_fd() const { return probe_.message_fd(); }
+  int wake_fd() const { return probe_->message_fd(); }
 
   // Brings all work up to this moment into the ledger, and returns the moment.
   Time gather();
@@ -37,7 +38,7 @@ class Counting {
   void release_counters(Time until);
 
   // These three are as in Engine.
-  int profile_ring_fd() const { return probe_.profile_ring_fd(); }
+  int profile_ring_fd() const { return probe_->profile_ring_fd(); }
   double charge_reader(double seconds) { return profile_ ? profile_->charge_reader(seconds) : 0; }
   SharedLabel label_of(uint64_t cgroup_id);
 
@@ -56,16 +57,17 @@ class Counting {
   bool has_requests() const;
   void serve_requests(Time now);
 
+  Clocks& clocks_;
   const EngineOptions& options_;
   const Plan& plan_;
   Columns columns_;
   RowReader rows_;
-  Probe probe_;
+  std::unique_ptr<Probe> probe_;
   HookCost cost_;
   CpuSet cpus_;
   Ledger ledger_;
   OtherEpoch other_epoch_ = OtherEpoch::kTaken;
-  CounterLease lease_{time_suspended()};
+  CounterLease lease_{clocks_.time_suspended()};
   Time started_;  // start() uses all that is above
   Schedule schedule_;
   QueueTimers queue_timers_;

@@ -10,14 +10,14 @@
 
 namespace pmuscope {
 
-CpuSet::CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded,
+CpuSet::CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded,
                bool samples, std::vector<ProfiledEvent> profiled)
-    : probe_(probe),
+    : kernel_(kernel),
+      probe_(probe),
       plan_(plan),
-      paths_(std::move(paths)),
       choice_{.sampling = samples},
       profiled_(std::move(profiled)) {
-  for (int cpu = 0; cpu < Probe::possible_cpus(); ++cpu) {
+  for (int cpu = 0; cpu < kernel.possible_cpus(); ++cpu) {
     if (!std::ranges::binary_search(excluded, cpu)) cpus_.push_back({cpu});
   }
 }
@@ -37,7 +37,7 @@ void CpuSet::attach_samplers(Cpu& cpu) {
     if (!probe_.sample_counter(i, cpu.counters.fds[i])) cpu.counters.mute |= bit;
   }
   if ((cpu.absent | cpu.counters.mute) == 0) return;
-  cpu.tick = open_tick(paths_, cpu.number);
+  cpu.tick = kernel_.open_tick(cpu.number);
   if (cpu.tick) probe_.sample_tick(cpu.tick);
 }
 
@@ -45,8 +45,8 @@ void CpuSet::open_profile_events(Cpu& cpu) {
   for (size_t i = 0; i < profiled_.size(); ++i) {
     Fd& event = cpu.profile_events.emplace_back();
     if (const std::optional<uint64_t>& config = profiled_[i].software_config) {
-      event = profiled_[i].is_clock ? open_tick(paths_, cpu.number)
-                                    : open_software_sampler(*config, paths_, cpu.number);
+      event = profiled_[i].is_clock ? kernel_.open_tick(cpu.number)
+                                    : kernel_.open_software_sampler(*config, cpu.number);
     }
     if (event) probe_.profile_with(i, event);
   }
@@ -59,7 +59,7 @@ void CpuSet::start_one(Cpu& cpu) {
   const std::optional<pmu_flush_result> paused = probe_.flush(cpu.number, pause);
   if (paused == PMU_FLUSH_BUSY) return;
   // The kernel closes its own references only a moment later.
-  for (const Fd& counter : cpu.counters.fds) set_enabled(counter, false);
+  for (const Fd& counter : cpu.counters.fds) kernel_.set_enabled(counter, false);
   probe_.set_counters(cpu.number, {});
   cpu.counters = {};
   cpu.tick = {};
@@ -67,7 +67,7 @@ void CpuSet::start_one(Cpu& cpu) {
   cpu.profile_events.clear();
   if (paused != PMU_FLUSHED) return;
 
-  std::optional<CpuCounters> counters = open_cpu_counters(plan_, paths_, cpu.number, choice_);
+  std::optional<CpuCounters> counters = kernel_.open_cpu_counters(plan_, cpu.number, choice_);
   if (!counters) return;
   cpu.counters = std::move(*counters);
   ++cpu.openings;
@@ -77,7 +77,7 @@ void CpuSet::start_one(Cpu& cpu) {
   }
   probe_.set_counters(cpu.number, cpu.counters.fds);
   if (choice_.sampling) attach_samplers(cpu);
-  if (probe_.has_queue_timer()) cpu.queue_timer = open_tick(paths_, cpu.number);
+  if (probe_.has_queue_timer()) cpu.queue_timer = kernel_.open_tick(cpu.number);
   if (cpu.queue_timer) probe_.watch_queue(cpu.queue_timer);
   open_profile_events(cpu);
   cpu.started = probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET)) == PMU_FLUSHED;

@@ -3,8 +3,7 @@
 #include <vector>
 
 #include "base/cpu_list.h"
-#include "pmu/cpu_counters.h"
-#include "probe/probe.h"
+#include "engine/kernel.h"
 
 namespace pmuscope {
 
@@ -24,7 +23,7 @@ class CpuSet {
     std::vector<Fd> profile_events;  // by profiled event; empty for one that has counters
   };
 
-  CpuSet(Probe& probe, const Plan& plan, HostPaths paths, const CpuList& excluded, bool samples,
+  CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded, bool samples,
          std::vector<ProfiledEvent> profiled);
 
   // Opens the counters of every online CPU and starts counting. Throws Error.
@@ -57,9 +56,9 @@ class CpuSet {
   void attach_samplers(Cpu& cpu);
   void open_profile_events(Cpu& cpu);
 
+  Kernel& kernel_;
   Probe& probe_;
   const Plan& plan_;
-  HostPaths paths_;
   CounterChoice choice_;
   std::vector<ProfiledEvent> profiled_;
   std::vector<Cpu> cpus_;

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "engine/counting.h"
+#include "engine/linux_kernel.h"
 #include "planning/planner.h"
 #include "planning/profiled_events.h"
 #include "planning/thread_counts.h"
@@ -25,7 +26,7 @@ constexpr size_t kOwnDescriptors = 64;
 
 bool kernel_has(const KernelFeature& feature) {
   return feature.kind == KernelFeature::kFile ? ::access(feature.name.c_str(), F_OK) == 0
-                                              : Probe::has_x86_tracepoint(feature.name);
+                                              : has_x86_tracepoint(feature.name);
 }
 
 void leave_out_what_the_kernel_lacks(Plan& plan) {
@@ -61,8 +62,10 @@ Engine::Engine(EngineOptions options)
       plan_(plan_for_host(options_, excluded_cpus_)),
       profiled_(options_.profiles ? choose_profiled_events(options_.profile_events, plan_)
                                   : std::vector<ProfiledEvent>()),
-      counting_(
-          std::make_unique<Counting>(options_, plan_, profiled_, hierarchy_.kind, excluded_cpus_)),
+      kernel_(std::make_unique<LinuxKernel>(options_.paths)),
+      counting_(std::make_unique<Counting>(Environment{*kernel_, system_clocks(), random_},
+                                           options_, plan_, profiled_, hierarchy_.kind,
+                                           excluded_cpus_)),
       cgroup_stats_(hierarchy_),
       stop_(::eventfd(0, EFD_CLOEXEC)) {
   ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/fd.h"
+#include "engine/kernel.h"
 #include "engine/options.h"
 #include "model/plan.h"
 #include "model/profiled_event.h"
@@ -68,6 +69,8 @@ class Engine {
   std::vector<ProfiledEvent> profiled_;
 
   std::mutex counting_mutex_;
+  std::unique_ptr<Kernel> kernel_;
+  std::minstd_rand random_{std::random_device()()};
   std::unique_ptr<Counting> counting_;
   uint64_t delivered_serial_ = 0;
 

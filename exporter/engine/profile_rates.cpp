@@ -25,17 +25,20 @@ bool is_own_fault(const ProfiledEvent& event) { return event.software_config && 
 
 }  // namespace
 
-ProfileRates::ProfileRates(const EngineOptions& options, const Plan& plan,
-                           const std::vector<ProfiledEvent>& events, const HookCost& cost,
-                           Probe& probe, const CpuSet& cpus)
-    : has_budget_(options.budget.has_value()),
+ProfileRates::ProfileRates(const Environment& environment, const EngineOptions& options,
+                           const Plan& plan, const std::vector<ProfiledEvent>& events,
+                           const HookCost& cost, Probe& probe, const CpuSet& cpus)
+    : kernel_(environment.kernel),
+      clocks_(environment.clocks),
+      random_(environment.random),
+      has_budget_(options.budget.has_value()),
       budget_(options.budget.value_or(1)),
       plan_(plan),
       events_(events),
       cost_(cost),
       probe_(probe),
       cpu_set_(cpus),
-      throttling_(plan, options.paths),
+      throttling_(kernel_, plan),
       cpus_(cpus.cpus().size(), {.periods = std::vector<SamplingPeriod>(events.size())}) {
   const std::vector<Probe::CpuStats> stats = probe.stats();
   for (size_t i = 0; i < cpus_.size(); ++i) cpus_[i].stats = stats[cpus.cpus()[i].number].totals;
@@ -52,7 +55,7 @@ double ProfileRates::charge_reader(double seconds) {
 void ProfileRates::observe(Time now) {
   const double seconds = to_seconds(now - std::exchange(observed_at_, now));
   if (seconds <= 0) return;
-  const double own_before = std::exchange(own_seconds_, own_cpu_seconds());
+  const double own_before = std::exchange(own_seconds_, clocks_.cpu_seconds());
   const double own_part =
       (own_seconds_ - own_before) / static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
   const std::vector<Probe::CpuStats> all = probe_.stats();
@@ -100,7 +103,7 @@ Time ProfileRates::switch_faults(Time now) {
     if (std::exchange(rates.sees_faults, sees) == sees) continue;
     const std::vector<Fd>& opened = cpu_set_.cpus()[i].profile_events;
     for (size_t event = 0; event < opened.size(); ++event) {
-      if (is_own_fault(events_[event])) set_enabled(opened[event], sees);
+      if (is_own_fault(events_[event])) kernel_.set_enabled(opened[event], sees);
     }
   }
   return next;
@@ -141,7 +144,7 @@ void ProfileRates::adjust_cpu(Time now, CpuRates& rates, const CpuSet::Cpu& cpu,
     const ProfiledEvent& event = events_[i];
     if (event.is_clock) {
       if (std::exchange(rates.clock_ns, clock_ns_) != clock_ns_ || is_new)
-        set_period(cpu.profile_events[i], clock_ns_);
+        kernel_.set_period(cpu.profile_events[i], clock_ns_);
       continue;
     }
     SamplingPeriod& period = rates.periods[i];
@@ -157,8 +160,9 @@ void ProfileRates::adjust_cpu(Time now, CpuRates& rates, const CpuSet::Cpu& cpu,
                           : kLeastCallPeriod};
     const std::optional<uint64_t> chosen = period.choose(now, limits, random_);
     if (!chosen) continue;
-    set_period(cpu.profile_events[i], *chosen);
-    for (const size_t counter : event.counters) set_period(cpu.counters.fds[counter], *chosen);
+    kernel_.set_period(cpu.profile_events[i], *chosen);
+    for (const size_t counter : event.counters)
+      kernel_.set_period(cpu.counters.fds[counter], *chosen);
   }
 }
 

@@ -18,7 +18,7 @@ namespace pmuscope {
 class ProfileRates {
  public:
   // All that is passed must outlive it.
-  ProfileRates(const EngineOptions& options, const Plan& plan,
+  ProfileRates(const Environment& environment, const EngineOptions& options, const Plan& plan,
                const std::vector<ProfiledEvent>& events, const HookCost& cost, Probe& probe,
                const CpuSet& cpus);
 
@@ -54,6 +54,9 @@ class ProfileRates {
   void choose_clock(Time now);
   void adjust_cpu(Time now, CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats);
 
+  Kernel& kernel_;
+  const Clocks& clocks_;
+  std::minstd_rand& random_;
   bool has_budget_;
   double budget_;
   const Plan& plan_;
@@ -68,11 +71,10 @@ class ProfileRates {
   double seen_faults_ = 0;
   double duty_phase_ = 0;      // how late in this interval they are on, from 0 to 1
   double reader_seconds_ = 0;  // in this interval
-  double own_seconds_ = own_cpu_seconds();
-  Time observed_at_ = Clock::now();
+  double own_seconds_ = clocks_.cpu_seconds();
+  Time observed_at_ = clocks_.now();
   Time clock_chosen_at_{};
   uint64_t clock_ns_ = 0;
-  std::minstd_rand random_{std::random_device()()};
 };
 
 }  // namespace pmuscope

@@ -5,10 +5,15 @@
 
 namespace pmuscope {
 
-QueueTimers::QueueTimers(std::optional<double> budget, const HookCost& cost, const Probe& probe,
-                         const CpuSet& cpus)
-    : budget_(budget), cost_(cost), probe_(probe), cpus_(cpus), timers_(cpus.cpus().size()) {
-  adjust(Clock::now());
+QueueTimers::QueueTimers(const Environment& environment, std::optional<double> budget,
+                         const HookCost& cost, const Probe& probe, const CpuSet& cpus)
+    : kernel_(environment.kernel),
+      budget_(budget),
+      cost_(cost),
+      probe_(probe),
+      cpus_(cpus),
+      timers_(cpus.cpus().size()) {
+  adjust(environment.clocks.now());
 }
 
 void QueueTimers::adjust(Time now) {
@@ -36,7 +41,7 @@ void QueueTimers::adjust(Time now) {
     const double hertz = timer.rate.hertz(now, found_waiters, affordable);
     const bool is_new = std::exchange(timer.openings, cpu.openings) != cpu.openings;
     if (std::exchange(timer.hertz, hertz) != hertz || is_new) {
-      set_period(cpu.queue_timer, static_cast<uint64_t>(1e9 / hertz));
+      kernel_.set_period(cpu.queue_timer, static_cast<uint64_t>(1e9 / hertz));
     }
   }
 }

@@ -13,8 +13,8 @@ namespace pmuscope {
 class QueueTimers {
  public:
   // All that is passed must outlive it.
-  QueueTimers(std::optional<double> budget, const HookCost& cost, const Probe& probe,
-              const CpuSet& cpus);
+  QueueTimers(const Environment& environment, std::optional<double> budget, const HookCost& cost,
+              const Probe& probe, const CpuSet& cpus);
 
   void adjust(Time now);
 
@@ -28,6 +28,7 @@ class QueueTimers {
     double look_seconds = 0;  // inside the program, lately
   };
 
+  Kernel& kernel_;
   std::optional<double> budget_;
   const HookCost& cost_;
   const Probe& probe_;

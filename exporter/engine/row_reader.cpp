@@ -35,8 +35,10 @@ double credible_count(__u64 column, double seconds) {
   return count <= kMostPerSecond * (seconds + kCarriedSeconds) ? count : 0;
 }
 
-RowReader::RowReader(const CgroupFilter& filter, const ProgramNamer& namer, size_t max_cgroups)
-    : filter_(filter),
+RowReader::RowReader(const Clocks& clocks, const CgroupFilter& filter, const ProgramNamer& namer,
+                     size_t max_cgroups)
+    : clocks_(clocks),
+      filter_(filter),
       details_(namer),
       least_most_paths_(max_cgroups + kSparePaths),
       most_paths_(least_most_paths_) {}
@@ -51,7 +53,7 @@ void RowReader::on_path(uint64_t cgroup_id, const std::string& path, Time made_a
   }
   KnownPath& known = paths_[cgroup_id];
   known.generation = generation;
-  if (exported == path) known.birth = {cgroup_id, unix_seconds_at(made_at)};
+  if (exported == path) known.birth = {cgroup_id, clocks_.unix_seconds_at(made_at)};
   // The ledger shares a label that has not changed.
   if (!known.exported || known.exported->text != label.text) {
     known.exported = std::make_shared<CgroupLabel>(std::move(label));

@@ -4,7 +4,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "base/duration.h"
+#include "base/clocks.h"
 #include "engine/detail_table.h"
 #include "engine/sighting_sums.h"
 #include "ledger/cgroup_filter.h"
@@ -20,7 +20,8 @@ double credible_count(__u64 column, double seconds);
 // Turns the kernel's rows and sightings, which have ids, tokens and raw names, into the ledger's.
 class RowReader : public MessageHandler {
  public:
-  RowReader(const CgroupFilter& filter, const ProgramNamer& namer, size_t max_cgroups);
+  RowReader(const Clocks& clocks, const CgroupFilter& filter, const ProgramNamer& namer,
+            size_t max_cgroups);
 
   void on_path(uint64_t cgroup_id, const std::string& path, Time made_at,
                uint64_t generation) override;
@@ -65,6 +66,7 @@ class RowReader : public MessageHandler {
   bool read_counts(Probe::Columns columns, double seconds, Counts& counts);
   void pass_on_sightings(Ledger& ledger);
 
+  const Clocks& clocks_;
   const CgroupFilter& filter_;
   std::unordered_map<uint64_t, KnownPath> paths_;  // by cgroup id
   DetailTable details_;
@@ -73,8 +75,8 @@ class RowReader : public MessageHandler {
   size_t most_paths_;
   size_t long_path_bytes_ = 0;  // learnt in this generation
   uint64_t generation_ = 0;
-  Time renewed_ = Clock::now();
-  Time taken_ = Clock::now();
+  Time renewed_ = clocks_.now();
+  Time taken_ = clocks_.now();
   uint64_t pathless_rows_ = 0;
   std::array<double, PMU_THREAD_COUNTS> thread_sums_{};
 };

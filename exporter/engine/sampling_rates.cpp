@@ -16,12 +16,14 @@ constexpr double kLeastTickHertz = 3;
 
 }  // namespace
 
-SamplingRates::SamplingRates(const Plan& plan, const Columns& columns, const HostPaths& paths,
-                             const HookCost& cost, size_t cpus)
-    : plan_(plan),
+SamplingRates::SamplingRates(const Environment& environment, const Plan& plan,
+                             const Columns& columns, const HookCost& cost, size_t cpus)
+    : kernel_(environment.kernel),
+      random_(environment.random),
+      plan_(plan),
       columns_(columns),
       cost_(cost),
-      throttling_(plan, paths),
+      throttling_(kernel_, plan),
       cpus_(cpus, {.periods = std::vector<SamplingPeriod>(plan.counters.size())}) {}
 
 double SamplingRates::call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const {
@@ -53,7 +55,7 @@ void SamplingRates::adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const p
   double hertz = kTickHertz;
   while (hertz > affordable && hertz / 2 >= kLeastTickHertz) hertz /= 2;
   const auto period = static_cast<uint64_t>(1e9 / hertz);
-  if (std::exchange(rates.tick_ns, period) != period) set_period(cpu.tick, period);
+  if (std::exchange(rates.tick_ns, period) != period) kernel_.set_period(cpu.tick, period);
 }
 
 void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
@@ -80,14 +82,14 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
       const SamplingPeriod::Limits limits{per_second,
                                           throttling_.least_period(now, i, period.rate())};
       if (const auto chosen = period.choose(now, limits, random_)) {
-        set_period(cpu.counters.fds[i], *chosen);
+        kernel_.set_period(cpu.counters.fds[i], *chosen);
       }
     } else if (was_sampling) {
-      set_period(cpu.counters.fds[i], resting_period(plan_.counters[i].encodings.front()));
+      kernel_.set_period(cpu.counters.fds[i], resting_period(plan_.counters[i].encodings.front()));
     }
   }
   if (samples && cpu.tick) adjust_tick(rates, cpu, stats.totals, limit_of_each);
-  if (!samples && was_sampling) set_period(cpu.tick, kEndlessPeriod);
+  if (!samples && was_sampling) kernel_.set_period(cpu.tick, kEndlessPeriod);
 }
 
 }  // namespace pmuscope

@@ -14,7 +14,7 @@ namespace pmuscope {
 // Keeps the periods of each CPU's counters and of its tick at what that CPU can afford.
 class SamplingRates {
  public:
-  SamplingRates(const Plan& plan, const Columns& columns, const HostPaths& paths,
+  SamplingRates(const Environment& environment, const Plan& plan, const Columns& columns,
                 const HookCost& cost, size_t cpus);
 
   // `limit` is the share of the CPU that sampling may take. A CPU that is exact is not interrupted.
@@ -41,12 +41,13 @@ class SamplingRates {
   void adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats,
                    double limit);
 
+  Kernel& kernel_;
+  std::minstd_rand& random_;
   const Plan& plan_;
   const Columns& columns_;
   const HookCost& cost_;
   Throttling throttling_;
   std::vector<CpuRates> cpus_;
-  std::minstd_rand random_{std::random_device()()};
 };
 
 }  // namespace pmuscope

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
-
 namespace pmuscope {
 namespace {
 
@@ -25,17 +23,14 @@ double expected_peak(const Plan& plan, size_t counter) {
 
 }  // namespace
 
-Throttling::Throttling(const Plan& plan, const HostPaths& paths) : paths_(paths) {
+Throttling::Throttling(const Kernel& kernel, const Plan& plan) : kernel_(kernel) {
   for (size_t i = 0; i < plan.counters.size(); ++i) peak_rates_.push_back(expected_peak(plan, i));
 }
 
-// The kernel lowers its limit when interrupts are slow.
 double Throttling::most_interrupts(Time now) {
   if (now - limit_read_at_ < std::chrono::seconds(1)) return most_interrupts_;
   limit_read_at_ = now;
-  const std::string path = paths_.procfs + "/sys/kernel/perf_event_max_sample_rate";
-  const int allowed = parse_integer<int>(read_kernel_file(path).value_or("")).value_or(100'000);
-  return most_interrupts_ = std::clamp(allowed / 2.0, 100.0, 50'000.0);
+  return most_interrupts_ = std::clamp(kernel_.max_sample_rate() / 2.0, 100.0, 50'000.0);
 }
 
 double Throttling::least_period(Time now, size_t counter, double rate) {

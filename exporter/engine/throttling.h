@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "base/duration.h"
-#include "base/file.h"
+#include "engine/kernel.h"
 #include "model/plan.h"
 
 namespace pmuscope {
@@ -11,8 +10,8 @@ namespace pmuscope {
 // Keeps periods so long that the kernel does not throttle a counter, which would stop its count.
 class Throttling {
  public:
-  // The paths must outlive it.
-  Throttling(const Plan& plan, const HostPaths& paths);
+  // The kernel must outlive it.
+  Throttling(const Kernel& kernel, const Plan& plan);
 
   // `rate` is the counter's recent one.
   double least_period(Time now, size_t counter, double rate);
@@ -20,7 +19,7 @@ class Throttling {
  private:
   double most_interrupts(Time now);
 
-  const HostPaths& paths_;
+  const Kernel& kernel_;
   Time limit_read_at_{};
   double most_interrupts_ = 0;      // a second, well below where the kernel throttles
   std::vector<double> peak_rates_;  // by counter; 0 for one that needs no interrupt

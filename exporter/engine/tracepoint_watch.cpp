@@ -16,8 +16,14 @@ bool has_counter_among(const PlannedEvent& event, uint64_t counters) {
 
 }  // namespace
 
-TracepointWatch::TracepointWatch(const Plan& plan, CpuSet& cpus, std::optional<double> budget)
-    : plan_(plan), cpu_set_(cpus), budget_(budget), cpus_(cpus.cpus().size()) {
+TracepointWatch::TracepointWatch(const Environment& environment, const Plan& plan, CpuSet& cpus,
+                                 std::optional<double> budget)
+    : kernel_(environment.kernel),
+      plan_(plan),
+      cpu_set_(cpus),
+      budget_(budget),
+      cpus_(cpus.cpus().size()),
+      observed_at_(environment.clocks.now()) {
   for (size_t i = 0; i < plan.counters.size(); ++i) {
     if (plan.counters[i].encodings[0].type == PERF_TYPE_TRACEPOINT) counters_.push_back(i);
   }
@@ -37,7 +43,7 @@ std::vector<double> TracepointWatch::observe(Time now) {
     std::vector<double> hits(counters_.size());
     for (size_t j = 0; j < hits.size(); ++j) {
       const uint64_t count =
-          std::max(known.read[j], read_event(cpu.counters.fds[counters_[j]]).count);
+          std::max(known.read[j], kernel_.read_event(cpu.counters.fds[counters_[j]]).count);
       hits[j] = static_cast<double>(count - std::exchange(known.read[j], count));
       costs[i] += hits[j] * TracepointBudget::kHitSeconds;
     }

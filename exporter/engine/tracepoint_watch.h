@@ -10,8 +10,9 @@ namespace pmuscope {
 // Reads how often the plan's tracepoints are hit, and closes for good those that cost too much.
 class TracepointWatch {
  public:
-  // The plan and the CPUs must outlive it.
-  TracepointWatch(const Plan& plan, CpuSet& cpus, std::optional<double> budget);
+  // All that is passed must outlive it.
+  TracepointWatch(const Environment& environment, const Plan& plan, CpuSet& cpus,
+                  std::optional<double> budget);
 
   // Ends an interval. Returns what they cost each CPU in it, in seconds.
   std::vector<double> observe(Time now);
@@ -30,13 +31,14 @@ class TracepointWatch {
 
   void close(uint64_t counters);
 
+  Kernel& kernel_;
   const Plan& plan_;
   CpuSet& cpu_set_;
   std::optional<double> budget_;
   std::vector<size_t> counters_;  // the plan's tracepoints
   std::vector<CpuHits> cpus_;
   uint64_t closed_ = 0;  // bit i: counter i
-  Time observed_at_ = Clock::now();
+  Time observed_at_;
   double spent_seconds_ = 0;
 };
 

@@ -46,7 +46,7 @@ CpuList cpus_to_sample(const SampledEvent& event, const Subject& subject,
 
 uint32_t hook_period(const HotOptions& options, const SampledEvent& event) {
   if (!event.hooked) return 0;
-  if (const auto& needs = event.hooked->needs; needs && !Probe::has_x86_tracepoint(needs->name)) {
+  if (const auto& needs = event.hooked->needs; needs && !has_x86_tracepoint(needs->name)) {
     throw Error("cannot sample " + event.name + ": " + needs->advice);
   }
   if (options.hertz != 0)

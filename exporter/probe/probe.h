@@ -47,8 +47,8 @@ struct ProbeOptions {
   bool has_queue_timer() const { return watches_queues || !interpreters.empty(); }
 };
 
-// The counting programs in the kernel. Nothing is pinned, so they go when this does.
-// Not safe for several threads at once.
+// The counting programs in the kernel, or a test's model of them. Nothing is pinned, so they go
+// when this does. Not safe for several threads at once.
 class Probe {
  public:
   using Columns = std::span<const __u64>;
@@ -58,75 +58,71 @@ class Probe {
     std::vector<__u64> readings;  // the last of each column
   };
 
-  static bool has_x86_tracepoint(const std::string& name);
-  static int possible_cpus();
-
-  // The rows of each epoch's table.
-  static size_t default_table_rows(size_t cpus, size_t columns);
-
-  // Loads the programs and attaches all but the optional hooks. Every CPU starts paused. The
-  // handler must outlive it.
-  Probe(const ProbeOptions& options, MessageHandler& handler);
-  ~Probe();
+  virtual ~Probe() = default;
 
   // Of the optional hooks. Without counters or a target there is none for switches.
-  bool has_hook(pmu_hook hook) const;
-  bool is_attached(pmu_hook hook) const;
-  void set_attached(pmu_hook hook, bool attached);
+  virtual bool has_hook(pmu_hook hook) const = 0;
+  virtual bool is_attached(pmu_hook hook) const = 0;
+  virtual void set_attached(pmu_hook hook, bool attached) = 0;
   // Detaching patches kernel code, which would interrupt excluded CPUs. With any, a hook other
   // than that on switches is made to return at once instead.
-  bool may_detach() const;
+  virtual bool may_detach() const = 0;
 
   // The kernel keeps the counters open until they are replaced. The CPU must be paused.
-  void set_counters(int cpu, const std::vector<Fd>& counters);
+  virtual void set_counters(int cpu, const std::vector<Fd>& counters) = 0;
   // These give a sampling event its program, and return false if it takes none.
-  bool sample_counter(size_t counter, const Fd& event);
-  bool sample_tick(const Fd& timer);
-  bool watch_queue(const Fd& timer);
-  bool has_queue_timer() const;
-  void set_least_burst(uint64_t ns);
+  virtual bool sample_counter(size_t counter, const Fd& event) = 0;
+  virtual bool sample_tick(const Fd& timer) = 0;
+  virtual bool watch_queue(const Fd& timer) = 0;
+  virtual bool has_queue_timer() const = 0;
+  virtual void set_least_burst(uint64_t ns) = 0;
 
   // For a profiled event that has no counter.
-  bool profile_with(size_t profiled, const Fd& event);
-  void set_profile_clock(uint64_t period_ns);
-  void set_sample_price(uint64_t ns);
-  void set_fault_halvings(int cpu, int halvings);
-  int profile_ring_fd() const;  // for a ProfileRing
+  virtual bool profile_with(size_t profiled, const Fd& event) = 0;
+  virtual void set_profile_clock(uint64_t period_ns) = 0;
+  virtual void set_sample_price(uint64_t ns) = 0;
+  virtual void set_fault_halvings(int cpu, int halvings) = 0;
+  virtual int profile_ring_fd() const = 0;  // for a ProfileRing
 
   // Makes a CPU charge its running task and write the current epoch. Nothing if it is offline.
-  std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked);
+  virtual std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked) = 0;
 
   // Settles the next few threads. Takes PMU_SWEEP_ flags.
-  pmu_sweep_result sweep(uint64_t flags);
-  void sweep_exits();
+  virtual pmu_sweep_result sweep(uint64_t flags) = 0;
+  virtual void sweep_exits() = 0;
 
-  unsigned epoch() const;
-  void flip_epoch();
-  bool has_writers(unsigned epoch) const;
-  size_t rows_made() const;  // in the current epoch
-  size_t table_rows() const;
+  virtual unsigned epoch() const = 0;
+  virtual void flip_epoch() = 0;
+  virtual bool has_writers(unsigned epoch) const = 0;
+  virtual size_t rows_made() const = 0;  // in the current epoch
+  virtual size_t table_rows() const = 0;
   size_t crowded_rows() const { return table_rows() / 4; }
 
   // These empty an epoch that no CPU is writing.
-  void take_rows(unsigned epoch, const std::function<void(const pmu_row_key&, Columns)>& take);
-  void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take);
+  virtual void take_rows(unsigned epoch,
+                         const std::function<void(const pmu_row_key&, Columns)>& take) = 0;
+  virtual void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) = 0;
 
-  std::vector<CpuStats> stats() const;  // by CPU
-  uint32_t switches(int cpu) const;     // the scheduler's count, which wraps; 0 if it is unknown
-  uint64_t unfollowed() const;
+  virtual std::vector<CpuStats> stats() const = 0;  // by CPU
+  // The scheduler's count, which wraps; 0 if it is unknown.
+  virtual uint32_t switches(int cpu) const = 0;
+  virtual uint64_t unfollowed() const = 0;
 
-  int message_fd() const;  // readable when messages wait
-  void read_messages();
-  bool has_request(pmu_request request) const;
-  bool take_request(pmu_request request);
+  virtual int message_fd() const = 0;  // readable when messages wait
+  virtual void read_messages() = 0;
+  virtual bool has_request(pmu_request request) const = 0;
+  virtual bool take_request(pmu_request request) = 0;
 
   // Has each cgroup's path and each detail sent again when a thread of it is next looked at.
   // Returns the generation that it gets.
-  uint64_t renew_paths();
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
+  virtual uint64_t renew_paths() = 0;
 };
+
+// Loads the programs and attaches all but the optional hooks. Every CPU starts paused. The handler
+// must outlive the probe.
+std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler);
+
+bool has_x86_tracepoint(const std::string& name);
+int possible_cpus();
 
 }  // namespace pmuscope

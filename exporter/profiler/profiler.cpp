@@ -22,21 +22,13 @@ std::vector<size_t> indexes_of(const std::vector<ProfiledEvent>& events) {
   return indexes;
 }
 
-std::vector<QueryableEvent> queryable_events(const Engine& engine) {
+std::vector<QueryableEvent> queryable_events(const ProfileSources& sources) {
   std::vector<QueryableEvent> events;
-  for (const ProfiledEvent& profiled : engine.profiled_events()) {
-    const PlannedEvent& event = engine.plan().events[profiled.event];
+  for (const ProfiledEvent& profiled : sources.events) {
+    const PlannedEvent& event = sources.plan.events[profiled.event];
     events.push_back({event.name, event.stem, profiled.is_clock});
   }
   return events;
-}
-
-double unix_now() { return unix_seconds_at(Clock::now()); }
-
-void sleep_for(double seconds, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, from_seconds(seconds), [] { return false; });
 }
 
 }  // namespace
@@ -56,22 +48,33 @@ std::vector<std::string> obstacles_to_naming() {
   return obstacles;
 }
 
-Profiler::Profiler(const ProfilerOptions& options, const ReaderKeeper& keeper, Engine& engine,
+ProfileSources profile_sources(Engine& engine, const ReaderKeeper& keeper) {
+  return {.plan = engine.plan(),
+          .events = engine.profiled_events(),
+          .charge_reader = [&engine](double seconds) { return engine.charge_reader(seconds); },
+          .label_of = [&engine](uint64_t cgroup_id) { return engine.label_of(cgroup_id); },
+          .start_reader = [&] { return keeper.start_reader(engine.profile_ring_fd()); }};
+}
+
+Profiler::Profiler(Clocks& clocks, const ProfilerOptions& options, const ProfileSources& sources,
                    const NameDirectory& names)
-    : retention_(options.retention),
-      engine_(engine),
+    : clocks_(clocks),
+      retention_(options.retention),
+      label_of_(sources.label_of),
       names_(names),
-      events_(queryable_events(engine)),
-      series_(indexes_of(engine.profiled_events()), options.max_functions),
-      store_(options.retention, options.most_mebibytes << 20, unix_now()),
+      events_(queryable_events(sources)),
+      series_(indexes_of(sources.events), options.max_functions),
+      store_(options.retention, options.most_mebibytes << 20, clocks_.unix_now()),
       complete_since_(store_.complete_since()),
-      link_(keeper, engine, [this](const std::optional<StackBatch>& batch) { take(batch); }) {}
+      link_(clocks, sources.events.size(),
+            {sources.start_reader, sources.charge_reader,
+             [this](const std::optional<StackBatch>& batch) { take(batch); }}) {}
 
 void Profiler::take(const std::optional<StackBatch>& batch) {
-  const Time now = Clock::now();
+  const Time now = clocks_.now();
   StackOwner owner{std::string(kOther), std::string(kOther)};
   if (batch) {
-    if (const SharedLabel label = engine_.label_of(batch->cgroup_id)) {
+    if (const SharedLabel label = label_of_(batch->cgroup_id)) {
       const CgroupNames names = names_.names(label->text);
       owner = {label->text, names.workload,  names.pod_namespace,
                names.pod,   names.container, names.revision};
@@ -87,7 +90,7 @@ void Profiler::take(const std::optional<StackBatch>& batch) {
 }
 
 double Profiler::kept_since() const {
-  return std::max(complete_since_.load(), unix_now() - to_seconds(retention_));
+  return std::max(complete_since_.load(), clocks_.unix_now() - to_seconds(retention_));
 }
 
 void Profiler::complete(Report& report) {
@@ -100,12 +103,12 @@ void Profiler::complete(Report& report) {
 
 std::string Profiler::find_and_write(const HttpRequest& request, Format format) {
   QueryResult result{parse_profile_query(
-      request.query, {events_, unix_now(), kept_since(), format == Format::kPprof})};
+      request.query, {events_, clocks_.unix_now(), kept_since(), format == Format::kPprof})};
   const ProfileQuery& query = result.query;
   const auto end =
       static_cast<double>(std::max(query.selection.to, query.base ? query.base->to : 0));
-  sleep_for(end - unix_now(), request.stop);
-  if (end > unix_now() - kLateSeconds) link_.catch_up(request.stop);
+  clocks_.sleep(from_seconds(end - clocks_.unix_now()), request.stop);
+  if (end > clocks_.unix_now() - kLateSeconds) link_.catch_up(request.stop);
   if (request.stop.stop_requested()) throw Refusal(503, "the exporter is stopping");
 
   const std::scoped_lock answering(answer_mutex_);

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "engine/engine.h"
 #include "history/answers.h"
 #include "history/function_series.h"
 #include "profiler/reader_link.h"
+#include "reader/keeper.h"
 #include "web/http.h"
 
 namespace pmuscope {
@@ -22,14 +24,30 @@ struct ProfilerOptions {
 // dropped.
 std::vector<std::string> obstacles_to_naming();
 
+// What the profiler needs of counting and of the process that starts readers.
+struct ProfileSources {
+  const Plan& plan;
+  const std::vector<ProfiledEvent>& events;
+  // These two are as in Engine.
+  std::function<double(double seconds)> charge_reader;
+  std::function<SharedLabel(uint64_t cgroup_id)> label_of;
+  std::function<Fd()> start_reader;
+};
+
+// Both must outlive what is returned.
+ProfileSources profile_sources(Engine& engine, const ReaderKeeper& keeper);
+
 // The server's side of `serve --profile`. Any thread may call it.
 class Profiler {
  public:
   enum class Format { kPprof, kFlameGraph };
 
-  // All that is passed by reference, but for the options, must outlive it.
-  Profiler(const ProfilerOptions& options, const ReaderKeeper& keeper, Engine& engine,
+  // The clocks and the names must outlive it.
+  Profiler(Clocks& clocks, const ProfilerOptions& options, const ProfileSources& sources,
            const NameDirectory& names);
+
+  // Samples come in once its thread is started, or as its step() is called.
+  ReaderLink& link() { return link_; }
 
   // For Engine::collect.
   void complete(Report& report);
@@ -41,8 +59,9 @@ class Profiler {
   double kept_since() const;
   std::string find_and_write(const HttpRequest& request, Format format);
 
+  Clocks& clocks_;
   Duration retention_;
-  Engine& engine_;
+  std::function<SharedLabel(uint64_t)> label_of_;
   const NameDirectory& names_;
   std::vector<QueryableEvent> events_;
 

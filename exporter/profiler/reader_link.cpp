@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <cerrno>
 
 #include "base/error.h"
 #include "base/log.h"
@@ -23,41 +24,100 @@ constexpr Duration kHealthyLife = std::chrono::minutes(5);
 
 }  // namespace
 
-ReaderLink::ReaderLink(const ReaderKeeper& keeper, Engine& engine, Take take)
-    : keeper_(keeper),
-      engine_(engine),
-      take_(std::move(take)),
+ReaderLink::ReaderLink(const Clocks& clocks, size_t events, Callbacks callbacks)
+    : clocks_(clocks),
+      events_(events),
+      callbacks_(std::move(callbacks)),
       wake_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      pause_(kLeastPause) {}
+
+void ReaderLink::start() {
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
 
 void ReaderLink::run(const std::stop_token& stop) {
   const std::stop_callback wake(stop, [this] { ::eventfd_write(wake_.get(), 1); });
-  for (Duration pause = kLeastPause; !stop.stop_requested();
-       pause = std::min(2 * pause, kMostPause)) {
-    const Time began = Clock::now();
-    try {
-      converse(keeper_.start_reader(engine_.profile_ring_fd()), stop);
-    } catch (const std::exception& error) {
-      if (Clock::now() > began + kHealthyLife) pause = kLeastPause;
-      log::warn(fmt::format(
-          "the reader of stacks has stopped: {}; counting goes on, and it starts again in {} s",
-          error.what(), to_seconds(pause)));
-    }
-    take_(std::nullopt);
-    std::unique_lock lock(mutex_);
-    health_.reader_is_up = false;
-    changed_.notify_all();
-    changed_.wait_for(lock, stop, pause, [] { return false; });
+  while (!stop.stop_requested()) {
+    const Time next = step();
+    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next - clocks_.now());
+    std::array<pollfd, 2> waits = {
+        {{wake_.get(), POLLIN}, {reader_ ? reader_->socket.get() : -1, POLLIN}}};
+    ::poll(waits.data(), waits.size(), std::max(0, static_cast<int>(wait.count())));
+    if (eventfd_t count = 0; waits[0].revents != 0) ::eventfd_read(wake_.get(), &count);
+  }
+}
+
+Time ReaderLink::step() {
+  const Time now = clocks_.now();
+  if (!reader_ && now < next_start_) return next_start_;
+  try {
+    if (!reader_) connect(now);
+    receive(*reader_, now);
+    send_order(*reader_, now);
+    return reader_->next_order;
+  } catch (const std::exception& error) {
+    disconnect(error.what());
+    return next_start_;
+  }
+}
+
+void ReaderLink::connect(Time now) {
+  if (std::exchange(started_at_, now)) {
+    const std::scoped_lock lock(mutex_);
     ++health_.reader_restarts;
+  }
+  reader_ = {.socket = callbacks_.start_reader(),
+             .order = {.allowance = callbacks_.charge(0)},
+             .heard_at = now,
+             .next_order = now};
+}
+
+void ReaderLink::disconnect(std::string_view cause) {
+  reader_.reset();
+  const Time now = clocks_.now();
+  if (now > *started_at_ + kHealthyLife) pause_ = kLeastPause;
+  log::warn(fmt::format(
+      "the reader of stacks has stopped: {}; counting goes on, and it starts again in {} s", cause,
+      to_seconds(pause_)));
+  next_start_ = now + std::exchange(pause_, std::min(2 * pause_, kMostPause));
+  callbacks_.take(std::nullopt);
+  const std::scoped_lock lock(mutex_);
+  health_.reader_is_up = false;
+}
+
+void ReaderLink::send_order(Connection& reader, Time now) {
+  std::unique_lock lock(mutex_);
+  const bool flushes = std::exchange(reader.order.flush, wanted_flush_) != wanted_flush_;
+  lock.unlock();
+  if (!flushes && now < reader.next_order) return;
+  ::send(reader.socket.get(), &reader.order, sizeof(reader.order), MSG_NOSIGNAL | MSG_DONTWAIT);
+  reader.next_order = now + kOrderSpacing;
+}
+
+// It reads one block at a time, so that a reader that never stops sending still gets its orders.
+void ReaderLink::receive(Connection& reader, Time now) {
+  std::array<char, 64 << 10> block;
+  const ssize_t size = ::recv(reader.socket.get(), block.data(), block.size(), MSG_DONTWAIT);
+  if (size < 0 && errno == EAGAIN) {
+    if (now > reader.heard_at + kLongestSilence) throw Error("it has hung for a minute");
+    return;
+  }
+  if (size <= 0) throw Error("its process has ended");
+  reader.bytes.append(block.data(), size);
+  while (const auto message = take_message(reader.bytes, events_)) {
+    const double spent = std::max(0.0, message->cpu_seconds - reader.cpu_seconds);
+    reader.cpu_seconds += spent;
+    reader.order.allowance = note(*message, spent);
+    reader.heard_at = now;
   }
 }
 
 // Returns what it may spend from now on.
 double ReaderLink::note(const ReaderMessage& message, double cpu_seconds) {
   if (!message.error.empty()) throw Error(message.error);
-  take_(message.batch);
+  callbacks_.take(message.batch);
   // Its start costs the same whatever the price of samples is.
-  const double allowance = engine_.charge_reader(health_.reader_is_up ? cpu_seconds : 0);
+  const double allowance = callbacks_.charge(health_.reader_is_up ? cpu_seconds : 0);
   const std::scoped_lock lock(mutex_);
   health_.reader_is_up = true;
   health_.reader_seconds += cpu_seconds;
@@ -73,41 +133,20 @@ double ReaderLink::note(const ReaderMessage& message, double cpu_seconds) {
   return allowance;
 }
 
-void ReaderLink::converse(const Fd& socket, const std::stop_token& stop) {
-  ReaderOrder order{engine_.charge_reader(0)};
-  std::array<pollfd, 2> waits = {{{socket.get(), POLLIN}, {wake_.get(), POLLIN}}};
-  std::string bytes;
-  std::vector<char> block(64 << 10);
-  double cpu_seconds = 0;
-  for (Time heard = Clock::now(), next_order = heard; !stop.stop_requested();) {
-    std::unique_lock lock(mutex_);
-    const bool flushes = std::exchange(order.flush, wanted_flush_) != wanted_flush_;
-    lock.unlock();
-    if (flushes || Clock::now() >= next_order) {
-      ::send(socket.get(), &order, sizeof(order), MSG_NOSIGNAL | MSG_DONTWAIT);
-      next_order = Clock::now() + kOrderSpacing;
-    }
-    ::poll(waits.data(), waits.size(), static_cast<int>(1000 * to_seconds(kOrderSpacing)));
-    if (eventfd_t count = 0; waits[1].revents != 0) ::eventfd_read(wake_.get(), &count);
-    if (waits[0].revents == 0) {
-      if (Clock::now() > heard + kLongestSilence) throw Error("it has hung for a minute");
-      continue;
-    }
-    const ssize_t size = ::recv(socket.get(), block.data(), block.size(), MSG_DONTWAIT);
-    if (size <= 0) throw Error("its process has ended");
-    bytes.append(block.data(), size);
-    while (const auto message = take_message(bytes, engine_.profiled_events().size())) {
-      const double before = std::exchange(cpu_seconds, std::max(cpu_seconds, message->cpu_seconds));
-      order.allowance = note(*message, cpu_seconds - before);
-      heard = Clock::now();
-    }
-  }
+uint64_t ReaderLink::ask_for_flush() {
+  const std::scoped_lock lock(mutex_);
+  ::eventfd_write(wake_.get(), 1);
+  return ++wanted_flush_;
+}
+
+bool ReaderLink::is_flushed(uint64_t flush) const {
+  const std::scoped_lock lock(mutex_);
+  return flushed_ >= flush;
 }
 
 void ReaderLink::catch_up(const std::stop_token& stop) {
+  const uint64_t wanted = ask_for_flush();
   std::unique_lock lock(mutex_);
-  const uint64_t wanted = ++wanted_flush_;
-  ::eventfd_write(wake_.get(), 1);
   changed_.wait_for(lock, stop, kLongestCatchUp, [&] { return flushed_ >= wanted; });
 }
 

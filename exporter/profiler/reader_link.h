@@ -5,9 +5,9 @@
 #include <mutex>
 #include <thread>
 
-#include "engine/engine.h"
+#include "base/clocks.h"
+#include "base/fd.h"
 #include "model/function_totals.h"
-#include "reader/keeper.h"
 #include "reader/protocol.h"
 
 namespace pmuscope {
@@ -15,26 +15,62 @@ namespace pmuscope {
 // Keeps a reader of stacks running, tells it what it may spend, and passes on what it sends.
 class ReaderLink {
  public:
-  // It is called on this object's thread, about each second or more often.
-  using Take = std::function<void(const std::optional<StackBatch>&)>;
+  // All are called from step().
+  struct Callbacks {
+    // Ends the last reader, and returns a socket to a new one. It may throw.
+    std::function<Fd()> start_reader;
+    // Takes CPU time that the reader has spent, and returns the share of one CPU that it may.
+    std::function<double(double seconds)> charge;
+    // It is called about each second or more often.
+    std::function<void(const std::optional<StackBatch>&)> take;
+  };
 
-  // Both must outlive it.
-  ReaderLink(const ReaderKeeper& keeper, Engine& engine, Take take);
+  // `events` is the number of profiled events. The clocks must outlive it.
+  ReaderLink(const Clocks& clocks, size_t events, Callbacks callbacks);
 
-  // Waits a moment for the samples up to now.
+  // Starts a thread that calls step() whenever it is due.
+  void start();
+
+  // Does what is due without waiting, and returns when to call it again. It is due sooner if the
+  // reader sends something, or a flush is asked for.
+  Time step();
+
+  // Asks for the samples up to now, and returns a number for is_flushed().
+  uint64_t ask_for_flush();
+  bool is_flushed(uint64_t flush) const;
+
+  // Asks for a flush, and waits a moment for it.
   void catch_up(const std::stop_token& stop);
 
   void describe(ProfileTotals& totals) const;
 
  private:
-  void run(const std::stop_token& stop);
-  void converse(const Fd& socket, const std::stop_token& stop);
-  double note(const ReaderMessage& message, double cpu_seconds);
+  // What is known of the reader that runs now.
+  struct Connection {
+    Fd socket;
+    ReaderOrder order;
+    Time heard_at;
+    Time next_order;
+    std::string bytes;       // the start of a message
+    double cpu_seconds = 0;  // as it last said
+  };
 
-  const ReaderKeeper& keeper_;
-  Engine& engine_;
-  Take take_;
+  void run(const std::stop_token& stop);
+  void connect(Time now);
+  void send_order(Connection& reader, Time now);
+  void receive(Connection& reader, Time now);
+  double note(const ReaderMessage& message, double cpu_seconds);
+  void disconnect(std::string_view cause);
+
+  const Clocks& clocks_;
+  size_t events_;
+  Callbacks callbacks_;
   Fd wake_;
+
+  std::optional<Connection> reader_;
+  std::optional<Time> started_at_;  // of the last reader
+  Time next_start_{};
+  Duration pause_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

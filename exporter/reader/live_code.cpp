@@ -15,7 +15,8 @@ constexpr uint64_t kUnspacedLooks = 8;
 
 }  // namespace
 
-LiveCode::LiveCode() : files_(kOwnDescriptors, /*holds_mounts=*/false), tables_(kMaxTableBytes) {}
+LiveCode::LiveCode(const Clocks& clocks)
+    : clocks_(clocks), files_(kOwnDescriptors, /*holds_mounts=*/false), tables_(kMaxTableBytes) {}
 
 void LiveCode::look_at(ProfileSample& taken) {
   // CPUs take their places in the ring a moment after they read the time.
@@ -25,7 +26,7 @@ void LiveCode::look_at(ProfileSample& taken) {
   if (pid == 0 || taken.sample.user_frames.empty()) return;
 
   Look& look = looks_[pid];
-  const Time now = Clock::now();
+  const Time now = clocks_.now();
   if (look.image_id != taken.image_id || !files_.spaces().find(pid, latest_ns_)) {
     files_.add_changes({{.kind = MemoryChange::Kind::kExec, .time_ns = latest_ns_, .pid = pid}});
     look.number = 0;
@@ -35,16 +36,16 @@ void LiveCode::look_at(ProfileSample& taken) {
   }
   // The parent matters only for the JIT code that a fork has kept.
   if (!taken.process.runs_parents_code) taken.process.parent = {};
-  const double began = own_cpu_seconds();
+  const double began = clocks_.cpu_seconds();
   files_.add_process(taken.process);
   files_.add_changes({});
   const int spacing = look.number < kUnspacedLooks ? 0 : kLookSpacing;
   look = {taken.image_id, taken.code_pages, look.number + 1, now,
-          now + spacing * from_seconds(own_cpu_seconds() - began)};
+          now + spacing * from_seconds(clocks_.cpu_seconds() - began)};
 }
 
 void LiveCode::tidy() {
-  const Time now = Clock::now();
+  const Time now = clocks_.now();
   files_.forget_before(monotonic_ns() - Duration(std::chrono::seconds(2)).count());
   tables_.forget_unused();
   std::erase_if(looks_,

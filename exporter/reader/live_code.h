@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "base/duration.h"
+#include "base/clocks.h"
 #include "stacks/process_files.h"
 #include "stacks/unwind_tables.h"
 
@@ -13,7 +13,7 @@ namespace pmuscope {
 // that.
 class LiveCode {
  public:
-  LiveCode();
+  explicit LiveCode(const Clocks& clocks);
 
   // Call it before the sample is recorded. It may move the sample's time on a little.
   void look_at(ProfileSample& taken);
@@ -33,6 +33,7 @@ class LiveCode {
     Time next_allowed;
   };
 
+  const Clocks& clocks_;
   ProcessFiles files_;
   UnwindTables tables_;
   std::unordered_map<uint32_t, Look> looks_;  // by pid

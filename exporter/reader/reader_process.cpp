@@ -49,9 +49,11 @@ void read_samples(Fd ring_fd, const Fd& socket) {
   limit_memory();
   require_descriptors(0);
   uint64_t flushed = 0;
-  StackReader reader([&](StackBatch batch, uint64_t unread) {
-    send_message(socket, {reader_cpu_seconds(), flushed, unread, std::move(batch)});
-  });
+  StackReader reader(
+      system_clocks(), std::random_device()(), [&](StackBatch batch, uint64_t unread) {
+        send_message(socket,
+                     {reader_cpu_seconds(system_clocks()), flushed, unread, std::move(batch)});
+      });
   ProfileRing ring(std::move(ring_fd), [&](ProfileSample& taken) { reader.add(taken); });
   keep_only_capabilities(naming_capabilities());
   // A core file would have other processes' stacks in it.
@@ -70,7 +72,7 @@ void read_samples(Fd ring_fd, const Fd& socket) {
     if (order.flush == flushed && Clock::now() < next_step) continue;
     reader.step(order.allowance, order.flush != flushed);
     flushed = order.flush;
-    send_message(socket, {reader_cpu_seconds(), flushed});
+    send_message(socket, {reader_cpu_seconds(system_clocks()), flushed});
     next_step = Clock::now() + kStepTime;
   }
 }
@@ -85,7 +87,8 @@ void run_reader(Fd ring, Fd socket) {
   try {
     read_samples(std::move(ring), socket);
   } catch (const std::exception& error) {
-    send_message(socket, {.cpu_seconds = reader_cpu_seconds(), .error = error.what()});
+    send_message(socket,
+                 {.cpu_seconds = reader_cpu_seconds(system_clocks()), .error = error.what()});
   }
   ::_exit(0);
 }

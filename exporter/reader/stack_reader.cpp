@@ -1,7 +1,6 @@
 #include "reader/stack_reader.h"
 
 #include <malloc.h>
-#include <sys/resource.h>
 
 #include <cmath>
 #include <fstream>
@@ -35,23 +34,16 @@ std::string loaded_modules() {
 
 }  // namespace
 
-double reader_cpu_seconds() {
-  rusage children{};
-  ::getrusage(RUSAGE_CHILDREN, &children);
-  const auto seconds = [](const timeval& time) {
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
-  };
-  return own_cpu_seconds() + seconds(children.ru_utime) + seconds(children.ru_stime);
-}
-
-StackReader::StackReader(Send send)
-    : send_(std::move(send)),
+StackReader::StackReader(const Clocks& clocks, uint32_t seed, Send send)
+    : clocks_(clocks),
+      random_(seed),
+      send_(std::move(send)),
       sources_{
           .kernel =
               [this](AddressNames& names) { return kernel_ && kernel_->name_addresses(names); },
           .reads_lines = false} {
   read_kernel_symbols();
-  cpu_seconds_ = reader_cpu_seconds();
+  cpu_seconds_ = reader_cpu_seconds(clocks_);
 }
 
 void StackReader::read_kernel_symbols() {
@@ -63,12 +55,12 @@ void StackReader::read_kernel_symbols() {
 }
 
 void StackReader::add(ProfileSample& taken) {
-  const Time now = Clock::now();
+  const Time now = clocks_.now();
   Cgroup& cgroup = cgroups_[taken.cgroup_id];
   if (cgroup.recorded.empty() && cgroup.unread.empty()) cgroup.began = now;
   cgroup.last_sample = now;
   if (std::isinf(allowance_)) cgroup.credit.earn(0, allowance_);
-  const double unix_seconds = unix_seconds_at(Time(Duration(taken.sample.time_ns)));
+  const double unix_seconds = clocks_.unix_seconds_at(Time(Duration(taken.sample.time_ns)));
   taken.sample.tag = SampleTag{taken.event, static_cast<uint32_t>(unix_seconds)}.packed();
 
   const bool reads = !cgroup.credit.is_spent() && !credit_.is_spent();
@@ -81,7 +73,7 @@ void StackReader::add(ProfileSample& taken) {
   ++sum.count;
   sum.weight += taken.sample.weight;
   if (!reads) return;
-  const double began = own_cpu_seconds();
+  const double began = clocks_.cpu_seconds();
   try {
     code_->look_at(taken);
     if (!cgroup.recorder) cgroup.recorder.emplace(code_->files(), code_->tables(), false);
@@ -89,12 +81,12 @@ void StackReader::add(ProfileSample& taken) {
   } catch (const std::bad_alloc&) {
     cgroup.credit.spend(1);
   }
-  cgroup.credit.spend(own_cpu_seconds() - began);
+  cgroup.credit.spend(clocks_.cpu_seconds() - began);
 }
 
 void StackReader::send_batch(uint64_t id, Cgroup& cgroup) {
   if (cgroup.recorded.empty() && cgroup.unread.empty()) return;
-  const double began = reader_cpu_seconds();
+  const double began = reader_cpu_seconds(clocks_);
   StackBatch batch{id};
   try {
     if (cgroup.recorder) {
@@ -120,7 +112,7 @@ void StackReader::send_batch(uint64_t id, Cgroup& cgroup) {
     }
   }
   cgroup.batch_time = std::min(2 * cgroup.batch_time, kBatchTime);
-  cgroup.credit.spend(reader_cpu_seconds() - began);
+  cgroup.credit.spend(reader_cpu_seconds(clocks_) - began);
   send_(std::move(batch), unread);
 }
 
@@ -129,7 +121,7 @@ void StackReader::send_all() {
 }
 
 void StackReader::step(double allowance, bool hurry) {
-  const Time now = Clock::now();
+  const Time now = clocks_.now();
   const double elapsed = to_seconds(now - std::exchange(stepped_at_, now));
   allowance_ = allowance;
   credit_.earn(elapsed, kWholeShare * allowance);
@@ -147,11 +139,11 @@ void StackReader::step(double allowance, bool hurry) {
     renewed_at_ = now;
     code_.reset();
     ::malloc_trim(0);
-    code_ = std::make_unique<LiveCode>();
+    code_ = std::make_unique<LiveCode>(clocks_);
     read_kernel_symbols();
   }
   code_->tidy();
-  const double before = std::exchange(cpu_seconds_, reader_cpu_seconds());
+  const double before = std::exchange(cpu_seconds_, reader_cpu_seconds(clocks_));
   credit_.spend(cpu_seconds_ - before);
 }
 

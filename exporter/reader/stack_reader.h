@@ -16,7 +16,9 @@
 namespace pmuscope {
 
 // This process's, with that of its children.
-double reader_cpu_seconds();
+inline double reader_cpu_seconds(const Clocks& clocks) {
+  return clocks.cpu_seconds() + clocks.children_cpu_seconds();
+}
 
 // Unwinds samples as they come, and names them a cgroup at a time. Each cgroup pays for its own, so
 // one that is costly to read has fewer of its samples read, and at last none.
@@ -25,7 +27,8 @@ class StackReader {
   // Takes a batch, and how many of its samples were not unwound.
   using Send = std::function<void(StackBatch, uint64_t unread)>;
 
-  explicit StackReader(Send send);
+  // The seed decides which samples are kept when not all can be.
+  StackReader(const Clocks& clocks, uint32_t seed, Send send);
   StackReader(const StackReader&) = delete;
 
   void add(ProfileSample& taken);
@@ -54,18 +57,19 @@ class StackReader {
   void send_batch(uint64_t id, Cgroup& cgroup);
   void read_kernel_symbols();
 
+  const Clocks& clocks_;
+  std::mt19937 random_;
   Send send_;
-  std::unique_ptr<LiveCode> code_ = std::make_unique<LiveCode>();
+  std::unique_ptr<LiveCode> code_ = std::make_unique<LiveCode>(clocks_);
   std::map<uint64_t, Cgroup> cgroups_;
   std::optional<KernelSymbols> kernel_;
   std::string modules_;  // that the kernel had then
   NameSources sources_;
   double allowance_ = 0;
   Credit credit_{2};
-  std::mt19937 random_{std::random_device()()};
   double cpu_seconds_ = 0;
-  Time stepped_at_ = Clock::now();
-  Time renewed_at_ = Clock::now();
+  Time stepped_at_ = clocks_.now();
+  Time renewed_at_ = clocks_.now();
 };
 
 }  // namespace pmuscope

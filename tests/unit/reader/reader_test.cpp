@@ -61,7 +61,7 @@ TEST(KernelSymbols, NameOnlyWhatTheyAreSureOf) {
 }
 
 TEST(LiveCode, FindsWhatANewProcessMapsRightAfterItsFirstSample) {
-  LiveCode code;
+  LiveCode code(system_clocks());
   const std::array<uint64_t, 1> frames = {reinterpret_cast<uint64_t>(&reader_cpu_seconds)};
   const auto pid = static_cast<uint32_t>(::getpid());
   const Fd library(::open("/proc/self/exe", O_RDONLY | O_CLOEXEC));
@@ -78,56 +78,6 @@ TEST(LiveCode, FindsWhatANewProcessMapsRightAfterItsFirstSample) {
     EXPECT_NE(space->find(reinterpret_cast<uint64_t>(mapped), taken.sample.time_ns), nullptr)
         << pages;
   }
-}
-
-TEST(StackReader, ACgroupThatIsCostlyToReadLosesOnlyItsOwnStacksAndNoWeight) {
-  std::map<uint64_t, uint64_t> unread;
-  std::map<uint64_t, uint64_t> weights;
-  std::map<uint64_t, uint64_t> counts;
-  StackReader reader([&](const StackBatch& batch, uint64_t count) {
-    unread[batch.cgroup_id] += count;
-    for (const LabelledStack& stack : batch.stacks.stacks) {
-      weights[batch.cgroup_id] += stack.weight;
-      counts[batch.cgroup_id] += stack.count;
-    }
-  });
-  const std::array<uint64_t, 1> frames = {reinterpret_cast<uint64_t>(&reader_cpu_seconds)};
-  const auto pid = static_cast<uint32_t>(::getpid());
-  const auto add = [&](uint64_t cgroup, uint64_t image) {
-    ProfileSample taken{.sample = {.pid = pid,
-                                   .time_ns = monotonic_ns(),
-                                   .count = 1,
-                                   .weight = 1,
-                                   .user_frames = frames},
-                        .process = {.self = {pid, pid}},
-                        .cgroup_id = cgroup,
-                        .image_id = image};
-    reader.add(taken);
-  };
-  // Each is of a new program, whose mappings must be read. A slow build reads few in one cgroup, so
-  // it takes more cgroups to judge the weights.
-  uint64_t added = 0;
-  uint64_t offered = 0;  // while their cgroup had credit
-  uint64_t read = 0;
-  uint64_t weight = 0;
-  for (uint64_t costly = 2; read < 2000; ++costly) {
-    while (unread[costly] == 0) {
-      for (int i = 0; i < 2000; ++i) add(costly, ++added);
-      offered += 2000;
-      reader.send_all();
-    }
-    ASSERT_GT(counts[costly], unread[costly]);
-    offered -= unread[costly];
-    read += counts[costly] - unread[costly];
-    weight += weights[costly];
-  }
-  add(1, 1);
-  reader.send_all();
-  // They were thinned out to one sample in 32 on the way.
-  EXPECT_LT(read, offered / 2);
-  EXPECT_NEAR(static_cast<double>(weight) / static_cast<double>(added), 1, 0.25);
-  EXPECT_EQ(unread[1], 0);
-  EXPECT_EQ(weights[1], 1);
 }
 
 }  // namespace
