@@ -7,7 +7,7 @@ function(pmuscope_tests name)
   # Optimising GoogleTest's macros takes several times as long as running them.
   target_compile_options(${name}_tests PRIVATE -O0 -U_FORTIFY_SOURCE)
   target_compile_definitions(${name}_tests PRIVATE TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-  target_link_libraries(${name}_tests PRIVATE ${ARGN} test_support GTest::gmock_main)
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} test_main)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 

@@ -33,12 +33,6 @@ install_build_packages() {
   apt_install "$clang" "${packages[@]}"
 }
 
-# The image is built with the newest packages, and shares no object with a host whose headers are older.
-upgrade_build_packages() {
-  say "upgrading the libraries"
-  apt_install_newest libc6-dev linux-libc-dev "${LIBRARY_PACKAGES[@]}"
-}
-
 # configure DIRECTORY [CMAKE_OPTION...]: as in compile, two suites take turns with one directory.
 configure() {
   local directory=$1 generator=()

@@ -13,24 +13,48 @@ die() {
   exit 1
 }
 
+# leave_out WHAT: notes a part of a suite that cannot run here. In CI everything must run.
+leave_out() {
+  [[ -z ${CI:-} ]] || die "CI cannot leave out $*"
+  say "leaving out $*"
+  echo "$*" >>"${PMUSCOPE_LEFT_OUT:-/dev/null}"
+}
+
+# skip REASON: ends a suite that cannot run here.
+SKIPPED_STATUS=77
+skip() {
+  leave_out "all of it: $*"
+  exit $SKIPPED_STATUS
+}
+
+# Whether this is root, or sudo will do. The answer is kept, so that sudo asks only once.
+can_be_root() {
+  ((EUID != 0)) || return 0
+  if [[ -z ${PMUSCOPE_HAS_SUDO:-} ]]; then
+    export PMUSCOPE_HAS_SUDO=no
+    command -v sudo >/dev/null || return 1
+    say "checking that sudo may be used, to install packages and to load BPF programs"
+    if sudo true; then PMUSCOPE_HAS_SUDO=yes; fi
+  fi
+  [[ $PMUSCOPE_HAS_SUDO == yes ]]
+}
+
 # as_root REASON COMMAND...
 as_root() {
   local reason=$1
   shift
   if ((EUID == 0)); then
     "$@"
-  else
+  elif can_be_root; then
     say "using sudo to $reason"
-    sudo --preserve-env=CI,PMUSCOPE_CACHE,PMUSCOPE_BUILD,PMUSCOPE_ALL_IN_GUESTS,NODE_NAME env "PATH=$PATH" "$@"
+    sudo --preserve-env=CI,PMUSCOPE_CACHE,PMUSCOPE_BUILD,PMUSCOPE_MAY_SKIP,PMUSCOPE_ALL_IN_GUESTS,NODE_NAME env "PATH=$PATH" "$@"
+  else
+    cannot_be_root "it takes root or sudo to $reason"
   fi
 }
 
-# skip REASON: ends a suite that cannot run here. In CI everything must run.
-skip() {
-  [[ -z ${CI:-} ]] || die "cannot run in CI: $*"
-  say "SKIPPED: $*"
-  exit 0
-}
+# cannot_be_root MESSAGE: the test suites replace this, since they go on without.
+cannot_be_root() { die "$*"; }
 
 # installed PACKAGE...: whether all are.
 installed() {
@@ -53,7 +77,10 @@ apt_version() {
 APT_GET=(flock --close /etc/apt apt-get)
 
 apt_update() {
-  [[ -n ${PMUSCOPE_APT_UPDATED:-} ]] || as_root "update the package lists" "${APT_GET[@]}" update -qq >&2
+  # Without root, the lists that are there must do.
+  if [[ -z ${PMUSCOPE_APT_UPDATED:-} ]] && can_be_root; then
+    as_root "update the package lists" "${APT_GET[@]}" update -qq >&2
+  fi
   export PMUSCOPE_APT_UPDATED=1
 }
 
@@ -64,14 +91,9 @@ apt_install() {
   for package; do installed "$package" || missing+=("$package"); done
   ((${#missing[@]})) || return 0
   say "installing ${missing[*]}"
-  apt_install_newest "${missing[@]}"
-}
-
-# apt_install_newest PACKAGE...: also upgrades those that are there.
-apt_install_newest() {
   apt_update
-  as_root "install packages" env DEBIAN_FRONTEND=noninteractive \
-    "${APT_GET[@]}" install -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends "$@" >/dev/null
+  as_root "install ${missing[*]}" env DEBIAN_FRONTEND=noninteractive \
+    "${APT_GET[@]}" install -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # apt_unpack PACKAGE...: puts servers' programs on PATH without installing the packages, which
@@ -91,6 +113,12 @@ apt_unpack() {
   done
 }
 
+unpack_prometheus() {
+  apt_unpack prometheus
+  # Debian 13 has promtool in a package of its own.
+  [[ -x $PMUSCOPE_CACHE/unpacked/prometheus/root/usr/bin/promtool ]] || apt_unpack promtool
+}
+
 # Guests and clean roots take their packages from the mirror that the host's package lists name.
 require_debian_host() {
   if [[ $(uname -m) != x86_64 ]] || ! grep -qs '^ID=debian' /etc/os-release; then
@@ -99,10 +127,9 @@ require_debian_host() {
   [[ -n $(apt-get indextargets 'Label: Debian') ]] || apt_update
 }
 
-# conda_install NAME SPEC...: puts programs that Debian lacks on PATH, from conda-forge.
+# conda_install PACKAGE=VERSION...: puts programs that Debian lacks on PATH, from conda-forge.
 conda_install() {
-  local prefix=$PMUSCOPE_CACHE/conda/$1
-  shift
+  local prefix=$PMUSCOPE_CACHE/conda/${1/=/-}
   if [[ ! -e $prefix/.complete ]]; then
     command -v micromamba >/dev/null || skip "install micromamba, which fetches $* from conda-forge"
     say "installing $* into $prefix"
@@ -111,10 +138,4 @@ conda_install() {
     touch "$prefix/.complete"
   fi
   PATH=$prefix/bin:$PATH
-}
-
-# run_pytest ARGUMENT...: Debian's pytest, whatever python3 is first on PATH.
-run_pytest() {
-  apt_install python3-pytest python3-yaml
-  as_root "run tests that load BPF programs or make namespaces" /usr/bin/python3 -B -m pytest "$@"
 }

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# What tests/support/guests needs on the host. Source common.sh and build.sh first.
+# What tests/support/guests needs on the host. Source common.sh and build.sh first, and
+# suite.sh for run_pytest_part.
 
 install_guest_packages() {
   require_debian_host
@@ -18,5 +19,5 @@ parts_status=0
 run_pytest_part() {
   apt_install python3-pytest-xdist
   # shellcheck disable=SC2034
-  run_pytest "$@" || (($? == 5)) || parts_status=1
+  run_pytest_as_root "$@" || (($? == 5)) || parts_status=1
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Builds with clang's sanitizers, and finds the fuzzers. Source common.sh and build.sh first.
+# Builds with clang's sanitizers, and finds the fuzzers. Source suite.sh first.
 
 # clang 16's runtimes cannot start under the address randomisation of newer kernels.
 # shellcheck disable=SC2034

@@ -1,8 +1,10 @@
 # shellcheck shell=bash
-# What the package and kubernetes suites both need. Source common.sh first.
+# What the chart, package and kubernetes suites need. Source suite.sh first.
+
+install_helm() { conda_install kubernetes-helm=4.2.0; }
 
 install_shipping_packages() {
   require_debian_host
   apt_install dpkg-dev file mmdebstrap
-  conda_install helm kubernetes-helm=4
+  install_helm
 }

@@ -8,7 +8,7 @@ import yaml
 
 from support.host.processes import output_of
 from support.monitoring.boards import BOARDS, rule_groups
-from support.monitoring.servers import PROMETHEUS_3, program
+from support.monitoring.servers import PROMETHEUS_2, PROMETHEUS_3, program
 from support.product.commands import pmuscope
 from support.product.documented import code_under
 from support.shipping.chart import CHART, only, render
@@ -45,12 +45,12 @@ def from_chart(values):
     return by_name(only("PrometheusRule", manifests)["spec"]["groups"]), boards
 
 
-def from_command(values):
+def from_command(values, server=PROMETHEUS_2):
     output = values.parent / "tuned"
     done = pmuscope("rules", f"--values={values}", f"--output={output}")
     assert done.returncode == 0, done.stderr
     files = sorted(output.glob("rules/*.yaml"))
-    output_of(program(PROMETHEUS_3, "promtool"), "check", "rules", *files)
+    output_of(program(server, "promtool"), "check", "rules", *files)
     groups = [group for file in files for group in yaml.safe_load(file.read_text())["groups"]]
     return by_name(groups), {f.name: json.loads(f.read_text()) for f in output.glob("dashboards/*")}
 
@@ -69,9 +69,10 @@ def test_no_settings_give_the_shipped_files(values):
 @pytest.mark.parametrize(
     "text", [DOCUMENTED, extreme("least"), extreme("most")], ids=["manual", "least", "most"]
 )
-def test_the_chart_and_the_command_give_the_same_valid_files(values, text):
+@pytest.mark.parametrize("server", [PROMETHEUS_2, PROMETHEUS_3])
+def test_the_chart_and_the_command_give_the_same_valid_files(values, text, server):
     values.write_text(text)
-    groups, boards = from_command(values)
+    groups, boards = from_command(values, server)
     assert (groups, boards) == from_chart(values)
     assert "<<" not in json.dumps([groups, boards])
 
