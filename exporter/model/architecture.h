@@ -5,43 +5,70 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
-// The registers of the architecture that this program is built for. Numbers are DWARF's, and words
-// are places in the kernel's struct pt_regs, whose start is part of its ABI.
-namespace pmuscope::architecture {
+namespace pmuscope {
 
+// The registers of one architecture. Numbers are DWARF's, and words are places in the kernel's
+// struct pt_regs, whose start is part of its ABI.
+struct Architecture {
+  std::string_view name;
+  uint16_t elf_machine = 0;
+  bool call_pushes = false;  // otherwise a call leaves the return address in a register
+  uint8_t stack_pointer = 0;
+  uint8_t frame_pointer = 0;
+  uint8_t return_address = 0;
+  size_t registers = 0;
+  size_t pc_word = 0;
+
+  constexpr size_t word_of(size_t number) const {
+    constexpr std::array<uint8_t, 16> kX86Words = {10, 12, 11, 5, 13, 14, 4, 19,
+                                                   9,  8,  7,  6, 3,  2,  1, 0};
+    return elf_machine == EM_X86_64 ? kX86Words[number] : number;
+  }
+};
+
+inline constexpr Architecture kX86{.name = "x86_64",
+                                   .elf_machine = EM_X86_64,
+                                   .call_pushes = true,
+                                   .stack_pointer = 7,
+                                   .frame_pointer = 6,
+                                   .return_address = 16,
+                                   .registers = 16,
+                                   .pc_word = 16};
+inline constexpr Architecture kArm64{.name = "arm64",
+                                     .elf_machine = EM_AARCH64,
+                                     .stack_pointer = 31,
+                                     .frame_pointer = 29,
+                                     .return_address = 30,
+                                     .registers = 32,
+                                     .pc_word = 32};
+inline constexpr Architecture kRiscv64{.name = "riscv64",
+                                       .elf_machine = EM_RISCV,
+                                       .stack_pointer = 2,
+                                       .frame_pointer = 8,
+                                       .return_address = 1,
+                                       .registers = 32,
+                                       .pc_word = 0};  // in the place of x0, which is always 0
+inline constexpr std::array kArchitectures = {&kX86, &kArm64, &kRiscv64};
+
+// The one that this program is built for.
 #if defined(__x86_64__)
-constexpr uint16_t kElfMachine = EM_X86_64;
-constexpr size_t kStackPointer = 7;
-constexpr size_t kFramePointer = 6;
-constexpr size_t kReturnAddress = 16;
-constexpr size_t kRegisters = 16;
-constexpr size_t kPcWord = 16;
-constexpr size_t word_of(size_t number) {
-  return std::array<size_t, kRegisters>{
-      10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0}[number];
-}
+inline constexpr const Architecture& kHostArchitecture = kX86;
 #elif defined(__aarch64__)
-constexpr uint16_t kElfMachine = EM_AARCH64;
-constexpr size_t kStackPointer = 31;
-constexpr size_t kFramePointer = 29;
-constexpr size_t kReturnAddress = 30;
-constexpr size_t kRegisters = 32;
-constexpr size_t kPcWord = 32;
-constexpr size_t word_of(size_t number) { return number; }
+inline constexpr const Architecture& kHostArchitecture = kArm64;
 #elif defined(__riscv)
-constexpr uint16_t kElfMachine = EM_RISCV;
-constexpr size_t kStackPointer = 2;
-constexpr size_t kFramePointer = 8;
-constexpr size_t kReturnAddress = 1;
-constexpr size_t kRegisters = 32;
-constexpr size_t kPcWord = 0;  // in the place of x0, which is always 0
-constexpr size_t word_of(size_t number) { return number; }
+inline constexpr const Architecture& kHostArchitecture = kRiscv64;
 #else
 #error "pmuscope runs on x86_64, arm64 and riscv64"
 #endif
 
-// Otherwise a call leaves the return address in a register.
-constexpr bool kCallPushes = kElfMachine == EM_X86_64;
+// The host's, for the probe, which copies registers from this machine's kernel.
+namespace architecture {
+constexpr size_t kStackPointer = kHostArchitecture.stack_pointer;
+constexpr size_t kRegisters = kHostArchitecture.registers;
+constexpr size_t kPcWord = kHostArchitecture.pc_word;
+constexpr size_t word_of(size_t number) { return kHostArchitecture.word_of(number); }
+}  // namespace architecture
 
-}  // namespace pmuscope::architecture
+}  // namespace pmuscope

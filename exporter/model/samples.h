@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/architecture.h"
+
 // What the sampler reports. A pid is as this program's pid namespace numbers it, and 0 outside.
 // Times are CLOCK_MONOTONIC.
 namespace pmuscope {
@@ -49,6 +51,7 @@ struct Sample {
   bool lost_stack = false;                  // only the innermost frame was kept
   const StackCopy* copy = nullptr;
   uint64_t tag = 0;  // samples with different ones are never summed
+  const Architecture* architecture = &kHostArchitecture;  // another only in a replay
 };
 
 struct ProcessIdentity {

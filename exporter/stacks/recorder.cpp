@@ -109,9 +109,9 @@ UserStack Recorder::user_stack(const Sample& sample, const View& view, RecordedS
   if (sample.user_frames.empty())
     return {.end = sample.lost_stack ? StackEnd::kNotCopied : StackEnd::kWhole};
   const CodeLookup lookup = [&](uint64_t address) { return code_at(view, address); };
-  UserStack known = check_frame_pointers(sample.user_frames, lookup);
+  UserStack known = check_frame_pointers(sample.user_frames, lookup, *sample.architecture);
   if (!sample.copy || known.end == StackEnd::kWhole) return known;
-  UserStack unwound = unwind(*sample.copy, sample.user_frames, lookup);
+  UserStack unwound = unwind(*sample.copy, sample.user_frames, lookup, *sample.architecture);
   if (std::ranges::mismatch(known.addresses, unwound.addresses).in1 == known.addresses.end()) {
     stack.frames_without_copy =
         static_cast<uint16_t>(sample.kernel_frames.size() + known.addresses.size());

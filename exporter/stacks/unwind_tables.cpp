@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "base/error.h"
-#include "model/architecture.h"
 #include "symbols/elf_names.h"
 #include "symbols/go_table.h"
 
@@ -18,12 +17,12 @@ constexpr size_t kMaxPltSections = 8;
 constexpr uint64_t kSignalReturnBytes = 8;
 
 // A stub has no frame, so all is as the call left it.
-FrameRule rule_of_stub() {
-  FrameRule rule{.cfa_register = architecture::kStackPointer,
-                 .cfa_offset = architecture::kCallPushes ? 8 : 0,
-                 .return_register = architecture::kReturnAddress};
-  if (architecture::kCallPushes) {
-    rule.registers.push_back({RegisterRule::kAtCfaPlus, architecture::kReturnAddress, -8});
+FrameRule rule_of_stub(const Architecture& architecture) {
+  FrameRule rule{.cfa_register = architecture.stack_pointer,
+                 .cfa_offset = architecture.call_pushes ? 8 : 0,
+                 .return_register = architecture.return_address};
+  if (architecture.call_pushes) {
+    rule.registers.push_back({RegisterRule::kAtCfaPlus, architecture.return_address, -8});
   }
   return rule;
 }
@@ -31,6 +30,7 @@ FrameRule rule_of_stub() {
 }  // namespace
 
 struct UnwindTables::Tables {
+  const Architecture* architecture = nullptr;  // not null if there are stubs
   CodeLayout layout;
   std::optional<CallFrames> frames;
   std::optional<GoTable> go;
@@ -46,14 +46,15 @@ struct UnwindTables::Tables {
 
   void load(CodeFile& file) {
     const ElfFile elf(file.file);
+    architecture = elf.architecture();
     layout = elf.layout();
     // These have no tables either, and their first instruction often takes a page fault.
     for (const char* name : {".init", ".fini"}) {
-      const ElfSection* section = elf.is_native() ? elf.section(name) : nullptr;
+      const ElfSection* section = architecture ? elf.section(name) : nullptr;
       if (section) stubs.push_back({.address = section->address, .size = 1});
     }
     for (const ElfSection& section : elf.sections()) {
-      if (elf.is_native() && is_plt(section) && stubs.size() < kMaxPltSections)
+      if (architecture && is_plt(section) && stubs.size() < kMaxPltSections)
         stubs.push_back(section);
     }
     if (const ElfSection* symbols = file.is_vdso ? elf.section_of_type(SHT_DYNSYM) : nullptr) {
@@ -73,7 +74,8 @@ struct UnwindTables::Tables {
     if (auto rule = go ? go->rule_at(address) : std::nullopt) return rule;
     if (auto rule = frames ? frames->rule_at(address) : std::nullopt) return rule;
     const auto has_it = [&](const ElfSection& each) { return address - each.address < each.size; };
-    return std::ranges::any_of(stubs, has_it) ? std::optional(rule_of_stub()) : std::nullopt;
+    return std::ranges::any_of(stubs, has_it) ? std::optional(rule_of_stub(*architecture))
+                                              : std::nullopt;
   }
 };
 

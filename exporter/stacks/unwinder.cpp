@@ -5,20 +5,18 @@
 #include <algorithm>
 #include <csignal>
 
-#include "model/architecture.h"
 #include "stacks/registers.h"
 
 namespace pmuscope {
 namespace {
 
-using architecture::kFramePointer;
-using architecture::kReturnAddress;
-using architecture::kStackPointer;
-
 constexpr size_t kMaxUserFrames = 512;
-constexpr bool kIsArm = architecture::kElfMachine == EM_AARCH64;
-constexpr bool kIsRiscv = architecture::kElfMachine == EM_RISCV;
 constexpr uint64_t kLargestLikelyFrame = 1 << 20;
+// Where the machine context lies in a signal's frame, on arm64 and riscv64. On x86 the C library
+// returns from a handler, and has tables for that.
+constexpr uint64_t kSignalContextOffset = 304;
+static_assert(kHostArchitecture.elf_machine == EM_X86_64 ||
+              kSignalContextOffset == sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext));
 
 // Arm's pointer authentication signs return addresses in their upper bits.
 uint64_t without_signature(uint64_t address) {
@@ -33,12 +31,12 @@ uint64_t without_signature(uint64_t address) {
 
 // Adds the callers from walk[next] on, for as long as the last frame keeps a frame pointer.
 void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t next,
-                    const CodeLookup& code_at) {
+                    const CodeLookup& code_at, const Architecture& architecture) {
   for (CodeFacts code = code_at(stack.addresses.back()); code.is_mapped; ++next) {
     if (code.rule && code.rule->is_outermost) stack.end = StackEnd::kWhole;
-    const bool keeps_it =
-        code.rule ? code.rule->cfa_register == kFramePointer && code.rule->cfa_expression.empty()
-                  : !code.is_vdso;
+    const bool keeps_it = code.rule ? code.rule->cfa_register == architecture.frame_pointer &&
+                                          code.rule->cfa_expression.empty()
+                                    : !code.is_vdso;
     if (!keeps_it || next >= walk.size() || stack.end == StackEnd::kWhole) return;
     code = code_at(walk[next] - 1);
     if (code.is_mapped) stack.addresses.push_back(walk[next] - 1);
@@ -47,18 +45,19 @@ void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t nex
 
 class Unwinder {
  public:
-  Unwinder(const StackCopy& copy, const CodeLookup& code_at)
-      : copy_(copy), code_at_(code_at), registers_{copy.pc} {
-    std::copy_n(copy.registers.begin(), architecture::kRegisters, registers_.values.begin());
+  Unwinder(const StackCopy& copy, const CodeLookup& code_at, const Architecture& architecture)
+      : copy_(copy), code_at_(code_at), architecture_(architecture), registers_{copy.pc} {
+    std::copy_n(copy.registers.begin(), architecture_.registers, registers_.values.begin());
   }
 
   UserStack run() {
     UserStack stack{.end = StackEnd::kNoWayOn};
     while (stack.addresses.size() < kMaxUserFrames) {
       // On x86 the tables give the program counter the return address's number.
-      if (architecture::kCallPushes) registers_.values[kReturnAddress] = registers_.pc;
+      if (architecture_.call_pushes)
+        registers_.values[architecture_.return_address] = registers_.pc;
       uint64_t address = registers_.pc - (was_interrupted_ ? 0 : 1);
-      if (!architecture::kCallPushes && code_at_(registers_.pc).is_signal_return)
+      if (!architecture_.call_pushes && code_at_(registers_.pc).is_signal_return)
         address = registers_.pc;
       const CodeFacts code = code_at_(address);
       if (!code.is_mapped && !stack.addresses.empty()) return stack;
@@ -66,7 +65,7 @@ class Unwinder {
       stack.addresses.push_back(code.rule && code.rule->is_signal_frame ? registers_.pc : address);
       // The loader's entry has no tables, and marks itself as the ABI says.
       const bool ends_frame_pointers =
-          code.is_in_file && !was_interrupted_ && registers_.get(kFramePointer) == 0U;
+          code.is_in_file && !was_interrupted_ && registers_.get(architecture_.frame_pointer) == 0U;
       if (code.rule ? code.rule->is_outermost : ends_frame_pointers && !code.is_vdso) {
         stack.end = StackEnd::kWhole;
         return stack;
@@ -82,6 +81,8 @@ class Unwinder {
   }
 
  private:
+  bool is_arm() const { return architecture_.elf_machine == EM_AARCH64; }
+
   std::optional<uint64_t> read(uint64_t address) {
     const uint64_t past_end = address - copy_.end;
     left_the_copy_ = left_the_copy_ || past_end < kLargestLikelyFrame;
@@ -98,8 +99,8 @@ class Unwinder {
     if (!pc) return false;
     caller.pc = without_signature(*pc);
     // Only a signal can come from another stack.
-    const auto from = registers_.get(kStackPointer);
-    const auto to = caller.get(kStackPointer);
+    const auto from = registers_.get(architecture_.stack_pointer);
+    const auto to = caller.get(architecture_.stack_pointer);
     const bool goes_back = from && to && (*to < *from || (*to == *from && !was_interrupted_));
     if (goes_back && !was_interrupted) return false;
     registers_ = caller;
@@ -112,10 +113,11 @@ class Unwinder {
     if (const auto base = registers_.get(rule.cfa_register)) return *base + rule.cfa_offset;
     // On Arm a frame pointer does not tell the caller's stack pointer, but it does point to where
     // the caller has saved its own.
-    const auto saved = std::ranges::find(rule.registers, kFramePointer, &RegisterRule::number);
-    const auto pointer = registers_.get(kFramePointer);
-    if (kIsArm && rule.cfa_register == kStackPointer && pointer && saved != rule.registers.end() &&
-        saved->kind == RegisterRule::kAtCfaPlus) {
+    const auto saved =
+        std::ranges::find(rule.registers, architecture_.frame_pointer, &RegisterRule::number);
+    const auto pointer = registers_.get(architecture_.frame_pointer);
+    if (is_arm() && rule.cfa_register == architecture_.stack_pointer && pointer &&
+        saved != rule.registers.end() && saved->kind == RegisterRule::kAtCfaPlus) {
       return *pointer - saved->value;
     }
     return std::nullopt;
@@ -144,9 +146,10 @@ class Unwinder {
     const std::optional<uint64_t> cfa = cfa_of(rule);
     if (!cfa) return false;
     Registers caller = registers_;
-    caller.values[kStackPointer] = cfa;
+    caller.values[architecture_.stack_pointer] = cfa;
     // Only the innermost function can still have its return address in the register.
-    if (!was_interrupted_ || architecture::kCallPushes) caller.values[kReturnAddress].reset();
+    if (!was_interrupted_ || architecture_.call_pushes)
+      caller.values[architecture_.return_address].reset();
     for (const RegisterRule& each : rule.registers)
       caller.values[each.number] = value_by(each, *cfa);
     return go_to(caller, caller.get(rule.return_register), rule.is_signal_frame);
@@ -154,50 +157,51 @@ class Unwinder {
 
   // A frame pointer leads to two words: the caller's frame pointer, and the return address.
   std::optional<uint64_t> frame_record() const {
-    const auto pointer = registers_.get(kFramePointer);
-    return pointer && kIsRiscv ? std::optional(*pointer - 16) : pointer;
+    const auto pointer = registers_.get(architecture_.frame_pointer);
+    return pointer && architecture_.elf_machine == EM_RISCV ? std::optional(*pointer - 16)
+                                                            : pointer;
   }
 
   bool step_by_frame_pointer() {
     const std::optional<uint64_t> record = frame_record();
-    if (!record || *record < registers_.get(kStackPointer).value_or(0)) return false;
+    if (!record || *record < registers_.get(architecture_.stack_pointer).value_or(0)) return false;
     Registers caller;
-    caller.values[kFramePointer] = read(*record);
-    if (!kIsArm) caller.values[kStackPointer] = *record + 16;
-    if (kIsArm && caller.get(kFramePointer) == record) return false;
+    caller.values[architecture_.frame_pointer] = read(*record);
+    if (!is_arm()) caller.values[architecture_.stack_pointer] = *record + 16;
+    if (is_arm() && caller.get(architecture_.frame_pointer) == record) return false;
     return go_to(caller, read(*record + 8), false);
   }
 
   // A function of the vDSO that has made no frame record still has its caller in the link register.
   bool step_out_of_leaf() {
-    const std::optional<uint64_t> link = registers_.get(kReturnAddress);
+    const std::optional<uint64_t> link = registers_.get(architecture_.return_address);
     const std::optional<uint64_t> record = frame_record();
-    if (architecture::kCallPushes || !was_interrupted_ || !link || !record) return false;
+    if (architecture_.call_pushes || !was_interrupted_ || !link || !record) return false;
     const uint64_t caller_pc = without_signature(*link);
     if (code_at_(caller_pc).is_vdso ||
         without_signature(read(*record + 8).value_or(0)) == caller_pc)
       return false;
     Registers caller;
-    caller.values[kFramePointer] = registers_.get(kFramePointer);
+    caller.values[architecture_.frame_pointer] = registers_.get(architecture_.frame_pointer);
     return go_to(caller, link, false);
   }
 
   // The kernel has put the interrupted registers on the stack, in the order of struct pt_regs.
   bool step_out_of_signal() {
-    const std::optional<uint64_t> frame = registers_.get(kStackPointer);
+    const std::optional<uint64_t> frame = registers_.get(architecture_.stack_pointer);
     if (!frame) return false;
-    const uint64_t fault_address_bytes = kIsArm ? 8 : 0;
-    const uint64_t saved =
-        *frame + sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext) + fault_address_bytes;
+    const uint64_t fault_address_bytes = is_arm() ? 8 : 0;
+    const uint64_t saved = *frame + kSignalContextOffset + fault_address_bytes;
     Registers caller;
-    for (size_t number = 0; number < architecture::kRegisters; ++number) {
-      caller.values[number] = read(saved + 8 * architecture::word_of(number));
+    for (size_t number = 0; number < architecture_.registers; ++number) {
+      caller.values[number] = read(saved + 8 * architecture_.word_of(number));
     }
-    return go_to(caller, read(saved + 8 * architecture::kPcWord), true);
+    return go_to(caller, read(saved + 8 * architecture_.pc_word), true);
   }
 
   const StackCopy& copy_;
   const CodeLookup& code_at_;
+  const Architecture& architecture_;
   Registers registers_;
   bool was_interrupted_ =
       true;  // the frame is at an instruction that has not run, not after a call
@@ -206,21 +210,23 @@ class Unwinder {
 
 }  // namespace
 
-UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup& code_at) {
+UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup& code_at,
+                               const Architecture& architecture) {
   UserStack stack{{walk[0]}};
-  extend_by_walk(stack, walk, 1, code_at);
+  extend_by_walk(stack, walk, 1, code_at, architecture);
   return stack;
 }
 
-UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const CodeLookup& code_at) {
-  UserStack stack = Unwinder(copy, code_at).run();
+UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const CodeLookup& code_at,
+                 const Architecture& architecture) {
+  UserStack stack = Unwinder(copy, code_at, architecture).run();
   if (stack.end == StackEnd::kWhole) return stack;
   // In a recursion, the walk must have passed the last frame's address as often.
   const uint64_t last = stack.addresses.back();
   auto times = std::ranges::count(stack.addresses, last);
   for (size_t i = 0; i < walk.size() && times > 0; ++i) {
     if (walk[i] - (i == 0 ? 0 : 1) == last && --times == 0)
-      extend_by_walk(stack, walk, i + 1, code_at);
+      extend_by_walk(stack, walk, i + 1, code_at, architecture);
   }
   return stack;
 }

@@ -29,10 +29,12 @@ struct UserStack {
 
 // As much of the kernel's walk by frame pointers as the unwind tables do not put in doubt.
 // `walk` is not empty.
-UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup& code_at);
+UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup& code_at,
+                               const Architecture& architecture);
 
 // Goes through the copy by the unwind tables, and by frame pointers where code has none. Past the
 // copy's end it goes on with the kernel's walk, as far as that holds.
-UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const CodeLookup& code_at);
+UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const CodeLookup& code_at,
+                 const Architecture& architecture);
 
 }  // namespace pmuscope

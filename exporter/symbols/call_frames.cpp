@@ -244,7 +244,7 @@ struct CallFrames::Entry {
 };
 
 CallFrames::CallFrames(const ElfFile& elf) {
-  if (!elf.is_native()) return;
+  if (!elf.architecture()) return;
   // A program built without unwind tables still has a few entries from the C library's start-up.
   const ElfSection* section = elf.section(".eh_frame");
   const ElfSection* debug = elf.section(".debug_frame");

@@ -7,7 +7,6 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "model/architecture.h"
 #include "symbols/address_names.h"
 #include "symbols/byte_reader.h"
 #include "symbols/untrusted_file.h"
@@ -96,8 +95,11 @@ void ElfFile::read_segments() {
 void ElfFile::read_sections() {
   GElf_Ehdr file{};
   if (!gelf_getehdr(elf_.get(), &file)) throw Error("is a damaged ELF file");
-  is_native_ = file.e_machine == architecture::kElfMachine &&
-               file.e_ident[EI_CLASS] == ELFCLASS64 && file.e_ident[EI_DATA] == ELFDATA2LSB;
+  if (file.e_ident[EI_CLASS] == ELFCLASS64 && file.e_ident[EI_DATA] == ELFDATA2LSB) {
+    const auto found =
+        std::ranges::find(kArchitectures, file.e_machine, &Architecture::elf_machine);
+    if (found != kArchitectures.end()) architecture_ = *found;
+  }
   GElf_Shdr header{};
   gelf_getshdr(elf_getscn(elf_.get(), file.e_shstrndx), &header);
   const std::string names =

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/fd.h"
+#include "model/architecture.h"
 
 struct Elf;
 
@@ -56,7 +57,9 @@ class ElfFile {
 
   const Fd& file() const { return file_; }
   const CodeLayout& layout() const { return layout_; }
-  bool is_native() const { return is_native_; }  // of this machine's architecture and word size
+  // Null for any other machine or word size.
+  const Architecture* architecture() const { return architecture_; }
+  bool is_native() const { return architecture_ == &kHostArchitecture; }
   bool has_loader() const { return has_loader_; }
 
   // In hex; empty if there is none.
@@ -81,7 +84,7 @@ class ElfFile {
 
   const Fd& file_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
-  bool is_native_ = false;
+  const Architecture* architecture_ = nullptr;
   bool has_loader_ = false;
   CodeLayout layout_;
   std::vector<ElfSection> sections_;  // by index

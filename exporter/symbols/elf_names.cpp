@@ -4,7 +4,6 @@
 #include <map>
 #include <tuple>
 
-#include "model/architecture.h"
 #include "symbols/byte_reader.h"
 #include "symbols/call_frames.h"
 
@@ -46,9 +45,9 @@ void name_from_labels(const ElfFile& elf, const std::map<uint64_t, ElfSymbol>& l
 }
 
 // The slot of the global offset table through which a stub that begins with `code` jumps.
-std::optional<uint64_t> slot_of_stub(std::string_view code, uint64_t address) {
+std::optional<uint64_t> slot_of_stub(uint16_t machine, std::string_view code, uint64_t address) {
   ByteReader reader(code);
-  if constexpr (architecture::kElfMachine == EM_X86_64) {
+  if (machine == EM_X86_64) {
     if (code.starts_with(kEndbr64)) reader.take(kEndbr64.size());
     if (code.substr(reader.position()).starts_with('\xf2')) reader.take(1);  // bnd
     if (reader.take(2) != "\xff\x25") return std::nullopt;                   // jmp *DISTANCE(%rip)
@@ -57,7 +56,7 @@ std::optional<uint64_t> slot_of_stub(std::string_view code, uint64_t address) {
   }
   const auto first = reader.read<uint32_t>();
   const auto second = reader.read<uint32_t>();
-  if constexpr (architecture::kElfMachine == EM_AARCH64) {  // adrp x16; ldr x17, [x16, OFFSET]
+  if (machine == EM_AARCH64) {  // adrp x16; ldr x17, [x16, OFFSET]
     if ((first & 0x9f00001f) != 0x90000010 || (second & 0xffc003ff) != 0xf9400211) return {};
     const auto pages = static_cast<int32_t>((first >> 5 << 2 | (first >> 29 & 3)) << 11) >> 11;
     return (address & ~uint64_t{0xfff}) + int64_t{pages} * 4096 + (second >> 10 & 0xfff) * 8;
@@ -74,7 +73,8 @@ struct PltStub {
 
 // The stubs with unnamed addresses, by their slots.
 std::map<uint64_t, PltStub> wanted_stubs(const ElfFile& elf, const AddressNames& names) {
-  constexpr uint64_t kStep = architecture::kElfMachine == EM_X86_64 ? 8 : 4;
+  const uint16_t machine = elf.architecture()->elf_machine;
+  const uint64_t step = machine == EM_X86_64 ? 8 : 4;
   constexpr uint64_t kStubBytes = 16;
   std::map<uint64_t, PltStub> stubs;
   for (const char* name : {".plt", ".plt.sec", ".plt.got", ".iplt"}) {
@@ -82,10 +82,10 @@ std::map<uint64_t, PltStub> wanted_stubs(const ElfFile& elf, const AddressNames&
     if (!section || !names.wants(section->address, section->address + section->size)) continue;
     const std::string code = elf.read(*section, kMaxPltMebibytes);
     uint64_t next = section->address + code.size();
-    for (uint64_t offset = code.size() / kStep * kStep; offset > 0;) {
-      offset -= kStep;
+    for (uint64_t offset = code.size() / step * step; offset > 0;) {
+      offset -= step;
       const uint64_t start = section->address + offset;
-      const auto slot = slot_of_stub(std::string_view(code).substr(offset), start);
+      const auto slot = slot_of_stub(machine, std::string_view(code).substr(offset), start);
       if (!slot) continue;
       const PltStub stub{start, std::min(std::exchange(next, start), start + kStubBytes)};
       if (names.wants(stub.start, stub.end)) stubs[*slot] = stub;
@@ -94,10 +94,9 @@ std::map<uint64_t, PltStub> wanted_stubs(const ElfFile& elf, const AddressNames&
   return stubs;
 }
 
-// Where a function goes if all that it does is jump.
+// Where an x86 function goes if all that it does is jump.
 std::optional<uint64_t> target_of_jump(std::string_view code, uint64_t address) {
   ByteReader reader(code, code.starts_with(kEndbr64) ? kEndbr64.size() : 0);
-  if (architecture::kElfMachine != EM_X86_64) return std::nullopt;
   const auto opcode = reader.read<uint8_t>();
   if (opcode != 0xe9 && opcode != 0xeb) return std::nullopt;
   const int64_t distance = opcode == 0xe9 ? reader.read<int32_t>() : int32_t{reader.read<int8_t>()};
@@ -135,7 +134,7 @@ bool name_from_symbols(const ElfFile& elf, AddressNames& names) {
 }
 
 void name_plt_stubs(const ElfFile& elf, AddressNames& names) {
-  if (!elf.is_native()) return;
+  if (!elf.architecture()) return;
   const std::map<uint64_t, PltStub> stubs = wanted_stubs(elf, names);
   const ElfSection* table = elf.section_of_type(SHT_DYNSYM);
   if (!table) table = elf.section_of_type(SHT_SYMTAB);
@@ -179,6 +178,7 @@ void name_vdso(const ElfFile& elf, AddressNames& names) {
     // The weak ones are aliases with the C library's names.
     if (!is_code_symbol(symbol) || symbol.binding != STB_GLOBAL) return;
     names.claim(symbol.address, symbol.address + symbol.size, symbol.name);
+    if (elf.architecture() != &kX86) return;
     const auto target = target_of_jump(elf.code_at(symbol.address, symbol.size), symbol.address);
     const std::optional<FrameRule> body = target ? frames.rule_at(*target) : std::nullopt;
     if (body) names.claim(body->function_start, body->function_end, symbol.name);

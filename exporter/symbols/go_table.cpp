@@ -3,7 +3,6 @@
 #include <array>
 
 #include "base/error.h"
-#include "model/architecture.h"
 #include "model/samples.h"
 #include "symbols/byte_reader.h"
 
@@ -44,10 +43,10 @@ struct GoTable::Entry {
   uint8_t flags = 0;
 };
 
-GoTable::GoTable(const ElfFile& elf) {
+GoTable::GoTable(const ElfFile& elf) : architecture_(elf.architecture()) {
   const ElfSection* section = elf.section(".gopclntab");
   if (!section) section = elf.section(".data.rel.ro.gopclntab");
-  if (!section || !elf.is_native()) return;
+  if (!section || !architecture_) return;
   bytes_ = elf.read(*section, kMaxGoTableMebibytes);
   const auto header = ByteReader(bytes_).read<GoHeader>();
   text_address_ = header.text_address != 0 ? header.text_address : go_text_address(elf);
@@ -116,15 +115,15 @@ std::optional<FrameRule> GoTable::rule_at(uint64_t address) const {
   if (!size) return std::nullopt;
   FrameRule rule{.function_start = entry->start,
                  .function_end = entry->end,
-                 .cfa_register = architecture::kStackPointer,
-                 .cfa_offset = *size + (architecture::kCallPushes ? 8 : 0),
-                 .return_register = architecture::kReturnAddress,
+                 .cfa_register = architecture_->stack_pointer,
+                 .cfa_offset = *size + (architecture_->call_pushes ? 8 : 0),
+                 .return_register = architecture_->return_address,
                  .is_outermost = (entry->flags & kGoTopFrame) != 0};
   // Such a function moves to another stack, where no size says where its caller is.
   if (entry->flags & kGoWritesStackPointer) rule.cfa_register = StackCopy::kRegisters;
-  if (architecture::kCallPushes || *size > 0) {
-    rule.registers.push_back({RegisterRule::kAtCfaPlus, architecture::kReturnAddress,
-                              architecture::kCallPushes ? -8 : -*size});
+  if (architecture_->call_pushes || *size > 0) {
+    rule.registers.push_back({RegisterRule::kAtCfaPlus, architecture_->return_address,
+                              architecture_->call_pushes ? -8 : -*size});
   }
   return rule;
 }

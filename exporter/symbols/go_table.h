@@ -29,6 +29,7 @@ class GoTable {
   std::optional<Entry> entry_at(uint64_t address) const;
   std::optional<int64_t> frame_bytes(const Entry& entry, uint64_t address) const;
 
+  const Architecture* architecture_;  // not null unless the table is empty
   std::string bytes_;
   bool has_start_lines_ = false;  // from Go 1.20 on
   uint8_t instruction_bytes_ = 1;

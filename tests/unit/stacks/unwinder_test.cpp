@@ -11,11 +11,11 @@
 namespace pmuscope {
 namespace {
 
-using architecture::kFramePointer;
-using architecture::kReturnAddress;
-using architecture::kStackPointer;
 using testing::ElementsAre;
 
+constexpr uint8_t kFramePointer = kHostArchitecture.frame_pointer;
+constexpr uint8_t kReturnAddress = kHostArchitecture.return_address;
+constexpr uint8_t kStackPointer = kHostArchitecture.stack_pointer;
 constexpr uint64_t kStackStart = 0x7000;
 
 // Functions of 0x100 bytes from address 0x100 on, and a stack of 16 words.
@@ -55,7 +55,9 @@ TEST(Unwinder, GoesByTheTablesAndSaysWhyItStops) {
       {{0x100, frame_of(16)}, {0x200, frame_of(64)}, {0x300, FrameRule{.is_outermost = true}}}};
   thread.words[1] = 0x221;
   thread.words[9] = 0x331;
-  const auto unwound = [&] { return unwind(thread.copy(), {}, thread.lookup()); };
+  const auto unwound = [&] {
+    return unwind(thread.copy(), {}, thread.lookup(), kHostArchitecture);
+  };
   EXPECT_THAT(unwound().addresses, ElementsAre(0x110, 0x220, 0x330));
   EXPECT_EQ(unwound().end, StackEnd::kWhole);
 
@@ -70,10 +72,12 @@ TEST(Unwinder, TrustsTheKernelsWalkOnlyThroughCodeThatKeepsFramePointers) {
   const Thread thread{
       {{0x100, frame_of(16, kFramePointer)}, {0x200, std::nullopt}, {0x300, frame_of(16)}}};
   const std::vector<uint64_t> walk = {0x110, 0x221, 0x331, 0x111};
-  EXPECT_THAT(check_frame_pointers(walk, thread.lookup()).addresses,
+  EXPECT_THAT(check_frame_pointers(walk, thread.lookup(), kHostArchitecture).addresses,
               ElementsAre(0x110, 0x220, 0x330));
-  EXPECT_THAT(check_frame_pointers(std::vector<uint64_t>{0x210, 0x999}, thread.lookup()).addresses,
-              ElementsAre(0x210));
+  EXPECT_THAT(
+      check_frame_pointers(std::vector<uint64_t>{0x210, 0x999}, thread.lookup(), kHostArchitecture)
+          .addresses,
+      ElementsAre(0x210));
 }
 
 TEST(Unwinder, EndsOnAnyStack) {
@@ -86,7 +90,8 @@ TEST(Unwinder, EndsOnAnyStack) {
     thread.functions[0x300]->is_signal_frame = true;
     for (uint64_t& word : thread.words)
       word = random() % 2 ? random() % 0x400 : kStackStart + random() % 16 * 8;
-    longest = std::max(longest, unwind(thread.copy(), {}, thread.lookup()).addresses.size());
+    longest = std::max(
+        longest, unwind(thread.copy(), {}, thread.lookup(), kHostArchitecture).addresses.size());
   }
   EXPECT_THAT(longest, testing::AllOf(testing::Gt(3U), testing::Le(512U)));
 }
