@@ -29,6 +29,20 @@ uint64_t without_signature(uint64_t address) {
 #endif
 }
 
+// On riscv64 the kernel reports the link register in the place of the first saved return address.
+// The two agree only if the function has saved it, and has made no call since.
+bool doubts_first_caller(std::span<const uint64_t> walk, const CodeLookup& code_at,
+                         const Architecture& architecture) {
+  if (architecture.elf_machine != EM_RISCV || walk.size() < 2) return false;
+  const FrameRule* rule = code_at(walk[0]).rule;
+  if (!rule || rule->cfa_register != architecture.frame_pointer ||
+      std::ranges::count(rule->registers, architecture.return_address, &RegisterRule::number) == 0)
+    return true;
+  const uint64_t function_start = rule->function_start;
+  const FrameRule* caller = code_at(walk[1] - 1).rule;
+  return caller && caller->function_start == function_start;
+}
+
 // Adds the callers from walk[next] on, for as long as the last frame keeps a frame pointer.
 void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t next,
                     const CodeLookup& code_at, const Architecture& architecture) {
@@ -213,6 +227,7 @@ class Unwinder {
 UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup& code_at,
                                const Architecture& architecture) {
   UserStack stack{{walk[0]}};
+  if (doubts_first_caller(walk, code_at, architecture)) walk = walk.first(1);
   extend_by_walk(stack, walk, 1, code_at, architecture);
   return stack;
 }
@@ -224,7 +239,8 @@ UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const Co
   // In a recursion, the walk must have passed the last frame's address as often.
   const uint64_t last = stack.addresses.back();
   auto times = std::ranges::count(stack.addresses, last);
-  for (size_t i = 0; i < walk.size() && times > 0; ++i) {
+  const size_t first = doubts_first_caller(walk, code_at, architecture) ? 2 : 0;
+  for (size_t i = first; i < walk.size() && times > 0; ++i) {
     if (walk[i] - (i == 0 ? 0 : 1) == last && --times == 0)
       extend_by_walk(stack, walk, i + 1, code_at, architecture);
   }
