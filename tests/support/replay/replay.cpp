@@ -1,0 +1,47 @@
+#include "support/replay/replay.h"
+
+#include "stacks/naming.h"
+
+namespace pmuscope::test {
+namespace {
+
+// It is above the kernel's limit, so /proc adds nothing to the recorded mappings.
+constexpr uint32_t kReplayedPid = 1 << 23;
+constexpr size_t kOtherDescriptors = 100;
+constexpr size_t kTableBytes = 64 << 20;
+
+}  // namespace
+
+Replay::Replay(const RecordedRun& run)
+    : architecture_(run.architecture),
+      files_(kOtherDescriptors),
+      tables_(kTableBytes),
+      recorder_(files_, tables_, false) {
+  std::vector<MemoryChange> changes;
+  changes.reserve(run.mappings.size());
+  for (const Mapping& mapping : run.mappings)
+    changes.push_back({.pid = kReplayedPid, .mapping = mapping});
+  recorder_.add_process({.self = {kReplayedPid, kReplayedPid}});
+  recorder_.add_changes(std::move(changes));
+}
+
+void Replay::add(const RecordedSample& recorded, uint64_t tag) {
+  StackCopy copy = recorded.copy;
+  copy.words = recorded.words;
+  copy.has_page = recorded.has_page;
+  recorder_.add_sample({.pid = kReplayedPid,
+                        .tid = kReplayedPid,
+                        .count = 1,
+                        .weight = 1,
+                        .user_frames = recorded.walk,
+                        .copy = recorded.words.empty() ? nullptr : &copy,
+                        .tag = tag,
+                        .architecture = architecture_});
+}
+
+Profile Replay::take_profile() {
+  NameSources sources{[](AddressNames&) { return false; }};
+  return name_recording(recorder_.take(), files_, sources).profile;
+}
+
+}  // namespace pmuscope::test
