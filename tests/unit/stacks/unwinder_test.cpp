@@ -13,9 +13,9 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr uint8_t kFramePointer = kHostArchitecture.frame_pointer;
-constexpr uint8_t kReturnAddress = kHostArchitecture.return_address;
-constexpr uint8_t kStackPointer = kHostArchitecture.stack_pointer;
+constexpr uint8_t kFramePointer = kX86.frame_pointer;
+constexpr uint8_t kReturnAddress = kX86.return_address;
+constexpr uint8_t kStackPointer = kX86.stack_pointer;
 constexpr uint64_t kStackStart = 0x7000;
 
 // Functions of 0x100 bytes from address 0x100 on, and a stack of 16 words.
@@ -55,9 +55,7 @@ TEST(Unwinder, GoesByTheTablesAndSaysWhyItStops) {
       {{0x100, frame_of(16)}, {0x200, frame_of(64)}, {0x300, FrameRule{.is_outermost = true}}}};
   thread.words[1] = 0x221;
   thread.words[9] = 0x331;
-  const auto unwound = [&] {
-    return unwind(thread.copy(), {}, thread.lookup(), kHostArchitecture);
-  };
+  const auto unwound = [&] { return unwind(thread.copy(), {}, thread.lookup(), kX86); };
   EXPECT_THAT(unwound().addresses, ElementsAre(0x110, 0x220, 0x330));
   EXPECT_EQ(unwound().end, StackEnd::kWhole);
 
@@ -72,12 +70,24 @@ TEST(Unwinder, TrustsTheKernelsWalkOnlyThroughCodeThatKeepsFramePointers) {
   const Thread thread{
       {{0x100, frame_of(16, kFramePointer)}, {0x200, std::nullopt}, {0x300, frame_of(16)}}};
   const std::vector<uint64_t> walk = {0x110, 0x221, 0x331, 0x111};
-  EXPECT_THAT(check_frame_pointers(walk, thread.lookup(), kHostArchitecture).addresses,
+  EXPECT_THAT(check_frame_pointers(walk, thread.lookup(), kX86).addresses,
               ElementsAre(0x110, 0x220, 0x330));
   EXPECT_THAT(
-      check_frame_pointers(std::vector<uint64_t>{0x210, 0x999}, thread.lookup(), kHostArchitecture)
-          .addresses,
+      check_frame_pointers(std::vector<uint64_t>{0x210, 0x999}, thread.lookup(), kX86).addresses,
       ElementsAre(0x210));
+}
+
+TEST(Unwinder, TrustsTheWalkOfRiscvOnlyFromAFunctionThatHasSavedItsReturnAddress) {
+  const FrameRule leaf{.function_start = 0x100, .cfa_register = kRiscv64.frame_pointer};
+  Thread thread{{{0x100, leaf}, {0x200, frame_of(16)}}};
+  const auto trusted = [&](const std::vector<uint64_t>& walk) {
+    return check_frame_pointers(walk, thread.lookup(), kRiscv64).addresses;
+  };
+  EXPECT_THAT(trusted({0x110, 0x221}), ElementsAre(0x110));
+  thread.functions[0x100]->registers = {{RegisterRule::kAtCfaPlus, kRiscv64.return_address, -8}};
+  EXPECT_THAT(trusted({0x110, 0x221}), ElementsAre(0x110, 0x220));
+  // After a call, the link register leads back into the function itself.
+  EXPECT_THAT(trusted({0x110, 0x109, 0x221}), ElementsAre(0x110));
 }
 
 TEST(Unwinder, EndsOnAnyStack) {
@@ -90,8 +100,7 @@ TEST(Unwinder, EndsOnAnyStack) {
     thread.functions[0x300]->is_signal_frame = true;
     for (uint64_t& word : thread.words)
       word = random() % 2 ? random() % 0x400 : kStackStart + random() % 16 * 8;
-    longest = std::max(
-        longest, unwind(thread.copy(), {}, thread.lookup(), kHostArchitecture).addresses.size());
+    longest = std::max(longest, unwind(thread.copy(), {}, thread.lookup(), kX86).addresses.size());
   }
   EXPECT_THAT(longest, testing::AllOf(testing::Gt(3U), testing::Le(512U)));
 }
