@@ -57,21 +57,23 @@ void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t nex
   }
 }
 
+// A template, because constant register numbers make each frame about a tenth cheaper.
+template <const Architecture& kArchitecture>
 class Unwinder {
  public:
-  Unwinder(const StackCopy& copy, const CodeLookup& code_at, const Architecture& architecture)
-      : copy_(copy), code_at_(code_at), architecture_(architecture), registers_{copy.pc} {
-    std::copy_n(copy.registers.begin(), architecture_.registers, registers_.values.begin());
+  Unwinder(const StackCopy& copy, const CodeLookup& code_at)
+      : copy_(copy), code_at_(code_at), registers_{copy.pc} {
+    std::copy_n(copy.registers.begin(), kArchitecture.registers, registers_.values.begin());
   }
 
   UserStack run() {
     UserStack stack{.end = StackEnd::kNoWayOn};
     while (stack.addresses.size() < kMaxUserFrames) {
       // On x86 the tables give the program counter the return address's number.
-      if (architecture_.call_pushes)
-        registers_.values[architecture_.return_address] = registers_.pc;
+      if (kArchitecture.call_pushes)
+        registers_.values[kArchitecture.return_address] = registers_.pc;
       uint64_t address = registers_.pc - (was_interrupted_ ? 0 : 1);
-      if (!architecture_.call_pushes && code_at_(registers_.pc).is_signal_return)
+      if (!kArchitecture.call_pushes && code_at_(registers_.pc).is_signal_return)
         address = registers_.pc;
       const CodeFacts code = code_at_(address);
       if (!code.is_mapped && !stack.addresses.empty()) return stack;
@@ -79,7 +81,7 @@ class Unwinder {
       stack.addresses.push_back(code.rule && code.rule->is_signal_frame ? registers_.pc : address);
       // The loader's entry has no tables, and marks itself as the ABI says.
       const bool ends_frame_pointers =
-          code.is_in_file && !was_interrupted_ && registers_.get(architecture_.frame_pointer) == 0U;
+          code.is_in_file && !was_interrupted_ && registers_.get(kArchitecture.frame_pointer) == 0U;
       if (code.rule ? code.rule->is_outermost : ends_frame_pointers && !code.is_vdso) {
         stack.end = StackEnd::kWhole;
         return stack;
@@ -95,7 +97,8 @@ class Unwinder {
   }
 
  private:
-  bool is_arm() const { return architecture_.elf_machine == EM_AARCH64; }
+  static constexpr bool kIsArm = kArchitecture.elf_machine == EM_AARCH64;
+  static constexpr bool kIsRiscv = kArchitecture.elf_machine == EM_RISCV;
 
   std::optional<uint64_t> read(uint64_t address) {
     const uint64_t past_end = address - copy_.end;
@@ -113,8 +116,8 @@ class Unwinder {
     if (!pc) return false;
     caller.pc = without_signature(*pc);
     // Only a signal can come from another stack.
-    const auto from = registers_.get(architecture_.stack_pointer);
-    const auto to = caller.get(architecture_.stack_pointer);
+    const auto from = registers_.get(kArchitecture.stack_pointer);
+    const auto to = caller.get(kArchitecture.stack_pointer);
     const bool goes_back = from && to && (*to < *from || (*to == *from && !was_interrupted_));
     if (goes_back && !was_interrupted) return false;
     registers_ = caller;
@@ -128,9 +131,9 @@ class Unwinder {
     // On Arm a frame pointer does not tell the caller's stack pointer, but it does point to where
     // the caller has saved its own.
     const auto saved =
-        std::ranges::find(rule.registers, architecture_.frame_pointer, &RegisterRule::number);
-    const auto pointer = registers_.get(architecture_.frame_pointer);
-    if (is_arm() && rule.cfa_register == architecture_.stack_pointer && pointer &&
+        std::ranges::find(rule.registers, kArchitecture.frame_pointer, &RegisterRule::number);
+    const auto pointer = registers_.get(kArchitecture.frame_pointer);
+    if (kIsArm && rule.cfa_register == kArchitecture.stack_pointer && pointer &&
         saved != rule.registers.end() && saved->kind == RegisterRule::kAtCfaPlus) {
       return *pointer - saved->value;
     }
@@ -160,10 +163,10 @@ class Unwinder {
     const std::optional<uint64_t> cfa = cfa_of(rule);
     if (!cfa) return false;
     Registers caller = registers_;
-    caller.values[architecture_.stack_pointer] = cfa;
+    caller.values[kArchitecture.stack_pointer] = cfa;
     // Only the innermost function can still have its return address in the register.
-    if (!was_interrupted_ || architecture_.call_pushes)
-      caller.values[architecture_.return_address].reset();
+    if (!was_interrupted_ || kArchitecture.call_pushes)
+      caller.values[kArchitecture.return_address].reset();
     for (const RegisterRule& each : rule.registers)
       caller.values[each.number] = value_by(each, *cfa);
     return go_to(caller, caller.get(rule.return_register), rule.is_signal_frame);
@@ -171,51 +174,49 @@ class Unwinder {
 
   // A frame pointer leads to two words: the caller's frame pointer, and the return address.
   std::optional<uint64_t> frame_record() const {
-    const auto pointer = registers_.get(architecture_.frame_pointer);
-    return pointer && architecture_.elf_machine == EM_RISCV ? std::optional(*pointer - 16)
-                                                            : pointer;
+    const auto pointer = registers_.get(kArchitecture.frame_pointer);
+    return pointer && kIsRiscv ? std::optional(*pointer - 16) : pointer;
   }
 
   bool step_by_frame_pointer() {
     const std::optional<uint64_t> record = frame_record();
-    if (!record || *record < registers_.get(architecture_.stack_pointer).value_or(0)) return false;
+    if (!record || *record < registers_.get(kArchitecture.stack_pointer).value_or(0)) return false;
     Registers caller;
-    caller.values[architecture_.frame_pointer] = read(*record);
-    if (!is_arm()) caller.values[architecture_.stack_pointer] = *record + 16;
-    if (is_arm() && caller.get(architecture_.frame_pointer) == record) return false;
+    caller.values[kArchitecture.frame_pointer] = read(*record);
+    if (!kIsArm) caller.values[kArchitecture.stack_pointer] = *record + 16;
+    if (kIsArm && caller.get(kArchitecture.frame_pointer) == record) return false;
     return go_to(caller, read(*record + 8), false);
   }
 
   // A function of the vDSO that has made no frame record still has its caller in the link register.
   bool step_out_of_leaf() {
-    const std::optional<uint64_t> link = registers_.get(architecture_.return_address);
+    const std::optional<uint64_t> link = registers_.get(kArchitecture.return_address);
     const std::optional<uint64_t> record = frame_record();
-    if (architecture_.call_pushes || !was_interrupted_ || !link || !record) return false;
+    if (kArchitecture.call_pushes || !was_interrupted_ || !link || !record) return false;
     const uint64_t caller_pc = without_signature(*link);
     if (code_at_(caller_pc).is_vdso ||
         without_signature(read(*record + 8).value_or(0)) == caller_pc)
       return false;
     Registers caller;
-    caller.values[architecture_.frame_pointer] = registers_.get(architecture_.frame_pointer);
+    caller.values[kArchitecture.frame_pointer] = registers_.get(kArchitecture.frame_pointer);
     return go_to(caller, link, false);
   }
 
   // The kernel has put the interrupted registers on the stack, in the order of struct pt_regs.
   bool step_out_of_signal() {
-    const std::optional<uint64_t> frame = registers_.get(architecture_.stack_pointer);
+    const std::optional<uint64_t> frame = registers_.get(kArchitecture.stack_pointer);
     if (!frame) return false;
-    const uint64_t fault_address_bytes = is_arm() ? 8 : 0;
+    const uint64_t fault_address_bytes = kIsArm ? 8 : 0;
     const uint64_t saved = *frame + kSignalContextOffset + fault_address_bytes;
     Registers caller;
-    for (size_t number = 0; number < architecture_.registers; ++number) {
-      caller.values[number] = read(saved + 8 * architecture_.word_of(number));
+    for (size_t number = 0; number < kArchitecture.registers; ++number) {
+      caller.values[number] = read(saved + 8 * kArchitecture.word_of(number));
     }
-    return go_to(caller, read(saved + 8 * architecture_.pc_word), true);
+    return go_to(caller, read(saved + 8 * kArchitecture.pc_word), true);
   }
 
   const StackCopy& copy_;
   const CodeLookup& code_at_;
-  const Architecture& architecture_;
   Registers registers_;
   bool was_interrupted_ =
       true;  // the frame is at an instruction that has not run, not after a call
@@ -234,7 +235,9 @@ UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup&
 
 UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const CodeLookup& code_at,
                  const Architecture& architecture) {
-  UserStack stack = Unwinder(copy, code_at, architecture).run();
+  UserStack stack = &architecture == &kX86     ? Unwinder<kX86>(copy, code_at).run()
+                    : &architecture == &kArm64 ? Unwinder<kArm64>(copy, code_at).run()
+                                               : Unwinder<kRiscv64>(copy, code_at).run();
   if (stack.end == StackEnd::kWhole) return stack;
   // In a recursion, the walk must have passed the last frame's address as often.
   const uint64_t last = stack.addresses.back();
