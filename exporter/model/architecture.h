@@ -63,12 +63,4 @@ inline constexpr const Architecture& kHostArchitecture = kRiscv64;
 #error "pmuscope runs on x86_64, arm64 and riscv64"
 #endif
 
-// The host's, for the probe, which copies registers from this machine's kernel.
-namespace architecture {
-constexpr size_t kStackPointer = kHostArchitecture.stack_pointer;
-constexpr size_t kRegisters = kHostArchitecture.registers;
-constexpr size_t kPcWord = kHostArchitecture.pc_word;
-constexpr size_t word_of(size_t number) { return kHostArchitecture.word_of(number); }
-}  // namespace architecture
-
 }  // namespace pmuscope

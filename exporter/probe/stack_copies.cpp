@@ -55,13 +55,13 @@ Sample sample_of(const pmu_address_key& key, const pmu_address_value& value,
 
 StackCopy stack_copy_of(const pmu_stack_copy& record) {
   StackCopy copy{.odds = record.odds,
-                 .pc = record.registers[architecture::kPcWord],
+                 .pc = record.registers[kHostArchitecture.pc_word],
                  .start = record.start,
                  .end = record.end,
                  .words = words_at(record.words, std::size(record.words)),
                  .has_page = record.has_page};
-  for (size_t number = 0; number < architecture::kRegisters; ++number) {
-    copy.registers[number] = record.registers[architecture::word_of(number)];
+  for (size_t number = 0; number < kHostArchitecture.registers; ++number) {
+    copy.registers[number] = record.registers[kHostArchitecture.word_of(number)];
   }
   return copy;
 }

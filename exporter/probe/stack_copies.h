@@ -16,8 +16,8 @@ template <typename Skeleton>
 void configure_stack_copies(Skeleton& skeleton, uint32_t ring_bytes) {
   skeleton.rodata->copy_ring_bytes = ring_bytes;
   bpf_map__set_max_entries(skeleton.maps.stack_copies, ring_bytes);
-  skeleton.rodata->pc_word = architecture::kPcWord;
-  skeleton.rodata->sp_word = architecture::word_of(architecture::kStackPointer);
+  skeleton.rodata->pc_word = kHostArchitecture.pc_word;
+  skeleton.rodata->sp_word = kHostArchitecture.word_of(kHostArchitecture.stack_pointer);
   size_bounce_pages(skeleton.maps.bounce_pages);
 }
 

@@ -1,0 +1,1 @@
+"""Making recordings of samples. The C++ beside this replays them."""
