@@ -10,6 +10,12 @@
 //   basket_workload shares MICROSECONDS   for ever, with a quarter of its CPU time in first_quarter
 //                                      and of its faults in render_footer; rests so long each round
 //   basket_workload maze LEVELS        for ever, under ever new stacks
+//   basket_workload signal-faults|deep-faults|clock-faults|syscall-faults|orphan-faults PAGES
+//   basket_workload store-faults PAGES   in one instruction of its own
+//   basket_workload split-faults PAGES   in render_footer, and three times as many in render_basket
+//   basket_workload footers PAGES      a service, whose requests fault only in render_footer
+//   basket_workload prices MICROSECONDS   for ever, works for 2 ms and then rests so long
+//   basket_workload paused-MODE AMOUNT   before and after it, prints "pause" and waits for a line
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -236,8 +242,68 @@ void* fault_as(void* name) {
   return nullptr;
 }
 
+void pause_for_line() {
+  constexpr std::string_view kLine = "pause\n";
+  char answer = 0;
+  if (::write(STDOUT_FILENO, kLine.data(), kLine.size()) < 0) std::abort();
+  if (::read(STDIN_FILENO, &answer, 1) < 0) std::abort();
+}
+
+FRAME void fault_in_request(int /*unused*/) {
+  const auto count = static_cast<size_t>(amount);
+  handle_request({fresh_pages(count), count, kPage, 1});
+  KEEP_FRAME();
+}
+
+FRAME void fault_in_signal() {
+  std::signal(SIGUSR1, fault_in_request);
+  std::raise(SIGUSR1);
+  KEEP_FRAME();
+}
+
+// The vDSO answers for a coarse clock whatever the clock source is.
+FRAME void fault_in_clock(char* pages) {
+  for (long i = 0; i < amount; ++i) {
+    ::clock_gettime(CLOCK_MONOTONIC_COARSE, reinterpret_cast<timespec*>(pages + i * kPage));
+  }
+}
+
+FRAME void fault_in_syscall(char* pages) {
+  const int zeros = ::open("/dev/zero", O_RDONLY);
+  for (long i = 0; i < amount; ++i) {
+    if (::read(zeros, pages + i * kPage, 64) < 0) std::abort();
+  }
+}
+
+FRAME void fault_in_store(volatile char* pages) {
+  for (long i = 0; i < amount; ++i) {
+    pages[i * kPage] = 1;  // stored
+  }
+}
+
+FRAME void render_footers(size_t bytes) {
+  const auto count = static_cast<size_t>(amount);
+  char* pages = fresh_pages(count);
+  for (size_t i = 0; i < count; ++i) render_footer(pages + i * kPage, bytes);
+  ::munmap(pages, count * kPage);
+  KEEP_FRAME();
+}
+
+void* fault_as_orphan(void* /*unused*/) {
+  pause_for_line();
+  fault_in_request(0);
+  pause_for_line();
+  return nullptr;
+}
+
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
+  constexpr std::string_view kPaused = "paused-";
+  const bool pauses = std::string_view(argv[1]).starts_with(kPaused);
+  if (pauses) {
+    argv[1] += kPaused.size();
+    pause_for_line();
+  }
   const std::string_view mode = argv[1];
   amount = std::atol(argv[2]);
   const auto count = static_cast<size_t>(amount);
@@ -270,4 +336,20 @@ int main(int argc, char** argv) {
     start_thread_with([](void*) -> void* { return on_signal(0), nullptr; });
     ::pthread_exit(nullptr);
   }
+  if (mode == "signal-faults") fault_in_signal();
+  if (mode == "deep-faults") descend(100, fault_in_request);
+  if (mode == "clock-faults") fault_in_clock(fresh_pages(count));
+  if (mode == "syscall-faults") fault_in_syscall(fresh_pages(count));
+  if (mode == "store-faults") fault_in_store(fresh_pages(count));
+  if (mode == "split-faults") {
+    handle_request({fresh_pages(3 * count), 3 * count, kPage, few_bytes});
+    render_footers(few_bytes);
+  }
+  if (mode == "orphan-faults") {
+    start_thread_with(fault_as_orphan);
+    ::pthread_exit(nullptr);
+  }
+  for (; mode == "footers"; ::usleep(53'000)) render_footers(few_bytes);
+  for (; mode == "prices"; ::usleep(amount)) price_items();
+  if (pauses) pause_for_line();
 }

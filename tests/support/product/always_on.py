@@ -1,13 +1,24 @@
 """Reading what `serve --profile` keeps."""
 
+import contextlib
 import json
 import re
 import tempfile
+import urllib.parse
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from support.host.cgroups import Cgroup
+from support.host.http import get
 from support.host.processes import finished, output_of
-from support.product.profiles import Stacks
+from support.product.exporter import Exporter
+from support.product.profiles import Stacks, paused, resume
+
+# A cgroup gets so many stacks of one event a second. Before that holds, it can run up a debt of 8,
+# and of 8 more each time that its odds double.
+STACKS_A_SECOND = 20
+MOST_DEBT = 8 + 8 * 21
 
 # For a guest's script, after SHELL. Emulation can leave the reader over ten seconds behind, and a
 # page waits only two for it. So `await QUERY TEXT` goes on until the page has the text.
@@ -35,6 +46,29 @@ page_of_service() {
 """
 
 
+@contextlib.contextmanager
+def service(cgroup: Cgroup, program: Path, mode: str, amount: int) -> Iterator[None]:
+    """A basket workload that joins the cgroup once it is loaded, so that only its work is there."""
+    with paused(program, f"paused-{mode}", str(amount)) as process:
+        (cgroup.directory / "cgroup.procs").write_text(str(process.pid))
+        resume(process)
+        yield
+
+
+def debug_url(served: Exporter, route: str, cgroup: Cgroup, **query: object) -> str:
+    """`since` stands for the parameter `from`, which is a keyword here."""
+    pairs = {"from" if name == "since" else name: value for name, value in query.items()}
+    return f"{served.url}/debug/{route}?" + urllib.parse.urlencode({"cgroup": cgroup.path, **pairs})
+
+
+def page_of(served: Exporter, cgroup: Cgroup, **query: object) -> tuple[int, Stacks]:
+    """A flame graph's number of samples, and its stacks by their weights."""
+    page = get(debug_url(served, "flamegraph", cgroup, **query)).text
+    found = re.search(r"(\d[\d,]{0,14}) samples of", page)
+    assert found, page
+    return int(found[1].replace(",", "")), stacks_on_page(page)
+
+
 def function_shares(samples: dict[str, float], stem: str, cgroup: str) -> dict[str, float]:
     """Of a scrape, or of the difference between two."""
     quoted = r'"(?:[^"\\]|\\.)*"'
@@ -44,7 +78,8 @@ def function_shares(samples: dict[str, float], stem: str, cgroup: str) -> dict[s
         if found := re.match(f"{start}.*?,function=({quoted})", series):
             name = json.loads(found[1])
             totals[name] = totals.get(name, 0) + value
-    return {name: value / sum(totals.values()) for name, value in totals.items()}
+    whole = sum(totals.values()) or 1
+    return {name: value / whole for name, value in totals.items()}
 
 
 def growth(before: dict[str, float], after: dict[str, float]) -> dict[str, float]:

@@ -1,14 +1,21 @@
 """Running `hot`, and reading the stacks and listings that it writes."""
 
+import contextlib
 import json
+import os
 import re
+import signal
+import subprocess
 import tempfile
+import threading
+import time
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from support.host.processes import BUILD, ROOT, output_of
-from support.product.commands import HOT_WORKLOAD
+from support.host.processes import BUILD, ROOT, output_of, wait_for
+from support.product.commands import HOT_WORKLOAD, has_begun, started
 
 BASKET = BUILD / "basket_workload"
 BASKET_SOURCE = ROOT / "tests/workloads/basket_workload.cpp"
@@ -18,6 +25,15 @@ FAULTS = ("-e", "page-faults")
 WHOLE = "^basket_workload;_start;__libc_start_main;[^;]*;"
 # Under emulation, the dynamic loader takes a fifth of a second before the program's own start.
 PAST_THE_LOADER = r"^(?!basket_workload;(\[cut short\];)?[^;]* in ld-linux)"
+
+# A command under `profile` prints this line and reads one, to let hot catch up with it.
+PAUSE_LINE = "pause\n"
+PAUSE = "echo pause; read -r _"
+# A function's first call can fault in its code, its linkage table, a library's data and the stack.
+FIRST_CALL_FAULTS = 5
+# The most that a shell, the loader and a small program take to start and to end.
+START_FAULTS = 500
+HANG_SECONDS = 300
 
 # For a guest's script. `profile NAME FLAG... -- COMMAND` prints what `profiles_in` reads.
 PROFILE_IN_GUEST = """
@@ -50,13 +66,113 @@ class Stacks:
         return "\n".join(f"{n} {stack}" for stack, n in self.counts.most_common(8))
 
 
-def profile(*arguments: str | Path) -> tuple[Any, Stacks]:
-    """The JSON and the stacks of a run that must succeed."""
+def _sleeps_so_far(pid: int) -> int:
+    """How often hot has slept, or 0 unless it now sleeps between two rounds of reading."""
+
+    def switches() -> int:
+        status = Path(f"/proc/{pid}/status").read_text()
+        return int(status.partition("\nvoluntary_ctxt_switches:")[2].split()[0])
+
+    before = switches()
+    return before if has_begun(pid) and switches() == before else 0
+
+
+def wait_until_caught_up(pid: int) -> None:
+    """Returns when hot has read every process, mapping and sample from before the call.
+
+    The kernel fills two tables in turn, and a round empties one if 20 ms have passed since the last
+    was emptied. So it takes two rounds that far apart.
+    """
+
+    def wait_for_round() -> None:
+        time.sleep(0.02)
+        before = wait_for(lambda: _sleeps_so_far(pid), "hot to sleep", HANG_SECONDS)
+        output_of("true")  # Any new process wakes it.
+        wait_for(lambda: _sleeps_so_far(pid) > before, "hot to read", HANG_SECONDS)
+
+    wait_for_round()
+    wait_for_round()
+
+
+@contextlib.contextmanager
+def _guarded(*command: str | Path) -> Iterator["subprocess.Popen[str]"]:
+    """As `started`, but a hang ends it, so that its pipes can be read without a deadline."""
+    with started(*command) as process:
+        guard = threading.Timer(HANG_SECONDS, os.killpg, (process.pid, signal.SIGKILL))
+        guard.start()
+        try:
+            yield process
+        finally:
+            guard.cancel()
+
+
+def resume(process: "subprocess.Popen[str]") -> None:
+    assert process.stdin
+    print(file=process.stdin, flush=True)
+
+
+def _await_pause(process: "subprocess.Popen[str]") -> None:
+    assert process.stdout and process.stderr
+    assert process.stdout.readline() == PAUSE_LINE, process.stderr.read()
+
+
+@contextlib.contextmanager
+def paused(*command: str | Path) -> Iterator["subprocess.Popen[str]"]:
+    """A program that has come to its first pause."""
+    with _guarded(*command) as process:
+        _await_pause(process)
+        yield process
+
+
+def profile(
+    *arguments: str | Path,
+    at_pause: Callable[[int], object] = wait_until_caught_up,
+    launcher: Sequence[str] = (),
+) -> tuple[Any, Stacks]:
+    """The JSON and the stacks of a run that must succeed. `at_pause` is given hot's pid."""
     with tempfile.TemporaryDirectory() as directory:
         folded, saved = Path(directory, "folded"), Path(directory, "report")
-        report_flags = (f"--folded={folded}", f"--output={saved}")
-        output_of(BUILD / "pmuscope", "hot", "--json", *report_flags, *arguments, timeout=120)
+        flags = ("--json", f"--folded={folded}", f"--output={saved}")
+        with _guarded(*launcher, BUILD / "pmuscope", "hot", *flags, *arguments) as hot:
+            assert hot.stdout and hot.stderr
+            for line in hot.stdout:
+                if line == PAUSE_LINE:
+                    at_pause(hot.pid)
+                    resume(hot)
+            errors = hot.stderr.read()
+            assert hot.wait() == 0, errors
         return json.loads(saved.read_text()), Stacks(folded.read_text())
+
+
+def faults_of(*command: str | Path, flags: Sequence[str] = ()) -> tuple[Any, Stacks]:
+    """Every page fault of a command."""
+    result, stacks = profile(*FAULTS, *flags, "--", *command)
+    assert result["lost_samples"] == 0
+    assert stacks.count("") == result["samples"]
+    return result, stacks
+
+
+def faults_to_next_pause(
+    target: "subprocess.Popen[str]", *flags: str, launcher: Sequence[str] = ()
+) -> tuple[Any, Stacks]:
+    """Every page fault of a `paused` program up to its next pause. It outlives the run.
+
+    A run's first hundred samples all have their stacks copied, so with no more than that the
+    counts of callers are exact too.
+    """
+
+    def step(_: int) -> None:
+        resume(target)
+        _await_pause(target)
+
+    has_target = any(flag.startswith("--cgroup") for flag in flags)
+    chosen = () if has_target else (f"--pid={target.pid}",)
+    command = ("--", "sh", "-c", PAUSE)
+    return profile(*FAULTS, *chosen, *flags, *command, at_pause=step, launcher=launcher)
+
+
+def assert_planted(count: float, planted: int, most_extra: int = FIRST_CALL_FAULTS) -> None:
+    assert planted <= count <= planted + most_extra, f"{count} faults, where {planted} are planted"
 
 
 def profiles_in(output: str) -> dict[str, tuple[Any, Stacks]]:
