@@ -4,15 +4,16 @@ import pytest
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
-from support.product.commands import report, share
-from support.product.profiles import FAULTS, basket_with_footer
+from support.product.commands import share
+from support.product.profiles import basket_with_footer, faults_to_next_pause, paused
 
 HOSTILE = "</script><script>alert(1)</script><!--<script>"
 
 
 def test_it_draws_zooms_searches_and_shows_a_name_as_text(browser, tmp_path):
     program, page = basket_with_footer(HOSTILE, tmp_path / "shop"), tmp_path / "flame.html"
-    result = report("hot", *FAULTS, f"--flamegraph={page}", "--", program, "bursts", "200")
+    with paused(program, "paused-split-faults", "20") as target:
+        result, _ = faults_to_next_pause(target, f"--flamegraph={page}")
     basket = share(result["callers"], "render_basket")
     browser.get(page.as_uri())
 
@@ -21,6 +22,7 @@ def test_it_draws_zooms_searches_and_shows_a_name_as_text(browser, tmp_path):
         return max(boxes, key=lambda each: each.rect["width"], default=None)
 
     def width(name):
+        """Boxes are drawn in whole pixels, so this is right only to half a percent."""
         return box(name).rect["width"] / box("all").rect["width"]
 
     assert "samples of page-faults" in browser.title

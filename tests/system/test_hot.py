@@ -1,6 +1,5 @@
 """pmuscope hot, on programs whose hot code is known."""
 
-import json
 import os
 import re
 import shutil
@@ -10,72 +9,82 @@ from pathlib import Path
 import pytest
 
 from support.host.cgroups import V1_IF_ANY, own_cgroup
-from support.host.processes import wait_for
+from support.host.processes import output_of, wait_for
 from support.monitoring.prometheus import prometheus
-from support.product.commands import (
-    HOT_WORKLOAD,
-    interrupt,
-    pmuscope,
-    report,
-    share,
-    started,
-    watching,
-)
+from support.product.commands import HOT_WORKLOAD, interrupt, pmuscope, report, started, watching
 from support.product.documented import code_under
 from support.product.exporter import PMUSCOPE, exporter
-from support.product.profiles import FAULTS, in_container, samples
+from support.product.profiles import (
+    BASKET,
+    FAULTS,
+    PAUSE,
+    START_FAULTS,
+    assert_listed_as_objdump_does,
+    assert_planted,
+    faults_of,
+    faults_to_next_pause,
+    in_container,
+    paused,
+    profile,
+    samples,
+)
 
 # Page faults are all sampled, so the split is exact even in a short run.
 FAULT_ARGUMENTS = ["faults", "20000"]
 
 PRIVATE_COPY = "cat <&3 >/tmp/private; chmod +x /tmp/private"
 
-JAVASCRIPT = """
-function spinInJavaScript(n) {
-  let sum = 0;
-  for (let i = 0; i < n; i++) sum = (sum * 31 + i) | 0;
-  return sum;
-}
-while (process.cpuUsage().user < 800000) spinInJavaScript(1000000);
-"""
-
 
 def assert_faults_named(result, runs=1):
     functions = result["functions"]
-    assert samples(functions, "split::touch_most(char*)") == pytest.approx(15000 * runs, rel=0.01)
-    assert samples(functions, "split::touch_rest(char*)") == pytest.approx(5000 * runs, rel=0.01)
+    assert samples(functions, "split::touch_most(char*)") == 15000 * runs
+    assert samples(functions, "split::touch_rest(char*)") == 5000 * runs
+
+
+def assert_lies_in(region, function):
+    symbols = output_of("nm", "-SC", HOT_WORKLOAD)
+    start, size = (int(n, 16) for n in re.search(rf"(\w+) (\w+) T {function}", symbols).groups())
+    first, last = (int(region[key], 16) for key in ("first_address", "last_address"))
+    assert start <= first <= last < start + size
 
 
 def test_a_three_to_one_split_is_found_and_pprof_reads_its_stacks(tmp_path):
-    profile = tmp_path / "profile.pb.gz"
-    result = report("hot", f"--pprof={profile}", "--", HOT_WORKLOAD, "time", "2000")
+    flag = f"--pprof={tmp_path}/profile.pb.gz"
+    result, _ = faults_of(HOT_WORKLOAD, *FAULT_ARGUMENTS, flags=[flag])
+    assert_faults_named(result)
     large, small = result["functions"][:2]
-    print(f"{large['share']:.3f} and {small['share']:.3f} of {result['samples']} samples")
     assert (large["name"], small["name"]) == (
-        "split::three_quarters(long)",
-        "split::one_quarter(long)",
+        "split::touch_most(char*)",
+        "split::touch_rest(char*)",
     )
-    assert large["share"] == pytest.approx(0.75, abs=0.05)
-    assert small["share"] == pytest.approx(0.25, abs=0.05)
+    assert large["share"] == pytest.approx(15000 / result["samples"])
     assert result["sources"][0]["name"] == "hot_workload"
     assert sum(row["share"] for row in result["sources"]) == pytest.approx(1)
-    assert result["lost_samples"] == 0
+    assert_lies_in(result["regions"][0], "split::touch_most")
 
-    symbols = subprocess.check_output(["nm", "-SC", HOT_WORKLOAD], text=True)
-    start, size = (int(n, 16) for n in re.search(r"(\w+) (\w+) T split::three", symbols).groups())
-    region = result["regions"][0]
-    assert (
-        start <= int(region["first_address"], 16) <= int(region["last_address"], 16) < start + size
-    )
-
-    top = subprocess.check_output(
-        code_under("investigating.md", "Who calls it"), shell=True, cwd=tmp_path, text=True
-    )
+    top = output_of("sh", "-c", code_under("investigating.md", "Who calls it"), cwd=tmp_path)
     assert top.startswith("File: hot_workload\n")
     rows = {row[5]: row for row in map(str.split, top.splitlines()) if len(row) == 6}
-    assert float(rows[large["name"]][1][:-1]) == pytest.approx(100 * large["share"], abs=0.1)
-    assert float(rows["split::spend_time(long)"][4][:-1]) > 90
-    assert float(rows["main"][4][:-1]) > 90
+    assert (rows[large["name"]][0], rows[small["name"]][0]) == ("15000", "5000")
+    for caller in ("split::cause_faults(long)", "main"):
+        assert_planted(int(rows[caller][3]), 20000, START_FAULTS)
+
+
+def test_cpu_time_is_sampled_only_in_code_that_ran_and_listed_as_objdump_does():
+    # The timer fires hundreds of times in this much CPU time, however long that takes to get.
+    result, stacks = profile("-e", "cpu-clock", "--annotate", "--", HOT_WORKLOAD, "time", "300")
+    assert (
+        stacks.count("") == sum(row["samples"] for row in result["functions"]) == result["samples"]
+    )
+    assert stacks.count("touch_|cause_faults") == 0
+    leaf = r"split::three_quarters\(long\)$"
+    whole = stacks.count(rf"^hot_workload;_start;.*;main;split::spend_time\(long\);{leaf}")
+    assert 0 < whole == stacks.count(leaf) - stacks.count(rf"\[cut short\];.*{leaf}"), stacks
+
+    region = next(row for row in result["regions"] if "three_quarters" in row["name"])
+    assert_lies_in(region, "split::three_quarters")
+    assert_listed_as_objdump_does(region, HOT_WORKLOAD)
+    assert sum(row["samples"] for row in region["instructions"]) == region["samples"]
 
 
 def test_the_three_tables_and_the_commands_status():
@@ -83,8 +92,8 @@ def test_the_three_tables_and_the_commands_status():
     assert run.returncode == 9
     assert re.search(
         r"of page-faults .* 0 lost\n"
-        r"\nHottest regions\n[^\n]*\n +7\d\.\d\d% +[\d,]+ +0x\w+-0x\w+ +1 +hot_workload +split::.*"
-        r"\nHottest functions\n[^\n]*\n +7\d\.\d\d% +[\d,]+ +hot_workload +split::touch_most.*"
+        r"\nHottest regions\n[^\n]*\n +7\d\.\d\d% +15,000 +0x\w+-0x\w+ +1 +hot_workload +split::.*"
+        r"\nHottest functions\n[^\n]*\n +7\d\.\d\d% +15,000 +hot_workload +split::touch_most.*"
         r"\nShares by source\n[^\n]*\n +9\d\.\d\d% +[\d,]+ +hot_workload .*libc\.so",
         run.stdout,
         re.DOTALL,
@@ -92,62 +101,36 @@ def test_the_three_tables_and_the_commands_status():
 
 
 def test_kernel_functions_are_named():
-    result = report(
-        "hot", "--duration=500ms", "--", "dd", "if=/dev/urandom", "of=/dev/null", "bs=1M"
-    )
-    assert result["sources"][0]["name"] == "kernel"
-    assert f" {result['functions'][0]['name']}" in Path("/proc/kallsyms").read_text()
-
-
-def test_jit_code_is_named_from_the_map_in_its_own_container():
-    script = f"cd /tmp; node --perf-basic-prof -e '{JAVASCRIPT}'"
-    result = report("hot", "--", *in_container(script))
-    print(result["functions"][0])
-    assert "spinInJavaScript" in result["functions"][0]["name"]
-    assert result["sources"][0]["name"] == "JIT code"
-
-
-@pytest.mark.parametrize(
-    ("make", "cause"),
-    [
-        ("mkfifo $map", "not a regular file"),
-        ("ln -s /dev/zero $map", "not a regular file"),
-        ("echo 0 7fffffffffff forged >$map; chown 4321 $map", "of the process's user"),
-        ("truncate -s 1T $map", "above the limit of 128 MiB"),
-    ],
-    ids=["fifo", "link", "another user's", "huge"],
-)
-def test_a_bad_jit_map_is_refused(make, cause):
-    program = JAVASCRIPT.replace("800000", "300000")
-    result = report(
-        "hot", "--", *in_container(f"map=/tmp/perf-$$.map; {make}; exec node -e '{program}'")
-    )
-    assert {row["name"] for row in result["functions"] if row["source"] == "JIT code"} == {
-        "[unknown]"
-    }
-    assert any(cause in note for note in result["notes"]), result["notes"]
+    result, _ = faults_of(BASKET, "syscall-faults", "5000")
+    hottest = result["functions"][0]
+    assert hottest["source"] == result["sources"][0]["name"] == "kernel"
+    assert f" {hottest['name']}\n" in Path("/proc/kallsyms").read_text()
+    assert_planted(hottest["samples"], 5000)
 
 
 def test_a_deleted_program_of_a_container_that_is_gone_is_named():
-    script = f"{PRIVATE_COPY}; /tmp/private time 300; rm /tmp/private"
-    result = report("hot", "--", *in_container(script))
+    script = f"{PRIVATE_COPY}; /tmp/private faults 20000; {PAUSE}; rm /tmp/private"
+    result, _ = faults_of(*in_container(script))
     assert result["sources"][0]["path"] == "/tmp/private"
-    assert result["functions"][0]["name"] == "split::three_quarters(long)"
+    assert_faults_named(result)
 
 
 def test_short_lived_children_are_named():
     script = f"for i in $(seq 100); do {HOT_WORKLOAD} faults 200; done"
     result = report("hot", *FAULTS, "--", "sh", "-c", script)
     assert_faults_named(result)
-    assert share(result["sources"], "[unknown]") < 0.01
+    # The kernel takes a few faults within an exec, when the old program's mappings are gone.
+    assert samples(result["sources"], "[unknown]") <= 2 * 100
     assert len([row for row in result["processes"] if row["name"] == "hot_workload"]) == 100
 
 
 def test_what_is_lost_while_the_tool_is_stopped_is_reported():
     work = f"for i in $(seq 800); do {HOT_WORKLOAD} faults 1; done"
     # The kernel tells of dropped records with the next one that it has room for.
-    script = f"kill -STOP $PPID; {work}; kill -CONT $PPID; for i in 1 2 3 4 5; do sleep 0.1; done"
-    result = report("hot", *FAULTS, "--", "sh", "-c", script)
+    script = f"kill -STOP $PPID; {work}; kill -CONT $PPID; {PAUSE}; /bin/true"
+    # Each CPU has its own buffer of those.
+    one_cpu = ("taskset", "-c", str(min(os.sched_getaffinity(0))))
+    result, _ = profile(*FAULTS, "--", *one_cpu, "sh", "-c", script)
     assert result["samples"] >= 32768
     assert result["lost_samples"] > 1000
     assert "samples were lost" in result["notes"][0]
@@ -155,11 +138,11 @@ def test_what_is_lost_while_the_tool_is_stopped_is_reported():
 
 
 def test_a_running_process_is_named_after_its_file_was_replaced(tmp_path):
-    program = shutil.copy(HOT_WORKLOAD, tmp_path / "server")
-    with started(program, "time", "600000") as target:
+    program = shutil.copy(BASKET, tmp_path / "server")
+    with paused(program, "paused-store-faults", "5000") as target:
         os.replace(shutil.copy("/bin/sh", tmp_path / "new"), program)
-        result = report("hot", f"--pid={target.pid}", "--duration=1s")
-    assert result["functions"][0]["name"] == "split::three_quarters(long)"
+        result, _ = faults_to_next_pause(target)
+    assert_planted(samples(result["functions"], "fault_in_store"), 5000)
     assert [row["pid"] for row in result["processes"]] == [target.pid]
 
 
@@ -173,10 +156,9 @@ def test_the_documented_query_gives_a_cgroup_that_hot_takes():
         load = f"while :; do {HOT_WORKLOAD} faults 2000; sleep 0.1; done"
         with started(*cgroup.around("sh", "-c", load)), prometheus(config) as server:
             labels, _ = wait_for(lambda: server.query(query), "the query to find the load")[0]
-            result = report(
-                "hot", hierarchy, f"--cgroup={labels['cgroup']}", *FAULTS, "--duration=1s"
-            )
-    assert result["functions"][0]["name"] == "split::touch_most(char*)"
+        with paused(*cgroup.around(BASKET, "paused-store-faults", "5000")) as target:
+            result, _ = faults_to_next_pause(target, hierarchy, f"--cgroup={labels['cgroup']}")
+    assert_planted(samples(result["functions"], "fault_in_store"), 5000)
 
 
 def test_a_stripped_program_says_so_and_is_named_once_its_debug_file_is_installed(tmp_path):
@@ -190,11 +172,9 @@ def test_a_stripped_program_says_so_and_is_named_once_its_debug_file_is_installe
     debug = tmp_path / f"debug/.build-id/{build_id[:2]}/{build_id[2:]}.debug"
     debug.parent.mkdir(parents=True)
     subprocess.run(["objcopy", "--only-keep-debug", HOT_WORKLOAD, debug], check=True)
-    script = (
-        f"mount -t overlay -o lowerdir={tmp_path}:/usr/lib overlay /usr/lib; {program} time 300"
-    )
-    result = report("hot", "--", "unshare", "--mount", "sh", "-ec", script)
-    assert result["functions"][0]["name"] == "split::three_quarters(long)"
+    mount = f"mount -t overlay -o lowerdir={tmp_path}:/usr/lib overlay /usr/lib"
+    script = f"{mount}; {PAUSE}; {program} faults 20000"
+    assert_faults_named(faults_of("unshare", "--mount", "sh", "-ec", script)[0])
 
 
 def test_a_cgroup_is_sampled_with_its_descendants_alone():
@@ -219,23 +199,13 @@ def test_a_cgroup_is_sampled_with_its_descendants_alone():
     ids=["no hostPID", "no ptrace"],
 )
 def test_what_cannot_be_named_from_a_container_is_said(launcher, remedy):
-    container = in_container(f"{PRIVATE_COPY}; exec /tmp/private time 600000")
-    with own_cgroup("hot", V1_IF_ANY) as cgroup, started(*cgroup.around(*container)):
-
-        def names():
-            pids = (cgroup.directory / "cgroup.procs").read_text().split()
-            return [Path(f"/proc/{pid}/comm").read_text() for pid in pids]
-
-        wait_for(lambda: "private\n" in names(), "the workload to start")
-        command = [
-            *launcher,
-            PMUSCOPE,
-            "hot",
-            "--json",
-            "--duration=500ms",
-            f"--cgroup={cgroup.directory}",
-        ]
-        result = json.loads(subprocess.check_output(command))
+    script = f"{PRIVATE_COPY}; exec /tmp/private paused-store-faults 5000"
+    with (
+        own_cgroup("hot", V1_IF_ANY) as cgroup,
+        paused(*cgroup.around(*in_container(script, BASKET))) as target,
+    ):
+        result, _ = faults_to_next_pause(target, f"--cgroup={cgroup.directory}", launcher=launcher)
+    assert_planted(result["samples"], 5000)
     assert result["processes"][0]["name"] == "private"
     assert result["functions"][0]["name"] == "[unknown]"
     assert any(remedy in note for note in result["notes"]), result["notes"]

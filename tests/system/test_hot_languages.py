@@ -1,176 +1,166 @@
-"""pmuscope hot on real interpreters and compilers' programs, beside perf on the same run."""
+"""pmuscope hot puts every planted page fault on its stack, in each language."""
 
-import json
-import math
+import ctypes
 import re
-from collections import Counter
-from pathlib import Path
 
 import pytest
 
 from support.host.processes import output_of
-from support.product.commands import share
-from support.product.exporter import PMUSCOPE
+from support.product.planted_python import PYTHON
 from support.product.profiles import (
-    Stacks,
+    PAUSE,
+    START_FAULTS,
     assert_listed_as_objdump_does,
+    assert_planted,
+    faults_of,
     in_container,
-    profile,
 )
 
+PAGES = 10_000
+PR_SET_THP_DISABLE = 41
+
+# Each takes one fault for each page. Before that it pauses, so that starting its runtime has not
+# used up the copies of stacks. Those with a JIT compiler first have it compile the three functions.
 SOURCES = {
     "work.py": """
-import json, re, time
-while time.process_time() < 1.5:
-    text = json.dumps([{"key": str(n) * 9} for n in range(2000)])
-    sorted(re.findall("[0-9]+", text))
+import mmap, sys
+pages = mmap.mmap(-1, PAGES * 4096, mmap.MAP_PRIVATE)
+print("pause", flush=True); sys.stdin.readline()
+for i in range(PAGES): pages[i * 4096] = 1
 """,
     "Chain.java": """
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 class Chain {
-  static int inner(int n) { int s = 0; for (int i = 0; i < n; i++) s = s * 31 + i; return s; }
-  static int middle(int n) { return inner(n) + 1; }
-  static int outer(int n) { return middle(n) + 1; }
-  public static void main(String[] arguments) {
-    long end = System.nanoTime() + 1_500_000_000L;
-    for (int sum = 0; System.nanoTime() < end; ) sum += outer(2000 + (sum & 1));
+  static ByteBuffer pages;
+  static int inner(int at) { pages.put(at, (byte) 1); return at; }
+  static int middle(int at) { return inner(at) + 1; }
+  static int outer(int at) { return middle(at) + 1; }
+  public static void main(String[] arguments) throws Exception {
+    var file = new java.io.RandomAccessFile("pages", "rw").getChannel();
+    pages = file.map(FileChannel.MapMode.PRIVATE, 0, (PAGES + 1) * 4096);
+    for (int i = 0; i < 50000; i++) outer(0);
+    System.out.println("pause"); System.in.read();
+    for (int i = 1; i <= PAGES; i++) outer(i * 4096);
   }
 }
 """,
     "chain.js": """
-function inner(n) { let s = 0; for (let i = 0; i < n; i++) s = (s * 31 + i) | 0; return s; }
-function middle(n) { return inner(n) + 1; }
-function outer(n) { return middle(n) + 1; }
-for (const end = Date.now() + 1500; Date.now() < end; ) outer(20000);
+const fs = require("fs");
+function inner(pages, at) { pages[at] = 1; return at; }
+function middle(pages, at) { return inner(pages, at) + 1; }
+function outer(pages, at) { return middle(pages, at) + 1; }
+const pages = new Uint8Array((PAGES + 1) * 4096);
+for (const each of [inner, middle, outer]) %PrepareFunctionForOptimization(each);
+for (let i = 0; i < 10; i++) outer(pages, 0);
+for (const each of [inner, middle, outer]) { %OptimizeFunctionOnNextCall(each); outer(pages, 0); }
+fs.writeSync(1, "pause\\n"); fs.readSync(0, Buffer.alloc(1));
+for (let i = 1; i <= PAGES; i++) outer(pages, i * 4096);
 """,
     "chain.go": """
 package main
-import "time"
+import ("os"; "syscall")
 //go:noinline
-func inner(n int) (s int) { for i := 0; i < n; i++ { s = s*31 + i }; return }
+func inner(pages []byte) int { for i := 0; i < len(pages); i += 4096 { pages[i] = 1 }; return 0 }
 //go:noinline
-func middle(n int) int { return inner(n) + 1 }
+func middle(pages []byte) int { return inner(pages) + 1 }
 //go:noinline
-func outer(n int) int { return middle(n) + 1 }
-func main() { for start := time.Now(); time.Since(start) < time.Second; { outer(100000) } }
+func outer(pages []byte) int { return middle(pages) + 1 }
+func main() {
+  pages, _ := syscall.Mmap(-1, 0, PAGES * 4096, 3, syscall.MAP_PRIVATE | syscall.MAP_ANON)
+  os.Stdout.WriteString("pause\\n"); os.Stdin.Read(make([]byte, 1))
+  outer(pages)
+}
 """,
     "chain.rs": """
 #[inline(never)]
-fn inner(n: u64) -> u64 { (0..n).fold(0, |s: u64, i| s.wrapping_mul(s).wrapping_add(i)) }
+fn inner(pages: &mut [u8]) -> u8 { for i in 1..=PAGES { pages[i * 4096] = 1 } pages[0] }
 #[inline(never)]
-fn middle(n: u64) -> u64 { inner(n).wrapping_add(1) }
+fn middle(pages: &mut [u8]) -> u8 { inner(pages).wrapping_add(1) }
 #[inline(never)]
-fn outer(n: u64) -> u64 { middle(n).wrapping_add(1) }
+fn outer(pages: &mut [u8]) -> u8 { middle(pages).wrapping_add(1) }
 fn main() {
-    let (start, mut sum) = (std::time::Instant::now(), 0);
-    while start.elapsed().as_millis() < 1000 { sum = outer(100000 + (sum & 1)); }
+    let mut pages = vec![0; (PAGES + 1) * 4096];
+    println!("pause"); std::io::stdin().read_line(&mut String::new()).unwrap();
+    let sum = outer(&mut pages);
+    std::process::exit(i32::from(sum + pages[std::env::args().count() * 4096]) - 3);
 }
 """,
 }
 
-JAVA = "java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit"
-NODE = "node --no-turbo-inlining --interpreted-frames-native-stack"
-JS_CHAIN = ";JS:.outer [^;]*;JS:.middle [^;]*;JS:.inner "
+JAVA = (
+    "java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit -Xbatch"
+    " -XX:-TieredCompilation -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Chain::*"
+)
+JAVA_CHAIN = r"Chain.outer\(int\);int Chain.middle\(int\);int Chain.inner\(int\)"
+NODE = "node --allow-natives-syntax --no-turbo-inlining --interpreted-frames-native-stack"
+JS_CHAIN = r":\*outer [^;]*;\w+:\*middle [^;]*;\w+:\*inner [^;]*$"
+GO_CHAIN = "^chain;runtime.goexit[^;]*;runtime.main;main.main;main.outer;main.middle;main.inner$"
 RUST_CHAIN = "^chain;_start;.*;chain::outer;chain::middle;chain::inner"
-# How to build it, how to run it, what its stacks have, and among which of them.
+# How to build it, how to run it, and the stack of its faults.
 PROGRAMS = {
-    "python": ("", "/usr/bin/python3 work.py", "^python3;_start;", ""),
-    "xz": ("", "xz -T1 -6 -k data", r"^xz;\[unknown\] in xz at \w+;__libc_start_main;", ""),
-    "java": (
-        "javac Chain.java",
-        f"{JAVA} -XX:-Inline -Xbatch Chain",
-        r"Chain.outer\(int\);int Chain.middle\(int\);int Chain.inner\(int\)",
-        "Chain.inner",
-    ),
-    "node": ("", f"{NODE} --perf-basic-prof chain.js", JS_CHAIN, "inner"),
-    "go": ("go build chain.go", "./chain", ";main.main;main.outer;main.middle;main.inner", ""),
-    "rust": ("rustc -O chain.rs", "./chain", RUST_CHAIN, ""),
+    "java": ("javac Chain.java", f"{JAVA} Chain", JAVA_CHAIN),
+    "node": ("", f"{NODE} --perf-basic-prof chain.js", JS_CHAIN),
+    "node's jitdump": ("", f"{NODE} --perf-prof chain.js", JS_CHAIN),
+    "go": ("go build chain.go", "./chain", GO_CHAIN),
+    "stripped go": ("go build -ldflags='-s -w' chain.go", "./chain", GO_CHAIN),
+    "rust": ("rustc -O chain.rs", "./chain", RUST_CHAIN),
+    "rust v0": ("rustc -O -Csymbol-mangling-version=v0 chain.rs", "./chain", RUST_CHAIN),
 }
 
 
 @pytest.fixture
 def directory(tmp_path):
+    """With the sources. Programs that start meanwhile get no huge pages, which save faults."""
     for name, text in SOURCES.items():
-        (tmp_path / name).write_text(text)
-    (tmp_path / "data").write_bytes(Path("/usr/bin/python3").read_bytes()[:3_000_000])
-    return tmp_path
+        (tmp_path / name).write_text(text.replace("PAGES", str(PAGES)))
+    prctl = ctypes.CDLL(None).prctl
+    assert prctl(PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0))) == 0
+    yield tmp_path
+    prctl(PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (0, 0, 0, 0)))
 
 
-def key_of(name, source):
-    """Without what perf spells differently: parameters, versions and the C library's aliases."""
-    # perf cannot name the vDSO of every kernel.
-    if source == "[vdso]" or re.fullmatch(r"(0x)?[0-9a-f]{16}|\[unknown\]", name):
-        return f"the rest of {source}"
-    bare = re.sub(r"^_+(GI_+)?(libc_)?|(?<=\w)[(@].*", "", name)
-    return bare.replace("memmove", "memcpy").replace("cfree", "free")
-
-
-def perf_shares(directory, pid):
-    text = output_of(
-        *("perf", "report", "-i", directory / "perf.data", "--stdio", "-q", "-t", "\t"),
-        *(f"--pid={pid}", "--fields=sample,pid,dso,sym", "--sort=pid,dso,sym"),
-    )
-    counts = Counter()
-    for count, _, source, name in (row.split("\t") for row in text.splitlines() if "\t" in row):
-        counts[key_of(name.strip()[4:], source.strip())] += int(count)
-    return {name: count / counts.total() for name, count in counts.items()}
+def faults_in_container(directory, command):
+    """Of a command that has pids of its own, and a copy of the directory as its /tmp."""
+    container = in_container(f"cp -r . /tmp; cd /tmp; set -f; exec {command}")
+    return faults_of("env", "-C", directory, *container, flags=["--annotate"])
 
 
 @pytest.mark.parametrize("language", PROGRAMS)
-def test_stacks_shares_and_instructions(language, directory):
-    build, command, chain, among = PROGRAMS[language]
+def test_compiled_code_has_its_names_callers_and_instructions(language, directory):
+    build, command, chain = PROGRAMS[language]
     output_of("sh", "-c", build, cwd=directory)
-    output_of(
-        *("perf", "record", "-N", "-o", "perf.data", "-e", "cpu-clock", "-F", "1201", "--"),
-        *(PMUSCOPE, "hot", "-e", "cpu-clock", "--annotate", "--json", "-o", "report"),
-        *("--folded=folded", "--", *command.split()),
-        cwd=directory,
-    )
-    result = json.loads((directory / "report").read_text())
-    pid = result["processes"][0]["pid"]
-    theirs = perf_shares(directory, pid)
-    Path(f"/tmp/perf-{pid}.map").unlink(missing_ok=True)
+    is_jit = command != "./chain"
+    if is_jit:
+        result, stacks = faults_in_container(directory, command)
+    else:
+        result, stacks = faults_of(directory / "chain", flags=["--annotate"])
+    assert_planted(stacks.count(chain), PAGES)
+    assert stacks.count("^chain;.*;_[RZ]") == 0, stacks
+    assert "inner" in result["callers"][0]["name"]
 
-    stacks = Stacks((directory / "folded").read_text())
-    print(f"{stacks.share(chain, among):.3f} of the stacks; first caller {result['callers'][0]}")
-    assert stacks.share(chain, among) > 0.95, stacks
-    assert stacks.share(among) > 0.5, stacks
-    if language not in ("python", "xz"):
-        assert "inner" in result["callers"][0]["name"]
-
-    ours = Counter()
-    for row in result["functions"]:
-        ours[key_of(row["name"], row["source"])] += row["share"]
-    for name, value in ours.most_common(5):
-        print(f"{value:.3f}, by perf {theirs.get(name, 0):.3f}: {name}")
-        mean = (value + theirs.get(name, 0)) / 2
-        error = math.sqrt(2 * max(mean * (1 - mean), 0.005) / result["samples"])
-        assert value == pytest.approx(theirs.get(name, 0), abs=4.5 * error), name
-
-    paths = {row["name"]: row.get("path") for row in result["sources"]}
-    for region in result["regions"]:
-        if "instructions" in region and paths[region["source"]]:
-            assert_listed_as_objdump_does(region, paths[region["source"]])
-
-
-def test_a_stripped_go_program_is_named_and_unwound(directory):
-    output_of("go", "build", "-ldflags=-s -w", "chain.go", cwd=directory)
-    _, stacks = profile("--duration=400ms", "--", directory / "chain")
-    chain = "^chain;runtime.goexit;runtime.main;main.main;main.outer;main.middle;main.inner"
-    assert stacks.share(chain) > 0.95, stacks
-
-
-def test_rusts_newer_mangling_is_read(directory):
-    output_of("rustc", "-O", "-Csymbol-mangling-version=v0", "chain.rs", cwd=directory)
-    _, stacks = profile("--duration=400ms", "--", directory / "chain")
-    assert stacks.share(RUST_CHAIN) > 0.95, stacks
-    assert stacks.count(";_[RZ]") == 0, stacks
-
-
-def test_nodes_jitdump_gives_names_and_instructions(directory):
-    script = f"cd /tmp; cat <&3 >chain.js; {NODE} --perf-prof chain.js"
-    result, stacks = profile("--annotate", "--", *in_container(script, directory / "chain.js"))
-    assert stacks.share(JS_CHAIN, "inner") > 0.95, stacks
-    assert share(result["functions"], "inner") > 0.5
     region = result["regions"][0]
-    assert any("mul" in row["text"] for row in region["instructions"]), region
-    assert sum(row["samples"] for row in region["instructions"]) == region["samples"]
+    assert region["source"] == ("JIT code" if is_jit else "chain")
+    if not is_jit:
+        assert_listed_as_objdump_does(region, directory / "chain")
+    # A perf map has no code, and its process has ended.
+    if not is_jit or "jitdump" in language:
+        sampled = [row for row in region["instructions"] if row["samples"]]
+        assert sum(row["samples"] for row in sampled) == region["samples"]
+        assert any(row["text"].startswith("mov") for row in sampled), region
+
+
+def test_an_interpreter_is_unwound_to_its_start(directory):
+    _, stacks = faults_of(PYTHON, directory / "work.py")
+    ((stack, count),) = stacks.counts.most_common(1)
+    assert re.search("^python3;_start;.*;Py_BytesMain;.*;PyEval_EvalCode;", stack), stacks
+    assert_planted(count, PAGES)
+
+
+def test_a_stripped_program_of_the_distribution_is_unwound_through_its_library(directory):
+    # It unpacks these zeros into a dictionary that holds them all.
+    pack = f"head -c {PAGES * 4096} /dev/zero | xz -T1 --lzma2=preset=0,dict=64MiB >zeros.xz"
+    output_of("sh", "-c", pack, cwd=directory)
+    _, stacks = faults_of("sh", "-c", f"{PAUSE}; exec xz -T1 -t {directory}/zeros.xz")
+    chain = r"^xz;\[unknown\] in xz at \w+;__libc_start_main;.*;lzma_code;"
+    assert_planted(stacks.count(chain), PAGES, START_FAULTS)

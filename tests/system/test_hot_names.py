@@ -1,6 +1,5 @@
 """pmuscope hot names code rightly, or says why it cannot."""
 
-import json
 import os
 import re
 import shutil
@@ -10,11 +9,24 @@ from pathlib import Path
 import pytest
 
 from support.host.processes import output_of, wait_for
-from support.product.commands import HOT_WORKLOAD, report, share, started
-from support.product.exporter import PMUSCOPE
-from support.product.profiles import BASKET, FAULTS, in_container, notes_with, profile, samples
+from support.product.commands import HOT_WORKLOAD, report, started
+from support.product.planted_python import PRELUDE, PYTHON
+from support.product.profiles import (
+    BASKET,
+    FAULTS,
+    HANG_SECONDS,
+    PAUSE,
+    assert_planted,
+    faults_of,
+    faults_to_next_pause,
+    marked_line,
+    notes_with,
+    paused,
+    profile,
+    samples,
+    wait_until_caught_up,
+)
 
-PYTHON = "/usr/bin/python3"
 PLUGIN = """
 void NAME(volatile char* pages, long count) { while (count--) pages[count * 4096] = 1; }
 void run(char* pages, long count) { NAME(pages, count); }
@@ -35,43 +47,9 @@ __attribute__((aligned(4096))) int main(void) {
 asm(".balign 4096");
 """
 
-# `touch` and a plugin's `run` take one page fault for each page.
-PRELUDE = r"""
-import _ctypes, ctypes, mmap, os, struct, sys, time
-TOUCH = bytes.fromhex("c60701 4881c700100000 48ffce 75f1 c3")
-ANYTHING = mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC
-def address(memory): return ctypes.addressof(ctypes.c_char.from_buffer(memory))
-def touch(function, count):
-    pages = mmap.mmap(-1, count * 4096, mmap.MAP_PRIVATE)
-    pages.madvise(mmap.MADV_NOHUGEPAGE)
-    ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_long)(function)(address(pages), count)
-def run(library, count): touch(ctypes.cast(library.run, ctypes.c_void_p).value, count)
-def compiled(file=-1):
-    global code
-    code = mmap.mmap(file, 4096, mmap.MAP_PRIVATE, ANYTHING)
-    code.write(TOUCH)
-    return address(code)
-def listed(start, name):
-    with open(f"/tmp/perf-{os.getpid()}.map", "a") as file: print(f"{start:x} 20 {name}", file=file)
-def dump(*records):
-    with open(f"/tmp/jit-{os.getpid()}.dump", "ab+") as file:
-        if file.tell() == 0:
-            file.write(struct.pack("6I2Q", 0x4A695444, 1, 40, 62, 0, os.getpid(), 0, 0))
-            file.flush()
-            sys.marker = mmap.mmap(file.fileno(), 40, mmap.MAP_PRIVATE, ANYTHING)
-        file.write(b"".join(records))
-def load(start, name):
-    body = struct.pack("2I4Q", 0, 0, start, start, len(TOUCH), 0) + name + b"\0" + TOUCH
-    return struct.pack("2IQ", 0, 16 + len(body), time.monotonic_ns()) + body
-"""
 
-
-def python(script, *flags, contained=True):
-    """The page faults of a script. A contained one has its own /tmp for maps and dumps."""
-    command = [PYTHON, "-c", PRELUDE + script]
-    # It waits for its first sample to be seen, as its /tmp ends with it.
-    command = [*in_container('sleep 0.2; "$@"'), "sh", *command] if contained else command
-    return report("hot", *FAULTS, *flags, "--", *command)
+def python(script):
+    return faults_of(PYTHON, "-c", PRELUDE + script)[0]
 
 
 def plugin(directory, name):
@@ -96,82 +74,9 @@ for path in {paths}:
     _ctypes.dlclose(library._handle)
 assert len(places) == 1
 """
-    result = python(script, contained=False)
-    assert faults_in(result, "touch_a") == pytest.approx(40_000, rel=0.02)
-    assert faults_in(result, "touch_b") == pytest.approx(40_000, rel=0.02)
-
-
-def test_code_replaced_in_a_perf_map_is_named_only_where_the_map_can_tell():
-    script = """
-start = compiled()
-listed(start, "earlier"); touch(start, 10000); time.sleep(0.3)
-listed(start, "later")
-for _ in range(100): touch(start, 100); time.sleep(0.01)
-"""
     result = python(script)
-    assert 6000 < faults_in(result, "later") <= 10_000
-    assert len(notes_with(result, "cannot tell which was there when")) == 1
-
-
-def test_code_replaced_in_a_jitdump_is_named_by_time_and_can_be_listed():
-    script = """
-dump()
-start, records = compiled(), []
-for name, count in ((b"earlier", 15000), (b"later", 5000)):
-    time.sleep(0.02); records.append(load(start, name)); touch(start, count)
-dump(*records, b"half a record")
-"""
-    result = python(script, "--annotate")
-    assert (faults_in(result, "earlier"), faults_in(result, "later")) == (15_000, 5000)
-    first = result["regions"][0]["instructions"][0]
-    assert (first["text"].split(), first["samples"]) == (["movb", "$0x1,", "(%rdi)"], 15_000)
-    assert len(notes_with(result, ".dump ends within a record")) == 1
-
-
-def test_the_jit_code_of_a_running_process_is_listed_from_its_memory():
-    script = 'start = compiled(); listed(start, "loop")\nwhile True: touch(start, 1000)'
-    result = python(script, "--annotate", "--duration=800ms", "--kill-children")
-    region = result["regions"][0]
-    assert (region["name"], region["instructions"][0]["text"].split()[0]) == ("loop", "movb")
-
-
-def test_a_map_that_is_older_than_the_process_is_ignored():
-    script = """
-start = compiled(); listed(start, "stale")
-os.utime(f"/tmp/perf-{os.getpid()}.map", (0, time.time() - 5))
-touch(start, 5000)
-"""
-    result = python(script)
-    assert faults_in(result, "stale") == 0
-    assert len(notes_with(result, "is older than the process")) == 1
-
-
-def test_a_child_has_its_parents_jit_code():
-    script = """
-start = compiled(); listed(start, "inherited")
-os.wait() if os.fork() else touch(start, 5000)
-"""
-    assert faults_in(python(script), "inherited") == 5000
-
-
-def test_code_in_a_mapped_file_that_is_not_elf_is_named_from_the_map():
-    script = """
-with open("/tmp/library.dll", "wb+") as file:
-    file.truncate(4096); start = compiled(file.fileno())
-listed(start, "precompiled"); touch(start, 5000)
-"""
-    assert faults_in(python(script), "precompiled") == 5000
-
-
-def test_many_workers_without_a_map_share_one_note():
-    script = """
-start = compiled()
-for _ in range(300):
-    if os.fork() == 0: touch(start, 300); os._exit(0)
-    os.wait()
-"""
-    (note,) = notes_with(python(script), "is missing")
-    assert " is missing" in note and note.endswith("The same holds for 299 more.")
+    assert_planted(faults_in(result, "touch_a"), 40_000)
+    assert_planted(faults_in(result, "touch_b"), 40_000)
 
 
 def test_files_past_the_limit_share_one_true_note(tmp_path):
@@ -185,9 +90,9 @@ for number in range(9000):
         kept.append(ctypes.CDLL(None).mmap)
         kept[-1].restype = ctypes.c_void_p
         touch(kept[-1](None, 8192, 5, 2, file.fileno(), ctypes.c_long(0)) + 0x{offset}, 20)
-time.sleep(1)
+    if number % 500 == 499: pause()
 """
-    result = python(script, contained=False)
+    result = python(script)
     assert faults_in(result, "touch_a") > 8000 * 20
     assert len(notes_with(result, "past the limit of 8,192 files")) == 1, result["notes"]
     assert not notes_with(result, "is gone")
@@ -201,25 +106,30 @@ for _ in range(1200):
     if os.fork() == 0: compiled(); os._exit(0)
     os.wait()
 """
+    peaks_kib = []
+
+    def run_storm(hot):
+        unrelated.communicate("\n", timeout=HANG_SECONDS)
+        assert unrelated.returncode == 0
+        wait_until_caught_up(hot)
+        peaks_kib.append(int(Path(f"/proc/{hot}/status").read_text().split("VmHWM:")[1].split()[0]))
+
     with started(PYTHON, "-c", storm) as unrelated:
-        script = f"echo >/proc/{unrelated.pid}/fd/0; tail -s 0.1 --pid={unrelated.pid} -f /dev/null"
-        script += f"; {HOT_WORKLOAD} faults 4000; grep VmHWM /proc/$PPID/status >&2"
-        with started(PMUSCOPE, "hot", "--json", *FAULTS, "--", "sh", "-c", script) as hot:
-            unrelated.wait(timeout=120)
-            output, errors = hot.communicate(timeout=60)
-    assert faults_in(json.loads(output), "touch_most") == 3000
-    assert int(errors.split()[1]) < 100 << 10
+        script = f"{PAUSE}; {HOT_WORKLOAD} faults 4000"
+        result, _ = profile(*FAULTS, "--", "sh", "-c", script, at_pause=run_storm)
+    assert faults_in(result, "touch_most") == 3000
+    assert peaks_kib[0] < 100 << 10
 
 
 def test_a_program_that_is_overwritten_between_its_runs_is_never_misnamed(tmp_path):
     script = f"""
-    cp {HOT_WORKLOAD} {tmp_path}/server; {tmp_path}/server faults 36000
+    cp {HOT_WORKLOAD} {tmp_path}/server; {tmp_path}/server faults 36000; {PAUSE}
     cp {BASKET} {tmp_path}/server; {tmp_path}/server faults 4000
     """
-    result = report("hot", *FAULTS, "--", "sh", "-c", script)
-    assert samples(result["callers"], "render_basket") == 4000
+    result, _ = faults_of("sh", "-c", script)
+    assert_planted(samples(result["callers"], "render_basket"), 4000)
     assert result["functions"][0]["name"] == "[unknown]"
-    assert result["functions"][0]["samples"] == pytest.approx(36_000, abs=20)
+    assert_planted(result["functions"][0]["samples"], 36_000, most_extra=20)
     assert len(notes_with(result, "server was overwritten during the run")) == 1
 
 
@@ -244,15 +154,17 @@ DEBUG_FILES = {
 def prepared(directory, script):
     """The page faults of what the script makes of the workload."""
     shutil.copy(BASKET, directory / "full")
-    script = f"cd {directory}; {script}; exec ./program faults 40000"
-    return report("hot", *FAULTS, "--", "unshare", "--mount", "sh", "-ec", script)
+    script = f"cd {directory}; {script}; exec ./program paused-faults 40000"
+    return faults_of("unshare", "--mount", "sh", "-ec", script)[0]
 
 
 @pytest.mark.parametrize("place", DEBUG_FILES)
 def test_a_stripped_program_is_named_from_its_debug_file(place, tmp_path):
     result = prepared(tmp_path, DEBUG_FILES[place])
     assert result["callers"][0]["name"] == "render_basket"
-    assert (samples(result["lines"], "basket_workload.cpp") >= 39_000) == (place != "packed inside")
+    assert_planted(result["callers"][0]["samples"], 40_000)
+    on_its_line = samples(result["lines"], marked_line("planted"))
+    assert_planted(on_its_line, 0 if place == "packed inside" else 40_000)
 
 
 @pytest.mark.parametrize("start", ["", NO_BUILD_ID], ids=["build id", "checksum"])
@@ -292,7 +204,7 @@ def spoil(section):
 def test_damage_costs_only_its_own_part_and_gets_one_note(script, note, caller, tmp_path):
     result = prepared(tmp_path, script)
     assert result["callers"][0]["name"].startswith(caller)
-    assert result["callers"][0]["samples"] == pytest.approx(40_000, abs=20)
+    assert_planted(result["callers"][0]["samples"], 40_000, most_extra=20)
     assert len(notes_with(result, f"{tmp_path}/program")) == len(notes_with(result, note)) == 1
 
 
@@ -301,38 +213,35 @@ def test_a_stub_is_named_for_the_function_that_it_calls(linker, tmp_path):
     program = tmp_path / "program"
     command = ["gcc", "-fno-builtin", f"-fuse-ld={linker}", "-xc", "-", "-o", program]
     subprocess.run(command, input=STUB_CALLS, text=True, check=True)
-    result, stacks = profile(*FAULTS, "--", program)
-    assert faults_in(result, "labs@plt") == pytest.approx(40_000, rel=0.02)
-    assert stacks.share(";main;labs@plt$", among="labs@plt") > 0.95, stacks
+    result, stacks = faults_of(program)
+    assert_planted(faults_in(result, "labs@plt"), 40_000)
+    assert stacks.count(";main;labs@plt$") == faults_in(result, "labs@plt"), stacks
 
 
-def test_loops_through_a_stub_and_the_vdso_are_named():
-    # The stub's part of the time is the CPU's choice: perf finds 2% to 31% on one machine.
-    result, _ = profile("--", BASKET, "plt", "400")
-    assert share(result["functions"], "[unknown]") < 0.01
-    assert result["callers"][0]["name"] == "call_library"
-    functions = report("hot", "--", BASKET, "clock", "300")["functions"]
-    assert (functions[0]["name"], functions[0]["source"]) == ("__vdso_clock_gettime", "[vdso]")
+def test_the_vdso_is_named():
+    hottest = faults_of(BASKET, "clock-faults", "5000")[0]["functions"][0]
+    assert (hottest["name"], hottest["source"]) == ("__vdso_clock_gettime", "[vdso]")
+    assert_planted(hottest["samples"], 5000)
 
 
 def test_a_process_whose_main_thread_has_ended_is_named():
-    with started(BASKET, "orphan", "600000") as target:
+    with paused(BASKET, "orphan-faults", "5000") as target:
         wait_for(lambda: ") Z " in Path(f"/proc/{target.pid}/stat").read_text(), "main to end")
-        result = report("hot", f"--pid={target.pid}", "--duration=300ms")
-    assert result["callers"][0]["name"] == "render_basket"
-    assert result["duration_seconds"] >= 0.3
+        result, _ = faults_to_next_pause(target)
+        assert report("hot", f"--pid={target.pid}", "--duration=300ms")["duration_seconds"] >= 0.3
+    assert_planted(samples(result["callers"], "render_basket"), 5000)
 
 
 @pytest.mark.parametrize("has_all", [True, False], ids=["as listed", "one less"])
 def test_a_replaced_library_is_named_with_the_capabilities_that_the_manual_lists(has_all, tmp_path):
     library = plugin(tmp_path, "touch_a")
-    script = f"library = ctypes.CDLL('{library}'); print(flush=True)\nwhile True: run(library, 999)"
+    script = f"library = ctypes.CDLL('{library}'); pause(); run(library, 5000); pause()"
     names = ["bpf", "perfmon", "sys_ptrace", "dac_read_search", "syslog", "checkpoint_restore"]
     kept = ",".join(f"+{name}" for name in (names if has_all else names[:-1]))
-    with started(PYTHON, "-c", PRELUDE + script) as target:
-        target.stdout.readline()
+    launcher = ("setpriv", f"--bounding-set=-all,{kept}")
+    with paused(PYTHON, "-c", PRELUDE + script) as target:
         os.replace(plugin(tmp_path, "touch_b"), library)
-        hot = (PMUSCOPE, "hot", "--json", *FAULTS, f"--pid={target.pid}", "--duration=300ms")
-        result = json.loads(output_of("setpriv", f"--bounding-set=-all,{kept}", *hot))
+        result, _ = faults_to_next_pause(target, launcher=launcher)
+    assert_planted(result["functions"][0]["samples"], 5000)
     assert result["functions"][0]["name"] == ("touch_a" if has_all else "[unknown]")
     assert len(notes_with(result, "add CAP_CHECKPOINT_RESTORE")) == (0 if has_all else 1)

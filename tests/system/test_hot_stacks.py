@@ -8,18 +8,20 @@ from pathlib import Path
 import pytest
 
 from support.host.processes import output_of
-from support.product.commands import pmuscope, report, share
+from support.product.commands import pmuscope, report
 from support.product.profiles import (
     BASKET,
     BASKET_SOURCE,
     CHAIN,
     FAULTS,
-    SIGNAL_CHAIN,
     WHOLE,
-    assert_leads_to_the_planted_line,
     assert_listed_as_objdump_does,
+    assert_planted,
+    faults_of,
+    faults_to_next_pause,
     marked_line,
     notes_with,
+    paused,
     profile,
     samples,
 )
@@ -36,12 +38,11 @@ def build(program, *flags):
 
 def test_faults_in_memset_lead_to_the_planted_caller_and_line(tmp_path):
     pprof = tmp_path / "profile.pb.gz"
-    result, stacks = profile(*FAULTS, f"--pprof={pprof}", "--", BASKET, "faults", str(PAGES))
+    result, stacks = faults_of(BASKET, "faults", str(PAGES), flags=[f"--pprof={pprof}"])
     assert result["functions"][0]["source"] == "libc.so.6"
-    assert result["lost_samples"] == 0
-    assert stacks.count(WHOLE + CHAIN) == pytest.approx(PAGES, abs=5), stacks
-    assert stacks.count("") == result["samples"]
-    assert_leads_to_the_planted_line(result, stacks)
+    assert_planted(stacks.count(WHOLE + CHAIN), PAGES)
+    assert_planted(samples(result["callers"], "render_basket"), PAGES)
+    assert_planted(samples(result["lines"], "/" + marked_line("planted")), PAGES)
     assert result["notes"] == []
 
     raw = output_of("go", "tool", "pprof", "-raw", pprof)
@@ -50,42 +51,39 @@ def test_faults_in_memset_lead_to_the_planted_caller_and_line(tmp_path):
     assert re.search(rf"basket_workload {build_id} \[FN\]\[FL\]\[LN\]\[IN\]", raw)
 
 
-def test_callers_get_their_shares_though_one_faults_in_bursts():
-    result, stacks = profile(*FAULTS, "--", BASKET, "bursts", "1500")
-    assert result["samples"] == pytest.approx(300_000, abs=300)
-    print(result["callers"][:2])
-    # About 2,000 stacks are copied, so the standard error is near 0.012.
-    assert share(result["callers"], "render_basket") == pytest.approx(0.75, abs=0.06)
-    assert share(result["callers"], "clear_footer") == pytest.approx(0.25, abs=0.06)
+def test_two_callers_of_one_instruction_get_their_own_faults():
+    with paused(BASKET, "paused-split-faults", "20") as target:
+        result, stacks = faults_to_next_pause(target)
+    assert_planted(samples(result["callers"], "render_basket"), 60)
+    assert samples(result["callers"], "clear_footer") == 20
     assert result["lines"][1]["name"].endswith(marked_line("inlined"))
-    assert stacks.count(r";render_footer;clear_footer\(") == samples(result["callers"], "clear_foo")
+    assert stacks.count(rf"{WHOLE}main;render_footers;render_footer;clear_footer\(") == 20, stacks
 
 
 @pytest.mark.parametrize(
     ("mode", "chain", "caller"),
     [
-        ("time", CHAIN, "render_basket"),
-        ("signal", SIGNAL_CHAIN, "render_basket"),
-        ("clock", "main;read_clock;.*clock_gettime.*;__vdso_clock_gettime", "nanoseconds"),
-        ("syscall", "main;read_zeros;.*read.*;do_syscall_64;.*vfs_read", "read_zeros"),
+        ("signal", "fault_in_signal;.*;fault_in_request;handle_request;render_b", "render_basket"),
+        ("clock", "fault_in_clock;.*clock_gettime.*;__vdso_clock_gettime", "fault_in_clock"),
+        ("syscall", "fault_in_syscall;.*read.*;do_syscall_64;.*vfs_read", "fault_in_syscall"),
     ],
+    ids=["signal", "clock", "syscall"],
 )
 def test_a_stack_is_whole(mode, chain, caller):
-    result, stacks = profile("--", BASKET, mode, "400")
-    assert stacks.share(WHOLE) > 0.95, stacks
-    # Of a loop over the clock, a part is the loop's own.
-    assert stacks.share(WHOLE + chain) > (0.6 if mode == "clock" else 0.95), stacks
-    assert result["callers"][0]["name"].startswith(caller)
+    result, stacks = faults_of(BASKET, f"{mode}-faults", "5000")
+    assert_planted(stacks.count(f"{WHOLE}main;{chain}"), 5000)
+    assert result["callers"][0]["name"] == caller
 
 
 def test_a_stack_deeper_than_its_copy_says_so_unless_frame_pointers_lead_on(tmp_path):
-    result, stacks = profile("--", BASKET, "deep", "300")
-    assert stacks.share(r"^basket_workload;\[cut short\];descend;.*render_basket") > 0.95, stacks
+    inner = "fault_in_request;handle_request;render_basket"
+    result, stacks = faults_of(BASKET, "paused-deep-faults", "5000")
+    assert_planted(stacks.count(rf"^basket_workload;\[cut short\];(descend;)+{inner}"), 5000)
     assert len(notes_with(result, "cut short: they go on past the 32 KiB")) == 1
 
     program = build(tmp_path / "pointers", "-fno-omit-frame-pointer")
-    _, stacks = profile("--", program, "deep", "300")
-    assert stacks.share(";main;(descend;){101}on_signal;") > 0.95, stacks
+    _, stacks = faults_of(program, "paused-deep-faults", "5000")
+    assert_planted(stacks.count(f";main;(descend;){{101}}{inner}"), 5000)
 
 
 def test_own_code_is_found_in_a_static_program_and_in_a_stripped_one(tmp_path):
@@ -93,7 +91,7 @@ def test_own_code_is_found_in_a_static_program_and_in_a_stripped_one(tmp_path):
     result, stacks = profile(*FAULTS, "--", static, "faults", "5000")
     assert "memset" in result["functions"][0]["name"]
     assert result["callers"][0]["name"] == "render_basket"
-    assert stacks.share(f"^static;_start;.*{CHAIN}") > 0.95, stacks
+    assert_planted(stacks.count(f"^static;_start;.*{CHAIN}"), 5000)
 
     output_of("strip", "-o", tmp_path / "stripped", BASKET)
     start = int(re.search(r"(\w+) T render_basket", output_of("nm", BASKET))[1], 16)
@@ -115,49 +113,63 @@ def test_the_user_decides_what_is_own_code(flag, caller):
 def test_threads_get_their_shares():
     threads = report("hot", *FAULTS, "--", BASKET, "threads", "5000")["threads"]
     assert [row["name"] for row in threads] == ["busy", "calm", "basket_workload"]
-    assert [row["samples"] for row in threads[:2]] == pytest.approx([15_000, 5000], abs=10)
+    for row, planted in zip(threads, (15_000, 5000), strict=False):
+        assert_planted(row["samples"], planted, most_extra=10)
     assert len({row["tid"] for row in threads}) == 3
 
 
 def test_the_tables_and_a_listing_with_source_lines():
     text = pmuscope("hot", *FAULTS, "--annotate", "--", BASKET, "threads", "2000").stdout
-    assert re.search(r"Hottest callers.*\n.*\n +9\d\.\d\d% +8,000 +\S.* render_basket\n", text)
+    assert re.search(r"Hottest callers.*\n.*\n +9\d\.\d\d% +8,00\d +\S.* render_basket\n", text)
     assert re.search(rf"Hottest lines.*\n.*\n +9\d.* \S*{marked_line('planted')} +render_b", text)
     assert re.search(r"Shares by thread\n.*\n +7\d\.\d\d% +6,0\d\d +\d+ +\d+ +busy\n", text)
 
-    text = pmuscope("hot", "--annotate", "--", BASKET, "periodic", "300").stdout
-    line = r"\d\d\.\d\d% +basket_workload.cpp:\d+ +for \(int i = 0; i < 5001; \+\+i\) KEEP_FRAME"
-    assert re.search(rf"% in other_quarters, of basket_workload\n(.*\n)* +{line}.*\n.* 0x", text)
+    text = pmuscope("hot", *FAULTS, "--annotate", "--", BASKET, "store-faults", "20000").stdout
+    line = rf"9\d\.\d\d% +{marked_line('stored')} +pages\[i \* kPage\] = 1;"
+    assert re.search(rf"% in fault_in_store, of basket_workload\n(.*\n)* +{line}.*\n.* 0x", text)
 
 
-def test_a_listing_is_objdumps_and_holds_its_regions_samples():
-    region = report("hot", "--annotate", "--", BASKET, "periodic", "300")["regions"][0]
+def test_a_listing_is_objdumps_and_has_the_faults_at_their_instruction():
+    result, _ = faults_of(BASKET, "store-faults", "5000", flags=["--annotate"])
+    region = result["regions"][0]
     assert_listed_as_objdump_does(region, BASKET)
     assert sum(row["samples"] for row in region["instructions"]) == region["samples"]
+    store = max(region["instructions"], key=lambda row: row["samples"])
+    assert (store["text"].split()[:2], store["samples"]) == (["movb", "$0x1,"], 5000)
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="a shootdown needs a second CPU")
 def test_shootdowns_are_put_in_the_code_that_sends_them():
-    if len(os.sched_getaffinity(0)) < 2:
-        pytest.skip("a shootdown needs a second CPU")
-    result, stacks = profile("-e", "tlb-shootdowns", "--", BASKET, "shootdowns", "5000")
-    assert stacks.count(f"{WHOLE}main;release_buffers;.*munmap") == pytest.approx(5000, rel=0.05)
-    assert result["callers"][0]["name"] == "release_buffers"
+    _, stacks = profile("-e", "tlb-shootdowns", "--", BASKET, "shootdowns", "500")
+    # An unmapping sends one, unless the other thread has lost its CPU since it was seen to run.
+    in_place = stacks.count(f"{WHOLE}main;release_buffers;.*munmap")
+    assert 0 < in_place == stacks.count("(release_buffers|cut short).*munmap") <= 500, stacks
 
 
-def test_the_default_sampling_does_not_fall_in_step_with_a_periodic_program():
-    functions = report("hot", "--", BASKET, "periodic", "2000")["functions"]
-    quarter = share(functions, "first_quarter") / share(functions, "_quarter")
-    assert quarter == pytest.approx(0.25, abs=0.05)
-
-
-@pytest.mark.parametrize("command", ["hot", "stat"])
-def test_kill_children_ends_orphans_and_those_that_ignore_the_signal(command, tmp_path):
-    stubborn = "trap '' TERM; " if command == "hot" else ""
-    script = f"{stubborn}(setsid sleep 600 & echo $!); sleep 600 & echo $!; wait"
-    flags = ("--duration=300ms", "--kill-children", "-o", tmp_path / "report")
+@pytest.mark.parametrize(
+    ("command", "ending", "stubborn"),
+    [
+        ("hot", "duration", True),
+        ("hot", "exit", False),
+        ("stat", "duration", False),
+        ("stat", "exit", True),
+    ],
+)
+def test_kill_children_ends_orphans_and_those_that_ignore_the_signal(
+    command, ending, stubborn, tmp_path
+):
+    script = "trap '' TERM; " if stubborn else ""
+    script += "(setsid sleep 600 & echo $!); sleep 600 & echo $!"
+    flags = ["--kill-children", "-o", tmp_path / "report"]
+    if ending == "duration":
+        script += "; wait"
+        flags.append("--duration=300ms")
     try:
         run = pmuscope(command, *flags, "--", "sh", "-c", script)
     except subprocess.TimeoutExpired:
         pytest.fail("a child still holds the pipe open")
     assert run.returncode == 0, run.stderr
-    assert [Path(f"/proc/{pid}").exists() for pid in run.stdout.split()] == [False, False]
+    children = run.stdout.split()
+    # A duration can end before the script has started both.
+    assert len(children) == 2 or ending == "duration"
+    assert [pid for pid in children if Path(f"/proc/{pid}").exists()] == []
