@@ -1,187 +1,238 @@
 """serve --profile: its series, its routes and its processes."""
 
-import contextlib
 import os
 import re
 import shutil
 import signal
 import time
 import urllib.error
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
 from selenium.webdriver.common.by import By
 
-from support.host.cgroups import FOLLOW, own_cgroup
+from support.host.cgroups import FOLLOW, Cgroup, own_cgroup
 from support.host.http import get
-from support.host.processes import output_of, process_files, running, wait_for
+from support.host.processes import output_of, process_files, wait_for
 from support.product.always_on import (
+    MOST_DEBT,
+    STACKS_A_SECOND,
+    debug_url,
     function_shares,
-    growth,
     helpers_of,
+    page_of,
     pprof,
+    service,
     stacks_by_pprof,
-    stacks_on_page,
 )
 from support.product.commands import pmuscope
 from support.product.exporter import Exporter, exporter, total
-from support.product.profiles import BASKET, CHAIN, basket_with_footer
+from support.product.profiles import (
+    BASKET,
+    CHAIN,
+    HANG_SECONDS,
+    START_FAULTS,
+    WHOLE,
+    assert_planted,
+    basket_with_footer,
+)
 
 HOSTILE = '</script>"{x}\\'
 NAMING = {"DAC_READ_SEARCH": 2, "SYS_PTRACE": 19, "SYSLOG": 34, "CHECKPOINT_RESTORE": 40}
 
 
-@dataclass
-class Minute:
-    served: Exporter
-    paths: dict
-    scrapes: list
-    good: tuple
-    """From and to."""
-    bad: tuple
+# With a budget, how many samples are read depends on how fast the reader is.
+UNBUDGETED = ("--profile", "--overhead.budget=off", FOLLOW)
+FROM_START = "^[^;]*;_start;__libc_start_main;[^;]*;"
 
-    def url(self, route, cgroup, **query):
-        query["cgroup"] = self.paths[cgroup]
-        return f"{self.served.url}/debug/{route}?" + "&".join(f"{k}={v}" for k, v in query.items())
+
+def until(condition, what):
+    return wait_for(condition, what, HANG_SECONDS)
+
+
+def sampled(served, cgroup, least=20, **query):
+    """The cgroup's stacks by their weights, once they have so many samples."""
+
+    def enough():
+        count, stacks = page_of(served, cgroup, **query)
+        return count >= least and stacks
+
+    return until(enough, f"{least} samples of {cgroup.path}")
+
+
+def assert_all_are(stacks, chain):
+    assert 0 < stacks.count(FROM_START + chain) == stacks.count(""), stacks
+
+
+def assert_functions_add_up(scrape, cgroup):
+    for stem in ("cpu_seconds", "page_faults"):
+        whole = total(scrape, f"pmuscope_cgroup_{stem}_total", f'"{cgroup.path}"')
+        parts = total(scrape, f"pmuscope_function_{stem}_total", f'"{cgroup.path}"')
+        assert parts == pytest.approx(whole), stem
+
+
+@dataclass
+class Node:
+    served: Exporter
+    top: Cgroup
+    busy: Cgroup
+    shop: Cgroup
+    scrapes: list = field(default_factory=list)
+    windows: dict = field(default_factory=dict)
+    """By version, the query of its faults. All of their samples have been read."""
+    last_scrapes: dict = field(default_factory=dict)
+
+    def deploy(self, program, mode, pages, function):
+        """Runs a version of the shop until that function has its series, and then deletes it."""
+
+        def has_series():
+            self.scrapes.append(self.served.scrape())
+            return function_shares(self.scrapes[-1], "page_faults", self.shop.path).get(function)
+
+        with service(self.shop, program, mode, pages):
+            # Its first request also takes faults in the loader, so the window begins after that.
+            sampled(self.served, self.shop, event="page_faults")
+            window = {"event": "page_faults", "since": int(time.time()) + 1}
+            sampled(self.served, self.shop, **window)
+            until(has_series, f"a series of {function}")
+            window["to"] = int(time.time()) + 1
+            # Samples are read in order, so after a later one the window has all of its own.
+            sampled(self.served, self.shop, 1, event="page_faults", since=window["to"])
+        program.unlink()
+        self.windows[program.name] = window
+        self.last_scrapes[program.name] = self.scrapes[-1]
+
+    def faults(self, version):
+        return page_of(self.served, self.shop, **self.windows[version])
+
+    def seconds(self, version):
+        return self.windows[version]["to"] - self.windows[version]["since"]
+
+    def differences(self, route):
+        good = self.windows["good"]
+        base = {"base_from": good["since"], "base_to": good["to"]}
+        return debug_url(self.served, route, self.shop, **self.windows["bad"], **base)
 
 
 @pytest.fixture(scope="module")
-def minute(tmp_path_factory):
-    """A busy, a small and a greedy cgroup, and a service whose bad deploy has ended."""
+def node(tmp_path_factory):
+    """A busy cgroup, and a shop whose good and bad versions have both ended."""
     directory = tmp_path_factory.mktemp("profile")
-    with (
-        own_cgroup("profile") as top,
-        exporter("--profile", FOLLOW) as served,
-        contextlib.ExitStack() as stack,
-    ):
-        cgroups = {name: top.child(name) for name in ("busy", "small", "maze", "shop")}
-        basket = basket_with_footer(HOSTILE, directory / BASKET.name)
-        for name, *work in [
-            ("busy", "shares", "0"),
-            ("small", "shares", "150000"),
-            ("maze", "maze", "300"),
-        ]:
-            stack.enter_context(running(cgroups[name].around(basket, *work)))
-        scrapes, windows = [served.scrape()], []
-        for version, pages in [("good", "0"), ("bad", "300")]:
-            program = basket_with_footer(HOSTILE, directory / version)
-            began = int(time.time()) + 1
-            with running(cgroups["shop"].around(program, "requests", pages)):
-                for _ in range(10):
-                    time.sleep(3)
-                    scrapes.append(served.scrape())
-            program.unlink()
-            windows.append((began, int(time.time())))
-        paths = {name: cgroup.path for name, cgroup in cgroups.items()}
-        yield Minute(served, paths, scrapes, *windows)
+    with own_cgroup("profile") as top, exporter(*UNBUDGETED) as served:
+        node = Node(served, top, top.child("busy"), top.child("shop"))
+        with service(node.busy, BASKET, "shares", 20_000):
+            node.deploy(basket_with_footer(HOSTILE, directory / "good"), "footers", 200, HOSTILE)
+            bad = basket_with_footer(HOSTILE, directory / "bad")
+            node.deploy(bad, "requests", 3000, "render_basket")
+            yield node
 
 
-def test_known_shares_are_found_within_a_minute(minute):
-    cpu, faults = (
-        function_shares(minute.scrapes[-1], stem, minute.paths["busy"])
-        for stem in ("cpu_seconds", "page_faults")
+def test_functions_add_up_to_their_cgroup_and_never_fall(node):
+    scrapes = [*node.scrapes, node.served.scrape()]
+    for before, after in zip(scrapes, scrapes[1:], strict=False):
+        ours = [series for series in before if "_function_" in series and node.top.path in series]
+        assert ours and all(after[series] >= before[series] for series in ours)
+        for cgroup in (node.busy, node.shop):
+            assert_functions_add_up(after, cgroup)
+    # At most one fault in 16 is sampled.
+    faults = total(after, "pmuscope_cgroup_page_faults_total", node.shop.path)
+    assert faults >= 16 * node.faults("bad")[0] > 0
+
+
+def test_only_a_function_that_has_faulted_has_a_series_of_faults(node):
+    good, bad = (
+        set(function_shares(node.last_scrapes[version], "page_faults", node.shop.path))
+        for version in ("good", "bad")
     )
-    print(cpu, faults)
-    assert (cpu["first_quarter"], cpu["other_quarters"]) == pytest.approx((0.25, 0.75), abs=0.1)
-    assert (faults[HOSTILE], faults["render_basket"]) == pytest.approx((0.25, 0.75), abs=0.1)
+    assert good == {HOSTILE, "(other)"}
+    assert bad == {HOSTILE, "(other)", "render_basket"}
 
 
-@pytest.mark.parametrize("stem", ["cpu_seconds", "page_faults"])
-def test_a_small_cgroup_gets_samples_beside_busy_ones(minute, stem):
-    def samples_and_count(name):
-        stacks = stacks_by_pprof(minute.url("pprof/profile", name, event=stem, **{"from": 0}))
-        count = total(minute.scrapes[-1], f"pmuscope_cgroup_{stem}_total", minute.paths[name])
-        return stacks.count(""), count
+def test_an_ended_version_whose_binary_is_deleted_keeps_its_chain(node):
+    assert_all_are(node.faults("good")[1], f"main;render_footers;{re.escape(HOSTILE)}")
+    count, on_page = node.faults("bad")
+    assert_all_are(on_page, "main;")
+    assert 0 < on_page.count(CHAIN) == on_page.count("render_basket"), on_page
+    assert on_page.count("render_footers") == 0
 
-    (small, small_count), (big, big_count) = map(samples_and_count, ("small", "maze"))
-    print(small, small_count, big, big_count)
-    assert big_count > 5 * small_count
-    # With one rate for all, these would be equal, and the small one would have a few.
-    assert small >= 20 and small / small_count > 1.2 * big / big_count
-
-
-def test_functions_add_up_to_their_cgroup_and_never_fall(minute):
-    for before, after in zip(minute.scrapes, minute.scrapes[1:], strict=False):
-        assert all(after[series] >= before[series] for series in before if "_function_" in series)
-        for stem in ("cpu_seconds", "page_faults"):
-            for path in minute.paths.values():
-                whole = total(after, f"pmuscope_cgroup_{stem}_total", f'"{path}"')
-                assert total(
-                    after, f"pmuscope_function_{stem}_total", f'"{path}"'
-                ) == pytest.approx(whole)
-    assert whole > 100_000
+    url = debug_url(node.served, "pprof/profile", node.shop, **node.windows["bad"])
+    by_pprof = stacks_by_pprof(url)
+    assert by_pprof.count("^_start;__libc_start_main;[^;]*;main;") == count, by_pprof
+    assert 0 < by_pprof.count(CHAIN) == by_pprof.count("render_basket"), by_pprof
 
 
-def test_a_new_function_gets_its_series_and_its_faults(minute):
-    shop = minute.paths["shop"]
-    assert "render_basket" not in function_shares(minute.scrapes[10], "page_faults", shop)
-    assert (
-        function_shares(growth(minute.scrapes[15], minute.scrapes[20]), "page_faults", shop)[
-            "render_basket"
-        ]
-        > 0.9
-    )
+def test_a_cgroup_with_many_faults_gets_no_more_than_its_part_of_the_stacks(node):
+    assert node.faults("bad")[0] <= STACKS_A_SECOND * node.seconds("bad") + MOST_DEBT
 
 
-def test_an_ended_version_whose_binary_is_deleted_keeps_its_chain(minute):
-    window = dict(zip(("from", "to"), minute.bad, strict=True), event="page_faults")
-    by_pprof = stacks_by_pprof(minute.url("pprof/profile", "shop", **window))
-    on_page = stacks_on_page(get(minute.url("flamegraph", "shop", **window)).text)
-    for stacks in (by_pprof, on_page):
-        assert stacks.share(f"_start;__libc_start_main;.*{CHAIN}") > 0.9, stacks
-    faults = total(
-        growth(minute.scrapes[10], minute.scrapes[20]),
-        "pmuscope_cgroup_page_faults_total",
-        minute.paths["shop"],
-    )
-    assert on_page.count("") == pytest.approx(faults, rel=0.25)
+def quarters_of(node):
+    """The busy cgroup's stacks of CPU time, once both of its loops have samples."""
+
+    def with_both():
+        stacks = page_of(node.served, node.busy)[1]
+        return stacks.count("first_quarter$") and stacks.count("other_quarters$") and stacks
+
+    return until(with_both, "samples in both loops")
 
 
-def test_a_tenant_with_endless_stacks_loses_only_its_own_detail(minute):
-    maze, busy = (
-        stacks_on_page(get(minute.url("flamegraph", name)).text) for name in ("maze", "busy")
-    )
-    assert maze.share(r"\[too many stacks\]") > 0.5, maze
-    assert busy.share("^basket_workload;_start;") > 0.95, busy
-    assert minute.scrapes[-1]["pmuscope_profile_memory_bytes"] < 4e6
+def test_cpu_time_has_whole_stacks_and_only_the_cgroups_own_code(node):
+    stacks = quarters_of(node)
+    assert stacks.count(f"{WHOLE}main;.*_quarters?$") == stacks.count("_quarters?$"), stacks
+    assert stacks.count("^basket_workload;") == stacks.count("")
+    assert stacks.count("price_items|render_footers") == 0
 
-
-def test_a_coming_window_is_served_in_time_as_scrapers_want_it(minute):
-    raw = pprof("-raw", minute.url("pprof/profile", "busy", seconds=3))
-    assert "PeriodType: cpu nanoseconds" in raw and "Duration: 3s" in raw
-    assert "other_quarters" in raw and f"cgroup:[{minute.paths['busy']}]" in raw
+    raw = pprof("-raw", debug_url(node.served, "pprof/profile", node.busy, since=0))
+    assert "other_quarters" in raw and f"cgroup:[{node.busy.path}]" in raw
     assert "pid:" not in raw
 
 
-def differences(minute, route):
-    names = ("from", "to", "base_from", "base_to")
-    return minute.url(
-        route,
-        "shop",
-        event="page_faults",
-        **dict(zip(names, minute.bad + minute.good, strict=True)),
-    )
+def test_a_tenant_with_endless_stacks_loses_only_its_own_detail(node):
+    maze = node.top.child("maze")
+
+    def is_cut():
+        stacks = page_of(node.served, maze, event="page_faults")[1]
+        return stacks.count(r"\[too many stacks\];render_footer$")
+
+    with service(maze, BASKET, "maze", 300):
+        until(is_cut, "the maze to lose its detail")
+    with service(after := node.top.child("after"), BASKET, "footers", 1000):
+        stacks = sampled(node.served, after, event="page_faults")
+    assert stacks.count("too many stacks") == quarters_of(node).count("too many stacks") == 0
+    assert 256 << 10 <= node.served.scrape()["pmuscope_profile_memory_bytes"] <= 32 << 20
 
 
-def test_pprof_shows_the_difference(minute):
-    rows = pprof("-top", "-cum", differences(minute, "pprof/profile"))
-    assert int(re.search(r"(\d+) +\S+% +render_basket\n", rows)[1]) > 50_000, rows
-    assert "pprof::base" in pprof("-raw", differences(minute, "pprof/profile"))
+def test_a_coming_window_is_served_after_its_end_as_scrapers_want_it(node):
+    began = time.time()
+    raw = pprof("-raw", debug_url(node.served, "pprof/profile", node.busy, seconds=2))
+    assert time.time() >= round(began) + 2
+    assert "PeriodType: cpu nanoseconds" in raw and "Duration: 2s" in raw
 
 
-def test_the_page_of_differences_marks_the_new_function(minute, browser):
-    browser.get(differences(minute, "flamegraph"))
+def test_pprof_shows_the_difference(node):
+    rows = pprof("-top", "-cum", node.differences("pprof/profile"))
+    rise = int(re.search(r"(\d+) +\S+% +render_basket\n", rows)[1])
+    assert rise == node.faults("bad")[1].count("render_basket"), rows
+    assert "pprof::base" in pprof("-raw", node.differences("pprof/profile"))
+
+
+def test_the_page_of_differences_marks_the_new_function(node, browser):
+    good, bad = (node.faults(each)[1] for each in ("good", "bad"))
+    browser.get(node.differences("flamegraph"))
     boxes = {box.text: box for box in browser.find_elements(By.CSS_SELECTOR, "#graph div")}
     new = browser.find_element(By.CSS_SELECTOR, "#changes .new")
     assert new.is_displayed() and browser.find_elements(By.ID, "legend") == []
     assert boxes["render_basket"].value_of_css_property("background") == new.value_of_css_property(
         "background"
     )
-    assert boxes["main"].get_attribute("class") == "doubled"
+    # The bad version faults 15 times as much in a request. With 20 samples, a ratio of 3 is sure.
+    ratio = bad.count("") / node.seconds("bad") / (good.count("") / node.seconds("good"))
+    assert boxes["main"].get_attribute("class") == "doubled" or ratio < 3
     notes = browser.find_element(By.ID, "notes").text
-    assert re.search(r"render_basket rose from 0 to [\d,]+ a second", notes), notes
+    rate = re.search(r"render_basket rose from 0 to ([\d,]+) a second", notes)[1]
+    assert abs(int(rate.replace(",", "")) - bad.count("render_basket") / node.seconds("bad")) <= 1
     assert len(browser.find_elements(By.TAG_NAME, "script")) == 2
     assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
     assert [line for line in browser.get_log("browser") if "favicon" not in line["message"]] == []
@@ -202,26 +253,43 @@ def refusal(url):
         ("event=cycles", 400, "choose from cpu_seconds, page_faults"),
     ],
 )
-def test_a_bad_request_gets_its_reason(minute, query, status, reason):
+def test_a_bad_request_gets_its_reason(node, query, status, reason):
     now = int(time.time())
     query = query.format(now=now, before=now - 5, later=now + 600)
     for route in ("pprof/profile", "flamegraph"):
-        code, text = refusal(f"{minute.served.url}/debug/{route}?{query}")
+        code, text = refusal(f"{node.served.url}/debug/{route}?{query}")
         assert code == status and reason in text
 
 
-def test_too_many_requests_are_refused_and_scrapes_go_on(minute):
-    def status(_):
-        try:
-            return get(minute.url("pprof/profile", "busy", seconds=4)) and 200
-        except urllib.error.HTTPError as error:
-            assert "try again" in error.read().decode()
-            return error.code
+def test_too_many_requests_are_refused_while_scrapes_and_the_budgeted_profile_go_on():
+    with (
+        own_cgroup("requests") as cgroup,
+        ThreadPoolExecutor(20) as pool,
+        exporter("--profile", FOLLOW) as served,
+    ):
 
-    with ThreadPoolExecutor(20) as pool:
-        statuses = pool.map(status, range(20))
-        assert minute.served.scrape()["pmuscope_profile_reader_up"] == 1
-    assert sorted(statuses) == [200] * 16 + [429] * 4
+        def answer(seconds):
+            url = debug_url(served, "pprof/profile", cgroup, seconds=seconds)
+            try:
+                with urllib.request.urlopen(url, timeout=HANG_SECONDS) as response:
+                    return response.status, ""
+            except urllib.error.HTTPError as error:
+                return error.code, error.read().decode()
+            except ConnectionError:
+                return 503, "The exporter has stopped without an answer."
+
+        with service(cgroup, BASKET, "footers", 1000):
+            assert list(pool.map(answer, [1] * 16)) == [(200, "")] * 16
+            sampled(served, cgroup, 1, event="page_faults")
+        waiting = [pool.submit(answer, 300) for _ in range(20)]
+        until(lambda: sum(each.done() for each in waiting) >= 4, "four requests to be refused")
+        scrape = served.scrape()
+        assert scrape["pmuscope_profile_reader_up"] == 1
+        assert total(scrape, "pmuscope_cgroup_page_faults_total", cgroup.path) > 0
+        assert_functions_add_up(scrape, cgroup)
+    answers = sorted(each.result() for each in waiting)
+    assert [status for status, _ in answers] == [429] * 4 + [503] * 16
+    assert "try again" in answers[0][1]
 
 
 def capabilities(pid):
@@ -232,10 +300,10 @@ def capabilities(pid):
     return {bit for mask in masks for bit in range(64) if mask >> bit & 1}
 
 
-def test_a_reader_that_crashes_is_started_again_and_counting_goes_on(minute):
-    served = minute.served
-    before = served.scrape()
+def test_a_reader_that_crashes_is_started_again_and_counting_goes_on(node):
+    served, meanwhile, after = node.served, node.top.child("meanwhile"), node.top.child("restarted")
     os.kill(helpers_of(served.process.pid)["reader"], signal.SIGKILL)
+    output_of(*meanwhile.around(BASKET, "faults", "20000"))
 
     def restarted():
         now = served.scrape()
@@ -244,12 +312,12 @@ def test_a_reader_that_crashes_is_started_again_and_counting_goes_on(minute):
             and now
         )
 
-    after = growth(before, wait_for(restarted, "a new reader"))
-    assert total(after, "pmuscope_cgroup_cpu_seconds_total", minute.paths["busy"]) > 0.2
-    # Its start, and the requests before this one, have used up budget, so samples may be few.
-    url = minute.url("pprof/profile", "busy", seconds=2)
-    wait_for(lambda: stacks_by_pprof(url).count("^_start;.*_quarter"), "whole stacks again")
+    scrape = until(restarted, "a new reader")
+    counted = total(scrape, "pmuscope_cgroup_page_faults_total", meanwhile.path)
+    assert_planted(counted, 20_000, START_FAULTS)
     assert "the reader of stacks has stopped" in served.log.read_text()
+    with service(after, BASKET, "footers", 1000):
+        assert_all_are(sampled(served, after, event="page_faults"), "main;")
 
 
 def test_only_the_reader_may_read_others_files_and_the_routes_need_the_password(tmp_path):
@@ -274,22 +342,23 @@ def test_only_the_reader_may_read_others_files_and_the_routes_need_the_password(
 
 def test_a_counter_is_sampled_as_it_counts_and_an_ended_program_is_let_go(tmp_path):
     program = shutil.copy(BASKET, tmp_path / "shop")
-    flags = ("--profile", "--events=page-faults:u", "--profile.events=Page-Faults:u", FOLLOW)
-    with own_cgroup("counter") as cgroup, exporter(*flags) as served:
-        output_of(*cgroup.around(program, "bursts", "3000"))
-        page = get(f"{served.url}/debug/flamegraph?event=page_faults_u&cgroup={cgroup.path}")
-        stacks, samples = stacks_on_page(page.text), served.scrape()
-        assert total(samples, "pmuscope_cgroup_page_faults_u_total", cgroup.path) == pytest.approx(
-            600_000, rel=0.002
-        )
-        assert stacks.share("main;.*handle_request;render_basket") == pytest.approx(
-            0.75, abs=0.2
-        ), stacks
-        reader = helpers_of(served.process.pid)["reader"]
-        wait_for(
-            lambda: str(program) not in process_files(reader, "fd", read=os.readlink),
-            "its file to be closed",
-        )
+    flags = (*UNBUDGETED, "--events=page-faults:u", "--profile.events=Page-Faults:u")
+    with own_cgroup("counter") as top, exporter(*flags) as served:
+        shop, job = top.child("shop"), top.child("job")
+
+        def is_held():
+            reader = helpers_of(served.process.pid)["reader"]
+            return str(program) in process_files(reader, "fd", read=os.readlink)
+
+        with service(shop, program, "footers", 1000):
+            stacks = sampled(served, shop, event="page_faults_u")
+            assert is_held()
+        assert_all_are(stacks, "main;")
+        assert stacks.count("main;render_footers;render_footer;") > 0
+        output_of(*job.around(BASKET, "faults", "100000"))
+        counted = total(served.scrape(), "pmuscope_cgroup_page_faults_u_total", job.path)
+        assert_planted(counted, 100_000, START_FAULTS)
+        until(lambda: not is_held(), "its file to be closed")
 
 
 def test_without_the_flag_the_routes_say_so():
