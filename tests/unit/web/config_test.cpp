@@ -43,6 +43,7 @@ class WebConfigTest : public testing::Test {
         "127.0.0.1", served->port, own ? own->x509() : nullptr, own ? own->key() : nullptr);
     client->set_ca_cert_path(dir.path() + "/ca.crt");
     client->set_read_timeout(60);
+    client->set_write_timeout(60);
     return client;
   }
 

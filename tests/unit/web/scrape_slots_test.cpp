@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <chrono>
 #include <future>
 #include <numeric>
-#include <thread>
 
 #include "web/client_limits.h"
 
@@ -39,7 +39,14 @@ class ScrapeSlotsTest : public testing::Test {
   void queue(size_t count) {
     while (scrapes.size() < count) {
       arrive();
-      while (slots.waiting() < scrapes.size()) std::this_thread::yield();
+      wait_for_all_to_queue();
+    }
+  }
+
+  void wait_for_all_to_queue() {
+    while (slots.waiting() < scrapes.size()) {
+      ASSERT_EQ(scrapes.front().wait_for(std::chrono::microseconds(100)),
+                std::future_status::timeout);
     }
   }
 
@@ -61,7 +68,10 @@ TEST_F(ScrapeSlotsTest, FirstComeFirstServed) {
 }
 
 TEST_F(ScrapeSlotsTest, AFullQueueLosesItsOldest) {
-  queue(web_limits::kQueuedScrapes);
+  // Only the oldest needs its place. One by one, the rest could take longer than it may wait.
+  queue(1);
+  while (scrapes.size() < web_limits::kQueuedScrapes) arrive();
+  wait_for_all_to_queue();
   arrive();
   EXPECT_FALSE(scrapes.front().get());
   held.pop_back();

@@ -31,6 +31,7 @@ struct Served {
   httplib::Client client() const {
     httplib::Client made("127.0.0.1", port);
     made.set_read_timeout(60);
+    made.set_write_timeout(60);
     return made;
   }
 

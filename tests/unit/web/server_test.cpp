@@ -244,7 +244,7 @@ TEST(WebServer, ARouteGetsItsQueryAndMayBlockUntilTheServerStops) {
 }
 
 TEST(WebServer, StalledClientsBlockNobodyAndHoldFewSnapshots) {
-  const auto snapshot = std::make_shared<const std::string>(random_text(2 << 20));
+  const auto snapshot = std::make_shared<const std::string>(2 << 20, 'a');
   std::atomic<bool> too_many = false;
   Backend backend = backend_serving("");
   backend.metrics = [&] {
@@ -259,7 +259,8 @@ TEST(WebServer, StalledClientsBlockNobodyAndHoldFewSnapshots) {
     }
   }
   EXPECT_EQ(status_of(served.client().Get("/-/healthy")), 200);
-  const auto scrape = served.client().Get("/metrics");
+  // Compressed, it fits the socket's buffer, so this client never stalls however late it reads.
+  const auto scrape = served.client().Get("/metrics", {{"Accept-Encoding", "gzip"}});
   ASSERT_EQ(status_of(scrape), 200);
   EXPECT_TRUE(scrape->body == *snapshot);
   EXPECT_FALSE(too_many);

@@ -25,6 +25,8 @@ class MockApiServer {
 
   explicit MockApiServer(const Certificate& identity) : server_(identity.x509(), identity.key()) {
     server_.new_task_queue = [] { return new httplib::ThreadPool(2); };
+    // The library's five seconds can pass on a loaded machine.
+    server_.set_read_timeout(60).set_write_timeout(60).set_keep_alive_timeout(60);
     server_.Get("/api/v1/pods",
                 [this](const auto& request, auto& response) { serve(request, response); });
     port_ = server_.bind_to_any_port("127.0.0.1");
