@@ -10,6 +10,9 @@ import pytest
 from support.host.cgroups import FOLLOW, MOUNT, PIDS, own_cgroup
 from support.product.commands import HOT_WORKLOAD, interrupt, pmuscope, watching
 from support.product.exporter import PMUSCOPE, exporter
+from support.product.known_counts import (
+    faults_of,
+)
 
 FAULTS = 20000
 
@@ -28,13 +31,12 @@ def fault_in(cgroup):
     subprocess.run(cgroup.around(HOT_WORKLOAD, "faults", str(FAULTS)), check=True)
 
 
-def sees_work_in(cgroup, command, *flags):
-    """Whether the command reports the faults that are made there. The wrong cgroup has none."""
+def faults_seen_in(cgroup, command, *flags):
+    """What the command reports of the faults that are made there. The wrong cgroup has none."""
     with watching(PMUSCOPE, command, "--json", "-e", "page-faults", *flags) as process:
         fault_in(cgroup)
         result = interrupt(process)
-    seen = result["samples"] if command == "hot" else result["events"]["page_faults"]["value"]
-    return seen > FAULTS / 2
+    return result["samples"] if command == "hot" else result["events"]["page_faults"]["value"]
 
 
 def test_the_exporters_label_is_found_after_a_container_appears_in_another_hierarchy():
@@ -43,8 +45,9 @@ def test_the_exporters_label_is_found_after_a_container_appears_in_another_hiera
         assert any(f'cgroup="{target.path}"' in series for series in serving.scrape())
         with own_cgroup("other", PIDS) as other:
             add_container(other)
-            assert sees_work_in(target, "stat", f"--cgroup={target.path}")
-            assert sees_work_in(target, "hot", f"--cgroup={target.path}", "--duration=1m")
+            for command in ("stat", "hot"):
+                seen = faults_seen_in(target, command, f"--cgroup={target.path}")
+                assert seen == faults_of(FAULTS), command
 
 
 @pytest.mark.parametrize("with_container", [MOUNT, PIDS], ids=["v2", "pids"])
@@ -55,7 +58,8 @@ def test_a_label_in_two_hierarchies_means_the_one_that_serve_would_follow(with_c
         followed = Path(re.search(r"cgroup v\d.* at (\S+)", pmuscope("check").stdout)[1])
         if followed not in by_mount:
             pytest.skip(f"the host's own containers draw serve to {followed}")
-        assert sees_work_in(by_mount[followed], "stat", f"--cgroup={in_v2.path}")
+        seen = faults_seen_in(by_mount[followed], "stat", f"--cgroup={in_v2.path}")
+        assert seen == faults_of(FAULTS)
 
 
 def test_path_cgroupfs_restricts_the_search():
@@ -66,6 +70,7 @@ def test_path_cgroupfs_restricts_the_search():
     assert f"there is no cgroup {target.path} under {PIDS};" in result.stderr
 
 
+@pytest.mark.unprivileged
 def test_a_label_in_no_hierarchy_is_refused_with_the_places_searched():
     result = pmuscope("stat", f"--cgroup=/{secrets.token_hex(8)}", "--duration=10ms")
     assert result.returncode == 1

@@ -62,6 +62,7 @@ def test_repeated_lists_add_up():
         )
 
 
+@pytest.mark.unprivileged
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
@@ -89,6 +90,7 @@ def test_a_bad_file_is_refused_with_its_line(tmp_path, text, line, words):
     assert f"{file}:{line}: " in message and words in message
 
 
+@pytest.mark.unprivileged
 @pytest.mark.parametrize("flag", ["--config.file", "--web.config.file"])
 def test_a_mebibyte_of_commas_is_refused(tmp_path, flag):
     file = tmp_path / "config.yaml"
@@ -96,6 +98,7 @@ def test_a_mebibyte_of_commas_is_refused(tmp_path, flag):
     assert f"{file}:1: over the limit of" in usage_error(f"{flag}={file}")
 
 
+@pytest.mark.unprivileged
 def test_a_file_over_the_limit_or_missing_is_refused(tmp_path):
     file = tmp_path / "config.yaml"
     assert str(file) in usage_error(f"--config.file={file}")
@@ -103,6 +106,7 @@ def test_a_file_over_the_limit_or_missing_is_refused(tmp_path):
     assert "1 MiB" in usage_error(f"--config.file={file}")
 
 
+@pytest.mark.unprivileged
 @pytest.mark.parametrize(
     ("argument", "words"),
     [
@@ -126,14 +130,19 @@ def test_a_bad_flag_is_refused_with_its_remedy(argument, words):
     assert words in usage_error(argument)
 
 
+@pytest.mark.unprivileged
 def test_every_flag_is_documented():
     reference = (ROOT / "docs/configuration.md").read_text()
     assert len(serve_flags()) > 20
     assert [flag for flag in serve_flags() if f"`--{flag}`" not in reference] == []
 
 
-def test_version_and_check():
+@pytest.mark.unprivileged
+def test_the_version():
     assert re.fullmatch(r"pmuscope \d+\.\d+\.\d+\n", run("--version").stdout)
+
+
+def test_check_finds_that_serve_can_start():
     result = run("check", "--web.listen-address=127.0.0.1:0")
     assert result.returncode == 0
     assert "page-faults" in result.stdout and "serve can start" in result.stdout

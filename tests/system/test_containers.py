@@ -8,9 +8,12 @@ import socketserver
 import threading
 
 from support.host.cgroups import FOLLOW, own_cgroup
-from support.host.processes import BUILD, output_of, wait_for
-from support.product.commands import pmuscope
+from support.host.processes import output_of, wait_for
+from support.product.commands import WORKLOAD, pmuscope
 from support.product.exporter import exporter, total
+from support.product.known_counts import (
+    faults_of,
+)
 
 FIRST, SECOND = "a" * 64, "b" * 64
 STRANGE = 'shop"\\\n'
@@ -49,8 +52,9 @@ def engine(path):
         try:
             yield events
         finally:
-            events.put(None)
+            # In the other order the exporter could come back for a stream that nothing ends.
             server.shutdown()
+            events.put(None)
             path.unlink()
 
 
@@ -69,12 +73,13 @@ def test_names_come_and_stay_however_the_engine_comes_and_goes(tmp_path):
         wait_for(lambda: "No such file" in serving.log.read_text(), "the warning")
         with engine(socket) as events:
             events.put(STARTED)
+            # The exporter says this once it has read the list and applied an event.
             wait_for(lambda: "watching containers again" in serving.log.read_text(), "the watch")
             assert serving.log.read_text().count("No such file") == 1
-            output_of(BUILD / "workload", second.join, "faults=3000")
-            assert 3000 <= faults(serving, "jobs/report") < 3400
-        output_of(BUILD / "workload", first.join, "faults=5000")
-        assert 5000 <= faults(serving, web) < 5400
+            output_of(WORKLOAD, second.join, "faults=3000")
+            assert faults(serving, "jobs/report") == faults_of(3000)
+        output_of(WORKLOAD, first.join, "faults=5000")
+        assert faults(serving, web) == faults_of(5000)
         scrape = serving.scrape()
         assert total(scrape, "pmuscope_cgroup_info", 'image="web:1",revision="web:1"') == 1
         assert "hunter2" not in "".join(scrape) + serving.log.read_text()

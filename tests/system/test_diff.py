@@ -1,17 +1,23 @@
 """pmuscope diff, on what stat has just written and on published measurements."""
 
+import json
 import re
 
 import pytest
 
 from support.host.processes import ROOT
 from support.product.commands import HOT_WORKLOAD, pmuscope
+from support.product.known_counts import (
+    faults_of,
+)
 
 DATA = ROOT / "tests/unit/results/data"
 
 
-def measure_a_doubling(directory):
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
     """Two results, of which the second has twice the page faults."""
+    directory = tmp_path_factory.mktemp("results")
     files = [directory / "good.json", directory / "bad.json"]
     for file, pages in zip(files, ["20000", "40000"], strict=True):
         file.write_text("longer than a result\n" * 1000)
@@ -20,15 +26,12 @@ def measure_a_doubling(directory):
     return files
 
 
-@pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    return measure_a_doubling(tmp_path_factory.mktemp("results"))
-
-
-def test_a_doubling_is_marked(tmp_path):
-    run = pmuscope("diff", *measure_a_doubling(tmp_path))
+def test_a_doubling_is_marked(results):
+    good, bad = (json.loads(file.read_text())["events"]["page_faults"]["value"] for file in results)
+    assert (good, bad) == (faults_of(20000), faults_of(40000))
+    run = pmuscope("diff", *results)
     assert (run.returncode, run.stderr) == (0, "")
-    assert re.search(r"page-faults +20,\d+ +40,\d+ +(1\.99|2\.00)x +\*", run.stdout)
+    assert re.search(rf"page-faults +20,\d+ +40,\d+ +{bad / good:.2f}x +\*", run.stdout)
 
 
 @pytest.mark.parametrize(
@@ -46,12 +49,14 @@ def test_the_gate(results, gates, status, message):
     assert message in run.stderr
 
 
+@pytest.mark.unprivileged
 def test_published_counts_give_their_published_figures():
     table = pmuscope("diff", DATA / "lock-1.json", DATA / "lock-2.json").stdout
     assert re.search(r"GHz +3\.946 +3\.491", table)
     assert len(re.findall(r"not counted +not counted", table)) == 5
 
 
+@pytest.mark.unprivileged
 def test_three_results_are_ranked_by_cost_per_operation():
     table = pmuscope("diff", *sorted(DATA.glob("java*.json"))).stdout
     ranked = re.findall(r"^ +\d\. .*/(\S+)\.json", table, re.MULTILINE)

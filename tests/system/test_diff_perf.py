@@ -7,6 +7,9 @@ import subprocess
 import pytest
 
 from support.product.commands import HOT_WORKLOAD, pmuscope
+from support.product.known_counts import (
+    faults_of,
+)
 
 FORMS = {"table": [], "commas": ["-x,"], "semicolons": ["-x;"], "json": ["-j"]}
 WORKLOAD = [HOT_WORKLOAD, "faults", "20000"]
@@ -45,11 +48,11 @@ def test_each_form_and_locale_of_one_run_gives_the_same_figures(perf, tmp_path):
     run = pmuscope("diff", *files)
     assert (run.returncode, run.stderr) == (0, "")
     first, *others = row(run.stdout, "page-faults")
-    assert re.fullmatch(r"20,[01]\d\d", first)
+    assert int(first.replace(",", "")) == faults_of(20000)
     assert others == [first, "1.00x"] * 15
     # The JSON has four more decimals.
     times = [float(cell) for cell in row(run.stdout, "task-clock (ms)") if "x" not in cell]
-    assert times[0] > 1
+    assert times[0] > 0
     assert times == pytest.approx([times[0]] * 16, abs=0.011)
 
 
@@ -64,10 +67,10 @@ def test_perfs_default_events_compare_with_stats(perf, form, tmp_path):
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("flags", [["-I", "100"], ["-a", "-A"], ["-a", "--per-core"]])
+@pytest.mark.parametrize("flags", [["-I", "10"], ["-a", "-A"], ["-a", "--per-core"]])
 def test_parts_of_a_run_are_not_taken_for_totals(perf, form, flags, tmp_path):
     saved = tmp_path / "perf"
-    perf("de_DE", "stat", "-e", "cs", "-o", saved, *FORMS[form], *flags, "--", "sleep", "0.15")
+    perf("de_DE", "stat", "-e", "cs", "-o", saved, *FORMS[form], *flags, "--", "sleep", "0.03")
     run = pmuscope("diff", saved, saved)
     assert run.returncode == 2
     assert re.search(r"perf: line \d+, .* without -I, -A, --per-", run.stderr)

@@ -1,18 +1,24 @@
 """`pmuscope events`, and the metric names that events give."""
 
 import json
-import subprocess
 
 import pytest
 
-from support.host.processes import finished
-from support.product.exporter import PMUSCOPE, exporter
+from support.host.cgroups import FOLLOW, own_cgroup
+from support.host.processes import finished, output_of
+from support.product.commands import WORKLOAD
+from support.product.exporter import PMUSCOPE, exporter, total
+from support.product.known_counts import (
+    counter_faults_of,
+    faults_of,
+)
 
 
 def events(*arguments, launcher=()):
     return finished(*launcher, PMUSCOPE, "events", *arguments)
 
 
+@pytest.mark.unprivileged
 def test_a_sum_on_a_hybrid_cpu_has_an_encoding_for_each_part_and_core_type():
     (walks,) = json.loads(events("--json", "--cpu=GenuineIntel-6-97", "DTLB-walks").stdout)
     assert (walks["name"], walks["metric"], walks["supported"]) == (
@@ -28,12 +34,14 @@ def test_a_sum_on_a_hybrid_cpu_has_an_encoding_for_each_part_and_core_type():
     ]
 
 
+@pytest.mark.unprivileged
 def test_an_event_that_the_cpu_lacks_is_shown_with_its_reason():
     (cycles,) = json.loads(events("--json", "--cpu=0x410fd0c0", "itlb-walk-cycles").stdout)
     assert (cycles["supported"], cycles["encodings"]) == (False, [])
     assert (cycles["reason"], cycles["tried"]) == ("not_supported", False)
 
 
+@pytest.mark.unprivileged
 def test_output_that_cannot_be_written_is_an_error():
     result = events("cycles", launcher=["sh", "-c", 'exec "$@" >/dev/full', "sh"])
     assert result.returncode == 1
@@ -46,6 +54,7 @@ def test_the_list_needs_no_privilege():
     assert {"cpu_seconds", "page_faults", "cpu_migrations"} <= supported
 
 
+@pytest.mark.unprivileged
 @pytest.mark.parametrize(
     ("argument", "advice"),
     [("page-fault", "did you mean 'page-faults'"), ("--cpu=zen4", "AuthenticAMD-25-11")],
@@ -57,10 +66,13 @@ def test_wrong_usage_is_explained(argument, advice):
 
 
 def test_modifiers_and_names_reach_the_metrics():
-    with exporter("--events=faults,faults:u,faults/name=again/") as running:
-        running.scrape()
-        subprocess.run(["true"], check=True)
+    flags = [FOLLOW, "--overhead.budget=off", "--events=faults,faults:u,faults/name=again/"]
+    with exporter(*flags) as running, own_cgroup("modifiers") as cgroup:
+        output_of(WORKLOAD, cgroup.join, "faults=50000", "populate=30000")
         samples = running.scrape()
-    faults = samples["pmuscope_node_page_faults_total"]
-    assert samples["pmuscope_node_again_total"] == faults
-    assert 0 < samples["pmuscope_node_page_faults_u_total"] < faults
+    faults, again, in_user_mode = (
+        total(samples, f"pmuscope_cgroup_{stem}_total", cgroup.path)
+        for stem in ("page_faults", "again", "page_faults_u")
+    )
+    assert again == faults == faults_of(80000)
+    assert in_user_mode == counter_faults_of(50000)

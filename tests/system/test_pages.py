@@ -4,16 +4,37 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from support.host.cgroups import MOUNT, own_cgroup
 from support.host.processes import finished, running, wait_for
-from support.product.commands import pmuscope, report, started, watching
+from support.product.commands import (
+    interrupt,
+    pmuscope,
+    report,
+    started,
+    wait_until_stopped,
+    watching,
+)
 from support.product.exporter import PMUSCOPE
-from support.product.pages import MIB, PAGES_WORKLOAD, largest, mapping_at, planted, settings_in
+from support.product.known_counts import (
+    Between,
+    estimate_of,
+)
+from support.product.pages import (
+    MIB,
+    PAGES_WORKLOAD,
+    bytes_in_use,
+    largest,
+    mapping_at,
+    planted,
+    settings_in,
+)
 
 MODE = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 pytestmark = pytest.mark.skipif(
@@ -34,6 +55,13 @@ class Hold {
 """
 
 
+@pytest.fixture
+def on_disk():
+    """A directory whose files are not shared memory, as those in Debian 13's /tmp are."""
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as directory:
+        yield Path(directory)
+
+
 def facts(mapping):
     return tuple(mapping[key] for key in ("kind", "reason", "resident_bytes", "huge_bytes"))
 
@@ -43,10 +71,11 @@ def fits_a_screen(text):
     return len(lines) <= 32 and max(map(len, lines)) <= 120
 
 
-def test_each_planted_reason_is_found_with_its_bytes(tmp_path):
-    hostile = tmp_path / "a\x1b[2J\udcff b"
+@pytest.mark.unprivileged
+def test_each_planted_reason_is_found_with_its_bytes(on_disk):
+    hostile = on_disk / "a\x1b[2J\udcff b"
     steps = ["asked", "plain", "refused", "jit", "shared", "small=300", f"file={hostile}"]
-    with planted(PAGES_WORKLOAD, *steps, f"shifted={tmp_path}/b", "mib=128", "late") as workload:
+    with planted(PAGES_WORKLOAD, *steps, f"shifted={on_disk}/b", "mib=128", "late") as workload:
         result, text = report("pages", workload.flag), pmuscope("pages", workload.flag).stdout
     print(text)
     found = {
@@ -66,7 +95,7 @@ def test_each_planted_reason_is_found_with_its_bytes(tmp_path):
     }
     (small,) = (each for each in result["mappings"] if each["count"] >= 300)
     assert (small["kind"], small["reason"]) == ("heap", "too_small")
-    assert small["resident_bytes"] == pytest.approx(300 * 65536, abs=MIB)
+    assert small["resident_bytes"] == Between(300 * 65536, 300 * 65536 + MIB)
     sizes = [each["resident_bytes"] for each in result["mappings"]]
     assert sizes == sorted(sizes, reverse=True)
     assert result["page_table_bytes"] > 300 * MIB / 512
@@ -81,23 +110,25 @@ def test_a_process_that_has_opted_out_is_told_so_and_left_alone():
     assert run.returncode == 1 and "has opted out" in run.stderr
 
 
+@pytest.mark.unprivileged
 def test_a_process_with_nothing_to_gain_is_told_so_first():
     with planted(PAGES_WORKLOAD, "asked") as workload:
         first = pmuscope("pages", workload.flag).stdout.partition("\n\n")[0]
     assert re.search(r"9\d% of it on huge pages\.\sThere\sis\snothing\sto\sgain", first), first
 
 
-def test_a_cgroup_counts_what_its_processes_share_once(tmp_path):
+def test_a_cgroup_counts_what_its_processes_share_once(on_disk):
     with (
         own_cgroup("pages") as top,
-        planted(*top.around(PAGES_WORKLOAD, "plain", f"file={tmp_path}/a")),
-        planted(*top.child("below").around(PAGES_WORKLOAD, "plain", f"file={tmp_path}/a")),
+        planted(*top.around(PAGES_WORKLOAD, "plain", f"file={on_disk}/a")),
+        planted(*top.child("below").around(PAGES_WORKLOAD, "plain", f"file={on_disk}/a")),
     ):
         result = report("pages", f"--cgroup={top.directory}")
     large = [each["kind"] for each in result["mappings"] if each["resident_bytes"] == 32 * MIB]
     assert sorted(large) == ["file", "heap", "heap"] and "(2 processes)" in result["target"]
 
 
+@pytest.mark.unprivileged
 def test_65000_mappings_give_a_report_that_fits_a_screen():
     with planted(PAGES_WORKLOAD, "tiny=65000") as workload:
         text, result = pmuscope("pages", workload.flag).stdout, report("pages", workload.flag)
@@ -105,23 +136,43 @@ def test_65000_mappings_give_a_report_that_fits_a_screen():
     assert len(result["mappings"]) < 30
 
 
-def test_with_a_duration_mappings_are_ranked_by_their_faults():
+def ranked_by_faults():
+    """Gives the faults that a churning heap took while it was watched, and its report's figure."""
     with planted(PAGES_WORKLOAD, "mib=128", "refused", "mib=4", "plain", "churn") as workload:
+        process = workload.process
 
         def faults():
-            return int(Path(f"/proc/{workload.process.pid}/stat").read_text().split()[9])
+            return int(Path(f"/proc/{process.pid}/stat").read_text().split()[9])
 
-        before = faults()
-        result = report("pages", workload.flag, "--duration=2s")
-        whole = faults() - before
+        def faults_once_stopped():
+            process.send_signal(signal.SIGSTOP)
+            wait_until_stopped(process.pid)
+            return faults()
+
+        before = faults_once_stopped()
+        with watching(PMUSCOPE, "pages", "--json", workload.flag, "--duration=10m") as tool:
+            process.send_signal(signal.SIGCONT)
+            wait_for(lambda: faults() > before + 200_000, "the faults")
+            taken = faults_once_stopped() - before
+            result = interrupt(tool)
     first, second = result["mappings"][:2]
-    assert [first["start"], second["start"]] == [
-        workload.places["plain"],
-        workload.places["refused"],
-    ]
-    assert 0.7 * whole < first["faults"] <= whole and second["faults"] == 0
+    assert first["start"] == workload.places["plain"]
+    assert (second["start"], second["faults"]) == (workload.places["refused"], 0)
+    return taken, first["faults"]
 
 
+def test_with_a_duration_mappings_are_ranked_by_their_faults():
+    _, reported = ranked_by_faults()
+    assert reported > 0
+
+
+@pytest.mark.accuracy
+def test_a_mappings_faults_are_estimated_from_one_in_seven():
+    taken, reported = ranked_by_faults()
+    assert reported == estimate_of(Between(taken, taken), period=7)
+
+
+@pytest.mark.unprivileged
 @pytest.mark.parametrize("runtime", ["glibc", "java"])
 def test_the_printed_remedy_puts_a_real_programs_heap_on_huge_pages(runtime, tmp_path):
     (tmp_path / "Hold.java").write_text(HOLD)
@@ -160,29 +211,33 @@ def test_redis_gets_a_warning_and_no_remedy_and_is_not_tried(tmp_path):
 
 def test_try_moves_a_heap_unchanged_and_leaves_what_has_opted_out():
     with planted(PAGES_WORKLOAD, "refused", "sparse", "mib=256", "plain") as workload:
-        run = pmuscope("pages", "--try", "--yes", "--json", "--duration=500ms", workload.flag)
+        run = pmuscope("pages", "--try", "--yes", "--json", "--duration=100ms", workload.flag)
         assert workload.ask("check") == "unchanged"
     print(run.stderr)
     result = json.loads(run.stdout)
     huge = {name: mapping_at(result, at)["huge_bytes"] for name, at in workload.places.items()}
-    assert huge == {"refused": 0, "sparse": 32 * MIB, "plain": 256 * MIB}
-    assert re.search(r"moves 288 MiB .*\n.* can grow by 31\.9 MiB", run.stderr)
     trial = result["trial"]
-    assert (trial["collapsed_bytes"], trial["grown_bytes"]) == (288 * MIB, 32 * MIB - 16 * 4096)
+    moved = 288 * MIB - bytes_in_use(" ".join(trial["notes"]))
+    assert trial["collapsed_bytes"] == huge["sparse"] + huge["plain"] == moved
+    assert huge["refused"] == 0 < min(huge["sparse"], huge["plain"])
+    assert re.search(r"moves 288 MiB .*\n.* can grow by 31\.9 MiB", run.stderr)
+    # Each 2 MiB of the sparse heap had one page.
+    assert trial["grown_bytes"] == huge["sparse"] // 512 * 511
     assert trial["after"]["runs"] == 5 and "cannot show a gain" in trial["verdict"]
 
 
-@pytest.mark.parametrize(("answer", "moved"), [("", 0), ("n\n", 0), ("Yes\r\n", 32 * MIB)])
-def test_try_asks_first(answer, moved):
+@pytest.mark.parametrize(("answer", "agreed"), [("", False), ("n\n", False), ("Yes\r\n", True)])
+def test_try_asks_first(answer, agreed):
     with planted(PAGES_WORKLOAD, "plain") as workload:
         command = [PMUSCOPE, "pages", "--try", "--duration=100ms", workload.flag]
         run = subprocess.run(command, input=answer, capture_output=True, text=True, check=False)
-        assert (
-            mapping_at(report("pages", workload.flag), workload.places["plain"])["huge_bytes"]
-            == moved
-        )
-    assert "Go on? [y/N]" in run.stderr and run.returncode == (0 if moved else 1)
-    assert re.search(r"B/A(.*\n)+32\.0 MiB more is on huge pages" if moved else "^$", run.stdout)
+        moved = mapping_at(report("pages", workload.flag), workload.places["plain"])["huge_bytes"]
+    assert "Go on? [y/N]" in run.stderr and run.returncode == (0 if agreed else 1)
+    if agreed:
+        assert moved == 32 * MIB - bytes_in_use(run.stdout) > 0, run.stdout
+        assert re.search(rf"B/A(.*\n)+{moved // MIB}\.0+ MiB more is on huge pages", run.stdout)
+    else:
+        assert (moved, run.stdout) == (0, "")
 
 
 def test_try_refuses_in_a_cgroup_that_has_no_room():
@@ -226,11 +281,11 @@ def test_what_cannot_be_read_gets_one_message(tmp_path):
 
 def test_a_process_that_ends_midway_gets_one_message():
     with (
-        started("sleep", "60") as sleeper,
-        watching(PMUSCOPE, "pages", f"--pid={sleeper.pid}", "--duration=1m") as tool,
+        started("sleep", "600") as sleeper,
+        watching(PMUSCOPE, "pages", f"--pid={sleeper.pid}", "--duration=10m") as tool,
     ):
         sleeper.kill()
-        assert tool.communicate() == (
+        assert tool.communicate(timeout=60) == (
             "",
             f"pmuscope: pid {sleeper.pid} has ended; give a process that runs\n",
         )

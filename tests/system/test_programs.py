@@ -8,16 +8,20 @@ import pytest
 
 from support.host.cgroups import FOLLOW, own_cgroup
 from support.host.processes import output_of, running, wait_for
-from support.product.commands import pmuscope
+from support.product.commands import pmuscope, started, top_frame_with
 from support.product.documented import code_under
 from support.product.exporter import exporter, total
+from support.product.known_counts import (
+    Between,
+    usage_of_children,
+)
 
 SECRET = "hunter2"
 FILES = {
     "app.py": "import mmap; mmap.mmap(-1, 4096 * 5000)[::4096] = bytes(5000)",
     "shop/worker.py": "",
     "celery.py": "",
-    "busy.py": "while True: pass",
+    "busy.py": "print(flush=True)\nwhile True: pass",
     "by-env": "#!/usr/bin/env python3",
     "direct": f"#!{sys.executable} -u",
     "a-script-with-a-long-name.py": f"#!{sys.executable}",
@@ -72,26 +76,29 @@ def labels(scrape, cgroup, name="program"):
 def test_each_gets_its_program_and_no_argument_shows(sources):
     with exporter(FOLLOW, "--log.level=debug") as serving, own_cgroup("programs") as top:
         cgroups = {command: top.child(str(number)) for number, command in enumerate(COMMANDS)}
+        used = {}
         for command, cgroup in cgroups.items():
-            output_of(*typed(cgroup, sources, command.format(SECRET)))
+            with usage_of_children() as used[COMMANDS[command]]:
+                output_of(*typed(cgroup, sources, command.format(SECRET)))
         scrape = serving.scrape()
         assert SECRET not in "".join(scrape) + serving.log.read_text()
     found = {command: ",".join(labels(scrape, cgroup)) for command, cgroup in cgroups.items()}
     assert found == COMMANDS
     assert "direct" in labels(scrape, cgroups["./direct {}"], "comm")
     faults = total(scrape, "pmuscope_process_page_faults_total", 'program="app.py"')
-    assert 5000 < faults < 7000
+    assert faults == Between(5000, used["app.py"].faults)
 
 
 def test_a_process_that_is_older_than_the_exporter_is_named_once_it_runs(sources):
     with (
         own_cgroup("older") as cgroup,
-        running(typed(cgroup, sources, f"python3 busy.py {SECRET}")),
-        exporter(FOLLOW) as serving,
+        started(*typed(cgroup, sources, f"python3 busy.py {SECRET}")) as busy,
     ):
-        assert wait_for(lambda: labels(serving.scrape(), cgroup), "its program") == {"busy.py"}
-        table = pmuscope("top", FOLLOW, "--iterations=2", "--interval=1s").stdout
-        assert "busy.py" in table and SECRET not in table
+        busy.stdout.readline()
+        with exporter(FOLLOW) as serving:
+            assert wait_for(lambda: labels(serving.scrape(), cgroup), "its program") == {"busy.py"}
+        row = f" {busy.pid} +python3 busy.py$"
+        assert SECRET not in top_frame_with([row], FOLLOW, "--interval=200ms")
 
 
 @pytest.mark.parametrize(
@@ -116,21 +123,28 @@ def test_a_jvms_collector_and_compiler_show_apart(sources):
     assert {"GC Thread", "C1 CompilerThre", "java"} <= threads
 
 
-def test_a_flood_of_command_lines_costs_a_neighbour_nothing(sources, tmp_path):
+# While the flood goes on, the neighbour's name needs an exporter that keeps up with it.
+@pytest.mark.parametrize("flood_is", ["over", pytest.param("on", marks=pytest.mark.accuracy)])
+def test_a_flood_of_command_lines_costs_a_neighbour_nothing(sources, tmp_path, flood_is):
     long_line = "x" * 100_000
     flood = f"while :; do sh {tmp_path}/missing-$((i += 1)) {long_line}; done 2>/dev/null"
     with (
         exporter(FOLLOW, "--process.max=256") as serving,
         own_cgroup("flood") as top,
-        running(top.child("flood").around("sh", "-c", flood)),
+        running(top.child("flood").around("sh", "-c", flood)) as flooding,
     ):
         overflows = 'pmuscope_overflow_total{table="process"}'
         wait_for(lambda: serving.scrape()[overflows], "the flood to fill its share")
+        if flood_is == "over":
+            flooding.terminate()
+            flooding.wait()
+            serving.scrape()
         neighbour = top.child("neighbour")
         subprocess.run(typed(neighbour, sources, "python3 app.py"), check=True)
         assert labels(serving.scrape(), neighbour) == {"app.py"}
 
 
+@pytest.mark.unprivileged
 @pytest.mark.parametrize(
     ("flag", "cause"),
     [

@@ -3,11 +3,16 @@
 import json
 import signal
 import subprocess
+import sys
 
 import pytest
 
+from support.host.processes import finished
 from support.product.commands import HOT_WORKLOAD, pmuscope, started
 from support.product.exporter import PMUSCOPE
+from support.product.known_counts import (
+    faults_of,
+)
 
 FAULTS = f"{HOT_WORKLOAD} faults 20000"
 
@@ -34,7 +39,7 @@ def test_on_a_full_disk_the_old_file_stays_and_the_result_is_shown(tmp_path, lin
     run = shell(script, tmp_path, "unshare", "--mount")
     assert "No space left on device; the result went to standard output" in run.stderr
     assert "status 1, kept, 0 left over" in run.stderr
-    assert faults(run.stdout) == pytest.approx(20000, rel=0.02)
+    assert faults(run.stdout) == faults_of(20000, programs=2)
 
 
 def test_a_file_keeps_its_links_its_owner_and_its_mode(tmp_path):
@@ -46,7 +51,7 @@ def test_a_file_keeps_its_links_its_owner_and_its_mode(tmp_path):
     """
     assert shell(script, tmp_path).stdout == "12:34 640\nfile\nfirst\nlink\nsecond\n"
     for name in ("file", "second"):
-        assert faults((tmp_path / name).read_text()) == pytest.approx(20000, rel=0.02)
+        assert faults((tmp_path / name).read_text()) == faults_of(20000)
 
 
 @pytest.mark.parametrize("streams", ["2>&-", "<&- >&- 2>&-", "2>/dev/full"])
@@ -54,7 +59,7 @@ def test_with_no_standard_error_the_file_is_whole(tmp_path, streams):
     # Leaving out a CPU has it write a message.
     script = f'"$0" stat --json --cpus.exclude=1 -o out -- taskset -c 0 {FAULTS} {streams}'
     assert shell(script, tmp_path).returncode == 0
-    assert faults((tmp_path / "out").read_text()) == pytest.approx(20000, rel=0.03)
+    assert faults((tmp_path / "out").read_text()) == faults_of(20000, programs=2)
 
 
 def test_a_hang_up_ends_the_run_with_its_report():
@@ -66,13 +71,15 @@ def test_a_hang_up_ends_the_run_with_its_report():
         stat.send_signal(signal.SIGHUP)
         output = stat.communicate(timeout=60)[0]
     assert json.loads(output)["interrupted"]
-    assert faults(output) == pytest.approx(20000, rel=0.02)
+    assert faults(output) == faults_of(20000, programs=2)
 
 
 def test_a_signal_between_two_runs_ends_them():
     # The signal comes while stat waits for the first run's command to end.
-    script = "trap 'kill -INT $PPID; sleep 0.2; exit' TERM; while :; do sleep 0.05; done"
-    run = pmuscope("stat", "--json", "-r3", "--duration=300ms", "sh", "-c", script)
+    # That command inherits a blocked SIGTERM, so it may take any time to start.
+    script = "import os, signal as s; s.sigwait([s.SIGTERM]); os.kill(os.getppid(), s.SIGINT)"
+    stat = [PMUSCOPE, "stat", "--json", "-r3", "--duration=50ms", sys.executable, "-c", script]
+    run = finished("env", "--block-signal=TERM", *stat)
     result = json.loads(run.stdout)
     assert (result["runs"], result["interrupted"]) == (1, True)
 
@@ -85,7 +92,7 @@ def test_the_runs_before_one_that_cannot_start_are_reported(tmp_path):
     assert run.returncode == 1
     assert "run 3 failed: cannot run" in run.stderr
     assert json.loads(run.stdout)["runs"] == 2
-    assert faults(run.stdout) == pytest.approx(20000, rel=0.02)
+    assert faults(run.stdout) == faults_of(20000, programs=2)
 
 
 def test_diff_reads_the_result_of_a_command_of_60000_words(tmp_path):
@@ -97,10 +104,13 @@ def test_diff_reads_the_result_of_a_command_of_60000_words(tmp_path):
 
 
 def test_a_service_that_is_watched_for_longer_passes_the_gate(tmp_path):
-    files = [tmp_path / "300ms", tmp_path / "900ms"]
-    with started(HOT_WORKLOAD, "time", "600000") as service:
+    # Each second of any run has the same duration_time.
+    files, milliseconds = [tmp_path / "short", tmp_path / "long"], 50
+    with started("sleep", "600") as service:
         for file in files:
-            pmuscope("stat", "--json", "-o", file, f"-p{service.pid}", f"--duration={file.name}")
-    run = pmuscope("diff", "--fail-above=task-clock:2", *files)
+            flags = [f"-p{service.pid}", "-eduration_time", f"--duration={milliseconds}ms"]
+            pmuscope("stat", "--json", "-o", file, *flags)
+            milliseconds = int(3000 * json.loads(file.read_text())["elapsed_seconds"]["value"])
+    run = pmuscope("diff", "--fail-above=duration_time:1.001", *files)
     assert run.returncode == 0, run.stderr
     assert "Per second" in run.stdout

@@ -1,11 +1,14 @@
 """An event that has a scale in sysfs: the kernel's page faults, under a made-up PMU's name."""
 
-import json
-import subprocess
-
 import pytest
 
-from support.product.exporter import PMUSCOPE, exporter
+from support.host.cgroups import FOLLOW, own_cgroup
+from support.host.processes import output_of
+from support.product.commands import WORKLOAD, report
+from support.product.exporter import exporter, total
+from support.product.known_counts import (
+    counter_faults_of,
+)
 
 EVENTS = "--events=made_up/quarters,name=scaled/,made_up/config=2,name=plain/"
 
@@ -22,13 +25,18 @@ def sysfs(tmp_path):
 
 
 def test_serve_applies_the_scale(sysfs):
-    with exporter(sysfs, EVENTS) as running:
-        subprocess.run(["true"], check=True)
+    with (
+        exporter(sysfs, EVENTS, FOLLOW, "--overhead.budget=off") as running,
+        own_cgroup("scaled") as cgroup,
+    ):
+        output_of(WORKLOAD, cgroup.join, "faults=50000")
         samples = running.scrape()
-    assert samples["pmuscope_node_scaled_total"] == samples["pmuscope_node_plain_total"] / 4 > 0
+    scaled, plain = (
+        total(samples, f"pmuscope_cgroup_{stem}_total", cgroup.path) for stem in ("scaled", "plain")
+    )
+    assert 4 * scaled == plain == counter_faults_of(50000)
 
 
 def test_stat_applies_the_scale(sysfs):
-    output = subprocess.check_output([PMUSCOPE, "stat", "--json", sysfs, EVENTS, "--", "true"])
-    events = json.loads(output)["events"]
-    assert events["scaled"]["value"] == events["plain"]["value"] / 4 > 0
+    events = report("stat", sysfs, EVENTS, WORKLOAD, "faults=50000")["events"]
+    assert 4 * events["scaled"]["value"] == events["plain"]["value"] == counter_faults_of(50000)

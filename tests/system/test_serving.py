@@ -100,7 +100,7 @@ def test_connections_are_limited_and_the_stalest_goes(served):
     with contextlib.ExitStack() as stack:
         clients = [stack.enter_context(connect(served)) for _ in range(300)]
         assert served.fetch("/-/healthy") == b"OK\n"
-        assert sum(map(closed_by_server, clients)) >= 300 - 256
+        wait_for(lambda: sum(map(closed_by_server, clients)) >= 300 - 256, "the stalest to go")
         assert not closed_by_server(clients[-1])
     wait_for(lambda: served.descriptors() <= before, "the descriptors to be given back")
 

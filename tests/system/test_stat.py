@@ -7,7 +7,6 @@ import re
 import resource
 import signal
 import subprocess
-import time
 
 import pytest
 
@@ -15,6 +14,7 @@ from support.host.cgroups import V1_IF_ANY, own_cgroup
 from support.host.processes import stolen_seconds
 from support.product.commands import (
     HOT_WORKLOAD,
+    WORKLOAD,
     interrupt,
     pmuscope,
     read_until,
@@ -23,6 +23,12 @@ from support.product.commands import (
     watching,
 )
 from support.product.exporter import PMUSCOPE
+from support.product.known_counts import (
+    START_FAULTS,
+    Between,
+    count_in,
+    faults_of,
+)
 
 FAULTS = f"{HOT_WORKLOAD} faults 20000"
 
@@ -41,36 +47,48 @@ def on_terminal(*arguments):
 
 
 @pytest.mark.parametrize(
-    "script",
+    ("script", "least"),
     [
-        f"{FAULTS} & ({FAULTS}; {FAULTS}) & wait",
-        "for i in $(seq 100); do /bin/true; done",
+        (f"{FAULTS} & ({FAULTS}; {FAULTS}) & wait", 60000),
+        ("for i in $(seq 100); do /bin/true; done", 2000),
     ],
     ids=["large children", "many short children"],
 )
-def test_page_faults_of_a_forking_command_agree_with_perf(script):
-    perf = subprocess.run(
-        ["perf", "stat", "-x,", "-e", "page-faults", "sh", "-c", script],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    expected = int(perf.stderr.split(",")[0])
-    with started("sh", "-c", f"while :; do {FAULTS}; done"):  # a neighbour, not to be counted
-        counted = faults(report("stat", "--", "sh", "-c", script))
-    print(f"perf {expected}, pmuscope {counted}")
-    assert expected > 4000
-    assert counted == pytest.approx(expected, rel=0.02)
+def test_page_faults_of_a_forking_command_agree_with_perf(script, least):
+    # Both tools count one run. perf's count lacks only the start of the shell.
+    stat = [PMUSCOPE, "stat", "--", "sh", "-c", f"echo $$; read line; {script}"]
+    with (
+        started(WORKLOAD, "forever", "faults=1000", "nap=0.001"),  # a neighbour, not to be counted
+        started(*stat) as ours,
+    ):
+        shell = ours.stdout.readline().strip()
+        counted = "echo; read line"
+        perf = ["env", "LC_ALL=C", "perf", "stat", "-efaults", "-p", shell, "sh", "-c", counted]
+        with started(*perf) as theirs:
+            theirs.stdout.readline()
+            table = ours.communicate("\n", timeout=60)[1]
+            expected = count_in(theirs.communicate("\n", timeout=60)[1], "faults")
+    assert expected >= least
+    assert count_in(table) == faults_of(expected)
 
 
 def test_cpu_time_is_the_commands_own():
-    before = stolen_seconds()
-    result = report("stat", "--", HOT_WORKLOAD, "time", "300")
-    assert 0.27 < result["events"]["cpu_seconds"]["value"] < 0.36 + stolen_seconds() - before
-    assert result["elapsed_seconds"]["value"] >= 0.29
+    result = report("stat", "--", WORKLOAD, "spin=0.1", "nap=0.1")
+    elapsed = result["elapsed_seconds"]["value"]
+    assert elapsed >= 0.2
+    # The workload's clock is the scheduler's, which is microseconds from ours at each switch.
+    assert result["events"]["cpu_seconds"]["value"] == Between(0.09, elapsed - 0.09)
     assert result["format_version"] == 1
     assert result["cpu_model"]
     assert all(event["encoding"] and event["coverage"] > 0 for event in result["events"].values())
+
+
+@pytest.mark.accuracy
+def test_cpu_time_exceeds_the_work_only_by_the_start_of_the_program():
+    before = stolen_seconds()
+    seconds = report("stat", "--", WORKLOAD, "spin=0.3")["events"]["cpu_seconds"]["value"]
+    # Stolen time is known to a hundredth of a second.
+    assert seconds == Between(0.299, 0.32 + stolen_seconds() - before)
 
 
 @pytest.mark.parametrize(("script", "status"), [("exit 7", 7), ("kill -KILL $$", 137)])
@@ -120,7 +138,7 @@ def test_ctrl_c_prints_the_counts():
     table = read_until(terminal, b"time elapsed").decode()
     assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 130
     os.close(terminal)
-    assert re.search(r"20,\d{3} +page-faults", table)
+    assert count_in(table) == faults_of(20000, programs=2)
     assert "interrupted" in table
 
 
@@ -134,7 +152,7 @@ def test_a_command_that_ignores_ctrl_c_is_ended_after_the_counts():
 
 def test_the_duration_ends_a_command():
     assert (
-        report("stat", "--duration=200ms", "--", "sleep", "600")["elapsed_seconds"]["value"] >= 0.2
+        report("stat", "--duration=50ms", "--", "sleep", "600")["elapsed_seconds"]["value"] >= 0.05
     )
 
 
@@ -147,11 +165,12 @@ def test_repeats_give_mean_spread_and_counts_per_operation(tmp_path):
     result = report("stat", "--repeat=3", "--ops=2e4", "--", "sh", "-c", script)
     event = result["events"]["page_faults"]
     assert result["runs"] == 3
-    assert event["value"] == pytest.approx(20000, rel=0.03)
-    assert event["stddev"] == pytest.approx(10000, rel=0.01)
-    assert event["per_op"] == pytest.approx(1, rel=0.03)
+    assert event["value"] == faults_of(20000, programs=2)
+    assert event["stddev"] == pytest.approx(10000, abs=START_FAULTS)
+    assert event["per_op"] == pytest.approx(event["value"] / 20000)
 
 
+@pytest.mark.accuracy
 def test_a_run_does_not_pay_for_the_end_of_the_last_ones_hooks():
     # Its exec would sleep until each had gone.
     def sleeps(*flags):
@@ -174,10 +193,11 @@ def test_a_pid_is_counted_with_its_new_children_until_it_ends():
         target.stdout.readline()
         with watching(PMUSCOPE, "stat", f"--pid={target.pid}") as stat:
             target.communicate("\n")
-            assert re.search(r"20,[0-3]\d\d +page-faults", stat.communicate(timeout=60)[0])
+            assert count_in(stat.communicate(timeout=60)[0]) == faults_of(20000)
             assert stat.returncode == 0
 
 
+@pytest.mark.accuracy
 def test_each_repeat_of_a_running_process_covers_its_own_time_alone():
     with started(HOT_WORKLOAD, "time", "600000") as target:
         result = report("stat", f"--pid={target.pid}", "--duration=100ms", "--repeat=5")
@@ -185,15 +205,17 @@ def test_each_repeat_of_a_running_process_covers_its_own_time_alone():
     assert 0 < result["derived"]["cpus_utilized"] < 1.02
 
 
-def test_the_run_in_which_a_process_ends_is_left_out_of_the_mean():
+def test_the_run_in_which_a_process_ends_is_left_out_of_the_mean(tmp_path):
     with started("sleep", "600") as target:
-        flags = [f"--pid={target.pid}", "--duration=400ms", "--repeat=1000"]
-        with watching(PMUSCOPE, "stat", "--json", *flags) as stat:
-            time.sleep(1)
-            target.kill()
-            result = json.loads(stat.communicate(timeout=60)[0])
+        flags = [f"--pid={target.pid}", "--duration=200ms", "--repeat=1000"]
+        pid, terminal = on_terminal("stat", "--json", "-o", tmp_path / "result", *flags)
+        read_until(terminal, b"run 2 of 1000")
+        target.kill()
+        os.waitpid(pid, 0)
+        os.close(terminal)
+    result = json.loads((tmp_path / "result").read_text())
     assert result["runs"] < 1000
-    assert result["elapsed_seconds"]["value"] >= 0.4
+    assert result["elapsed_seconds"]["value"] >= 0.2
 
 
 def test_a_cgroup_that_is_made_again_ends_the_run_with_a_message():
@@ -206,7 +228,7 @@ def test_a_cgroup_that_is_made_again_ends_the_run_with_a_message():
         target.directory.mkdir()
         output, errors = stat.communicate(timeout=60)
     assert "was removed" in errors
-    assert faults(json.loads(output)) == pytest.approx(20000, rel=0.02)
+    assert faults(json.loads(output)) == faults_of(20000)
 
 
 @pytest.mark.parametrize("form", ["directory", "label"])
@@ -218,44 +240,48 @@ def test_a_cgroup_is_counted_with_its_descendants_alone(form):
         with watching(PMUSCOPE, "stat", "--json", *flags) as stat:
             for cgroup in (parent, parent.child("child"), sibling):
                 subprocess.run(cgroup.around(*FAULTS.split()), check=True)
-            assert faults(interrupt(stat)) == pytest.approx(40000, rel=0.02)
+            assert faults(interrupt(stat)) == faults_of(40000, programs=2)
 
 
 def test_a_command_is_counted_from_inside_a_pid_namespace():
     command = ["unshare", "--pid", "--fork", "--mount-proc", PMUSCOPE, "stat", "--"]
     result = subprocess.run([*command, *FAULTS.split()], capture_output=True, text=True, check=True)
-    assert re.search(r"20,[0-3]\d\d +page-faults", result.stderr)
+    assert count_in(result.stderr) == faults_of(20000)
 
 
+MISTAKES = [
+    (["--cgroup=/", "--cgroup=/a"], 2, "give it once"),
+    (["--pid=1", "--cgroup=/"], 2, "only one of"),
+    (["-p", "1,x"], 2, "'x' is not a whole number"),
+    (["-p", ""], 2, "'' is not a whole number"),
+    (["-t", "4194304"], 1, "cannot find thread"),
+    (["-C", "4000", "true"], 2, "CPU 4000 is not online"),
+    (["-I", "0", "true"], 2, "1 millisecond or more"),
+    (["-I", "100", "-r2", "true"], 2, "-I follows one run"),
+    (["-x,", "--json", "true"], 2, "neither -x nor -I"),
+    (["-e", "cs", "-G", "a,b", "true"], 2, "more cgroups than there are events"),
+    (["-M", "TopdownL1", "true"], 2, "--topdown gives TopdownL1"),
+    (["--pid=1", "--warmup=1"], 2, "--warmup needs a COMMAND"),
+    (["--warmup=1", "false"], 1, "failed in the warm-up, with exit status 1"),
+    (["-D", "-1", "true"], 2, "give --control too"),
+    (["--control=fifo:/etc/passwd", "true"], 2, "make it with mkfifo"),
+    (["--control=fd:77", "true"], 2, "not the number of an open pipe"),
+    (["--marked", "sh", "-c", "echo stop >$PMUSCOPE_CONTROL"], 1, "write enable, disable"),
+    (["--pid=1", "--repeat=2"], 2, "needs a COMMAND or --duration"),
+    (["--ops=0", "--", "true"], 2, "--ops"),
+    (["-e", "cylces", "--", "true"], 2, "cycles"),
+    (["--pid=4194304"], 1, "cannot find pid"),
+    (["--cgroup=/../../../etc"], 1, "there is no cgroup"),
+    (["--", "/no/such/program"], 1, "cannot run /no/such/program"),
+    (["-o", "/no/such/file", "--", "echo", "ran"], 1, "cannot write /no/such/file"),
+    (["-o", "/dev/full", "--", "true"], 1, "No space left"),
+]
+
+
+# Wrong usage is found before any counter is opened.
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
-    [
-        (["--cgroup=/", "--cgroup=/a"], 2, "give it once"),
-        (["--pid=1", "--cgroup=/"], 2, "only one of"),
-        (["-p", "1,x"], 2, "'x' is not a whole number"),
-        (["-p", ""], 2, "'' is not a whole number"),
-        (["-t", "4194304"], 1, "cannot find thread"),
-        (["-C", "4000", "true"], 2, "CPU 4000 is not online"),
-        (["-I", "0", "true"], 2, "1 millisecond or more"),
-        (["-I", "100", "-r2", "true"], 2, "-I follows one run"),
-        (["-x,", "--json", "true"], 2, "neither -x nor -I"),
-        (["-e", "cs", "-G", "a,b", "true"], 2, "more cgroups than there are events"),
-        (["-M", "TopdownL1", "true"], 2, "--topdown gives TopdownL1"),
-        (["--pid=1", "--warmup=1"], 2, "--warmup needs a COMMAND"),
-        (["--warmup=1", "false"], 1, "failed in the warm-up, with exit status 1"),
-        (["-D", "-1", "true"], 2, "give --control too"),
-        (["--control=fifo:/etc/passwd", "true"], 2, "make it with mkfifo"),
-        (["--control=fd:77", "true"], 2, "not the number of an open pipe"),
-        (["--marked", "sh", "-c", "echo stop >$PMUSCOPE_CONTROL"], 1, "write enable, disable"),
-        (["--pid=1", "--repeat=2"], 2, "needs a COMMAND or --duration"),
-        (["--ops=0", "--", "true"], 2, "--ops"),
-        (["-e", "cylces", "--", "true"], 2, "cycles"),
-        (["--pid=4194304"], 1, "cannot find pid"),
-        (["--cgroup=/../../../etc"], 1, "there is no cgroup"),
-        (["--", "/no/such/program"], 1, "cannot run /no/such/program"),
-        (["-o", "/no/such/file", "--", "echo", "ran"], 1, "cannot write /no/such/file"),
-        (["-o", "/dev/full", "--", "true"], 1, "No space left"),
-    ],
+    [pytest.param(*m, marks=[pytest.mark.unprivileged] if m[1] == 2 else []) for m in MISTAKES],
 )
 def test_a_mistake_is_named(arguments, status, cause):
     result = pmuscope("stat", *arguments)

@@ -28,6 +28,8 @@ def issue(directory, name, issuer=None):
             f" -CA {issuer}.crt -CAkey {issuer}.key"
             " -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1"
         )
+    else:
+        command += " -addext keyUsage=critical,keyCertSign"
     subprocess.run(command.split(), cwd=directory, check=True, capture_output=True)
 
 
@@ -40,13 +42,16 @@ def pki(tmp_path):
 
 def serving(directory, name, config):
     (directory / name).write_text(config)
-    return exporter(f"--web.config.file={directory / name}")
+    # Few series keep a scrape short, whatever else the host runs.
+    return exporter(
+        f"--web.config.file={directory / name}", "--cgroup.depth=0", "--process.by=none"
+    )
 
 
 def test_prometheus_gets_metrics_only_with_the_right_credentials(pki):
     issue(pki, "client", "ca")
     issue(pki, "other-ca")
-    issue(pki, "stranger", "other-ca")
+    issue(pki, "foreign", "other-ca")
 
     def https(certificate=None, password=None):
         job = {"scheme": "https", "tls_config": {"ca_file": f"{pki}/ca.crt"}}
@@ -65,7 +70,7 @@ def test_prometheus_gets_metrics_only_with_the_right_credentials(pki):
             "certificate": (mutual, https("client"), ""),
             "password": (basic, https(password=PASSWORD), ""),
             "no certificate": (mutual, https(), "certificate required"),
-            "foreign certificate": (mutual, https("stranger"), "certificate"),
+            "foreign certificate": (mutual, https("foreign"), "certificate"),
             "wrong password": (basic, https(password="wrong horse"), "401"),
             "no password": (basic, https(), "401"),
             "plain HTTP": (mutual, {}, "400"),
@@ -77,22 +82,25 @@ def test_prometheus_gets_metrics_only_with_the_right_credentials(pki):
                 for name, (target, job, _) in jobs.items()
             ],
         }
+        awaited = set(jobs)
         with prometheus(config) as server:
 
             def as_expected():
-                targets = server.api("targets")["activeTargets"]
-                met = [
-                    target["health"] == ("down" if error else "up") and error in target["lastError"]
-                    for target in targets
-                    for _, _, error in [jobs[target["labels"]["job"]]]
-                ]
-                return len(met) == len(jobs) and all(met)
+                for target in server.api("targets")["activeTargets"]:
+                    error = jobs[target["labels"]["job"]][2]
+                    health = "down" if error else "up"
+                    if target["health"] == health and error in target["lastError"]:
+                        awaited.discard(target["labels"]["job"])
+                return not awaited
+
+            def jobs_with_samples():
+                return set(
+                    server.api("label/job/values", **{"match[]": '{__name__=~"pmuscope_.+"}'})
+                )
 
             wait_for(as_expected, "each job to be up, or down for its own reason")
-            counted = "pmuscope_node_cpu_seconds_total > 0"
-            wait_for(lambda: len(server.query(counted)) >= 2, "both jobs' samples")
-            rows = server.query('count by (job) ({__name__=~"pmuscope_.+"})')
-            assert {labels["job"] for labels, _ in rows} == {"certificate", "password"}
+            wait_for(lambda: len(jobs_with_samples()) >= 2, "both jobs' samples")
+            assert jobs_with_samples() == {"certificate", "password"}
 
 
 def test_certificate_rotates_as_in_a_kubernetes_secret(pki):
@@ -114,6 +122,7 @@ def test_certificate_rotates_as_in_a_kubernetes_secret(pki):
     def presented(address):
         host, port = address.split(":")
         context = ssl.create_default_context(cafile=pki / "ca.crt")
+        context.verify_flags |= ssl.VERIFY_X509_STRICT  # the default from Python 3.13 on
         plain = socket.create_connection((host, int(port)), timeout=60)
         with context.wrap_socket(plain, server_hostname=host) as connection:
             connection.sendall(b"GET /metrics HTTP/1.0\r\n\r\n")
@@ -141,6 +150,7 @@ def test_serves_and_stops_when_the_config_becomes_a_fifo(tmp_path):
         assert served.process.wait(30) == 0
 
 
+@pytest.mark.unprivileged
 def test_broken_config_stops_the_start(pki):
     (pki / "web.yml").write_text(TLS + "  ocsp_stapling: true\n")
     command = [PMUSCOPE, "--web.listen-address=127.0.0.1:0", f"--web.config.file={pki}/web.yml"]

@@ -14,8 +14,12 @@ from support.product.commands import (
     HOT_WORKLOAD,
     pmuscope,
     started,
+    top_frame_with,
 )
 from support.product.exporter import PMUSCOPE
+from support.product.known_counts import (
+    Between,
+)
 
 # Sets the window's title, clears the screen with a one-character escape, and is not UTF-8.
 HOSTILE_NAME = b"\x1b]2;X\x07\xc2\x9b2J\n\xffz"
@@ -23,8 +27,10 @@ SHOWN_NAME = "?]2;X??2J?\ufffdz"
 
 # A cgroup's row ends with this whenever other work on the host makes it wait.
 CAUSE = r"(?:  waits: [^\n]*)?"
-# Room for the cgroup's whole name beside the longest cause.
-WIDE = ("-x", "200", "-y", "200")
+# Room for the cgroup's whole name beside the longest cause, and for all that a busy host runs.
+WIDE = ("-x", "200", "-y", "2000")
+
+HIERARCHY = f"--path.cgroupfs={V1_IF_ANY}"
 
 # Wakes 200 times a second and uses little CPU.
 SLEEPER = f"""
@@ -60,13 +66,13 @@ class Tmux:
     def wait_for(self, pattern):
         """Returns the screen once it matches."""
         matches = re.compile(pattern, re.DOTALL).search
-        return wait_for(lambda: matches(self("capture-pane", "-p")), pattern, 30).string
+        return wait_for(lambda: matches(self("capture-pane", "-p")), pattern).string
 
 
 @pytest.fixture
 def tmux(tmp_path, scene):
     """A tmux server of its own, showing top."""
-    top = shlex.join([str(PMUSCOPE), "top", "--interval=500ms", f"--path.cgroupfs={V1_IF_ANY}"])
+    top = shlex.join([str(PMUSCOPE), "top", "--interval=250ms", HIERARCHY])
     script = f"read line; LC_ALL=C.UTF-8 {top}; echo status $?; stty -a; sleep 600"
     server = Tmux(tmp_path)
     server("new-session", "-d", *WIDE, "sh", "-c", f"trap : INT; {script}")
@@ -93,6 +99,7 @@ def test_keys_sort_and_hide_the_processes(tmux, scene):
 
 def test_it_follows_the_windows_size(tmux, scene):
     path = scene[0]
+    tmux("send-keys", "p")
     tmux("resize-window", "-x", "80", "-y", "150")
     screen = tmux.wait_for(r" \.\.\.\S+" + re.escape(path[-8:]) + r"\n.*q quit[^\n]*\n\Z")
     assert len(screen.splitlines()) == 150
@@ -118,25 +125,41 @@ def test_names_never_steer_the_terminal_and_it_is_left_as_it_was(tmux, key):
         assert sequence not in raw
 
 
-def test_a_pipe_gets_plain_snapshots_with_true_rates(scene):
-    path, busy, sleeper = scene
-    run = pmuscope("top", "-n2", "--interval=500ms", f"--path.cgroupfs={V1_IF_ANY}")
+def test_a_pipe_gets_plain_snapshots(scene):
+    run = pmuscope("top", "-n2", "--interval=100ms", HIERARCHY)
     assert run.returncode == 0, run.stderr
     assert run.stdout.count("CGROUP / PROCESS") == 2
     assert all(line.isprintable() for line in run.stdout.split("\n"))
 
-    def last_row(ending, then=""):
-        row = re.findall(f"^.*{re.escape(ending)}{then}$", run.stdout, re.MULTILINE)[-1]
-        cpu, *_, switches = row.replace(",", "").split()[:7]
-        return float(cpu), float(switches)
 
-    group, spinning = last_row(path, CAUSE), last_row(f" {busy}   hot_workload")
-    sleeping = last_row(f" {sleeper}   {SHOWN_NAME}")
-    assert 0 < spinning[0] <= 105
-    assert 10 < sleeping[1] < 420
-    assert group[0] == pytest.approx(spinning[0] + sleeping[0], abs=0.2)
+def rates_in_a_frame(scene, interval):
+    """The CPU% and the switches a second of the cgroup, the busy process and the sleeper."""
+    path, busy, sleeper = scene
+    endings = [re.escape(f" {busy}   hot_workload"), re.escape(f" {sleeper}   {SHOWN_NAME}")]
+    patterns = [f"^.*{ending}$" for ending in (re.escape(path) + CAUSE, *endings)]
+    frame = top_frame_with(patterns, f"--interval={interval}", HIERARCHY)
+    assert all(line.isprintable() for line in frame.split("\n"))
+    rows = (re.search(pattern, frame, re.M)[0].replace(",", "").split() for pattern in patterns)
+    return [(float(row[0]), float(row[6])) for row in rows]
 
 
+def test_a_cgroups_row_is_the_sum_of_its_processes(scene):
+    group, spinning, sleeping = rates_in_a_frame(scene, "500ms")
+    assert group[0] + group[1] > 0
+    # Each of the three is rounded, CPU% to a tenth and switches to a whole number.
+    assert group[0] == pytest.approx(spinning[0] + sleeping[0], abs=0.151)
+    assert group[1] == pytest.approx(spinning[1] + sleeping[1], abs=1.51)
+
+
+@pytest.mark.accuracy
+def test_the_rates_are_true(scene):
+    _, spinning, sleeping = rates_in_a_frame(scene, "2s")
+    # A running thread's time is up to a tick old at each end of the two seconds.
+    assert spinning[0] == Between(80, 101)
+    assert sleeping[1] == Between(150, 210)
+
+
+@pytest.mark.unprivileged
 @pytest.mark.parametrize("flag", ["--sort=size", "--interval=1ms", "--iterations=0"])
 def test_a_bad_flag_is_named(flag):
     run = pmuscope("top", flag)

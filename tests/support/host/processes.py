@@ -35,18 +35,24 @@ def output_of(*command: str | Path, cwd: Path | None = None, timeout: float = 18
 
 def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 60) -> T:
     """Returns the condition's first true value. A refused connection counts as not yet."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.01
     while time.monotonic() < deadline:
         with contextlib.suppress(OSError):
             if value := condition():
                 return value
-        time.sleep(0.1)
+        time.sleep(pause)
+        pause = min(1.5 * pause, 0.1)
     raise TimeoutError(f"waited {seconds} s for {what}")
 
 
 def free_port() -> int:
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
+    """A port for a server that sets SO_REUSEADDR, as servers do.
+
+    It is left in TIME_WAIT, so for a minute the kernel gives it to nobody who asks for any port.
+    """
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(listener.getsockname()):
+            listener.accept()[0].close()
         return int(listener.getsockname()[1])
 
 

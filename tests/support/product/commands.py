@@ -3,16 +3,19 @@
 import contextlib
 import json
 import os
+import re
 import select
 import signal
 import subprocess
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from support.host.processes import BUILD, finished, wait_for
+from support.host.processes import BUILD, finished, running, wait_for
 from support.product.exporter import PMUSCOPE
 
+WORKLOAD = BUILD / "workload"
 HOT_WORKLOAD = BUILD / "hot_workload"
 
 
@@ -34,6 +37,10 @@ def share(rows: list[dict[str, Any]], containing: str) -> float:
 def has_begun(pid: int) -> bool:
     """Whether stat or hot is past its set-up: its main thread then sleeps in poll."""
     return "poll" in Path(f"/proc/{pid}/wchan").read_text()
+
+
+def wait_until_stopped(pid: int) -> None:
+    wait_for(lambda: ") T " in Path(f"/proc/{pid}/stat").read_text(), "the workload to stop")
 
 
 @contextlib.contextmanager
@@ -64,6 +71,19 @@ def interrupt(process: "subprocess.Popen[str]") -> Any:
     output, errors = process.communicate(timeout=60)
     assert process.returncode == 0, errors
     return json.loads(output)
+
+
+def top_frame_with(patterns: Sequence[str], *flags: str) -> str:
+    """The first of top's plain frames that matches every pattern."""
+    with tempfile.TemporaryDirectory() as directory:
+        log = Path(directory, "log")
+
+        def matching() -> str | None:
+            *frames, _ = log.read_bytes().decode(errors="replace").split("\n\n")
+            return next((f for f in frames if all(re.search(p, f, re.M) for p in patterns)), None)
+
+        with running([PMUSCOPE, "top", *flags], log):
+            return wait_for(matching, f"a frame with {patterns}")
 
 
 def read_until(descriptor: int, wanted: bytes) -> bytes:

@@ -35,6 +35,12 @@ def settings_in(remedy: str) -> list[str]:
     return re.findall("`(.*?)`", remedy)
 
 
+def bytes_in_use(notes: str) -> int:
+    """What a trial says that the kernel would not move, as it may with any page at any time."""
+    found = re.search(r"([\d.]+)\sMiB\swas\snot\smoved:\sits\spages\swere\sin\suse", notes)
+    return int(float(found[1]) * MIB) if found else 0
+
+
 @dataclass
 class Planted:
     process: "subprocess.Popen[str]"
