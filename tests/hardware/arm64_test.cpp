@@ -8,7 +8,7 @@ namespace {
 constexpr long kLoopSteps = 250'000'000;
 
 TEST(Arm64, InstructionsOfAKnownLoop) {
-  Exporter exporter;
+  Exporter exporter({kNoBudget});
   const KnownSteps longer("longer", kLoopSteps, {"loop"});
   const KnownSteps shorter("shorter", kLoopSteps / 2, {"loop"});
   const Counted counted(exporter, {&longer, &shorter});
@@ -18,7 +18,8 @@ TEST(Arm64, InstructionsOfAKnownLoop) {
 
 TEST(Arm64, AnOversizedGroupIsSplitAndCounts) {
   Exporter exporter(
-      {"--events={cycles,instructions,cycles:u,instructions:u,cycles:k,instructions:k,"
+      {kNoBudget,
+       "--events={cycles,instructions,cycles:u,instructions:u,cycles:k,instructions:k,"
        "r11,r8,cpu/cpu_cycles,name=named_cycles/u,inst_retired:u}"});
   const KnownSteps loop("loop", kLoopSteps, {"loop"});
   const Counted counted(exporter, {&loop});
@@ -36,7 +37,7 @@ TEST(Arm64, AnOversizedGroupIsSplitAndCounts) {
 }
 
 TEST(Arm64, EventsThatOpenAndCountNothingAreAbsent) {
-  const Scrape scrape = Exporter().scrape();
+  const Scrape scrape = Exporter({kNoBudget}).scrape();
   for (const std::string stem : {"itlb_walks", "dtlb_walks"}) {
     EXPECT_EQ(
         scrape.count("pmuscope_event_available", {{"event", stem}, {"reason", "not_counting"}}),

@@ -3,10 +3,9 @@
 #include <sys/socket.h>
 
 #include <array>
-#include <iostream>
 
+#include "accuracy/bounds.h"
 #include "base/fd.h"
-#include "kernel/expect.h"
 #include "workloads/known_work.h"
 
 namespace pmuscope::test {
@@ -68,19 +67,13 @@ class Counted {
            cgroup("cpu_seconds", workload);
   }
 
- private:
-  double increase(const std::string& family, const LabelMap& labels) const {
+  double increase(const std::string& family, const LabelMap& labels = {}) const {
     return after_.sum(family, labels) - before_.sum(family, labels);
   }
 
+ private:
   Scrape before_;
   Scrape after_;
 };
-
-// Also prints the figure, for the manual's table.
-inline void expect_within(double percent, double truth, double counted, const std::string& what) {
-  std::cout << what << ": " << counted / truth << " of the truth\n";
-  EXPECT_THAT(counted, within_percent(percent, truth)) << what;
-}
 
 }  // namespace pmuscope::test

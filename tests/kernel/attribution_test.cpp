@@ -4,8 +4,7 @@
 
 #include <filesystem>
 
-#include "base/file.h"
-#include "kernel/expect.h"
+#include "kernel/audit.h"
 #include "workloads/known_work.h"
 
 namespace pmuscope::test {
@@ -16,7 +15,7 @@ TEST(Attribution, ThreadsGoToTheirProcess) {
   const TestCgroup cgroup("threads");
   cgroup.run_workload({"name=server", "threads=4", "name=worker", "faults=10000"});
   const Scrape scrape = exporter.scrape();
-  EXPECT_THAT(scrape.process("page_faults", cgroup.path(), "server"), within_percent(1, 40000));
+  EXPECT_THAT(scrape.process("page_faults", cgroup.path(), "server"), faults_and_start(40000));
   EXPECT_EQ(scrape.count("pmuscope_process_page_faults_total",
                          {{"comm", "worker"}, {"cgroup", cgroup.path()}}),
             0);
@@ -25,7 +24,7 @@ TEST(Attribution, ThreadsGoToTheirProcess) {
 TEST(Attribution, KernelThreadsOfAKindShareOneSeries) {
   Exporter exporter;
   const TestCgroup cgroup("migrating");
-  cgroup.run_workload({"pin=0", "pin=1", "pin=0"});  // each CPU's migration thread does these
+  cgroup.run_workload({"pin=0", "pin=1", "pin=0", "pin=1"});  // migration threads do these
   const Scrape scrape = exporter.scrape();
   EXPECT_GE(scrape.process("context_switches", "/", "migration"), 2);
   EXPECT_THAT(scrape.text(), testing::Not(testing::HasSubstr("migration/")));
@@ -56,11 +55,9 @@ TEST(Attribution, ACgroupThatLivedBetweenTwoScrapesHasItsPathUntilRetention) {
     brief.run_workload({"faults=5000"});
     path = brief.path();
   }
-  Scrape scrape = exporter.scrape();
-  EXPECT_THAT(scrape.cgroup("page_faults", path), faults_and_start(5000));
-  wait_until("the series to end", [&] {
-    scrape = exporter.scrape();
-    return scrape.text().find(path) == std::string::npos;
+  EXPECT_THAT(exporter.scrape().cgroup("page_faults", path), faults_and_start(5000));
+  const Scrape scrape = exporter.scrape_until("the series to end", [&](const Scrape& now) {
+    return now.text().find(path) == std::string::npos;
   });
   EXPECT_GT(scrape.process("page_faults", asleep.path(), "workload"), 0) << "it has not ended";
 }
@@ -72,12 +69,12 @@ TEST(Attribution, ARestartedServiceKeepsItsSeries) {
     service.run_workload({"faults=30000"});
     const Scrape scrape = exporter.scrape();
     EXPECT_EQ(scrape.count("pmuscope_cgroup_page_faults_total", {{"cgroup", service.path()}}), 1);
-    EXPECT_THAT(scrape.cgroup("page_faults", service.path()), within_percent(1, life * 30000));
+    EXPECT_THAT(scrape.cgroup("page_faults", service.path()), faults_and_start(life * 30000, life));
   }
 }
 
 TEST(Attribution, WorkBeforeExecStaysWithTheOldName) {
-  Exporter exporter({"--process.by=pid", "--process.max=100000"});
+  Exporter exporter({kNoBudget, "--process.by=pid", "--process.max=100000"});
   const TestCgroup cgroup("exec");
   const TempDir directory;
   const std::string second = directory.path() + "/second";
@@ -92,7 +89,7 @@ TEST(Attribution, WorkBeforeExecStaysWithTheOldName) {
 }
 
 TEST(Attribution, ATaskThatMovesItselfLeavesItsPartBehind) {
-  Exporter exporter;
+  Exporter exporter({kNoBudget});
   const TestCgroup from("from");
   const TestCgroup to("to");
   from.run_workload({"faults=3000", "join=" + to.directory() + "/cgroup.procs", "faults=8000"});
@@ -102,16 +99,23 @@ TEST(Attribution, ATaskThatMovesItselfLeavesItsPartBehind) {
 }
 
 TEST(Attribution, ARunningTaskThatIsMovedLeavesItsPartBehind) {
-  Exporter exporter({}, [] { pin(0); });
+  Exporter exporter({kNoBudget}, [] { pin(0); });
   const TestCgroup from("from");
   const TestCgroup to("to");
-  const auto spinner = from.start_workload({"pin=1", "spin=2"});
-  wait_until("the first part", [&] { return from.cpu_seconds() > 0.7; });
-  to.write("cgroup.procs", std::to_string(spinner->pid()));
-  spinner->wait();
+  const Audited spinner(exporter, from, {"pin=1", "spin=1000"});
+  const auto used_ns = [&] { return spinner.audit.kernels().at("cpu_seconds"); };
+  spinner.child->resume();
+  spinner.audit.wait_for_more("cpu_seconds", kSomeCpuNs);
+  const int64_t before_move = used_ns();
+  to.write("cgroup.procs", std::to_string(spinner.child->pid()));
+  const int64_t after_move = used_ns();
+  spinner.audit.wait_for_more("cpu_seconds", kSomeCpuNs);
+  spinner.child->stop();
+
   const Scrape scrape = exporter.scrape();
-  EXPECT_THAT(scrape.cgroup("cpu_seconds", from.path()), within_percent(2, from.cpu_seconds()));
-  EXPECT_THAT(scrape.cgroup("cpu_seconds", to.path()), within_percent(2, to.cpu_seconds()));
+  const Counts left_behind = spinner.audit.ours(scrape);
+  EXPECT_THAT(left_behind.at("cpu_seconds"), between(before_move, after_move));
+  EXPECT_EQ(left_behind + counts_of(scrape, to), spinner.audit.kernels());
 }
 
 TEST(Attribution, ThreadsInTwoCgroupsGiveEachItsPart) {
@@ -151,8 +155,8 @@ TEST(Attribution, PathsAreTheHostsInsideACgroupNamespace) {
 }
 
 TEST(Attribution, OnV1TheHierarchyWithTheContainersIsFollowed) {
-  const std::string pids = "/sys/fs/cgroup/pids";
-  if (!std::filesystem::exists(pids + "/tasks")) GTEST_SKIP() << "this host has only cgroup v2";
+  const std::string pids = v1_mount_of("pids");
+  if (pids.empty()) GTEST_SKIP() << "this host has only cgroup v2";
   const TestCgroup docker("docker", pids);
   const TestCgroup container(docker, "docker-" + std::string(64, 'c') + ".scope");
   Exporter exporter({"--path.cgroupfs="});
@@ -166,7 +170,7 @@ TEST(Attribution, OnV1TheHierarchyWithTheContainersIsFollowed) {
   EXPECT_EQ(scrape.count("pmuscope_cgroup_info", {{"container_id", std::string(64, 'c')}}), 1);
 }
 
-TEST(Attribution, StrangersNamesStayTextAndMergeWhenTheyCleanAlike) {
+TEST(Attribution, HostileNamesStayTextAndMergeWhenTheyCleanAlike) {
   Exporter exporter;
   const TestCgroup parent("odd");
   const TestCgroup cgroup(parent, "a\"b\\c \xff");
@@ -203,12 +207,12 @@ TEST(Attribution, FullTablesSendWorkToOtherAndSaySo) {
   const std::string churn = "churn=" + parent.directory() + "/c,";
   parent.run_workload({churn + "8", "faults=1000"});
   exporter.scrape();
-  exporter.process().signal(SIGSTOP);  // so that it cannot empty the kernel's table in time
-  parent.run_workload({churn + "60", "faults=200"});
-  exporter.process().signal(SIGCONT);
+  exporter.process().stop();  // so that it cannot empty the kernel's table in time
+  parent.run_workload({churn + "70", "faults=200"});
+  exporter.process().resume();
   const Scrape scrape = exporter.scrape();
-  EXPECT_GE(scrape.node("page_faults") - before.node("page_faults"), 20000);
-  EXPECT_GE(scrape.cgroup("page_faults", "(other)"), 16000);
+  EXPECT_GE(scrape.node("page_faults") - before.node("page_faults"), 22000);
+  EXPECT_GE(scrape.cgroup("page_faults", "(other)"), 18000);
   EXPECT_EQ(scrape.count("pmuscope_cgroup_page_faults_total"), 4 + 1);
   EXPECT_EQ(scrape.count("pmuscope_process_page_faults_total") -
                 scrape.count("pmuscope_process_page_faults_total", {{"comm", "(other)"}}),
@@ -226,7 +230,8 @@ TEST(Attribution, ACgroupKeepsItsPathWhileThoseOfOthersAreForgotten) {
   parent.run_workload({"churn=" + parent.directory() + "/brief,1300", "faults=1"});
   for (int round = 1; round <= 4; ++round) {
     const Scrape scrape = exporter.scrape();
-    EXPECT_THAT(scrape.cgroup("page_faults", steady.path()), within_percent(4, round * 10000));
+    EXPECT_THAT(scrape.cgroup("page_faults", steady.path()),
+                faults_and_start(round * 10000, round));
     EXPECT_EQ(scrape.sum("pmuscope_overflow_total", {{"table", "kernel"}}), 0);
     steady.run_workload({"faults=10000"});
   }
@@ -243,25 +248,6 @@ TEST(Attribution, APathPastTheDepthLimitGoesToOther) {
   EXPECT_THAT(scrape.cgroup("page_faults", nest[63]->path()), faults_and_start(3000));
   EXPECT_THAT(scrape.cgroup("page_faults", "(other)"), faults_and_start(8000));
   while (!nest.empty()) nest.pop_back();
-}
-
-TEST(Attribution, MemoryFiguresMatchAKnownWorkload) {
-  const bool v1 = std::filesystem::exists("/sys/fs/cgroup/memory/tasks");
-  const std::string mount = v1 ? "/sys/fs/cgroup/memory" : test_hierarchy();
-  Exporter exporter({"--path.cgroupfs=" + mount});
-  const TestCgroup cgroup("memory", mount);
-  const auto holder = cgroup.start_workload({"pin=0", "hold=160", "say=held", "pause"});
-  holder->wait_for_output("held");
-  const Scrape scrape = exporter.scrape();
-  const LabelMap labels = {{"cgroup", cgroup.path()}};
-  EXPECT_THAT(scrape.sum("pmuscope_cgroup_memory_anon_bytes", labels),
-              within_percent(5, 160 << 20));
-  const std::string maps =
-      *read_kernel_file("/proc/" + std::to_string(holder->pid()) + "/smaps_rollup");
-  const double huge_kib = std::stod(maps.substr(maps.find("AnonHugePages:") + 14));
-  EXPECT_NEAR(scrape.sum("pmuscope_cgroup_memory_anon_huge_bytes", labels), huge_kib * 1024,
-              64 << 20)
-      << "Linux 5.10 adds huge pages up in batches of 32";
 }
 
 }  // namespace

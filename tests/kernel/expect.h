@@ -2,6 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <fstream>
+#include <iterator>
+#include <numeric>
+
 #include "support/host/test_cgroup.h"
 #include "support/product/exporter.h"
 
@@ -10,8 +14,22 @@ namespace pmuscope::test {
 // Starting a program takes up to this many page faults.
 constexpr double kStartFaults = 400;
 
-inline auto within_percent(double percent, double truth) {
-  return testing::DoubleNear(truth, truth * percent / 100);
+// Tests run at the default budget, unless they check what a budget may give up: a counter's exact
+// owner, shootdowns, or the very moment of a rename or a move.
+inline const std::string kNoBudget = "--overhead.budget=off";
+
+// Every storm is far over this one, on any machine.
+inline const std::string kTinyBudget = "--overhead.budget=0.01";
+
+inline bool is_guest() { return std::getenv("PMUSCOPE_GUEST") != nullptr; }
+
+inline Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+inline auto between(double least, double most) {
+  return testing::AllOf(testing::Ge(least), testing::Le(most));
 }
 
 // Flags for this many counters of page faults, named faults0 and so on.
@@ -29,9 +47,22 @@ inline double faults_of(const rusage& usage) {
   return static_cast<double>(usage.ru_minflt + usage.ru_majflt);
 }
 
-// Known page faults, and those of starting the program that took them.
-inline auto faults_and_start(double faults) {
-  return testing::AllOf(testing::Ge(faults), testing::Le(faults + kStartFaults));
+// Known page faults, and those of starting the programs that took them.
+inline auto faults_and_start(double faults, int programs = 1) {
+  return between(faults, faults + programs * kStartFaults);
+}
+
+// The page faults of an ended program, but for those that it took before it joined its cgroup.
+inline auto faults_after_joining(const rusage& usage) {
+  return between(faults_of(usage) - kStartFaults, faults_of(usage));
+}
+
+// The kernel's count of the TLB shootdowns that all CPUs have received, on x86.
+inline double shootdowns_received() {
+  std::ifstream table("/proc/interrupts");
+  for (std::string word; table >> word && word != "TLB:";) {
+  }
+  return std::accumulate(std::istream_iterator<double>(table), {}, 0.0);
 }
 
 }  // namespace pmuscope::test

@@ -24,7 +24,7 @@ TEST(Programs, AShellIsToldApartByItsScriptAlone) {
 }
 
 TEST(Programs, ChosenOnesAreSplitByThreadName) {
-  Exporter exporter({"--process.threads=^split$", "--events=default,page-faults:u"});
+  Exporter exporter({kNoBudget, "--process.threads=^split$", "--events=default,page-faults:u"});
   const TestCgroup cgroup("threads");
   for (const char* name : {"name=split", "name=whole"}) {
     cgroup.run_workload({name, "beside=2", "name=GC Thread#0", "faults=3000", "beside=2",
@@ -37,12 +37,12 @@ TEST(Programs, ChosenOnesAreSplitByThreadName) {
     const auto of_thread = [&](const char* thread) {
       return scrape.sum(family, {{"cgroup", cgroup.path()}, {"comm", "split"}, {"thread", thread}});
     };
-    EXPECT_THAT(of_thread("GC Thread"), within_percent(2, 5000));
-    EXPECT_THAT(of_thread("compiler"), within_percent(2, 1000));
-    EXPECT_THAT(of_thread("split"), within_percent(2, 7000));
+    EXPECT_THAT(of_thread("GC Thread"), faults_and_start(5000));
+    EXPECT_THAT(of_thread("compiler"), faults_and_start(1000));
+    EXPECT_THAT(of_thread("split"), faults_and_start(7000));
     const LabelMap whole = {{"cgroup", cgroup.path()}, {"comm", "whole"}};
     EXPECT_EQ(scrape.count(family, whole), 1);
-    EXPECT_THAT(scrape.sum(family, whole), within_percent(2, 13000));
+    EXPECT_THAT(scrape.sum(family, whole), faults_and_start(13000));
   }
 }
 

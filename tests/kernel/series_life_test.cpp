@@ -20,13 +20,10 @@ Scrape scrape_after_the_retention(Exporter& exporter) {
     brief.run_workload({"faults=1"});
     path = brief.path();
   }
-  Scrape scrape = exporter.scrape();
-  EXPECT_GT(scrape.cgroup("page_faults", path), 0);
-  wait_until("a series to end", [&] {
-    scrape = exporter.scrape();
+  EXPECT_GT(exporter.scrape().cgroup("page_faults", path), 0);
+  return exporter.scrape_until("a series to end", [&](const Scrape& scrape) {
     return scrape.text().find(path) == std::string::npos;
   });
-  return scrape;
 }
 
 TEST(SeriesLife, WhatIsOnlyAsleepIsKept) {
@@ -52,19 +49,38 @@ TEST(SeriesLife, WhatIsOnlyAsleepIsKept) {
   EXPECT_EQ(scrape.process("page_faults", cgroup.path() + "/\uFFFD", "workload"), 0);
 }
 
-void abandon_a_scrape(const Exporter& exporter) {
-  const Fd client(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+Fd send_request(const Exporter& exporter, const std::string& path, int flags) {
+  Fd client(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const sockaddr_in address{AF_INET, htons(exporter.port()), {htonl(INADDR_LOOPBACK)}};
-  const std::string request = "GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n";
-  // The request leaves only when the socket is closed.
+  const std::string request = "GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
   require(
       ::connect(client.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 &&
-          ::send(client.get(), request.data(), request.size(), MSG_MORE) > 0,
-      "ask for a scrape");
+          ::send(client.get(), request.data(), request.size(), flags) > 0,
+      "ask for " + path);
+  return client;
+}
+
+long sockets_of(pid_t pid) {
+  const std::filesystem::directory_iterator fds("/proc/" + std::to_string(pid) + "/fd");
+  return std::count_if(begin(fds), end(fds), [](const auto& fd) {
+    std::error_code closed;
+    return std::filesystem::read_symlink(fd, closed).string().starts_with("socket:");
+  });
+}
+
+// Returns when the exporter has dealt with it. `idle_sockets` is what it holds with no client.
+void abandon_a_scrape(Exporter& exporter, long idle_sockets) {
+  send_request(exporter, "/metrics", MSG_MORE);  // which leaves only when the socket is closed
+  // Connections are accepted in order, so an answer to a later one shows that this one was.
+  char answer = 0;
+  require(::read(send_request(exporter, "/", 0).get(), &answer, 1) == 1, "read an answer");
+  wait_until("the connections to close",
+             [&] { return sockets_of(exporter.process().pid()) <= idle_sockets; });
 }
 
 TEST(SeriesLife, AnAbandonedScrapeHasShownNothing) {
-  Exporter exporter({"--series.retention=200ms"});
+  Exporter exporter({"--series.retention=1ms"});
+  const long idle_sockets = sockets_of(exporter.process().pid());
   exporter.scrape();
   std::string path;
   {
@@ -72,13 +88,13 @@ TEST(SeriesLife, AnAbandonedScrapeHasShownNothing) {
     job.run_workload({"faults=5000"});
     path = job.path();
   }
-  for (int i = 0; i < 5; ++i, ::usleep(300'000)) abandon_a_scrape(exporter);
+  for (int i = 0; i < 5; ++i) abandon_a_scrape(exporter, idle_sockets);
   EXPECT_THAT(exporter.scrape().cgroup("page_faults", path), faults_and_start(5000));
 }
 
 TEST(SeriesLife, ARenamedV1CgroupHasItsNewPathAtOnce) {
-  const std::string mount = "/sys/fs/cgroup/cpuacct";
-  if (!std::filesystem::exists(mount + "/tasks")) GTEST_SKIP() << "this host has only cgroup v2";
+  const std::string mount = v1_mount_of("cpuacct");
+  if (mount.empty()) GTEST_SKIP() << "this host has only cgroup v2";
   Exporter exporter({"--path.cgroupfs=" + mount});
   const TestCgroup cgroup("before", mount);
   const TestCgroup child(cgroup, "child");
@@ -86,7 +102,7 @@ TEST(SeriesLife, ARenamedV1CgroupHasItsNewPathAtOnce) {
   worker->wait_for_stop();
   exporter.scrape();
   std::filesystem::rename(cgroup.directory(), cgroup.directory() + "-after");
-  worker->signal(SIGCONT);
+  worker->resume();
   worker->wait();
   const Scrape scrape = exporter.scrape();
   std::filesystem::rename(cgroup.directory() + "-after", cgroup.directory());
@@ -99,24 +115,26 @@ TEST(SeriesLife, ACgroupThatIsMadeAgainHasALaterStart) {
   const auto start_of = [](Exporter& exporter, const TestCgroup& cgroup) {
     return exporter.scrape().sum("pmuscope_cgroup_start_time_seconds", {{"cgroup", cgroup.path()}});
   };
-  const auto between = [](double first, double last) {
-    constexpr double kRounding = 0.02;
-    return testing::AllOf(testing::Ge(first - kRounding), testing::Le(last + kRounding));
+  // A bracket is wider by the rounding of a start, and is over before anything else happens.
+  constexpr double kRounding = 0.02;
+  const auto open_bracket = [&] { return unix_time() - kRounding; };
+  const auto close_bracket = [&] {
+    const double end = unix_time() + kRounding;
+    wait_until("the bracket to be over", [&] { return unix_time() > end + kRounding; });
+    return end;
   };
-  const double before_older = unix_time();
+  const double before_older = open_bracket();
   const TestCgroup older("older");
   const auto sleeper = older.start_workload({"say=ready", "sleeps=1000000"});
   sleeper->wait_for_output("ready");
-  const double after_older = unix_time();
-  ::usleep(200'000);
+  const double after_older = close_bracket();
 
   Exporter exporter;
   EXPECT_THAT(start_of(exporter, older), between(before_older, after_older));
   for (int life = 0; life < 2; ++life) {
-    const double before = unix_time();
+    const double before = open_bracket();
     const TestCgroup cgroup("restarted");
-    const double after = unix_time();
-    ::usleep(200'000);
+    const double after = close_bracket();
     cgroup.run_workload({"faults=10"});
     EXPECT_THAT(start_of(exporter, cgroup), between(before, after));
   }

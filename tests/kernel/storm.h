@@ -3,6 +3,7 @@
 #include <linux/bpf.h>
 #include <sys/syscall.h>
 
+#include <csignal>
 #include <filesystem>
 #include <map>
 #include <sstream>
@@ -14,24 +15,38 @@
 
 namespace pmuscope::test {
 
-// The default of serve, which the tests' exporter otherwise turns off.
-inline const std::string kBudget = "--overhead.budget=1";
-
 // A ping-pong between two cgroups. One side takes a page fault every few round trips.
 struct Storm {
+  static constexpr double kUntilEnded = 1e6;
+
   TestCgroup both;
   TestCgroup faulting{both, "faulting"};
   TestCgroup other{both, "other"};
   std::unique_ptr<Child> pair;
-  double faults = 0;
+  pid_t other_pid = 0;
+  double faults = 0;  // once it is over
 
-  Storm(const std::string& cpus, double seconds, int trips_per_fault = 8)
+  explicit Storm(const std::string& cpus, int trips_per_fault = 8, double seconds = kUntilEnded)
       : both("storm" + std::to_string(trips_per_fault)),
         pair(faulting.start({built("pingpong"), cpus, std::to_string(seconds),
                              std::to_string(trips_per_fault), faulting.directory(),
-                             other.directory()})) {}
+                             other.directory()})) {
+    wait_until("the storm to begin", [this] {
+      return bool(std::ifstream(other.directory() + "/cgroup.procs") >> other_pid);
+    });
+  }
 
-  void finish() {
+  void signal(int number) const {
+    pair->signal(number);
+    ::kill(other_pid, number);
+  }
+
+  void end() {
+    pair->signal(SIGUSR1);
+    wait();
+  }
+
+  void wait() {
     ASSERT_EQ(pair->wait(), 0) << pair->output();
     double ignored = 0;
     std::istringstream(pair->output()) >> ignored >> ignored >> faults;
@@ -70,6 +85,14 @@ inline std::map<int, uint32_t> links_to(pid_t pid, const std::string& program) {
 
 inline bool is_attached(Exporter& exporter, const std::string& program) {
   return !links_to(exporter.process().pid(), program).empty();
+}
+
+inline void wait_until_detached(Exporter& exporter, const std::string& program) {
+  wait_until(program + " to be detached", [&] { return !is_attached(exporter, program); });
+}
+
+inline bool has_msr_tsc() {
+  return std::filesystem::exists("/sys/bus/event_source/devices/msr/events/tsc");
 }
 
 }  // namespace pmuscope::test

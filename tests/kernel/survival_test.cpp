@@ -63,15 +63,15 @@ INSTANTIATE_TEST_SUITE_P(Signals, Stopping, testing::Values(SIGTERM, SIGKILL));
 
 TEST(Survival, WorkDuringSigstopIsCounted) {
   const char* seconds = std::getenv("PMUSCOPE_STOP_SECONDS");
-  Exporter exporter({"--overhead.budget=100"});
+  Exporter exporter;
   exporter.scrape();
-  exporter.process().signal(SIGSTOP);
+  exporter.process().stop();
   const TestCgroup cgroup("stopped");
   cgroup.run_workload({"faults=5000"});
-  ::sleep(seconds != nullptr ? std::atoi(seconds) : 2);
+  if (seconds != nullptr) ::sleep(std::atoi(seconds));
   cgroup.run_workload({"faults=25000"});
-  exporter.process().signal(SIGCONT);
-  EXPECT_THAT(exporter.scrape().cgroup("page_faults", cgroup.path()), within_percent(2, 30000));
+  exporter.process().resume();
+  EXPECT_THAT(exporter.scrape().cgroup("page_faults", cgroup.path()), faults_and_start(30000, 2));
 }
 
 TEST(Survival, TwoExportersAtOnceAreBothRight) {
@@ -85,7 +85,7 @@ TEST(Survival, TwoExportersAtOnceAreBothRight) {
 }
 
 TEST(Survival, ConcurrentScrapesEachKeepThePromises) {
-  Exporter exporter({"--overhead.budget=0.01"});  // so that the budget's thread has work too
+  Exporter exporter({kTinyBudget});  // so that the budget's thread has work too
   const TestCgroup cgroup("concurrent");
   const auto busy = cgroup.start_workload({"fault-rate=5000"});
   std::vector<std::jthread> scrapers(4);
@@ -108,9 +108,8 @@ TEST(Survival, OnlyTheCapabilitiesThatAreStillNeededAreKept) {
   if (std::stoi(*read_kernel_file("/proc/sys/kernel/perf_event_paranoid")) >= 3) {
     expected |= 1ULL << CAP_SYS_ADMIN;
   }
-  const std::string tasks = "/proc/" + std::to_string(exporter.process().pid()) + "/task";
-  for (const auto& thread : std::filesystem::directory_iterator(tasks)) {
-    const auto status = read_kernel_file(thread.path() / "status");
+  for (const std::string& thread : threads_of(exporter.process().pid())) {
+    const auto status = read_kernel_file(thread + "/status");
     if (!status) continue;  // a connection's thread has just ended
     EXPECT_EQ(std::stoull(status->substr(status->find("CapPrm:") + 7), nullptr, 16), expected);
   }

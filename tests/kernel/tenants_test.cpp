@@ -1,7 +1,6 @@
 // No tenant can cost another its counts or its names.
 
-#include <csignal>
-
+#include "kernel/audit.h"
 #include "kernel/storm.h"
 
 namespace pmuscope::test {
@@ -16,36 +15,72 @@ int host_threads() {
   return std::stoi(load.substr(load.find('/') + 1));
 }
 
-class RenameFlood : public testing::TestWithParam<std::string> {};
+// With a budget that detaches the flooded hook, and with none.
+class Floods : public testing::TestWithParam<std::string> {
+ protected:
+  static bool has_budget() { return GetParam() != kNoBudget; }
+};
 
-TEST_P(RenameFlood, GoesToItsOwnOther) {
-  Exporter exporter({GetParam(), "--events=page-faults,page-faults:u"});
+TEST_P(Floods, OfNamesGoToTheirOwnOther) {
+  Exporter exporter({GetParam(), "--events=default,page-faults:u"});
   const TestCgroup flooder("flooder");
   const TestCgroup neighbour("neighbour");
-  const auto flood = flooder.start_workload({"pin=1", "renames=3"});
-  ::sleep(1);
-  exporter.scrape();
+  const Audited flood(exporter, flooder, {"pin=1", "renames=1000"});
+  const auto unnamed = [&](const Scrape& scrape) {
+    return scrape.process("page_faults", flooder.path(), "(other)");
+  };
+  flood.child->resume();
+  if (has_budget()) wait_until_detached(exporter, "on_rename");
+  wait_until("the flood to lose its names", [&] {
+    flood.audit.wait_for_more("page_faults", 1000);
+    return unnamed(exporter.scrape()) > 0;
+  });
   const TempDir directory;
   const std::string job = directory.path() + "/job";
   std::filesystem::create_symlink(built("workload"), job);
   neighbour.run_workload({"pin=1", "forks=5", "exec=" + job, "faults=2000"});
   neighbour.run_workload({"pin=1", "name=renamed", "faults=5000"});
-  flood->wait();
+  flood.child->stop();
+  flood.audit.expect_exact();
 
   const Scrape scrape = exporter.scrape();
-  EXPECT_THAT(scrape.process("page_faults", neighbour.path(), "job"),
-              testing::AllOf(testing::Ge(10000), testing::Le(10000 + 5 * kStartFaults)));
+  EXPECT_THAT(scrape.process("page_faults", neighbour.path(), "job"), faults_and_start(10000, 5));
   EXPECT_THAT(scrape.process("page_faults", neighbour.path(), "renamed"), faults_and_start(5000));
-  EXPECT_THAT(scrape.cgroup("page_faults_u", neighbour.path()),
-              within_percent(10, scrape.cgroup("page_faults", neighbour.path())));
-  EXPECT_NEAR(scrape.process("page_faults", flooder.path(), "(other)"), faults_of(flood->usage()),
-              kStartFaults);
   EXPECT_LT(names_in(scrape, flooder), 50);
   EXPECT_EQ(scrape.count("pmuscope_cgroup_info", {{"cgroup", "(other)"}}), 0);
-  EXPECT_EQ(is_attached(exporter, "on_rename"), GetParam() != kBudget);
+  if (has_budget()) return;
+  EXPECT_TRUE(is_attached(exporter, "on_rename"));
+  EXPECT_THAT(scrape.cgroup("page_faults_u", neighbour.path()), faults_and_start(15000, 7));
+  EXPECT_THAT(scrape.cgroup("page_faults", flooder.path()), faults_and_start(unnamed(scrape)));
 }
 
-INSTANTIATE_TEST_SUITE_P(Budgets, RenameFlood, testing::Values(kBudget, "--overhead.budget=off"));
+TEST_P(Floods, OfMovesLoseNothingAndTheProcessIsFoundAfterwards) {
+  Exporter exporter({GetParam()});
+  const TestCgroup first("first");
+  const TestCgroup second("second");
+  const TestCgroup last("last");
+  const TestCgroup neighbour("neighbour");
+  const Audited moved(exporter, first, {"faults=20000", "stop", "faults=5000", "stop"});
+  const std::string pid = std::to_string(moved.child->pid());
+  moved.child->resume();
+  wait_until("the hook on moves to be detached", [&] {
+    for (int i = 0; i < 200; ++i) (i % 2 == 0 ? second : first).write("cgroup.procs", pid);
+    return !has_budget() || !is_attached(exporter, "on_move");
+  });
+  moved.child->wait_for_stop();
+  last.write("cgroup.procs", pid);
+  neighbour.run_workload({"faults=3000"});
+  exporter.scrape();
+  moved.child->resume();
+  moved.child->wait_for_stop();
+  const Scrape scrape = exporter.scrape();
+  EXPECT_THAT(scrape.cgroup("page_faults", neighbour.path()), faults_and_start(3000));
+  EXPECT_GE(scrape.cgroup("page_faults", last.path()), 5000);
+  EXPECT_EQ(moved.audit.ours(scrape) + counts_of(scrape, second) + counts_of(scrape, last),
+            moved.audit.kernels());
+}
+
+INSTANTIATE_TEST_SUITE_P(Budgets, Floods, testing::Values(kTinyBudget, kNoBudget));
 
 TEST(Tenants, ACgroupWithMoreNamesThanTheCapGivesWay) {
   const TestCgroup flooder("names");
@@ -66,13 +101,13 @@ TEST(Tenants, ACgroupCannotFillTheKernelsRowsWithNames) {
   const TestCgroup flooder("names");
   const TestCgroup neighbour("neighbour");
   exporter.scrape();
-  exporter.process().signal(SIGSTOP);  // so that it cannot empty the table
+  exporter.process().stop();  // so that it cannot empty the table
   const rusage usage = flooder.run_workload({"names=600", "faults=50"})->usage();
   neighbour.run_workload({"name=late", "faults=3000"});
-  exporter.process().signal(SIGCONT);
+  exporter.process().resume();
   const Scrape scrape = exporter.scrape();
   EXPECT_THAT(scrape.process("page_faults", neighbour.path(), "late"), faults_and_start(3000));
-  EXPECT_THAT(scrape.cgroup("page_faults", flooder.path()), within_percent(2, faults_of(usage)));
+  EXPECT_THAT(scrape.cgroup("page_faults", flooder.path()), faults_after_joining(usage));
 }
 
 TEST(Tenants, ACgroupCannotFillTheTableOfThreads) {
@@ -89,39 +124,10 @@ TEST(Tenants, ACgroupCannotFillTheTableOfThreads) {
   EXPECT_THAT(scrape.cgroup("page_faults", neighbour.path()), faults_and_start(3000));
 
   // Its own threads without a place are only late.
-  flood->signal(SIGCONT);
+  flood->resume();
   flood->wait();
   EXPECT_THAT(exporter.scrape().cgroup("page_faults", flooder.path()),
-              within_percent(2, faults_of(flood->usage())));
-}
-
-TEST(Tenants, AProcessThatIsMovedWithoutEndLosesNothingAndIsFoundAfterwards) {
-  Exporter exporter({kBudget});
-  const TestCgroup first("first");
-  const TestCgroup second("second");
-  const TestCgroup last("last");
-  const TestCgroup neighbour("neighbour");
-  const auto moved = first.start_workload({"faults=20000", "stop", "faults=5000"});
-  const double end = seconds_on(CLOCK_MONOTONIC) + 2;
-  while (seconds_on(CLOCK_MONOTONIC) < end) {
-    for (const TestCgroup* to : {&second, &first}) {
-      to->write("cgroup.procs", std::to_string(moved->pid()));
-    }
-  }
-  moved->wait_for_stop();
-  last.write("cgroup.procs", std::to_string(moved->pid()));
-  neighbour.run_workload({"faults=3000"});
-  exporter.scrape();
-  moved->signal(SIGCONT);
-  moved->wait();
-  const Scrape scrape = exporter.scrape();
-  EXPECT_THAT(scrape.cgroup("page_faults", neighbour.path()), faults_and_start(3000));
-  EXPECT_GE(scrape.cgroup("page_faults", last.path()), 5000);
-  double faults = 0;
-  for (const TestCgroup* cgroup : {&first, &second, &last}) {
-    faults += scrape.cgroup("page_faults", cgroup->path());
-  }
-  EXPECT_THAT(faults, within_percent(2, faults_of(moved->usage())));
+              faults_after_joining(flood->usage()));
 }
 
 }  // namespace

@@ -4,20 +4,25 @@
 //
 // With two cgroup directories the tasks are processes; with one they are threads of one process.
 // The first takes a page fault every TRIPS_PER_FAULT round trips, or never if that is 0.
-// Prints the switches, the seconds and the faults.
+// SIGUSR1 ends it early. Prints the switches, the seconds and the faults.
 
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include <array>
+#include <csignal>
 #include <cstring>
 #include <thread>
 
 #include "known_work.h"
 
+volatile std::sig_atomic_t told_to_end = 0;
+
 int main(int argc, char** argv) {
   using namespace pmuscope::test;
   errno = EINVAL;
   require(argc == 5 || argc == 6, "arguments");
+  std::signal(SIGUSR1, [](int) { told_to_end = 1; });
   pin(std::atoi(argv[1]));
   const double seconds = std::atof(argv[2]);
   const long trips_per_fault = std::atol(argv[3]);
@@ -31,6 +36,7 @@ int main(int argc, char** argv) {
     }
   };
   if (argc == 6 && ::fork() == 0) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::close(there[1]);
     join(std::string(argv[5]) + "/cgroup.procs");
     echo();
@@ -47,7 +53,7 @@ int main(int argc, char** argv) {
   long trips = 0;
   long faults = 0;
   const double start = seconds_on(CLOCK_MONOTONIC);
-  while (trips % 256 != 0 || seconds_on(CLOCK_MONOTONIC) - start < seconds) {
+  while (trips % 256 != 0 || (told_to_end == 0 && seconds_on(CLOCK_MONOTONIC) - start < seconds)) {
     round_trip();
     if (++trips; trips_per_fault != 0 && trips % trips_per_fault == 0) {
       fault(1);

@@ -17,6 +17,7 @@
 //   shootdowns=N    make N TLB flushes of a sibling thread on CPU 1, from CPU 0
 //   unmaps=N        the same, each by munmap
 //   hold=MIB        touch this much memory and keep it
+//   hold-huge=MIB   the same, asking for huge pages
 //   name=TEXT       rename the thread
 //   pin=CPU         stay on this CPU
 //   join=FILE       join the cgroup that has this cgroup.procs, cgroup.threads or tasks file
@@ -129,6 +130,12 @@ void shoot_down(long count, bool unmaps) {
     }
   }
   ::munmap(page, 1);
+}
+
+void hold(size_t bytes, bool huge) {
+  char* memory = map_bytes(bytes);
+  if (huge) ::madvise(memory, bytes, MADV_HUGEPAGE);
+  std::memset(memory, 1, bytes);
 }
 
 void take_new_names(double seconds) {
@@ -286,8 +293,8 @@ void run_steps(Steps steps) {
       ::syscall(SYS_exit, 0);
     } else if (step == "shootdowns" || step == "unmaps") {
       shoot_down(number, step == "unmaps");
-    } else if (step == "hold") {
-      std::memset(map_bytes(number << 20), 1, number << 20);
+    } else if (step == "hold" || step == "hold-huge") {
+      hold(number << 20, step == "hold-huge");
     } else if (step == "name") {
       ::prctl(PR_SET_NAME, value.c_str());
     } else if (step == "pin") {

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
@@ -13,6 +14,18 @@
 #include "base/file.h"
 
 namespace pmuscope::test {
+namespace {
+
+bool has_stopped(const std::string& thread) {
+  const std::string stat = read_kernel_file(thread + "/stat").value_or("");
+  if (stat.empty()) return false;
+  const char state = stat.at(stat.rfind(')') + 2);
+  // A thread shows its new state before it leaves its CPU. Reading this file waits for that.
+  return (state == 'T' || state == 'Z') &&
+         read_kernel_file(thread + "/syscall").value_or("running") != "running";
+}
+
+}  // namespace
 
 std::string built(const std::string& program) {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
@@ -20,9 +33,26 @@ std::string built(const std::string& program) {
 
 void wait_until(const std::string& what, const std::function<bool()>& condition) {
   const Time deadline = Clock::now() + std::chrono::minutes(3);
-  for (; !condition(); ::usleep(20'000)) {
+  for (useconds_t pause = 1000; !condition(); pause = std::min(2 * pause, 20'000U)) {
     if (Clock::now() > deadline) throw Error("waited in vain for " + what);
+    ::usleep(pause);
   }
+}
+
+Words threads_of(pid_t pid) {
+  Words threads;
+  for (const auto& entry :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task")) {
+    threads.push_back(entry.path());
+  }
+  return threads;
+}
+
+void wait_until_stopped(pid_t pid) {
+  wait_until("a program to stop", [pid] {
+    const Words threads = threads_of(pid);
+    return std::ranges::all_of(threads, has_stopped) && threads == threads_of(pid);
+  });
 }
 
 Child::Child(const Words& command, const std::function<void()>& prepare) {
@@ -60,16 +90,16 @@ void Child::wait_for_output(const std::string& text) {
   });
 }
 
-void Child::wait_for_state(char state) const {
-  wait_until(std::string("the state ") + state, [&] {
-    const std::string stat = read_kernel_file("/proc/" + std::to_string(pid_) + "/stat").value();
-    return stat.at(stat.rfind(')') + 2) == state;
-  });
-}
-
 void Child::signal(int number) const {
   if (!status_) ::kill(pid_, number);
 }
+
+void Child::stop() const {
+  signal(SIGSTOP);
+  wait_for_stop();
+}
+
+void Child::resume() const { signal(SIGCONT); }
 
 bool Child::has_ended() {
   if (int status = 0; !status_ && ::wait4(pid_, &status, WNOHANG, &usage_) == pid_) {

@@ -20,6 +20,13 @@ std::string built(const std::string& program);
 // Polls until the condition holds. Throws after a deadline long enough for an emulator.
 void wait_until(const std::string& what, const std::function<bool()>& condition);
 
+// The directories of a process's threads in /proc.
+Words threads_of(pid_t pid);
+
+// Waits until every thread of a process has stopped or ended, and has left its CPU. The kernel's
+// counts of it then stand still.
+void wait_until_stopped(pid_t pid);
+
 // A running program, killed if it has not ended when this goes.
 class Child {
  public:
@@ -30,9 +37,10 @@ class Child {
   pid_t pid() const { return pid_; }
   std::string output() const;  // standard output and error so far
   void wait_for_output(const std::string& text);
-  void wait_for_state(char state) const;  // as /proc/PID/stat has it
-  void wait_for_stop() const { wait_for_state('T'); }
+  void wait_for_stop() const { wait_until_stopped(pid_); }
   void signal(int number) const;
+  void stop() const;  // and waits until it has
+  void resume() const;
 
   // Returns the exit status, or 128 and the signal.
   int wait();

@@ -22,6 +22,15 @@ const std::string& test_hierarchy() {
   return mount;
 }
 
+std::string v1_mount_of(const std::string& controller) {
+  const std::string own = "/sys/fs/cgroup/" + controller;
+  const std::string shared = controller.starts_with("cpu") ? "/sys/fs/cgroup/cpu,cpuacct" : own;
+  for (const std::string& mount : {own, shared}) {
+    if (::access((mount + "/tasks").c_str(), F_OK) == 0) return mount;
+  }
+  return "";
+}
+
 TestCgroup::TestCgroup(const std::string& name, std::string mount)
     : mount_(std::move(mount)), path_("/pmuscope-test-" + std::to_string(::getpid()) + "-" + name) {
   make();

@@ -10,6 +10,9 @@ namespace pmuscope::test {
 // The hierarchy that tests use: cgroup v2 if it is mounted, else v1's cpuacct.
 const std::string& test_hierarchy();
 
+// Where cgroup v1 has this controller, or an empty string.
+std::string v1_mount_of(const std::string& controller);
+
 // A cgroup of the test's own, removed when this goes.
 class TestCgroup {
  public:

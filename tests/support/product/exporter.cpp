@@ -12,7 +12,7 @@ namespace pmuscope::test {
 namespace {
 
 Words exporter_command(const Words& flags) {
-  Words command = {built("pmuscope"), "--web.listen-address=127.0.0.1:0", "--overhead.budget=off",
+  Words command = {built("pmuscope"), "--web.listen-address=127.0.0.1:0",
                    "--path.cgroupfs=" + test_hierarchy()};
   command.insert(command.end(), flags.begin(), flags.end());
   return command;
@@ -37,6 +37,12 @@ Exporter::~Exporter() {
 }
 
 Scrape Exporter::scrape() { return scrape_after(last_); }
+
+Scrape Exporter::scrape_until(const std::string& what,
+                              const std::function<bool(const Scrape&)>& condition) {
+  wait_until(what, [&] { return condition(scrape()); });
+  return last_;
+}
 
 Scrape Exporter::scrape_after(Scrape& last) const {
   httplib::Client client(url_);

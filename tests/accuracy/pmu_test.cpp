@@ -14,9 +14,10 @@ bool host_counts(Exporter& exporter, const std::string& stem) {
 // Real TLBs keep a few of the pages, and walk for loads that never retire: hence the wide bounds.
 void expect_a_walk_for_most_steps(const std::string& kind, const std::string& stem) {
   constexpr long kSteps = 3'000'000;
-  Exporter exporter;
+  Exporter exporter({kNoBudget});
   if (!host_counts(exporter, stem)) GTEST_SKIP() << "this host cannot count " << stem;
-  const KnownSteps loud("loud", kSteps, {kind, "--pages=32768"});
+  // An emulator's TLB grows to hold any number of adjacent pages, so there they must collide.
+  const KnownSteps loud("loud", kSteps, is_guest() ? Words{kind} : Words{kind, "--pages=32768"});
   const KnownSteps quiet("quiet", kSteps, {kind, "--quiet", "--pages=1"});
   const Counted counted(exporter, {&loud, &quiet});
   std::cout << stem << " for each step: " << counted.cgroup(stem, loud) / kSteps << "\n";
@@ -33,7 +34,7 @@ TEST(Pmu, InstructionWalksGoToTheirMaker) {
 
 TEST(Pmu, InstructionsOfAKnownLoop) {
   constexpr long kSteps = 250'000'000;
-  Exporter exporter({"--events=instructions:u"});
+  Exporter exporter({kNoBudget, "--events=instructions:u"});
   if (!host_counts(exporter, "instructions_u"))
     GTEST_SKIP() << "this host cannot count instructions";
   const KnownSteps loop("loop", kSteps, {"loop"});
@@ -49,15 +50,6 @@ TEST(Pmu, VerifyAgreesWithPerTaskEvents) {
                                   "preemptions", "system-time"}) {
     EXPECT_THAT(check.output(), testing::ContainsRegex("\n  " + event + " +[1-9][^\n]*%  ok"));
   }
-}
-
-// The workload never leaves its CPU.
-TEST(Pmu, AnEventThatWasNotComparedFailsVerify) {
-  Child check({built("pmuscope"), "check", "--verify", "--events=page-faults,cpu-migrations",
-               "--web.listen-address=127.0.0.1:0"});
-  EXPECT_EQ(check.wait(), 1) << check.output();
-  EXPECT_THAT(check.output(), testing::ContainsRegex("\n  cpu-migrations +0 +0 +NOT COMPARED"));
-  EXPECT_THAT(check.output(), testing::HasSubstr("could not compare cpu-migrations;"));
 }
 
 }  // namespace
