@@ -30,7 +30,9 @@ def build(archive: Archive, *targets: str) -> Path:
     atexit.register(shutil.rmtree, programs)
     if not targets:
         return programs
-    options = ["-DPMUSCOPE_TESTS=ON"]
+    # A profiler with a CPU budget cannot keep up under emulation unless it is optimised. -O2 takes
+    # longer to compile and gains little there. The tests' own options keep them at -O0.
+    options = ["-DPMUSCOPE_TESTS=ON", "-DCMAKE_CXX_FLAGS=-O1"]
     if archive.architecture == "riscv64":
         options.append(f"-DGTest_DIR={_googletest(archive)}/lib/cmake/GTest")
     # Every checkout is compiled from a copy at one path, so all share ccache's objects.
@@ -42,7 +44,7 @@ def build(archive: Archive, *targets: str) -> Path:
         _compile(archive, place / "source", place / "build", options, targets)
         for target in targets:
             shutil.copy(place / "build" / target, programs)
-    # Unoptimised, it has 260,000 symbols on riscv64, and would do nothing but profile itself.
+    # Under emulation, a profile of the whole guest would spend its budget on reading these symbols.
     if "pmuscope" in targets:
         output_of("llvm-strip-16", programs / "pmuscope")
     return programs
@@ -84,7 +86,6 @@ def _compile(
         "CXX_COMPILER_TARGET": triple,
         "CXX_COMPILER_LAUNCHER": "ccache",
         "EXE_LINKER_FLAGS": "-fuse-ld=lld-16",
-        # Optimising takes longer than all that it would save in the guests.
         "BUILD_TYPE": "None",
     }
     options = [*options, *(f"-DCMAKE_{name}={value}" for name, value in toolchain.items())]

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 
+from support.guests.googletest import Selection
 from support.guests.guest import RISCV64, Guest
 
 # The kernel would find the emulated interrupts slow, and allow too few samples to judge by.
@@ -26,14 +27,9 @@ rotate_every() {
 """
 
 
-def run_hardware_tests(guest: Guest, tests: str) -> str:
-    """Returns the output of the tests that a GoogleTest filter picks. None may be skipped."""
-    guest = dataclasses.replace(guest, targets=["pmuscope", "tlb_workload", "hardware_tests"])
-    output = guest.check(f"PMUSCOPE_GUEST=1 hardware_tests --gtest_filter='{tests}'", timeout=600)
-    print(output)
-    assert re.search(r"\[  PASSED  \] [1-9]", output), output
-    assert "SKIPPED" not in output, output
-    return output
+def run_hardware_tests(guest: Guest, *patterns: str) -> str:
+    """Returns the output of the tests that match. Each pattern must match, and none may skip."""
+    return Selection("hardware_tests", patterns).run(guest)
 
 
 def run_steps(guest: Guest, *steps: str) -> list[str]:

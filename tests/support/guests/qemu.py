@@ -116,6 +116,9 @@ def boot(
     arguments = f"console={machine.console} quiet panic=-1 sysctl.net.core.bpf_jit_enable=1"
     # These protect nothing here, and take much of an emulated kernel's time.
     arguments += " mitigations=off init_on_alloc=0"
+    if machine.archive.architecture == "amd64":
+        # On a busy host the timer fails the kernel's test, and the boot may then hang.
+        arguments += " no_timer_check"
     command = [
         *("setpriv", "--pdeathsig", "KILL", *machine.emulator, *machine.firmware_options()),
         *("-cpu", f"{machine.cpu},{cpu_flags}".rstrip(",")),
