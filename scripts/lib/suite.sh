@@ -1,14 +1,18 @@
 # shellcheck shell=bash
 # What every test suite begins with.
-#
-# A suite lists the tests that may skip in PMUSCOPE_MAY_SKIP: patterns of their names, joined by
-# colons. In CI, any other test that skips fails.
 
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 source "$ROOT/scripts/lib/build.sh"
+source "$ROOT/scripts/lib/may-skip.sh"
 cd "$ROOT"
-export PMUSCOPE_MAY_SKIP=
+
+# may_skip PATTERN...: in CI, any other test that skips fails.
+may_skip() {
+  local IFS=:
+  export PMUSCOPE_MAY_SKIP="$*"
+}
+may_skip ''
 
 cannot_be_root() { skip "$*"; }
 

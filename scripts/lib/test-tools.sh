@@ -1,11 +1,12 @@
 # shellcheck shell=bash
 # The programs that the tests run beside pmuscope. Source suite.sh first.
 
-# Without root nothing can be installed, and the tests that can run then need none of these.
+# The tests that can run without root need only the first two.
 install_system_test_tools() {
+  apt_install groff-base python3-selenium
   can_be_root || return 0
-  apt_install binutils chromium chromium-driver groff-base iproute2 linux-perf lld locales openssl \
-    procps python3-selenium redis-tools tmux util-linux xz-utils
+  apt_install binutils chromium chromium-driver iproute2 linux-perf lld locales openssl \
+    procps redis-tools tmux util-linux xz-utils
   command -v node >/dev/null || apt_install nodejs
   command -v go >/dev/null || apt_install golang-go
   command -v rustc >/dev/null || apt_install rustc

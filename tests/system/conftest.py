@@ -4,11 +4,11 @@ import os
 import shutil
 
 import pytest
+from selenium import webdriver
 
 
 @pytest.fixture
 def browser():
-    webdriver = pytest.importorskip("selenium.webdriver")
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     flags = "headless window-size=1366,768 disable-gpu disable-quic no-first-run disable-sync"

@@ -8,6 +8,8 @@ import pytest
 from support.host.processes import BUILD, output_of
 from support.product.exporter import PMUSCOPE
 
+pytestmark = pytest.mark.unprivileged
+
 
 @pytest.fixture(scope="module")
 def man_page():
