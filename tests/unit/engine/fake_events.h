@@ -36,7 +36,8 @@ struct FakeEvent {
       const uint64_t part = period == 0 ? events : std::min(events, left);
       reading.count += part;
       events -= part;
-      if (period == 0 || (left -= part) > 0) continue;
+      left -= part;
+      if (period == 0 || left > 0) continue;
       left = period;
       ++interrupts_in_tick;
       program();

@@ -64,8 +64,11 @@ class Profiling : public testing::Test {
                                         {"to", std::to_string(from + 60)},
                                         {"cgroup", cgroup}}};
     HttpResponse response = profiler.answer(request, Profiler::Format::kFlameGraph);
-    if (response.stream)
-      response.stream([&](std::string_view part) { return &(response.body += part) != nullptr; });
+    if (!response.stream) return response;
+    response.stream([&](std::string_view part) {
+      response.body += part;
+      return true;
+    });
     return response;
   }
 
