@@ -167,7 +167,7 @@ class Guest:
             arguments = (options, self.kernel_arguments, self.cpu_flags)
             with boot(self.machine, archive, log, *arguments) as process:
                 running = Running(process, log, f"127.0.0.1:{port}")
-                running.wait_for(_FIRST_LINE)
+                running.wait_for(_FIRST_LINE, timeout=900)
                 yield running
 
     def _assemble(self, directory: Path, script: str, network: bool) -> Initramfs:

@@ -117,7 +117,7 @@ def boot(
     # These protect nothing here, and take much of an emulated kernel's time.
     arguments += " mitigations=off init_on_alloc=0"
     if machine.archive.architecture == "amd64":
-        # On a busy host the timer fails the kernel's test, and the boot may then hang.
+        # On a busy host the timer can fail the kernel's test, and a kernel without one panics.
         arguments += " no_timer_check"
     command = [
         *("setpriv", "--pdeathsig", "KILL", *machine.emulator, *machine.firmware_options()),
