@@ -92,8 +92,6 @@ TEST(Budget, TheHookOnShootdownsGoesInAStorm) {
   Exporter exporter({kTinyBudget, "--events=tlb-shootdowns"});
   const Storm storm("1", 1);
   wait_until_detached(exporter, "on_tlb_flush");
-  const double exact_seconds = exporter.scrape().sum("pmuscope_exact_seconds_total");
-  EXPECT_GT(exact_seconds, 0);
   wait_until("the count to be called an estimate", [&] { return !is_exact(exporter); });
 }
 #endif

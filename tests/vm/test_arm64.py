@@ -13,7 +13,7 @@ ALL_SEVEN_COUNTERS = "--events=cycles,instructions,cycles:u,instructions:u,cycle
 def test_known_instructions_are_counted_and_verified():
     # With icount, all of a guest's CPUs share one count.
     guest = Guest(ARM64, cpus=1, icount=True)
-    output = run_hardware_tests(guest, "Arm64.*:Pmu.InstructionsOf*:Pmu.Verify*")
+    output = run_hardware_tests(guest, "Arm64.*", "Pmu.InstructionsOf*", "Pmu.Verify*")
     assert {"cycles", "instructions"} <= verified_events(output)
 
 

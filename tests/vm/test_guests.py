@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.guests.googletest import Selection
 from support.guests.guest import ARM64, RISCV64, X86_5_10, X86_6_1, X86_6_12, Guest
 from support.host.http import get
 
@@ -11,6 +12,15 @@ def test_each_guest_runs_this_trees_programs_on_its_own_kernel(machine):
     output = Guest(machine, ["unit_base_tests"]).check("uname -r; unit_base_tests --gtest_brief=1")
     assert output.startswith(machine.name.partition("-")[2] + ".")
     assert "[  PASSED  ]" in output
+
+
+@pytest.mark.parametrize(
+    ("pattern", "complaint"),
+    [("ThreadCounts.MajorFaults*", "failed or skipped"), ("Misspelt.*", "matches no test")],
+)
+def test_a_skip_or_an_unmatched_pattern_is_not_taken_for_success(pattern, complaint):
+    with pytest.raises(AssertionError, match=complaint):
+        Selection("kernel_tests", [pattern]).run(Guest(X86_5_10))
 
 
 def test_a_script_stops_at_its_first_failure_and_gives_its_status():

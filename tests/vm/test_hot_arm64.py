@@ -1,12 +1,13 @@
 """hot's stacks and listings on arm64, and its samples from the Arm PMU driver."""
 
+import math
+
 import pytest
 
 from support.debian import cross
 from support.guests.guest import ARM64, Guest
 from support.guests.guest_pmu import SHELL
 from support.product.always_on import ALWAYS_ON_IN_GUEST, stacks_on_page
-from support.product.commands import share
 from support.product.profiles import (
     CHAIN,
     PROFILE_IN_GUEST,
@@ -15,13 +16,13 @@ from support.product.profiles import (
     assert_leads_to_the_planted_line,
     assert_listed_as_objdump_does,
     profiles_in,
+    samples,
 )
 
 pytestmark = pytest.mark.xdist_group("hot_arm64")
 
-PROGRAMS = ["pmuscope", "hot_workload", "basket_workload"]
+PROGRAMS = ["pmuscope", "basket_workload"]
 SCRIPT = """
-profile cycles --frequency=97 -- hot_workload time 3000
 for mode in time signal clock syscall periodic; do
   profile $mode -e cpu-clock --frequency=97 --annotate -- basket_workload $mode 3000
 done
@@ -46,12 +47,16 @@ def test_serve_profiles_on_a_counter_of_a_group(output):
     assert stacks.share(WHOLE + CHAIN, among="^basket") > 0.8, stacks
 
 
-def test_with_a_pmu_hot_samples_cycles(profiles):
-    # Emulated cycles are the host's clock ticks, too uneven to show the split closely.
-    report, _ = profiles["cycles"]
-    functions = report["functions"]
+def test_with_a_pmu_hot_samples_cycles_and_finds_a_split_of_three_to_one():
+    # With icount a cycle is an instruction. Otherwise it is a tick of the host's uneven clock.
+    guest = Guest(ARM64, ["pmuscope", "hot_workload"], cpus=1, icount=True)
+    script = "profile cycles --period=1000003 -- hot_workload time 1000"
+    report, _ = profiles_in(guest.check(PROFILE_IN_GUEST + script, timeout=600))["cycles"]
+    most, rest = (samples(report["functions"], name) for name in ("three_quarters", "one_quarter"))
     assert report["event"] == "cycles"
-    assert share(functions, "three_quarters") > share(functions, "one_quarter") > 0
+    assert most + rest > 500, "the workload takes a thousand periods"
+    standard_error = math.sqrt(0.75 * 0.25 / (most + rest))
+    assert most / (most + rest) == pytest.approx(0.75, abs=4.5 * standard_error)
 
 
 @pytest.mark.parametrize(("mode", "chain"), [("time", CHAIN), ("signal", SIGNAL_CHAIN)])

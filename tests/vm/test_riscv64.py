@@ -1,4 +1,4 @@
-"""TLB misses through the kernel's RISC-V PMU driver."""
+"""TLB misses through the kernel's RISC-V PMU driver. tests/boot has the exact checks."""
 
 from dataclasses import replace
 
@@ -7,7 +7,8 @@ from support.guests.guest_pmu import UNTHROTTLED, run_hardware_tests, run_steps,
 
 
 def test_known_tlb_misses_are_counted_estimated_and_verified():
-    output = run_hardware_tests(UNTHROTTLED, "Riscv64.*:Pmu.Verify*")
+    walks = ("Pmu.DataWalks*", "Pmu.InstructionWalks*")
+    output = run_hardware_tests(UNTHROTTLED, "Riscv64Estimates.*", *walks, "Pmu.Verify*")
     assert {"itlb-walks", "dtlb-walks"} <= verified_events(output)
 
 

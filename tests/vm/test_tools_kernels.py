@@ -1,9 +1,4 @@
-"""stat, hot and --profile on the oldest and the newest kernel."""
-
-import gzip
-import json
-
-import pytest
+"""Samples of CPU time on the oldest and the newest kernel. tests/boot has the exact checks."""
 
 from support.guests.guest import X86_5_10, X86_6_12, Guest
 from support.guests.guest_pmu import SHELL
@@ -18,39 +13,14 @@ from support.product.profiles import (
 )
 
 
-def test_on_the_oldest_kernel_stat_is_exact_beside_a_neighbour_and_hot_takes_stacks():
+def test_on_the_oldest_kernel_serve_profiles_cpu_time():
     script = """
-    mkfifo begun
-    (read -r line <begun; until [ -e ended ]; do hot_workload faults 1000; done) &
-    work='hot_workload faults 10000'
-    pmuscope stat --json -- sh -c "echo >begun; $work; $work"
-    touch ended
-    wait
-    echo =====
-    mkfifo over
-    (read -r line <begun; $work; $work; echo >over) &
-    pmuscope stat --json -t $! -- sh -c "echo >begun; read -r line <over"
-    echo =====
-    pmuscope hot --json -e page-faults --pprof=profile -- $work
-    echo =====
-    xxd -p profile
-    echo =====
-    profile faults -e page-faults -- basket_workload faults 5000
     serve_profiles --events=default,page-faults:u --profile.events=page-faults:u,task-clock
     page_of_service cpu_seconds
     """
-    guest = Guest(X86_5_10, ["pmuscope", "hot_workload", "basket_workload"])
-    output = guest.check(SHELL + PROFILE_IN_GUEST + ALWAYS_ON_IN_GUEST + script)
-    counts, of_thread, hot, profile, rest = output.split("=====")
-    assert json.loads(of_thread)["events"]["page_faults"]["value"] == pytest.approx(20270, rel=0.02)
-    assert stacks_on_page(rest).share(WHOLE + CHAIN, among="^basket") > 0.9
-    assert_leads_to_the_planted_line(*profiles_in(rest)["faults"])
-    faults = json.loads(counts)["events"]["page_faults"]
-    print(faults)
-    assert faults["value"] == pytest.approx(20270, rel=0.02)
-    most = json.loads(hot)["functions"][0]
-    assert (most["name"], most["samples"]) == ("split::touch_most(char*)", 7500)
-    assert b"split::cause_faults(long)" in gzip.decompress(bytes.fromhex(profile))
+    guest = Guest(X86_5_10, ["pmuscope", "basket_workload"])
+    stacks = stacks_on_page(guest.check(SHELL + ALWAYS_ON_IN_GUEST + script))
+    assert stacks.share(WHOLE + CHAIN, among="^basket") > 0.9, stacks
 
 
 def test_on_the_newest_kernel_hot_unwinds_and_reports_throttling():

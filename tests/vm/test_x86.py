@@ -117,9 +117,29 @@ def test_kernel_memory_follows_the_formula_on_a_large_machine():
     assert measured == pytest.approx(map_bytes(cpus=255, counters=1, groups=0), rel=0.03)
 
 
-def test_50_000_threads_fit_the_charts_memory_limit_on_a_large_machine():
+def test_50_000_threads_fit_the_table_and_the_charts_memory_limit_on_a_large_machine():
     limit = yaml.safe_load((CHART / "values.yaml").read_text())["resources"]["limits"]["memory"]
-    default_threads, exporter_bytes = 65536, 64 << 20
-    assert 0.9 * default_threads > 50_000, "one cgroup may take nine tenths"
-    needed = map_bytes(cpus=256, counters=5, groups=1, threads=default_threads) + exporter_bytes
-    assert needed < int(limit.removesuffix("Mi")) << 20
+    counters = ",".join(f"software/config=2,config1={i},name=faults{i}/" for i in range(8))
+    # From Linux 5.11, a cgroup pays for its BPF maps. Eight columns are what five hardware events
+    # in one group take.
+    script = f"""{SHELL}
+        cd /sys/fs/cgroup
+        mkdir exporter many
+        echo {limit.removesuffix("i")} >exporter/memory.max
+        cd /tmp
+        echo 100000 >/proc/sys/kernel/pid_max
+        echo 100000 >/proc/sys/kernel/threads-max
+        echo 1 >/proc/sys/vm/overcommit_memory
+        serve sh -c 'echo $$ >/sys/fs/cgroup/exporter/cgroup.procs; exec pmuscope "$@"' sh \\
+          --events=default,{counters}
+        workload join=/sys/fs/cgroup/many/cgroup.procs idlers=50000 say=ready pause >started &
+        until grep -qs ready started; do kill -0 $!; sleep 1; done
+        scrape
+        grep '^max ' /sys/fs/cgroup/exporter/memory.events
+    """
+    guest = Guest(X86_6_12, PROGRAMS, cpus=255, memory_mib=2560, kernel_arguments="maxcpus=2")
+    output = guest.check(script, timeout=1500)
+    (scrape,) = scrapes(output)
+    assert scrape['pmuscope_overflow_total{table="thread"}'] == 0
+    assert faults(scrape, "many") >= 50_000, "each thread's stack takes one"
+    assert output.endswith("max 0\n"), "the exporter reached its limit"
