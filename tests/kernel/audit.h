@@ -43,7 +43,7 @@ class Audit {
   Counts expect_exact() const;
 
   // For a process that has ended, with all its threads and children.
-  void expect_whole(const rusage& usage) const;
+  Counts expect_whole(const rusage& usage) const;
 
  private:
   Exporter& exporter_;
@@ -63,7 +63,7 @@ struct Audited {
 
   // Each lets it go on, and compares.
   Counts run_to_stop() const;
-  void run_to_end() const;
+  Counts run_to_end() const;
 };
 
 }  // namespace pmuscope::test

@@ -85,12 +85,22 @@ TEST(Waits, OnlyACgroupWithCpuIdleIsYielding) {
   Tenant idle("idle");
   if (!idle.has("cpu.idle")) GTEST_SKIP() << "cpu.idle came in Linux 5.15";
   Exporter exporter;
-  Child& yielder = idle.start({"say=ready", "spin=1000"});
-  yielder.wait_for_output("ready");
-  hog.start(kHog);
-  idle.write("cpu.idle", "1");
-  const Scrape scrape = wait_for_delay(exporter, idle, "yielding");
-  idle.write("cpu.idle", "0");  // or a busy host would leave it no time to exit
+  const Child& busy = hog.start(Words{"stop"} + kHog);
+  const Child& yielder = idle.start(Words{"stop"} + kHog);
+  const Audit of_hog(exporter, hog.cgroup(), busy.pid());
+  const Audit of_idle(exporter, idle.cgroup(), yielder.pid());
+  busy.resume();
+  yielder.resume();
+  // A wait is booked when it ends, and on a busy host it would hardly end under cpu.idle.
+  Scrape scrape;
+  wait_until("a yielding wait", [&] {
+    idle.write("cpu.idle", "1");
+    of_hog.wait_for_more("cpu_seconds", 10 * kSomeCpuNs);
+    idle.write("cpu.idle", "0");
+    of_idle.wait_for_more("cpu_seconds", 1);
+    scrape = exporter.scrape();
+    return delay_of(scrape, idle, "yielding") > 0;
+  });
   EXPECT_EQ(delay_of(scrape, hog, "yielding"), 0);
 }
 
