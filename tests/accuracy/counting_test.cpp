@@ -48,6 +48,18 @@ TEST(Ticks, IdleTimeIsChargedToNobody) {
   EXPECT_LT(counted, to_seconds(Clock::now() - start) * cpus - idle + rounding);
 }
 
+// Nothing is sampled here. The margin is for what a thread does after its exit is traced, and
+// for what the process did before it joined its cgroup.
+TEST(EndedThreads, HaveTheKernelsCpuTimeAndSwitches) {
+  Exporter exporter;
+  const TestCgroup cgroup("ended");
+  const rusage usage = cgroup.run_workload({"threads=2", "sleeps=2000", "spin=1"})->usage();
+  const Scrape scrape = exporter.scrape();
+  expect_within(2, cgroup.cpu_seconds(), scrape.cgroup("cpu_seconds", cgroup.path()), "CPU time");
+  expect_within(2, static_cast<double>(usage.ru_nvcsw + usage.ru_nivcsw),
+                scrape.cgroup("context_switches", cgroup.path()), "switches");
+}
+
 #ifdef __x86_64__
 // Nothing is sampled here. The margins are for other programs' shootdowns, which the kernel's count
 // includes, and for a flush that is left out because the sibling loses its CPU at that moment.
