@@ -69,7 +69,8 @@ std::vector<Members> divide(Members rest, Step step) {
       const auto joined = std::stable_partition(rest.begin(), rest.end(), [&](const auto* other) {
         return !belong_together(member, *other, step);
       });
-      set.insert(set.end(), joined, rest.end());
+      // With insert(), g++ 14 warns of an overflow that cannot happen.
+      std::copy(joined, rest.end(), std::back_inserter(set));
       rest.erase(joined, rest.end());
     }
     sets.push_back(std::move(set));
