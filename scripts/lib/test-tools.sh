@@ -5,8 +5,8 @@
 install_system_test_tools() {
   apt_install groff-base python3-selenium
   can_be_root || return 0
-  apt_install binutils chromium chromium-driver iproute2 linux-perf lld locales openssl \
-    procps redis-tools tmux util-linux xz-utils
+  apt_install binutils chromium chromium-driver iproute2 libc6-dbg linux-perf lld locales \
+    openssl procps redis-tools tmux util-linux xz-utils
   command -v node >/dev/null || apt_install nodejs
   command -v go >/dev/null || apt_install golang-go
   command -v rustc >/dev/null || apt_install rustc

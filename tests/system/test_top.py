@@ -66,13 +66,19 @@ class Tmux:
     def wait_for(self, pattern):
         """Returns the screen once it matches."""
         matches = re.compile(pattern, re.DOTALL).search
-        return wait_for(lambda: matches(self("capture-pane", "-p")), pattern).string
+        try:
+            return wait_for(lambda: matches(self("capture-pane", "-p")), pattern).string
+        except TimeoutError:
+            print(self("capture-pane", "-p").rstrip())
+            raise
 
 
 @pytest.fixture
 def tmux(tmp_path, scene):
     """A tmux server of its own, showing top."""
     top = shlex.join([str(PMUSCOPE), "top", "--interval=250ms", HIERARCHY])
+    # Newer releases of pytest load readline, which exports a size that would override the window's.
+    top = f"env -u LINES -u COLUMNS {top}"
     script = f"read line; LC_ALL=C.UTF-8 {top}; echo status $?; stty -a; sleep 600"
     server = Tmux(tmp_path)
     server("new-session", "-d", *WIDE, "sh", "-c", f"trap : INT; {script}")
