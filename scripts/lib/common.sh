@@ -23,7 +23,7 @@ leave_out() {
 # skip REASON: ends a suite that cannot run here.
 SKIPPED_STATUS=77
 skip() {
-  leave_out "all of it: $*"
+  leave_out "the whole suite: $*"
   exit $SKIPPED_STATUS
 }
 
