@@ -30,7 +30,7 @@ mkfifo begun over
 STEPS = {
     "kernel_tests": AT_BOOT.command,
     "stat_of_command": """
-        (read -r line <begun; until [ -e ended ]; do hot_workload faults 1000; done) &
+        (read -r line <begun; until [ -e ended ]; do hot_workload faults 5000; done) &
         pmuscope stat --json -- sh -c "echo >begun; $work; $work; loaded"
         touch ended
         wait

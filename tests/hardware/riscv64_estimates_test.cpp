@@ -1,6 +1,7 @@
 // Estimates from QEMU's riscv64 PMU, and how close its counts come to the workload's own misses.
 
 #include "hardware/known_steps.h"
+#include "hardware/reopening.h"
 #include "kernel/storm.h"
 
 namespace pmuscope::test {
@@ -22,6 +23,25 @@ TEST(Riscv64Estimates, DataMissesAreClose) { expect_few_misses_more("data", "dtl
 
 TEST(Riscv64Estimates, InstructionMissesAreClose) {
   expect_few_misses_more("instruction", "itlb_walks");
+}
+
+TEST(Riscv64Estimates, MissesAreCloseUnderTwoNamesAfterAReleaseAndAfterHotplug) {
+  if (!is_guest()) GTEST_SKIP() << "it takes a CPU offline";
+  constexpr long kMisses = 500'000;
+  Exporter exporter({kNoBudget, "--events=dtlb-walks,dTLB-load-misses"});
+  const auto expect_close = [&](const std::string& when) {
+    const KnownSteps loud(when, kMisses, {"data", "--cpu=1"});
+    const Counted counted(exporter, {&loud});
+    for (const std::string stem : {"dtlb_walks", "dtlb_load_misses"}) {
+      expect_within(5, kMisses, counted.cgroup(stem, loud), stem + " " + when);
+    }
+  };
+  expect_close("at-first");
+  release_counters(exporter, "10m");
+  release_counters(exporter, "0s");
+  expect_close("after-release");
+  take_cpu_1_offline_and_back();
+  expect_close("after-hotplug");
 }
 
 // Three processes on CPU 1 yield to each other after different numbers of misses, with short ones

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "hardware/known_steps.h"
+#include "hardware/reopening.h"
 #include "kernel/storm.h"
 
 namespace pmuscope::test {
@@ -71,14 +72,6 @@ TEST(Riscv64, OverflowsGoToTheirMakersWithTheHookDetached) {
 TEST(Riscv64, ReleasedCountersAreFreeForOthersAndComeBack) {
   constexpr long kMisses = 200'000;
   Exporter exporter({kNoBudget, "--events=dtlb-walks"});
-  const auto release = [&](const std::string& time) {
-    const std::string pid = std::to_string(exporter.process().pid());
-    EXPECT_EQ(Child({built("pmuscope"), "release", "--duration=" + time, "--pid=" + pid}).wait(),
-              0);
-    wait_until("the exporter", [&] {
-      return exporter.scrape().sum("pmuscope_counters_released") == (time == "0s" ? 0 : 1);
-    });
-  };
   // Here an event counts only for whoever opened it first.
   const auto another_can_count = [] {
     Child check(
@@ -87,12 +80,12 @@ TEST(Riscv64, ReleasedCountersAreFreeForOthersAndComeBack) {
     return check.output().find("absent") == std::string::npos;
   };
   EXPECT_FALSE(another_can_count());
-  release("10m");
+  release_counters(exporter, "10m");
   EXPECT_TRUE(another_can_count());
   const KnownSteps unseen("unseen", kMisses, {"data"});
   EXPECT_NEAR(Counted(exporter, {&unseen}).coverage("dtlb_walks", unseen), 0, kRounding);
 
-  release("0s");
+  release_counters(exporter, "0s");
   const KnownSteps loud("loud", kMisses, {"data"});
   const Counted counted(exporter, {&loud});
   EXPECT_THAT(counted.cgroup("dtlb_walks", loud), once_for_each(kMisses));
@@ -104,9 +97,7 @@ TEST(Riscv64, ACpuThatComesBackCountsAgain) {
   constexpr long kMisses = 200'000;
   Exporter exporter({kNoBudget});
   exporter.scrape();
-  for (const char* state : {"0", "1"}) {
-    ASSERT_TRUE(std::ofstream("/sys/devices/system/cpu/cpu1/online") << state << std::flush);
-  }
+  take_cpu_1_offline_and_back();
   const KnownSteps loud("loud", kMisses, {"data", "--cpu=1"});
   EXPECT_THAT(Counted(exporter, {&loud}).cgroup("dtlb_walks", loud), once_for_each(kMisses));
 }

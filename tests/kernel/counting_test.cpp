@@ -125,7 +125,7 @@ TEST(Counting, TheLargestNumberOfCountersPassesTheVerifier) {
   const TestCgroup cgroup("many");
   cgroup.run_workload({"faults=3000"});
   const Scrape scrape = exporter.scrape();
-  EXPECT_THAT(scrape.cgroup("faults0", cgroup.path()), faults_and_start(3000));
+  EXPECT_THAT(scrape.cgroup("faults0", cgroup.path()), counted_faults_and_start(scrape, 3000));
   EXPECT_EQ(scrape.cgroup("faults63", cgroup.path()), scrape.cgroup("faults0", cgroup.path()));
 }
 
@@ -136,7 +136,8 @@ TEST(Counting, AnExcludedCpuIsLeftAlone) {
                        "pin=1", "faults=9000"});
   const Scrape scrape = exporter.scrape();
   EXPECT_THAT(scrape.cgroup("page_faults", cgroup.path()), faults_and_start(3000));
-  EXPECT_THAT(scrape.cgroup("page_faults_u", cgroup.path()), faults_and_start(3000));
+  EXPECT_THAT(scrape.cgroup("page_faults_u", cgroup.path()),
+              counted_faults_and_start(scrape, 3000));
   EXPECT_EQ(scrape.sum("pmuscope_cpus"), online_cpus({}).size() - 1);
 }
 

@@ -52,6 +52,13 @@ inline auto faults_and_start(double faults, int programs = 1) {
   return between(faults, faults + programs * kStartFaults);
 }
 
+// The same for a counter that the hook reads. Where the kernel has withheld a switch from the hook,
+// the next task gets the events of the time slice before its own too.
+inline auto counted_faults_and_start(const Scrape& scrape, double faults, int programs = 1) {
+  const double of_others = scrape.sum("pmuscope_missed_switches_total") > 0 ? faults / 2 : 0;
+  return between(faults, faults + programs * kStartFaults + of_others);
+}
+
 // The page faults of an ended program, but for those that it took before it joined its cgroup.
 inline auto faults_after_joining(const rusage& usage) {
   return between(faults_of(usage) - kStartFaults, faults_of(usage));

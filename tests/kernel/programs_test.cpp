@@ -32,17 +32,21 @@ TEST(Programs, ChosenOnesAreSplitByThreadName) {
                          "faults=1000", "faults=7000"});
   }
   const Scrape scrape = exporter.scrape();
-  for (const char* family : {kProcessFaults, "pmuscope_process_page_faults_u_total"}) {
+  for (const std::string family : {kProcessFaults, "pmuscope_process_page_faults_u_total"}) {
     SCOPED_TRACE(family);
+    const auto planted = [&](double faults) {
+      return family == kProcessFaults ? faults_and_start(faults)
+                                      : counted_faults_and_start(scrape, faults);
+    };
     const auto of_thread = [&](const char* thread) {
       return scrape.sum(family, {{"cgroup", cgroup.path()}, {"comm", "split"}, {"thread", thread}});
     };
-    EXPECT_THAT(of_thread("GC Thread"), faults_and_start(5000));
-    EXPECT_THAT(of_thread("compiler"), faults_and_start(1000));
-    EXPECT_THAT(of_thread("split"), faults_and_start(7000));
+    EXPECT_THAT(of_thread("GC Thread"), planted(5000));
+    EXPECT_THAT(of_thread("compiler"), planted(1000));
+    EXPECT_THAT(of_thread("split"), planted(7000));
     const LabelMap whole = {{"cgroup", cgroup.path()}, {"comm", "whole"}};
     EXPECT_EQ(scrape.count(family, whole), 1);
-    EXPECT_THAT(scrape.sum(family, whole), faults_and_start(13000));
+    EXPECT_THAT(scrape.sum(family, whole), planted(13000));
   }
 }
 

@@ -50,7 +50,8 @@ TEST_P(Floods, OfNamesGoToTheirOwnOther) {
   EXPECT_EQ(scrape.count("pmuscope_cgroup_info", {{"cgroup", "(other)"}}), 0);
   if (has_budget()) return;
   EXPECT_TRUE(is_attached(exporter, "on_rename"));
-  EXPECT_THAT(scrape.cgroup("page_faults_u", neighbour.path()), faults_and_start(15000, 7));
+  EXPECT_THAT(scrape.cgroup("page_faults_u", neighbour.path()),
+              counted_faults_and_start(scrape, 15000, 7));
   EXPECT_THAT(scrape.cgroup("page_faults", flooder.path()), faults_and_start(unnamed(scrape)));
 }
 

@@ -30,6 +30,7 @@ from support.product.always_on import (
 )
 from support.product.commands import pmuscope
 from support.product.exporter import Exporter, exporter, total
+from support.product.known_counts import counter_faults_of
 from support.product.profiles import (
     BASKET,
     CHAIN,
@@ -357,7 +358,7 @@ def test_a_counter_is_sampled_as_it_counts_and_an_ended_program_is_let_go(tmp_pa
         assert stacks.count("main;render_footers;render_footer;") > 0
         output_of(*job.around(BASKET, "faults", "100000"))
         counted = total(served.scrape(), "pmuscope_cgroup_page_faults_u_total", job.path)
-        assert_planted(counted, 100_000, START_FAULTS)
+        assert counted == counter_faults_of(100_000)
         until(lambda: not is_held(), "its file to be closed")
 
 
