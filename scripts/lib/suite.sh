@@ -50,6 +50,15 @@ run_pytest_as_root() {
   as_root "run tests that load BPF programs or make namespaces" "${PYTEST[@]}" "$@"
 }
 
+# run_pytest_part ARGUMENT...: goes on after a failure, and leaves it in $parts_status.
+# Status 5 says only that the user's choice of tests has none in this part.
+parts_status=0
+run_pytest_part() {
+  apt_install python3-pytest-xdist
+  # shellcheck disable=SC2034
+  run_pytest_as_root "$@" || (($? == 5)) || parts_status=1
+}
+
 # The tests that cannot fail by chance, and need no server from another release of Debian.
 EXACT='not accuracy and not other_servers'
 
