@@ -32,6 +32,7 @@ from support.product.known_counts import (
     faults_of,
     usage_of_children,
 )
+from support.product.sampling_error import share_bound
 from support.product.tracefs import WITH_TRACEFS
 
 FAULTS = "workload forks=5 faults=20000"
@@ -356,7 +357,7 @@ def test_time_in_the_other_mode_takes_no_share():
     steps = ["kernel=0.5", f"exec={HOT_WORKLOAD}", "time", "800"]
     result = report("hot", "-ecpu-clock:u", WORKLOAD, *steps)
     # The rest of the programs' user time is under 2%. This allows 4.5 standard errors of that.
-    error = 4.5 * (0.02 * 0.98 / result["samples"]) ** 0.5
+    error = share_bound(0.02, result["samples"])
     assert share(result["functions"], "split::") > 0.98 - error
 
 

@@ -18,6 +18,7 @@ from support.product.profiles import (
     profiles_in,
     samples,
 )
+from support.product.sampling_error import STANDARD_ERRORS
 
 pytestmark = pytest.mark.xdist_group("hot_arm64")
 
@@ -56,7 +57,7 @@ def test_with_a_pmu_hot_samples_cycles_and_finds_a_split_of_three_to_one():
     assert report["event"] == "cycles"
     assert most + rest > 500, "the workload takes a thousand periods"
     standard_error = math.sqrt(0.75 * 0.25 / (most + rest))
-    assert most / (most + rest) == pytest.approx(0.75, abs=4.5 * standard_error)
+    assert most / (most + rest) == pytest.approx(0.75, abs=STANDARD_ERRORS * standard_error)
 
 
 @pytest.mark.parametrize(("mode", "chain"), [("time", CHAIN), ("signal", SIGNAL_CHAIN)])

@@ -7,6 +7,8 @@ import resource
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from support.product.sampling_error import STANDARD_ERRORS
+
 START_FAULTS = 300
 """The most page faults that starting and ending one small program takes. A usual one takes 130."""
 
@@ -41,7 +43,7 @@ def estimate_of(known: Between, period: int) -> Between:
 
     The error of N samples is at most that of a Poisson count, the root of N.
     """
-    error = 4.5 * period * math.sqrt(known.most / period) if period > 1 else 0
+    error = STANDARD_ERRORS * period * math.sqrt(known.most / period) if period > 1 else 0
     return Between(known.least - error, known.most + error)
 
 

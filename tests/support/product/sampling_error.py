@@ -1,4 +1,4 @@
-"""Bounds on a profile's estimates, which follow from their numbers of samples."""
+"""Bounds on estimates, which follow from their numbers of samples."""
 
 import math
 
