@@ -38,16 +38,18 @@ include(cmake/module.cmake)
 
 # Each module links only those before it.
 set(PMUSCOPE_MODULES
-  model base sources
-  events pmu planning
-  budget ledger workload probe engine
-  symbols stacks
-  metrics web profile results
-  reader history profiler
-  subject stat hot pages top check rules
-  app)
-foreach(module ${PMUSCOPE_MODULES})
-  add_subdirectory(exporter/${module})
+  base
+  events/plan events/names events/perf events/planning
+  workloads
+  profiling/stack
+  counting/budget counting/ledger counting/kernel counting/engine
+  server/metrics server/http
+  profiling/sampler profiling/symbols profiling/unwind profiling/processes profiling/formats
+  profiling/symbolizer profiling/store profiling/continuous
+  cli/flags cli/target cli/results
+  cli/serve cli/check cli/events cli/stat cli/diff cli/hot cli/pages cli/top cli/rules cli/main)
+foreach(folder ${PMUSCOPE_MODULES})
+  add_subdirectory(exporter/${folder})
 endforeach()
 include(packaging/package.cmake)
 

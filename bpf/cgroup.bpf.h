@@ -1,8 +1,8 @@
 // Finds a task's cgroup in the hierarchy that is followed.
 #pragma once
 
-#include "abi.h"
-#include "kernel_types.h"
+#include "bpf/abi.h"
+#include "bpf/kernel_types.h"
 
 const volatile __u32 hierarchy = PMU_V2;
 

@@ -3,7 +3,7 @@
 // the task_rename tracepoint. probe/target.h sets the options.
 #pragma once
 
-#include "cgroup.bpf.h"
+#include "bpf/cgroup.bpf.h"
 
 const volatile struct pmu_target target = {};
 

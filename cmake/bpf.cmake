@@ -13,7 +13,7 @@ find_program(BPFTOOL bpftool HINTS ${ubuntu_tool_dirs} PATHS /usr/sbin REQUIRED 
 # The programs use no architecture's registers, so the build host's headers serve every target.
 file(GLOB host_asm_dir /usr/include/${CMAKE_HOST_SYSTEM_PROCESSOR}-linux-gnu)
 set(BPF_FLAGS -target bpf -mcpu=v2 -O2 -g -Wall -Wextra -Wno-unused-parameter -Werror
-  -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=. -idirafter ${host_asm_dir}/)
+  -I${PROJECT_SOURCE_DIR} -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=. -idirafter ${host_asm_dir}/)
 
 # pmuscope_bpf(TARGET SOURCE) compiles NAME.bpf.c and lets TARGET include "NAME.skel.h".
 function(pmuscope_bpf target source)

@@ -1,8 +1,12 @@
-# pmuscope_module(NAME LIBRARY...) makes the library pmuscope_NAME from this directory's sources.
-function(pmuscope_module name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  add_library(pmuscope_${name} STATIC ${sources})
-  target_include_directories(pmuscope_${name} PUBLIC ${PROJECT_SOURCE_DIR}/exporter ${PROJECT_SOURCE_DIR})
-  target_link_libraries(pmuscope_${name} PUBLIC ${ARGN})
-  set_property(GLOBAL APPEND PROPERTY pmuscope_modules pmuscope_${name})
+# pmuscope_module(LIBRARY...) makes one library from the sources in and below this folder. The
+# library of exporter/counting/ledger is called pmuscope_counting_ledger; ${module} holds that name.
+function(pmuscope_module)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/exporter ${CMAKE_CURRENT_SOURCE_DIR})
+  string(REPLACE "/" "_" module pmuscope_${folder})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${module} STATIC ${sources})
+  target_include_directories(${module} PUBLIC ${PROJECT_SOURCE_DIR}/exporter ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${module} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY pmuscope_modules ${module})
+  set(module ${module} PARENT_SCOPE)
 endfunction()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes exporter/events/perf_events.inc from a Linux source tree: names and encodings only."""
+"""Writes exporter/events/names/perf_events.inc from a Linux source tree: names and encodings only."""
 
 import argparse
 import csv
@@ -12,7 +12,7 @@ from pathlib import Path
 
 Event = dict[str, str]
 
-OUTPUT = Path(__file__).resolve().parent.parent / "exporter/events/perf_events.inc"
+OUTPUT = Path(__file__).resolve().parent.parent / "exporter/events/names/perf_events.inc"
 LEFT_OUT = re.compile(
     "bonnell|nehalem|westmere|sandybridge|jaketown|ivy|emag|cavium|fujitsu|hisilicon|nvidia"
     "|cortex-(?!a65-e1)"

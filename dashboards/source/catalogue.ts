@@ -22,7 +22,7 @@ export interface Formula {
 /** As a denominator: the time on the wall clock, which rate() has divided by already. */
 export const ELAPSED = "elapsed_seconds";
 
-const FILE = new URL("../../../exporter/model/figures.json", import.meta.url);
+const FILE = new URL("../../../exporter/cli/results/figures.json", import.meta.url);
 const formulas = JSON.parse(readFileSync(FILE, "utf8")) as Formula[];
 
 export function formula(key: string): Formula {

@@ -2,7 +2,7 @@
 
 #include "accuracy/bounds.h"
 #include "base/duration.h"
-#include "pmu/affinity.h"
+#include "events/perf/affinity.h"
 
 namespace pmuscope::test {
 namespace {

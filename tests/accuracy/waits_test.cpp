@@ -1,8 +1,8 @@
 // The shares of a wait's causes, in scenes whose answer is known.
 
 #include "accuracy/bounds.h"
+#include "events/perf/affinity.h"
 #include "kernel/tenant.h"
-#include "pmu/affinity.h"
 #include "workloads/known_work.h"
 
 namespace pmuscope::test {

@@ -3,4 +3,4 @@ target_include_directories(empty_hook PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 pmuscope_bpf(empty_hook ${CMAKE_CURRENT_SOURCE_DIR}/empty_hook.bpf.c)
 
 add_executable(interrupt_cost interrupt_cost.cpp)
-target_link_libraries(interrupt_cost PRIVATE pmuscope_planning)
+target_link_libraries(interrupt_cost PRIVATE pmuscope_events_planning)

@@ -1,6 +1,6 @@
 // Prints the seconds that a timer's interrupt takes from the task that it stops.
 
-#include "pmu/interrupt_cost.h"
+#include "events/perf/interrupt_cost.h"
 
 #include <cstdio>
 

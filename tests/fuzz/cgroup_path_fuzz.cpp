@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "fuzz/fuzz.h"
-#include "workload/names.h"
+#include "workloads/names.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;

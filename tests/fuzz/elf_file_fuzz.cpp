@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "fuzz/fuzz.h"
-#include "symbols/call_frames.h"
-#include "symbols/file_names.h"
-#include "symbols/go_table.h"
+#include "profiling/symbols/call_frames.h"
+#include "profiling/symbols/file_names.h"
+#include "profiling/symbols/go_table.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "base/error.h"
-#include "events/resolve.h"
-#include "events/stem.h"
+#include "events/names/resolve.h"
+#include "events/names/stem.h"
+#include "events/plan/stem.h"
 #include "fuzz/fuzz.h"
-#include "model/stem.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "fuzz/fuzz.h"
-#include "symbols/jit_symbols.h"
-#include "symbols/untrusted_file.h"
+#include "profiling/symbols/jit_symbols.h"
+#include "profiling/symbols/untrusted_file.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;

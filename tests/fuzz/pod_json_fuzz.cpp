@@ -4,9 +4,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "fuzz/fuzz.h"
-#include "workload/container.h"
-#include "workload/object_splitter.h"
-#include "workload/pod.h"
+#include "workloads/api/object_splitter.h"
+#include "workloads/containers/container.h"
+#include "workloads/kubernetes/pod.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;

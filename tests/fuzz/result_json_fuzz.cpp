@@ -4,10 +4,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/diff/diff_table.h"
+#include "cli/diff/result_file.h"
+#include "cli/results/result_json.h"
 #include "fuzz/fuzz.h"
-#include "results/diff_table.h"
-#include "results/result_file.h"
-#include "results/result_json.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;

@@ -1,2 +1,2 @@
-pmuscope_tests(kernel kernel_support pmuscope_engine)
+pmuscope_tests(kernel kernel_support pmuscope_counting_engine)
 add_dependencies(kernel_tests pmuscope workload pingpong tlb_workload)

@@ -3,8 +3,8 @@
 #include <sched.h>
 
 #include "base/cpu_list.h"
+#include "events/perf/affinity.h"
 #include "kernel/audit.h"
-#include "pmu/affinity.h"
 #include "workloads/known_work.h"
 
 namespace pmuscope::test {

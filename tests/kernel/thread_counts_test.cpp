@@ -4,7 +4,7 @@
 #include <linux/membarrier.h>
 #include <sys/vfs.h>
 
-#include "engine/engine.h"
+#include "counting/engine/engine.h"
 #include "kernel/audit.h"
 #include "kernel/storm.h"
 

@@ -29,8 +29,9 @@ def order_faults(checkout: Path) -> list[str]:
     order = ["bpf", *(f"exporter/{module}" for module in module_order(checkout))]
 
     def home_of(file: Path) -> str:
-        parts = Path(os.path.relpath(file, checkout)).parts
-        return "/".join(parts[: 2 if parts[0] == "exporter" else 1])
+        """The module in or below whose folder the file is, or else the file's own folder."""
+        path = Path(os.path.relpath(file, checkout))
+        return next((home for home in order if path.is_relative_to(home)), str(path.parent))
 
     faults = []
     for file in sources(checkout / "bpf") + sources(checkout / "exporter"):

@@ -11,7 +11,7 @@ from support.product.known_counts import (
     faults_of,
 )
 
-DATA = ROOT / "tests/unit/results/data"
+DATA = ROOT / "tests/unit/cli/results/data"
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-// Top-down's four shares, by the formulas of exporter/model/topdown.cpp. Arm's are not linear, so
+// Top-down's four shares, by the formulas of exporter/events/plan/topdown.cpp. Arm's are not linear, so
 // the terms are summed first. One CPU model has the same terms on every node.
 import { TOPDOWN, block, labelled, lines, recorded } from "../promql.js";
 import { RATE, REVISION, type Rule, counter, withRevisionAndModel } from "./rule.js";

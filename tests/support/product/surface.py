@@ -15,7 +15,7 @@ LAST_RELEASE = ROOT / "tests/compatibility/last_release"
 SAVED = ROOT / "tests/compatibility/saved"
 EVERY_KEY = SAVED / "c3f54d6/config.yaml"
 CHART = "helm/pmuscope"
-GOLDEN = "tests/unit/metrics/golden.prom"
+GOLDEN = "tests/unit/server/metrics/golden.prom"
 
 
 def knows_config_key(binary: Path, key: str) -> bool:

@@ -1,4 +1,4 @@
-"""Makes the recordings in tests/unit/replay/recordings. Their README has the command."""
+"""Makes the recordings in tests/unit/profiling/replay/recordings. Their README has the command."""
 
 import shutil
 import sys
@@ -10,7 +10,7 @@ from support.guests.guest import ARM64, RISCV64, Guest, Machine
 from support.host.processes import ROOT, output_of
 
 WORKLOAD = ROOT / "tests/workloads/replay"
-RECORDINGS = ROOT / "tests/unit/replay/recordings"
+RECORDINGS = ROOT / "tests/unit/profiling/replay/recordings"
 FILES = ("program", "library.so")
 
 

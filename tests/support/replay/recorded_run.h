@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/samples.h"
+#include "profiling/stack/samples.h"
 
 namespace pmuscope::test {
 
@@ -23,7 +23,8 @@ struct RecordedRun {
   std::vector<RecordedSample> samples;
 };
 
-// Reads a folder of tests/unit/replay/recordings, whose README has the format. Throws Error.
+// Reads a folder of tests/unit/profiling/replay/recordings, whose README has the format. Throws
+// Error.
 RecordedRun load_recorded_run(const std::string& name);
 
 }  // namespace pmuscope::test

@@ -1,6 +1,6 @@
 #include "support/replay/replay.h"
 
-#include "stacks/naming.h"
+#include "profiling/processes/naming.h"
 
 namespace pmuscope::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "model/profile.h"
-#include "stacks/recorder.h"
+#include "profiling/processes/recorder.h"
+#include "profiling/stack/profile.h"
 #include "support/replay/recorded_run.h"
 
 namespace pmuscope::test {

@@ -1,5 +1,6 @@
 // step_recorder PROGRAM: runs a program of one thread an instruction at a time, from its entry, and
-// prints a sample of each. tests/unit/replay/recordings/README.md has the format. It needs root.
+// prints a sample of each. tests/unit/profiling/replay/recordings/README.md has the format. It
+// needs root.
 //
 // Each stop is a context switch, at which a perf event has the kernel walk the frame pointers. The
 // true callers come from watching calls and returns, and so owe nothing to any unwinder.
@@ -38,7 +39,7 @@ enum { kWords = 32, kPc = 0, kSp = 2, kLink = 1 };
 enum {
   kTrapBytes = sizeof(TRAP) - 1,
   kPage = 4096,
-  kCopyPages = 9,  // as in bpf/sample_abi.h
+  kCopyPages = 9,  // as in bpf/profiling/sample_abi.h
   kRedZone = 128,
   kStackBytes = 96 << 10,
   kRingBytes = 16 * kPage,
@@ -240,7 +241,7 @@ static void read_walk(struct State* state) {
   __atomic_store_n(&ring->data_tail, head, __ATOMIC_RELEASE);
 }
 
-// Copies what bpf/stack_copy.bpf.h would, and prints the words that have changed.
+// Copies what bpf/profiling/stack_copy.bpf.h would, and prints the words that have changed.
 static void print_stack(struct State* state) {
   static uint64_t printed[kStackBytes / 8];
   static uint64_t words[kCopyPages * kPage / 8];

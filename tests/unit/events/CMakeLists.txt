@@ -1,1 +1,1 @@
-pmuscope_tests(unit_events pmuscope_planning)
+pmuscope_tests(unit_events pmuscope_events_planning)

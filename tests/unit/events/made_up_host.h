@@ -9,8 +9,8 @@
 #include <string>
 
 #include "base/error.h"
-#include "events/machine.h"
-#include "planning/planner.h"
+#include "events/names/machine.h"
+#include "events/planning/planner.h"
 #include "support/host/temp_dir.h"
 
 namespace pmuscope::test {

@@ -1,11 +1,11 @@
-#include "events/perf_lists.h"
+#include "events/names/perf_lists.h"
 
 #include <fstream>
 #include <sstream>
 
 #include "base/text.h"
-#include "events/resolve.h"
-#include "events/vendor.h"
+#include "events/names/resolve.h"
+#include "events/names/vendor.h"
 #include "made_up_host.h"
 
 namespace pmuscope::test {

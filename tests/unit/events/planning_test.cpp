@@ -1,9 +1,9 @@
 #include <random>
 
-#include "events/catalog.h"
+#include "events/names/catalog.h"
+#include "events/perf/cpu_counters.h"
+#include "events/perf/denial.h"
 #include "made_up_host.h"
-#include "pmu/cpu_counters.h"
-#include "pmu/denial.h"
 
 namespace pmuscope::test {
 namespace {

@@ -1,10 +1,10 @@
-#include "events/resolve.h"
+#include "events/names/resolve.h"
 
 #include "base/text.h"
-#include "events/syntax.h"
+#include "events/names/syntax.h"
+#include "events/perf/perf_event.h"
+#include "events/planning/planner.h"
 #include "made_up_host.h"
-#include "planning/planner.h"
-#include "pmu/perf_event.h"
 
 namespace pmuscope::test {
 namespace {

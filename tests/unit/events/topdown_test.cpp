@@ -1,10 +1,10 @@
-#include "model/topdown.h"
+#include "events/plan/topdown.h"
 
 #include <random>
 
-#include "events/resolve.h"
+#include "events/names/resolve.h"
+#include "events/planning/perf_groups.h"
 #include "made_up_host.h"
-#include "planning/perf_groups.h"
 
 namespace pmuscope::test {
 namespace {

@@ -1,4 +1,4 @@
-// A program without a C library, whose every instruction is sampled for tests/unit/replay. It has
+// A program without a C library, whose every instruction is sampled for the replay tests. It has
 // one function for each kind of frame. Any change here needs new recordings, as lines are checked.
 #pragma once
 

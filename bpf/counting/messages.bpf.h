@@ -1,0 +1,133 @@
+// Sends cgroup paths and requests to the exporter. program.bpf.h has the other messages.
+#pragma once
+
+#include "bpf/cgroup.bpf.h"
+#include "bpf/counting/stats.bpf.h"
+
+#define MESSAGE_RING_BYTES (1 << 20)
+
+// The programs write and the exporter reads. A path that does not fit is tried again by the next
+// sweep. The switch hook never writes here.
+struct {
+  __uint(type, BPF_MAP_TYPE_RINGBUF);
+  __uint(max_entries, MESSAGE_RING_BYTES);
+} messages SEC(".maps");
+
+// The exporter raises it before it forgets paths. Those that are still in use are then sent again.
+volatile __u64 path_generation = 0;
+
+// Each also has all paths sent again.
+volatile __u32 cgroup_renames = 0;
+
+// By a cgroup's id or a row's detail: the generation and the renames at which it was sent. Nobody
+// deletes. When it is full the oldest entry goes, and that one is merely sent again.
+struct {
+  __uint(type, BPF_MAP_TYPE_LRU_HASH);
+  __uint(max_entries, 1);  // set at load time
+  __type(key, __u64);
+  __type(value, __u64);
+} announced SEC(".maps");
+
+// When the latest cgroups were made, by id. on_mkdir writes it.
+struct {
+  __uint(type, BPF_MAP_TYPE_LRU_HASH);
+  __uint(max_entries, 1);  // set at load time
+  __type(key, __u64);
+  __type(value, __u64);
+} births SEC(".maps");
+
+struct path_message {
+  __u64 users;  // programs can preempt each other
+  struct pmu_message header;
+  char names[PMU_MAX_PATH_BYTES + PMU_NAME_BYTES];
+};
+
+// Scratch space that is too large for the stack.
+struct {
+  __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+  __uint(max_entries, 1);
+  __type(key, __u32);
+  __type(value, struct path_message);
+} path_scratch SEC(".maps");
+
+// By pmu_request. The programs set them and the exporter clears them.
+volatile __u8 requests[PMU_REQUESTS] = {};
+
+static __always_inline void request(enum pmu_request what) {
+  if (requests[what]) return;
+  requests[what] = 1;
+  struct pmu_message message = {};
+  bpf_ringbuf_output(&messages, &message, sizeof(message), BPF_RB_FORCE_WAKEUP);
+}
+
+static __always_inline bool messages_exceed(__u64 bytes) {
+  return bpf_ringbuf_query(&messages, BPF_RB_AVAIL_DATA) > bytes;
+}
+
+// The exporter reads the ring four times a second, unless it fills faster.
+static __always_inline __u64 wake_if_filling(void) {
+  return messages_exceed(MESSAGE_RING_BYTES / 4) ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP;
+}
+
+static __always_inline __u64 current_version(void) {
+  return path_generation << 32 | cgroup_renames;
+}
+
+static __always_inline bool is_announced(__u64 id, __u64 version) {
+  const __u64* sent_in = bpf_map_lookup_elem(&announced, &id);
+  return sent_in && *sent_in == version;
+}
+
+static __always_inline void note_announcing(__u64 id, __u64 version, bool sent) {
+  if (sent) {
+    bpf_map_update_elem(&announced, &id, &version, BPF_ANY);
+  } else {
+    request(PMU_WANTS_SWEEP);
+  }
+}
+
+// Returns false if it is worth trying again. A path past the limits is never sent.
+static __always_inline bool send_path(struct path_message* message, struct cgroup* cgroup,
+                                      struct pmu_message header) {
+  // Kept in the map, where the verifier does not follow each value it could take.
+  volatile __u64* length = &message->header.generation;
+  *length = 0;
+  for (int level = 0;; level++) {
+    struct cgroup* parent = parent_of(cgroup);
+    const __u64 offset = *length;
+    if (offset > PMU_MAX_PATH_BYTES) return true;
+    if (!parent) break;
+    if (level == PMU_MAX_CGROUP_DEPTH) return true;
+    const long size = bpf_probe_read_kernel_str(message->names + offset, PMU_NAME_BYTES,
+                                                BPF_CORE_READ(cgroup, kn, name));
+    if (size <= 0) return false;
+    *length = offset + size;
+    cgroup = parent;
+  }
+  if (*length > PMU_USUAL_PATH_BYTES && messages_exceed(MESSAGE_RING_BYTES / 2)) return false;
+  const __u64 wake = wake_if_filling();
+  const __u64 size = *length;
+  if (size > PMU_MAX_PATH_BYTES) return true;
+  message->header = header;
+  return !bpf_ringbuf_output(&messages, &message->header, sizeof(header) + size, wake);
+}
+
+// Reading the path here gives the host's own, in any cgroup namespace and however short the
+// cgroup's life. The function is global so that the verifier walks its loop once.
+__noinline int announce(__u64 cgroup_address, __u64 id, __u64 task) {
+  const __u64 version = current_version();
+  if (is_announced(id, version)) return 0;
+
+  // For a cgroup that is older than the exporter, the sweep comes to its oldest process first.
+  const __u64* birth = bpf_map_lookup_elem(&births, &id);
+  const __u64 made_ns = birth ? *birth : BPF_CORE_READ((struct task_struct*)task, start_time);
+  struct path_message* message = own_entry(&path_scratch);
+  if (!message) return 0;
+  __sync_fetch_and_add(&message->users, 1);
+  const bool sent = *(volatile __u64*)&message->users == 1 &&
+                    send_path(message, (struct cgroup*)cgroup_address,
+                              (struct pmu_message){PMU_CGROUP_PATH, id, made_ns, version >> 32});
+  __sync_fetch_and_add(&message->users, -1);
+  note_announcing(id, version, sent);
+  return 0;
+}

@@ -1,0 +1,165 @@
+// Tells apart what an interpreter runs, and the threads of a process.
+//
+// The exporter makes names out of command lines. Here a command line is only a token: a hash, so
+// that the many runs of one script share a row.
+#pragma once
+
+#include "bpf/counting/messages.bpf.h"
+#include "bpf/counting/thread_table.bpf.h"
+
+const volatile bool names_programs = false;
+const volatile bool splits_threads = false;
+const volatile struct pmu_interpreter interpreters[PMU_MAX_INTERPRETERS] = {};
+const volatile __u32 interpreter_count = 0;
+// Random, so that nobody can choose a command line that has a neighbour's token.
+const volatile __u64 token_seed = 0;
+
+// Only a process itself can read its memory. One that is older than the exporter has this token
+// until a timer finds it running.
+#define UNREAD_PROGRAM 1
+
+#define HASHED_LINE_BYTES 512
+
+static __always_inline __u64 mix(__u64 hash, __u64 word) {
+  hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+  return (hash ^ hash >> 29) * (token_seed | 1);
+}
+
+// With the top bit, a token is neither 0, UNREAD_PROGRAM nor a cgroup's id.
+static __always_inline __u64 as_token(__u64 hash) { return hash | 1ULL << 63; }
+
+enum interest { NO_INTEREST, UNLESS_DASH_C, WANTED };
+
+// Whether the exporter wants the command line of a process with this name.
+__noinline int interest_in(__u64 name0, __u64 name1) {
+  if (!names_programs) return NO_INTEREST;
+  for (__u32 i = 0; i < PMU_MAX_INTERPRETERS && i < interpreter_count; i++) {
+    if ((name0 & interpreters[i].mask) == interpreters[i].prefix) {
+      return interpreters[i].skips_dash_c ? UNLESS_DASH_C : WANTED;
+    }
+  }
+  // A script with a #! line has its own name, which says it all unless it was cut.
+  const bool is_cut = name1 >> 48 != 0;
+  return is_cut ? WANTED : NO_INTEREST;
+}
+
+// A build runs thousands of these a second, each with another text.
+static __always_inline bool has_dash_c(const char* line) {
+  char start[64];
+  const long size = bpf_probe_read_user_str(start, sizeof(start), line);
+  return size > 0 && !bpf_probe_read_user(start, 3, line + size) && start[0] == '-' &&
+         start[1] == 'c' && start[2] == 0;
+}
+
+struct line_message {
+  struct pmu_message header;
+  __u64 cgroup_id;  // which pays for reading it
+};
+
+// `room` is a compile-time constant. A long line is too rare to be worth hashing.
+static __always_inline __u64 send_line(const char* line, __u64 size, const __u64 room) {
+  struct line_message* message = bpf_ringbuf_reserve(&messages, sizeof(*message) + room, 0);
+  if (!message) return UNREAD_PROGRAM;
+  message->cgroup_id = id_of(cgroup_of(current_task(), false), false);
+  __u64* words = (__u64*)(message + 1);
+  if (room == HASHED_LINE_BYTES) __builtin_memset(words, 0, HASHED_LINE_BYTES);
+  barrier_var(size);
+  if (size > room || bpf_probe_read_user(words, size, line)) {
+    bpf_ringbuf_discard(message, BPF_RB_NO_WAKEUP);
+    return UNREAD_PROGRAM;
+  }
+  __u64 hash = token_seed;
+  if (room == HASHED_LINE_BYTES) {
+    for (__u32 i = 0; i < HASHED_LINE_BYTES / 8; i++) hash = mix(hash, words[i]);
+  } else {
+    hash = mix(mix(hash, bpf_ktime_get_ns()), bpf_get_current_pid_tgid());
+  }
+  const __u64 token = as_token(hash);
+  message->header = (struct pmu_message){PMU_COMMAND_LINE, token, size, path_generation};
+  bpf_ringbuf_submit(message, wake_if_filling());
+  return token;
+}
+
+// Sends the running process's command line, if it is of interest, and returns its token.
+__noinline __u64 send_command_line(void) {
+  struct task_struct* task = current_task();
+  const struct comm name = comm_of(BPF_CORE_READ(task, group_leader), false);
+  const int interest = interest_in(name.words[0], name.words[1]);
+  struct mm_struct* memory = BPF_CORE_READ(task, mm);
+  if (interest == NO_INTEREST || !memory) return 0;
+  const char* line = (const char*)BPF_CORE_READ(memory, arg_start);
+  const __u64 size = BPF_CORE_READ(memory, arg_end) - (__u64)line;
+  if (!line || size == 0) return UNREAD_PROGRAM;  // it is in the middle of an exec
+  if (interest == UNLESS_DASH_C && has_dash_c(line)) return 0;
+
+  // Command lines leave room in the ring for paths, and long ones for short ones.
+  if (messages_exceed(MESSAGE_RING_BYTES / 4 * 3)) return UNREAD_PROGRAM;
+  if (size <= HASHED_LINE_BYTES) return send_line(line, size, HASHED_LINE_BYTES);
+  if (messages_exceed(MESSAGE_RING_BYTES / 2)) return UNREAD_PROGRAM;
+  if (size <= 8192) return send_line(line, size, 8192);
+  if (messages_exceed(MESSAGE_RING_BYTES / 4)) return UNREAD_PROGRAM;
+  return send_line(line, size < PMU_MAX_COMMAND_LINE_BYTES ? size : PMU_MAX_COMMAND_LINE_BYTES,
+                   PMU_MAX_COMMAND_LINE_BYTES);
+}
+
+static __always_inline struct thread* first_thread_of(struct task_struct* task, bool typed) {
+  const __u64 leader = (__u64)FIELD(typed, task, group_leader);
+  return bpf_map_lookup_elem(&threads, &leader);
+}
+
+static __always_inline __u64 program_of(struct task_struct* task, bool typed) {
+  if (!names_programs) return 0;
+  const struct thread* first = first_thread_of(task, typed);
+  return first ? first->program : 0;
+}
+
+// For a timer, which may interrupt any process.
+static __always_inline void read_unread_program(void) {
+  if (!names_programs) return;
+  struct thread* first = first_thread_of(current_task(), false);
+  if (first && first->program == UNREAD_PROGRAM) first->program = send_command_line();
+}
+
+// All ones in the bytes before the word's first zero.
+static __always_inline __u64 text_mask(__u64 word) {
+  const __u64 zeros = (word - 0x0101010101010101) & ~word & 0x8080808080808080;
+  return ((zeros & -zeros) >> 7) - 1;
+}
+
+static __always_inline __u64 thread_detail(__u64 program, struct comm name) {
+  if (program == UNREAD_PROGRAM) program = 0;
+  // Older kernels leave the end of a longer name behind a new one.
+  const __u64 first = text_mask(name.words[0]);
+  name.words[0] &= first;
+  name.words[1] &= text_mask(name.words[1]) & (__u64)((__s64)first >> 63);
+  return as_token(mix(mix(program ^ token_seed, name.words[0]), name.words[1]));
+}
+
+static __always_inline __u64 detail_of(struct task_struct* task, bool typed, __u64 program) {
+  if (splits_threads) return thread_detail(program, comm_of(task, typed));
+  return program == UNREAD_PROGRAM ? 0 : program;
+}
+
+static __always_inline void add_detail(struct identity* who, struct task_struct* task, bool typed) {
+  if (who->cgroup_id != NOBODY) who->detail = detail_of(task, typed, program_of(task, typed));
+}
+
+static __always_inline struct identity identify(struct task_struct* task, bool typed) {
+  struct identity who = identify_process(task, typed);
+  add_detail(&who, task, typed);
+  return who;
+}
+
+// Tells the exporter, once in a generation, what a detail stands for and that it is still in use.
+__noinline int announce_detail(__u64 task, __u64 detail, __u64 program) {
+  const __u64 version = current_version();
+  if (is_announced(detail, version)) return 0;
+  struct {
+    struct pmu_message header;
+    struct comm name;
+  } message = {{PMU_DETAIL, detail, program, version >> 32}, {}};
+  if (splits_threads) message.name = comm_of((struct task_struct*)task, false);
+  note_announcing(detail, version,
+                  !bpf_ringbuf_output(&messages, &message, sizeof(message), wake_if_filling()));
+  return 0;
+}

@@ -1,0 +1,220 @@
+// To settle a thread is to add what the kernel has counted for it since the last time to the row
+// of its owner. Doing that late loses nothing, so it is done only when the owner changes, when the
+// thread ends and at a sweep, and never at a switch.
+//
+// Linux gives all frames of a chain of calls 512 bytes together. So the functions that need much
+// of the stack are not inlined, and `visit` calls them one after the other.
+#pragma once
+
+#include "bpf/counting/program.bpf.h"
+#include "bpf/counting/rows.bpf.h"
+
+const volatile __u8 excluded_cpus[PMU_MAX_CPUS / 8] = {};
+
+// All the work of a thread that began later is counted, however late the thread is found.
+volatile __u64 counting_since_ns = ~0ULL;
+
+// By pmu_hook. The exporter writes it. A hook that must stay in place returns at once instead.
+volatile __u8 detached[PMU_OPTIONAL_HOOKS] = {};
+
+enum visit_flag {
+  IN_EPOCH_1 = 1,
+  IF_IT_RAN = 2,   // do nothing for a known thread that has not run
+  CENSUS = 4,      // make a row even if there is no work
+  KEEP_OWNER = 8,  // do not look at its cgroup or name, and leave an unknown thread alone
+  RENAMED = 16,    // its process is about to get the name that is given
+  NAMELESS = 32,   // and has had too many
+  MOVED = 64,      // it has just changed cgroup
+  FORKED = 128,
+  EXITING = 256,
+  FREEING = 512,
+};
+
+static __always_inline bool is_excluded(__u32 cpu) {
+  return (excluded_cpus[cpu % PMU_MAX_CPUS / 8] >> (cpu % 8)) & 1;
+}
+
+static __always_inline void add_growth(__u64* row, const struct thread_counts* before,
+                                       const struct thread_counts* now) {
+  const __s64 waited = (__s64)(now->of[PMU_WAIT_NS] - before->of[PMU_WAIT_NS]);
+  for (int i = 0; i < PMU_THREAD_COUNTS; i++) {
+    __s64 growth = (__s64)(now->of[i] - before->of[i]);
+    // A quota held this thread for no longer than it waited.
+    if (i == PMU_THROTTLED_NS && growth > waited) growth = waited;
+    if (growth > 0) __sync_fetch_and_add(row + i, growth);
+  }
+}
+
+static __noinline void settle(struct thread* thread, struct task_struct* task, __u64 how) {
+  struct thread_counts now;
+  read_counts(task, &now);
+  // What was read from a task that has been freed meanwhile is no longer its own.
+  if (*(volatile __u8*)&thread->freed && !(how & FREEING)) return;
+  __u64 any = how & CENSUS;
+  for (int i = 0; i < PMU_THROTTLED_NS; i++) any |= now.of[i] ^ thread->settled.of[i];
+  // After a move, the time that is read is that of another group.
+  if (!any || how & MOVED) thread->settled.of[PMU_THROTTLED_NS] = now.of[PMU_THROTTLED_NS];
+  if (!any) return;
+  if (thread->owner.cgroup_id != NOBODY && !thread->on_excluded_cpu) {
+    __u64* row = row_of(how & IN_EPOCH_1, &thread->owner);
+    if (!row) return;
+    add_growth(row, &thread->settled, &now);
+  }
+  thread->settled = now;
+}
+
+static __always_inline __u32 hash_of(struct comm name) {
+  return ((name.words[0] * 0x9e3779b97f4a7c15 + name.words[1]) * 0x9e3779b97f4a7c15) >> 32;
+}
+
+// A name that is found changed twice running is as restless as one that was seen to change.
+static __always_inline void set_thread_owner(struct thread* thread, const struct identity* who,
+                                             __u64 how) {
+  const __u32 name_hash = hash_of(who->comm);
+  if (how & NAMELESS) {
+    thread->restlessness = RESTLESS;
+  } else if (how & (RENAMED | FORKED) || (name_hash == thread->name_hash && !(how & EXITING))) {
+    thread->restlessness = 0;
+  } else if (name_hash != thread->name_hash && thread->restlessness < RESTLESS) {
+    thread->restlessness++;
+  }
+  thread->name_hash = name_hash;
+  set_key(&thread->owner, *who);
+  if (thread->restlessness >= RESTLESS) drop_name(&thread->owner);
+}
+
+static __always_inline bool is_older_than_counting(struct task_struct* task) {
+  return has_target() || BPF_CORE_READ(task, start_time) < counting_since_ns;
+}
+
+// For a thread that is not in the table. Null if it finds no place.
+static __noinline struct thread* meet(struct task_struct* task, const struct identity* who,
+                                      __u64 program, __u64 how) {
+  struct thread* thread = enter_thread((__u64)task, who->cgroup_id);
+  if (!thread) {
+    struct pmu_cpu_stats* totals = own_entry(&stats);
+    if (totals) totals->unlisted_threads++;
+    return NULL;
+  }
+  thread->program = program;
+  thread->on_excluded_cpu = is_excluded(BPF_CORE_READ(task, wake_cpu));
+  set_thread_owner(thread, who, how | FORKED);
+  if (!(how & FORKED) && is_older_than_counting(task)) {
+    read_counts(task, &thread->settled);
+  } else {
+    thread->settled.of[PMU_THROTTLED_NS] = throttled_ns((__u64)task);
+  }
+  return thread;
+}
+
+static __always_inline __u64* row_for(const struct identity* who, __u32 in_epoch) {
+  struct pmu_row_key key = {.cpu = PMU_ANY_CPU};
+  set_key(&key, *who);
+  return row_of(in_epoch, &key);
+}
+
+// All the work of a thread that found no place is counted at its exit.
+static __noinline void settle_whole(struct task_struct* task, const struct identity* who,
+                                    __u64 how) {
+  if (is_older_than_counting(task) || is_excluded(BPF_CORE_READ(task, wake_cpu))) return;
+  __u64* row = row_for(who, how & IN_EPOCH_1);
+  if (!row) return;
+  struct thread_counts now;
+  read_counts(task, &now);
+  for (int i = 0; i < PMU_THROTTLED_NS; i++) __sync_fetch_and_add(row + i, now.of[i]);
+}
+
+static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm new_name) {
+  struct task_struct* task = (struct task_struct*)address;
+  struct thread* thread = bpf_map_lookup_elem(&threads, &address);
+  // The entry may be that of an earlier task at this address.
+  if (thread && (how & FORKED || (thread->freed && !(how & KEEP_OWNER)))) {
+    forget_thread(address, thread);
+    thread = NULL;
+  }
+  if (how & KEEP_OWNER || (thread && thread->exited)) {
+    if (!thread) return;
+    settle(thread, task, how & ~CENSUS);
+    if (how & FREEING) forget_thread(address, thread);
+    return;
+  }
+
+  struct identity who = identify_process(task, false);
+  if (how & RENAMED && process_by != PMU_BY_NONE) who.comm = new_name;
+  __u64 program = 0;
+  if (who.cgroup_id != NOBODY) {
+    announce((__u64)who.cgroup, who.cgroup_id, address);
+    program = program_of(how & FORKED ? current_task() : task, false);
+    who.detail = detail_of(task, false, program);
+    // An exec has just sent the program of a process that is born or dies.
+    if (who.detail && (splits_threads || !(how & (FORKED | EXITING | RENAMED | MOVED)))) {
+      announce_detail(address, who.detail, program);
+    }
+  }
+  if (!thread) {
+    // One that is exiting without a place has been counted whole.
+    if (who.cgroup_id == NOBODY || (BPF_CORE_READ(task, flags) & PF_EXITING && !(how & EXITING))) {
+      return;
+    }
+    if (!(how & FORKED) && interest_in(who.comm.words[0], who.comm.words[1])) {
+      program = UNREAD_PROGRAM;
+    }
+    thread = meet(task, &who, program, how);
+    if (!thread && how & EXITING) settle_whole(task, &who, how);
+    if (!thread || how & FORKED) return;
+  }
+
+  // Nobody knows when a change came that no hook was there for. Most come early in a task's life.
+  const bool moved = who.cgroup_id != thread->owner.cgroup_id;
+  const bool has_new_detail = who.detail != thread->owner.detail && thread->restlessness == 0;
+  const bool came_unseen =
+      !(how & (RENAMED | MOVED)) &&
+      (moved ? detached[PMU_HOOK_MOVE] : detached[PMU_HOOK_RENAME] || has_new_detail);
+  if (came_unseen) set_thread_owner(thread, &who, how);
+  settle(thread, task, how);
+  if (!came_unseen) set_thread_owner(thread, &who, how);
+  if (how & EXITING) thread->exited = true;
+}
+
+// A very short run may end before the scheduler's clock has moved.
+static __always_inline bool has_run(const struct thread* thread, struct task_struct* task) {
+  return thread->settled.of[PMU_RUNTIME_NS] != BPF_CORE_READ(task, se.sum_exec_runtime) ||
+         thread->settled.of[PMU_SWITCHES] !=
+             BPF_CORE_READ(task, nvcsw) + BPF_CORE_READ(task, nivcsw);
+}
+
+// Settles a thread and brings its owner up to date. Takes visit_flags. Global, to be verified once.
+__noinline int visit(__u64 address, __u64 how, __u64 name0, __u64 name1) {
+  if (how & (IF_IT_RAN | KEEP_OWNER)) {
+    const struct thread* thread = bpf_map_lookup_elem(&threads, &address);
+    if (!thread && how & KEEP_OWNER) return 0;
+    if (thread && how & IF_IT_RAN && !has_run(thread, (struct task_struct*)address)) return 0;
+  }
+  if (claim(address)) {
+    visit_claimed(address, how, (struct comm){{name0, name1}});
+    release(address);
+  } else if (how & (RENAMED | MOVED)) {
+    request(PMU_WANTS_SWEEP);
+  }
+  return 0;
+}
+
+// Null after the last thread of the process.
+static __always_inline struct task_struct* next_thread(struct task_struct* task) {
+  void* node = BPF_CORE_READ(task, thread_node.next);
+  struct signal_struct* signal = BPF_CORE_READ(task, signal);
+  if (!node || node == &signal->thread_head) return NULL;
+  return node - bpf_core_field_offset(task->thread_node);
+}
+
+// Visits all threads of a process; a sweep finds those of a very large one.
+__noinline int visit_process(__u64 leader, __u64 how, __u64 name0, __u64 name1) {
+  struct task_struct* task = (struct task_struct*)leader;
+  for (int i = 0; i < 256; i++) {
+    visit((__u64)task, how, name0, name1);
+    task = next_thread(task);
+    if (!task) return 0;
+  }
+  request(PMU_WANTS_SWEEP);
+  return 0;
+}

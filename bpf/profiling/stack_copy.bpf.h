@@ -1,0 +1,84 @@
+// Copies the user's registers and the top of the stack.
+#pragma once
+
+#include "bpf/kernel_types.h"
+#include "bpf/profiling/sample_abi.h"
+
+struct pt_regs___copy {
+} __attribute__((preserve_access_index));
+
+struct mm_struct___copy {
+  unsigned long start_stack;
+  unsigned long exec_vm;
+} __attribute__((preserve_access_index));
+
+struct task_struct___copy {
+  void* stack;
+  struct mm_struct___copy* mm;
+} __attribute__((preserve_access_index));
+
+// Which words of struct pt_regs these are on the tool's architecture.
+const volatile __u32 pc_word = 0;
+const volatile __u32 sp_word = 0;
+const volatile __u64 copy_ring_bytes = 0;
+
+// The tool reads it. As it fills, copies become rarer; one that does not fit is only counted.
+struct {
+  __uint(type, BPF_MAP_TYPE_RINGBUF);
+  __uint(max_entries, 1);  // set at load time
+} stack_copies SEC(".maps");
+
+// With hardened user copies, Linux 5.19 to 6.3 takes a lock to check a destination from vmalloc,
+// such as the ring, and can deadlock on it in an interrupt. The entries of this kind of map are not
+// from there. The tool makes one for each CPU. Before Linux 6.1 it must have them preallocated.
+struct {
+  __uint(type, BPF_MAP_TYPE_HASH);
+  __uint(map_flags, BPF_F_NO_PREALLOC);
+  __uint(max_entries, 1);  // set at load time
+  __type(key, __u32);
+  __type(value, __u8[PMU_COPY_PAGE_BYTES]);
+} bounce_pages SEC(".maps");
+
+// Linux 5.10 has no bpf_task_pt_regs(). The registers lie at the top of the kernel's stack, whose
+// size and padding BTF does not give, so take the place that has the known program counter.
+static __noinline __u64 find_user_registers(__u64 user_pc) {
+  const __u64 stack = (__u64)BPF_CORE_READ((struct task_struct___copy*)current_task(), stack);
+  for (__u64 size = 16 << 10; size <= 64 << 10; size *= 2) {
+    for (__u64 padding = 0; padding <= 16; padding += 8) {
+      const __u64 place = stack + size - padding - bpf_core_type_size(struct pt_regs___copy);
+      __u64 pc = 0;
+      bpf_probe_read_kernel(&pc, sizeof(pc), (__u64*)place + pc_word);
+      if (pc == user_pc) return place;
+    }
+  }
+  return 0;
+}
+
+// Page by page, as one that is absent must not cost the others.
+static __noinline void copy_user_stack(struct pmu_stack_copy* copy, __u64 sp) {
+  const __u64 main_top = BPF_CORE_READ((struct task_struct___copy*)current_task(), mm, start_stack);
+  const __u64 top = main_top >= sp ? main_top + sizeof(__u64) : ~0ULL;
+  const __u32 cpu = bpf_get_smp_processor_id();
+  void* bounce = bpf_map_lookup_elem(&bounce_pages, &cpu);
+  copy->start = copy->end = sp - PMU_RED_ZONE_BYTES;
+#pragma nounroll
+  for (int i = 0; i < PMU_COPY_PAGES; i++) {
+    const __u64 address = copy->end;
+    const __u64 offset = address & (PMU_COPY_PAGE_BYTES - 1);
+    __u64 size = PMU_COPY_PAGE_BYTES - offset;
+    if (size > top - address) size = top - address;
+    barrier_var(size);
+    if (!bounce || size == 0 || size > PMU_COPY_PAGE_BYTES) return;
+    void* to = (void*)copy->words + i * PMU_COPY_PAGE_BYTES + offset;
+    copy->has_page[i] = bpf_probe_read_user(bounce, size, (void*)address) == 0 &&
+                        bpf_probe_read_kernel(to, size, bounce) == 0;
+    copy->end += size;
+  }
+}
+
+static __always_inline void copy_registers_and_stack(struct pmu_stack_copy* copy, __u64 registers) {
+  __u32 register_bytes = bpf_core_type_size(struct pt_regs___copy);
+  if (register_bytes > sizeof(copy->registers)) register_bytes = sizeof(copy->registers);
+  bpf_probe_read_kernel(copy->registers, register_bytes, (void*)registers);
+  copy_user_stack(copy, copy->registers[sp_word]);
+}

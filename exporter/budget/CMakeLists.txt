@@ -1,1 +1,0 @@
-pmuscope_module(budget pmuscope_base)

@@ -1,1 +1,0 @@
-pmuscope_module(check pmuscope_engine)

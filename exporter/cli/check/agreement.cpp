@@ -1,0 +1,82 @@
+#include "cli/check/agreement.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace pmuscope {
+namespace {
+
+using Values = std::vector<double>;
+
+// None unless every run was counted.
+Values counts_of(const RunCounts& runs) {
+  Values counts;
+  for (const RunCount& run : runs) {
+    if (!run.count) return {};
+    counts.push_back(*run.count);
+  }
+  return counts;
+}
+
+Values rates_of(const RunCounts& runs) {
+  Values rates = counts_of(runs);
+  for (size_t i = 0; i < rates.size(); ++i) rates[i] /= std::max(runs[i].cpu_ns, 1.0);
+  return rates;
+}
+
+std::optional<double> mean_of(const Values& values) {
+  if (values.empty()) return std::nullopt;
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+std::optional<double> median_of(Values values) {
+  if (values.empty()) return std::nullopt;
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+// The mean distance from the median, as a share of it.
+double unsteadiness(Values values) {
+  const double middle = median_of(values).value_or(0);
+  if (middle <= 0) return INFINITY;
+  for (double& value : values) value = std::abs(value / middle - 1);
+  return *mean_of(values);
+}
+
+Agreement judged(Agreement agreement, double least) {
+  if (!agreement.ours) {
+    agreement.outcome = Agreement::kNotCounted;
+  } else if (!agreement.reference) {
+    agreement.outcome = Agreement::kNoReference;
+  } else if (std::max(*agreement.ours, *agreement.reference) < least) {
+    agreement.outcome = Agreement::kTooFew;
+  } else {
+    const double difference = std::abs(*agreement.ours - *agreement.reference);
+    agreement.outcome = difference <= *agreement.reference * kAgreementLimit ? Agreement::kAgrees
+                                                                             : Agreement::kDiffers;
+  }
+  return agreement;
+}
+
+}  // namespace
+
+Agreement judge_same_runs(const RunCounts& ours, const RunCounts& reference) {
+  constexpr double kLeast = 50;
+  return judged({.ours = mean_of(counts_of(ours)), .reference = mean_of(counts_of(reference))},
+                kLeast);
+}
+
+Agreement judge_separate_runs(const RunCounts& ours, const RunCounts& reference) {
+  constexpr double kLeast = 10'000;
+  Agreement agreement{.ours = median_of(counts_of(ours)),
+                      .reference = median_of(counts_of(reference))};
+  const double our_rate = median_of(rates_of(ours)).value_or(0);
+  if (our_rate > 0 && unsteadiness(rates_of(reference)) < unsteadiness(counts_of(reference))) {
+    agreement.by_cpu_time = true;
+    agreement.reference = *agreement.ours * *median_of(rates_of(reference)) / our_rate;
+  }
+  return judged(agreement, kLeast);
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,226 @@
+#include "cli/diff/comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <unordered_map>
+
+#include "base/table.h"
+#include "cli/results/event_index.h"
+#include "cli/results/figures.h"
+#include "cli/results/stat_table.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr double kLeastChange = 1.05;
+constexpr double kLeastCount = 20;  // one migration against three is chance, not a threefold rise
+constexpr double kLeastSeconds = 0.02;  // a few of the kernel's ticks
+constexpr size_t kLargestChanges = 3;
+constexpr double kLowCoverage = 0.25;
+
+// Watches that differ by less are of the same length.
+constexpr double kLikeLengths = 1.01;
+
+// Fills a comparison's rows, in the order in which the results first have them.
+class RowBuilder {
+ public:
+  explicit RowBuilder(Comparison& comparison) : comparison_(comparison) {}
+
+  void add_counts(size_t column) {
+    const StatResult& result = comparison_.results[column].result;
+    const bool per_op = comparison_.basis == Basis::kPerOperation;
+    const bool per_second = comparison_.basis == Basis::kPerSecond;
+    const std::string time_unit = per_op ? " (ns)" : " (ms)";
+    const double divisor = per_op ? *result.ops : per_second ? result.elapsed_seconds->value : 1;
+    const auto value_of = [&](Measure measure, bool is_seconds) -> ComparedValue {
+      const double scale = (is_seconds ? (per_op ? 1e9 : 1e3) : 1) / divisor;
+      measure.value *= scale;
+      if (measure.stddev) *measure.stddev *= scale;
+      if (per_op) return {measure, format_per_op(measure.value)};
+      return {measure, with_commas(measure.value, is_seconds || per_second ? 2 : 0)};
+    };
+    if (result.elapsed_seconds && !per_second) {
+      const std::string key(kElapsedSecondsStem);
+      row_for(key, "time elapsed" + time_unit, key).values[column] =
+          value_of(*result.elapsed_seconds, true);
+    }
+    for (const EventCount& event : result.events) {
+      const std::string name = event.stem == kCpuSecondsStem ? "task-clock" : event.name;
+      row_for(event.stem, is_time(event) ? name + time_unit : name, event.stem).values[column] =
+          event.count ? value_of(*event.count, is_time(event))
+                      : ComparedValue{.text = describe_absence(event)};
+    }
+  }
+
+  void add_figures(size_t column) {
+    for (const Figure& figure : derive_figures(comparison_.results[column].result)) {
+      ComparedRow& row = row_for(figure.key, figure.style.title, figure.stem);
+      row.derived = true;
+      row.values[column] = {figure.measure, figure.text()};
+    }
+  }
+
+  // For each row, the event that it describes.
+  const std::vector<std::string>& stems() const { return stems_; }
+
+ private:
+  // Finds or appends the row. A result that never sets its value shows a dash.
+  ComparedRow& row_for(const std::string& key, const std::string& title, const std::string& stem) {
+    const auto [place, is_new] = places_.emplace(key, comparison_.rows.size());
+    if (is_new) {
+      comparison_.rows.push_back({.key = key, .title = title});
+      comparison_.rows.back().values.resize(comparison_.results.size(), {.text = "-"});
+      stems_.push_back(stem);
+    }
+    return comparison_.rows[place->second];
+  }
+
+  Comparison& comparison_;
+  std::unordered_map<std::string, size_t> places_;
+  std::vector<std::string> stems_;
+};
+
+Basis basis_for(const std::vector<NamedResult>& results) {
+  if (std::ranges::all_of(results, [](const auto& each) { return each.result.ops.has_value(); })) {
+    return Basis::kPerOperation;
+  }
+  constexpr double kShortestWatch = 1e-6;
+  std::vector<double> lengths;
+  for (const auto& [name, result] : results) {
+    const double seconds = result.elapsed_seconds.value_or(Measure()).value;
+    if (!result.watched || seconds < kShortestWatch) return Basis::kWhole;
+    lengths.push_back(seconds);
+  }
+  const auto [shortest, longest] = std::ranges::minmax(lengths);
+  return longest > shortest * kLikeLengths ? Basis::kPerSecond : Basis::kWhole;
+}
+
+bool is_rare(const EventIndex& events, const std::string& stem) {
+  const EventCount* event = events.find(stem);
+  if (event == nullptr || !event->count || stem == kCpuSecondsStem) return false;
+  return event->count->value < (is_time(*event) ? kLeastSeconds : kLeastCount);
+}
+
+double size_of_change(double ratio) { return std::abs(std::log(ratio)); }
+
+void judge_value(const Measure& first, ComparedValue& value, bool rare) {
+  const Measure& other = *value.measure;
+  if (first.value == 0 && other.value == 0) return;
+  value.ratio =
+      first.value == 0 ? std::numeric_limits<double>::infinity() : other.value / first.value;
+  if (rare || size_of_change(*value.ratio) < size_of_change(kLeastChange)) return;
+  value.change = is_within_spread(first, other) ? Change::kWithinSpread : Change::kChanged;
+}
+
+void mark_largest(Comparison& comparison, size_t column, bool derived) {
+  std::vector<ComparedValue*> changed;
+  for (ComparedRow& row : comparison.rows) {
+    ComparedValue& value = row.values[column];
+    if (row.derived == derived && value.change == Change::kChanged) changed.push_back(&value);
+  }
+  std::stable_sort(changed.begin(), changed.end(), [](const auto* a, const auto* b) {
+    return size_of_change(*a->ratio) > size_of_change(*b->ratio);
+  });
+  changed.resize(std::min(changed.size(), kLargestChanges));
+  for (ComparedValue* value : changed) value->change = Change::kLargest;
+}
+
+void judge_rows(Comparison& comparison, const std::vector<std::string>& stems) {
+  const EventIndex first(comparison.results[0].result);
+  for (size_t i = 1; i < comparison.results.size(); ++i) {
+    const EventIndex other(comparison.results[i].result);
+    for (size_t r = 0; r < comparison.rows.size(); ++r) {
+      std::vector<ComparedValue>& values = comparison.rows[r].values;
+      if (!values[0].measure || !values[i].measure) continue;
+      judge_value(*values[0].measure, values[i],
+                  is_rare(first, stems[r]) && is_rare(other, stems[r]));
+    }
+    mark_largest(comparison, i, false);
+    mark_largest(comparison, i, true);
+  }
+}
+
+// No program runs for a billion cycles without one of these.
+void doubt_zeros(Comparison& comparison) {
+  constexpr double kLongRunCycles = 1e9;
+  if (!std::ranges::all_of(comparison.results, [&](const auto& each) {
+        return each.result.count("cycles").value_or(Measure()).value > kLongRunCycles;
+      })) {
+    return;
+  }
+  for (ComparedRow& row : comparison.rows) {
+    if (!row.key.starts_with("stalled_cycles_") && !row.key.starts_with("l1_")) continue;
+    if (!row.derived && std::ranges::all_of(row.values, [](const ComparedValue& value) {
+          return value.measure && value.measure->value == 0;
+        })) {
+      row.remark = "always 0: probably not counted";
+    }
+  }
+}
+
+void warn_of_differences(const NamedResult& a, const NamedResult& b,
+                         std::vector<std::string>& warnings) {
+  const auto warn_if_unlike = [&](const std::string& what, const std::string& in_a,
+                                  const std::string& in_b) {
+    if (in_a.empty() || in_b.empty() || in_a == in_b) return;
+    warnings.push_back(fmt::format("{} differ: {} in {}, {} in {}; the counts may not compare",
+                                   what, in_a, a.name, in_b, b.name));
+  };
+  warn_if_unlike("CPU models", a.result.cpu_model, b.result.cpu_model);
+  const EventIndex others(b.result);
+  for (const EventCount& event : a.result.events) {
+    if (const EventCount* other = others.find(event.stem)) {
+      warn_if_unlike("encodings of " + event.name, event.encoding, other->encoding);
+    }
+  }
+  warn_if_unlike("exit statuses", std::to_string(a.result.exit_status),
+                 std::to_string(b.result.exit_status));
+  if (a.result.ops.has_value() != b.result.ops.has_value()) {
+    warnings.push_back(
+        fmt::format("only one of {} and {} was made with --ops; comparing totals", a.name, b.name));
+  }
+}
+
+void warn_of_quality(const NamedResult& each, std::vector<std::string>& warnings) {
+  if (is_part_of_a_run(each.result)) {
+    warnings.push_back(each.name + " is from a run that was interrupted");
+  }
+  for (const EventCount& event : each.result.events) {
+    if (!event.count || event.coverage.value_or(1) >= kLowCoverage) continue;
+    warnings.push_back(fmt::format("{} was counted only {:.1f}% of the time in {}", event.name,
+                                   100 * *event.coverage, each.name));
+  }
+}
+
+}  // namespace
+
+const ComparedRow* Comparison::find(std::string_view key) const {
+  const auto found = std::find_if(rows.begin(), rows.end(),
+                                  [&](const ComparedRow& row) { return row.key == key; });
+  return found == rows.end() ? nullptr : &*found;
+}
+
+bool is_within_spread(const Measure& a, const Measure& b) {
+  return std::abs(a.value - b.value) <= a.stddev.value_or(0) + b.stddev.value_or(0);
+}
+
+Comparison compare_results(std::vector<NamedResult> results) {
+  Comparison comparison{.results = std::move(results)};
+  comparison.basis = basis_for(comparison.results);
+  RowBuilder rows(comparison);
+  for (size_t i = 0; i < comparison.results.size(); ++i) rows.add_counts(i);
+  for (size_t i = 0; i < comparison.results.size(); ++i) rows.add_figures(i);
+  judge_rows(comparison, rows.stems());
+  doubt_zeros(comparison);
+  for (size_t i = 0; i < comparison.results.size(); ++i) {
+    if (i > 0)
+      warn_of_differences(comparison.results[0], comparison.results[i], comparison.warnings);
+    warn_of_quality(comparison.results[i], comparison.warnings);
+  }
+  return comparison;
+}
+
+}  // namespace pmuscope

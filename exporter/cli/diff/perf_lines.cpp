@@ -1,0 +1,253 @@
+#include "cli/diff/perf_lines.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <vector>
+
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+constexpr std::string_view kNotSupported = "<not supported>";
+constexpr std::string_view kNotCounted = "<not counted>";
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of(kDigits) == std::string_view::npos;
+}
+
+bool begins_with_digit(std::string_view text) { return is_digits(text.substr(0, 1)); }
+
+bool has_letter(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
+}
+
+// The bytes of the mark between groups of digits that `text` begins with, or 0.
+size_t group_mark_size(std::string_view text) {
+  // After ASCII's: no-break and narrow no-break space, a typographic apostrophe, Latin-1's space.
+  constexpr std::array<std::string_view, 8> kMarks = {",",      ".",      "'",      " ",
+                                                      "\u00a0", "\u202f", "\u2019", "\xa0"};
+  for (const std::string_view mark : kMarks) {
+    if (text.starts_with(mark)) return mark.size();
+  }
+  return 0;
+}
+
+size_t digits_at_start(std::string_view text) {
+  return std::min(text.find_first_not_of(kDigits), text.size());
+}
+
+// The length of the count that `text` begins with.
+size_t count_size(std::string_view text) {
+  if (text.starts_with('<')) return text.find('>') + 1;
+  size_t size = digits_at_start(text);
+  while (size > 0) {
+    const size_t mark = group_mark_size(text.substr(size));
+    const size_t digits = digits_at_start(text.substr(size + mark));
+    if (mark == 0 || digits == 0) break;
+    size += mark + digits;
+  }
+  return size;
+}
+
+// Only the table has its digits in groups, so elsewhere any mark is the decimal one.
+std::optional<double> ungrouped_number(std::string_view text) {
+  const size_t whole = digits_at_start(text);
+  if (whole == text.size()) return local_number(text, '.');
+  if (text[whole] != '.' && text[whole] != ',') return std::nullopt;
+  return local_number(text, text[whole]);
+}
+
+// False if `text` is neither that number nor perf's word for a missing one.
+bool set_perf_count(PerfLine& line, std::string_view text, std::optional<double> number) {
+  line.count = number;
+  line.supported = text != kNotSupported;
+  return number || !line.supported || text == kNotCounted;
+}
+
+// Takes "(33.33%)" and "( +- 1.20% )" off the end. Early releases put the first in [].
+bool take_percentages(std::string_view& text, char decimal_mark, PerfLine& line) {
+  while (text.ends_with(')') || text.ends_with(']')) {
+    const size_t open = text.find_last_of("([");
+    if (open == std::string_view::npos) return false;
+    std::string_view inner = trimmed(text.substr(open + 1, text.size() - open - 2));
+    if (!inner.ends_with('%')) break;
+    inner.remove_suffix(1);
+    const bool is_spread = inner.starts_with("+-");
+    const std::optional<double> percent =
+        local_number(trimmed(inner.substr(is_spread ? 2 : 0)), decimal_mark);
+    if (!percent) return false;
+    (is_spread ? line.spread_percent : line.counted_percent) = percent;
+    text = trimmed(text.substr(0, open));
+  }
+  return true;
+}
+
+// The fields of a line of -x. perf quotes none, though the separator may be in some.
+class CsvFields {
+ public:
+  CsvFields(std::string_view line, char separator) : rest_(line), separator_(separator) {}
+
+  std::string_view next() const { return rest_.substr(0, rest_.find(separator_)); }
+  std::string_view take() { return take_bytes(next().size()); }
+
+  // Where the comma is both the separator and the decimal mark, a fraction looks like a field of
+  // its own. No field that may follow a number with a fraction begins with a digit.
+  std::string_view take_decimal() {
+    const size_t size = next().size();
+    if (separator_ != ',' || !is_digits(next()) || size == rest_.size() ||
+        !begins_with_digit(rest_.substr(size + 1))) {
+      return take();
+    }
+    return take_bytes(rest_.find(separator_, size + 1));
+  }
+
+  // "cpu/event=0x3c,umask=0/u" is one.
+  std::string_view take_event() {
+    const size_t slash = next().find('/');
+    if (slash == std::string_view::npos) return take();
+    return take_bytes(rest_.find(separator_, rest_.find('/', slash + 1)));
+  }
+
+ private:
+  std::string_view take_bytes(size_t size) {
+    const std::string_view field = rest_.substr(0, size);
+    rest_.remove_prefix(std::min(field.size() + 1, rest_.size()));
+    return field;
+  }
+
+  std::string_view rest_;
+  char separator_;
+};
+
+std::optional<PerfLine> read_csv_fields(CsvFields fields) {
+  PerfLine line;
+  const std::string_view count = fields.take_decimal();
+  line.has_fraction = !is_digits(count);
+  line.unit = fields.take();
+  line.event = fields.take_event();
+  if (!set_perf_count(line, count, ungrouped_number(count)) || !has_letter(line.event) ||
+      !(line.unit.empty() || has_letter(line.unit)) || line.unit.starts_with('<')) {
+    return std::nullopt;
+  }
+  if (!begins_with_digit(fields.next())) fields.take();  // the cgroup
+  if (CsvFields ahead = fields; ahead.take_decimal().ends_with('%')) {
+    const std::string_view spread = fields.take_decimal();
+    line.spread_percent = ungrouped_number(spread.substr(0, spread.size() - 1));
+  }
+  if (!is_digits(fields.take())) return std::nullopt;  // the time for which it was counted
+  const std::string_view percent = fields.take_decimal();
+  line.counted_percent = ungrouped_number(percent);
+  if (!line.counted_percent || percent.size() != digits_at_start(percent) + 3) return std::nullopt;
+  return line;
+}
+
+// A JSON parser would refuse these lines: perf writes numbers in them with the locale's comma, and
+// some of its releases leave out the closing brace.
+std::optional<std::string_view> json_member(std::string_view line, const std::string& key) {
+  const size_t at = line.find('"' + key + '"');
+  if (at == std::string_view::npos) return std::nullopt;
+  line = trimmed(line.substr(at + key.size() + 2));
+  if (!line.starts_with(':')) return std::nullopt;
+  line = trimmed(line.substr(1));
+  if (!line.starts_with('"')) return line.substr(0, count_size(line));
+  const size_t end = line.find('"', 1);
+  if (end == std::string_view::npos) return std::nullopt;
+  return line.substr(1, end - 1);
+}
+
+}  // namespace
+
+std::optional<double> local_number(std::string_view text, char decimal_mark) {
+  constexpr size_t kMaxBytes = 64;
+  constexpr double kLargest = 1e20;  // a counter has 64 bits
+  const size_t point = text.find(decimal_mark);
+  const std::string_view fraction = point == std::string_view::npos ? "0" : text.substr(point + 1);
+  if (text.size() > kMaxBytes || !begins_with_digit(text) || !is_digits(fraction)) {
+    return std::nullopt;
+  }
+  std::string_view whole = text.substr(0, point);
+  std::string plain;
+  while (!whole.empty()) {
+    const bool is_first = plain.empty();
+    const size_t mark = is_first ? 0 : group_mark_size(whole);
+    whole.remove_prefix(mark);
+    const size_t digits = digits_at_start(whole);
+    // India's groups have two digits but for the last, and some of China's four.
+    const size_t least = digits == whole.size() ? 3 : 2;
+    if (!is_first && (mark == 0 || digits < least || digits > 4)) return std::nullopt;
+    plain += whole.substr(0, digits);
+    whole.remove_prefix(digits);
+  }
+  plain += '.';
+  plain += fraction;
+  double value = 0;
+  std::from_chars(plain.data(), plain.data() + plain.size(), value);
+  return value <= kLargest ? std::optional(value) : std::nullopt;
+}
+
+std::optional<PerfLine> read_table_line(std::string_view text, char decimal_mark) {
+  PerfLine line;
+  text = trimmed(text);
+  if (!take_percentages(text, decimal_mark, line)) return std::nullopt;
+  text = trimmed(text.substr(0, text.find('#')));
+  if (text.empty()) return line;
+  const std::string_view count = text.substr(0, count_size(text));
+  text.remove_prefix(count.size());
+  const std::vector<std::string_view> words = split(text, ' ');
+  if (!set_perf_count(line, count, local_number(count, decimal_mark)) || !text.starts_with(' ') ||
+      words.empty()) {
+    return std::nullopt;
+  }
+  line.has_fraction = count.find(decimal_mark) != std::string_view::npos;
+  if (words.size() > 1 && words[1] == "(msec)") {
+    line.event = words[0];
+    line.unit = "msec";
+  } else {
+    // A unit stands right after its count. A word after the event is its cgroup.
+    const bool has_unit = words.size() > 1 && !text.starts_with("  ");
+    if (has_unit) line.unit = words[0];
+    line.event = words[has_unit ? 1 : 0];
+  }
+  return has_letter(line.event) ? std::optional(line) : std::nullopt;
+}
+
+std::optional<PerfLine> read_csv_line(std::string_view text) {
+  const size_t first = text.starts_with('<') ? count_size(text) : digits_at_start(text);
+  if (first >= text.size()) return std::nullopt;
+  if (first == 0) {
+    // A line with one more metric begins with empty fields, and one of -I with spaces.
+    const bool is_metric = text[0] != ' ' && text.find_first_not_of(text[0]) >= 3;
+    return is_metric ? PerfLine() : std::optional<PerfLine>();
+  }
+  // The separator follows the count, which may have a fraction.
+  size_t end = first;
+  if ((text[end] == '.' || text[end] == ',') && begins_with_digit(text.substr(end + 1))) {
+    end += 1 + digits_at_start(text.substr(end + 1));
+  }
+  if (end == text.size()) return std::nullopt;
+  return read_csv_fields(CsvFields(text, text[end]));
+}
+
+std::optional<PerfLine> read_json_line(std::string_view text) {
+  text = trimmed(text);
+  if (!text.starts_with('{')) return std::nullopt;
+  for (const char* part : {"interval", "cpu", "core", "die", "socket", "node", "thread"}) {
+    if (json_member(text, part)) return std::nullopt;
+  }
+  const std::optional<std::string_view> count = json_member(text, "counter-value");
+  if (!count) return json_member(text, "metric-value") ? PerfLine() : std::optional<PerfLine>();
+  PerfLine line{.event = std::string(json_member(text, "event").value_or("")),
+                .unit = std::string(json_member(text, "unit").value_or(""))};
+  line.spread_percent = ungrouped_number(json_member(text, "variance").value_or(""));
+  line.counted_percent = ungrouped_number(json_member(text, "pcnt-running").value_or(""));
+  if (!set_perf_count(line, *count, ungrouped_number(*count)) || !has_letter(line.event) ||
+      !line.counted_percent) {
+    return std::nullopt;
+  }
+  return line;
+}
+
+}  // namespace pmuscope

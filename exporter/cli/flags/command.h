@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace pmuscope {
+
+// One flag or positional argument. Only cli/flags/command_line.cpp knows the parsing library.
+struct Flag {
+  using Setter = std::function<void(const std::string&)>;  // throws UsageError for a bad value
+
+  std::string names;       // "-e,--events", or a bare word for a positional argument
+  std::string value_name;  // "LIST"
+  std::string help;        // ends with the default, if there is one
+  std::variant<Setter, bool*, std::vector<std::string>*> target;
+  // Each use adds a value, which may hold commas. The setter gets them with zero bytes between.
+  bool repeats = false;
+  // It needs no value, and its setter then gets "true".
+  bool is_switch = false;
+  // Its setter gets each use by itself, in their order among those of other such flags.
+  bool in_order = false;
+
+  bool takes_many() const { return repeats || value_name == "LIST"; }
+  std::string separator() const { return {repeats ? '\0' : ','}; }
+};
+
+// A subcommand. The flags write into state that `run` owns.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Flag> flags;
+  std::function<int()> run;  // returns the exit status, or throws Error or UsageError
+  bool reads_config_file = false;
+  bool runs_a_program = false;  // the flags end at that program's name
+  // For a flag of perf's that it lacks, the nearest way to do the same.
+  std::string_view (*way_for_perfs_flag)(std::string_view flag) = nullptr;
+};
+
+Flag::Setter set_text(std::string& target);
+Flag::Setter set_switch(bool& target);
+Flag::Setter set_count(size_t& target, size_t least, size_t most);
+Flag::Setter set_choice(std::string& target, const std::vector<std::string>& choices);
+
+Command serve_command();
+Command check_command();
+Command events_command();
+Command stat_command();
+Command diff_command();
+Command top_command();
+Command hot_command();
+Command pages_command();
+Command release_command();
+Command rules_command();
+
+}  // namespace pmuscope

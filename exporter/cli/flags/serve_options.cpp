@@ -1,0 +1,181 @@
+#include "cli/flags/serve_options.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "events/plan/plan.h"
+#include "events/planning/planner.h"
+#include "workloads/cgroups/hierarchy.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr size_t kMaxSeriesCap = 1'000'000;
+constexpr size_t kMaxThreads = 1 << 22;  // the most that Linux allows
+
+std::optional<double> parse_budget(const std::string& text) {
+  // YAML tools rewrite a bare off as false.
+  if (lower_case(text) == "off" || lower_case(text) == "false") return std::nullopt;
+  const char* end = text.data() + text.size() - (text.ends_with('%') ? 1 : 0);
+  double percent = 0;
+  if (std::from_chars(text.data(), end, percent).ptr != end ||
+      !(percent >= 0.01 && percent <= 100)) {
+    throw UsageError(fmt::format("'{}' is not a percentage from 0.01 to 100, or off", text));
+  }
+  return percent / 100;
+}
+
+ProgramNamer::Mode parse_program_mode(const std::string& text) {
+  using enum ProgramNamer::Mode;
+  std::string mode;
+  set_choice(mode, {"on", "rules", "off"})(text == "true" ? "on" : text == "false" ? "off" : text);
+  return mode == "on" ? kOn : mode == "rules" ? kRulesOnly : kOff;
+}
+
+Flag::Setter set_pattern(std::optional<Pattern>& target) {
+  return [&target](const std::string& value) {
+    target = value.empty() ? std::nullopt : std::optional(Pattern(value));
+  };
+}
+
+Flag::Setter set_directory(std::string& target) {
+  return [&target](const std::string& value) {
+    if (std::error_code error; !std::filesystem::is_directory(value, error)) {
+      throw UsageError(fmt::format("'{}' is not a directory; give the mount point", value));
+    }
+    target = value;
+  };
+}
+
+}  // namespace
+
+Flag containers_socket_flag(NameOptions& names) {
+  return {"--containers.socket", "PATH", "Docker's or Podman's API socket, for container names",
+          [&names](const std::string& value) {
+            // DOCKER_HOST and CONTAINER_HOST have the scheme.
+            constexpr std::string_view kScheme = "unix://";
+            names.containers_socket = value.substr(value.starts_with(kScheme) ? kScheme.size() : 0);
+            if (names.containers_socket.find("://") != std::string::npos) {
+              throw UsageError(fmt::format(
+                  "'{}' is not a Unix socket; give a path, such as /run/docker.sock", value));
+            }
+          }};
+}
+
+std::vector<Flag> serve_flags(ServeOptions& options) {
+  using Text = const std::string&;
+  EngineOptions& engine = options.engine;
+  if (const char* node_name = std::getenv("NODE_NAME")) options.names.node_name = node_name;
+  // The paths come first, because event names are looked up in sysfs.
+  return {
+      {"--path.sysfs", "DIR", "Where sysfs is mounted (default /sys)",
+       set_directory(engine.paths.sysfs)},
+      {"--path.procfs", "DIR", "Where procfs is mounted (default /proc)",
+       set_directory(engine.paths.procfs)},
+      {"--path.cgroupfs", "DIR", "Mount of the cgroup hierarchy to follow (default: found)",
+       [&engine](Text value) {
+         if (!value.empty()) find_hierarchy(value);
+         engine.cgroupfs = value;
+       }},
+      {"--web.listen-address", "ADDRESS", "[HOST]:PORT to serve on (default :19468)",
+       [&options](Text value) {
+         validate_listen_address(value);
+         options.web.listen_address = value;
+       }},
+      {"--web.config.file", "FILE", "TLS and basic auth, in exporter-toolkit's format",
+       set_text(options.web.config_file)},
+      {"-e,--events", "LIST", "Presets and events in perf's syntax (default: default)",
+       [&engine](Text value) {
+         validate_events(value, engine.paths);
+         engine.events = value;
+       }},
+      {"--process.by", "KEY", "comm, pid or none (default comm)",
+       [&engine](Text value) {
+         std::string by;
+         set_choice(by, {"comm", "pid", "none"})(value);
+         engine.process_by = by == "comm" ? PMU_BY_COMM : by == "pid" ? PMU_BY_PID : PMU_BY_NONE;
+       }},
+      {"--process.program", "MODE",
+       "The program label: on, rules (only by --process.name) or off (default on)",
+       [&engine](Text value) { engine.programs.mode = parse_program_mode(value); }},
+      {.names = "--process.name",
+       .value_name = "NAME=REGEX",
+       .help = "Name programs by their command line; may be repeated, and NAME may use $1",
+       .target = [&engine](Text rules) { engine.programs.set_rules(split(rules, '\0')); },
+       .repeats = true},
+      {"--process.threads", "REGEX", "Split by thread name where it is found in comm or program",
+       [&engine](Text value) { engine.programs.set_threads(value); }},
+      {"--process.max", "N", "Processes to export; the rest is (other) (default 1024)",
+       set_count(engine.ledger.max_processes, 1, kMaxSeriesCap)},
+      {"--cgroup.max", "N", "Cgroups to export; the rest is (other) (default 4096)",
+       set_count(engine.ledger.max_cgroups, 1, kMaxSeriesCap)},
+      {"--cgroup.include", "REGEX", "Export only the cgroups whose path it is found in",
+       set_pattern(engine.filter.include)},
+      {"--cgroup.exclude", "REGEX", "Add the cgroups whose path it is found in to an ancestor",
+       set_pattern(engine.filter.exclude)},
+      {"--cgroup.depth", "N", "Add cgroups more than N levels deep to their ancestor",
+       [&engine](Text value) {
+         set_count(engine.filter.depth.emplace(), 0, PMU_MAX_CGROUP_DEPTH)(value);
+       }},
+      {"--series.retention", "DURATION", "How long what has ended is still exported (default 5m)",
+       [&options](Text value) {
+         options.names.retention = options.engine.ledger.retention = parse_duration(value);
+       }},
+      {.names = "--profile",
+       .help = "Also sample call stacks all the time, for metrics by function and flame graphs",
+       .target = set_switch(engine.profiles),
+       .is_switch = true},
+      {"--profile.events", "LIST",
+       "Counted events to sample (default: CPU time, faults and TLB walks)",
+       set_text(engine.profile_events)},
+      {"--profile.retention", "DURATION", "How long stacks are kept in memory (default 1h)",
+       [&options](Text value) {
+         options.profiler.retention = parse_duration(value);
+         if (options.profiler.retention < std::chrono::seconds(10) ||
+             options.profiler.retention > std::chrono::days(7)) {
+           throw UsageError(fmt::format("'{}' is not a time from 10s to 168h", value));
+         }
+       }},
+      {"--profile.memory", "MIB", "Most memory for them; the oldest go first (default 32)",
+       set_count(options.profiler.most_mebibytes, 1, 16384)},
+      {.names = "--profile.allow-remote",
+       .help = "Serve stacks also to clients that are neither on loopback nor authenticated",
+       .target = set_switch(options.web.allows_remote_stacks),
+       .is_switch = true},
+      {"--function.max", "N", "Series of functions; the rest is (other) (default 1024)",
+       set_count(options.profiler.max_functions, 0, kMaxSeriesCap)},
+      {"--overhead.budget", "PERCENT",
+       "Most of each CPU that counting and profiling may cost, or off (default 1)",
+       [&engine](Text value) { engine.budget = parse_budget(value); }},
+      {"--cpus.exclude", "LIST", "CPUs to leave alone, or none (default: isolated and nohz_full)",
+       [&engine](Text value) {
+         engine.excluded_cpus = parse_cpu_list(value == "none" ? "" : value);
+       }},
+      {"--kernel.rows", "N", "Rows in each of the two kernel tables (default: by the CPU count)",
+       set_count(engine.table_rows, 16, kMaxSeriesCap)},
+      {"--kernel.threads", "N", "Threads in the kernel's table of them (default 65536)",
+       set_count(engine.max_threads, 16, kMaxThreads)},
+      {"--kubernetes.node-name", "NAME",
+       "This node's name; turns on pod names (default $NODE_NAME)",
+       set_text(options.names.node_name)},
+      {"--kubernetes.pod-labels", "LIST", "Pod labels to put on pmuscope_cgroup_info",
+       [&options](Text value) {
+         std::string list = value;
+         std::replace(list.begin(), list.end(), ' ', ',');
+         const std::vector<std::string_view> keys = split(list, ',');
+         options.names.pod_labels.assign(keys.begin(), keys.end());
+       }},
+      containers_socket_flag(options.names),
+      {"--log.level", "LEVEL", "debug, info, warn or error (default info)",
+       set_choice(options.log_level, {"debug", "info", "warn", "error"})},
+      {"--log.format", "FORMAT", "logfmt or json (default logfmt)",
+       set_choice(options.log_format, {"logfmt", "json"})},
+  };
+}
+
+}  // namespace pmuscope

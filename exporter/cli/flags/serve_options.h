@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/flags/command.h"
+#include "counting/engine/options.h"
+#include "profiling/continuous/profiler.h"
+#include "server/http/server.h"
+#include "workloads/names.h"
+
+namespace pmuscope {
+
+struct ServeOptions {
+  WebOptions web;
+  EngineOptions engine;
+  NameOptions names;
+  ProfilerOptions profiler;
+  std::string log_level = "info";
+  std::string log_format = "logfmt";
+};
+
+// Of serve, check and top.
+Flag containers_socket_flag(NameOptions& names);
+
+// The flags of serve and check.
+std::vector<Flag> serve_flags(ServeOptions& options);
+
+}  // namespace pmuscope

@@ -1,0 +1,105 @@
+#include "cli/hot/hot.h"
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <list>
+
+#include "base/error.h"
+#include "base/output.h"
+#include "cli/hot/record.h"
+#include "profiling/formats/call_tree.h"
+#include "profiling/formats/flame_graph.h"
+#include "profiling/formats/hotspots.h"
+#include "profiling/formats/pprof.h"
+
+namespace pmuscope {
+namespace {
+
+// The places that one run writes to, no two of them the same.
+class HotOutputs {
+ public:
+  // Null for an empty path.
+  Output* add_file(const char* flag, const std::string& path) {
+    return path.empty() ? nullptr : &add(flag, STDOUT_FILENO, path);
+  }
+
+  Output& add(const char* flag, int stream, const std::string& path) {
+    Output& added = outputs_.emplace_back(flag, stream, path).output;
+    for (const Entry& other : outputs_) {
+      if (&other.output == &added || !other.output.shares_file_with(added)) continue;
+      throw UsageError(
+          fmt::format("{} and {} would go to the same file; give each its own", other.flag, flag));
+    }
+    takes_stdout_ = takes_stdout_ || added.is_standard_output();
+    return added;
+  }
+
+  bool takes_stdout() const { return takes_stdout_; }
+
+ private:
+  struct Entry {
+    Entry(const char* name, int stream, const std::string& path)
+        : flag(name), output(stream, path) {}
+    const char* flag;
+    Output output;
+  };
+
+  std::list<Entry> outputs_;
+  bool takes_stdout_ = false;
+};
+
+}  // namespace
+
+int run_hot(HotOptions options, EngineOptions host) {
+  Subject& subject = options.subject;
+  subject.settle(host);
+  // `kubectl exec` without a terminal does not pass on Ctrl-C, and would leave it sampling.
+  if (subject.command.empty() && !subject.duration) subject.duration = std::chrono::seconds(10);
+  if (options.hertz != 0 && options.period != 0) {
+    throw UsageError("give --frequency or --period, not both");
+  }
+  HotOutputs outputs;
+  Output* pprof = outputs.add_file("--pprof", options.pprof);
+  Output* folded = outputs.add_file("--folded", options.folded);
+  Output* flame_graph = outputs.add_file("--flamegraph", options.flame_graph);
+  const bool file_takes_stdout = outputs.takes_stdout();
+  Output& output =
+      outputs.add("--output", file_takes_stdout ? STDERR_FILENO : STDOUT_FILENO, options.output);
+
+  const Interrupts interrupts;
+  Observation observation(subject, interrupts,
+                          file_takes_stdout || (options.json && output.is_standard_output()));
+  mention_how_to_stop(subject);
+  ProfileRun run(options, host, observation);
+  const Profile& profile = run.profile();
+  const OwnCode own(profile, options.own);
+  const HotReport report = summarize(profile, own);
+  if (options.annotate) run.list(regions_to_list(report, options.rows));
+
+  // One that cannot be written does not cost the others.
+  std::exception_ptr failure;
+  const auto write = [&](Output* to, const std::function<std::string()>& text) {
+    try {
+      if (to == &output) {
+        to->write_or_show(text());
+      } else if (to) {
+        to->write(text());
+      }
+    } catch (const Error&) {
+      failure = std::current_exception();
+    }
+  };
+  write(pprof, [&] { return profile_to_pprof(profile); });
+  write(folded, [&] { return profile_to_folded(profile, own); });
+  write(flame_graph, [&] { return profile_to_flame_graph(profile, report, own); });
+  write(&output, [&] {
+    return options.json ? profile_to_json(profile, report)
+                        : format_hot_tables(profile, report, options.rows);
+  });
+  const int status = observation.finish();
+  if (failure) std::rethrow_exception(failure);
+  return status;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "cli/target/target.h"
+#include "counting/engine/options.h"
+#include "profiling/formats/own_code.h"
+
+namespace pmuscope {
+
+struct HotOptions {
+  Subject subject;
+  std::string event;
+  size_t hertz = 0;  // these two are 0 unless the user chose
+  size_t period = 0;
+  size_t rows = 10;
+  bool json = false;
+  bool annotate = false;
+  OwnRules own;
+  std::string pprof;
+  std::string folded;
+  std::string flame_graph;
+  std::string output;
+};
+
+// Samples, writes the reports, and returns the status to exit with. Of `host` it takes the paths
+// and the excluded CPUs. Throws UsageError or Error.
+int run_hot(HotOptions options, EngineOptions host);
+
+}  // namespace pmuscope

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "base/log.h"
+#include "cli/flags/command.h"
+#include "cli/hot/hot.h"
+#include "cli/hot/sampling_rate.h"
+#include "cli/target/target_flags.h"
+
+namespace pmuscope {
+
+Command hot_command() {
+  const auto options = std::make_shared<HotOptions>();
+  const auto host = std::make_shared<ServeOptions>();
+  return {
+      .name = "hot",
+      .summary = "Show in which code an event happens",
+      .flags = with_subject_flags(
+          {
+              {"-e,--event", "EVENT",
+               "One event in perf's syntax (default: cycles, else cpu-clock)",
+               set_text(options->event)},
+              {"-F,--frequency", "HZ",
+               fmt::format("Samples a second on each CPU (default about {}; every fault or switch)",
+                           kDefaultHertz),
+               set_count(options->hertz, 1, 100'000)},
+              {"--period", "N", "Take a sample every N events instead",
+               set_count(options->period, 1, 1'000'000'000'000)},
+              duration_flag(options->subject, "10s, or until COMMAND ends"),
+              {"-G", "PATH", "As --cgroup", set_text(options->subject.cgroup)},
+              {"--rows", "N", "Rows in each table (default 10)",
+               set_count(options->rows, 1, 100'000)},
+              {"--annotate", "", "Also list the hottest regions' source lines and instructions",
+               &options->annotate},
+              {"--own", "REGEX", "Only functions whose name or file matches are the workload's own",
+               [options](const std::string& value) { options->own.own.emplace(value); }},
+              {"--not-own", "REGEX", "Functions whose name or file matches are not its own",
+               [options](const std::string& value) { options->own.not_own.emplace(value); }},
+              {"--json", "", "Write JSON", &options->json},
+              {"--pprof", "FILE",
+               "Also write a pprof profile with call stacks; - is standard output",
+               set_text(options->pprof)},
+              {"--folded", "FILE",
+               "Also write the call stacks as folded text; - is standard output",
+               set_text(options->folded)},
+              {"--flamegraph", "FILE",
+               "Also write a flame graph as a web page; - is standard output",
+               set_text(options->flame_graph)},
+              {"-o,--output", "FILE", "Write the report to this file", set_text(options->output)},
+          },
+          options->subject, *host),
+      .run =
+          [options, host] {
+            log::configure(host->log_level, host->log_format);
+            return run_hot(*options, host->engine);
+          },
+      .runs_a_program = true};
+}
+
+}  // namespace pmuscope

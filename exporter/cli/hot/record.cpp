@@ -1,0 +1,148 @@
+#include "cli/hot/record.h"
+
+#include <ctime>
+#include <random>
+#include <thread>
+
+#include "base/error.h"
+#include "cli/hot/sampling_rate.h"
+#include "counting/kernel/probe.h"
+#include "profiling/processes/listing.h"
+#include "profiling/processes/recorder.h"
+#include "profiling/sampler/sampler.h"
+#include "workloads/cgroups/hierarchy.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr size_t kMaxUnwindBytes = 96 << 20;
+
+size_t descriptors_for(const CpuList& cpus) {
+  constexpr size_t kDescriptorsPerCpu = 3;  // two parts of a sum, and the mappings
+  constexpr size_t kOtherDescriptors = 128;
+  const size_t needed = kDescriptorsPerCpu * cpus.size() + kOtherDescriptors;
+  require_descriptors(needed);
+  return needed;
+}
+
+CpuList included_cpus(const EngineOptions& host) {
+  CpuList cpus =
+      without(online_cpus(host.paths), host.excluded_cpus.value_or(isolated_cpus(host.paths)));
+  if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
+  return cpus;
+}
+
+// A tracepoint cannot leave a CPU out.
+CpuList cpus_to_sample(const SampledEvent& event, const Subject& subject,
+                       const EngineOptions& host) {
+  if (event.hooked && !subject.cpus.empty()) {
+    throw UsageError(event.name + " is sampled on every CPU or on none; give -a in place of -C");
+  }
+  if (event.hooked) return online_cpus(host.paths);
+  if (subject.cpus.empty())
+    mention_excluded_cpus(host.excluded_cpus.value_or(isolated_cpus(host.paths)));
+  return included_cpus(host);
+}
+
+uint32_t hook_period(const HotOptions& options, const SampledEvent& event) {
+  if (!event.hooked) return 0;
+  if (const auto& needs = event.hooked->needs; needs && !has_x86_tracepoint(needs->name)) {
+    throw Error("cannot sample " + event.name + ": " + needs->advice);
+  }
+  if (options.hertz != 0)
+    throw UsageError(event.name + " has no frequency; give --period, or take them all");
+  return static_cast<uint32_t>(std::clamp<size_t>(options.period, 1, UINT32_MAX));
+}
+
+void add_events(Sampler& sampler, const SampledEvent& event, Sampling sampling,
+                const HostPaths& paths, const CpuList& cpus) {
+  sampling.adjust = [&](perf_event_attr& attr) {
+    attr.disabled = 1;
+    attr.use_clockid = 1;
+    attr.clockid = CLOCK_MONOTONIC;
+    // The kernel would throttle the clock on an idle CPU, whose tick has stopped.
+    attr.exclude_idle = is_clock(event);
+  };
+  for (const int cpu : cpus) {
+    for (Fd& fd : open_sampled_event(event, sampling, paths, cpu))
+      sampler.add_event(std::move(fd), cpu);
+  }
+}
+
+// `usual_hertz` is what the frequency wanders around, or 0 if it stays as it is.
+void sample_until_the_end(Sampler& sampler, Observation& observation, const SampledEvent& event,
+                          uint64_t usual_hertz) {
+  std::minstd_rand random(monotonic_ns());
+  Time next_change = Clock::now();
+  const auto wander = [&] {
+    if (usual_hertz == 0 || Clock::now() < next_change) return;
+    next_change = Clock::now() + Sampler::kPollInterval;
+    const double hertz = wandering_hertz(usual_hertz, most_sample_hertz(), random);
+    if (is_clock(event)) {
+      sampler.set_clock_period(from_seconds(1 / hertz));
+    } else {
+      sampler.set_frequency(static_cast<uint64_t>(std::max(hertz, 1.0)));
+    }
+  };
+  const std::vector<int> descriptors = sampler.descriptors();
+  for (wander(); observation.wait(Sampler::kPollInterval, descriptors); wander()) sampler.poll();
+  sampler.stop();
+}
+
+}  // namespace
+
+ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host,
+                       Observation& observation)
+    : event_(resolve_sampled_event(options.event, host.paths, included_cpus(host))),
+      cpus_(cpus_to_sample(event_, options.subject, host)),
+      files_(descriptors_for(cpus_)) {
+  Target target = options.subject.target(observation.child());
+  target.pid_namespace = own_pid_namespace();  // pids are reported in it
+  UnwindTables tables(kMaxUnwindBytes);
+  Recorder recorder(files_, tables, options.annotate);
+  std::optional<Sampler> sampler(
+      std::in_place,
+      SamplerOptions{
+          .target = target,
+          .hierarchy = options.subject.cgroup.empty() ? PMU_V2 : find_hierarchy(host.cgroupfs).kind,
+          .cpus = cpus_,
+          .shootdown_period = hook_period(options, event_)},
+      recorder);
+  const bool is_chosen = options.hertz != 0 || options.period != 0 || event_.hooked;
+  const Sampling sampling = is_chosen
+                                ? Sampling{.frequency_hz = options.hertz, .period = options.period}
+                                : default_sampling(event_, most_sample_hertz());
+  add_events(*sampler, event_, sampling, host.paths, cpus_);
+
+  const Duration since_epoch = std::chrono::system_clock::now().time_since_epoch();
+  sampler->start();
+  observation.begin();
+  sample_until_the_end(*sampler, observation, event_, is_chosen ? 0 : sampling.frequency_hz);
+  SampleLosses losses = sampler->losses();
+  mention_unfollowed(target.kind == PMU_TARGET_CGROUP, sampler->unfollowed());
+  // The kernel takes a tenth of a second to let go of the hooks, and as long to list its symbols.
+  std::jthread detaching([&] { sampler.reset(); });
+  std::string kallsyms = read_kernel_file("/proc/kallsyms").value_or("");
+  detaching.join();
+
+  NameSources sources{
+      [&](AddressNames& names) { return name_from_kallsyms(std::exchange(kallsyms, {}), names); }};
+  named_ = name_recording(recorder.take(), files_, sources);
+  Profile& profile = named_.profile;
+  profile.target = options.subject.describe();
+  profile.event = event_.name;
+  profile.weight_is_time = is_clock(event_);
+  profile.start_unix_ns = static_cast<uint64_t>(since_epoch.count());
+  profile.seconds = observation.seconds();
+  losses.samples += profile.losses.samples;
+  losses.stacks += profile.losses.stacks;
+  losses.memory_changes += files_.spaces().dropped_changes();
+  profile.losses = losses;
+}
+
+void ProfileRun::list(std::vector<Listing> listings) {
+  for (Listing& listing : listings) list_code(listing, named_, files_);
+  named_.profile.listings = std::move(listings);
+}
+
+}  // namespace pmuscope

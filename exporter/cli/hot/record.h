@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/hot/hot.h"
+#include "cli/target/observation.h"
+#include "counting/engine/options.h"
+#include "events/planning/sampling.h"
+#include "profiling/processes/naming.h"
+#include "profiling/processes/process_files.h"
+
+namespace pmuscope {
+
+// One run of `hot`, from its first sample until its code has names.
+class ProfileRun {
+ public:
+  // Throws UsageError or Error.
+  ProfileRun(const HotOptions& options, const EngineOptions& host, Observation& observation);
+
+  const Profile& profile() const { return named_.profile; }
+
+  // Adds them to the profile, with their instructions.
+  void list(std::vector<Listing> listings);
+
+ private:
+  SampledEvent event_;
+  CpuList cpus_;
+  ProcessFiles files_;
+  NamedRecording named_;
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <random>
+
+#include "events/planning/sampling.h"
+
+namespace pmuscope {
+
+// A prime, so that samples do not fall in step with timers.
+constexpr size_t kDefaultHertz = 997;
+
+bool is_clock(const SampledEvent& event);
+
+// How often to sample an event when the user does not say. `most_hertz` is the kernel's limit.
+Sampling default_sampling(const SampledEvent& event, std::optional<size_t> most_hertz);
+
+// A frequency 3% to 13% above or below the usual one. No fixed one is safe from a program that
+// repeats in step with it, so the default changes all the time. Any nearer, it would keep step with
+// a timer of a millisecond until its next change.
+double wandering_hertz(uint64_t usual, std::optional<size_t> most_hertz, std::minstd_rand& random);
+
+// The kernel lowers this by itself where interrupts are slow, as in virtual machines.
+std::optional<size_t> most_sample_hertz();
+
+}  // namespace pmuscope

@@ -1,0 +1,113 @@
+#include "cli/pages/address_samples.h"
+
+#include <fmt/core.h>
+
+#include <list>
+
+#include "base/table.h"
+#include "cli/pages/process_memory.h"
+#include "cli/target/observation.h"
+#include "events/perf/address_ring.h"
+#include "events/planning/sampling.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr uint64_t kFaultPeriod = 7;
+constexpr uint64_t kMissHertz = 499;
+constexpr size_t kMaxSampledPages = 1 << 20;
+constexpr Duration kDrainSpacing = std::chrono::milliseconds(25);
+constexpr Duration kPidsLife = std::chrono::milliseconds(500);
+
+using Rings = std::list<AddressRing>;
+
+Rings open_rings(const std::string& name, AddressEvent which, const HostPaths& paths,
+                 const CpuList& cpus) {
+  const SampledEvent event = resolve_sampled_event(name, paths, cpus);
+  Sampling sampling =
+      which == kFaults ? Sampling{.period = kFaultPeriod} : Sampling{.frequency_hz = kMissHertz};
+  sampling.adjust = [which](perf_event_attr& attr) {
+    attr.sample_type = AddressRing::kSampleType;
+    // With a period in its samples, the kernel takes one at every software event.
+    if (which == kFaults) attr.sample_type ^= PERF_SAMPLE_PERIOD | PERF_SAMPLE_ID;
+    // Only a precise sample has the address of its data.
+    attr.precise_ip = which == kDataMisses ? 1 : 0;
+  };
+  Rings rings;
+  for (const int cpu : cpus) {
+    for (Fd& fd : open_sampled_event(event, sampling, paths, cpu))
+      rings.emplace_back(std::move(fd));
+  }
+  return rings;
+}
+
+// Of the first that this CPU has; none if it has none.
+Rings open_any(const std::vector<std::string>& names, AddressEvent which, const HostPaths& paths,
+               const CpuList& cpus) {
+  for (const std::string& name : names) {
+    try {
+      return open_rings(name, which, paths, cpus);
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+AddressSamples sample_addresses(const Subject& subject, const Interrupts& interrupts,
+                                const EngineOptions& host) {
+  const CpuList cpus =
+      without(online_cpus(host.paths), host.excluded_cpus.value_or(isolated_cpus(host.paths)));
+  if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
+  require_descriptors(4 * cpus.size() + 64);
+  Observation observation(subject, interrupts, false);
+  std::array<Rings, kAddressEvents> rings;
+  rings[kFaults] = open_rings("page-faults", kFaults, host.paths, cpus);
+  rings[kCodeMisses] = open_any({"itlb-walks:u"}, kCodeMisses, host.paths, cpus);
+  rings[kDataMisses] =
+      open_any({"mem_inst_retired.stlb_miss_loads:u", "mem_uops_retired.stlb_miss_loads:u"},
+               kDataMisses, host.paths, cpus);
+
+  AddressSamples samples;
+  std::set<uint32_t> pids(subject.pids.begin(), subject.pids.end());
+  const auto page_mask = ~static_cast<uint64_t>(::getpagesize() - 1);
+  uint64_t lost = 0;
+  observation.begin();
+  Time pids_at{};
+  for (bool goes_on = true; goes_on;) {
+    goes_on = observation.wait(kDrainSpacing);
+    if (subject.pids.empty() && Clock::now() > pids_at + kPidsLife) {
+      pids = pids_in_cgroup(subject.cgroup_directory);
+      pids_at = Clock::now();
+    }
+    for (size_t event = 0; event < kAddressEvents; ++event) {
+      samples.was_sampled[event] = !rings[event].empty();
+      const auto take = [&](const AddressRing::Record& record) {
+        if (record.pid == 0 || !pids.contains(record.pid)) return;
+        const std::pair key(record.pid,
+                            (event == kCodeMisses ? record.instruction : record.data) & page_mask);
+        if (samples.counts.size() >= kMaxSampledPages && !samples.counts.contains(key)) {
+          ++lost;
+          return;
+        }
+        samples.counts[key][event] += event == kFaults ? kFaultPeriod : record.period;
+      };
+      for (AddressRing& ring : rings[event]) lost += ring.read(take);
+    }
+  }
+  samples.seconds = observation.seconds();
+  if (!samples.was_sampled[kDataMisses]) {
+    samples.notes.emplace_back(
+        samples.was_sampled[kCodeMisses]
+            ? "This CPU gives no addresses of data TLB misses, so data is ranked by its faults."
+            : "This machine cannot sample TLB misses, so the ranking is by faults alone.");
+  }
+  if (lost > 0)
+    samples.notes.push_back(fmt::format("{} samples were lost; sample for less time.",
+                                        with_commas(static_cast<double>(lost))));
+  return samples;
+}
+
+}  // namespace pmuscope

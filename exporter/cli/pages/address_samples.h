@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cli/target/interrupts.h"
+#include "cli/target/target.h"
+#include "counting/engine/options.h"
+
+namespace pmuscope {
+
+// In the order by which mappings are ranked.
+enum AddressEvent : size_t { kDataMisses, kCodeMisses, kFaults, kAddressEvents };
+using AddressCounts = std::array<uint64_t, kAddressEvents>;  // estimates of events
+
+struct AddressSamples {
+  std::array<bool, kAddressEvents> was_sampled{};
+  std::map<std::pair<uint32_t, uint64_t>, AddressCounts> counts;  // by pid and page
+  double seconds = 0;
+  std::vector<std::string> notes;
+};
+
+// Samples where a process or cgroup faults and misses the TLB, for its duration. Throws Error.
+AddressSamples sample_addresses(const Subject& subject, const Interrupts& interrupts,
+                                const EngineOptions& host);
+
+}  // namespace pmuscope

@@ -1,0 +1,92 @@
+#include "cli/pages/pages.h"
+
+#include <fmt/core.h>
+
+#include "base/output.h"
+#include "base/text.h"
+#include "cli/pages/report.h"
+#include "workloads/huge_page_host.h"
+
+namespace pmuscope {
+namespace {
+
+PagesHost read_pages_host(const HostPaths& paths) {
+  const std::optional<HugePageHost> huge = read_huge_page_host(paths);
+  if (!huge) {
+    throw Error(
+        fmt::format("this kernel has no transparent huge pages, as "
+                    "{}/kernel/mm/transparent_hugepage is missing; "
+                    "use one built with CONFIG_TRANSPARENT_HUGEPAGE, or mount sysfs",
+                    paths.sysfs));
+  }
+  const std::string meminfo = read_kernel_file(paths.procfs + "/meminfo").value_or("");
+  const auto setting = [&](const char* name) {
+    const std::string text = read_kernel_file(huge->directory + "/khugepaged/" + name).value_or("");
+    return static_cast<double>(std::max<uint64_t>(1, parse_integer<uint64_t>(text).value_or(1)));
+  };
+  return {*huge, number_after(meminfo, "HugePages_Total:").value_or(0),
+          number_after(meminfo, "Hugepagesize:").value_or(0) << 10,
+          setting("pages_to_scan") * ::getpagesize() / (setting("scan_sleep_millisecs") / 1000)};
+}
+
+void check_pages_options(const PagesOptions& options) {
+  const Subject& subject = options.subject;
+  if (subject.pids.size() > 1) {
+    throw UsageError("give one process; for several, give the cgroup that holds them as --cgroup");
+  }
+  if (subject.pids.empty() == subject.cgroup.empty())
+    throw UsageError("give one of --pid=N and --cgroup=PATH");
+  if (options.tries && subject.pids.empty())
+    throw UsageError("--try changes one process; give --pid=N");
+  if (options.is_agreed && !options.tries)
+    throw UsageError("--yes is the answer to --try; give both, or neither");
+}
+
+PagesReport survey(const Subject& subject, const PagesHost& host, const AddressSamples& samples) {
+  Findings findings(host, samples);
+  if (!subject.pids.empty()) {
+    const ProcessMemory process = read_process_memory(static_cast<uint32_t>(subject.pids[0]));
+    findings.add(process);
+    return findings.finish(fmt::format("{} ({})", subject.describe(), process.name));
+  }
+  size_t processes = 0;
+  for (const uint32_t pid : pids_in_cgroup(subject.cgroup_directory)) {
+    try {
+      findings.add(read_process_memory(pid));
+      ++processes;
+    } catch (const NoMemory&) {
+      continue;
+    }
+  }
+  if (processes == 0) {
+    throw Error(fmt::format(
+        "{} has no process with memory that can be seen from here; a container needs hostPID",
+        subject.describe()));
+  }
+  return findings.finish(fmt::format("{} ({} {})", subject.describe(), processes,
+                                     processes == 1 ? "process" : "processes"));
+}
+
+}  // namespace
+
+void run_pages(PagesOptions options, EngineOptions host) {
+  check_pages_options(options);
+  Subject& subject = options.subject;
+  subject.settle(host);
+  const PagesHost pages_host = read_pages_host(host.paths);
+  std::optional<CollapseTrial> trial;
+  AddressSamples samples;
+  if (options.tries) {
+    trial = try_huge_pages(subject, pages_host.huge, host, options.is_agreed);
+  } else if (subject.duration) {
+    survey(subject, pages_host, samples);  // what would end it at last is found before the wait
+    mention_how_to_stop(subject);
+    samples = sample_addresses(subject, Interrupts(), host);
+  }
+  Output output(STDOUT_FILENO);
+  if (trial && !options.json) return output.write(format_trial(*trial));
+  const PagesReport report = survey(subject, pages_host, samples);
+  output.write(options.json ? pages_to_json(report, trial) : format_pages(report));
+}
+
+}  // namespace pmuscope

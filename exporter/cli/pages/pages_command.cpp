@@ -1,0 +1,38 @@
+#include <memory>
+
+#include "base/log.h"
+#include "cli/flags/command.h"
+#include "cli/pages/pages.h"
+#include "cli/target/target_flags.h"
+
+namespace pmuscope {
+
+Command pages_command() {
+  const auto options = std::make_shared<PagesOptions>();
+  const auto host = std::make_shared<ServeOptions>();
+  Flag duration = duration_flag(options->subject, "");
+  duration.help =
+      "Rank by faults and TLB misses, sampled for this long; with --try, how long each count is "
+      "(default 5s)";
+  return {
+      .name = "pages",
+      .summary = "Show which memory is on huge pages, why not the rest, and the remedy",
+      .flags = with_host_flags(
+          {
+              pid_flag(options->subject, "N", "A running process"),
+              cgroup_flag(options->subject),
+              duration,
+              {"--try", "", "Count, move the process's memory to huge pages, and count again",
+               &options->tries},
+              {"-y,--yes", "", "Do not ask before --try changes the process", &options->is_agreed},
+              {"--json", "", "Write JSON", &options->json},
+          },
+          *host),
+      .run = [options, host] {
+        log::configure(host->log_level, host->log_format);
+        run_pages(*options, host->engine);
+        return 0;
+      }};
+}
+
+}  // namespace pmuscope

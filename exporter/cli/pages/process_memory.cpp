@@ -1,0 +1,168 @@
+#include "cli/pages/process_memory.h"
+
+#include <fmt/core.h>
+#include <sys/sysmacros.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "profiling/symbols/elf_file.h"
+#include "profiling/symbols/untrusted_file.h"
+
+namespace pmuscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxStackThreads = 4096;
+
+std::vector<std::string> thread_directories(uint32_t pid) {
+  std::vector<std::string> directories;
+  std::error_code error;
+  fs::directory_iterator each(fmt::format("/proc/{}/task", pid), error);
+  for (; each != fs::directory_iterator() && directories.size() < kMaxStackThreads;
+       each.increment(error)) {
+    directories.push_back(each->path());
+  }
+  return directories;
+}
+
+std::string text_of(const std::string& path) { return read_kernel_file(path).value_or(""); }
+
+bool has_memory(const std::string& directory) {
+  return number_after(text_of(directory + "/status"), "VmSize:").has_value();
+}
+
+bool is_kernel_thread(const std::string& directory) {
+  constexpr size_t kFlagsAfterName = 6;
+  constexpr uint32_t kKernelThreadFlag = 0x00200000;
+  const std::string stat = text_of(directory + "/stat");
+  const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
+  return fields.size() > kFlagsAfterName &&
+         (parse_integer<uint32_t>(fields[kFlagsAfterName]).value_or(0) & kKernelThreadFlag) != 0;
+}
+
+bool is_go_program(const std::string& directory) {
+  try {
+    const Fd program = open_proc_link(directory + "/exe");
+    return program && ElfFile(program).section(".go.buildinfo") != nullptr;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+Runtime runtime_of(const ProcessMemory& process) {
+  std::error_code ignored;
+  const std::string program = fs::read_symlink(process.directory + "/exe", ignored).filename();
+  const auto is_called = [&](std::string_view start) {
+    return process.name.starts_with(start) || program.starts_with(start);
+  };
+  const auto maps = [&](std::string_view library) {
+    return std::ranges::any_of(process.areas, [&](const MemoryArea& area) {
+      return area.is_executable &&
+             std::string_view(area.path).substr(area.path.rfind('/') + 1).starts_with(library);
+    });
+  };
+  // Redis opts out only where the mode is `always`, so that does not give it away.
+  if (is_called("redis-server") || is_called("valkey-server") || is_called("keydb-server"))
+    return Runtime::kRedis;
+  if (maps("libjvm.so")) return Runtime::kJvm;
+  if (is_go_program(process.directory)) return Runtime::kGo;
+  if (is_called("postgres") || is_called("postmaster")) return Runtime::kPostgres;
+  if (program == "node" || program == "nodejs" || maps("libnode.so")) return Runtime::kNode;
+  if (maps("libjemalloc")) return Runtime::kJemalloc;
+  if (maps("libtcmalloc") || maps("libmimalloc")) return Runtime::kUnknown;
+  // Its file had the version in its name up to 2.33.
+  if (maps("libc-2.")) return Runtime::kOldGlibc;
+  return maps("libc.so.6") ? Runtime::kGlibc : Runtime::kUnknown;
+}
+
+// ID PARENT MAJOR:MINOR ROOT POINT OPTIONS... - TYPE SOURCE OPTIONS
+void read_tmpfs_mounts(ProcessMemory& process) {
+  const std::string text = text_of(process.directory + "/mountinfo");
+  for (const std::string_view line : split(text, '\n')) {
+    const auto fields = split(line, ' ');
+    if (line.find(" - tmpfs ") == line.npos || fields.size() < 5) continue;
+    const std::string_view device = fields[2];
+    const auto number = [](std::string_view digits) {
+      return parse_integer<uint32_t>(digits).value_or(0);
+    };
+    ProcessMemory::Tmpfs mount{std::string(fields[4])};
+    for (const std::string_view option : split(fields.back(), ',')) {
+      if (option.starts_with("huge=")) mount.huge = option.substr(option.find('=') + 1);
+    }
+    process.tmpfs.emplace(makedev(number(device.substr(0, device.find(':'))),
+                                  number(device.substr(device.find(':') + 1))),
+                          mount);
+  }
+}
+
+void read_stack_pointers(ProcessMemory& process, const std::vector<std::string>& threads) {
+  for (const std::string& thread : threads) {
+    const std::string call = text_of(thread + "/syscall");
+    const auto fields = split(call, ' ');
+    if (fields.size() < 3 || !fields[fields.size() - 2].starts_with("0x")) continue;
+    process.stack_pointers.insert(
+        parse_integer<uint64_t>(fields[fields.size() - 2].substr(2), 16).value_or(0));
+  }
+}
+
+}  // namespace
+
+ProcessMemory read_process_memory(uint32_t pid) {
+  const std::vector<std::string> threads = thread_directories(pid);
+  if (threads.empty()) {
+    throw NoMemory(
+        fmt::format("there is no process {}; check the number. A container sees the host's pids "
+                    "only with hostPID",
+                    pid));
+  }
+  if (is_kernel_thread(threads[0])) {
+    throw NoMemory(fmt::format(
+        "pid {} is a kernel thread, which has no memory of its own; give a program's pid", pid));
+  }
+  const auto ended = [pid] {
+    return NoMemory(fmt::format("pid {} has ended; give a process that runs", pid));
+  };
+  // Once the first thread has ended, only the others' directories show the memory.
+  const auto living = std::ranges::find_if(threads, has_memory);
+  if (living == threads.end()) throw ended();
+
+  ProcessMemory process{
+      .pid = pid, .directory = *living, .name = text_of(fmt::format("/proc/{}/comm", pid))};
+  std::ifstream smaps(process.directory + "/smaps");
+  if (!smaps && (errno == EACCES || errno == EPERM)) {
+    throw system_failure(fmt::format("read the mappings of pid {}", pid), errno,
+                         "run as root or as its user, or add CAP_SYS_PTRACE");
+  }
+  process.areas = parse_smaps(smaps);
+  process.runtime = runtime_of(process);
+  read_tmpfs_mounts(process);
+  read_stack_pointers(process, threads);
+  const std::string status = text_of(process.directory + "/status");
+  if (process.areas.empty() || !number_after(status, "VmSize:")) throw ended();
+  process.has_opted_out = number_after(status, "THP_enabled:") == 0;
+  process.page_table_bytes = number_after(status, "VmPTE:").value_or(0) << 10;
+  return process;
+}
+
+std::set<uint32_t> pids_in_cgroup(const std::string& directory) {
+  std::set<uint32_t> pids;
+  const auto add = [&](const fs::path& cgroup) {
+    std::ifstream list(cgroup / "cgroup.procs");
+    for (uint32_t pid = 0; list >> pid;) pids.insert(pid);
+  };
+  add(directory);
+  std::error_code error;
+  for (fs::recursive_directory_iterator each(directory, error);
+       each != fs::recursive_directory_iterator(); each.increment(error)) {
+    if (each->is_directory(error)) add(each->path());
+  }
+  return pids;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,176 @@
+#include "cli/pages/trial.h"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "base/output.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "cli/diff/comparison.h"
+#include "cli/pages/collapse.h"
+#include "cli/pages/memory_room.h"
+#include "cli/pages/remedies.h"
+#include "cli/results/figures.h"
+#include "cli/stat/counted_run.h"
+#include "cli/stat/hook_counter.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr Duration kUsualTrialTime = std::chrono::seconds(5);
+constexpr int kTrialRuns = 5;  // on each side, for the spread
+
+double sum_of(const ProcessMemory& process, uint64_t MemoryArea::*field) {
+  double sum = 0;
+  for (const MemoryArea& area : process.areas) sum += static_cast<double>(area.*field);
+  return sum;
+}
+
+void ask_to_go_on() {
+  fmt::print(stderr, "Go on? [y/N] ");
+  std::string answer;
+  if (!(std::getline(std::cin, answer))) {
+    fmt::print(stderr, "\n");
+    throw Error("no answer came, and nothing was changed; give --yes to go on without asking");
+  }
+  answer = lower_case(answer.substr(0, answer.find_first_of(" \r")));
+  if (answer != "y" && answer != "yes") throw Error("nothing was changed");
+}
+
+void refuse_what_must_not_change(const ProcessMemory& process) {
+  if (process.runtime == Runtime::kRedis)
+    throw Error(fmt::format("--try leaves pid {} alone. {}", process.pid, kRedisWarning));
+  if (process.has_opted_out) {
+    throw Error(
+        fmt::format("pid {} has opted out of huge pages, so --try leaves it alone; run this "
+                    "without --try for the remedy",
+                    process.pid));
+  }
+}
+
+class TrialCounter {
+ public:
+  TrialCounter(Subject subject, const EngineOptions& host) : subject_(std::move(subject)) {
+    subject_.duration = subject_.duration.value_or(kUsualTrialTime) / kTrialRuns;
+    counter_.emplace(host, "default", pid_target(subject_.pids));
+  }
+
+  bool was_interrupted() { return interrupted_ = interrupted_ || interrupts_.take().has_value(); }
+
+  // It has fewer runs if it is interrupted.
+  StatResult count() {
+    std::vector<StatResult> runs;
+    do {
+      Observation observation(subject_, interrupts_, false);
+      runs.push_back(count_run(subject_, {&*counter_}, observation).results[0]);
+      if (observation.exited())
+        throw Error(
+            fmt::format("pid {} ended while it was counted; give a process that keeps running",
+                        subject_.pids[0]));
+      interrupted_ = interrupted_ || observation.interrupted();
+    } while (runs.size() < kTrialRuns && !interrupted_);
+    return summarize_runs(runs);
+  }
+
+ private:
+  Subject subject_;
+  Interrupts interrupts_;
+  std::optional<HookCounter> counter_;
+  bool interrupted_ = false;
+};
+
+}  // namespace
+
+CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge,
+                             const EngineOptions& host, bool is_agreed) {
+  const auto pid = static_cast<uint32_t>(subject.pids[0]);
+  ProcessMemory process = read_process_memory(pid);
+  refuse_what_must_not_change(process);
+  const Collapse collapse(huge, process);
+  if (collapse.bytes() == 0) {
+    throw Error(
+        fmt::format("pid {} has nothing that can be moved to huge pages; run this without --try "
+                    "for the reasons",
+                    pid));
+  }
+  const Hierarchy hierarchy = find_hierarchy("");
+  // A huge page is filled before its small ones are freed.
+  const uint64_t spare = 2 * huge.page_bytes;
+  const MemoryRoom room = memory_room(process.directory, hierarchy, host.paths);
+  const auto size = [](uint64_t bytes) { return in_bytes(static_cast<double>(bytes)); };
+  if (collapse.growth() + spare > room.bytes) {
+    throw Error(fmt::format(
+        "pid {} may need {} more, and {} leaves {}; nothing was changed. Make room, and try again",
+        pid, size(collapse.growth() + spare), room.limit, size(room.bytes)));
+  }
+  const double seconds = to_seconds(subject.duration.value_or(kUsualTrialTime));
+  tell_user(fmt::format(
+      "this counts pid {} ({}) for {} s, moves {} of its memory to huge pages, and counts again",
+      pid, process.name, seconds, size(collapse.bytes())));
+  tell_user(
+      fmt::format("it can grow by {}, and {} leaves {}. Its threads may wait for each page, and "
+                  "the change lasts until it ends",
+                  size(collapse.growth()), room.limit, size(room.bytes)));
+  if (!is_agreed) ask_to_go_on();
+
+  TrialCounter counter(subject, host);
+  CollapseTrial trial{.before = counter.count()};
+  if (counter.was_interrupted()) throw Error("it was interrupted, and nothing was changed");
+  process = read_process_memory(pid);
+  refuse_what_must_not_change(process);
+  const Time began = Clock::now();
+  trial.notes = collapse.run(huge, process, [&](uint64_t growth) {
+    return !counter.was_interrupted() &&
+           growth + spare <= memory_room(process.directory, hierarchy, host.paths).bytes;
+  });
+  trial.seconds = to_seconds(Clock::now() - began);
+  const ProcessMemory changed = read_process_memory(pid);
+  trial.collapsed_bytes = sum_of(changed, &MemoryArea::huge) - sum_of(process, &MemoryArea::huge);
+  trial.grown_bytes =
+      sum_of(changed, &MemoryArea::resident) - sum_of(process, &MemoryArea::resident);
+  trial.page_tables_before = process.page_table_bytes;
+  trial.page_tables_after = changed.page_table_bytes;
+  trial.after = counter.count();
+  return trial;
+}
+
+std::string verdict_on(const CollapseTrial& trial) {
+  constexpr double kLeastCpus = 0.02;
+  const Comparison comparison = compare_results({{"before", trial.before}, {"after", trial.after}});
+  const auto value_of = [&](const char* key) {
+    const ComparedRow* row = comparison.find(key);
+    return row ? row->values[1] : ComparedValue();
+  };
+  const ComparedValue ipc = value_of("ipc");
+  const double cpu_seconds = trial.before.count("cpu_seconds").value_or(Measure()).value;
+  if (trial.collapsed_bytes <= 0)
+    return "Nothing was moved, so the counts say nothing of huge pages.";
+  if (cpu_seconds < kLeastCpus * trial.before.elapsed_seconds.value_or(Measure()).value) {
+    return "The process hardly ran, so these counts cannot show a gain. Compare its own latency "
+           "under load.";
+  }
+  if (!ipc.ratio) {
+    return "Without hardware counters, these counts cannot show a gain, and none is claimed. "
+           "Compare the process's own throughput or latency from before and after now.";
+  }
+  const auto has_changed = [](const ComparedValue& value) {
+    return value.ratio && (value.change == Change::kChanged || value.change == Change::kLargest);
+  };
+  bool walks_fell = false;
+  for (const char* key : {"dtlb_walks_per_1000_instructions", "itlb_walks_per_1000_instructions"}) {
+    const ComparedValue walks = value_of(key);
+    walks_fell = walks_fell || (has_changed(walks) && walks.ratio < 1.0);
+  }
+  if (has_changed(ipc) && *ipc.ratio > 1 && walks_fell) {
+    return fmt::format(
+        "TLB walks fell, and instructions per cycle rose by {:.0f}%. If the load stayed the same, "
+        "the remedy pays.",
+        100 * (*ipc.ratio - 1));
+  }
+  return walks_fell ? "TLB walks fell, but instructions per cycle did not rise beyond their "
+                      "spread, so no gain is shown."
+                    : "TLB walks did not fall beyond their spread, so no gain is shown.";
+}
+
+}  // namespace pmuscope

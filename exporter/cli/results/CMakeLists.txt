@@ -1,0 +1,6 @@
+find_package(nlohmann_json REQUIRED)
+include(figures.cmake)
+pmuscope_figures(${CMAKE_CURRENT_SOURCE_DIR}/figures.json ${CMAKE_CURRENT_BINARY_DIR}/figures.inc)
+pmuscope_module(pmuscope_base pmuscope_events_plan)
+target_include_directories(${module} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(${module} PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,73 @@
+#include "cli/results/result.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace pmuscope {
+
+std::optional<Measure> mean_of(const std::vector<double>& values) {
+  if (values.empty()) return std::nullopt;
+  const auto size = static_cast<double>(values.size());
+  Measure mean{.value = std::accumulate(values.begin(), values.end(), 0.0) / size};
+  if (values.size() > 1) {
+    double squares = 0;
+    for (const double value : values) squares += (value - mean.value) * (value - mean.value);
+    mean.stddev = std::sqrt(squares / (size - 1));
+  }
+  return mean;
+}
+
+const EventCount* StatResult::find(std::string_view stem) const {
+  const auto found = std::find_if(events.begin(), events.end(),
+                                  [&](const EventCount& event) { return event.stem == stem; });
+  return found == events.end() ? nullptr : &*found;
+}
+
+std::optional<Measure> StatResult::count(std::string_view stem) const {
+  const EventCount* event = find(stem);
+  return event ? event->count : std::nullopt;
+}
+
+StatResult combine_runs(const std::vector<StatResult>& runs) {
+  StatResult combined = runs.at(0);
+  combined.runs = runs.size();
+  std::vector<double> ops;
+  for (const StatResult& run : runs) {
+    if (run.ops) ops.push_back(*run.ops);
+    if (combined.exit_status == 0) combined.exit_status = run.exit_status;
+  }
+  if (combined.ops) combined.ops = mean_of(ops)->value;
+  // That a run did more operations than another is no spread.
+  const auto over_runs = [&](const auto& measure_in) {
+    std::vector<double> values;
+    std::vector<double> for_like_work;
+    for (const StatResult& run : runs) {
+      const std::optional<Measure> measure = measure_in(run);
+      if (!measure) continue;
+      values.push_back(measure->value);
+      for_like_work.push_back(measure->value *
+                              (combined.ops && run.ops ? *combined.ops / *run.ops : 1));
+    }
+    std::optional<Measure> mean = mean_of(values);
+    if (mean) mean->stddev = mean_of(for_like_work)->stddev;
+    return mean;
+  };
+  combined.elapsed_seconds = over_runs([](const StatResult& run) { return run.elapsed_seconds; });
+
+  for (EventCount& event : combined.events) {
+    double coverage = 0;
+    for (const StatResult& run : runs) {
+      const EventCount* counted = run.find(event.stem);
+      if (!counted || !counted->count) continue;
+      if (!event.count) event = *counted;
+      coverage += counted->coverage.value_or(1);
+    }
+    if (!event.count) continue;
+    event.count = over_runs([&](const StatResult& run) { return run.count(event.stem); });
+    event.coverage = coverage / static_cast<double>(runs.size());
+  }
+  return combined;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "events/plan/stem.h"
+
+namespace pmuscope {
+
+// A mean over runs.
+struct Measure {
+  double value = 0;
+  std::optional<double> stddev;  // of one run; needs two runs
+};
+
+struct EventCount {
+  std::string stem;
+  std::string name;                // as perf prints it
+  std::optional<Measure> count;    // nothing if the event was not counted
+  std::optional<double> coverage;  // the share of the CPU time during which it was counted
+  std::string encoding;            // "cpu:0x0e08+0x0e49"; empty if unknown
+  std::string reason;              // why it was not counted, as in pmuscope_event_available
+  std::string advice;
+  std::string only_on;  // the PMUs of a hybrid CPU that have the event, if others do not
+};
+
+// What `pmuscope stat` measured. An empty text is unknown.
+struct StatResult {
+  std::string target;
+  std::string cpu_model;
+  std::string kernel;
+  size_t runs = 1;
+  bool interrupted = false;
+  bool watched = false;  // its length is the user's choice, and not the time that some work took
+  int exit_status = 0;   // of the first run in which the command failed by itself
+  std::optional<double> ops;  // operations in one run
+  std::optional<Measure> elapsed_seconds;
+  std::vector<EventCount> events;
+  // By a derived figure's key: the standard deviation of the runs' own values of it.
+  std::map<std::string, double> figure_spreads;
+
+  const EventCount* find(std::string_view stem) const;
+  std::optional<Measure> count(std::string_view stem) const;
+};
+
+// Nothing if there are none.
+std::optional<Measure> mean_of(const std::vector<double>& values);
+
+// Mean and spread of runs that asked for the same events, in any order. A run in which an event
+// was not counted is left out of that event's mean.
+StatResult combine_runs(const std::vector<StatResult>& runs);
+
+}  // namespace pmuscope

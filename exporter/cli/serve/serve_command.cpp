@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+#include <linux/capability.h>
+#include <malloc.h>
+
+#include <csignal>
+
+#include "base/capabilities.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "cli/flags/command.h"
+#include "cli/flags/serve_options.h"
+#include "cli/serve/release_signal.h"
+#include "counting/engine/engine.h"
+#include "counting/engine/host_summary.h"
+#include "server/metrics/exposition.h"
+
+namespace pmuscope {
+namespace {
+
+// BPF reads the maps and attaches the hook after a storm; PERFMON opens a returning CPU's counters.
+void drop_capabilities(const ServeOptions& options) {
+  std::vector<int> kept = {CAP_BPF, CAP_PERFMON};
+  const auto paranoid = parse_integer<int>(
+      read_kernel_file(options.engine.paths.procfs + "/sys/kernel/perf_event_paranoid")
+          .value_or(""));
+  if (paranoid >= 3 || !has_capability(CAP_BPF) || !has_capability(CAP_PERFMON)) {
+    kept.push_back(CAP_SYS_ADMIN);
+  }
+  // A rotated key may belong to another user. Beside a reader of stacks, the server reads only its
+  // own.
+  if (!options.web.config_file.empty() && !options.engine.profiles)
+    kept.push_back(CAP_DAC_READ_SEARCH);
+  keep_only_capabilities(kept);
+}
+
+std::string profiled_events(const Engine& engine) {
+  Plan profiled;
+  for (const ProfiledEvent& each : engine.profiled_events())
+    profiled.events.push_back(engine.plan().events[each.event]);
+  return counted_events(profiled);
+}
+
+// All that is passed must outlive the server. `profiler` may be null.
+Backend backend_of(Engine& engine, const NameDirectory& names, const NodeFacts& node,
+                   Profiler* profiler) {
+  Backend backend{.healthy = [&engine] { return engine.healthy(); }, .version = PMUSCOPE_VERSION};
+  backend.metrics = [&engine, &names, &node, profiler] {
+    const std::shared_ptr<const Report> report = engine.collect(&names, [profiler](Report& fresh) {
+      if (profiler) profiler->complete(fresh);
+    });
+    const auto writer = [&](Format format) {
+      return [&engine, &node, report, format](const Sink& sink) {
+        write_exposition(node, engine.plan(), *report, read_own_process(), sink, format);
+      };
+    };
+    return Exposition{writer(Format::kText), [&engine, report] { engine.note_delivered(*report); },
+                      writer(Format::kProtobuf)};
+  };
+  if (!profiler) return backend;
+  backend.pprof = [profiler](const HttpRequest& request) {
+    return profiler->answer(request, Profiler::Format::kPprof);
+  };
+  backend.flame_graph = [profiler](const HttpRequest& request) {
+    return profiler->answer(request, Profiler::Format::kFlameGraph);
+  };
+  return backend;
+}
+
+int serve(const ServeOptions& options) {
+  log::configure_for_server(options.log_level, options.log_format);
+  // Each request has a thread, and each arena would keep its own peak.
+  ::mallopt(M_ARENA_MAX, 1);
+  // Before all else, so that it has nothing of the server's.
+  std::optional<ReaderKeeper> keeper;
+  if (options.engine.profiles) keeper.emplace();
+  const std::vector<std::string> obstacles =
+      keeper ? obstacles_to_naming() : std::vector<std::string>();
+  // Bound first, so that a taken port is found before anything is loaded, and so that a signal
+  // still ends the wait for a web config that is a pipe.
+  auto bound = std::make_unique<WebServer>(options.web);
+
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, kReleaseSignal);
+  advertise_release_signal();
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGHUP, SIG_IGN);
+
+  Engine engine(options.engine);
+  drop_capabilities(options);
+  engine.start();
+  const NameDirectory names(options.names);
+  const NodeFacts node{PMUSCOPE_VERSION, kernel_release(), engine.hierarchy().mode};
+  std::optional<Profiler> profiler;
+  if (keeper) {
+    profiler.emplace(system_clocks(), options.profiler, profile_sources(engine, *keeper), names);
+    profiler->link().start();
+  }
+
+  // Declared last, so that it stops before what its routes use.
+  const std::unique_ptr<WebServer> server = std::move(bound);
+  server->start(backend_of(engine, names, node, profiler ? &*profiler : nullptr));
+
+  log::info(fmt::format("counting {} for {}", counted_events(engine.plan()),
+                        followed_hierarchy(engine.hierarchy())));
+  for (const std::string& line : missing_events(engine.plan())) log::warn("cannot count " + line);
+  if (profiler) log::info("profiling " + profiled_events(engine));
+  for (const std::string& line : obstacles) log::warn(line);
+  for (const std::string& line : rotated_groups(engine.plan())) log::warn(line);
+  log::info("listening on " + server->url());
+
+  for (siginfo_t signal{}; signal.si_signo != SIGTERM && signal.si_signo != SIGINT;) {
+    if (::sigwaitinfo(&signals, &signal) != kReleaseSignal) continue;
+    const Duration time = release_time(signal);
+    engine.release_counters(time);
+    if (time > Duration::zero()) {
+      log::info(fmt::format("leaving the hardware counters to others for {} s", to_seconds(time)));
+    }
+  }
+  log::info("stopping");
+  return 0;
+}
+
+}  // namespace
+
+Command serve_command() {
+  const auto options = std::make_shared<ServeOptions>();
+  return {.name = "serve",
+          .summary = "Export perf counters for every cgroup and process to Prometheus",
+          .flags = serve_flags(*options),
+          .run = [options] { return serve(*options); },
+          .reads_config_file = true};
+}
+
+}  // namespace pmuscope

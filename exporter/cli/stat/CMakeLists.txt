@@ -1,0 +1,1 @@
+pmuscope_module(pmuscope_counting_engine pmuscope_cli_results pmuscope_cli_target)

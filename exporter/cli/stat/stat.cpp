@@ -1,0 +1,185 @@
+#include "cli/stat/stat.h"
+
+#include <fmt/chrono.h>
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <utility>
+
+#include "base/error.h"
+#include "base/output.h"
+#include "cli/results/figures.h"
+#include "cli/results/result_json.h"
+#include "cli/results/stat_table.h"
+#include "cli/stat/counted_run.h"
+#include "cli/stat/counting_way.h"
+
+namespace pmuscope {
+namespace {
+
+struct CountedPart {
+  CountingWay way;
+  std::vector<size_t> places;  // as in StatPart
+  std::vector<StatResult> runs;
+};
+
+std::vector<CountedPart> counted_parts(StatOptions& options, const EngineOptions& host) {
+  std::vector<CountedPart> parts;
+  for (StatPart& part : settle_stat_options(options)) {
+    EngineOptions own = host;
+    part.subject.settle(own);
+    parts.push_back({{part.subject, own, *options.events}, part.places});
+  }
+  return parts;
+}
+
+// As with perf, a table leaves standard output to the command, and so do the forms for scripts.
+int stream_for(const StatOptions& options) {
+  const bool is_perfs = options.separator || options.interval || !options.subject.command.empty();
+  return is_perfs && !options.json ? STDERR_FILENO : STDOUT_FILENO;
+}
+
+// The runs of one `stat`, and the one report of them.
+class StatRuns {
+ public:
+  StatRuns(const StatOptions& options, std::vector<CountedPart> parts)
+      : options_(options),
+        output_(stream_for(options), options.output),
+        parts_(std::move(parts)),
+        subject_(parts_[0].way.subject()) {
+    if (options.marked) control_.emplace();
+    if (!options.control.empty()) control_.emplace(options.control);
+    // perf begins a file so, and scripts skip two lines.
+    if (!options.output.empty() && (options.separator || options.interval)) {
+      heading_ = fmt::format("# started on {:%c}\n\n", fmt::localtime(std::time(nullptr)));
+    }
+    if (options.interval && !options.separator) heading_ += kIntervalHeading;
+  }
+
+  // Returns the status to exit with.
+  int run_all() {
+    if (!options_.interval) mention_how_to_stop(subject_);
+    while (!reported_) {
+      try {
+        run_once();
+      } catch (const Error& error) {
+        if (runs() == 0 || reported_) throw;
+        tell_user(fmt::format("run {} failed: {}", runs() + 1, error.what()));
+        report(/*interrupted=*/true);
+        return 1;
+      }
+    }
+    return status_;
+  }
+
+ private:
+  size_t runs() const { return parts_[0].runs.size(); }
+
+  CountedRun count(Observation& observation) {
+    std::vector<SpanCounter*> counters;
+    counters.reserve(parts_.size());
+    for (CountedPart& part : parts_) counters.push_back(&part.way.prepare(observation));
+    const auto show_interval = [&](double seconds, std::vector<StatResult> results) {
+      for (size_t i = 0; i < parts_.size(); ++i) parts_[i].way.add_times(results[i], std::nullopt);
+      write(results, seconds);
+    };
+    return count_run(
+        subject_, counters, observation,
+        {options_.delay, control_ ? &*control_ : nullptr, options_.interval, show_interval});
+  }
+
+  void run_once() {
+    const bool warms_up = started_++ < options_.warm_ups;
+    show_progress(warms_up ? fmt::format("warm-up {} of {}", started_, options_.warm_ups)
+                           : fmt::format("run {} of {}", runs() + 1, options_.repeats));
+    for (CountedPart& part : parts_) part.way.forget_command();
+    Observation observation(subject_, interrupts_, options_.json && output_.is_standard_output());
+    CountedRun run = count(observation);
+    if (warms_up) {
+      const int status = observation.finish();
+      if (observation.told_to_stop())
+        throw Error("stopped during the warm-up, so there is no result");
+      if (status == 0) return;
+      throw Error(fmt::format(
+          "the command failed in the warm-up, with exit status {}; run it alone to see why",
+          status));
+    }
+    // Part of a run would spoil the mean of whole ones.
+    const bool cut_short =
+        observation.interrupted() || (subject_.command.empty() && observation.exited());
+    if (!cut_short || runs() == 0) keep(std::move(run));
+    // Before the command is ended, which may take long.
+    if (cut_short || runs() == options_.repeats) {
+      report(observation.interrupted() && (subject_.duration || !subject_.command.empty()));
+    }
+    const int status = observation.finish();
+    if (status_ == 0) status_ = status;
+    if (!reported_ && observation.told_to_stop()) report(/*interrupted=*/true);
+  }
+
+  void keep(CountedRun run) {
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      CountedPart& part = parts_[i];
+      StatResult& result = run.results[i];
+      if (!result.ops) result.ops = options_.ops;
+      if (!part.runs.empty() && result.ops.has_value() != part.runs[0].ops.has_value()) {
+        throw Error("only some runs wrote `ops N`; have each one write it");
+      }
+      result.target = part.way.subject().describe();
+      part.way.add_times(result, run.usage);
+      part.runs.push_back(std::move(result));
+    }
+  }
+
+  void report(bool interrupted) {
+    reported_ = true;
+    if (options_.interval) return;
+    std::vector<StatResult> summaries;
+    for (const CountedPart& part : parts_) {
+      summaries.push_back(summarize_runs(part.runs));
+      summaries.back().interrupted = interrupted;
+    }
+    show_progress("");
+    write(summaries, std::nullopt);
+  }
+
+  void write(const std::vector<StatResult>& results, std::optional<double> seconds) {
+    std::string text = std::exchange(heading_, {});
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      const CountedPart& part = parts_[i];
+      const std::vector<ShownEvent> shown = part.way.shown(part.places);
+      RowContext context{seconds};
+      if (parts_.size() > 1 || !subject_.cgroup.empty()) context.cgroup = part.way.subject().cgroup;
+      text += options_.separator ? format_fields(results[i], shown, context, *options_.separator)
+              : seconds          ? format_interval(results[i], shown, context)
+              : options_.json    ? result_to_json(results[i])
+                                 : format_stat_table(results[i]);
+    }
+    output_.write_or_show(text);
+  }
+
+  void show_progress(const std::string& text) const {
+    if (options_.repeats + options_.warm_ups == 1 || ::isatty(STDERR_FILENO) == 0) return;
+    std::fputs(("\r\x1b[K" + text + '\r').c_str(), stderr);
+  }
+
+  const StatOptions& options_;
+  Output output_;
+  Interrupts interrupts_;
+  std::vector<CountedPart> parts_;
+  const Subject& subject_;  // the first part's, whose end is that of a run
+  std::optional<ControlChannel> control_;
+  std::string heading_;
+  size_t started_ = 0;  // with the warm-ups
+  int status_ = 0;
+  bool reported_ = false;
+};
+
+}  // namespace
+
+int run_stat(StatOptions options, const EngineOptions& host) {
+  std::vector<CountedPart> parts = counted_parts(options, host);
+  return StatRuns(options, std::move(parts)).run_all();
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,147 @@
+#include "cli/stat/stat_options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "events/names/syntax.h"
+
+namespace pmuscope {
+namespace {
+
+// Each has hooks of its own.
+constexpr size_t kMaxStatCgroups = 32;
+
+constexpr std::array<const char*, 3> kDetailedEvents = {
+    "L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses",
+    "L1-icache-loads,L1-icache-load-misses,dTLB-loads,dTLB-load-misses,iTLB-loads,iTLB-load-misses",
+    "L1-dcache-prefetches,L1-dcache-prefetch-misses"};
+
+// The forms that scripts read have perf's rows.
+std::string usual_events(const StatOptions& options) {
+  if (!options.separator && !options.interval) {
+    return std::string(kStatEvents) + (options.detail > 0 ? ",branch" : "");
+  }
+  const Subject& subject = options.subject;
+  const bool counts_cpus = !subject.has_tasks() && (subject.all_cpus || !subject.cpus.empty());
+  return fmt::format("{},context-switches,cpu-migrations,page-faults,cycles,instructions,branch",
+                     counts_cpus ? "cpu-clock" : "task-clock");
+}
+
+std::string whole_event_list(const StatOptions& options) {
+  std::string list = options.events.value_or(options.topdown ? "" : usual_events(options));
+  if (options.topdown) list += ",topdown";
+  for (size_t i = 0; i < std::min(options.detail, kDetailedEvents.size()); ++i) {
+    (list += ',') += kDetailedEvents.at(i);
+  }
+  return list;
+}
+
+void check_measured_part(StatOptions& options) {
+  const Subject& subject = options.subject;
+  if (options.repeats > 1 && subject.command.empty() && !subject.duration) {
+    throw UsageError("--repeat needs a COMMAND or --duration");
+  }
+  if (options.warm_ups > 0 && subject.command.empty()) {
+    throw UsageError("--warmup needs a COMMAND; to leave out the start of a watch, give --delay");
+  }
+  if (options.marked) {
+    if (subject.command.empty() || !options.control.empty() ||
+        options.delay.value_or(Duration()) != Duration()) {
+      throw UsageError("--marked needs a COMMAND, and takes the place of --control and --delay");
+    }
+    options.delay.reset();
+  } else if (!options.delay && options.control.empty()) {
+    throw UsageError("with --delay=-1 nothing would be counted; give --control too, or --marked");
+  }
+}
+
+void check_output_form(StatOptions& options) {
+  if (options.json && (options.separator || options.interval)) {
+    throw UsageError("--json is one result for `diff`, so it takes neither -x nor -I; drop one");
+  }
+  if (options.interval && (options.repeats > 1 || options.warm_ups > 0)) {
+    throw UsageError("-I follows one run; drop --repeat and --warmup");
+  }
+  if (options.intervals > 0 && !options.interval) throw UsageError("--interval-count needs -I");
+}
+
+void settle_duration(StatOptions& options) {
+  std::optional<Duration>& duration = options.subject.duration;
+  const auto end_after = [&](Duration counted) {
+    duration =
+        std::min(duration.value_or(Duration::max()), options.delay.value_or(Duration()) + counted);
+  };
+  if (options.timeout) end_after(*options.timeout);
+  if (options.intervals > 0) end_after(*options.interval * static_cast<int64_t>(options.intervals));
+}
+
+// For each entry of the list, or one for them all. An empty name is the whole machine, as in perf.
+std::vector<std::string> cgroup_of_each_entry(const StatOptions& options,
+                                              const std::string& typed) {
+  const std::vector<CgroupsOfEvents>& uses = options.cgroups;
+  if (uses.empty()) return {};
+  const bool is_for_all = uses[0].events_before.empty() || uses[0].events_before == typed;
+  if (uses.size() == 1 && uses[0].names.size() == 1 && is_for_all) return uses[0].names;
+
+  std::vector<std::string> cgroups;
+  for (const CgroupsOfEvents& use : uses) {
+    const size_t entries =
+        use.events_before.empty() ? 0 : parse_event_list(use.events_before).size();
+    if (cgroups.size() + use.names.size() > entries) {
+      throw UsageError(
+          "-G names more cgroups than there are events before it; give one for all, or one for "
+          "each. --for-each-cgroup counts every event in each");
+    }
+    cgroups.insert(cgroups.end(), use.names.begin(), use.names.end());
+    cgroups.resize(entries, use.names.size() == 1 ? use.names[0] : "");
+  }
+  cgroups.resize(parse_event_list(*options.events).size());
+  return cgroups;
+}
+
+std::vector<StatPart> parts_of(const StatOptions& options,
+                               const std::vector<std::string>& cgroups) {
+  std::vector<StatPart> parts;
+  const auto part_for = [&](const std::string& cgroup) -> StatPart& {
+    const auto has_it = [&](const StatPart& part) { return part.subject.cgroup == cgroup; };
+    if (const auto found = std::ranges::find_if(parts, has_it); found != parts.end()) return *found;
+    if (parts.size() == kMaxStatCgroups) {
+      throw UsageError(fmt::format(
+          "more than {} cgroups are named; `serve` and `top` count them all", kMaxStatCgroups));
+    }
+    parts.push_back({options.subject});
+    parts.back().subject.cgroup = cgroup;
+    parts.back().subject.all_cpus |= cgroup.empty();
+    return parts.back();
+  };
+  for (const std::string& cgroup : options.each_cgroup) part_for(cgroup);
+  for (size_t i = 0; i < cgroups.size(); ++i) part_for(cgroups[i]).places.push_back(i);
+  if (parts.size() <= 1) return {{parts.empty() ? options.subject : parts[0].subject}};
+
+  if (options.json) throw UsageError("--json is the result of one cgroup; run `stat` for each");
+  return parts;
+}
+
+}  // namespace
+
+std::vector<StatPart> settle_stat_options(StatOptions& options) {
+  if (std::ranges::count(std::array{!options.subject.cgroup.empty(), !options.cgroups.empty(),
+                                    !options.each_cgroup.empty()},
+                         true) > 1) {
+    throw UsageError("give only one of --cgroup, -G and --for-each-cgroup");
+  }
+  check_output_form(options);
+  settle_duration(options);
+  check_measured_part(options);
+  Subject& subject = options.subject;
+  // With nothing to watch, perf counts the whole machine.
+  if (subject.is_command() && subject.command.empty()) subject.all_cpus = true;
+  const std::string typed = options.events.value_or("");
+  options.events = whole_event_list(options);
+  return parts_of(options, cgroup_of_each_entry(options, typed));
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/target/target.h"
+
+namespace pmuscope {
+
+constexpr const char* kStatEvents = "default,cpu-migrations";
+
+// One use of -G, for the events since the last one: one cgroup for them all, or one for each.
+struct CgroupsOfEvents {
+  std::string events_before;  // all that were listed until then
+  std::vector<std::string> names;
+};
+
+struct StatOptions {
+  Subject subject;
+  std::vector<CgroupsOfEvents> cgroups;
+  std::vector<std::string> each_cgroup;
+  std::optional<std::string> events;
+  size_t detail = 0;  // how often -d was given
+  bool topdown = false;
+  std::optional<double> ops;
+  size_t repeats = 1;
+  size_t warm_ups = 0;
+  std::optional<Duration> delay = Duration::zero();  // as in MeasuredPart
+  std::string control;
+  bool marked = false;
+  std::optional<Duration> interval;
+  std::optional<Duration> timeout;  // from the end of the delay
+  size_t intervals = 0;             // 0: no limit
+  std::optional<std::string> separator;
+  bool json = false;
+  std::string output;
+};
+
+// One cgroup, or the one subject, and the entries of the list of events that are shown for it.
+struct StatPart {
+  Subject subject;
+  std::vector<size_t> places;  // in the list; empty for all
+};
+
+// Checks the flags against each other, and gives `events` its whole list. Returns what is to be
+// counted, with subjects that are not settled yet. Throws UsageError.
+std::vector<StatPart> settle_stat_options(StatOptions& options);
+
+}  // namespace pmuscope

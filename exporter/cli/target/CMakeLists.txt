@@ -1,0 +1,1 @@
+pmuscope_module(pmuscope_cli_flags)

@@ -1,0 +1,200 @@
+#include "cli/target/observation.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <functional>
+#include <utility>
+
+#include "base/error.h"
+#include "base/output.h"
+#include "cli/target/descendants.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr int kGraceMilliseconds = 2000;
+constexpr int kSignalBase = 128;
+constexpr Duration kLifeCheck = std::chrono::milliseconds(250);
+
+// As a shell gives it. The child stays to be waited for.
+int status_of_child(pid_t child) {
+  siginfo_t info{};
+  TEMP_FAILURE_RETRY(::waitid(P_PID, child, &info, WEXITED | WNOWAIT));
+  return info.si_status + (info.si_code == CLD_EXITED ? 0 : kSignalBase);
+}
+
+Fd open_process(pid_t pid) {
+  Fd process(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+  if (process) return process;
+  const int error = errno;
+  if (error == EINVAL || error == ENOENT) {
+    throw Error(
+        fmt::format("{0} is a thread; give its process, the Tgid in /proc/{0}/status", pid));
+  }
+  throw system_failure(fmt::format("find pid {}", pid), error,
+                       "check the number; a container sees the host's pids only with hostPID, "
+                       "while --cgroup works without");
+}
+
+// Before Linux 6.9, a thread has no pidfd.
+bool thread_runs(pid_t thread) {
+  const std::string stat = read_kernel_file(fmt::format("/proc/{}/stat", thread)).value_or("");
+  return !stat.empty() && stat.compare(stat.rfind(')'), 3, ") Z") != 0;
+}
+
+}  // namespace
+
+Observation::Observation(const Subject& subject, const Interrupts& interrupts, bool keep_stdout)
+    : subject_(subject), interrupts_(interrupts), threads_(subject.threads) {
+  if (subject.pids.size() > 1) require_descriptors(subject.pids.size());
+  for (const pid_t pid : subject.pids) processes_.push_back(open_process(pid));
+  for (const pid_t thread : threads_) {
+    if (thread_runs(thread)) continue;
+    throw Error(
+        fmt::format("cannot find thread {}; `ps -L PID` lists a process's threads", thread));
+  }
+  if (!subject.cgroup.empty()) cgroup_id_ = cgroup_target(subject.cgroup_directory).cgroup_id;
+  if (subject.command.empty()) return;
+  processes_.clear();  // the command alone sets the length of the run
+  if (subject.kills_children) adopt_orphans();
+  fork_command(keep_stdout);
+  process_ = open_process(child_);
+}
+
+Observation::~Observation() {
+  if (child_ == 0) return;
+  channel_ = Fd();
+  ::kill(child_, SIGTERM);
+  ::waitpid(child_, nullptr, WNOHANG);
+}
+
+void Observation::fork_command(bool keep_stdout) {
+  std::vector<char*> arguments;
+  arguments.reserve(subject_.command.size() + 1);
+  for (const std::string& word : subject_.command) {
+    arguments.push_back(const_cast<char*>(word.c_str()));
+  }
+  arguments.push_back(nullptr);
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw system_failure("start the command", errno);
+  }
+  channel_ = Fd(ends[0]);
+  const Fd child_end(ends[1]);
+  std::signal(SIGCHLD, SIG_DFL);  // if it was ignored, there would be no exit status
+  const pid_t child = ::fork();
+  if (child < 0) throw system_failure("start the command", errno);
+  child_ = child;
+  if (child > 0) return;
+
+  channel_ = Fd();
+  interrupts_.restore_in_child();
+  if (keep_stdout) ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  if (char go = 0; ::read(child_end.get(), &go, 1) == 1) {
+    ::execvp(arguments[0], arguments.data());
+    const int error = errno;
+    ::send(child_end.get(), &error, sizeof(error), MSG_NOSIGNAL);
+  }
+  ::_exit(1);
+}
+
+void Observation::begin() {
+  began_ = Clock::now();
+  if (child_ == 0) return;
+  ::send(channel_.get(), "", 1, MSG_NOSIGNAL);
+  if (int error = 0; ::read(channel_.get(), &error, sizeof(error)) == sizeof(error)) {
+    throw system_failure("run " + subject_.command[0], error, "check its name, PATH and mode");
+  }
+}
+
+bool Observation::target_is_gone() {
+  if (child_ != 0) return false;
+  if (subject_.has_tasks()) {
+    std::erase_if(threads_, std::not_fn(thread_runs));
+    return processes_.empty() && threads_.empty();
+  }
+  // One that is made again under the same name, as when a service restarts, is another cgroup.
+  struct stat status {};
+  if (cgroup_id_ == 0 ||
+      (::stat(subject_.cgroup_directory.c_str(), &status) == 0 && status.st_ino == cgroup_id_)) {
+    return false;
+  }
+  tell_user(subject_.describe() + " was removed, which ends the run");
+  return true;
+}
+
+bool Observation::wait(Duration longest, const std::vector<int>& also) {
+  if (child_ == 0 && (cgroup_id_ != 0 || !threads_.empty()))
+    longest = std::min(longest, kLifeCheck);
+  const Time deadline = subject_.duration ? began_ + *subject_.duration : Time::max();
+  std::vector<pollfd> waits = {{interrupts_.fd(), POLLIN}, {process_.get(), POLLIN}};
+  // It takes the end of all, so one at a time is enough.
+  if (!processes_.empty()) waits[1].fd = processes_.back().get();
+  for (const int fd : also) waits.push_back({fd, POLLIN});
+  const int64_t ns = std::clamp<Duration>(deadline - Clock::now(), {}, longest).count();
+  const timespec limit{ns / std::nano::den, ns % std::nano::den};
+  ::ppoll(waits.data(), waits.size(), &limit, nullptr);
+
+  ended_ = Clock::now();
+  if (subject_.kills_children) reap_orphans(child_);
+  if (child_ == 0 && waits[1].revents != 0) processes_.pop_back();
+  if (const std::optional<Interrupts::Signal> signal = interrupts_.take()) {
+    if (child_ != 0 && !signal->from_terminal) ::kill(child_, signal->number);
+    ending_ = Ending::kInterrupt;
+  } else if ((child_ != 0 && waits[1].revents != 0) || target_is_gone()) {
+    ending_ = Ending::kExit;
+  } else if (ended_ >= deadline) {
+    ending_ = Ending::kDuration;
+  }
+  return ending_ == Ending::kNotYet;
+}
+
+bool Observation::command_ends_within(int milliseconds) {
+  std::array<pollfd, 2> waits = {{{process_.get(), POLLIN}, {interrupts_.fd(), POLLIN}}};
+  TEMP_FAILURE_RETRY(::poll(waits.data(), waits.size(), milliseconds));
+  if (interrupts_.take()) signalled_late_ = true;
+  return waits[0].revents != 0;
+}
+
+int Observation::own_status() const {
+  return child_ != 0 && exited() ? status_of_child(child_) : 0;
+}
+
+std::optional<rusage> Observation::usage() const {
+  if (child_ == 0 || !exited()) return std::nullopt;
+  siginfo_t info{};
+  rusage used{};
+  // The library's waitid leaves out the last argument.
+  ::syscall(SYS_waitid, P_PID, child_, &info, WEXITED | WNOWAIT, &used);
+  return used;
+}
+
+int Observation::finish() {
+  if (child_ == 0) return 0;
+  const bool has_ended = command_ends_within(interrupted() ? kGraceMilliseconds : 0);
+  if (subject_.kills_children) {
+    end_descendants(std::chrono::milliseconds(kGraceMilliseconds));
+  } else if (!has_ended) {
+    ::kill(child_, SIGTERM);
+    if (!command_ends_within(kGraceMilliseconds)) {
+      tell_user(fmt::format("waiting for {} to end; Ctrl-C kills it", subject_.command[0]));
+      if (!command_ends_within(-1)) ::kill(child_, SIGKILL);
+    }
+  }
+  const int status = status_of_child(child_);
+  ::waitpid(std::exchange(child_, 0), nullptr, WNOHANG);
+  if (subject_.kills_children) reap_orphans(0);
+  const bool by_our_signal = status == kSignalBase + SIGTERM ||
+                             (subject_.kills_children && status == kSignalBase + SIGKILL);
+  return ending_ == Ending::kDuration && by_our_signal ? 0 : status;
+}
+
+}  // namespace pmuscope

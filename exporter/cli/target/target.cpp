@@ -1,0 +1,133 @@
+#include "cli/target/target.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/output.h"
+#include "workloads/cgroups/hierarchy.h"
+
+namespace pmuscope {
+namespace {
+
+bool is_cgroup_directory(const std::filesystem::path& path) {
+  struct statfs status {};
+  std::error_code ignored;
+  return ::statfs(path.c_str(), &status) == 0 && std::filesystem::is_directory(path, ignored) &&
+         (status.f_type == CGROUP_SUPER_MAGIC || status.f_type == CGROUP2_SUPER_MAGIC);
+}
+
+// A directory brings its own hierarchy. Anything else is a label, and is looked for in every
+// hierarchy: a running exporter chose its own at its start, and serve may choose another by now.
+void find_cgroup(Subject& subject, std::string& cgroupfs) {
+  namespace fs = std::filesystem;
+  if (subject.cgroup.starts_with('/') && is_cgroup_directory(subject.cgroup)) {
+    fs::path mount = fs::canonical(subject.cgroup);
+    subject.cgroup_directory = mount;
+    while (mount.has_relative_path() && is_cgroup_directory(mount.parent_path())) {
+      mount = mount.parent_path();
+    }
+    cgroupfs = mount;
+    return;
+  }
+  const std::vector<std::string> mounts = hierarchy_mounts(cgroupfs);
+  if (mounts.empty()) {
+    throw Error(
+        "the host's cgroup tree is not mounted here; mount it and give it as --path.cgroupfs, or "
+        "give --cgroup a directory under /sys/fs/cgroup");
+  }
+  const std::string label = fs::path("/" + subject.cgroup).lexically_normal();
+  for (const std::string& mount : mounts) {
+    if (!is_cgroup_directory(mount + label)) continue;
+    cgroupfs = mount;
+    subject.cgroup_directory = mount + label;
+    return;
+  }
+  throw Error(
+      fmt::format("there is no cgroup {} under {}; give the path as the cgroup label or "
+                  "`pmuscope top` shows it, or as a directory",
+                  subject.cgroup, fmt::join(mounts, ", ")));
+}
+
+void choose_cpus(const Subject& subject, EngineOptions& host) {
+  if (subject.all_cpus && !host.excluded_cpus) host.excluded_cpus.emplace();
+  if (subject.cpus.empty()) return;
+  const CpuList online = online_cpus(host.paths);
+  if (const CpuList missing = without(subject.cpus, online); !missing.empty()) {
+    throw UsageError(fmt::format("CPU {} is not online; give -C some of the {} that are",
+                                 missing.front(), online.size()));
+  }
+  host.excluded_cpus = without(online, subject.cpus);
+}
+
+}  // namespace
+
+void Subject::settle(EngineOptions& host) {
+  if ((pids.empty() ? 0 : 1) + (threads.empty() ? 0 : 1) + (cgroup.empty() ? 0 : 1) > 1) {
+    throw UsageError("give only one of --pid, --tid and --cgroup");
+  }
+  if (has_tasks() && (all_cpus || !cpus.empty())) {
+    tell_user("as with perf, -p and -t override -a and -C");
+    all_cpus = false;
+    cpus.clear();
+  }
+  if (is_command() && command.empty()) {
+    throw UsageError("give a target: -- COMMAND, --pid=N, --tid=N, --cgroup=PATH, -a or -C CPUS");
+  }
+  if (kills_children && command.empty()) {
+    throw UsageError(
+        "--kill-children is for -- COMMAND; a running process or cgroup is only watched");
+  }
+  choose_cpus(*this, host);
+  if (!cgroup.empty()) find_cgroup(*this, host.cgroupfs);
+}
+
+bool Subject::is_timed_by_sleep() const {
+  return !is_command() && !command.empty() &&
+         std::filesystem::path(command[0]).filename() == "sleep";
+}
+
+Target Subject::target(pid_t child) const {
+  if (!pids.empty()) return pid_target(pids);
+  if (!threads.empty()) return thread_target(threads);
+  if (!cgroup.empty()) return cgroup_target(cgroup_directory);
+  return is_command() ? command_target(child) : Target{};
+}
+
+std::string Subject::describe() const {
+  if (!pids.empty()) return fmt::format("pid {}", fmt::join(pids, ","));
+  if (!threads.empty()) return fmt::format("thread {}", fmt::join(threads, ","));
+  if (is_command()) return fmt::format("{}", fmt::join(command, " "));
+  const std::string where = fmt::format("CPU(s) {}", fmt::join(cpus, ","));
+  if (cgroup.empty()) return cpus.empty() ? "system wide" : where;
+  return "cgroup " + cgroup + (cpus.empty() ? "" : " on " + where);
+}
+
+void mention_how_to_stop(const Subject& subject) {
+  if (!subject.command.empty() || ::isatty(STDERR_FILENO) == 0) return;
+  const std::string time =
+      subject.duration ? fmt::format(" for {} s", to_seconds(*subject.duration)) : "";
+  tell_user(fmt::format("watching {}{}; Ctrl-C stops and reports", subject.describe(), time));
+}
+
+void mention_excluded_cpus(const CpuList& cpus) {
+  if (cpus.empty()) return;
+  tell_user(fmt::format("work on CPUs {} is left out; --cpus.exclude=none includes it",
+                        fmt::join(cpus, ",")));
+}
+
+void mention_unfollowed(bool of_cgroup, uint64_t count) {
+  if (count == 0) return;
+  tell_user(
+      of_cgroup
+          ? fmt::format("warning: work in a cgroup over {} levels deep was left out; if "
+                        "it is the target's, name a cgroup nearer to it",
+                        PMU_MAX_CGROUP_DEPTH)
+          : fmt::format("warning: {} children were left out, as too many lived at once", count));
+}
+
+}  // namespace pmuscope

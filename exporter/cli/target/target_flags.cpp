@@ -1,0 +1,105 @@
+#include "cli/target/target_flags.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/error.h"
+
+namespace pmuscope {
+namespace {
+
+Flag::Setter set_task_numbers(std::vector<pid_t>& target) {
+  return [&target](const std::string& list) {
+    constexpr size_t kLargestPid = 1 << 22;
+    std::set<pid_t> numbers;
+    for (const std::string& word : comma_separated(list)) {
+      size_t number = 0;
+      set_count(number, 1, kLargestPid)(word);
+      numbers.insert(static_cast<pid_t>(number));
+    }
+    target.assign(numbers.begin(), numbers.end());
+  };
+}
+
+}  // namespace
+
+std::vector<std::string> comma_separated(const std::string& list) {
+  std::vector<std::string> words(1);
+  for (const char c : list) {
+    if (c == ',' || c == '\0') {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
+  for (Flag& flag : serve_flags(host)) {
+    if (flag.names.starts_with("--path.") || flag.names == "--cpus.exclude" ||
+        flag.names == "--log.level") {
+      flags.push_back(std::move(flag));
+    }
+  }
+  return flags;
+}
+
+Flag pid_flag(Subject& subject, const std::string& value_name, const std::string& help) {
+  return {.names = "-p,--pid",
+          .value_name = value_name,
+          .help = help,
+          .target = set_task_numbers(subject.pids),
+          .repeats = true};
+}
+
+Flag cgroup_flag(Subject& subject) {
+  return {
+      .names = "--cgroup",
+      .value_name = "PATH",
+      .help = "A cgroup and its descendants, as its label or its directory",
+      .target =
+          [&subject](const std::string& path) {
+            if (path.find('\0') != std::string::npos) {
+              throw UsageError("give it once; `stat` takes several with -G or --for-each-cgroup");
+            }
+            subject.cgroup = path;
+          },
+      .repeats = true};
+}
+
+std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
+                                     ServeOptions& host) {
+  flags.insert(
+      flags.end(),
+      {pid_flag(subject, "LIST",
+                "Running processes, with the children that they start from now on"),
+       {"-t,--tid", "LIST", "Running threads, with all that they start from now on",
+        set_task_numbers(subject.threads)},
+       cgroup_flag(subject),
+       {"-a,--all-cpus", "", "All work on every CPU", &subject.all_cpus},
+       {"-C,--cpu", "LIST", "All work on these CPUs, such as 0-3,8",
+        [&subject](const std::string& list) {
+          subject.cpus = parse_cpu_list(list);
+          if (subject.cpus.empty()) throw UsageError("give at least one CPU");
+        }},
+       {"--kill-children", "", "When the run ends, end all that COMMAND started too",
+        &subject.kills_children},
+       {"COMMAND", "-- COMMAND",
+        "A command to run, with all its children; beside another target, it only sets the time",
+        &subject.command}});
+  return with_host_flags(std::move(flags), host);
+}
+
+Flag duration_flag(Subject& subject, const std::string& default_text) {
+  return {"--duration", "DURATION", fmt::format("Stop after this long (default: {})", default_text),
+          [&subject](const std::string& value) {
+            subject.duration = parse_duration(value);
+            if (*subject.duration <= Duration::zero()) {
+              throw UsageError("give a duration above 0, like 10s");
+            }
+          }};
+}
+
+}  // namespace pmuscope

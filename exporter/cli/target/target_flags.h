@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/flags/command.h"
+#include "cli/flags/serve_options.h"
+#include "cli/target/target.h"
+
+// The flags that stat, hot and top share.
+namespace pmuscope {
+
+// The given flags, then those of serve that describe the host.
+std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host);
+
+// The given flags, then those that name the subject, then the host's.
+std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, ServeOptions& host);
+
+Flag duration_flag(Subject& subject, const std::string& default_text);
+
+// With the empty ones. The values of a flag that repeats are in the list too.
+std::vector<std::string> comma_separated(const std::string& list);
+
+Flag pid_flag(Subject& subject, const std::string& value_name, const std::string& help);
+Flag cgroup_flag(Subject& subject);
+
+}  // namespace pmuscope

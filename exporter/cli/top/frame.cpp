@@ -1,0 +1,152 @@
+#include "cli/top/frame.h"
+
+#include <fmt/chrono.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+#include <iterator>
+#include <map>
+#include <span>
+#include <tuple>
+
+#include "base/duration.h"
+
+namespace pmuscope {
+namespace {
+
+// Works out the columns from the growth of one series.
+class TopRates {
+ public:
+  TopRates(const Plan& plan, double seconds) : plan_(plan), seconds_(seconds) {
+    for (size_t i = 0; i < plan.events.size(); ++i) {
+      places_[plan.events[i].stem] = {i, plan.only_on(plan.events[i])};
+    }
+  }
+
+  TopRow row(const std::string& name, const Totals* before, const Totals& after) const {
+    // A series that has ended and begun again counts from 0.
+    if (before && before->events[0] > after.events[0]) before = nullptr;
+    const Operands growth = [&](const std::string& stem) -> std::optional<Operand> {
+      if (stem == kElapsedSecondsStem) return Operand{{seconds_}};
+      const auto place = places_.find(stem);
+      if (place == places_.end()) return std::nullopt;
+      const auto& [index, only_on] = place->second;
+      if (!after.events[index]) return std::nullopt;
+      const double earlier = before ? before->events[index].value_or(0) : 0;
+      return Operand{{plan_.events[index].shown(std::max(0.0, *after.events[index] - earlier))},
+                     only_on};
+    };
+    TopRow row{.name = name};
+    for (size_t i = 0; i < top_columns().size(); ++i) {
+      const Formula& column = top_columns()[i];
+      if (const std::optional<Measure> figure = evaluate(column, growth)) {
+        row.values[i] = figure->value * column.top->scale;
+      }
+    }
+    return row;
+  }
+
+  double seconds() const { return seconds_; }
+
+ private:
+  struct Place {
+    size_t index = 0;  // in the plan
+    std::string only_on;
+  };
+
+  const Plan& plan_;
+  double seconds_;
+  std::map<std::string, Place> places_;  // by stem
+};
+
+bool has_run(const TopRow& row) { return row.values[0].value_or(0) > 0; }
+
+// Contention is one cause, whatever the number of neighbours; the largest of them is named.
+std::string main_cause(const CgroupTotals* before, const CgroupTotals& after, double seconds) {
+  std::map<WaitCause, double> by_cause;
+  std::pair<double, std::string> worst_neighbour;
+  double all_ns = 0;
+  for (const Delay& delay : after.delays) {
+    double ns = delay.ns;
+    for (const Delay& earlier : before ? std::span(before->delays) : std::span<const Delay>()) {
+      if (earlier.cause == delay.cause && earlier.by_cgroup == delay.by_cgroup &&
+          earlier.since == delay.since) {
+        ns -= earlier.ns;
+      }
+    }
+    by_cause[delay.cause] += ns;
+    all_ns += ns;
+    if (delay.cause != WaitCause::kContention || ns <= worst_neighbour.first) continue;
+    worst_neighbour = {ns, delay.by_names ? delay.by_names->workload : delay.by_cgroup};
+  }
+  constexpr double kLeastWaitShare = 0.02;
+  if (all_ns <= 0 || all_ns < kLeastWaitShare * seconds * 1e9) return {};
+  const WaitCause cause =
+      std::ranges::max_element(by_cause, {}, [](const auto& entry) { return entry.second; })->first;
+  return cause == WaitCause::kContention ? "by " + worst_neighbour.second
+                                         : std::string(name_of(cause));
+}
+
+TopRow cgroup_row(const TopRates& rates, const CgroupTotals* before, const CgroupTotals& after) {
+  TopRow row = rates.row(after.path, before ? &before->totals : nullptr, after.totals);
+  if (const CgroupNames& names = *after.names; !names.pod.empty()) {
+    row.pod = names.pod_namespace + '/' + names.pod;
+    if (!names.container.empty()) row.pod += '/' + names.container;
+  }
+  row.cause = main_cause(before, after, rates.seconds());
+  const auto key = [](const ProcessTotals& each) {
+    return std::tuple(each.comm, each.pid, each.program);
+  };
+  std::map<std::tuple<std::string, uint32_t, std::string>, const Totals*> earlier;
+  if (before) {
+    for (const ProcessTotals& each : before->processes) earlier[key(each)] = &each.totals;
+  }
+  for (const ProcessTotals& each : after.processes) {
+    const std::string name = each.program.empty() ? each.comm : each.comm + ' ' + each.program;
+    TopRow process = rates.row(name, earlier[key(each)], each.totals);
+    process.pid = each.pid;
+    if (has_run(process)) row.processes.push_back(std::move(process));
+  }
+  return row;
+}
+
+}  // namespace
+
+const std::vector<Formula>& top_columns() {
+  static const std::vector<Formula> columns = [] {
+    std::vector<Formula> shown;
+    std::ranges::copy_if(formulas(), std::back_inserter(shown),
+                         [](const Formula& formula) { return formula.top.has_value(); });
+    return shown;
+  }();
+  return columns;
+}
+
+TopFrame top_frame(const Plan& plan, const Report& before, const Report& after) {
+  const double seconds = to_seconds(after.time - before.time);
+  const TopRates rates(plan, seconds);
+  TopFrame frame{.node = rates.row("(node)", &before.snapshot.node, after.snapshot.node)};
+  std::map<std::tuple<std::string, std::string, std::string>, const CgroupTotals*> earlier;
+  for (const CgroupTotals& each : before.snapshot.cgroups) {
+    if (!each.renamed) earlier[{each.path, each.names->pod, each.names->container}] = &each;
+  }
+  for (const CgroupTotals& each : after.snapshot.cgroups) {
+    if (each.renamed) continue;
+    TopRow row =
+        cgroup_row(rates, earlier[{each.path, each.names->pod, each.names->container}], each);
+    if (has_run(row)) frame.cgroups.push_back(std::move(row));
+  }
+
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  ::localtime_r(&now, &local);
+  constexpr double kExactShare = 0.95;
+  const bool exact = after.exact_seconds - before.exact_seconds >= seconds * kExactShare;
+  frame.summary =
+      fmt::format("pmuscope top  {:%H:%M:%S}  {} CPUs  {:.1f} s{}{}", local, after.cpus, seconds,
+                  exact ? "" : "  estimated", plan.groups.empty() ? "  no hardware counters" : "");
+  return frame;
+}
+
+}  // namespace pmuscope

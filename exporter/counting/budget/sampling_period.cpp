@@ -1,0 +1,37 @@
+#include "counting/budget/sampling_period.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace pmuscope {
+
+// The rate rises at once and fades slowly, so that work in bursts finds a period that suits it.
+void SamplingPeriod::observe(Time now, uint64_t reading) {
+  constexpr double kHalfLifeSeconds = 1;
+  const bool is_first = read_at_ == Time{};
+  const double seconds = to_seconds(now - std::exchange(read_at_, now));
+  const uint64_t before = std::exchange(reading_, reading);
+  if (is_first || seconds <= 0 || reading < before) return;
+  rate_ = std::max(static_cast<double>(reading - before) / seconds,
+                   rate_ * std::exp2(-seconds / kHalfLifeSeconds));
+}
+
+std::optional<uint64_t> SamplingPeriod::choose(Time now, const Limits& limits,
+                                               std::minstd_rand& random) {
+  // Odd and changing, so that it cannot keep step with a loop. A change restarts the period, so a
+  // counter that has not overflowed since the last is left to get there.
+  constexpr double kSpread = 1.25;
+  constexpr Duration kLife = std::chrono::seconds(2);
+  const double least = std::max(limits.least_period, rate_ / limits.samples_per_second);
+  const bool serves = period_ >= least && period_ <= kSpread * kSpread * least + 2;
+  if (serves && (now - chosen_at_ < kLife || reading_ == reading_when_chosen_)) return std::nullopt;
+  const double drawn = least * std::uniform_real_distribution(1.0, kSpread)(random);
+  const uint64_t period = static_cast<uint64_t>(std::max(std::ceil(least), drawn)) | 1;
+  period_ = static_cast<double>(period);
+  chosen_at_ = now;
+  reading_when_chosen_ = reading_;
+  return period;
+}
+
+}  // namespace pmuscope

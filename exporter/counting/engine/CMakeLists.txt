@@ -1,0 +1,1 @@
+pmuscope_module(pmuscope_events_planning pmuscope_counting_budget pmuscope_counting_ledger pmuscope_workloads pmuscope_counting_kernel)

@@ -1,0 +1,124 @@
+#include "counting/engine/budget_keeper.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/log.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr std::array<pmu_hook, PMU_OPTIONAL_HOOKS> kOptionalHooks = {
+    PMU_HOOK_SWITCH, PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE};
+constexpr std::array<std::string_view, PMU_OPTIONAL_HOOKS> kHookNames = {"switches", "TLB flushes",
+                                                                         "renames", "cgroup moves"};
+
+}  // namespace
+
+BudgetKeeper::BudgetKeeper(const Environment& environment, const EngineOptions& options,
+                           const Plan& plan, const Columns& columns, const HookCost& cost,
+                           Probe& probe, CpuSet& cpus)
+    : clocks_(environment.clocks),
+      budget_(options.budget.value_or(1)),
+      cost_(cost),
+      probe_(probe),
+      cpu_set_(cpus),
+      rates_(environment, plan, columns, cost, cpus.cpus().size()),
+      states_(budget_, cpus.cpus().size(), cost.call_seconds()) {
+  const std::vector<Probe::CpuStats> stats = probe.stats();
+  for (const CpuSet::Cpu& cpu : cpus.cpus()) {
+    readings_.push_back({stats[cpu.number].totals, probe.switches(cpu.number)});
+  }
+  adjust_periods(observed_at_);
+  for (const pmu_hook hook : kOptionalHooks) {
+    if (!probe.has_hook(hook) || (hook == PMU_HOOK_SWITCH && !probe.may_detach())) continue;
+    // The scheduler's count shows when a storm of switches ends.
+    states_.allow_detaching(observed_at_, hook,
+                            hook == PMU_HOOK_SWITCH && readings_.front().switches != 0);
+  }
+}
+
+void BudgetKeeper::observe(Time now, const std::vector<double>& other_seconds) {
+  const double seconds = to_seconds(now - std::exchange(observed_at_, now));
+  states_.observe(now, seconds, measure_loads(other_seconds));
+  apply_states();
+  estimating_.set_running(now, makes_estimates());
+}
+
+std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& other_seconds) {
+  const double own_before = std::exchange(own_seconds_, clocks_.cpu_seconds());
+  const double own_part =
+      (own_seconds_ - own_before) / static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
+  const bool counts_switches =
+      probe_.has_hook(PMU_HOOK_SWITCH) || probe_.has_hook(PMU_HOOK_SHOOTDOWN);
+  const std::vector<Probe::CpuStats> stats = probe_.stats();
+
+  std::vector<CpuLoad> loads;
+  loads.reserve(readings_.size());
+  for (size_t i = 0; i < readings_.size(); ++i) {
+    const int number = cpu_set_.cpus()[i].number;
+    const Reading now{stats[number].totals, counts_switches ? probe_.switches(number) : 0};
+    const Reading before = std::exchange(readings_[i], now);
+    // Where the scheduler's count is unknown, the hook's calls stand in.
+    const uint64_t switches = before.switches != 0 ? uint32_t{now.switches - before.switches}
+                                                   : now.stats.hooks[PMU_HOOK_SWITCH].calls -
+                                                         before.stats.hooks[PMU_HOOK_SWITCH].calls;
+    loads.push_back({static_cast<double>(switches), cost_.between(before.stats, now.stats),
+                     own_part + other_seconds[i]});
+  }
+  return loads;
+}
+
+void BudgetKeeper::apply_states() {
+  for (const pmu_hook hook : kOptionalHooks) {
+    const bool attached = !states_.is_detached(hook);
+    if (!probe_.has_hook(hook) || attached == probe_.is_attached(hook)) continue;
+    log::debug(fmt::format("{} the hook on {}", attached ? "attaching" : "detaching",
+                           kHookNames.at(hook)));
+    if (hook != PMU_HOOK_SWITCH) probe_.set_attached(hook, attached);
+  }
+  if (!probe_.has_hook(PMU_HOOK_SWITCH)) return;
+
+  // The switch hook comes before the first CPU is exact, and goes after the last is sampled.
+  const bool hooked = !states_.is_detached(PMU_HOOK_SWITCH);
+  if (hooked) cpu_set_.set_hook_attached(true);
+  for (size_t i = 0; i < readings_.size(); ++i) {
+    const pmu_mode mode = states_.state(i) == CpuState::kExact ? PMU_EXACT : PMU_SAMPLED;
+    if (mode == cpu_set_.cpus()[i].mode) continue;
+    cpu_set_.set_mode(i, mode);
+    log::debug(fmt::format("CPU {} is {}", cpu_set_.cpus()[i].number,
+                           mode == PMU_EXACT ? "exact" : "sampled"));
+  }
+  adjust_periods(clocks_.now());
+  if (!hooked) cpu_set_.set_hook_attached(false);
+}
+
+void BudgetKeeper::adjust_periods(Time now) {
+  const std::vector<Probe::CpuStats> stats = probe_.stats();
+  double least_overflow_seconds = 1;
+  for (size_t i = 0; i < readings_.size(); ++i) {
+    const CpuSet::Cpu& cpu = cpu_set_.cpus()[i];
+    rates_.adjust(now, i, cpu, stats[cpu.number], states_.sampling_limit(i));
+    least_overflow_seconds =
+        std::min(least_overflow_seconds, rates_.overflow_seconds(stats[cpu.number].totals));
+  }
+  // Overflows that take several times the whole budget do not wait for the end of the interval.
+  const double burst_seconds = PMU_BURST_SAMPLES * least_overflow_seconds / (4 * budget_);
+  constexpr double kMostBurstSeconds = 0.02;  // lest the fewest samples count as a burst
+  probe_.set_least_burst(static_cast<uint64_t>(1e9 * std::min(burst_seconds, kMostBurstSeconds)));
+}
+
+// A rename that goes unseen leaves each cgroup's counts exact.
+bool BudgetKeeper::makes_estimates() const {
+  const auto is_sampled = [](const CpuSet::Cpu& cpu) {
+    return cpu.started && cpu.mode == PMU_SAMPLED;
+  };
+  const auto is_missed = [this](pmu_hook hook) {
+    return probe_.has_hook(hook) && !probe_.is_attached(hook);
+  };
+  return std::ranges::any_of(cpu_set_.cpus(), is_sampled) || is_missed(PMU_HOOK_SHOOTDOWN) ||
+         is_missed(PMU_HOOK_MOVE);
+}
+
+}  // namespace pmuscope

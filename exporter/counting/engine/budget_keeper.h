@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "counting/budget/counting_states.h"
+#include "counting/budget/stopwatch.h"
+#include "counting/engine/options.h"
+#include "counting/engine/sampling_rates.h"
+
+namespace pmuscope {
+
+// Measures what counting costs each CPU, and carries out what CountingStates decides.
+class BudgetKeeper {
+ public:
+  // All that is passed must outlive it. The hooks have just been attached.
+  BudgetKeeper(const Environment& environment, const EngineOptions& options, const Plan& plan,
+               const Columns& columns, const HookCost& cost, Probe& probe, CpuSet& cpus);
+
+  // Ends an interval, in which each CPU has also spent some time that no state can lower.
+  void observe(Time now, const std::vector<double>& other_seconds);
+
+  // Sets the periods anew; observe does so too.
+  void adjust_periods(Time now);
+
+  const SamplingRates& rates() const { return rates_; }
+
+  // The time so far in which it has made some count an estimate.
+  Duration estimated_time(Time now) const { return estimating_.elapsed(now); }
+
+ private:
+  // What a CPU had done at the end of the last interval.
+  struct Reading {
+    pmu_cpu_stats stats{};
+    uint32_t switches = 0;
+  };
+
+  std::vector<CpuLoad> measure_loads(const std::vector<double>& other_seconds);
+  void apply_states();
+  bool makes_estimates() const;
+
+  const Clocks& clocks_;
+  double budget_;
+  const HookCost& cost_;
+  Probe& probe_;
+  CpuSet& cpu_set_;
+  SamplingRates rates_;
+  CountingStates states_;
+  std::vector<Reading> readings_;  // as cpu_set_.cpus()
+  Time observed_at_ = clocks_.now();
+  double own_seconds_ = clocks_.cpu_seconds();
+  Stopwatch estimating_;
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,85 @@
+#include "counting/engine/call_cost.h"
+
+#include <sched.h>
+#include <sys/eventfd.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "base/duration.h"
+
+namespace pmuscope {
+namespace {
+
+// The median of some round trips between two threads that inherit the caller's one CPU, halved.
+double switch_seconds() {
+  constexpr size_t kRoundTrips = 300;
+  constexpr Duration kLongest = std::chrono::milliseconds(10);
+  const Fd ping(::eventfd(0, EFD_CLOEXEC));
+  const Fd pong(::eventfd(0, EFD_CLOEXEC));
+  constexpr eventfd_t kGoOn = 1;
+  constexpr eventfd_t kStop = 2;
+  const std::jthread echo([&] {
+    eventfd_t word = 0;
+    while (TEMP_FAILURE_RETRY(::eventfd_read(ping.get(), &word)) == 0 && word == kGoOn) {
+      ::eventfd_write(pong.get(), word);
+    }
+  });
+  std::vector<Duration> trips;
+  const Time start = Clock::now();
+  for (Time last = start; trips.size() < kRoundTrips && last - start < kLongest;) {
+    eventfd_t word = 0;
+    ::eventfd_write(ping.get(), kGoOn);
+    TEMP_FAILURE_RETRY(::eventfd_read(pong.get(), &word));
+    const Time now = Clock::now();
+    trips.push_back(now - std::exchange(last, now));
+  }
+  ::eventfd_write(ping.get(), kStop);
+  std::sort(trips.begin(), trips.end());
+  return to_seconds(trips[trips.size() / 2]) / 2;
+}
+
+// A thread that is not its process's first takes the shortest path of the rename hook.
+double rename_seconds() {
+  constexpr int kRenames = 200;
+  const Time start = Clock::now();
+  for (int i = 0; i < kRenames; ++i) ::prctl(PR_SET_NAME, "pmuscope");
+  return to_seconds(Clock::now() - start) / kRenames;
+}
+
+// The best of three, in a thread that stays on one CPU.
+double least_seconds(double (*measure)()) {
+  double seconds = 0;
+  std::jthread([&] {
+    cpu_set_t here;
+    CPU_ZERO(&here);
+    CPU_SET(::sched_getcpu(), &here);
+    ::sched_setaffinity(0, sizeof(here), &here);
+    seconds = std::min({measure(), measure(), measure()});
+  }).join();
+  return seconds;
+}
+
+// So short a measurement is noisy; bounds, as parts of the operation without a hook, keep a bad
+// one from mattering much.
+double added_seconds(Probe& probe, pmu_hook hook, double (*measure)(), double least, double most) {
+  const double bare = least_seconds(measure);
+  probe.set_attached(hook, true);
+  return std::clamp(least_seconds(measure) - bare, least * bare, most * bare);
+}
+
+}  // namespace
+
+CallCosts attach_and_measure(Probe& probe) {
+  CallCosts costs{.other_seconds = added_seconds(probe, PMU_HOOK_RENAME, rename_seconds, 0.1, 2)};
+  if (probe.has_hook(PMU_HOOK_SWITCH)) {
+    costs.switch_seconds = added_seconds(probe, PMU_HOOK_SWITCH, switch_seconds, 0.05, 0.15);
+  }
+  probe.set_attached(PMU_HOOK_MOVE, true);
+  probe.set_attached(PMU_HOOK_SHOOTDOWN, probe.has_hook(PMU_HOOK_SHOOTDOWN));
+  return costs;
+}
+
+}  // namespace pmuscope

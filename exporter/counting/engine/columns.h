@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "counting/kernel/probe.h"
+#include "counting/ledger/row.h"
+#include "events/plan/plan.h"
+
+namespace pmuscope {
+
+// Where a plan's events stand in the kernel's rows.
+struct Columns {
+  Layout layout;
+  std::vector<CounterPlace> counters;  // as Plan::counters
+};
+
+Columns columns_of(const Plan& plan);
+
+// The thread counts that can stand in for an event in a time slice that the hook did not see.
+// Migrations cannot: they fall between slices.
+std::vector<ThreadCount> slice_counts_for(const PlannedEvent& event);
+
+}  // namespace pmuscope

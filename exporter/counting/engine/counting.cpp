@@ -1,0 +1,250 @@
+#include "counting/engine/counting.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/log.h"
+
+namespace pmuscope {
+namespace {
+
+bool may_sample(const EngineOptions& options, const Plan& plan) {
+  return (options.budget || options.profiles) && !plan.counters.empty();
+}
+
+ProbeOptions probe_options(const EngineOptions& options, const Plan& plan,
+                           const std::vector<ProfiledEvent>& profiled, const Columns& columns,
+                           pmu_hierarchy hierarchy, const CpuList& excluded) {
+  const bool by_process = options.process_by != PMU_BY_NONE;
+  std::set<size_t> hook_columns;
+  for (const PlannedEvent& event : plan.events) {
+    if (has_hook(event.source)) hook_columns.insert(event.source->hook->column);
+  }
+  return {
+      .hierarchy = hierarchy,
+      .process_by = options.process_by,
+      .target = options.target,
+      .excluded_cpus = excluded,
+      .counters = columns.counters,
+      .columns = columns.layout.columns,
+      .samples = may_sample(options, plan),
+      .hook_columns = hook_columns,
+      .table_rows = options.table_rows,
+      .max_threads = options.max_threads,
+      .names_per_cgroup = options.ledger.max_processes,
+      .watches_queues = columns.layout.wait && options.target.kind == PMU_TARGET_ALL,
+      .interpreters = by_process ? options.programs.interpreters() : std::vector<InterpreterName>(),
+      .splits_threads = by_process && options.programs.splits_threads(),
+      .profiled = profiled};
+}
+
+HookCost attach_hooks(Kernel& kernel, Probe& probe, const EngineOptions& options,
+                      const Plan& plan) {
+  const double interrupt_seconds =
+      may_sample(options, plan) || probe.has_queue_timer() || options.profiles
+          ? kernel.measure_interrupt_seconds(plan)
+          : 0;
+  return {kernel.attach_and_measure(probe), interrupt_seconds, !plan.groups.empty()};
+}
+
+LedgerOptions ledger_options(const EngineOptions& options) {
+  LedgerOptions ledger = options.ledger;
+  ledger.processes = options.process_by != PMU_BY_NONE;
+  return ledger;
+}
+
+}  // namespace
+
+Counting::Counting(const Environment& environment, const EngineOptions& options, const Plan& plan,
+                   const std::vector<ProfiledEvent>& profiled, pmu_hierarchy hierarchy,
+                   const CpuList& excluded)
+    : clocks_(environment.clocks),
+      options_(options),
+      plan_(plan),
+      columns_(columns_of(plan)),
+      rows_(clocks_, options.filter, options.programs, options.ledger.max_cgroups),
+      probe_(environment.kernel.load_probe(
+          probe_options(options, plan, profiled, columns_, hierarchy, excluded), rows_)),
+      cost_(attach_hooks(environment.kernel, *probe_, options, plan)),
+      cpus_(environment.kernel, *probe_, plan, excluded, may_sample(options, plan), profiled),
+      ledger_(columns_.layout, ledger_options(options), clocks_.unix_now()),
+      started_(start()),
+      schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
+                options.ledger.retention),
+      queue_timers_(environment, options.budget, cost_, *probe_, cpus_),
+      tracepoints_(environment, plan, cpus_, options.budget) {
+  if (options.budget) budget_.emplace(environment, options, plan, columns_, cost_, *probe_, cpus_);
+  if (options.profiles)
+    profile_.emplace(environment, options, plan, profiled, cost_, *probe_, cpus_);
+}
+
+Time Counting::start() {
+  // Threads that are older than the exporter are counted from here. Their cgroups are sent again,
+  // each with the start of its oldest process.
+  rows_.renew_paths(*probe_, clocks_.now());
+  sweep(PMU_SWEEP_OWNERS, clocks_.now());
+  cpus_.start();
+  return clocks_.now();
+}
+
+// Returns false if threads kept ending under it; those that it did not reach are then late.
+bool Counting::sweep(uint64_t flags, Time now) {
+  constexpr int kAttempts = 8;
+  // Enough for a row for each thread. A flood of names could fill the table again for ever.
+  size_t drains_left = std::min<size_t>(64, 2 + options_.max_threads / probe_->crowded_rows());
+  pmu_sweep_result result = PMU_SWEEP_LOST;
+  for (int attempts = 0; result != PMU_SWEPT;) {
+    const bool restarts = result == PMU_SWEEP_LOST;
+    if (restarts && ++attempts > kAttempts) break;
+    probe_->read_messages();
+    if (drains_left > 0 && probe_->rows_made() >= probe_->crowded_rows()) {
+      --drains_left;
+      drain(now);
+    }
+    result = probe_->sweep(flags | (restarts ? PMU_SWEEP_RESTART : 0) |
+                           (drains_left == 0 ? PMU_SWEEP_HURRY : 0));
+  }
+  probe_->sweep_exits();
+  if (result != PMU_SWEPT) log::warn("threads ended under the sweep, so some counts are late");
+  return result == PMU_SWEPT;
+}
+
+void Counting::drain(Time now) {
+  if (std::exchange(other_epoch_, OtherEpoch::kEnded) == OtherEpoch::kTaken) probe_->flip_epoch();
+  const unsigned ended = probe_->epoch() ^ 1;
+  if (!cpus_.flush()) return;
+  // A writer needs a microsecond, unless it has been preempted. Its rows then wait.
+  constexpr int kTries = 1000;
+  for (int tries = 0; probe_->has_writers(ended); ++tries) {
+    if (tries == kTries) return;
+    clocks_.sleep(std::chrono::microseconds(10), {});
+  }
+  other_epoch_ = OtherEpoch::kTaken;
+  rows_.take(*probe_, ended, ledger_, now);
+}
+
+void Counting::keep_counters(Time now) {
+  using enum CounterLease::Change;
+  const CounterLease::Change change =
+      lease_.change(now, clocks_.time_suspended(), cpus_.holds_hardware());
+  if (change == kNone) return;
+  if (change != kResume) cpus_.flush();  // counters that were reset have nothing to give
+  cpus_.reopen(lease_.wants_hardware(now));
+  if (change == kResume) log::info("the host was suspended, so the counters were opened again");
+  if (change == kRetake) log::info("counting hardware events again");
+}
+
+void Counting::release_counters(Time until) {
+  lease_.release_until(until);
+  keep_counters(clocks_.now());
+}
+
+// A cgroup's path comes when a thread of it is settled, which may not have happened yet.
+SharedLabel Counting::label_of(uint64_t cgroup_id) {
+  probe_->read_messages();
+  if (const Time now = clocks_.now();
+      !rows_.label_of(cgroup_id) && schedule_.may_serve_requests(now)) {
+    sweep(PMU_SWEEP_OWNERS, now);
+    probe_->read_messages();
+    schedule_.note_requests_served(now, clocks_.now());
+  }
+  return rows_.label_of(cgroup_id);
+}
+
+bool Counting::owners_may_be_stale() const {
+  return probe_->has_request(PMU_WANTS_SWEEP) || !probe_->is_attached(PMU_HOOK_MOVE);
+}
+
+bool Counting::has_requests() const {
+  return probe_->has_request(PMU_WANTS_FLUSH) || owners_may_be_stale();
+}
+
+void Counting::serve_requests(Time now) {
+  if (probe_->take_request(PMU_WANTS_FLUSH)) cpus_.flush();
+  if (owners_may_be_stale()) {
+    probe_->take_request(PMU_WANTS_SWEEP);
+    sweep(PMU_SWEEP_OWNERS, now);
+  }
+  schedule_.note_requests_served(now, clocks_.now());
+}
+
+Time Counting::step() {
+  probe_->read_messages();
+  if (const Time now = clocks_.now(); schedule_.ends_interval(now)) {
+    const std::vector<double> tracepoint_seconds = tracepoints_.observe(now);
+    if (budget_) budget_->observe(now, tracepoint_seconds);
+    keep_counters(now);
+    queue_timers_.adjust(now);
+    if (profile_) profile_->observe(now);
+    if (rows_.has_too_many_paths()) {
+      drain(now);
+      rows_.renew_paths(*probe_, now);
+      sweep(PMU_SWEEP_OWNERS, now);
+    }
+    if (other_epoch_ == OtherEpoch::kEnded || probe_->rows_made() > probe_->table_rows() / 2 ||
+        rows_.has_too_many_sightings())
+      drain(now);
+  }
+  // Only root can cause this, and counts are lost until it is done, so it is not rationed.
+  if (probe_->take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
+  if (probe_->take_request(PMU_WANTS_PERIODS)) {
+    if (budget_) budget_->adjust_periods(clocks_.now());
+    if (profile_) profile_->adjust_periods(clocks_.now());
+  }
+  if (const Time now = clocks_.now(); has_requests() && schedule_.may_serve_requests(now))
+    serve_requests(now);
+  return std::min(schedule_.next_chore(has_requests()),
+                  profile_ ? profile_->switch_faults(clocks_.now()) : Time::max());
+}
+
+Time Counting::gather() {
+  const Time now = clocks_.now();
+  keep_counters(now);
+  const bool renews = rows_.renewal_is_due(now);
+  if (renews) rows_.renew_paths(*probe_, now);
+  const bool is_census = schedule_.census_is_due(now);
+  const bool owners = renews || owners_may_be_stale() || !probe_->is_attached(PMU_HOOK_RENAME);
+  const bool swept =
+      sweep((owners ? PMU_SWEEP_OWNERS : 0) | (is_census ? PMU_SWEEP_CENSUS : 0), now);
+  if (swept && is_census) schedule_.note_census(now);
+  // The first takes only the epoch before the sweep's.
+  if (other_epoch_ == OtherEpoch::kEnded) drain(now);
+  drain(now);
+  return now;
+}
+
+Report Counting::report(Time now, const CgroupFacts& facts) {
+  const Duration estimated = budget_ ? budget_->estimated_time(now) : Duration::zero();
+  Report report{.snapshot = ledger_.snapshot(now, facts),
+                .kernel_overflows = rows_.pathless_rows(),
+                .unfollowed = probe_->unfollowed(),
+                .exact_seconds = to_seconds(now - started_ - estimated),
+                .cpus = cpus_.online(),
+                .holds_hardware = cpus_.holds_hardware(),
+                .time = now};
+  for (const Probe::CpuStats& cpu : probe_->stats()) {
+    report.kernel_overflows += cpu.totals.spills;
+    report.thread_overflows += cpu.totals.unlisted_threads;
+    report.lost_profile_samples += cpu.totals.lost_profile_samples;
+    report.missed_switches += cpu.totals.missed_switches;
+    const SecondsByHook spent = cost_.between({}, cpu.totals);
+    report.overhead_seconds = std::accumulate(spent.begin(), spent.end(), report.overhead_seconds);
+  }
+  report.overhead_seconds += tracepoints_.spent_seconds();
+  report.closed_events = tracepoints_.closed_events();
+  if (profile_) report.overhead_seconds += profile_->fault_seconds();
+  for (const PlannedEvent& event : plan_.events) {
+    double& period = report.sampling_periods.emplace_back();
+    for (const size_t counter : event.counters) {
+      if (budget_) period = std::max(period, budget_->rates().longest_period(counter));
+    }
+    double& unseen = report.unseen.emplace_back();
+    if (!event.thread_counts.empty()) continue;
+    for (const ThreadCount count : slice_counts_for(event)) {
+      unseen += rows_.thread_sums().at(static_cast<size_t>(count));
+    }
+  }
+  return report;
+}
+
+}  // namespace pmuscope

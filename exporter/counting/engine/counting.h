@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+
+#include "counting/budget/schedule.h"
+#include "counting/engine/budget_keeper.h"
+#include "counting/engine/counter_lease.h"
+#include "counting/engine/profile_rates.h"
+#include "counting/engine/queue_timers.h"
+#include "counting/engine/row_reader.h"
+#include "counting/engine/tracepoint_watch.h"
+#include "counting/ledger/report.h"
+
+namespace pmuscope {
+
+// Moves counts from the kernel to the ledger, within the overhead budget.
+// Not safe for several threads at once.
+class Counting {
+ public:
+  // Counting has begun when this returns. The environment's parts, the options, the plan and the
+  // events must outlive it.
+  Counting(const Environment& environment, const EngineOptions& options, const Plan& plan,
+           const std::vector<ProfiledEvent>& profiled, pmu_hierarchy hierarchy,
+           const CpuList& excluded);
+
+  // Does what is due, and returns when to call again. Call it also when wake_fd() is readable.
+  Time step();
+  int wake_fd() const { return probe_->message_fd(); }
+
+  // Brings all work up to this moment into the ledger, and returns the moment.
+  Time gather();
+  const Ledger& ledger() const { return ledger_; }
+
+  // Follows gather(), with no step between.
+  Report report(Time now, const CgroupFacts& facts);
+
+  // Closes the hardware counters until the given time.
+  void release_counters(Time until);
+
+  // These three are as in Engine.
+  int profile_ring_fd() const { return probe_->profile_ring_fd(); }
+  double charge_reader(double seconds) { return profile_ ? profile_->charge_reader(seconds) : 0; }
+  SharedLabel label_of(uint64_t cgroup_id);
+
+ private:
+  // Of the table of rows that the programs do not write.
+  enum class OtherEpoch {
+    kTaken,
+    kEnded,  // it has rows, and a preempted program may still be writing one
+  };
+
+  Time start();
+  bool sweep(uint64_t flags, Time now);
+  void drain(Time now);
+  void keep_counters(Time now);
+  bool owners_may_be_stale() const;
+  bool has_requests() const;
+  void serve_requests(Time now);
+
+  Clocks& clocks_;
+  const EngineOptions& options_;
+  const Plan& plan_;
+  Columns columns_;
+  RowReader rows_;
+  std::unique_ptr<Probe> probe_;
+  HookCost cost_;
+  CpuSet cpus_;
+  Ledger ledger_;
+  OtherEpoch other_epoch_ = OtherEpoch::kTaken;
+  CounterLease lease_{clocks_.time_suspended()};
+  Time started_;  // start() uses all that is above
+  Schedule schedule_;
+  QueueTimers queue_timers_;
+  TracepointWatch tracepoints_;
+  std::optional<BudgetKeeper> budget_;
+  std::optional<ProfileRates> profile_;
+};
+
+}  // namespace pmuscope

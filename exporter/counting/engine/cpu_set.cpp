@@ -1,0 +1,147 @@
+#include "counting/engine/cpu_set.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/log.h"
+
+namespace pmuscope {
+
+CpuSet::CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded,
+               bool samples, std::vector<ProfiledEvent> profiled)
+    : kernel_(kernel),
+      probe_(probe),
+      plan_(plan),
+      choice_{.sampling = samples},
+      profiled_(std::move(profiled)) {
+  for (int cpu = 0; cpu < kernel.possible_cpus(); ++cpu) {
+    if (!std::ranges::binary_search(excluded, cpu)) cpus_.push_back({cpu});
+  }
+}
+
+pmu_flush CpuSet::arguments(const Cpu& cpu, uint64_t flags) const {
+  // Without the hook, nothing would keep a CPU's owner up to date.
+  return {.mode = probe_.has_hook(PMU_HOOK_SWITCH) ? cpu.mode : PMU_PAUSED,
+          .flags = flags | (hooked_ ? PMU_FLUSH_HOOKED : 0),
+          .absent = cpu.absent,
+          .mute = cpu.counters.mute};
+}
+
+void CpuSet::attach_samplers(Cpu& cpu) {
+  for (size_t i = 0; i < plan_.counters.size(); ++i) {
+    const uint64_t bit = uint64_t{1} << i;
+    if (((cpu.absent | cpu.counters.mute) & bit) != 0) continue;
+    if (!probe_.sample_counter(i, cpu.counters.fds[i])) cpu.counters.mute |= bit;
+  }
+  if ((cpu.absent | cpu.counters.mute) == 0) return;
+  cpu.tick = kernel_.open_tick(cpu.number);
+  if (cpu.tick) probe_.sample_tick(cpu.tick);
+}
+
+void CpuSet::open_profile_events(Cpu& cpu) {
+  for (size_t i = 0; i < profiled_.size(); ++i) {
+    Fd& event = cpu.profile_events.emplace_back();
+    if (const std::optional<uint64_t>& config = profiled_[i].software_config) {
+      event = profiled_[i].is_clock ? kernel_.open_tick(cpu.number)
+                                    : kernel_.open_software_sampler(*config, cpu.number);
+    }
+    if (event) probe_.profile_with(i, event);
+  }
+}
+
+void CpuSet::start_one(Cpu& cpu) {
+  cpu.started = false;
+  // Paused, so that no program subtracts an old counter's reading from a new one's.
+  const pmu_flush pause{.mode = PMU_PAUSED, .flags = PMU_FLUSH_FORGET | PMU_FLUSH_RENEW};
+  const std::optional<pmu_flush_result> paused = probe_.flush(cpu.number, pause);
+  if (paused == PMU_FLUSH_BUSY) return;
+  // The kernel closes its own references only a moment later.
+  for (const Fd& counter : cpu.counters.fds) kernel_.set_enabled(counter, false);
+  probe_.set_counters(cpu.number, {});
+  cpu.counters = {};
+  cpu.tick = {};
+  cpu.queue_timer = {};
+  cpu.profile_events.clear();
+  if (paused != PMU_FLUSHED) return;
+
+  std::optional<CpuCounters> counters = kernel_.open_cpu_counters(plan_, cpu.number, choice_);
+  if (!counters) return;
+  cpu.counters = std::move(*counters);
+  ++cpu.openings;
+  cpu.absent = 0;
+  for (size_t i = 0; i < plan_.counters.size(); ++i) {
+    if (!cpu.counters.fds[i]) cpu.absent |= uint64_t{1} << i;
+  }
+  probe_.set_counters(cpu.number, cpu.counters.fds);
+  if (choice_.sampling) attach_samplers(cpu);
+  if (probe_.has_queue_timer()) cpu.queue_timer = kernel_.open_tick(cpu.number);
+  if (cpu.queue_timer) probe_.watch_queue(cpu.queue_timer);
+  open_profile_events(cpu);
+  cpu.started = probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET)) == PMU_FLUSHED;
+}
+
+void CpuSet::start() {
+  hooked_ = probe_.is_attached(PMU_HOOK_SWITCH);
+  for (Cpu& cpu : cpus_) start_one(cpu);
+}
+
+void CpuSet::restart_one(Cpu& cpu) {
+  try {
+    start_one(cpu);
+    if (cpu.started) log::debug(fmt::format("opened the counters of CPU {} again", cpu.number));
+  } catch (const Error& error) {
+    // Until the next try, the time on this CPU lowers the coverage.
+    cpu.absent = ~uint64_t{0};
+    probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET));
+    if (!std::exchange(cpu.warned, true)) {
+      log::warn(fmt::format("the counters of CPU {} are not read: {}", cpu.number, error.what()));
+    }
+  }
+}
+
+void CpuSet::reopen(bool hardware) {
+  choice_.hardware = hardware;
+  for (Cpu& cpu : cpus_) restart_one(cpu);
+}
+
+void CpuSet::close_counters(uint64_t closed) {
+  flush();
+  choice_.closed = closed;
+  reopen(choice_.hardware);
+}
+
+bool CpuSet::flush_one(Cpu& cpu) {
+  if (cpu.started) {
+    const std::optional<pmu_flush_result> result = probe_.flush(cpu.number, arguments(cpu));
+    if (result && result != PMU_FLUSH_STALE) return result == PMU_FLUSHED;
+  }
+  restart_one(cpu);
+  return true;
+}
+
+bool CpuSet::flush() {
+  bool all = true;
+  for (Cpu& cpu : cpus_) all = flush_one(cpu) && all;
+  return all;
+}
+
+void CpuSet::set_mode(size_t index, pmu_mode mode) {
+  Cpu& cpu = cpus_[index];
+  const pmu_mode before = std::exchange(cpu.mode, mode);
+  if (before != mode && cpu.started && !flush_one(cpu)) cpu.mode = before;
+}
+
+// The flushes bound the time in which a switch that the hook does not see counts as missed.
+void CpuSet::set_hook_attached(bool attached) {
+  if (attached == probe_.is_attached(PMU_HOOK_SWITCH)) return;
+  if (attached) probe_.set_attached(PMU_HOOK_SWITCH, true);
+  hooked_ = attached;
+  if (flush() && !attached) probe_.set_attached(PMU_HOOK_SWITCH, false);
+}
+
+size_t CpuSet::online() const { return std::ranges::count_if(cpus_, &Cpu::started); }
+
+}  // namespace pmuscope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "base/cpu_list.h"
+#include "counting/engine/kernel.h"
+
+namespace pmuscope {
+
+// The CPUs that are counted. It keeps their counters open through hotplug.
+class CpuSet {
+ public:
+  struct Cpu {
+    int number;
+    bool started = false;
+    bool warned = false;
+    pmu_mode mode = PMU_EXACT;
+    uint64_t openings = 0;  // each leaves all periods at rest
+    CpuCounters counters;
+    uint64_t absent = 0;  // bit i: counter i is not open
+    Fd tick;              // if it may be sampled, and some counter cannot interrupt
+    Fd queue_timer;
+    std::vector<Fd> profile_events;  // by profiled event; empty for one that has counters
+  };
+
+  CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded, bool samples,
+         std::vector<ProfiledEvent> profiled);
+
+  // Opens the counters of every online CPU and starts counting. Throws Error.
+  void start();
+
+  // Opens all counters again, the hardware ones only if asked.
+  void reopen(bool hardware);
+  bool holds_hardware() const { return choice_.hardware; }
+
+  // Opens all counters again, but never more those whose bits are set.
+  void close_counters(uint64_t closed);
+
+  // Makes every exact CPU charge its running task, and all write the probe's epoch. Returns false
+  // if one could not, because a task was preempted in the middle of a charge.
+  bool flush();
+
+  void set_mode(size_t index, pmu_mode mode);
+
+  // No CPU may be exact while the hook is detached.
+  void set_hook_attached(bool attached);
+
+  const std::vector<Cpu>& cpus() const { return cpus_; }
+  size_t online() const;
+
+ private:
+  pmu_flush arguments(const Cpu& cpu, uint64_t flags = 0) const;
+  bool flush_one(Cpu& cpu);
+  void start_one(Cpu& cpu);
+  void restart_one(Cpu& cpu);
+  void attach_samplers(Cpu& cpu);
+  void open_profile_events(Cpu& cpu);
+
+  Kernel& kernel_;
+  Probe& probe_;
+  const Plan& plan_;
+  CounterChoice choice_;
+  std::vector<ProfiledEvent> profiled_;
+  std::vector<Cpu> cpus_;
+  bool hooked_ = false;
+};
+
+}  // namespace pmuscope

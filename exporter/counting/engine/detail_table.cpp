@@ -1,0 +1,74 @@
+#include "counting/engine/detail_table.h"
+
+#include <ctime>
+
+#include "base/log.h"
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+Duration cpu_time_of_this_thread() {
+  timespec time{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
+}
+
+}  // namespace
+
+void DetailTable::learn_program(uint64_t token, uint64_t cgroup_id, std::string_view command_line,
+                                uint64_t generation) {
+  if (const auto known = programs_.find(token); known != programs_.end()) {
+    known->second.generation = generation;
+    return;
+  }
+  const Time now = Clock::now();
+  if (!budget_.allows(cgroup_id, now)) {
+    if (now < warned_until_) return;
+    warned_until_ = now + std::chrono::hours(1);
+    log::warn(
+        "some processes get no program label, because their command lines take too long to read; "
+        "anchor each --process.name rule with ^ or start it with plain text");
+    return;
+  }
+  const Duration before = cpu_time_of_this_thread();
+  std::string name = namer_.program_of(command_line);
+  budget_.charge(cgroup_id, now, cpu_time_of_this_thread() - before);
+  if (!name.empty()) programs_[token] = {std::move(name), generation};
+}
+
+void DetailTable::learn_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
+                               uint64_t generation) {
+  if (const auto known = programs_.find(program); known != programs_.end()) {
+    known->second.generation = generation;
+  }
+  if (detail != program) threads_[detail] = {valid_utf8(thread_name), generation, program};
+}
+
+void DetailTable::name(uint64_t detail, Row& row) const {
+  row.program.clear();
+  row.thread.clear();
+  if (detail == 0) return;
+  const auto thread = threads_.find(detail);
+  const auto program = programs_.find(thread == threads_.end() ? detail : thread->second.program);
+  if (program != programs_.end() && program->second.name != row.comm) {
+    row.program = program->second.name;
+  }
+  if (thread != threads_.end() && namer_.splits_threads_of(row.comm, row.program)) {
+    // The 3 of python3 does not number a thread.
+    const std::string& name = thread->second.name;
+    row.thread = name == row.comm ? name : folded_thread_name(name);
+  }
+}
+
+void DetailTable::forget_unused(uint64_t generation) {
+  // A command line cannot be read again, so it must outlast a sweep that was cut short.
+  constexpr uint64_t kSpareGenerations = 2;
+  std::erase_if(programs_, [&](const auto& entry) {
+    return entry.second.generation + kSpareGenerations < generation;
+  });
+  std::erase_if(threads_, [&](const auto& entry) { return entry.second.generation < generation; });
+  budget_.forget_paid(Clock::now());
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,166 @@
+#include "counting/engine/engine.h"
+
+#include <fmt/core.h>
+#include <malloc.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "counting/engine/counting.h"
+#include "counting/engine/linux_kernel.h"
+#include "events/planning/planner.h"
+#include "events/planning/profiled_events.h"
+#include "events/planning/thread_counts.h"
+#include "workloads/huge_page_host.h"
+
+namespace pmuscope {
+namespace {
+
+// Maps, programs, links and sockets.
+constexpr size_t kOwnDescriptors = 64;
+
+bool kernel_has(const KernelFeature& feature) {
+  return feature.kind == KernelFeature::kFile ? ::access(feature.name.c_str(), F_OK) == 0
+                                              : has_x86_tracepoint(feature.name);
+}
+
+void leave_out_what_the_kernel_lacks(Plan& plan) {
+  std::erase_if(plan.events, [&](const PlannedEvent& event) {
+    if (event.source == nullptr || !event.source->needs || kernel_has(*event.source->needs)) {
+      return false;
+    }
+    plan.missing.push_back({event.name, event.stem, "not_supported", event.source->needs->advice});
+    return true;
+  });
+}
+
+Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
+  const CpuList cpus = without(online_cpus(options.paths), excluded);
+  if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
+  require_descriptors(kOwnDescriptors + kMaxCounters);
+  Plan plan = plan_events(options.events, options.paths, cpus);
+  leave_out_what_the_kernel_lacks(plan);
+  if (options.target.kind == PMU_TARGET_ALL) plan = with_thread_counts(std::move(plan));
+  // Each counter has a descriptor on each CPU, and a program; so may the two timers.
+  const size_t counters = plan.counters.size();
+  const size_t others = (counters > 0 ? 2 : 1) + (options.profiles ? PMU_MAX_PROFILED : 0);
+  require_descriptors(kOwnDescriptors + (counters + others) * (cpus.size() + 1));
+  return plan;
+}
+
+}  // namespace
+
+Engine::Engine(EngineOptions options)
+    : options_(std::move(options)),
+      hierarchy_(find_hierarchy(options_.cgroupfs)),
+      excluded_cpus_(options_.excluded_cpus.value_or(isolated_cpus(options_.paths))),
+      plan_(plan_for_host(options_, excluded_cpus_)),
+      profiled_(options_.profiles ? choose_profiled_events(options_.profile_events, plan_)
+                                  : std::vector<ProfiledEvent>()),
+      kernel_(std::make_unique<LinuxKernel>(options_.paths)),
+      counting_(std::make_unique<Counting>(Environment{*kernel_, system_clocks(), random_},
+                                           options_, plan_, profiled_, hierarchy_.kind,
+                                           excluded_cpus_)),
+      cgroup_stats_(hierarchy_),
+      stop_(::eventfd(0, EFD_CLOEXEC)) {
+  ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types
+}
+
+Engine::~Engine() { ::eventfd_write(stop_.get(), 1); }
+
+void Engine::start() { thread_ = std::jthread(&Engine::run, this); }
+
+Time Engine::step() {
+  try {
+    const std::scoped_lock lock(counting_mutex_);
+    const Time next = counting_->step();
+    failures_ = 0;
+    return next;
+  } catch (const std::exception& error) {
+    if (failures_++ == 0) log::error(fmt::format("{}; trying again every second", error.what()));
+    return Clock::now() + std::chrono::seconds(1);
+  }
+}
+
+void Engine::run() {
+  std::array<pollfd, 2> waits = {{{stop_.get(), POLLIN}, {counting_->wake_fd(), POLLIN}}};
+  while (waits[0].revents == 0) {
+    const Time next = step();
+    const int64_t ns = std::max<int64_t>(0, Duration(next - Clock::now()).count());
+    const timespec timeout{ns / std::nano::den, ns % std::nano::den};
+    ::ppoll(waits.data(), failures_ == 0 ? waits.size() : 1, &timeout, nullptr);
+  }
+}
+
+// cgroupfs can block for as long as a tenant keeps its locks busy, and the budget must not wait.
+std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
+  std::unique_lock lock(counting_mutex_);
+  const std::vector<SharedLabel> idle = counting_->ledger().idle_cgroups(Clock::now());
+  lock.unlock();
+  std::map<SharedLabel, bool> exists;
+  for (const SharedLabel& label : idle) {
+    exists[label] = !hierarchy_.mount.empty() &&
+                    ::access((hierarchy_.mount + label->path()).c_str(), F_OK) == 0;
+  }
+  return exists;
+}
+
+std::shared_ptr<const Report> Engine::collect(const NameDirectory* names,
+                                              const std::function<void(Report&)>& complete) {
+  const Time arrival = Clock::now();
+  const std::scoped_lock collecting(collect_mutex_);
+  if (auto latest = latest_.lock(); latest && latest->time >= arrival) return latest;
+
+  CgroupFacts facts{.exists = look_for_idle_cgroups()};
+  std::unique_lock lock(counting_mutex_);
+  const Time now = counting_->gather();
+  facts.unix_seconds = unix_seconds_at(now);
+  facts.delivered_serial = delivered_serial_;
+  facts.names_version = names != nullptr ? names->version() : 0;
+  for (const SharedLabel& label : counting_->ledger().cgroups_to_name(facts.names_version)) {
+    facts.names[label] = std::make_shared<CgroupNames>(
+        names != nullptr ? names->names(label->text) : names_from_path(label->text));
+  }
+  const auto report = std::make_shared<Report>(counting_->report(now, facts));
+  lock.unlock();
+
+  std::vector<std::string> paths;
+  for (const CgroupTotals& cgroup : report->snapshot.cgroups) {
+    if (!cgroup.renamed) paths.push_back(cgroup.path);
+  }
+  report->cgroup_stats = cgroup_stats_.read(paths, report->time);
+  report->huge_pages = read_huge_page_host(options_.paths);
+  if (complete) complete(*report);
+  report->collect_duration = Clock::now() - report->time;
+  latest_ = report;
+  return report;
+}
+
+void Engine::note_delivered(const Report& report) {
+  const std::scoped_lock lock(counting_mutex_);
+  delivered_serial_ = std::max(delivered_serial_, report.snapshot.serial);
+}
+
+int Engine::profile_ring_fd() const { return counting_->profile_ring_fd(); }
+
+double Engine::charge_reader(double seconds) {
+  const std::scoped_lock lock(counting_mutex_);
+  return counting_->charge_reader(seconds);
+}
+
+SharedLabel Engine::label_of(uint64_t cgroup_id) {
+  const std::scoped_lock lock(counting_mutex_);
+  return counting_->label_of(cgroup_id);
+}
+
+void Engine::release_counters(Duration time) {
+  const std::scoped_lock lock(counting_mutex_);
+  counting_->release_counters(Clock::now() + time);
+}
+
+}  // namespace pmuscope

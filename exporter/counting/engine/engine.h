@@ -1,0 +1,86 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "base/fd.h"
+#include "counting/engine/kernel.h"
+#include "counting/engine/options.h"
+#include "counting/ledger/report.h"
+#include "events/plan/plan.h"
+#include "events/plan/profiled_event.h"
+#include "workloads/cgroups/hierarchy.h"
+#include "workloads/cgroups/stat_reader.h"
+#include "workloads/names.h"
+
+namespace pmuscope {
+
+class Counting;
+
+// Counts events for the node, its cgroups and their processes: the core of serve, stat and top.
+class Engine {
+ public:
+  // Counting has begun when this returns, and no thread of its own remains. Throws Error.
+  explicit Engine(EngineOptions options);
+  ~Engine();
+
+  // Starts the thread that keeps the budget, follows hotplug and empties full tables.
+  void start();
+
+  // All work up to the moment of the call. Calls that arrive together share one collection.
+  // Without a directory, names come from paths. `complete` sees each new report first, in order.
+  std::shared_ptr<const Report> collect(const NameDirectory* names = nullptr,
+                                        const std::function<void(Report&)>& complete = {});
+
+  // Says that a report has reached its reader whole. Until then, none of its series ends.
+  void note_delivered(const Report& report);
+
+  // Leaves the hardware counters to others for this long from now; zero takes them back.
+  void release_counters(Duration time);
+
+  // These are for the option to profile.
+  const std::vector<ProfiledEvent>& profiled_events() const { return profiled_; }
+  int profile_ring_fd() const;
+  // Takes CPU time that the reader of stacks has spent, and returns the share of one CPU that it
+  // may.
+  double charge_reader(double seconds);
+  // What a cgroup is exported as; null if that is not known.
+  SharedLabel label_of(uint64_t cgroup_id);
+
+  const Plan& plan() const { return plan_; }
+  const Hierarchy& hierarchy() const { return hierarchy_; }
+  const CpuList& excluded_cpus() const { return excluded_cpus_; }
+  bool healthy() const { return failures_ < kMostFailures; }
+
+ private:
+  static constexpr uint64_t kMostFailures = 10;
+
+  Time step();
+  void run();
+  std::map<SharedLabel, bool> look_for_idle_cgroups();
+
+  EngineOptions options_;
+  Hierarchy hierarchy_;
+  CpuList excluded_cpus_;
+  Plan plan_;
+  std::vector<ProfiledEvent> profiled_;
+
+  std::mutex counting_mutex_;
+  std::unique_ptr<Kernel> kernel_;
+  std::minstd_rand random_{std::random_device()()};
+  std::unique_ptr<Counting> counting_;
+  uint64_t delivered_serial_ = 0;
+
+  std::mutex collect_mutex_;  // taken first
+  CgroupStatReader cgroup_stats_;
+  std::weak_ptr<const Report> latest_;
+
+  Fd stop_;
+  std::atomic<uint64_t> failures_ = 0;  // in a row
+  std::jthread thread_;
+};
+
+}  // namespace pmuscope

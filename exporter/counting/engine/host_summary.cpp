@@ -1,0 +1,63 @@
+#include "counting/engine/host_summary.h"
+
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include <map>
+
+#include "events/perf/trial.h"
+
+namespace pmuscope {
+namespace {
+
+void append_listed(std::string& list, const std::string& item) {
+  list += (list.empty() ? "" : ", ") + item;
+}
+
+}  // namespace
+
+std::string kernel_release() {
+  utsname names{};
+  ::uname(&names);
+  return names.release;
+}
+
+std::string counted_events(const Plan& plan) {
+  std::string list;
+  for (const PlannedEvent& event : plan.events) append_listed(list, event.name);
+  return list;
+}
+
+std::vector<std::string> missing_events(const Plan& plan) {
+  std::map<std::string, std::string> by_advice;
+  for (const MissingEvent& event : plan.missing) append_listed(by_advice[event.advice], event.name);
+  std::vector<std::string> lines;
+  lines.reserve(by_advice.size());
+  for (const auto& [advice, names] : by_advice)
+    lines.push_back(fmt::format("{}: {}", names, advice));
+  return lines;
+}
+
+std::vector<std::string> rotated_groups(const Plan& plan) {
+  std::vector<std::string> lines;
+  for (const Rotation& rotation : plan.rotations) {
+    std::string& line = lines.emplace_back(fmt::format(
+        "{} groups do not fit on the PMU '{}' at once, so the kernel rotates them every {} ms on "
+        "each CPU, at a cost that the overhead budget does not see; count fewer events",
+        rotation.groups, rotation.pmu, rotation.interval_ms));
+    if (rotation.interval_ms >= kLongestTurnMs) continue;
+    line +=
+        fmt::format(", or write {} to /sys/bus/event_source/devices/{}/perf_event_mux_interval_ms",
+                    kLongestTurnMs, rotation.pmu);
+  }
+  return lines;
+}
+
+std::string followed_hierarchy(const Hierarchy& hierarchy) {
+  const std::string name =
+      hierarchy.kind == PMU_V2 ? "cgroup v2" : fmt::format("cgroup v1 {}", hierarchy.name);
+  if (!hierarchy.mount.empty()) return fmt::format("{} at {}", name, hierarchy.mount);
+  return name + " (for memory figures, mount the host's tree and set --path.cgroupfs)";
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "events/plan/plan.h"
+#include "workloads/cgroups/hierarchy.h"
+
+// What serve and check say about the host.
+namespace pmuscope {
+
+std::string kernel_release();
+
+// "task-clock, context-switches, page-faults"
+std::string counted_events(const Plan& plan);
+
+// "cycles, instructions: ADVICE", one for each cause.
+std::vector<std::string> missing_events(const Plan& plan);
+
+// "3 groups do not fit on cpu at once, so ...", one for each such PMU.
+std::vector<std::string> rotated_groups(const Plan& plan);
+
+// "cgroup v2 at /sys/fs/cgroup"
+std::string followed_hierarchy(const Hierarchy& hierarchy);
+
+}  // namespace pmuscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <random>
+
+#include "base/clocks.h"
+#include "counting/engine/call_cost.h"
+#include "counting/kernel/probe.h"
+#include "events/perf/cpu_counters.h"
+#include "events/perf/perf_event.h"
+
+namespace pmuscope {
+
+// All that counting asks of the kernel, with the Probe that it loads. LinuxKernel is the real one,
+// and the unit tests have a fake that plays storms, hotplug and suspends.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  virtual int possible_cpus() const = 0;
+
+  // The sysctl perf_event_max_sample_rate, which the kernel lowers when interrupts are slow.
+  virtual int max_sample_rate() const = 0;
+
+  // Each of the rest does what the free function of the same name does.
+  virtual std::unique_ptr<Probe> load_probe(const ProbeOptions& options,
+                                            MessageHandler& handler) = 0;
+  virtual CallCosts attach_and_measure(Probe& probe) = 0;
+  virtual double measure_interrupt_seconds(const Plan& plan) = 0;
+
+  virtual std::optional<CpuCounters> open_cpu_counters(const Plan& plan, int cpu,
+                                                       CounterChoice choice) = 0;
+  virtual Fd open_tick(int cpu) = 0;
+  virtual Fd open_software_sampler(uint64_t config, int cpu) = 0;
+  virtual void set_period(const Fd& event, uint64_t period) = 0;
+  virtual void set_enabled(const Fd& event, bool enabled) = 0;
+  virtual PerfReading read_event(const Fd& event) = 0;
+};
+
+// Everything outside counting that decides what it does. With a fake kernel, fake clocks and a
+// fixed seed, each run is the same.
+struct Environment {
+  Kernel& kernel;
+  Clocks& clocks;
+  std::minstd_rand& random;
+};
+
+}  // namespace pmuscope

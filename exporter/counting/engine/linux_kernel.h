@@ -1,0 +1,54 @@
+#pragma once
+
+#include <utility>
+
+#include "base/text.h"
+#include "counting/engine/kernel.h"
+#include "events/perf/interrupt_cost.h"
+
+namespace pmuscope {
+
+// The kernel that this process runs on.
+class LinuxKernel final : public Kernel {
+ public:
+  explicit LinuxKernel(HostPaths paths) : paths_(std::move(paths)) {}
+
+  int possible_cpus() const override { return pmuscope::possible_cpus(); }
+
+  int max_sample_rate() const override {
+    constexpr int kKernelsDefault = 100'000;
+    const std::string path = paths_.procfs + "/sys/kernel/perf_event_max_sample_rate";
+    return parse_integer<int>(read_kernel_file(path).value_or("")).value_or(kKernelsDefault);
+  }
+
+  std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler) override {
+    return pmuscope::load_probe(options, handler);
+  }
+  CallCosts attach_and_measure(Probe& probe) override {
+    return pmuscope::attach_and_measure(probe);
+  }
+  double measure_interrupt_seconds(const Plan& plan) override {
+    return pmuscope::measure_interrupt_seconds(plan, paths_);
+  }
+
+  std::optional<CpuCounters> open_cpu_counters(const Plan& plan, int cpu,
+                                               CounterChoice choice) override {
+    return pmuscope::open_cpu_counters(plan, paths_, cpu, choice);
+  }
+  Fd open_tick(int cpu) override { return pmuscope::open_tick(paths_, cpu); }
+  Fd open_software_sampler(uint64_t config, int cpu) override {
+    return pmuscope::open_software_sampler(config, paths_, cpu);
+  }
+  void set_period(const Fd& event, uint64_t period) override {
+    pmuscope::set_period(event, period);
+  }
+  void set_enabled(const Fd& event, bool enabled) override {
+    pmuscope::set_enabled(event, enabled);
+  }
+  PerfReading read_event(const Fd& event) override { return pmuscope::read_event(event); }
+
+ private:
+  HostPaths paths_;
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/cpu_list.h"
+#include "base/file.h"
+#include "counting/kernel/target.h"
+#include "counting/ledger/cgroup_filter.h"
+#include "counting/ledger/ledger.h"
+#include "workloads/programs/program.h"
+
+namespace pmuscope {
+
+struct EngineOptions {
+  static constexpr double kDefaultBudget = 0.01;
+
+  std::string events = "default";
+  pmu_process_by process_by = PMU_BY_COMM;
+  LedgerOptions ledger;
+  CgroupFilter filter;
+  ProgramNamer programs;
+  std::optional<double> budget = kDefaultBudget;  // a share of each CPU; nothing: always exact
+  std::optional<CpuList> excluded_cpus;           // nothing: the isolated ones
+  HostPaths paths;
+  std::string cgroupfs;  // empty: found by itself
+  // Work outside it is left out, as idle time is. With one, every event has perf's meaning.
+  Target target{};
+  size_t table_rows = 0;  // 0: chosen from the number of CPUs
+  size_t max_threads = 65536;
+  bool profiles = false;
+  std::string profile_events;  // empty: the usual ones
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "counting/budget/queue_rate.h"
+#include "counting/engine/cpu_set.h"
+#include "counting/engine/hook_cost.h"
+
+namespace pmuscope {
+
+// Keeps each CPU's queue timer as fast as its waiters need and the budget allows.
+class QueueTimers {
+ public:
+  // All that is passed must outlive it.
+  QueueTimers(const Environment& environment, std::optional<double> budget, const HookCost& cost,
+              const Probe& probe, const CpuSet& cpus);
+
+  void adjust(Time now);
+
+ private:
+  struct Timer {
+    QueueRate rate;
+    double hertz = 0;
+    uint64_t openings = 0;
+    pmu_hook_stats looks{};  // at the last adjustment
+    uint64_t looks_with_waiters = 0;
+    double look_seconds = 0;  // inside the program, lately
+  };
+
+  Kernel& kernel_;
+  std::optional<double> budget_;
+  const HookCost& cost_;
+  const Probe& probe_;
+  const CpuSet& cpus_;
+  std::vector<Timer> timers_;  // as cpus_.cpus()
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,142 @@
+#include "counting/engine/row_reader.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/text.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr uint64_t kRootCgroupId = 1;
+
+// Paths are renewed after this long, or when there are this many more than can be exported.
+constexpr Duration kPathLife = std::chrono::minutes(1);
+constexpr size_t kSparePaths = 1024;
+
+// In one generation. Past it, the work of cgroups with unusually long paths goes to (other).
+constexpr size_t kMostLongPathBytes = 8 << 20;
+
+std::string comm_of(const pmu_row_key& key) {
+  const auto* bytes = reinterpret_cast<const char*>(key.comm);
+  std::string_view comm(bytes, ::strnlen(bytes, PMU_COMM_BYTES - 1));
+  // The kernel has several threads for each CPU, such as ksoftirqd/7, which would fill the cap.
+  if (key.cgroup_id == kRootCgroupId && key.pid == 0) comm = comm.substr(0, comm.find('/', 1));
+  return valid_utf8(comm);
+}
+
+}  // namespace
+
+double credible_count(__u64 column, double seconds) {
+  // A sampled counter may bring a moment's count from before the row was begun.
+  constexpr double kMostPerSecond = 1e11;
+  constexpr double kCarriedSeconds = 10;
+  const auto count = static_cast<double>(column);
+  return count <= kMostPerSecond * (seconds + kCarriedSeconds) ? count : 0;
+}
+
+RowReader::RowReader(const Clocks& clocks, const CgroupFilter& filter, const ProgramNamer& namer,
+                     size_t max_cgroups)
+    : clocks_(clocks),
+      filter_(filter),
+      details_(namer),
+      least_most_paths_(max_cgroups + kSparePaths),
+      most_paths_(least_most_paths_) {}
+
+void RowReader::on_path(uint64_t cgroup_id, const std::string& path, Time made_at,
+                        uint64_t generation) {
+  const std::string exported = filter_.exported_path(path);
+  CgroupLabel label(exported);
+  if (label.text.size() > PMU_USUAL_PATH_BYTES) {
+    long_path_bytes_ += label.text.size() + label.raw_path.size();
+    if (long_path_bytes_ > kMostLongPathBytes) return;
+  }
+  KnownPath& known = paths_[cgroup_id];
+  known.generation = generation;
+  if (exported == path) known.birth = {cgroup_id, clocks_.unix_seconds_at(made_at)};
+  // The ledger shares a label that has not changed.
+  if (!known.exported || known.exported->text != label.text) {
+    known.exported = std::make_shared<CgroupLabel>(std::move(label));
+  }
+}
+
+bool RowReader::renewal_is_due(Time now) const {
+  return has_too_many_paths() || now - renewed_ >= kPathLife;
+}
+
+void RowReader::renew_paths(Probe& probe, Time now) {
+  probe.read_messages();
+  std::erase_if(paths_,
+                [this](const auto& entry) { return entry.second.generation < generation_; });
+  details_.forget_unused(generation_);
+  most_paths_ = paths_.size() + details_.size() + least_most_paths_;
+  long_path_bytes_ = 0;
+  generation_ = probe.renew_paths();
+  renewed_ = now;
+}
+
+// Returns whether the row holds any work.
+bool RowReader::read_counts(Probe::Columns columns, double seconds, Counts& counts) {
+  counts.resize(columns.size());
+  for (size_t i = 0; i < PMU_THREAD_COUNTS; ++i) {
+    thread_sums_[i] += static_cast<double>(static_cast<int64_t>(columns[i]));
+  }
+  // A difference below zero is not credible either: a multiplexed counter's times can step back by
+  // a little on older kernels.
+  for (size_t i = 0; i < columns.size(); ++i) {
+    counts[i] = i < PMU_THREAD_COUNTS
+                    ? static_cast<double>(std::max<int64_t>(0, static_cast<int64_t>(columns[i])))
+                    : credible_count(columns[i], seconds);
+  }
+  counts[PMU_NAMES] = 0;
+  return std::ranges::any_of(counts, [](double count) { return count != 0; });
+}
+
+void RowReader::take(Probe& probe, unsigned epoch, Ledger& ledger, Time now) {
+  const double seconds = to_seconds(now - std::exchange(taken_, now));
+  probe.read_messages();
+  Row row;
+  probe.take_rows(epoch, [&](const pmu_row_key& key, Probe::Columns columns) {
+    const auto path = paths_.find(key.cgroup_id);
+    row.cgroup = path == paths_.end() ? nullptr : path->second.exported;
+    row.comm = comm_of(key);
+    row.pid = key.pid;
+    row.birth = path == paths_.end() ? CgroupBirth() : path->second.birth;
+    details_.name(key.detail, row);
+    if (read_counts(columns, seconds, row.counts)) {
+      if (!row.cgroup) ++pathless_rows_;
+      ledger.add(row, now);
+    } else {
+      ledger.note_alive(row, now);
+    }
+  });
+  Row spilled;
+  probe.take_spilled_rows(epoch, [&](Probe::Columns columns) {
+    if (read_counts(columns, seconds, spilled.counts)) ledger.add(spilled, now);
+  });
+  pass_on_sightings(ledger);
+}
+
+// Cgroups that are exported as one are one here too.
+void RowReader::pass_on_sightings(Ledger& ledger) {
+  const auto text_of = [this](uint64_t cgroup_id) {
+    const auto path = paths_.find(cgroup_id);
+    return path == paths_.end() ? kOther : std::string_view(path->second.exported->text);
+  };
+  for (const auto& [pair, sum] : sightings_.take()) {
+    const std::string_view waiter = text_of(pair.waiter);
+    const std::string_view running = text_of(pair.running);
+    if (waiter == kOther) continue;
+    Sighting sighting{.ns = sum.ns, .count = sum.count};
+    if (running == waiter) {
+      sighting.cause = WaitCause::kSelf;
+    } else if (pair.yields) {
+      sighting.cause = WaitCause::kYielding;
+    } else {
+      sighting.by_cgroup = running;
+    }
+    ledger.add(waiter, sighting);
+  }
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,95 @@
+#include "counting/engine/sampling_rates.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace pmuscope {
+namespace {
+
+// For each counter on each CPU, in a second.
+constexpr double kLeastSamples = 10;
+constexpr double kMostSamples = 4000;
+
+// A prime, so that it does not keep step with the kernel's own tick. An idle CPU gets the slowest.
+constexpr double kTickHertz = 97;
+constexpr double kLeastTickHertz = 3;
+
+}  // namespace
+
+SamplingRates::SamplingRates(const Environment& environment, const Plan& plan,
+                             const Columns& columns, const HookCost& cost, size_t cpus)
+    : kernel_(environment.kernel),
+      random_(environment.random),
+      plan_(plan),
+      columns_(columns),
+      cost_(cost),
+      throttling_(kernel_, plan),
+      cpus_(cpus, {.periods = std::vector<SamplingPeriod>(plan.counters.size())}) {}
+
+double SamplingRates::call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const {
+  constexpr double kFirstGuessSeconds = 1e-6;
+  const pmu_hook_stats& calls = stats.hooks[hook];
+  return cost_.call_seconds(hook) + (kFirstGuessSeconds + static_cast<double>(calls.ns) * 1e-9) /
+                                        static_cast<double>(calls.calls + 1);
+}
+
+double SamplingRates::overflow_seconds(const pmu_cpu_stats& stats) const {
+  return call_seconds(stats, PMU_HOOK_OVERFLOW);
+}
+
+double SamplingRates::longest_period(size_t counter) const {
+  double longest = 0;
+  for (const CpuRates& cpu : cpus_) longest = std::max(longest, cpu.periods[counter].period());
+  return longest;
+}
+
+void SamplingRates::adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats,
+                                double limit) {
+  const uint64_t ticks = stats.hooks[PMU_HOOK_TICK].calls - rates.ticks;
+  if (ticks == 0 && rates.tick_ns != 0) return;
+  const bool is_idle = ticks != 0 && stats.idle_ticks - rates.idle_ticks == ticks;
+  rates.ticks += ticks;
+  rates.idle_ticks = stats.idle_ticks;
+  // Halving keeps the period from changing with each small change of the limit.
+  const double affordable = is_idle ? 0 : limit / call_seconds(stats, PMU_HOOK_TICK);
+  double hertz = kTickHertz;
+  while (hertz > affordable && hertz / 2 >= kLeastTickHertz) hertz /= 2;
+  const auto period = static_cast<uint64_t>(1e9 / hertz);
+  if (std::exchange(rates.tick_ns, period) != period) kernel_.set_period(cpu.tick, period);
+}
+
+void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
+                           const Probe::CpuStats& stats, double limit) {
+  if (!cpu.started) return;
+  CpuRates& rates = cpus_[index];
+  const bool samples = cpu.mode == PMU_SAMPLED;
+  const bool was_sampling = std::exchange(rates.sampling, samples);
+  if (std::exchange(rates.openings, cpu.openings) != cpu.openings || !samples) {
+    for (SamplingPeriod& period : rates.periods) period.reset();
+    rates.tick_ns = 0;
+  }
+
+  const uint64_t silent = cpu.absent | cpu.counters.mute;
+  const size_t sources = rates.periods.size() - std::popcount(silent) + (cpu.tick ? 1 : 0);
+  const double limit_of_each = limit / static_cast<double>(std::max<size_t>(sources, 1));
+  const double per_second =
+      std::clamp(limit_of_each / overflow_seconds(stats.totals), kLeastSamples, kMostSamples);
+  for (size_t i = 0; i < rates.periods.size(); ++i) {
+    if (((silent >> i) & 1) != 0) continue;
+    SamplingPeriod& period = rates.periods[i];
+    period.observe(now, stats.readings[columns_.counters[i].column]);
+    if (samples) {
+      const SamplingPeriod::Limits limits{per_second,
+                                          throttling_.least_period(now, i, period.rate())};
+      if (const auto chosen = period.choose(now, limits, random_)) {
+        kernel_.set_period(cpu.counters.fds[i], *chosen);
+      }
+    } else if (was_sampling) {
+      kernel_.set_period(cpu.counters.fds[i], resting_period(plan_.counters[i].encodings.front()));
+    }
+  }
+  if (samples && cpu.tick) adjust_tick(rates, cpu, stats.totals, limit_of_each);
+  if (!samples && was_sampling) kernel_.set_period(cpu.tick, kEndlessPeriod);
+}
+
+}  // namespace pmuscope

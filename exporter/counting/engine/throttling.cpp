@@ -1,0 +1,41 @@
+#include "counting/engine/throttling.h"
+
+#include <linux/perf_event.h>
+
+#include <algorithm>
+
+namespace pmuscope {
+namespace {
+
+// A rate that the counter may reach without warning. Only misses are known to be far rarer than
+// cycles.
+double expected_peak(const Plan& plan, size_t counter) {
+  if (plan.counters[counter].encodings.front().type == PERF_TYPE_SOFTWARE) return 0;
+  const auto counts_misses = [counter](const PlannedEvent& event) {
+    const auto has = [&event](const char* word) {
+      return event.stem.find(word) != std::string::npos;
+    };
+    return std::ranges::count(event.counters, counter) > 0 && (has("misses") || has("walks")) &&
+           !has("cycles") && !has("active") && !has("pending");
+  };
+  return std::ranges::any_of(plan.events, counts_misses) ? 4e7 : 1e10;
+}
+
+}  // namespace
+
+Throttling::Throttling(const Kernel& kernel, const Plan& plan) : kernel_(kernel) {
+  for (size_t i = 0; i < plan.counters.size(); ++i) peak_rates_.push_back(expected_peak(plan, i));
+}
+
+double Throttling::most_interrupts(Time now) {
+  if (now - limit_read_at_ < std::chrono::seconds(1)) return most_interrupts_;
+  limit_read_at_ = now;
+  return most_interrupts_ = std::clamp(kernel_.max_sample_rate() / 2.0, 100.0, 50'000.0);
+}
+
+double Throttling::least_period(Time now, size_t counter, double rate) {
+  const double peak = peak_rates_[counter];
+  return peak > 0 ? std::max(peak, rate) / most_interrupts(now) : 1;
+}
+
+}  // namespace pmuscope

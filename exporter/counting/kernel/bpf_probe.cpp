@@ -1,0 +1,430 @@
+// The Probe that is the real programs, loaded with libbpf.
+
+#include <bpf/bpf.h>
+#include <bpf/libbpf.h>
+#include <fmt/core.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cerrno>
+#include <cstring>
+#include <random>
+
+#include "base/error.h"
+#include "bpf/abi.h"  // the skeleton uses its types
+#include "count.skel.h"
+#include "counting/kernel/loader.h"
+#include "counting/kernel/probe.h"
+#include "counting/kernel/stack_copies.h"
+
+namespace pmuscope {
+namespace {
+
+struct MessageReader {
+  MessageHandler& handler;
+  size_t bytes = 0;  // in this call of read_messages
+};
+
+constexpr size_t kBatchRows = 1024;
+
+void check_call(int result, std::string_view operation) {
+  if (result < 0) throw system_failure(operation, -result);
+}
+
+// libbpf reads for as long as messages keep coming, unless it is given an error.
+int on_message(void* context, void* data, size_t size) {
+  constexpr size_t kMostBytes = 1 << 20;  // all that the ring holds
+  auto& reader = *static_cast<MessageReader*>(context);
+  dispatch_message({static_cast<const char*>(data), size}, reader.handler);
+  return (reader.bytes += size) > kMostBytes ? -EAGAIN : 0;
+}
+
+int on_sighting(void* context, void* data, size_t /*size*/) {
+  static_cast<MessageReader*>(context)->handler.on_sighting(
+      *static_cast<const pmu_sighting*>(data));
+  return 0;
+}
+
+bpf_program* overflow_program(const count_bpf& skeleton, size_t counter) {
+  const std::string name = fmt::format("on_overflow_{:02o}", counter);
+  return bpf_object__find_program_by_name(skeleton.obj, name.c_str());
+}
+
+bpf_program* profile_program(const count_bpf& skeleton, size_t profiled) {
+  const std::string name = fmt::format("on_profile_{}", profiled);
+  return bpf_object__find_program_by_name(skeleton.obj, name.c_str());
+}
+
+bpf_program* hook_program(const count_bpf& skeleton, pmu_hook hook) {
+  const std::array<bpf_program*, PMU_OPTIONAL_HOOKS> programs = {
+      skeleton.progs.on_switch, skeleton.progs.on_tlb_flush, skeleton.progs.on_rename,
+      skeleton.progs.on_move};
+  return programs.at(hook);
+}
+
+void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
+  auto& constants = *skeleton.rodata;
+  constants.reads_counters = !options.counters.empty() || options.target.kind != PMU_TARGET_ALL;
+  constants.counter_count = options.counters.size();
+  for (size_t i = 0; i < options.counters.size(); ++i) {
+    const CounterPlace& place = options.counters[i];
+    constants.count_columns[i] = place.column;
+    constants.leader_columns[i] = place.leader_column;
+    if (place.leader_column == place.column) constants.leaders |= uint64_t{1} << i;
+    if (place.known_by_threads) constants.known_by_threads |= uint64_t{1} << i;
+  }
+  for (size_t i = 0; i < PMU_MAX_COUNTERS; ++i) {
+    bpf_program__set_autoload(overflow_program(skeleton, i),
+                              options.samples && i < options.counters.size());
+  }
+  bpf_program__set_autoload(skeleton.progs.on_tick, options.samples);
+  bpf_program__set_autoload(skeleton.progs.on_switch, constants.reads_counters);
+}
+
+void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
+  auto& constants = *skeleton.rodata;
+  std::random_device random;
+  constants.token_seed = uint64_t{random()} << 32 | random();
+  constants.splits_threads = options.splits_threads;
+  constants.names_programs = !options.interpreters.empty();
+  for (const InterpreterName& name : options.interpreters) {
+    pmu_interpreter& entry = std::span(constants.interpreters)[constants.interpreter_count++];
+    // A whole name takes its zero byte along.
+    const size_t size = std::min(name.text.size() + (name.is_whole ? 1 : 0), sizeof(entry.prefix));
+    std::memcpy(&entry.prefix, name.text.c_str(), size);
+    std::memset(&entry.mask, 0xff, size);
+    entry.skips_dash_c = name.runs_text_after_c;
+  }
+}
+
+void describe_profile(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
+  const std::vector<ProfiledEvent>& events = options.profiled;
+  for (size_t i = 0; i < PMU_MAX_PROFILED; ++i) {
+    bpf_program__set_autoload(profile_program(skeleton, i),
+                              i < events.size() && events[i].software_config);
+  }
+  if (events.empty()) {
+    bpf_map__set_max_entries(skeleton.maps.stack_copies, ::getpagesize());
+    bpf_map__set_map_flags(skeleton.maps.bounce_pages, 0);
+    return;
+  }
+  for (size_t i = 0; i < events.size(); ++i) {
+    if (events[i].is_clock) skeleton.rodata->clock_event = i;
+    for (const size_t counter : events[i].counters) skeleton.rodata->profiled_as[counter] = i + 1;
+  }
+  skeleton.rodata->target.pid_namespace = own_pid_namespace();
+  configure_stack_copies(skeleton, cpus <= 16 ? 2 << 20 : 8 << 20);
+  bpf_map__set_max_entries(skeleton.maps.accounts, 8192 + 128 * cpus);
+  bpf_map__set_max_entries(skeleton.maps.known_code, 4096 + 128 * cpus);
+}
+
+// The rows of each epoch's table.
+size_t default_table_rows(size_t cpus, size_t columns) {
+  constexpr size_t kRowsPerCpu = 512;
+  constexpr size_t kLeastRows = 16384;
+  constexpr size_t kMostBytes = 32 << 20;
+  constexpr size_t kKernelBytesPerRow = 64 + sizeof(pmu_row_key);
+  const size_t affordable = kMostBytes / (kKernelBytesPerRow + columns * sizeof(__u64));
+  return std::max(kLeastRows, std::min(cpus * kRowsPerCpu, affordable));
+}
+
+void size_maps(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
+  const auto& maps = skeleton.maps;
+  const size_t rows =
+      options.table_rows != 0 ? options.table_rows : default_table_rows(cpus, options.columns);
+  const size_t row_bytes = options.columns * sizeof(__u64);
+  for (bpf_map* map : {maps.rows0, maps.rows1, maps.fixed_rows}) {
+    bpf_map__set_value_size(map, row_bytes);
+    if (map != maps.fixed_rows) bpf_map__set_max_entries(map, rows);
+  }
+  bpf_map__set_value_size(maps.stats, sizeof(pmu_cpu_stats) + row_bytes);
+  bpf_map__set_max_entries(maps.threads, options.max_threads);
+  bpf_map__set_max_entries(maps.claims, 64 + 4 * cpus);
+  // An LRU map sets 128 free entries aside for each CPU.
+  bpf_map__set_max_entries(maps.announced, 16384 + 128 * cpus);
+  bpf_map__set_max_entries(maps.crowding, 1024 + 128 * cpus);
+  bpf_map__set_max_entries(maps.births, 1024 + 128 * cpus);
+  // Over half a second's worth, and at least a page of any size.
+  bpf_map__set_max_entries(maps.sightings, std::bit_ceil(std::max<size_t>(cpus, 4)) << 14);
+  bpf_map__set_max_entries(maps.counters, std::max<size_t>(1, cpus * options.counters.size()));
+  bpf_map__set_max_entries(maps.queues, cpus);
+  skeleton.rodata->max_threads = options.max_threads;
+  // A name has a row on each CPU that reads counters for it.
+  skeleton.rodata->names_per_cgroup = options.names_per_cgroup + rows / 8;
+}
+
+// Runs a program that is never attached, on the given CPU or else on this one.
+template <typename Arguments>
+std::optional<uint32_t> run_program(const bpf_program* program, const Arguments& arguments,
+                                    std::optional<int> cpu = std::nullopt) {
+  bpf_test_run_opts run{.sz = sizeof(run),
+                        .ctx_in = &arguments,
+                        .ctx_size_in = sizeof(arguments),
+                        .flags = cpu ? BPF_F_TEST_RUN_ON_CPU : 0,
+                        .cpu = static_cast<uint32_t>(cpu.value_or(0))};
+  const int result = bpf_prog_test_run_opts(bpf_program__fd(program), &run);
+  if (result == -ENXIO) return std::nullopt;  // it is offline
+  check_call(result, "run a BPF program");
+  return run.retval;
+}
+
+bool sample_with(const bpf_program* program, const Fd& event) {
+  return ::ioctl(event.get(), PERF_EVENT_IOC_SET_BPF, bpf_program__fd(program)) == 0;
+}
+
+class BpfProbe final : public Probe {
+ public:
+  BpfProbe(const ProbeOptions& options, MessageHandler& handler)
+      : options_(options), reader_{handler} {
+    prepare_libbpf();
+    skeleton_.reset(count_bpf__open());
+    if (!skeleton_) check_load(-errno);
+    count_bpf& skeleton = *skeleton_;
+    const auto& programs = skeleton.progs;
+
+    skeleton.rodata->process_by = options.process_by;
+    for (const int cpu : options.excluded_cpus) {
+      if (cpu < PMU_MAX_CPUS) skeleton.rodata->excluded_cpus[cpu / 8] |= 1 << (cpu % 8);
+    }
+    configure_target(skeleton, options.target, options.hierarchy);
+    describe_counters(skeleton, options);
+    describe_programs(skeleton, options);
+    describe_profile(skeleton, options, cpus_);
+    size_maps(skeleton, options, cpus_);
+    skeleton.rodata->crowded_rows = crowded_rows();
+    bpf_program__set_autoload(programs.on_tlb_flush, options.hook_columns.contains(PMU_SHOOTDOWNS));
+    bpf_program__set_autoload(programs.on_migrate, !options.excluded_cpus.empty());
+    bpf_program__set_autoload(programs.on_first_wakeup, !options.excluded_cpus.empty());
+    bpf_program__set_autoload(programs.on_exec, options.process_by != PMU_BY_NONE);
+    bpf_program__set_autoload(programs.on_cgroup_rename, options.hierarchy != PMU_V2);
+    skeleton.rodata->watches_queues = options.watches_queues;
+    bpf_program__set_autoload(programs.on_queue_timer, options.has_queue_timer());
+    bpf_program__set_autoload(programs.on_mkdir, options.target.kind == PMU_TARGET_ALL);
+    check_load(count_bpf__load(&skeleton));
+    name_chosen_tasks(skeleton.maps.chosen, options.target);
+    if (!options.profiled.empty()) make_bounce_pages(skeleton.maps.bounce_pages);
+
+    ring_.reset(ring_buffer__new(message_fd(), on_message, &reader_, nullptr));
+    if (!ring_) throw system_failure("map the BPF ring buffer", errno);
+    check_call(
+        ring_buffer__add(ring_.get(), bpf_map__fd(skeleton.maps.sightings), on_sighting, &reader_),
+        "map the BPF ring buffer");
+
+    // Programs on one tracepoint run in this order, and no thread is entered that cannot be
+    // removed.
+    for (const bpf_program* program :
+         {programs.on_free, programs.follow_free, programs.follow_fork, programs.on_fork,
+          programs.on_task_exit, programs.on_exec, programs.on_migrate, programs.on_first_wakeup,
+          programs.on_mkdir, programs.on_cgroup_rename, programs.on_hotplug}) {
+      if (bpf_program__autoload(program)) links_.push_back(attach(program));
+    }
+  }
+
+  uint64_t renew_paths() override {
+    auto& generation = skeleton_->bss->path_generation;
+    generation = generation + 1;
+    return generation;
+  }
+
+  bool has_hook(pmu_hook hook) const override {
+    return bpf_program__autoload(hook_program(*skeleton_, hook));
+  }
+
+  bool is_attached(pmu_hook hook) const override {
+    return hooks_.at(hook) && skeleton_->bss->detached[hook] == 0;
+  }
+
+  void set_attached(pmu_hook hook, bool attached) override {
+    Link& link = hooks_.at(hook);
+    if (attached && !link) link = attach(hook_program(*skeleton_, hook));
+    skeleton_->bss->detached[hook] = attached ? 0 : 1;
+    if (!attached && may_detach()) link = nullptr;
+  }
+
+  bool may_detach() const override { return options_.excluded_cpus.empty(); }
+
+  void set_counters(int cpu, const std::vector<Fd>& counters) override {
+    const int map = bpf_map__fd(skeleton_->maps.counters);
+    const size_t count = options_.counters.size();
+    for (size_t i = 0; i < count; ++i) {
+      const auto index = static_cast<uint32_t>(cpu * count + i);
+      const int fd = i < counters.size() ? counters[i].get() : -1;
+      if (fd < 0) {
+        bpf_map_delete_elem(map, &index);
+      } else {
+        check_call(bpf_map_update_elem(map, &index, &fd, BPF_ANY), "give a counter to BPF");
+      }
+    }
+  }
+
+  bool sample_counter(size_t counter, const Fd& event) override {
+    return sample_with(overflow_program(*skeleton_, counter), event);
+  }
+
+  bool sample_tick(const Fd& timer) override {
+    return sample_with(skeleton_->progs.on_tick, timer);
+  }
+
+  bool has_queue_timer() const override { return options_.has_queue_timer(); }
+
+  bool watch_queue(const Fd& timer) override {
+    return sample_with(skeleton_->progs.on_queue_timer, timer);
+  }
+
+  void set_least_burst(uint64_t ns) override { skeleton_->bss->least_burst_ns = ns; }
+
+  bool profile_with(size_t profiled, const Fd& event) override {
+    return sample_with(profile_program(*skeleton_, profiled), event);
+  }
+
+  void set_profile_clock(uint64_t period_ns) override {
+    skeleton_->bss->profile_clock_ns = period_ns;
+  }
+
+  void set_sample_price(uint64_t ns) override { skeleton_->bss->sample_price_ns = ns; }
+
+  void set_fault_halvings(int cpu, int halvings) override {
+    skeleton_->bss->fault_halvings[cpu % PMU_MAX_CPUS] = halvings;
+  }
+
+  int profile_ring_fd() const override { return bpf_map__fd(skeleton_->maps.stack_copies); }
+
+  std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked) override {
+    // The program that a flush interrupts needs about a microsecond to finish.
+    constexpr int kTries = 1000;
+    for (int tries = 0; tries < kTries; ++tries) {
+      const std::optional<uint32_t> result = run_program(skeleton_->progs.flush, asked, cpu);
+      if (!result) return std::nullopt;
+      if (*result != PMU_FLUSH_BUSY) return static_cast<pmu_flush_result>(*result);
+      ::usleep(10);
+    }
+    return PMU_FLUSH_BUSY;
+  }
+
+  pmu_sweep_result sweep(uint64_t flags) override {
+    return static_cast<pmu_sweep_result>(
+        run_program(skeleton_->progs.sweep, flags).value_or(PMU_SWEEP_LOST));
+  }
+
+  void sweep_exits() override { run_program(skeleton_->progs.sweep_exits, uint64_t{}); }
+
+  unsigned epoch() const override { return skeleton_->bss->epoch; }
+
+  void flip_epoch() override { std::atomic_ref(skeleton_->bss->epoch) ^= 1; }
+
+  bool has_writers(unsigned epoch) const override {
+    return std::ranges::any_of(stats(),
+                               [epoch](const CpuStats& cpu) { return cpu.totals.writers[epoch]; });
+  }
+
+  size_t rows_made() const override { return skeleton_->bss->rows_made[epoch()]; }
+
+  void take_rows(unsigned epoch,
+                 const std::function<void(const pmu_row_key&, Columns)>& take) override {
+    const auto& maps = skeleton_->maps;
+    const int table = bpf_map__fd(epoch == 0 ? maps.rows0 : maps.rows1);
+    const size_t columns = options_.columns;
+    std::vector<pmu_row_key> keys(kBatchRows);
+    std::vector<__u64> values(kBatchRows * columns);
+    uint32_t position = 0;
+    for (int result = 0; result != -ENOENT;) {
+      uint32_t count = kBatchRows;
+      result = bpf_map_lookup_and_delete_batch(table, &position, &position, keys.data(),
+                                               values.data(), &count, nullptr);
+      if (result != -ENOENT) check_call(result, "read the kernel's rows");
+      for (size_t i = 0; i < count; ++i)
+        take(keys[i], Columns(values).subspan(i * columns, columns));
+    }
+    skeleton_->bss->rows_made[epoch] = 0;
+  }
+
+  void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) override {
+    const int map = bpf_map__fd(skeleton_->maps.fixed_rows);
+    const size_t columns = options_.columns;
+    std::vector<__u64> values(cpus_ * columns);
+    check_call(bpf_map_lookup_elem(map, &epoch, values.data()), "read the kernel's spilled rows");
+    for (size_t cpu = 0; cpu < cpus_; ++cpu) {
+      take(Columns(values).subspan(cpu * columns, columns));
+    }
+    std::ranges::fill(values, 0);
+    check_call(bpf_map_update_elem(map, &epoch, values.data(), BPF_ANY), "zero the spilled rows");
+  }
+
+  std::vector<CpuStats> stats() const override {
+    constexpr size_t kTotalWords = sizeof(pmu_cpu_stats) / sizeof(__u64);
+    const size_t words = kTotalWords + options_.columns;
+    std::vector<__u64> values(cpus_ * words);
+    const uint32_t index = 0;
+    check_call(bpf_map_lookup_elem(bpf_map__fd(skeleton_->maps.stats), &index, values.data()),
+               "read the programs' statistics");
+    std::vector<CpuStats> stats(cpus_);
+    for (size_t cpu = 0; cpu < stats.size(); ++cpu) {
+      const __u64* own = &values[cpu * words];
+      std::memcpy(&stats[cpu].totals, own, sizeof(pmu_cpu_stats));
+      stats[cpu].readings.assign(own + kTotalWords, own + words);
+    }
+    return stats;
+  }
+
+  uint32_t switches(int cpu) const override {
+    return run_program(skeleton_->progs.read_switches, static_cast<uint64_t>(cpu)).value_or(0);
+  }
+
+  size_t table_rows() const override { return bpf_map__max_entries(skeleton_->maps.rows0); }
+
+  uint64_t unfollowed() const override { return skeleton_->bss->unfollowed; }
+
+  int message_fd() const override { return bpf_map__fd(skeleton_->maps.messages); }
+
+  void read_messages() override {
+    reader_.bytes = 0;
+    const int result = ring_buffer__consume(ring_.get());
+    if (result != -EAGAIN) check_call(result, "read the kernel's messages");
+  }
+
+  bool has_request(pmu_request request) const override {
+    return std::atomic_ref(skeleton_->bss->requests[request]) != 0;
+  }
+
+  bool take_request(pmu_request request) override {
+    if (!has_request(request)) return false;
+    std::atomic_ref(skeleton_->bss->requests[request]) = 0;
+    return true;
+  }
+
+ private:
+  ProbeOptions options_;
+  MessageReader reader_;
+  size_t cpus_ = possible_cpus();
+  std::unique_ptr<count_bpf, void (*)(count_bpf*)> skeleton_{nullptr, count_bpf__destroy};
+  std::unique_ptr<ring_buffer, void (*)(ring_buffer*)> ring_{nullptr, ring_buffer__free};
+  std::vector<Link> links_;
+  std::array<Link, PMU_OPTIONAL_HOOKS> hooks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler) {
+  return std::make_unique<BpfProbe>(options, handler);
+}
+
+bool has_x86_tracepoint([[maybe_unused]] const std::string& name) {
+  prepare_libbpf();
+#ifdef __x86_64__
+  return libbpf_find_vmlinux_btf_id(name.c_str(), BPF_TRACE_RAW_TP) > 0;
+#else
+  return false;  // some define the tracepoint, but only x86 fires it
+#endif
+}
+
+int possible_cpus() {
+  const int cpus = libbpf_num_possible_cpus();
+  if (cpus < 0) throw system_failure("read /sys/devices/system/cpu/possible", -cpus, "mount /sys");
+  return cpus;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,150 @@
+#include "counting/kernel/loader.h"
+
+#include <bpf/bpf.h>
+#include <bpf/btf.h>
+#include <fmt/core.h>
+#include <linux/capability.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdarg>
+#include <cstdio>
+#include <span>
+
+#include "base/capabilities.h"
+#include "base/error.h"
+#include "base/fd.h"
+#include "base/log.h"
+
+namespace pmuscope {
+namespace {
+
+int print_libbpf(libbpf_print_level level, const char* format, va_list arguments) {
+  // The verifier's report is many lines, and is read best as it is.
+  return level != LIBBPF_DEBUG && log::debug_enabled() ? std::vfprintf(stderr, format, arguments)
+                                                       : 0;
+}
+
+bool is_preempt_rt() {
+  utsname names{};
+  ::uname(&names);
+  return std::string_view(names.version).find("PREEMPT_RT") != std::string_view::npos;
+}
+
+// PREEMPT_RT makes a spinlock_t sleep. Kernels that are mended have a raw lock of some kind there.
+bool ring_buffer_has_plain_spinlock() {
+  const std::unique_ptr<btf, void (*)(btf*)> types(btf__load_vmlinux_btf(), btf__free);
+  if (!types) throw system_failure("read the kernel's BTF", errno);
+  const int ring_id = btf__find_by_name_kind(types.get(), "bpf_ringbuf", BTF_KIND_STRUCT);
+  if (ring_id < 0) return false;
+  const btf_type* ring = btf__type_by_id(types.get(), ring_id);
+  const auto name = [&](uint32_t offset) {
+    return std::string_view(btf__name_by_offset(types.get(), offset));
+  };
+  return std::ranges::any_of(
+      std::span(btf_members(ring), btf_vlen(ring)), [&](const btf_member& member) {
+        return name(member.name_off) == "spinlock" &&
+               name(btf__type_by_id(types.get(), member.type)->name_off) == "spinlock_t";
+      });
+}
+
+std::string_view permission_remedy() {
+  if (!has_capability(CAP_SYS_ADMIN) && !(has_capability(CAP_BPF) && has_capability(CAP_PERFMON))) {
+    return "run as root, or with the capabilities CAP_BPF and CAP_PERFMON";
+  }
+  // libbpf has tried to lift the limit if this kernel charges maps to it.
+  rlimit memlock{};
+  ::getrlimit(RLIMIT_MEMLOCK, &memlock);
+  if (memlock.rlim_cur != RLIM_INFINITY &&
+      libbpf_probe_bpf_map_type(BPF_MAP_TYPE_ARRAY, nullptr) == 1) {
+    return "this kernel charges BPF maps to the locked-memory limit; lift it with `ulimit -l "
+           "unlimited` or CAP_SYS_RESOURCE (Helm: legacyCapabilities=true)";
+  }
+  return "the bpf system call is blocked by seccomp, a security module, kernel lockdown, a user "
+         "namespace or `ulimit -l`; allow it for this process";
+}
+
+// Loads a program, never to run, that has the helper copy no bytes from address 0.
+bool may_call(bpf_func_id copying_helper) {
+  const auto program = std::to_array<bpf_insn>({
+      {.code = BPF_ALU64 | BPF_MOV | BPF_X, .dst_reg = BPF_REG_1, .src_reg = BPF_REG_10},
+      {.code = BPF_ALU64 | BPF_ADD, .dst_reg = BPF_REG_1, .imm = -8},
+      {.code = BPF_ALU64 | BPF_MOV, .dst_reg = BPF_REG_2},
+      {.code = BPF_ALU64 | BPF_MOV, .dst_reg = BPF_REG_3},
+      {.code = BPF_JMP | BPF_CALL, .imm = static_cast<int32_t>(copying_helper)},
+      {.code = BPF_JMP | BPF_EXIT},
+  });
+  return static_cast<bool>(Fd(bpf_prog_load(BPF_PROG_TYPE_RAW_TRACEPOINT, nullptr, "GPL",
+                                            program.data(), program.size(), nullptr)));
+}
+
+// The two helpers came in one release, and lockdown hides only the second. Its own file is in
+// securityfs, which a container seldom has.
+bool is_locked_down() {
+  return may_call(BPF_FUNC_probe_read_user) && !may_call(BPF_FUNC_probe_read_kernel);
+}
+
+std::string_view load_remedy(int error) {
+  if (error == EPERM || (error == EACCES && !has_capability(CAP_PERFMON)))
+    return permission_remedy();
+  if (error == ENOMEM)
+    return "raise the memory limit, which includes kernel maps, or count fewer events";
+  if (error == ENOSYS) {
+    return ::prctl(PR_GET_SECCOMP) > 0
+               ? "a seccomp filter hides the bpf system call; allow it in the container's profile "
+                 "(systemd: SystemCallFilter=bpf)"
+               : "this kernel was built without CONFIG_BPF_SYSCALL; use another";
+  }
+  if (is_locked_down()) {
+    return "kernel lockdown is at 'confidentiality', which forbids BPF to read kernel memory; boot "
+           "with lockdown=integrity";
+  }
+  return "pmuscope needs Linux 5.10 or later; --log.level=debug shows the kernel's report";
+}
+
+}  // namespace
+
+void prepare_libbpf() {
+  libbpf_set_print(print_libbpf);
+  if (::access("/sys/kernel/btf/vmlinux", R_OK) != 0) {
+    throw system_failure(
+        "read the kernel's BTF at /sys/kernel/btf/vmlinux", errno,
+        "use Linux 5.10 or later built with CONFIG_DEBUG_INFO_BTF, and mount /sys");
+  }
+  if (is_preempt_rt() && ring_buffer_has_plain_spinlock()) {
+    throw Error(
+        "on this PREEMPT_RT kernel the BPF ring buffer has a lock that sleeps, and taking it in "
+        "the scheduler could hang the host; use a kernel with the fix for CVE-2024-50138, or one "
+        "without PREEMPT_RT");
+  }
+}
+
+void check_load(int result) {
+  if (result != 0) throw system_failure("load the BPF programs", -result, load_remedy(-result));
+}
+
+void name_chosen_tasks(const bpf_map* chosen, const Target& target) {
+  const uint8_t yes = 1;
+  for (const pid_t number : target.chosen) {
+    if (bpf_map__update_elem(chosen, &number, sizeof number, &yes, sizeof yes, BPF_ANY) != 0) {
+      throw system_failure("name the target to the kernel", errno);
+    }
+  }
+}
+
+Link attach(const bpf_program* program) {
+  Link link(bpf_program__attach(program));
+  if (!link) {
+    const int error = errno;
+    throw system_failure(fmt::format("attach {}", bpf_program__section_name(program)), error,
+                         "check that no security module forbids BPF tracing");
+  }
+  return link;
+}
+
+}  // namespace pmuscope

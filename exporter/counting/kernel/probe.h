@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/cpu_list.h"
+#include "base/fd.h"
+#include "bpf/abi.h"
+#include "counting/kernel/messages.h"
+#include "counting/kernel/target.h"
+#include "events/plan/profiled_event.h"
+#include "workloads/programs/interpreter.h"
+
+namespace pmuscope {
+
+// Where one counter stands in a row.
+struct CounterPlace {
+  size_t column = 0;
+  size_t leader_column = 0;       // 0 if it is in no hardware group
+  bool known_by_threads = false;  // the thread counts can stand in for it
+};
+
+struct ProbeOptions {
+  pmu_hierarchy hierarchy = PMU_V2;
+  pmu_process_by process_by = PMU_BY_COMM;
+  Target target{};
+  CpuList excluded_cpus;
+  std::vector<CounterPlace> counters;
+  size_t columns = PMU_FIXED_COLUMNS;
+  bool samples = false;           // load the programs for overflows
+  std::set<size_t> hook_columns;  // the pmu_column values that are wanted
+  size_t table_rows = 0;          // 0: chosen from the number of CPUs
+  size_t max_threads = 0;
+  size_t names_per_cgroup = 0;  // in a crowded table
+  bool watches_queues = false;
+  std::vector<InterpreterName> interpreters;  // at most PMU_MAX_INTERPRETERS; none: no programs
+  bool splits_threads = false;
+  std::vector<ProfiledEvent> profiled;  // at most PMU_MAX_PROFILED
+
+  // It also reads the command lines of processes that are older than the exporter.
+  bool has_queue_timer() const { return watches_queues || !interpreters.empty(); }
+};
+
+// The counting programs in the kernel, or a test's model of them. Nothing is pinned, so they go
+// when this does. Not safe for several threads at once.
+class Probe {
+ public:
+  using Columns = std::span<const __u64>;
+
+  struct CpuStats {
+    pmu_cpu_stats totals{};
+    std::vector<__u64> readings;  // the last of each column
+  };
+
+  virtual ~Probe() = default;
+
+  // Of the optional hooks. Without counters or a target there is none for switches.
+  virtual bool has_hook(pmu_hook hook) const = 0;
+  virtual bool is_attached(pmu_hook hook) const = 0;
+  virtual void set_attached(pmu_hook hook, bool attached) = 0;
+  // Detaching patches kernel code, which would interrupt excluded CPUs. With any, a hook other
+  // than that on switches is made to return at once instead.
+  virtual bool may_detach() const = 0;
+
+  // The kernel keeps the counters open until they are replaced. The CPU must be paused.
+  virtual void set_counters(int cpu, const std::vector<Fd>& counters) = 0;
+  // These give a sampling event its program, and return false if it takes none.
+  virtual bool sample_counter(size_t counter, const Fd& event) = 0;
+  virtual bool sample_tick(const Fd& timer) = 0;
+  virtual bool watch_queue(const Fd& timer) = 0;
+  virtual bool has_queue_timer() const = 0;
+  virtual void set_least_burst(uint64_t ns) = 0;
+
+  // For a profiled event that has no counter.
+  virtual bool profile_with(size_t profiled, const Fd& event) = 0;
+  virtual void set_profile_clock(uint64_t period_ns) = 0;
+  virtual void set_sample_price(uint64_t ns) = 0;
+  virtual void set_fault_halvings(int cpu, int halvings) = 0;
+  virtual int profile_ring_fd() const = 0;  // for a ProfileRing
+
+  // Makes a CPU charge its running task and write the current epoch. Nothing if it is offline.
+  virtual std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked) = 0;
+
+  // Settles the next few threads. Takes PMU_SWEEP_ flags.
+  virtual pmu_sweep_result sweep(uint64_t flags) = 0;
+  virtual void sweep_exits() = 0;
+
+  virtual unsigned epoch() const = 0;
+  virtual void flip_epoch() = 0;
+  virtual bool has_writers(unsigned epoch) const = 0;
+  virtual size_t rows_made() const = 0;  // in the current epoch
+  virtual size_t table_rows() const = 0;
+  size_t crowded_rows() const { return table_rows() / 4; }
+
+  // These empty an epoch that no CPU is writing.
+  virtual void take_rows(unsigned epoch,
+                         const std::function<void(const pmu_row_key&, Columns)>& take) = 0;
+  virtual void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) = 0;
+
+  virtual std::vector<CpuStats> stats() const = 0;  // by CPU
+  // The scheduler's count, which wraps; 0 if it is unknown.
+  virtual uint32_t switches(int cpu) const = 0;
+  virtual uint64_t unfollowed() const = 0;
+
+  virtual int message_fd() const = 0;  // readable when messages wait
+  virtual void read_messages() = 0;
+  virtual bool has_request(pmu_request request) const = 0;
+  virtual bool take_request(pmu_request request) = 0;
+
+  // Has each cgroup's path and each detail sent again when a thread of it is next looked at.
+  // Returns the generation that it gets.
+  virtual uint64_t renew_paths() = 0;
+};
+
+// Loads the programs and attaches all but the optional hooks. Every CPU starts paused. The handler
+// must outlive the probe.
+std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler);
+
+bool has_x86_tracepoint(const std::string& name);
+int possible_cpus();
+
+}  // namespace pmuscope

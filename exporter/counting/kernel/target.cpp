@@ -1,0 +1,39 @@
+#include "counting/kernel/target.h"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+
+#include "base/error.h"
+
+namespace pmuscope {
+namespace {
+
+uint64_t inode_of(const std::string& path, std::string_view remedy) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) throw system_failure("find " + path, errno, remedy);
+  return status.st_ino;
+}
+
+}  // namespace
+
+uint64_t own_pid_namespace() { return inode_of("/proc/self/ns/pid", "mount /proc"); }
+
+Target command_target(pid_t pid) {
+  return {{PMU_TARGET_COMMAND, static_cast<uint32_t>(pid), own_pid_namespace()}};
+}
+
+Target pid_target(std::vector<pid_t> pids) {
+  return {{.kind = PMU_TARGET_PID, .pid_namespace = own_pid_namespace()}, std::move(pids)};
+}
+
+Target thread_target(std::vector<pid_t> threads) {
+  return {{.kind = PMU_TARGET_THREAD, .pid_namespace = own_pid_namespace()}, std::move(threads)};
+}
+
+Target cgroup_target(const std::string& directory) {
+  return {{.kind = PMU_TARGET_CGROUP,
+           .cgroup_id = inode_of(directory, "give the path as the cgroup label shows it")}};
+}
+
+}  // namespace pmuscope

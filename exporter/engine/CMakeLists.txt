@@ -1,1 +1,0 @@
-pmuscope_module(engine pmuscope_planning pmuscope_budget pmuscope_ledger pmuscope_workload pmuscope_probe)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "events/names/machine.h"
+#include "events/plan/plan.h"
+
+// The vendors' own event names: perf's, and then libpfm4's. The library starts at the first name
+// that perf lacks, which must come before the process has other threads.
+namespace pmuscope {
+
+std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
+                                     const Machine& machine);
+
+std::optional<Encoding> libpfm_event(const std::string& name, const Pmu& pmu,
+                                     const Machine& machine);
+
+// Whether some CPU, of any vendor, has an event of that name.
+bool is_vendor_event(const std::string& name);
+
+// In lower case, as "itlb_misses.walk_completed".
+std::vector<std::string> vendor_event_names(const Machine& machine);
+
+}  // namespace pmuscope

@@ -1,0 +1,67 @@
+#include "events/perf/perf_event.h"
+
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+
+#include <cerrno>
+
+#include "base/error.h"
+#include "events/perf/denial.h"
+
+namespace pmuscope {
+
+perf_event_attr attributes_of(const Encoding& encoding) {
+  perf_event_attr attributes{};
+  attributes.size = sizeof attributes;
+  attributes.type = encoding.type;
+  attributes.config = encoding.config;
+  attributes.config1 = encoding.config1;
+  attributes.config2 = encoding.config2;
+  attributes.exclude_user = encoding.exclude_user;
+  attributes.exclude_kernel = encoding.exclude_kernel;
+  attributes.exclude_hv =
+      (encoding.exclude_user || encoding.exclude_kernel) && !encoding.with_hypervisor;
+  attributes.pinned = encoding.pinned;
+  attributes.exclude_host = encoding.exclude_host;
+  attributes.exclude_guest = encoding.exclude_guest;
+  attributes.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+  return attributes;
+}
+
+OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
+                       const HostPaths& paths) {
+  if (target.leader >= 0) attributes.pinned = 0;  // the leader's holds for the group
+  const unsigned long flags =
+      PERF_FLAG_FD_CLOEXEC | (target.pid_is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
+  const long fd =
+      ::syscall(SYS_perf_event_open, &attributes, target.pid, target.cpu, target.leader, flags);
+  if (fd >= 0) return {.fd = Fd(static_cast<int>(fd))};
+  const int error = errno;
+  const std::string advice = denial_advice(error, paths);
+  if (!advice.empty()) throw system_failure("open a perf event", error, advice);
+  return {.error = error};
+}
+
+OpenedGroup open_group(const std::vector<Encoding>& members, int cpu, const HostPaths& paths) {
+  OpenedGroup group;
+  for (const Encoding& member : members) {
+    perf_event_attr attributes = attributes_of(member);
+    attributes.disabled = group.fds.empty();
+    const int leader = group.fds.empty() ? -1 : group.fds[0].get();
+    OpenedEvent opened = open_event(attributes, {.cpu = cpu, .leader = leader}, paths);
+    if (!opened.fd) return {.error = opened.error};
+    group.fds.push_back(std::move(opened.fd));
+  }
+  if (!group.fds.empty() && ::ioctl(group.fds[0].get(), PERF_EVENT_IOC_ENABLE, 0) != 0) {
+    return {.error = errno};
+  }
+  return group;
+}
+
+PerfReading read_event(const Fd& fd) {
+  PerfReading reading;
+  if (::read(fd.get(), &reading, sizeof reading) != sizeof reading) return {};
+  return reading;
+}
+
+}  // namespace pmuscope

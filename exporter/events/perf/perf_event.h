@@ -1,0 +1,53 @@
+#pragma once
+
+#include <linux/perf_event.h>
+#include <sys/types.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "base/fd.h"
+#include "base/file.h"
+#include "events/plan/plan.h"
+
+namespace pmuscope {
+
+// Whose work an event counts.
+struct EventTarget {
+  int cpu = -1;    // -1 for any
+  pid_t pid = -1;  // -1 for all
+  bool pid_is_cgroup = false;
+  int leader = -1;
+};
+
+struct OpenedEvent {
+  Fd fd;
+  int error = 0;  // the errno, if there is no descriptor
+};
+
+struct PerfReading {
+  uint64_t count = 0;
+  uint64_t enabled_ns = 0;
+  uint64_t running_ns = 0;
+};
+
+// For counting, with the read format of PerfReading.
+perf_event_attr attributes_of(const Encoding& encoding);
+
+// Throws Error, with cause and remedy, if the process may not open events or has too many files.
+// The other failures are about the event or the CPU, and are returned.
+OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
+                       const HostPaths& paths);
+
+struct OpenedGroup {
+  std::vector<Fd> fds;  // the leader first; none if one member failed
+  int error = 0;
+};
+
+// Opens and starts one group for all that runs on a CPU.
+OpenedGroup open_group(const std::vector<Encoding>& members, int cpu, const HostPaths& paths);
+
+// All zeros if the event is in an error state.
+PerfReading read_event(const Fd& fd);
+
+}  // namespace pmuscope

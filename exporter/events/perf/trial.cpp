@@ -1,0 +1,122 @@
+#include "events/perf/trial.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <thread>
+
+#include "base/duration.h"
+#include "events/names/machine.h"
+#include "events/perf/affinity.h"
+#include "events/perf/perf_event.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr auto kTrialStep = std::chrono::microseconds(200);
+constexpr auto kReleaseTime = std::chrono::milliseconds(250);
+constexpr int kCodeFetches = 8;
+
+// A group that waits for its turn gets it within a few of the kernel's rotations. One event or one
+// ratio is lost if it fails, so it may wait behind many groups.
+Duration patience(uint32_t rotation_ms, bool behind_many) {
+  using std::chrono::milliseconds;
+  const milliseconds turn(std::min(rotation_ms, kLongestTurnMs));
+  return behind_many ? std::max(25 * turn, milliseconds(250))
+                     : std::max(6 * turn, milliseconds(25));
+}
+
+// Has the kernel unmap this function's own page, which it maps again from the file at once.
+[[gnu::noinline]] bool refetch_code(size_t page_bytes) {
+  const auto address = reinterpret_cast<uintptr_t>(&refetch_code);
+  return ::madvise(reinterpret_cast<void*>(address - address % page_bytes), page_bytes,
+                   MADV_DONTNEED) == 0;
+}
+
+bool run_known_loop() {
+  const auto page_bytes = static_cast<size_t>(::sysconf(_SC_PAGESIZE));
+  const size_t bytes = kLoopPages * page_bytes;
+  void* memory = ::mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return false;
+  ::madvise(memory, bytes, MADV_NOHUGEPAGE);
+  const auto* pages = static_cast<const volatile char*>(memory);
+  for (size_t offset = 0; offset < bytes; offset += page_bytes) static_cast<void>(pages[offset]);
+  // The volatile bound keeps the compiler from unrolling the branches away.
+  const volatile uint64_t turns = kLoopTurns;
+  for (uint64_t turn = 0; turn < turns; ++turn) static_cast<void>(pages[0]);
+  ::munmap(memory, bytes);
+  for (int i = 0; i < kCodeFetches; ++i) {
+    if (!refetch_code(page_bytes)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+// Prefers a CPU that this process may run on, so that the known loop can.
+int HostTrials::cpu_for(const std::string& pmu) const {
+  for (const CpuList& candidates : {without(cpus_, without(cpus_, allowed_cpus())), cpus_}) {
+    for (const int cpu : candidates) {
+      if (pmu_serves(paths_, pmu, cpu)) return cpu;
+    }
+  }
+  return -1;
+}
+
+int HostTrials::open_error(const Encoding& encoding) {
+  const int cpu = cpu_for(encoding.pmu);
+  if (cpu < 0) return ENODEV;
+  perf_event_attr attributes = attributes_of(encoding);
+  attributes.disabled = 1;
+  return open_event(attributes, {.cpu = cpu}, paths_).error;
+}
+
+bool HostTrials::runs(const std::vector<Encoding>& group) {
+  const OpenedGroup opened = open_group(group, cpu_for(group.front().pmu), paths_);
+  if (opened.fds.empty()) return false;
+  const bool is_small = group.size() <= 2;
+  const Time deadline = Clock::now() + patience(read_rotation_ms(paths_, group.front().pmu),
+                                                is_small && !has_starved_);
+  // Each failed attempt to schedule a group can add a moment of running time, so look at steps.
+  PerfReading before = read_event(opened.fds[0]);
+  for (int step = 0; step < 3 || Clock::now() < deadline; ++step) {
+    std::this_thread::sleep_for(kTrialStep);
+    const PerfReading after = read_event(opened.fds[0]);
+    if (2 * (after.running_ns - before.running_ns) > after.enabled_ns - before.enabled_ns) {
+      return true;
+    }
+    before = after;
+  }
+  has_starved_ |= is_small;
+  return false;
+}
+
+// Some PMUs give an event to one counter at a time, and the kernel frees the counters of a
+// pmuscope that has just ended only a moment later. So the first zero gets a second chance.
+std::vector<uint64_t> HostTrials::count_known_loop(const std::vector<Encoding>& group) {
+  std::vector<uint64_t> counts = count_once(group);
+  if (counts != std::vector<uint64_t>{0} || std::exchange(has_waited_, true)) return counts;
+  std::this_thread::sleep_for(kReleaseTime);
+  return count_once(group);
+}
+
+std::vector<uint64_t> HostTrials::count_once(const std::vector<Encoding>& group) {
+  const int cpu = cpu_for(group.front().pmu);
+  const CpuPin pin(cpu);
+  if (!pin) return {};
+  const OpenedGroup opened = open_group(group, cpu, paths_);
+  std::vector<PerfReading> before(opened.fds.size());
+  std::ranges::transform(opened.fds, before.begin(), read_event);
+  if (opened.fds.empty() || !run_known_loop()) return {};
+  std::vector<uint64_t> counts;
+  for (size_t i = 0; i < before.size(); ++i) {
+    const PerfReading after = read_event(opened.fds[i]);
+    const uint64_t running_ns = after.running_ns - before[i].running_ns;
+    if (running_ns == 0 || running_ns < after.enabled_ns - before[i].enabled_ns) return {};
+    counts.push_back(after.count - before[i].count);
+  }
+  return counts;
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,43 @@
+#include "events/planning/planner.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "events/plan/builtin/sources.h"
+#include "events/planning/grouping.h"
+#include "events/planning/screening.h"
+
+namespace pmuscope {
+
+void validate_events(const std::string& list, const HostPaths& paths) {
+  resolve_events(list, read_machine(paths));
+}
+
+Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& trials) {
+  std::vector<ResolvedEvent> listed = resolve_events(list, machine);
+  std::erase_if(listed, [](const ResolvedEvent& event) { return is_always_on(event.source); });
+  std::vector<ResolvedEvent> events;
+  for (const Source& source : sources()) {
+    // An event that the user has given the same stem wins.
+    if (source.always_on && std::ranges::count(listed, source.stem, &ResolvedEvent::stem) == 0) {
+      events.push_back(resolve_events(source.name, machine).front());
+    }
+  }
+  std::ranges::move(listed, std::back_inserter(events));
+  screen_events(events, machine, trials);
+  Plan plan;
+  do {
+    plan = arrange_events(events, trials);
+    plan.rotations = find_rotations(plan, machine, trials);
+  } while (drop_broken_topdown(events, plan) || drop_silenced_form(events, plan, machine, trials));
+  plan.cpu_model = machine.cpu_model;
+  plan.core_types = machine.cores.size();
+  return plan;
+}
+
+Plan plan_events(const std::string& list, const HostPaths& paths, const CpuList& cpus) {
+  HostTrials trials(paths, cpus);
+  return plan_for_machine(list, read_machine(paths), trials);
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "events/names/machine.h"
+#include "events/perf/trial.h"
+#include "events/plan/plan.h"
+
+namespace pmuscope {
+
+// Throws UsageError if the list is malformed, names an unknown event or gives one stem twice.
+// Needs no privilege.
+void validate_events(const std::string& list, const HostPaths& paths);
+
+// Resolves the list for this host and tries it on the given CPUs, touching no others.
+// Throws as validate_events does, and Error when perf_event_open is denied.
+Plan plan_events(const std::string& list, const HostPaths& paths, const CpuList& cpus);
+
+// plan_events for any machine.
+Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& trials);
+
+}  // namespace pmuscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "events/names/resolve.h"
+#include "events/perf/trial.h"
+
+namespace pmuscope {
+
+// Drops each form that the kernel refuses, never schedules or does not count. An event that is
+// left with none gets the reason.
+void screen_events(std::vector<ResolvedEvent>& events, const Machine& machine, Trials& trials);
+
+// With a term missing, top-down's formulas would be another CPU's. So unless all are in one group,
+// this drops them all. If it returns true, arrange the events again.
+bool drop_broken_topdown(std::vector<ResolvedEvent>& events, const Plan& plan);
+
+// Runs the known loop on the counters that the plan has on each PMU at one time, and drops one form
+// that counts alone but not among the others. If it returns true, arrange the events again.
+bool drop_silenced_form(std::vector<ResolvedEvent>& events, const Plan& plan,
+                        const Machine& machine, Trials& trials);
+
+}  // namespace pmuscope

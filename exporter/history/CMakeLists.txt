@@ -1,1 +1,0 @@
-pmuscope_module(history pmuscope_profile)

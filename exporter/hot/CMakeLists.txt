@@ -1,1 +1,0 @@
-pmuscope_module(hot pmuscope_engine pmuscope_stacks pmuscope_profile pmuscope_subject)

@@ -1,1 +1,0 @@
-pmuscope_module(ledger pmuscope_base pmuscope_model)

@@ -1,5 +1,0 @@
-pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
-find_path(PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
-pmuscope_module(metrics pmuscope_base pmuscope_model)
-target_include_directories(pmuscope_metrics SYSTEM PRIVATE ${PROTOZERO_INCLUDE})
-target_link_libraries(pmuscope_metrics PRIVATE PkgConfig::prometheus)

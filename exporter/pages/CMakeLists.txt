@@ -1,3 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-pmuscope_module(pages pmuscope_stat pmuscope_symbols)
-target_link_libraries(pmuscope_pages PRIVATE nlohmann_json::nlohmann_json)

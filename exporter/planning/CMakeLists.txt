@@ -1,3 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-pmuscope_module(planning pmuscope_pmu)
-target_link_libraries(pmuscope_planning PRIVATE nlohmann_json::nlohmann_json)

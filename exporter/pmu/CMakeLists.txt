@@ -1,1 +1,0 @@
-pmuscope_module(pmu pmuscope_events)

@@ -1,5 +1,0 @@
-pmuscope_module(probe pmuscope_base pmuscope_model)
-file(GLOB programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bpf/*.bpf.c)
-foreach(program ${programs})
-  pmuscope_bpf(pmuscope_probe ${program})
-endforeach()

@@ -1,1 +1,0 @@
-pmuscope_module(profiler pmuscope_engine pmuscope_reader pmuscope_history pmuscope_web)

@@ -1,0 +1,1 @@
+pmuscope_module(pmuscope_counting_engine pmuscope_profiling_symbolizer pmuscope_profiling_store pmuscope_server_http)

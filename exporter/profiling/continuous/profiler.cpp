@@ -1,0 +1,149 @@
+#include "profiling/continuous/profiler.h"
+
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include <algorithm>
+
+#include "base/capabilities.h"
+#include "profiling/symbolizer/reader_process.h"
+#include "server/http/client_limits.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr uint64_t kHostPidNamespace = 0xeffffffc;
+// A window that ended longer ago than this has all its samples.
+constexpr double kLateSeconds = 35;
+
+std::vector<size_t> indexes_of(const std::vector<ProfiledEvent>& events) {
+  std::vector<size_t> indexes(events.size());
+  std::ranges::transform(events, indexes.begin(), &ProfiledEvent::event);
+  return indexes;
+}
+
+std::vector<QueryableEvent> queryable_events(const ProfileSources& sources) {
+  std::vector<QueryableEvent> events;
+  for (const ProfiledEvent& profiled : sources.events) {
+    const PlannedEvent& event = sources.plan.events[profiled.event];
+    events.push_back({event.name, event.stem, profiled.is_clock});
+  }
+  return events;
+}
+
+}  // namespace
+
+std::vector<std::string> obstacles_to_naming() {
+  std::vector<std::string> obstacles;
+  if (!std::ranges::all_of(naming_capabilities(), has_capability)) {
+    obstacles.emplace_back(
+        "--profile cannot name all code; run as root, or add CAP_SYS_PTRACE, CAP_DAC_READ_SEARCH, "
+        "CAP_SYSLOG and CAP_CHECKPOINT_RESTORE (Helm: profile.enabled=true)");
+  }
+  if (own_pid_namespace() != kHostPidNamespace) {
+    obstacles.emplace_back(
+        "--profile names only the code of processes in this pid namespace; run on the host, or in "
+        "a container with the host's pids (Helm: profile.enabled=true)");
+  }
+  return obstacles;
+}
+
+ProfileSources profile_sources(Engine& engine, const ReaderKeeper& keeper) {
+  return {.plan = engine.plan(),
+          .events = engine.profiled_events(),
+          .charge_reader = [&engine](double seconds) { return engine.charge_reader(seconds); },
+          .label_of = [&engine](uint64_t cgroup_id) { return engine.label_of(cgroup_id); },
+          .start_reader = [&] { return keeper.start_reader(engine.profile_ring_fd()); }};
+}
+
+Profiler::Profiler(Clocks& clocks, const ProfilerOptions& options, const ProfileSources& sources,
+                   const NameDirectory& names)
+    : clocks_(clocks),
+      retention_(options.retention),
+      label_of_(sources.label_of),
+      names_(names),
+      events_(queryable_events(sources)),
+      series_(indexes_of(sources.events), options.max_functions),
+      store_(options.retention, options.most_mebibytes << 20, clocks_.unix_now()),
+      complete_since_(store_.complete_since()),
+      link_(clocks, sources.events.size(),
+            {sources.start_reader, sources.charge_reader,
+             [this](const std::optional<StackBatch>& batch) { take(batch); }}) {}
+
+void Profiler::take(const std::optional<StackBatch>& batch) {
+  const Time now = clocks_.now();
+  StackOwner owner{std::string(kOther), std::string(kOther)};
+  if (batch) {
+    if (const SharedLabel label = label_of_(batch->cgroup_id)) {
+      const CgroupNames names = names_.names(label->text);
+      owner = {label->text, names.workload,  names.pod_namespace,
+               names.pod,   names.container, names.revision};
+      const std::scoped_lock lock(series_mutex_);
+      series_.add(owner.cgroup, batch->stacks, now);
+    }
+  }
+  const std::scoped_lock lock(store_mutex_);
+  if (batch) store_.add(owner, batch->stacks, now);
+  if (now >= expired_at_ + std::chrono::seconds(1)) store_.expire(expired_at_ = now);
+  stack_bytes_ = store_.bytes();
+  complete_since_ = store_.complete_since();
+}
+
+double Profiler::kept_since() const {
+  return std::max(complete_since_.load(), clocks_.unix_now() - to_seconds(retention_));
+}
+
+void Profiler::complete(Report& report) {
+  const std::scoped_lock lock(series_mutex_);
+  ProfileTotals& totals = report.profile.emplace(series_.settle(report.snapshot, report.time));
+  link_.describe(totals);
+  totals.stack_bytes = stack_bytes_;
+  totals.stacks_since = kept_since();
+}
+
+std::string Profiler::find_and_write(const HttpRequest& request, Format format) {
+  QueryResult result{parse_profile_query(
+      request.query, {events_, clocks_.unix_now(), kept_since(), format == Format::kPprof})};
+  const ProfileQuery& query = result.query;
+  const auto end =
+      static_cast<double>(std::max(query.selection.to, query.base ? query.base->to : 0));
+  clocks_.sleep(from_seconds(end - clocks_.unix_now()), request.stop);
+  if (end > clocks_.unix_now() - kLateSeconds) link_.catch_up(request.stop);
+  if (request.stop.stop_requested()) throw Refusal(503, "the exporter is stopping");
+
+  const std::scoped_lock answering(answer_mutex_);
+  {
+    const std::scoped_lock lock(store_mutex_);
+    result.found = store_.select(query.selection);
+    if (query.base) result.base = store_.select(*query.base);
+  }
+  std::string body = format == Format::kPprof ? result_to_pprof(std::move(result))
+                                              : result_to_flame_graph(std::move(result));
+  ::malloc_trim(0);
+  return body;
+}
+
+HttpResponse Profiler::answer(const HttpRequest& request, Format format) {
+  const std::shared_ptr<void> counted(nullptr, [this](void*) { --requests_; });
+  if (++requests_ > web_limits::kProfiles) {
+    HttpResponse busy = text_response(
+        429,
+        fmt::format("{} requests for profiles are being answered; try again when one has ended",
+                    web_limits::kProfiles));
+    busy.headers["Retry-After"] = "5";
+    return busy;
+  }
+  try {
+    std::string body = find_and_write(request, format);
+    if (format == Format::kPprof)
+      return {.content_type = "application/octet-stream", .body = std::move(body)};
+    return {.content_type = "text/html; charset=utf-8",
+            .stream = [page = std::move(body)](const Sink& sink) { sink(page); }};
+  } catch (const Refusal& refusal) {
+    HttpResponse response = text_response(refusal.status, refusal.what());
+    response.headers["X-Go-Pprof"] = "1";  // has pprof show the reason
+    return response;
+  }
+}
+
+}  // namespace pmuscope

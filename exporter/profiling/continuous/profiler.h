@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "counting/engine/engine.h"
+#include "profiling/continuous/reader_link.h"
+#include "profiling/store/answers.h"
+#include "profiling/store/function_series.h"
+#include "profiling/symbolizer/keeper.h"
+#include "server/http/http.h"
+
+namespace pmuscope {
+
+struct ProfilerOptions {
+  Duration retention = std::chrono::hours(1);
+  size_t most_mebibytes = 32;
+  size_t max_functions = 1024;
+};
+
+// What will keep functions from being named, with its remedy. Call it before capabilities are
+// dropped.
+std::vector<std::string> obstacles_to_naming();
+
+// What the profiler needs of counting and of the process that starts readers.
+struct ProfileSources {
+  const Plan& plan;
+  const std::vector<ProfiledEvent>& events;
+  // These two are as in Engine.
+  std::function<double(double seconds)> charge_reader;
+  std::function<SharedLabel(uint64_t cgroup_id)> label_of;
+  std::function<Fd()> start_reader;
+};
+
+// Both must outlive what is returned.
+ProfileSources profile_sources(Engine& engine, const ReaderKeeper& keeper);
+
+// The server's side of `serve --profile`. Any thread may call it.
+class Profiler {
+ public:
+  enum class Format { kPprof, kFlameGraph };
+
+  // The clocks and the names must outlive it.
+  Profiler(Clocks& clocks, const ProfilerOptions& options, const ProfileSources& sources,
+           const NameDirectory& names);
+
+  // Samples come in once its thread is started, or as its step() is called.
+  ReaderLink& link() { return link_; }
+
+  // For Engine::collect.
+  void complete(Report& report);
+
+  HttpResponse answer(const HttpRequest& request, Format format);
+
+ private:
+  void take(const std::optional<StackBatch>& batch);
+  double kept_since() const;
+  std::string find_and_write(const HttpRequest& request, Format format);
+
+  Clocks& clocks_;
+  Duration retention_;
+  std::function<SharedLabel(uint64_t)> label_of_;
+  const NameDirectory& names_;
+  std::vector<QueryableEvent> events_;
+
+  std::mutex series_mutex_;
+  FunctionSeries series_;
+
+  std::mutex store_mutex_;
+  StackStore store_;
+  Time expired_at_{};
+  std::atomic<size_t> stack_bytes_ = 0;  // these two let a scrape go past a slow query
+  std::atomic<double> complete_since_;
+
+  std::atomic<size_t> requests_ = 0;
+  std::mutex answer_mutex_;  // one answer is built at a time
+
+  ReaderLink link_;  // last, as its thread uses the rest
+};
+
+}  // namespace pmuscope

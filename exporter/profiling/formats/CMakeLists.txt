@@ -1,0 +1,13 @@
+find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
+pmuscope_module(pmuscope_base pmuscope_events_plan)
+target_include_directories(${module} SYSTEM PRIVATE ${PROTOZERO_INCLUDE})
+target_link_libraries(${module} PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB ${CMAKE_DL_LIBS})
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS flame_graph.html flame_graph.js)
+file(READ flame_graph.js SCRIPT)
+file(READ flame_graph.html page)
+string(CONFIGURE "${page}" page @ONLY)
+file(CONFIGURE OUTPUT flame_graph.inc CONTENT "R\"page(@page@)page\"" @ONLY)
+target_include_directories(${module} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,74 @@
+#include "profiling/formats/flame_graph.h"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "profiling/formats/labelling.h"
+
+namespace pmuscope {
+namespace {
+
+// Keeps the page small. What is narrower still counts in its caller.
+constexpr double kNarrowestShare = 1.0 / 20'000;
+
+// In the order of StackLabel::Kind, as the page's styles name them.
+constexpr std::array kKindNames = {"process", "own", "library", "jit", "kernel", "cut"};
+
+// flame_graph.html, with flame_graph.js in its place.
+constexpr std::string_view kFlameGraphPage =
+#include "flame_graph.inc"
+    ;
+
+}  // namespace
+
+std::string flame_graph_page(const CallTree& tree, const FlameGraphText& words) {
+  using nlohmann::json;
+  CallTree::Node all;
+  tree.walk([&](const CallTree::Node& process) {
+    all.weight += process.weight;
+    all.count += process.count;
+    all.base_weight += process.base_weight;
+    return false;
+  });
+  const auto total = static_cast<double>(all.weight);
+
+  json labels = json::array();
+  json nodes = json::array();
+  std::map<uint32_t, size_t> shown;
+  tree.walk([&](const CallTree::Node& node) {
+    if (static_cast<double>(node.weight) <= kNarrowestShare * total) return false;
+    const auto [entry, is_new] = shown.try_emplace(node.label, labels.size());
+    const auto& [name, source, kind] = tree.labels()[node.label];
+    if (is_new) labels.push_back({name, source, kKindNames.at(static_cast<size_t>(kind))});
+    for (const uint64_t number :
+         {entry->second, node.depth, node.weight, node.count, node.base_weight})
+      nodes.push_back(number);
+    return true;
+  });
+  json data = {{"title", printable(words.title)},
+               {"weight", total},
+               {"samples", all.count},
+               {"base", all.base_weight},
+               {"compares", words.compares},
+               {"notes", json::array()}};
+  for (const std::string& note : words.notes) data["notes"].push_back(printable(note));
+  data["labels"] = std::move(labels);
+  data["nodes"] = std::move(nodes);
+
+  // Without '<', nothing in it can end the element that holds it.
+  std::string text;
+  for (const char c : data.dump(-1, ' ', /*ensure_ascii=*/true)) {
+    text += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
+  }
+  constexpr std::string_view kMark = "PROFILE_DATA";
+  return std::string(kFlameGraphPage).replace(kFlameGraphPage.find(kMark), kMark.size(), text);
+}
+
+std::string profile_to_flame_graph(const Profile& profile, const HotReport& report,
+                                   const OwnCode& own) {
+  return flame_graph_page(CallTree(label_stacks(profile, own)),
+                          {headline(profile, report), report.notes});
+}
+
+}  // namespace pmuscope

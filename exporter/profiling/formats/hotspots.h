@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "profiling/formats/own_code.h"
+#include "profiling/stack/profile.h"
+
+namespace pmuscope {
+
+// One row of a table. Each table fills in the members that it has.
+struct HotSpot {
+  std::string name;  // of the function, line, source, process or thread
+  std::string source;
+  std::string path;
+  uint64_t first_address = 0;
+  uint64_t last_address = 0;
+  uint32_t function = 0;  // of a region
+  uint32_t pid = 0;
+  uint32_t tid = 0;
+  std::string within;  // a line's function; for a caller, the function that most often was running
+  uint64_t samples = 0;
+  double share = 0;  // of all events, from 0 to 1
+};
+
+// Each table is complete, with the largest share first.
+struct HotReport {
+  uint64_t samples = 0;
+  // By the innermost frame.
+  std::vector<HotSpot> regions;  // sampled addresses of one function that lie close together
+  std::vector<HotSpot> functions;
+  std::vector<HotSpot> sources;
+  // By the innermost frame of the workload's own code.
+  std::vector<HotSpot> callers;
+  std::vector<HotSpot> lines;
+
+  std::vector<HotSpot> processes;
+  std::vector<HotSpot> threads;
+  std::vector<std::string> notes;
+};
+
+HotReport summarize(const Profile& profile, const OwnCode& own);
+
+// Listings of the hottest regions, still without their instructions.
+std::vector<Listing> regions_to_list(const HotReport& report, size_t most);
+
+// The samples at each instruction of a listing.
+std::vector<HotSpot> hits_in(const Profile& profile, const Listing& listing);
+
+// The tables for a terminal, each cut to max_rows, and the profile's listings.
+std::string format_hot_tables(const Profile& profile, const HotReport& report, size_t max_rows);
+
+std::string profile_to_json(const Profile& profile, const HotReport& report);
+
+// "3,188 samples of cpu-clock in 15.06 s for 'java Spin.java', 0 lost"
+std::string headline(const Profile& profile, const HotReport& report);
+
+}  // namespace pmuscope

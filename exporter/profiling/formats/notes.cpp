@@ -1,0 +1,136 @@
+#include "profiling/formats/notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/table.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr double kLeastNotedShare = 0.01;
+constexpr uint64_t kFewSamples = 100;
+
+// The problems that have one cause.
+struct ProblemKind {
+  double share = 0;
+  std::map<std::string, double> subjects;
+
+  // The largest stands for the rest.
+  std::string describe(const std::string& cause, const char* ending) const {
+    const std::string& largest =
+        std::ranges::max_element(subjects, {}, [](const auto& each) { return each.second; })->first;
+    if (largest.empty()) return cause + ending;
+    const std::string others = with_commas(static_cast<double>(subjects.size() - 1));
+    return largest + " " + cause + ending +
+           (subjects.size() > 1 ? " The same holds for " + others + " more." : "");
+  }
+};
+
+class ProblemKinds {
+ public:
+  void add(const Problem& problem, double share) {
+    kinds_[problem.cause].share += share;
+    kinds_[problem.cause].subjects[problem.subject] += share;
+  }
+
+  // Leaves out the causes in `told`, and adds its own.
+  void write(const char* lack, std::set<std::string>& told, std::vector<std::string>& notes) const {
+    std::multimap<double, std::string, std::greater<>> sentences;
+    for (const auto& [cause, kind] : kinds_) {
+      if (kind.share < kLeastNotedShare || !told.insert(cause).second) continue;
+      sentences.emplace(
+          kind.share,
+          lack ? fmt::format("{:.2f}% of the samples {}: {}", 100 * kind.share, lack,
+                             kind.describe(cause, "."))
+               : kind.describe(cause, ", so some callers, lines or names may be missing."));
+    }
+    for (const auto& [share, sentence] : sentences) notes.push_back(sentence);
+  }
+
+ private:
+  std::map<std::string, ProblemKind> kinds_;
+};
+
+std::vector<std::string> notes_on_losses(const SampleLosses& losses, uint64_t samples) {
+  std::vector<std::string> notes;
+  const auto note = [&](uint64_t count, const std::string& text) {
+    if (count > 0) notes.push_back(with_commas(static_cast<double>(count)) + text);
+  };
+  note(losses.samples, " samples were lost; lower --frequency or sample for less time.");
+  note(losses.stacks, " samples lost their call stack; lower --frequency or sample for less time.");
+  note(losses.memory_changes,
+       " forks, execs and mappings were missed, so some code may be unnamed or misnamed.");
+  note(losses.throttles,
+       fmt::format(" times the kernel throttled sampling, for {:.2f} CPU-seconds in all, so the "
+                   "shares may be "
+                   "skewed; sample less often, or raise kernel.perf_event_max_sample_rate.",
+                   losses.throttled_seconds));
+  if (samples == 0) {
+    notes.emplace_back("No samples: the target did not run, or the event did not happen in it.");
+  } else if (samples < kFewSamples) {
+    notes.emplace_back("With so few samples the shares are rough; sample for longer.");
+  }
+  return notes;
+}
+
+Problem why_cut_short(StackEnd end, const CodeSource& last) {
+  if (!last.unwind_damage.empty()) return {last.path, last.unwind_damage};
+  if (end == StackEnd::kTooDeep)
+    return {"", "they go on past the 32 KiB of a stack that are copied, or past 512 frames"};
+  if (end == StackEnd::kNotCopied)
+    return {"", "no stack was copied in their functions; sample for longer, or less often"};
+  if (last.kind == CodeSource::Kind::kJit) {
+    return {"",
+            "they end in JIT code without frame pointers; Java keeps them with "
+            "-XX:+PreserveFramePointer"};
+  }
+  return {last.path.empty() ? last.name : last.path,
+          "has code from which neither unwind tables nor frame pointers lead on"};
+}
+
+}  // namespace
+
+std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own) {
+  double total_weight = 0;
+  uint64_t samples = 0;
+  for (const NamedSample& sample : profile.samples) {
+    total_weight += static_cast<double>(sample.weight);
+    samples += sample.count;
+  }
+  ProblemKinds unnamed;
+  ProblemKinds unnamed_callers;
+  ProblemKinds cuts;
+  for (const NamedSample& sample : profile.samples) {
+    const double share = static_cast<double>(sample.weight) / std::max(total_weight, 1.0);
+    const auto add_if_unnamed = [&](ProblemKinds& kinds, uint32_t function) {
+      const auto& [name, source] = profile.functions.at(function);
+      if (name.empty()) kinds.add(profile.sources.at(source).problem, share);
+    };
+    add_if_unnamed(unnamed, profile.locations.at(sample.frames.at(0)).function);
+    if (const std::optional<Frame> caller = own.innermost(sample))
+      add_if_unnamed(unnamed_callers, caller->function);
+    const CodeSource& last =
+        profile.sources[profile.functions[profile.locations[sample.frames.back()].function].source];
+    // Where a file could not be read, the note on its names has the cause.
+    const bool is_told = !last.was_read && last.kind != CodeSource::Kind::kJit &&
+                         last.kind != CodeSource::Kind::kKernel;
+    if (sample.end != StackEnd::kWhole)
+      cuts.add(is_told ? last.problem : why_cut_short(sample.end, last), share);
+  }
+  ProblemKinds damage;
+  for (const Problem& problem : profile.damage) damage.add(problem, 1);
+
+  std::vector<std::string> notes = notes_on_losses(profile.losses, samples);
+  std::set<std::string> told;
+  unnamed.write("have no name", told, notes);
+  unnamed_callers.write("have a caller with no name", told, notes);
+  cuts.write("have a stack that is cut short", told, notes);
+  damage.write(nullptr, told, notes);
+  return notes;
+}
+
+}  // namespace pmuscope

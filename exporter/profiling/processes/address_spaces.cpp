@@ -1,0 +1,183 @@
+#include "profiling/processes/address_spaces.h"
+
+#include <algorithm>
+
+#include "profiling/processes/mappings.h"
+
+namespace pmuscope {
+namespace {
+
+// Processes that were not sampled get half. /proc makes up for theirs, should they be sampled.
+constexpr size_t kMaxLayers = 1 << 18;
+constexpr size_t kMaxAncestors = 64;
+
+}  // namespace
+
+AddressSpace::AddressSpace(size_t& all_layers, uint64_t began_ns,
+                           std::shared_ptr<AddressSpace> parent)
+    : all_layers_(all_layers), began_ns_(began_ns) {
+  if (!parent || parent->ancestors_ >= kMaxAncestors) return;
+  ancestors_ = parent->ancestors_ + 1;
+  parent_ = std::move(parent);
+}
+
+void AddressSpace::count_layers(ptrdiff_t more) {
+  layers_ += more;
+  all_layers_ += more;
+}
+
+void AddressSpace::cut_at(uint64_t address) {
+  const auto after = ranges_.lower_bound(address);
+  if (after == ranges_.begin()) return;
+  Range& before = std::prev(after)->second;
+  if (before.end <= address) return;
+  ranges_.emplace(address, before);
+  before.end = address;
+  count_layers(std::ssize(before.layers));
+}
+
+void AddressSpace::add(const std::shared_ptr<Region>& region, uint64_t needed_from_ns) {
+  const uint64_t end = region->mapping.end;
+  cut_at(region->mapping.start);
+  cut_at(end);
+  for (uint64_t start = region->mapping.start; start < end;) {
+    auto range = ranges_.lower_bound(start);
+    if (range == ranges_.end() || range->first > start) {
+      range =
+          ranges_.emplace(start, Range{range == ranges_.end() ? end : std::min(end, range->first)})
+              .first;
+    }
+    auto& layers = range->second.layers;
+    // A layer without a region stands for those that no sample can need any more.
+    while (layers.size() > 2 && layers[2]->since_ns < needed_from_ns) {
+      layers[0] = std::make_shared<Region>(Region{.since_ns = layers[0]->since_ns});
+      layers.erase(layers.begin() + 1);
+      count_layers(-1);
+    }
+    layers.push_back(region);
+    count_layers(1);
+    start = range->second.end;
+  }
+}
+
+void AddressSpace::add_found(std::vector<Mapping> mappings) {
+  count_layers(-std::ssize(found_));
+  found_.clear();
+  for (Mapping& mapping : mappings) {
+    const uint64_t end = mapping.end;
+    found_.emplace(end, Region{std::move(mapping)});
+  }
+  count_layers(std::ssize(found_));
+}
+
+void AddressSpace::forget_all() {
+  ranges_.clear();
+  found_.clear();
+  parent_ = nullptr;
+  count_layers(-static_cast<ptrdiff_t>(layers_));
+}
+
+Region* AddressSpace::find_exactly(uint64_t address, uint64_t time_ns) const {
+  const auto after = ranges_.upper_bound(address);
+  const bool was_changed = after != ranges_.begin() && std::prev(after)->second.end > address;
+  if (was_changed) {
+    const auto& layers = std::prev(after)->second.layers;
+    const auto later = std::ranges::upper_bound(layers, time_ns, {}, &Region::since_ns);
+    if (later != layers.begin()) return later[-1]->mapping.end != 0 ? later[-1].get() : nullptr;
+  }
+  if (Region* inherited = parent_ ? parent_->find_exactly(address, began_ns_) : nullptr)
+    return inherited;
+  const auto found = found_.upper_bound(address);
+  if (found == found_.end() || found->second.mapping.start > address) return nullptr;
+  // /proc may have been read after the later change.
+  const Mapping* later = was_changed ? &std::prev(after)->second.layers[0]->mapping : nullptr;
+  const bool may_be_later =
+      was_changed && std::prev(after)->second.layers[0]->since_ns <= found_at_ns_;
+  const bool is_all_jit =
+      later && later->end != 0 && is_anonymous(*later) && is_anonymous(found->second.mapping);
+  return may_be_later && !is_all_jit ? nullptr : &found->second;
+}
+
+Region* AddressSpace::find(uint64_t address, uint64_t time_ns) const {
+  Region* region = find_exactly(address, time_ns);
+  if (!region || !is_anonymous(region->mapping)) return region;
+  // Some programs copy the middle of their code into huge pages, in place. It is still the file's.
+  Region* head = find_exactly(region->mapping.start - 1, time_ns);
+  if (!head || is_anonymous(head->mapping)) return region;
+  const Region* tail = find_exactly(region->mapping.end, time_ns);
+  const auto identity = [](const Mapping& mapping) {
+    return std::tuple(mapping.device, mapping.inode, mapping.start - mapping.file_offset);
+  };
+  return tail && identity(head->mapping) == identity(tail->mapping) ? head : region;
+}
+
+void AddressSpace::each_region(const std::function<void(Region&)>& take) const {
+  for (const auto& [start, range] : ranges_) take(*range.layers.back());
+  for (auto& [end, region] : found_) take(region);
+}
+
+const std::shared_ptr<AddressSpace>& AddressSpaces::latest(uint32_t pid) {
+  auto& spaces = histories_[pid].spaces;
+  if (spaces.empty()) spaces.push_back(std::make_shared<AddressSpace>(layers_, 0, nullptr));
+  return spaces.back();
+}
+
+Region* AddressSpaces::apply(MemoryChange change) {
+  if (change.kind != MemoryChange::Kind::kMap) {
+    auto parent = change.kind == MemoryChange::Kind::kFork ? latest(change.parent_pid) : nullptr;
+    History& history = histories_[change.pid];
+    history.spaces.push_back(
+        std::make_shared<AddressSpace>(layers_, change.time_ns, std::move(parent)));
+    history.gone_by_ns = UINT64_MAX;
+    return nullptr;
+  }
+  AddressSpace& space = *latest(change.pid);
+  if (layers_ >= (space.process ? kMaxLayers : kMaxLayers / 2)) {
+    // What is left could give wrong names.
+    dropped_changes_ += space.process ? 1 : 0;
+    space.forget_all();
+    return nullptr;
+  }
+  if (change.mapping.end <= change.mapping.start) return nullptr;
+  const auto region = std::make_shared<Region>(Region{std::move(change.mapping), change.time_ns});
+  space.add(region, needed_from_ns_);
+  return region.get();
+}
+
+void AddressSpaces::add_found(uint32_t pid, uint64_t time_ns, std::vector<Mapping> mappings) {
+  if (layers_ + mappings.size() > kMaxLayers) {
+    dropped_changes_ += mappings.size();
+  } else if (!mappings.empty()) {
+    AddressSpace& space = find_or_add(pid, time_ns);
+    space.add_found(std::move(mappings));
+    space.found_at_ns_ = time_ns;
+  }
+}
+
+AddressSpace* AddressSpaces::find(uint32_t pid, uint64_t time_ns) const {
+  const auto history = histories_.find(pid);
+  if (history == histories_.end()) return nullptr;
+  const auto& spaces = history->second.spaces;
+  const auto later = std::ranges::upper_bound(spaces, time_ns, {}, &AddressSpace::began_ns);
+  return later == spaces.begin() ? nullptr : later[-1].get();
+}
+
+AddressSpace& AddressSpaces::find_or_add(uint32_t pid, uint64_t time_ns) {
+  if (AddressSpace* space = find(pid, time_ns)) return *space;
+  auto& spaces = histories_[pid].spaces;
+  return **spaces.insert(spaces.begin(), std::make_shared<AddressSpace>(layers_, 0, nullptr));
+}
+
+void AddressSpaces::forget_before(uint64_t time_ns, uint64_t now_ns,
+                                  const std::function<bool(uint32_t)>& lives) {
+  needed_from_ns_ = time_ns;
+  std::erase_if(histories_, [&](const auto& entry) { return entry.second.gone_by_ns < time_ns; });
+  for (auto& [pid, history] : histories_) {
+    const auto later =
+        std::ranges::upper_bound(history.spaces, time_ns, {}, &AddressSpace::began_ns);
+    if (later != history.spaces.begin()) history.spaces.erase(history.spaces.begin(), later - 1);
+    if (history.gone_by_ns == UINT64_MAX && !lives(pid)) history.gone_by_ns = now_ns;
+  }
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,1 @@
+# Headers only: the types that the rest of profiling passes around.

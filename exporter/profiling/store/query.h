@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "profiling/store/stack_store.h"
+
+namespace pmuscope {
+
+// A request that cannot be served, with its HTTP status.
+class Refusal : public Error {
+ public:
+  Refusal(int code, const std::string& reason) : Error(reason), status(code) {}
+  int status;
+};
+
+struct QueryableEvent {
+  std::string name;
+  std::string stem;
+  bool is_time = false;
+};
+
+struct ProfileQuery {
+  QueryableEvent event;
+  StackSelection selection;
+  std::optional<StackSelection> base;
+  std::vector<std::string> notes;
+};
+
+struct QueryContext {
+  std::vector<QueryableEvent> events;  // the profiled ones
+  double now = 0;                      // these two are Unix times
+  double kept_since = 0;
+  bool looks_ahead = false;  // by default, as Go's route does; otherwise it looks back
+};
+
+// Reads a route's parameters. With `seconds`, the window ends in the future. Throws Refusal.
+ProfileQuery parse_profile_query(const std::map<std::string, std::string>& parameters,
+                                 const QueryContext& context);
+
+// "2026-01-31 12:00:00 UTC"
+std::string utc_text(int64_t unix_seconds);
+
+}  // namespace pmuscope

@@ -1,0 +1,2 @@
+pmuscope_module(pmuscope_profiling_sampler pmuscope_profiling_processes pmuscope_profiling_formats)
+target_include_directories(${module} SYSTEM PRIVATE ${PROTOZERO_INCLUDE})

@@ -1,0 +1,110 @@
+#include "profiling/symbols/debug_files.h"
+
+#include <fmt/core.h>
+#include <lzma.h>
+#include <zlib.h>
+
+#include <climits>
+#include <memory>
+
+#include "base/error.h"
+#include "profiling/symbols/byte_reader.h"
+#include "profiling/symbols/untrusted_file.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr std::string_view kDebugRoot = "/usr/lib/debug";
+constexpr uint64_t kMaxMiniDebugMebibytes = 64;
+constexpr uint64_t kMaxChecksummedBytes = 1 << 30;
+constexpr uint64_t kChecksumBlockBytes = 1 << 20;
+
+FileTest has_build_id(const std::string& build_id) {
+  return [build_id](const Fd& file) {
+    try {
+      return ElfFile(file).build_id() == build_id;
+    } catch (const Error&) {
+      return true;  // so that its damage is told of
+    }
+  };
+}
+
+FileTest has_checksum(uint32_t checksum) {
+  return [checksum](const Fd& file) {
+    const uint64_t size = facts_of(file).size;
+    if (size > kMaxChecksummedBytes) return false;
+    uLong sum = 0;
+    for (uint64_t offset = 0; offset < size; offset += kChecksumBlockBytes) {
+      const std::string block = read_at(file, offset, kChecksumBlockBytes);
+      sum = crc32_z(sum, reinterpret_cast<const Bytef*>(block.data()), block.size());
+    }
+    return sum == checksum;
+  };
+}
+
+Fd find_by_build_id(const std::string& id, const FileFinder& find) {
+  if (id.size() < 4) return {};
+  return find(fmt::format("{}/.build-id/{}/{}.debug", kDebugRoot, id.substr(0, 2), id.substr(2)),
+              has_build_id(id));
+}
+
+}  // namespace
+
+Fd find_debug_file(const ElfFile& elf, const std::string& path, const FileFinder& find) {
+  const std::string build_id = elf.build_id();
+  if (Fd file = find_by_build_id(build_id, find)) return file;
+
+  FileTest test = has_build_id(build_id);
+  std::vector<std::string> paths;
+  if (const ElfSection* section = elf.section(".gnu_debuglink")) {
+    const std::string link = elf.read(*section, 1);
+    const std::string name(ByteReader(link).text(NAME_MAX));
+    const std::string directory = path.substr(0, path.rfind('/') + 1);
+    if (build_id.empty()) test = has_checksum(ByteReader(link, link.size() - 4).read<uint32_t>());
+    paths = {directory + name, directory + ".debug/" + name,
+             std::string(kDebugRoot) + directory + name};
+    std::erase(paths, path);
+  }
+  if (!build_id.empty()) {
+    for (const char* ending : {".debug", ""})
+      paths.push_back(std::string(kDebugRoot) + path + ending);
+  }
+  for (const std::string& each : paths) {
+    if (Fd file = find(each, test)) return file;
+  }
+  return {};
+}
+
+Fd find_shared_debug_file(const ElfFile& debug, const FileFinder& find) {
+  const ElfSection* section = debug.section(".gnu_debugaltlink");
+  if (!section) return {};
+  const std::string link = debug.read(*section, 1);
+  ByteReader reader(link);
+  const std::string path(reader.text(PATH_MAX));
+  const std::string build_id = in_hex(reader.rest().substr(0, NAME_MAX));
+  if (Fd file = find_by_build_id(build_id, find)) return file;
+  // Some distributions give a path relative to the debug file, which leads to this folder.
+  const size_t folder = path.rfind("/.dwz/");
+  return find(folder == std::string::npos ? path : std::string(kDebugRoot) + path.substr(folder),
+              has_build_id(build_id));
+}
+
+Fd unpack_mini_debug_file(const ElfFile& elf) {
+  const ElfSection* section = elf.section(".gnu_debugdata");
+  if (!section) return {};
+  const std::string packed = elf.read(*section, kMaxMiniDebugMebibytes);
+  constexpr size_t kMostBytes = kMaxMiniDebugMebibytes << 20;
+  const auto plain = std::make_unique_for_overwrite<char[]>(kMostBytes);
+  uint64_t memory = 2 * kMostBytes;
+  size_t taken = 0;
+  size_t size = 0;
+  if (lzma_stream_buffer_decode(
+          &memory, 0, nullptr, reinterpret_cast<const uint8_t*>(packed.data()), &taken,
+          packed.size(), reinterpret_cast<uint8_t*>(plain.get()), &size, kMostBytes) != LZMA_OK) {
+    throw Error(fmt::format("has a .gnu_debugdata that is damaged, or above the limit of {} MiB",
+                            kMaxMiniDebugMebibytes));
+  }
+  return file_holding({plain.get(), size});
+}
+
+}  // namespace pmuscope

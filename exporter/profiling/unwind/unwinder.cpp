@@ -1,0 +1,253 @@
+#include "profiling/unwind/unwinder.h"
+
+#include <ucontext.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "profiling/unwind/registers.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr size_t kMaxUserFrames = 512;
+constexpr uint64_t kLargestLikelyFrame = 1 << 20;
+// Where the machine context lies in a signal's frame, on arm64 and riscv64. On x86 the C library
+// returns from a handler, and has tables for that.
+constexpr uint64_t kSignalContextOffset = 304;
+static_assert(kHostArchitecture.elf_machine == EM_X86_64 ||
+              kSignalContextOffset == sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext));
+
+// Arm's pointer authentication signs return addresses in their upper bits.
+uint64_t without_signature(uint64_t address) {
+#if defined(__aarch64__)
+  register uint64_t link asm("x30") = address;
+  asm("hint #7" : "+r"(link));  // xpaclri, which does nothing on older CPUs
+  return link;
+#else
+  return address;
+#endif
+}
+
+// On riscv64 the kernel reports the link register in the place of the first saved return address.
+// The two agree only if the function has saved it, and has made no call since.
+bool doubts_first_caller(std::span<const uint64_t> walk, const CodeLookup& code_at,
+                         const Architecture& architecture) {
+  if (architecture.elf_machine != EM_RISCV || walk.size() < 2) return false;
+  const FrameRule* rule = code_at(walk[0]).rule;
+  if (!rule || rule->cfa_register != architecture.frame_pointer ||
+      std::ranges::count(rule->registers, architecture.return_address, &RegisterRule::number) == 0)
+    return true;
+  const uint64_t function_start = rule->function_start;
+  const FrameRule* caller = code_at(walk[1] - 1).rule;
+  return caller && caller->function_start == function_start;
+}
+
+// Adds the callers from walk[next] on, for as long as the last frame keeps a frame pointer.
+void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t next,
+                    const CodeLookup& code_at, const Architecture& architecture) {
+  for (CodeFacts code = code_at(stack.addresses.back()); code.is_mapped; ++next) {
+    if (code.rule && code.rule->is_outermost) stack.end = StackEnd::kWhole;
+    const bool keeps_it = code.rule ? code.rule->cfa_register == architecture.frame_pointer &&
+                                          code.rule->cfa_expression.empty()
+                                    : !code.is_vdso;
+    if (!keeps_it || next >= walk.size() || stack.end == StackEnd::kWhole) return;
+    code = code_at(walk[next] - 1);
+    if (code.is_mapped) stack.addresses.push_back(walk[next] - 1);
+  }
+}
+
+// A template, because constant register numbers make each frame about a tenth cheaper.
+template <const Architecture& kArchitecture>
+class Unwinder {
+ public:
+  Unwinder(const StackCopy& copy, const CodeLookup& code_at)
+      : copy_(copy), code_at_(code_at), registers_{copy.pc} {
+    std::copy_n(copy.registers.begin(), kArchitecture.registers, registers_.values.begin());
+  }
+
+  UserStack run() {
+    UserStack stack{.end = StackEnd::kNoWayOn};
+    while (stack.addresses.size() < kMaxUserFrames) {
+      // On x86 the tables give the program counter the return address's number.
+      if (kArchitecture.call_pushes)
+        registers_.values[kArchitecture.return_address] = registers_.pc;
+      uint64_t address = registers_.pc - (was_interrupted_ ? 0 : 1);
+      if (!kArchitecture.call_pushes && code_at_(registers_.pc).is_signal_return)
+        address = registers_.pc;
+      const CodeFacts code = code_at_(address);
+      if (!code.is_mapped && !stack.addresses.empty()) return stack;
+      // A handler returns to the first instruction of this frame, which made no call.
+      stack.addresses.push_back(code.rule && code.rule->is_signal_frame ? registers_.pc : address);
+      // The loader's entry has no tables, and marks itself as the ABI says.
+      const bool ends_frame_pointers =
+          code.is_in_file && !was_interrupted_ && registers_.get(kArchitecture.frame_pointer) == 0U;
+      if (code.rule ? code.rule->is_outermost : ends_frame_pointers && !code.is_vdso) {
+        stack.end = StackEnd::kWhole;
+        return stack;
+      }
+      left_the_copy_ = false;
+      if (!code.is_mapped || !step(code)) {
+        if (left_the_copy_) stack.end = StackEnd::kTooDeep;
+        return stack;
+      }
+    }
+    stack.end = StackEnd::kTooDeep;
+    return stack;
+  }
+
+ private:
+  static constexpr bool kIsArm = kArchitecture.elf_machine == EM_AARCH64;
+  static constexpr bool kIsRiscv = kArchitecture.elf_machine == EM_RISCV;
+
+  std::optional<uint64_t> read(uint64_t address) {
+    const uint64_t past_end = address - copy_.end;
+    left_the_copy_ = left_the_copy_ || past_end < kLargestLikelyFrame;
+    return copy_.word_at(address);
+  }
+
+  bool step(const CodeFacts& code) {
+    if (code.is_signal_return) return step_out_of_signal();
+    if (code.rule) return step_by_rule(*code.rule);
+    return (code.is_vdso && step_out_of_leaf()) || step_by_frame_pointer();
+  }
+
+  bool go_to(Registers caller, std::optional<uint64_t> pc, bool was_interrupted) {
+    if (!pc) return false;
+    caller.pc = without_signature(*pc);
+    // Only a signal can come from another stack.
+    const auto from = registers_.get(kArchitecture.stack_pointer);
+    const auto to = caller.get(kArchitecture.stack_pointer);
+    const bool goes_back = from && to && (*to < *from || (*to == *from && !was_interrupted_));
+    if (goes_back && !was_interrupted) return false;
+    registers_ = caller;
+    was_interrupted_ = was_interrupted;
+    return true;
+  }
+
+  std::optional<uint64_t> cfa_of(const FrameRule& rule) const {
+    if (!rule.cfa_expression.empty()) return evaluate(rule.cfa_expression, {}, registers_, copy_);
+    if (const auto base = registers_.get(rule.cfa_register)) return *base + rule.cfa_offset;
+    // On Arm a frame pointer does not tell the caller's stack pointer, but it does point to where
+    // the caller has saved its own.
+    const auto saved =
+        std::ranges::find(rule.registers, kArchitecture.frame_pointer, &RegisterRule::number);
+    const auto pointer = registers_.get(kArchitecture.frame_pointer);
+    if (kIsArm && rule.cfa_register == kArchitecture.stack_pointer && pointer &&
+        saved != rule.registers.end() && saved->kind == RegisterRule::kAtCfaPlus) {
+      return *pointer - saved->value;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<uint64_t> value_by(const RegisterRule& rule, uint64_t cfa) {
+    switch (rule.kind) {
+      case RegisterRule::kAtCfaPlus:
+        return read(cfa + rule.value);
+      case RegisterRule::kCfaPlus:
+        return cfa + rule.value;
+      case RegisterRule::kInRegister:
+        return registers_.get(rule.value);
+      case RegisterRule::kExpression:
+        return evaluate(rule.expression, cfa, registers_, copy_);
+      case RegisterRule::kAtExpression: {
+        const std::optional<uint64_t> address = evaluate(rule.expression, cfa, registers_, copy_);
+        return address ? read(*address) : std::nullopt;
+      }
+      default:
+        return std::nullopt;
+    }
+  }
+
+  bool step_by_rule(const FrameRule& rule) {
+    const std::optional<uint64_t> cfa = cfa_of(rule);
+    if (!cfa) return false;
+    Registers caller = registers_;
+    caller.values[kArchitecture.stack_pointer] = cfa;
+    // Only the innermost function can still have its return address in the register.
+    if (!was_interrupted_ || kArchitecture.call_pushes)
+      caller.values[kArchitecture.return_address].reset();
+    for (const RegisterRule& each : rule.registers)
+      caller.values[each.number] = value_by(each, *cfa);
+    return go_to(caller, caller.get(rule.return_register), rule.is_signal_frame);
+  }
+
+  // A frame pointer leads to two words: the caller's frame pointer, and the return address.
+  std::optional<uint64_t> frame_record() const {
+    const auto pointer = registers_.get(kArchitecture.frame_pointer);
+    return pointer && kIsRiscv ? std::optional(*pointer - 16) : pointer;
+  }
+
+  bool step_by_frame_pointer() {
+    const std::optional<uint64_t> record = frame_record();
+    if (!record || *record < registers_.get(kArchitecture.stack_pointer).value_or(0)) return false;
+    Registers caller;
+    caller.values[kArchitecture.frame_pointer] = read(*record);
+    if (!kIsArm) caller.values[kArchitecture.stack_pointer] = *record + 16;
+    if (kIsArm && caller.get(kArchitecture.frame_pointer) == record) return false;
+    return go_to(caller, read(*record + 8), false);
+  }
+
+  // A function of the vDSO that has made no frame record still has its caller in the link register.
+  bool step_out_of_leaf() {
+    const std::optional<uint64_t> link = registers_.get(kArchitecture.return_address);
+    const std::optional<uint64_t> record = frame_record();
+    if (kArchitecture.call_pushes || !was_interrupted_ || !link || !record) return false;
+    const uint64_t caller_pc = without_signature(*link);
+    if (code_at_(caller_pc).is_vdso ||
+        without_signature(read(*record + 8).value_or(0)) == caller_pc)
+      return false;
+    Registers caller;
+    caller.values[kArchitecture.frame_pointer] = registers_.get(kArchitecture.frame_pointer);
+    return go_to(caller, link, false);
+  }
+
+  // The kernel has put the interrupted registers on the stack, in the order of struct pt_regs.
+  bool step_out_of_signal() {
+    const std::optional<uint64_t> frame = registers_.get(kArchitecture.stack_pointer);
+    if (!frame) return false;
+    const uint64_t fault_address_bytes = kIsArm ? 8 : 0;
+    const uint64_t saved = *frame + kSignalContextOffset + fault_address_bytes;
+    Registers caller;
+    for (size_t number = 0; number < kArchitecture.registers; ++number) {
+      caller.values[number] = read(saved + 8 * kArchitecture.word_of(number));
+    }
+    return go_to(caller, read(saved + 8 * kArchitecture.pc_word), true);
+  }
+
+  const StackCopy& copy_;
+  const CodeLookup& code_at_;
+  Registers registers_;
+  bool was_interrupted_ =
+      true;  // the frame is at an instruction that has not run, not after a call
+  bool left_the_copy_ = false;
+};
+
+}  // namespace
+
+UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup& code_at,
+                               const Architecture& architecture) {
+  UserStack stack{{walk[0]}};
+  if (doubts_first_caller(walk, code_at, architecture)) walk = walk.first(1);
+  extend_by_walk(stack, walk, 1, code_at, architecture);
+  return stack;
+}
+
+UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const CodeLookup& code_at,
+                 const Architecture& architecture) {
+  UserStack stack = &architecture == &kX86     ? Unwinder<kX86>(copy, code_at).run()
+                    : &architecture == &kArm64 ? Unwinder<kArm64>(copy, code_at).run()
+                                               : Unwinder<kRiscv64>(copy, code_at).run();
+  if (stack.end == StackEnd::kWhole) return stack;
+  // In a recursion, the walk must have passed the last frame's address as often.
+  const uint64_t last = stack.addresses.back();
+  auto times = std::ranges::count(stack.addresses, last);
+  const size_t first = doubts_first_caller(walk, code_at, architecture) ? 2 : 0;
+  for (size_t i = first; i < walk.size() && times > 0; ++i) {
+    if (walk[i] - (i == 0 ? 0 : 1) == last && --times == 0)
+      extend_by_walk(stack, walk, i + 1, code_at, architecture);
+  }
+  return stack;
+}
+
+}  // namespace pmuscope

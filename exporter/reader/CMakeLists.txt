@@ -1,2 +1,0 @@
-pmuscope_module(reader pmuscope_probe pmuscope_stacks pmuscope_profile)
-target_include_directories(pmuscope_reader SYSTEM PRIVATE ${PROTOZERO_INCLUDE})

@@ -1,3 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-pmuscope_module(results pmuscope_base pmuscope_sources)
-target_link_libraries(pmuscope_results PRIVATE nlohmann_json::nlohmann_json)

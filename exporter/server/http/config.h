@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "base/file.h"
+#include "server/http/passwords.h"
+#include "server/http/rate_limit.h"
+#include "server/http/tls.h"
+#include "server/http/watched_files.h"
+
+namespace pmuscope {
+
+struct WebConfig {
+  std::optional<TlsContext> tls;
+  PasswordHashes users;
+  std::map<std::string, std::string> headers;
+  RateLimit rate_limit;
+  bool is_blank = true;  // no section of the file has a key
+};
+
+// --web.config.file, in the format of Prometheus's exporter-toolkit.
+class WebConfigFile {
+ public:
+  // An empty path means plain HTTP for all. Only this first reading may be of a pipe.
+  // Throws UsageError.
+  explicit WebConfigFile(std::string path);
+
+  // Follows changes to the file and to those it names. One that cannot be used is logged, and
+  // leaves the last good config in force.
+  std::shared_ptr<const WebConfig> current();
+
+ private:
+  std::shared_ptr<const WebConfig> load(WatchedFiles::Reader reader);
+
+  const std::string path_;
+  std::mutex mutex_;
+  WatchedFiles files_{read_regular_file};
+  std::shared_ptr<const WebConfig> config_;
+};
+
+}  // namespace pmuscope

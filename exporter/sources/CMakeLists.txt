@@ -1,1 +1,0 @@
-pmuscope_module(sources pmuscope_model)

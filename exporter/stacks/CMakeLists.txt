@@ -1,1 +1,0 @@
-pmuscope_module(stacks pmuscope_symbols)

@@ -1,1 +1,0 @@
-pmuscope_module(stat pmuscope_engine pmuscope_results pmuscope_subject)

@@ -1,1 +1,0 @@
-pmuscope_module(subject pmuscope_engine)

@@ -1,8 +1,0 @@
-find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(OpenSSL REQUIRED)
-find_package(nlohmann_json REQUIRED)
-pmuscope_module(workload pmuscope_ledger)
-target_link_libraries(pmuscope_workload PRIVATE
-  Boost::headers OpenSSL::SSL nlohmann_json::nlohmann_json)
-# Beast is slow to compile, so a change to another file must not compile it again.
-set_source_files_properties(api_client.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

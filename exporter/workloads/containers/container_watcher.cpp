@@ -1,0 +1,170 @@
+#include "workloads/containers/container_watcher.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/log.h"
+#include "workloads/api/object_splitter.h"
+
+namespace pmuscope {
+namespace {
+
+constexpr std::chrono::seconds kEngineListSilence{30};
+
+// An inspection holds up the events, so an engine that does not answer one is left alone a while.
+constexpr std::chrono::seconds kInspectionSilence{5};
+constexpr std::chrono::minutes kInspectionPause{1};
+
+// Events are asked for from this long before the list, for containers that have ended since.
+constexpr std::chrono::seconds kEventReplay{60};
+
+// An engine drops events if it has too many, and the next list makes up for them.
+constexpr std::chrono::minutes kRelistTime{10};
+
+// Returns how many objects were too large. The paths have no version, since each engine refuses
+// some that another needs, and the fields that are read have not changed.
+size_t get_objects(const ApiClient& engine, const std::string& path, Duration silence,
+                   const std::function<void(std::string_view)>& take) {
+  ObjectSplitter objects(take);
+  engine.get(path, {}, silence, [&](std::string_view piece) { objects.add(piece); });
+  return objects.passed_over();
+}
+
+}  // namespace
+
+size_t list_containers(const ApiClient& engine, const std::function<void(const Container&)>& take) {
+  return get_objects(engine, "/containers/json", kEngineListSilence, [&](std::string_view text) {
+    const std::optional<Container> container = read_listed_container(text);
+    if (!container) {
+      throw Error(
+          "its answer is not a list of containers; give the socket of Docker's or Podman's API");
+    }
+    take(*container);
+  });
+}
+
+ContainerWatcher::ContainerWatcher(const std::string& socket, ContainerTable& table)
+    : socket_(socket),
+      client_(EngineSocket{socket}, stop_.get_token()),
+      table_(table),
+      backoff_(std::random_device()()),
+      thread_([this] { run(); }) {}
+
+ContainerWatcher::~ContainerWatcher() {
+  stop_.request_stop();
+  thread_.join();
+}
+
+void ContainerWatcher::run() {
+  do {
+    try {
+      const auto since = static_cast<int64_t>(unix_seconds_at(Clock::now() - kEventReplay));
+      list();
+      watch(since);
+    } catch (const std::exception& error) {
+      note_failure(error.what());
+    }
+  } while (!stopped_within(stop_.get_token(), backoff_.next()));
+}
+
+void ContainerWatcher::list() {
+  std::map<std::string, Container> listed;
+  note_too_large(list_containers(client_, [&](const Container& container) {
+    if (listed.size() < ContainerTable::kMaxContainers) listed.emplace(container.id, container);
+  }));
+  std::set<std::string> ids;
+  for (const auto& [id, container] : listed) ids.insert(id);
+  // These come first, so that room is made only at the cost of those that have stopped.
+  table_.stop_all_but(ids);
+  for (const std::string& id : ids) table_.set_running(id, true);
+  for (auto& [id, container] : listed) {
+    remember(std::move(container));
+    table_.set_running(id, true);
+  }
+  log::debug(fmt::format("the engine at {} lists {} containers", socket_, ids.size()));
+}
+
+void ContainerWatcher::watch(int64_t since_unix_seconds) {
+  const ApiClient::Query query{{"since", std::to_string(since_unix_seconds)},
+                               {"filters", R"({"type":["container"]})"}};
+  ObjectSplitter events([this](std::string_view text) {
+    if (const auto event = read_container_event(text)) apply(*event);
+    note_progress();
+  });
+  const Time started = Clock::now();
+  const auto is_time_to_list = [&] { return Clock::now() - started >= kRelistTime; };
+  try {
+    client_.get("/events", query, kRelistTime, [&](std::string_view piece) {
+      events.add(piece);
+      note_too_large(events.passed_over());
+      if (is_time_to_list()) throw Error("the watch is over");
+    });
+    throw Error("it ended its stream of events");
+  } catch (const Error&) {
+    // A stream that lasted has worked, even if it had no event. Repeated events alone must not
+    // shorten the wait, since a stream that fails at once begins with those each time.
+    if (Clock::now() - started > Backoff::kLongest) {
+      backoff_.reset();
+      note_progress();
+    }
+    if (!is_time_to_list()) throw;
+  }
+}
+
+void ContainerWatcher::apply(const ContainerEvent& event) {
+  const Container& container = event.container;
+  if (event.kind == ContainerEvent::kEnded) return table_.set_running(container.id, false);
+  remember(container);
+  if (event.kind == ContainerEvent::kStarted) table_.set_running(container.id, true);
+}
+
+void ContainerWatcher::remember(Container container) {
+  // Only a container's name can change, and what was first learnt of its image is the best.
+  const std::optional<Container> known = table_.find(container.id);
+  const bool has_image = known && !known->image_id.empty() && !needs_inspection(*known);
+  if (has_image || needs_inspection(container)) {
+    if (const std::optional<Container> better = has_image ? known : inspect(container.id)) {
+      container.image = better->image;
+      container.image_id = better->image_id;
+    }
+  }
+  table_.put(container);
+}
+
+std::optional<Container> ContainerWatcher::inspect(const std::string& id) {
+  std::optional<Container> found;
+  if (Clock::now() < next_inspection_) return found;
+  try {
+    get_objects(client_, "/containers/" + id + "/json", kInspectionSilence,
+                [&](std::string_view text) { found = read_inspected_container(text); });
+  } catch (const ApiRefusal& refusal) {
+    // As when the container is gone already.
+    log::debug(fmt::format("cannot inspect container {}: status {}", id, refusal.status));
+  } catch (const Error& error) {
+    log::debug(fmt::format("cannot inspect container {}: {}", id, error.what()));
+    next_inspection_ = Clock::now() + kInspectionPause;
+  }
+  return found;
+}
+
+void ContainerWatcher::note_too_large(size_t count) {
+  if (count == 0 || std::exchange(has_warned_of_size_, true)) return;
+  log::warn(fmt::format(
+      "a container goes unnamed, because the engine at {} describes it in over {} MiB; give it "
+      "fewer labels",
+      socket_, ObjectSplitter::kMaxObjectBytes >> 20));
+}
+
+void ContainerWatcher::note_progress() {
+  if (!std::exchange(last_failure_, {}).empty()) log::info("watching containers again");
+}
+
+void ContainerWatcher::note_failure(const std::string& cause) {
+  if (stop_.stop_requested() || cause == last_failure_) return;
+  last_failure_ = cause;
+  log::warn(fmt::format("new containers go unnamed until the engine at {} can be watched: {}",
+                        socket_, cause));
+}
+
+}  // namespace pmuscope

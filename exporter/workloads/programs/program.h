@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/pattern.h"
+#include "workloads/programs/interpreter.h"
+#include "workloads/programs/program_rule.h"
+
+namespace pmuscope {
+
+// Decides the `program` and `thread` labels.
+class ProgramNamer {
+ public:
+  static constexpr size_t kMaxNameBytes = 128;
+  static constexpr size_t kMaxRules = 64;
+
+  enum class Mode { kOn, kRulesOnly, kOff };
+
+  // These throw UsageError.
+  void set_rules(const std::vector<std::string_view>& rules);
+  void set_threads(const std::string& regex);  // empty for none
+
+  // The processes whose command lines it wants. None if it names no programs.
+  std::vector<InterpreterName> interpreters() const;
+
+  // What a command line runs, as valid UTF-8; empty if it does not say. A zero byte ends each
+  // argument, but the line may be cut, or overwritten by its process.
+  std::string program_of(std::string_view command_line) const;
+
+  bool splits_threads() const { return threads_.has_value(); }
+  bool splits_threads_of(const std::string& comm, const std::string& program) const;
+
+  Mode mode = Mode::kOn;
+
+ private:
+  std::vector<ProgramRule> rules_;
+  std::optional<Pattern> threads_;
+};
+
+// A thread's name without the numbers at its end, as valid UTF-8.
+std::string folded_thread_name(std::string_view name);
+
+}  // namespace pmuscope

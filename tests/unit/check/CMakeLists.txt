@@ -1,2 +1,0 @@
-pmuscope_tests(unit_check pmuscope_check kernel_support)
-add_dependencies(unit_check_tests workload)

@@ -1,0 +1,2 @@
+pmuscope_tests(unit_cli_check pmuscope_cli_check kernel_support)
+add_dependencies(unit_cli_check_tests workload)

@@ -1,0 +1,1 @@
+pmuscope_tests(unit_cli_hot pmuscope_cli_hot)

@@ -1,0 +1,1 @@
+pmuscope_tests(unit_cli_pages pmuscope_cli_pages)

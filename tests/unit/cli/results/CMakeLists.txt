@@ -1,0 +1,1 @@
+pmuscope_tests(unit_cli_results pmuscope_cli_diff)

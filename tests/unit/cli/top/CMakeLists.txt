@@ -1,0 +1,1 @@
+pmuscope_tests(unit_cli_top pmuscope_cli_top)

@@ -1,0 +1,1 @@
+pmuscope_tests(unit_counting_budget pmuscope_counting_budget)

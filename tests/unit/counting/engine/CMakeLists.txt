@@ -1,0 +1,1 @@
+pmuscope_tests(unit_counting_engine pmuscope_counting_engine)

@@ -1,0 +1,240 @@
+#include "unit/counting/engine/fake_probe.h"
+
+#include <gtest/gtest.h>
+
+namespace pmuscope::test {
+namespace {
+
+constexpr uint64_t kAllCounters = ~uint64_t{0};
+
+// A program can time its own work, and not its call or the interrupt.
+void count_calls(FakeProbe::Cpu& cpu, pmu_hook hook, uint64_t calls, uint64_t work_ns,
+                 bool interrupts = false) {
+  cpu.stats.totals.hooks[hook].calls += calls;
+  cpu.stats.totals.hooks[hook].ns += calls * work_ns;
+  cpu.spent_ns += calls * (kCallNs + work_ns + (interrupts ? kInterruptNs : 0));
+}
+
+bool interrupts(const FakeEvent& event) {
+  return event.kind == FakeEvent::Kind::kHardware || event.kind == FakeEvent::Kind::kTimer;
+}
+
+}  // namespace
+
+FakeProbe::FakeProbe(ProbeOptions options, MessageHandler& handler, FakeClocks& clocks,
+                     FakeEvents& events, int cpu_count)
+    : cpus(cpu_count, {.counters = decltype(Cpu::counters)(options.counters.size()),
+                       .stats = {.readings = Row(options.columns)}}),
+      options_(std::move(options)),
+      handler_(handler),
+      clocks_(clocks),
+      events_(events),
+      spilled_{Row(options_.columns), Row(options_.columns)},
+      dropped_(options_.columns) {}
+
+uint64_t FakeProbe::cgroup_id(const std::string& path) {
+  constexpr uint64_t kFirstId = 100;
+  return ids_.try_emplace(path, kFirstId + ids_.size()).first->second;
+}
+
+void FakeProbe::note_runtime(uint64_t cgroup, Duration time) { unswept_runtime_[cgroup] += time; }
+
+FakeProbe::Row& FakeProbe::row_of(unsigned epoch, uint64_t cgroup) {
+  if (cgroup == kIdle) return dropped_;
+  if (announced_.insert(cgroup).second) unread_paths_.insert(cgroup);
+  if (!rows_[epoch].contains(cgroup) && rows_[epoch].size() >= table_rows()) return spilled_[epoch];
+  return rows_[epoch].try_emplace(cgroup, options_.columns).first->second;
+}
+
+// Adds what the counters have counted since their last charge to the running task's row.
+void FakeProbe::charge(Cpu& cpu, uint64_t counters, bool drop) {
+  Row& row = row_of(cpu.epoch, drop ? kIdle : cpu.running);
+  const auto advance = [&](size_t column, uint64_t reading) {
+    row[column] += reading - std::exchange(cpu.stats.readings[column], reading);
+  };
+  for (size_t i = 0; i < options_.counters.size(); ++i) {
+    if ((counters >> i & 1) == 0) continue;
+    const auto [column, leader, known_by_threads] = options_.counters[i];
+    const FakeEvent* counter = cpu.counters[i].get();
+    if (counter == nullptr || counter->dead) {
+      if (leader == column) row[column + PMU_ABSENT_NS] += cpu.uncharged_ns;
+      continue;
+    }
+    advance(column, counter->reading.count);
+    if (leader == 0) continue;
+    advance(leader + PMU_ENABLED_NS, counter->reading.enabled_ns);
+    advance(leader + PMU_RUNNING_NS, counter->reading.running_ns);
+  }
+  cpu.uncharged_ns = 0;
+}
+
+void FakeProbe::switch_to(Cpu& cpu, uint64_t cgroup) {
+  if (cpu.state.mode == PMU_EXACT) {
+    EXPECT_TRUE(is_attached(PMU_HOOK_SWITCH)) << "a CPU is exact without the hook";
+    charge(cpu, kAllCounters);
+  }
+  cpu.running = cgroup;
+}
+
+void FakeProbe::call_hook(Cpu& cpu, pmu_hook hook, uint64_t calls) {
+  if (hook == PMU_HOOK_SWITCH) cpu.switches += calls;
+  if (calls == 0 || !is_attached(hook)) return;
+  const uint64_t switch_ns = cpu.state.mode == PMU_EXACT ? kChargeNs : 0;
+  count_calls(cpu, hook, calls, hook == PMU_HOOK_SWITCH ? switch_ns : kProgramNs);
+  if (hook == PMU_HOOK_MOVE) request(PMU_WANTS_SWEEP);
+}
+
+bool FakeProbe::has_hook(pmu_hook hook) const {
+  if (hook == PMU_HOOK_SWITCH) return !options_.counters.empty();
+  return hook != PMU_HOOK_SHOOTDOWN || options_.hook_columns.contains(PMU_SHOOTDOWNS);
+}
+
+void FakeProbe::set_attached(pmu_hook hook, bool attached) {
+  if (!attached) attached_.erase(hook);
+  if (attached && attached_.insert(hook).second) ++attachments[hook];
+}
+
+void FakeProbe::set_counters(int cpu, const std::vector<Fd>& counters) {
+  Cpu& state = cpus.at(cpu);
+  EXPECT_TRUE(!state.online || state.state.mode == PMU_PAUSED) << "the CPU is not paused";
+  for (size_t i = 0; i < state.counters.size(); ++i) {
+    state.counters[i] = i < counters.size() ? events_.find(counters[i]) : nullptr;
+  }
+}
+
+bool FakeProbe::attach(const Fd& event,
+                       const std::function<void(Cpu&, const FakeEvent&)>& program) {
+  FakeEvent* found = events_.find(event).get();
+  found->program = [this, found, program] { program(cpus.at(found->cpu), *found); };
+  return true;
+}
+
+bool FakeProbe::sample_counter(size_t counter, const Fd& event) {
+  return attach(event, [this, counter](Cpu& cpu, const FakeEvent& overflowed) {
+    overflow(cpu, counter, overflowed);
+  });
+}
+
+void FakeProbe::overflow(Cpu& cpu, size_t counter, const FakeEvent& event) {
+  const bool is_sampled = cpu.state.mode == PMU_SAMPLED;
+  for (size_t i = 0; i < options_.profiled.size(); ++i) {
+    if (options_.profiled[i].counters == std::vector{counter} && !is_sampled) {
+      return profile(cpu, i, event);
+    }
+  }
+  count_calls(cpu, PMU_HOOK_OVERFLOW, 1, is_sampled ? kProgramNs : 0, interrupts(event));
+  if (!is_sampled) return;
+  charge(cpu, uint64_t{1} << counter);
+  if (cpu.stats.totals.hooks[PMU_HOOK_OVERFLOW].calls % PMU_BURST_SAMPLES != 0) return;
+  if (clocks_.now() - std::exchange(cpu.burst_start, clocks_.now()) < least_burst_) {
+    request(PMU_WANTS_PERIODS);
+  }
+}
+
+bool FakeProbe::sample_tick(const Fd& timer) {
+  return attach(timer, [this](Cpu& cpu, const FakeEvent&) {
+    count_calls(cpu, PMU_HOOK_TICK, 1, kProgramNs, true);
+    if (cpu.state.mode != PMU_SAMPLED) return;
+    cpu.stats.totals.idle_ticks += cpu.running == kIdle;
+    charge(cpu, cpu.state.mute | cpu.state.absent);
+  });
+}
+
+bool FakeProbe::watch_queue(const Fd& timer) {
+  return attach(timer, [](Cpu& cpu, const FakeEvent&) {
+    count_calls(cpu, PMU_HOOK_QUEUE, 1, kProgramNs, true);
+    cpu.stats.totals.looks_with_waiters += cpu.has_waiters;
+  });
+}
+
+bool FakeProbe::profile_with(size_t profiled, const Fd& event) {
+  return attach(event, [this, profiled](Cpu& cpu, const FakeEvent& overflowed) {
+    profile(cpu, profiled, overflowed);
+  });
+}
+
+// A cgroup's stack is copied only if its last one of this event is old enough.
+void FakeProbe::profile(Cpu& cpu, size_t profiled, const FakeEvent& event) {
+  const pmu_hook hook = interrupts(event) ? PMU_HOOK_PROFILE_INTERRUPT : PMU_HOOK_PROFILE_CALL;
+  count_calls(cpu, hook, 1, 0, interrupts(event));
+  cpu.stats.totals.profiled[profiled] += event.period;
+  if (cpu.running == kIdle) return;
+  const int shift = event.kind == FakeEvent::Kind::kFaults ? cpu.fault_duty_shift : 0;
+  profiled_weight[profiled] += event.period << shift;
+  Time& last = sampled_at_[{cpu.running, profiled}];
+  if (clocks_.now() < last + sample_spacing) return;
+  last = clocks_.now();
+  ++cpu.stats.totals.profile_samples;
+  cpu.stats.totals.hooks[PMU_HOOK_PROFILE_CALL].ns += kStackCopyNs;
+  cpu.spent_ns += kStackCopyNs;
+}
+
+std::optional<pmu_flush_result> FakeProbe::flush(int number, const pmu_flush& asked) {
+  Cpu& cpu = cpus.at(number);
+  if (!cpu.online) return std::nullopt;
+  ++cpu.flushes;
+  if (cpu.busy) return PMU_FLUSH_BUSY;
+  // While sampling goes on, the rest of a period waits for its overflow.
+  if (cpu.state.mode != PMU_SAMPLED || asked.mode != PMU_SAMPLED) {
+    const bool drops = cpu.state.mode == PMU_PAUSED || (asked.flags & PMU_FLUSH_FORGET) != 0;
+    charge(cpu, kAllCounters, drops);
+  }
+  if ((asked.flags & PMU_FLUSH_RENEW) != 0) cpu.stale = false;
+  cpu.epoch = epoch_;
+  cpu.state = asked;
+  return cpu.stale ? PMU_FLUSH_STALE : PMU_FLUSHED;
+}
+
+pmu_sweep_result FakeProbe::sweep(uint64_t flags) {
+  clocks_.work(sweep_time);
+  if (sweeps_to_lose > 0) {
+    --sweeps_to_lose;
+    return PMU_SWEEP_LOST;
+  }
+  while (!unswept_runtime_.empty()) {
+    if (rows_made() >= crowded_rows() && (flags & PMU_SWEEP_HURRY) == 0) return PMU_SWEEP_MORE;
+    const auto next = unswept_runtime_.extract(unswept_runtime_.begin());
+    row_of(epoch_, next.key())[PMU_RUNTIME_NS] += next.mapped().count();
+  }
+  owner_sweeps += (flags & PMU_SWEEP_OWNERS) != 0;
+  return PMU_SWEPT;
+}
+
+bool FakeProbe::has_writers(unsigned epoch) const {
+  return std::ranges::any_of(
+      cpus, [epoch](const Cpu& cpu) { return cpu.stats.totals.writers[epoch] != 0; });
+}
+
+void FakeProbe::take_rows(unsigned epoch,
+                          const std::function<void(const pmu_row_key&, Columns)>& take) {
+  const auto writes_it = [epoch](const Cpu& cpu) {
+    return cpu.online && cpu.state.mode != PMU_PAUSED && cpu.epoch == epoch;
+  };
+  EXPECT_FALSE(epoch == epoch_ || has_writers(epoch) || std::ranges::any_of(cpus, writes_it))
+      << "rows are taken while they are being written";
+  for (const auto& [cgroup, row] : std::exchange(rows_[epoch], {})) take({cgroup}, row);
+}
+
+void FakeProbe::take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) {
+  take(std::exchange(spilled_[epoch], Row(options_.columns)));
+}
+
+std::vector<Probe::CpuStats> FakeProbe::stats() const {
+  std::vector<CpuStats> all(cpus.size());
+  std::ranges::transform(cpus, all.begin(), &Cpu::stats);
+  return all;
+}
+
+void FakeProbe::read_messages() {
+  if (unread_paths_.empty()) return;
+  for (const auto& [path, id] : ids_) {
+    if (unread_paths_.erase(id) > 0) handler_.on_path(id, path, Time(), generation_);
+  }
+}
+
+uint64_t FakeProbe::renew_paths() {
+  announced_.clear();
+  return ++generation_;
+}
+
+}  // namespace pmuscope::test

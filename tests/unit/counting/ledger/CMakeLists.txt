@@ -1,0 +1,1 @@
+pmuscope_tests(unit_counting_ledger pmuscope_counting_ledger)

@@ -1,1 +1,0 @@
-pmuscope_tests(unit_history pmuscope_history)

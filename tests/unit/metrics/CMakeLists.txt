@@ -1,1 +1,0 @@
-pmuscope_tests(unit_metrics pmuscope_metrics pmuscope_sources kernel_support)

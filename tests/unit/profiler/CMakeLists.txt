@@ -1,1 +1,0 @@
-pmuscope_tests(unit_profiler pmuscope_profiler)

@@ -1,0 +1,1 @@
+pmuscope_tests(unit_profiling_continuous pmuscope_profiling_continuous)

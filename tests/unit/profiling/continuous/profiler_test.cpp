@@ -1,0 +1,207 @@
+// The server's side of the profile, with a fake clock. The test plays the reader, on a real socket.
+
+#include "profiling/continuous/profiler.h"
+
+#include <gmock/gmock.h>
+#include <sys/socket.h>
+
+#include <array>
+
+#include "base/error.h"
+#include "support/host/fake_clocks.h"
+#include "unit/profiling/store/batches.h"
+
+namespace pmuscope::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr uint64_t kShop = 7;  // a cgroup's id
+
+class Profiling : public testing::Test {
+ protected:
+  // Steps until the time is over, as the link's thread does while the reader is silent.
+  void wait(Duration time) {
+    for (const Time end = clocks.now() + time;;) {
+      const Time next = profiler.link().step();
+      if (clocks.now() == end) return;
+      clocks.advance(std::min(next, end) - clocks.now());
+    }
+  }
+
+  void send(const std::string& bytes) {
+    ASSERT_EQ(::send(reader.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL), bytes.size());
+    profiler.link().step();
+  }
+
+  void send_stack(uint64_t cgroup, std::string_view frames) {
+    StackBatch batch{cgroup};
+    add_stack(batch.stacks, frames, 1'000'000, static_cast<uint32_t>(clocks.unix_now()) - kEpoch);
+    send(encode({.batch = batch}));
+  }
+
+  // The last that has come, if any.
+  std::optional<ReaderOrder> take_order() {
+    std::optional<ReaderOrder> last;
+    for (ReaderOrder order; ::recv(reader.get(), &order, sizeof(order), MSG_DONTWAIT) > 0;) {
+      last = order;
+    }
+    return last;
+  }
+
+  ProfileTotals health() {
+    Report report{.time = clocks.now()};
+    profiler.complete(report);
+    return report.profile.value();
+  }
+
+  // The flame graph of the minute that began so long ago.
+  HttpResponse minute_from(Duration ago, const std::string& cgroup) {
+    const auto from = static_cast<int64_t>(clocks.unix_now() - to_seconds(ago));
+    const HttpRequest request{.query = {{"from", std::to_string(from)},
+                                        {"to", std::to_string(from + 60)},
+                                        {"cgroup", cgroup}}};
+    HttpResponse response = profiler.answer(request, Profiler::Format::kFlameGraph);
+    if (!response.stream) return response;
+    response.stream([&](std::string_view part) {
+      response.body += part;
+      return true;
+    });
+    return response;
+  }
+
+  Fd start_reader() {
+    starts.push_back(to_seconds(clocks.now() - began));
+    if (cannot_start) throw Error("no keeper");
+    std::array<int, 2> ends{};
+    EXPECT_EQ(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), 0);
+    reader = Fd(ends[0]);
+    return Fd(ends[1]);
+  }
+
+  FakeClocks clocks;
+  const Time began = clocks.now();
+  Fd reader;
+  std::vector<double> starts;  // in seconds since the test began
+  bool cannot_start = false;
+  double charged = 0;
+  double allowance = 0.005;
+
+  const Plan plan{.events = {{.name = "task-clock", .stem = "cpu_seconds"}}};
+  const std::vector<ProfiledEvent> events = {{.is_clock = true}};
+  const NameDirectory names{{}};
+  Profiler profiler{clocks,
+                    {.retention = 10min},
+                    {.plan = plan,
+                     .events = events,
+                     .charge_reader =
+                         [this](double seconds) {
+                           charged += seconds;
+                           return allowance;
+                         },
+                     .label_of =
+                         [](uint64_t id) {
+                           return id == kShop ? std::make_shared<CgroupLabel>("/shop") : nullptr;
+                         },
+                     .start_reader = [this] { return start_reader(); }},
+                    names};
+};
+
+TEST_F(Profiling, AReaderThatKeepsDyingIsStartedAfterEverLongerPauses) {
+  for (int second = 0; second < 100; ++second) {
+    profiler.link().step();
+    reader = {};
+    wait(999ms);
+    clocks.advance(1ms);
+  }
+  EXPECT_THAT(starts, ElementsAre(0, 1, 3, 7, 15, 31, 63, 95));
+  EXPECT_EQ(health().reader_restarts, 7);
+  EXPECT_FALSE(health().reader_is_up);
+}
+
+TEST_F(Profiling, AReaderThatCannotStartIsTriedAgainAndALongLifeResetsThePause) {
+  cannot_start = true;
+  wait(4s);
+  cannot_start = false;
+  wait(6s);
+  for (int minute = 0; minute < 6; ++minute) {
+    send(encode({}));
+    wait(60s);
+  }
+  EXPECT_TRUE(health().reader_is_up);
+  reader = {};
+  wait(2s);
+  EXPECT_THAT(starts, ElementsAre(0, 1, 3, 7, 371));
+}
+
+TEST_F(Profiling, AReaderThatIsSilentForAMinuteIsReplaced) {
+  wait(0s);
+  send(encode({}));
+  wait(60s);
+  EXPECT_TRUE(health().reader_is_up);
+  wait(5s);
+  EXPECT_FALSE(health().reader_is_up);
+  wait(1s);
+  send(encode({}));
+  EXPECT_TRUE(health().reader_is_up);
+  EXPECT_THAT(starts, ElementsAre(0, 66));
+}
+
+TEST_F(Profiling, AReaderThatFailsOrSendsNonsenseIsReplacedAndItsHalfMessageIsDropped) {
+  const std::string half = encode({}).substr(0, 6);
+  for (const std::string& last_words : {encode({.error = "no memory"}), std::string(8, '\xff')}) {
+    wait(5s);
+    send(encode({}));
+    EXPECT_TRUE(health().reader_is_up);
+    send(last_words + half);
+    EXPECT_FALSE(health().reader_is_up);
+  }
+  wait(5s);
+  send(encode({}));
+  EXPECT_TRUE(health().reader_is_up);
+  EXPECT_EQ(health().reader_restarts, 2);
+}
+
+TEST_F(Profiling, TheReaderIsChargedForAllButItsStartAndIsToldItsAllowance) {
+  wait(0s);
+  EXPECT_EQ(take_order().value().allowance, 0.005);
+  allowance = 0.002;
+  for (const double cpu_seconds : {0.5, 0.75, 0.25, 1.0}) send(encode({cpu_seconds}));
+  EXPECT_EQ(charged, 0.5);
+  EXPECT_EQ(health().reader_seconds, 1);
+  EXPECT_FALSE(take_order());
+  wait(5s);
+  EXPECT_EQ(take_order().value().allowance, 0.002);
+}
+
+TEST_F(Profiling, AFlushIsOrderedAtOnceAndCannotBeConfirmedAhead) {
+  wait(1s);
+  send(encode({.flushed = 5}));
+  const uint64_t flush = profiler.link().ask_for_flush();
+  wait(0s);
+  EXPECT_EQ(take_order().value().flush, flush);
+  EXPECT_FALSE(profiler.link().is_flushed(flush));
+  send(encode({.flushed = flush}));
+  EXPECT_TRUE(profiler.link().is_flushed(flush));
+}
+
+TEST_F(Profiling, StacksOutliveTheirReaderUnderTheirCgroupAndEndWithTheRetention) {
+  wait(30s);
+  send_stack(kShop, "app;main;render_basket");
+  send_stack(kShop + 1, "app;main;of_no_known_cgroup");
+  EXPECT_EQ(health().read_samples, 200);
+  reader = {};
+  wait(90s);
+  EXPECT_THAT(minute_from(2min, "/shop").body,
+              testing::AllOf(HasSubstr("render_basket"), Not(HasSubstr("of_no_known_cgroup"))));
+  EXPECT_THAT(minute_from(2min, "(other)").body, HasSubstr("of_no_known_cgroup"));
+  const size_t bytes = health().stack_bytes;
+  wait(12min);
+  EXPECT_EQ(minute_from(14min, "/shop").status, 410);
+  EXPECT_LT(health().stack_bytes, bytes);
+}
+
+}  // namespace
+}  // namespace pmuscope::test

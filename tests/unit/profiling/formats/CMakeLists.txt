@@ -1,0 +1,1 @@
+pmuscope_tests(unit_profiling_formats pmuscope_profiling_formats)

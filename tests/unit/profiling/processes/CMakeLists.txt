@@ -1,0 +1,1 @@
+pmuscope_tests(unit_profiling_processes pmuscope_profiling_processes)

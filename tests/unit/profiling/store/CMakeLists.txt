@@ -1,0 +1,1 @@
+pmuscope_tests(unit_profiling_store pmuscope_profiling_store)

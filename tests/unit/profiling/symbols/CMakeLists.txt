@@ -1,0 +1,1 @@
+pmuscope_tests(unit_profiling_symbols pmuscope_profiling_symbols)

@@ -1,1 +1,0 @@
-pmuscope_tests(unit_replay replay_support)

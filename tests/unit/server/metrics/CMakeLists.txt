@@ -1,0 +1,1 @@
+pmuscope_tests(unit_server_metrics pmuscope_server_metrics pmuscope_events_plan kernel_support)

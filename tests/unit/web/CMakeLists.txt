@@ -1,3 +1,0 @@
-find_package(OpenSSL REQUIRED)
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
-pmuscope_tests(unit_web pmuscope_web PkgConfig::HTTPLIB OpenSSL::SSL crypt)

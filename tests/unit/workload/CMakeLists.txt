@@ -1,3 +1,0 @@
-find_package(OpenSSL REQUIRED)
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
-pmuscope_tests(unit_workload pmuscope_workload PkgConfig::HTTPLIB OpenSSL::SSL)
