@@ -1,0 +1,72 @@
+#pragma once
+
+// How the overhead budget (--overhead.budget, 1% of each CPU by default) is divided. Every limiter
+// takes its number from this table. A share is a fraction of the budget unless it says otherwise.
+//
+//   counting                    0.80
+//     context switches            at least 0.30, and all that the other sources leave
+//       sampling                    0.15 to 0.50
+//       the switch hook             the rest
+//     other sources               at most 0.50 together
+//       the run-queue timer         at most 0.10
+//       requested sweeps            at most 0.10
+//       other hooks, tracepoints    the rest
+//   the profile                 0.15, and up to 0.50 out of what counting leaves unspent
+//   reserve                     0.05
+//
+// Lines at the same depth can be spent at the same time. An indented line comes out of the line
+// above it, and is not added to it.
+//
+// Some work cannot be skipped and so has no share: the hooks on fork, exec and exit, reading the
+// paths of new cgroups, and scrapes. That work is measured, and it shrinks the shares of context
+// switches and of the profile down to their minimums.
+namespace pmuscope::share {
+
+// All of counting on one CPU, with that CPU's part of the exporter's own CPU time.
+constexpr double kCounting = 0.8;
+
+// Reading the counters at their overflows, on a CPU that cannot afford to read them at each switch.
+// The minimum keeps the estimates usable. Beyond the maximum, more samples gain little.
+constexpr double kMinSampling = 0.15;
+constexpr double kMaxSampling = 0.5;
+
+// The switch hook and sampling together always get this much, since they produce the counts.
+constexpr double kMinSwitches = 2 * kMinSampling;
+
+// The calls of the switch hook where it returns at once, together with the other sources. Above
+// this there is no room for the minimum of sampling, and the hook is detached.
+constexpr double kSwitchHookCalls = kCounting - kMinSampling;
+
+// The other detachable hooks, the tracepoints, the run-queue timer and requested sweeps, together.
+// Above this the costliest hook is detached, or the costliest tracepoint is closed.
+constexpr double kOtherSources = kCounting - kMinSwitches;
+
+// The timer that samples a CPU's run queue. It slows down to stay within this share.
+constexpr double kQueueTimer = 0.1;
+
+// The sweeps and flushes that the BPF programs request, which a tenant can cause at will. The
+// exporter's thread does them, so this is a share of one CPU's budget for the whole node.
+constexpr double kRequests = 0.1;
+
+// The profile's allowance is what counting leaves of kCounting, within these bounds. The profile
+// therefore never turns an exact count into an estimate.
+constexpr double kMinProfile = 0.15;
+constexpr double kMaxProfile = 0.5;
+
+// Never allotted. It pays for the moments before a storm (a very high rate of events) is noticed,
+// and for the symbolizer's overshoot. Without a profile, the profile's minimum is in reserve too.
+constexpr double kReserve = 0.05;
+
+// These are fractions of the profile's allowance. While a software event for page faults is
+// enabled, every fault pays for it. That cost may reach kProfileFaults and is deducted first.
+constexpr double kProfileFaults = 0.4;
+// What remains is divided between the overflows, and copying and symbolizing the stacks.
+constexpr double kProfileOverflows = 1.0 / 3;
+constexpr double kProfileStacks = 1 - kProfileOverflows;
+
+// These are fractions of the stacks' part. The sampling probability keeps the symbolizer within
+// that part on average, and these are the hard limits for one cgroup and for the whole node.
+constexpr double kSymbolizerPerCgroup = 0.3;
+constexpr double kSymbolizerLimit = 1.2;
+
+}  // namespace pmuscope::share
