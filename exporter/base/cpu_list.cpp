@@ -47,15 +47,6 @@ CpuList online_cpus(const HostPaths& paths) {
   return cpus;
 }
 
-CpuList isolated_cpus(const HostPaths& paths) {
-  const CpuList isolated = read_cpu_list(paths.sysfs + "/devices/system/cpu/isolated");
-  const CpuList tickless = read_cpu_list(paths.sysfs + "/devices/system/cpu/nohz_full");
-  CpuList both;
-  std::set_union(isolated.begin(), isolated.end(), tickless.begin(), tickless.end(),
-                 std::back_inserter(both));
-  return both;
-}
-
 CpuList without(const CpuList& cpus, const CpuList& excluded) {
   CpuList rest;
   std::set_difference(cpus.begin(), cpus.end(), excluded.begin(), excluded.end(),

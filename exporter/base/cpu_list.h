@@ -18,9 +18,6 @@ CpuList read_cpu_list(const std::string& path);
 
 CpuList online_cpus(const HostPaths& paths);
 
-// The CPUs named by isolcpus= and nohz_full=.
-CpuList isolated_cpus(const HostPaths& paths);
-
 CpuList without(const CpuList& cpus, const CpuList& excluded);
 
 }  // namespace pmuscope

@@ -198,7 +198,7 @@ TEST(WithheldSwitches, AreCountedAndCostATargetNothing) {
   const TestCgroup cgroup("withheld");
   const TestCgroup neighbour("neighbour");
   EngineOptions options{.events = "page-faults", .process_by = PMU_BY_NONE, .budget = std::nullopt};
-  options.cgroupfs = test_hierarchy();
+  options.host.cgroupfs = test_hierarchy();
   options.target = cgroup_target(cgroup.directory());
   Engine engine(options);
   const auto child = cgroup.start_workload(Words{"forever", "stop"} + kWork);

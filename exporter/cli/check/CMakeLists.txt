@@ -1,1 +1,1 @@
-pmuscope_module(pmuscope_cli_flags)
+pmuscope_module(pmuscope_cli_serve)

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "cli/check/check.h"
 #include "cli/flags/command.h"
-#include "cli/flags/serve_options.h"
+#include "cli/serve/serve_options.h"
 
 namespace pmuscope {
 

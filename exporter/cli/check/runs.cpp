@@ -39,7 +39,7 @@ class VerifyRuns {
   VerifyRuns(const EngineOptions& options, const CpuList& counted, int cpu)
       : options_(options), cpu_(cpu), workload_(cpu) {
     workload_.run();
-    perf_plan_ = plan_events(options.events, options.paths, counted);
+    perf_plan_ = plan_events(options.events, options.host.paths, counted);
     repeats_ = repeats_for(perf_plan_);
   }
 
@@ -61,7 +61,7 @@ class VerifyRuns {
 
  private:
   TaskCounters open_perf(std::optional<size_t> group) const {
-    return {perf_plan_, group, workload_.pid(), cpu_, options_.paths};
+    return {perf_plan_, group, workload_.pid(), cpu_, options_.host.paths};
   }
 
   ThreadAccount work() const {

@@ -40,18 +40,17 @@ void verify_counts(EngineOptions options) {
   options.filter.depth = 0;
   options.budget.reset();
 
-  const CpuList counted = without(online_cpus(options.paths),
-                                  options.excluded_cpus.value_or(isolated_cpus(options.paths)));
+  const CpuList counted = options.host.included_cpus();
   const CpuList usable = without(counted, without(counted, allowed_cpus()));
   if (usable.empty()) {
     throw Error(
         "this process may run only on excluded CPUs; widen its affinity or shorten --cpus.exclude");
   }
   Verdicts verdicts;
-  for (const int cpu : one_cpu_of_each_type(usable, options.paths)) {
+  for (const int cpu : one_cpu_of_each_type(usable, options.host.paths)) {
     std::vector<VerifiedEvent> rows;
     for (VerifiedEvent& row : with_topdown_shares(verify_on_cpu(options, counted, cpu))) {
-      const bool is_elsewhere = is_for_other_cores(row.event, cpu, options.paths);
+      const bool is_elsewhere = is_for_other_cores(row.event, cpu, options.host.paths);
       // Where the terms count, their shares are judged.
       if (is_elsewhere && std::ranges::count(kTopdownTerms, row.event.name) > 0) continue;
       verdicts.expect(row.event.name);

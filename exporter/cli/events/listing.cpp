@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/host.h"
 #include "base/text.h"
 #include "events/names/catalog.h"
 #include "events/planning/screening.h"
@@ -36,8 +37,7 @@ std::vector<ResolvedEvent> events_to_show(const EventsOptions& options, const Ma
 bool try_events(std::vector<ResolvedEvent>& events, const EventsOptions& options,
                 const Machine& machine) {
   if (!options.cpu.empty() || options.paths.sysfs != HostPaths().sysfs) return false;
-  HostTrials trials(options.paths,
-                    without(online_cpus(options.paths), isolated_cpus(options.paths)));
+  HostTrials trials(options.paths, Host{options.paths}.included_cpus());
   std::vector<ResolvedEvent> tried = events;
   try {
     screen_events(tried, machine, trials);

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-pmuscope_module(pmuscope_profiling_continuous pmuscope_server_http)
+pmuscope_module(pmuscope_workloads)
 target_compile_definitions(${module} PUBLIC PMUSCOPE_VERSION="${PROJECT_VERSION}")
 
 # CLI11 takes as long to optimise as all the commands do, and runs once. It is a library of its own

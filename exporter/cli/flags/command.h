@@ -8,7 +8,7 @@
 
 namespace pmuscope {
 
-// One flag or positional argument. Only cli/flags/command_line.cpp knows the parsing library.
+// One flag or positional argument. Only command_line.cpp knows the parsing library.
 struct Flag {
   using Setter = std::function<void(const std::string&)>;  // throws UsageError for a bad value
 

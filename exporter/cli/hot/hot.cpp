@@ -51,7 +51,7 @@ class HotOutputs {
 
 }  // namespace
 
-int run_hot(HotOptions options, EngineOptions host) {
+int run_hot(HotOptions options, Host host) {
   Subject& subject = options.subject;
   subject.settle(host);
   // `kubectl exec` without a terminal does not pass on Ctrl-C, and would leave it sampling.

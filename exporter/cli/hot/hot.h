@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <string>
 
+#include "base/host.h"
 #include "cli/target/target.h"
-#include "counting/engine/options.h"
 #include "profiling/formats/own_code.h"
 
 namespace pmuscope {
@@ -24,8 +24,7 @@ struct HotOptions {
   std::string output;
 };
 
-// Samples, writes the reports, and returns the status to exit with. Of `host` it takes the paths
-// and the excluded CPUs. Throws UsageError or Error.
-int run_hot(HotOptions options, EngineOptions host);
+// Samples, writes the reports, and returns the status to exit with. Throws UsageError or Error.
+int run_hot(HotOptions options, Host host);
 
 }  // namespace pmuscope

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "base/log.h"
 #include "cli/flags/command.h"
 #include "cli/hot/hot.h"
 #include "cli/hot/sampling_rate.h"
@@ -12,7 +11,7 @@ namespace pmuscope {
 
 Command hot_command() {
   const auto options = std::make_shared<HotOptions>();
-  const auto host = std::make_shared<ServeOptions>();
+  const auto host = std::make_shared<HostOptions>();
   return {
       .name = "hot",
       .summary = "Show in which code an event happens",
@@ -52,8 +51,8 @@ Command hot_command() {
           options->subject, *host),
       .run =
           [options, host] {
-            log::configure(host->log_level, host->log_format);
-            return run_hot(*options, host->engine);
+            host->configure_log();
+            return run_hot(*options, host->host);
           },
       .runs_a_program = true};
 }

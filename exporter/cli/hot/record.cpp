@@ -25,23 +25,14 @@ size_t descriptors_for(const CpuList& cpus) {
   return needed;
 }
 
-CpuList included_cpus(const EngineOptions& host) {
-  CpuList cpus =
-      without(online_cpus(host.paths), host.excluded_cpus.value_or(isolated_cpus(host.paths)));
-  if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
-  return cpus;
-}
-
 // A tracepoint cannot leave a CPU out.
-CpuList cpus_to_sample(const SampledEvent& event, const Subject& subject,
-                       const EngineOptions& host) {
+CpuList cpus_to_sample(const SampledEvent& event, const Subject& subject, const Host& host) {
   if (event.hooked && !subject.cpus.empty()) {
     throw UsageError(event.name + " is sampled on every CPU or on none; give -a in place of -C");
   }
   if (event.hooked) return online_cpus(host.paths);
-  if (subject.cpus.empty())
-    mention_excluded_cpus(host.excluded_cpus.value_or(isolated_cpus(host.paths)));
-  return included_cpus(host);
+  if (subject.cpus.empty()) mention_excluded_cpus(host.excluded_cpus());
+  return host.included_cpus();
 }
 
 uint32_t hook_period(const HotOptions& options, const SampledEvent& event) {
@@ -91,9 +82,8 @@ void sample_until_the_end(Sampler& sampler, Observation& observation, const Samp
 
 }  // namespace
 
-ProfileRun::ProfileRun(const HotOptions& options, const EngineOptions& host,
-                       Observation& observation)
-    : event_(resolve_sampled_event(options.event, host.paths, included_cpus(host))),
+ProfileRun::ProfileRun(const HotOptions& options, const Host& host, Observation& observation)
+    : event_(resolve_sampled_event(options.event, host.paths, host.included_cpus())),
       cpus_(cpus_to_sample(event_, options.subject, host)),
       files_(descriptors_for(cpus_)) {
   Target target = options.subject.target(observation.child());

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/host.h"
 #include "cli/hot/hot.h"
 #include "cli/target/observation.h"
-#include "counting/engine/options.h"
 #include "events/planning/sampling.h"
 #include "profiling/processes/naming.h"
 #include "profiling/processes/process_files.h"
@@ -13,7 +13,7 @@ namespace pmuscope {
 class ProfileRun {
  public:
   // Throws UsageError or Error.
-  ProfileRun(const HotOptions& options, const EngineOptions& host, Observation& observation);
+  ProfileRun(const HotOptions& options, const Host& host, Observation& observation);
 
   const Profile& profile() const { return named_.profile; }
 

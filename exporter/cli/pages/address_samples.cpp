@@ -57,10 +57,8 @@ Rings open_any(const std::vector<std::string>& names, AddressEvent which, const 
 }  // namespace
 
 AddressSamples sample_addresses(const Subject& subject, const Interrupts& interrupts,
-                                const EngineOptions& host) {
-  const CpuList cpus =
-      without(online_cpus(host.paths), host.excluded_cpus.value_or(isolated_cpus(host.paths)));
-  if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
+                                const Host& host) {
+  const CpuList cpus = host.included_cpus();
   require_descriptors(4 * cpus.size() + 64);
   Observation observation(subject, interrupts, false);
   std::array<Rings, kAddressEvents> rings;

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "base/host.h"
 #include "cli/target/interrupts.h"
 #include "cli/target/target.h"
-#include "counting/engine/options.h"
 
 namespace pmuscope {
 
@@ -25,6 +25,6 @@ struct AddressSamples {
 
 // Samples where a process or cgroup faults and misses the TLB, for its duration. Throws Error.
 AddressSamples sample_addresses(const Subject& subject, const Interrupts& interrupts,
-                                const EngineOptions& host);
+                                const Host& host);
 
 }  // namespace pmuscope

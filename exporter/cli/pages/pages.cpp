@@ -69,7 +69,7 @@ PagesReport survey(const Subject& subject, const PagesHost& host, const AddressS
 
 }  // namespace
 
-void run_pages(PagesOptions options, EngineOptions host) {
+void run_pages(PagesOptions options, Host host) {
   check_pages_options(options);
   Subject& subject = options.subject;
   subject.settle(host);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/host.h"
 #include "cli/target/target.h"
-#include "counting/engine/options.h"
 
 namespace pmuscope {
 
@@ -12,8 +12,7 @@ struct PagesOptions {
   bool json = false;
 };
 
-// Writes the report. Of `host` it takes the paths and the excluded CPUs. Throws UsageError or
-// Error.
-void run_pages(PagesOptions options, EngineOptions host);
+// Writes the report. Throws UsageError or Error.
+void run_pages(PagesOptions options, Host host);
 
 }  // namespace pmuscope

@@ -1,6 +1,5 @@
 #include <memory>
 
-#include "base/log.h"
 #include "cli/flags/command.h"
 #include "cli/pages/pages.h"
 #include "cli/target/target_flags.h"
@@ -9,7 +8,7 @@ namespace pmuscope {
 
 Command pages_command() {
   const auto options = std::make_shared<PagesOptions>();
-  const auto host = std::make_shared<ServeOptions>();
+  const auto host = std::make_shared<HostOptions>();
   Flag duration = duration_flag(options->subject, "");
   duration.help =
       "Rank by faults and TLB misses, sampled for this long; with --try, how long each count is "
@@ -29,8 +28,8 @@ Command pages_command() {
           },
           *host),
       .run = [options, host] {
-        log::configure(host->log_level, host->log_format);
-        run_pages(*options, host->engine);
+        host->configure_log();
+        run_pages(*options, host->host);
         return 0;
       }};
 }

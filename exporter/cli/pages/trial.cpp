@@ -51,7 +51,7 @@ void refuse_what_must_not_change(const ProcessMemory& process) {
 
 class TrialCounter {
  public:
-  TrialCounter(Subject subject, const EngineOptions& host) : subject_(std::move(subject)) {
+  TrialCounter(Subject subject, const Host& host) : subject_(std::move(subject)) {
     subject_.duration = subject_.duration.value_or(kUsualTrialTime) / kTrialRuns;
     counter_.emplace(host, "default", pid_target(subject_.pids));
   }
@@ -82,8 +82,8 @@ class TrialCounter {
 
 }  // namespace
 
-CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge,
-                             const EngineOptions& host, bool is_agreed) {
+CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge, const Host& host,
+                             bool is_agreed) {
   const auto pid = static_cast<uint32_t>(subject.pids[0]);
   ProcessMemory process = read_process_memory(pid);
   refuse_what_must_not_change(process);

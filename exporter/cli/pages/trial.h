@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "base/host.h"
 #include "cli/pages/reasons.h"
 #include "cli/results/result.h"
 #include "cli/target/target.h"
-#include "counting/engine/options.h"
 
 namespace pmuscope {
 
@@ -23,8 +23,8 @@ struct CollapseTrial {
 
 // Says what it will do, asks unless `is_agreed`, and then counts, collapses and counts again.
 // Throws Error if it refuses, or if the user does.
-CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge,
-                             const EngineOptions& host, bool is_agreed);
+CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge, const Host& host,
+                             bool is_agreed);
 
 // What the counts show, and no more.
 std::string verdict_on(const CollapseTrial& trial);

@@ -8,8 +8,8 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "cli/flags/command.h"
-#include "cli/flags/serve_options.h"
 #include "cli/serve/release_signal.h"
+#include "cli/serve/serve_options.h"
 #include "counting/engine/engine.h"
 #include "counting/engine/host_summary.h"
 #include "server/metrics/exposition.h"
@@ -21,7 +21,7 @@ namespace {
 void drop_capabilities(const ServeOptions& options) {
   std::vector<int> kept = {CAP_BPF, CAP_PERFMON};
   const auto paranoid = parse_integer<int>(
-      read_kernel_file(options.engine.paths.procfs + "/sys/kernel/perf_event_paranoid")
+      read_kernel_file(options.engine.host.paths.procfs + "/sys/kernel/perf_event_paranoid")
           .value_or(""));
   if (paranoid >= 3 || !has_capability(CAP_BPF) || !has_capability(CAP_PERFMON)) {
     kept.push_back(CAP_SYS_ADMIN);

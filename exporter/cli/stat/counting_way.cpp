@@ -58,7 +58,7 @@ double seconds_in(const timeval& time) {
 
 }  // namespace
 
-CountingWay::CountingWay(Subject subject, EngineOptions host, std::string events)
+CountingWay::CountingWay(Subject subject, Host host, std::string events)
     : subject_(std::move(subject)),
       host_(std::move(host)),
       events_(std::move(events)),
@@ -74,7 +74,7 @@ CountingWay::CountingWay(Subject subject, EngineOptions host, std::string events
       !uses_hooks_ && !subject_.is_whole_cpus() && !may_count_kernel({.pid = 0}, host_.paths);
   if (uses_hooks_) {
     if (subject_.cpus.empty()) {
-      mention_excluded_cpus(host_.excluded_cpus.value_or(isolated_cpus(host_.paths)));
+      mention_excluded_cpus(host_.excluded_cpus());
     }
     return;
   }
@@ -112,7 +112,7 @@ std::vector<ResolvedEvent> CountingWay::events_for_perf() const {
 std::vector<EventTarget> CountingWay::places_for_perf(const Observation& observation) const {
   std::vector<EventTarget> places;
   if (subject_.is_whole_cpus()) {
-    for (const int cpu : without(online_cpus(host_.paths), *host_.excluded_cpus)) {
+    for (const int cpu : host_.included_cpus()) {
       places.push_back({.cpu = cpu});
     }
   }

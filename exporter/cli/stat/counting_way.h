@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "base/host.h"
 #include "cli/results/perf_rows.h"
 #include "cli/stat/span_counter.h"
 #include "cli/target/observation.h"
-#include "counting/engine/options.h"
 #include "events/names/resolve.h"
 #include "events/perf/perf_event.h"
 
@@ -17,7 +17,7 @@ namespace pmuscope {
 class CountingWay {
  public:
   // The subject is settled. Throws UsageError for a bad list of events.
-  CountingWay(Subject subject, EngineOptions host, std::string events);
+  CountingWay(Subject subject, Host host, std::string events);
 
   const Subject& subject() const { return subject_; }
 
@@ -39,7 +39,7 @@ class CountingWay {
   std::vector<EventTarget> places_for_perf(const Observation& observation) const;
 
   Subject subject_;
-  EngineOptions host_;
+  Host host_;
   std::string events_;
   Machine machine_;
   std::vector<ListedEntry> entries_;

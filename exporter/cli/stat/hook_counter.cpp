@@ -11,8 +11,9 @@ namespace {
 // Those past it are counted all the same, unless the kernel withholds their switches.
 constexpr size_t kMaxStatThreads = 8192;
 
-EngineOptions exact_options(EngineOptions options, const std::string& events,
-                            const Target& target) {
+EngineOptions exact_options(Host host, const std::string& events, const Target& target) {
+  EngineOptions options;
+  options.host = std::move(host);
   options.events = events;
   options.budget.reset();
   options.process_by = PMU_BY_NONE;
@@ -25,7 +26,7 @@ EngineOptions exact_options(EngineOptions options, const std::string& events,
 
 }  // namespace
 
-HookCounter::HookCounter(EngineOptions host, const std::string& events, const Target& target)
+HookCounter::HookCounter(Host host, const std::string& events, const Target& target)
     : engine_(exact_options(std::move(host), events, target)),
       follows_cgroup_(target.kind == PMU_TARGET_CGROUP) {
   engine_.start();

@@ -11,8 +11,8 @@ namespace pmuscope {
 // Counts one target exactly, with the exporter's hooks. So it also has the events that perf lacks.
 class HookCounter : public SpanCounter {
  public:
-  // Of `host` it takes the paths and the excluded CPUs. Throws Error.
-  HookCounter(EngineOptions host, const std::string& events, const Target& target);
+  // Throws Error.
+  HookCounter(Host host, const std::string& events, const Target& target);
 
   Time mark(bool wanted) override;
   StatResult take() override;

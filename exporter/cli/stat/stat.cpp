@@ -23,10 +23,10 @@ struct CountedPart {
   std::vector<StatResult> runs;
 };
 
-std::vector<CountedPart> counted_parts(StatOptions& options, const EngineOptions& host) {
+std::vector<CountedPart> counted_parts(StatOptions& options, const Host& host) {
   std::vector<CountedPart> parts;
   for (StatPart& part : settle_stat_options(options)) {
-    EngineOptions own = host;
+    Host own = host;
     part.subject.settle(own);
     parts.push_back({{part.subject, own, *options.events}, part.places});
   }
@@ -177,7 +177,7 @@ class StatRuns {
 
 }  // namespace
 
-int run_stat(StatOptions options, const EngineOptions& host) {
+int run_stat(StatOptions options, const Host& host) {
   std::vector<CountedPart> parts = counted_parts(options, host);
   return StatRuns(options, std::move(parts)).run_all();
 }

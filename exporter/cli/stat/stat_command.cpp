@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "base/error.h"
-#include "base/log.h"
 #include "base/text.h"
 #include "cli/flags/command.h"
 #include "cli/stat/control_channel.h"
@@ -81,7 +80,7 @@ std::vector<Flag> with_perf_forms(std::vector<Flag> flags, StatOptions& options)
 
 Command stat_command() {
   const auto options = std::make_shared<StatOptions>();
-  const auto host = std::make_shared<ServeOptions>();
+  const auto host = std::make_shared<HostOptions>();
   return {
       .name = "stat",
       .summary = "Count events once, for a command, processes, a cgroup or CPUs",
@@ -120,8 +119,8 @@ Command stat_command() {
           options->subject, *host),
       .run =
           [options, host] {
-            log::configure(host->log_level, host->log_format);
-            return run_stat(*options, host->engine);
+            host->configure_log();
+            return run_stat(*options, host->host);
           },
       .runs_a_program = true,
       .way_for_perfs_flag = way_for_perfs_flag};

@@ -53,20 +53,20 @@ void find_cgroup(Subject& subject, std::string& cgroupfs) {
                   subject.cgroup, fmt::join(mounts, ", ")));
 }
 
-void choose_cpus(const Subject& subject, EngineOptions& host) {
-  if (subject.all_cpus && !host.excluded_cpus) host.excluded_cpus.emplace();
+void choose_cpus(const Subject& subject, Host& host) {
+  if (subject.all_cpus && !host.cpus_to_exclude) host.cpus_to_exclude.emplace();
   if (subject.cpus.empty()) return;
   const CpuList online = online_cpus(host.paths);
   if (const CpuList missing = without(subject.cpus, online); !missing.empty()) {
     throw UsageError(fmt::format("CPU {} is not online; give -C some of the {} that are",
                                  missing.front(), online.size()));
   }
-  host.excluded_cpus = without(online, subject.cpus);
+  host.cpus_to_exclude = without(online, subject.cpus);
 }
 
 }  // namespace
 
-void Subject::settle(EngineOptions& host) {
+void Subject::settle(Host& host) {
   if ((pids.empty() ? 0 : 1) + (threads.empty() ? 0 : 1) + (cgroup.empty() ? 0 : 1) > 1) {
     throw UsageError("give only one of --pid, --tid and --cgroup");
   }

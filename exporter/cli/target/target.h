@@ -6,7 +6,8 @@
 
 #include "base/cpu_list.h"
 #include "base/duration.h"
-#include "counting/engine/options.h"
+#include "base/host.h"
+#include "counting/kernel/target.h"
 
 namespace pmuscope {
 
@@ -25,7 +26,7 @@ struct Subject {
 
   // Checks that there is one target. In `host` it sets the CPUs to leave out, and the mount of the
   // cgroup's hierarchy. Throws UsageError or Error.
-  void settle(EngineOptions& host);
+  void settle(Host& host);
 
   bool has_tasks() const { return !pids.empty() || !threads.empty(); }
   bool is_whole_cpus() const { return (all_cpus || !cpus.empty()) && cgroup.empty(); }

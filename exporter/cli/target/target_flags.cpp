@@ -36,16 +36,6 @@ std::vector<std::string> comma_separated(const std::string& list) {
   return words;
 }
 
-std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host) {
-  for (Flag& flag : serve_flags(host)) {
-    if (flag.names.starts_with("--path.") || flag.names == "--cpus.exclude" ||
-        flag.names == "--log.level") {
-      flags.push_back(std::move(flag));
-    }
-  }
-  return flags;
-}
-
 Flag pid_flag(Subject& subject, const std::string& value_name, const std::string& help) {
   return {.names = "-p,--pid",
           .value_name = value_name,
@@ -69,8 +59,7 @@ Flag cgroup_flag(Subject& subject) {
       .repeats = true};
 }
 
-std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject,
-                                     ServeOptions& host) {
+std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, HostOptions& host) {
   flags.insert(
       flags.end(),
       {pid_flag(subject, "LIST",

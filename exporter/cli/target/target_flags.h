@@ -4,17 +4,14 @@
 #include <vector>
 
 #include "cli/flags/command.h"
-#include "cli/flags/serve_options.h"
+#include "cli/flags/shared_flags.h"
 #include "cli/target/target.h"
 
 // The flags that stat, hot and top share.
 namespace pmuscope {
 
-// The given flags, then those of serve that describe the host.
-std::vector<Flag> with_host_flags(std::vector<Flag> flags, ServeOptions& host);
-
 // The given flags, then those that name the subject, then the host's.
-std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, ServeOptions& host);
+std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, HostOptions& host);
 
 Flag duration_flag(Subject& subject, const std::string& default_text);
 

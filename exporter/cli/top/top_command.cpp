@@ -5,9 +5,8 @@
 #include <memory>
 
 #include "base/error.h"
-#include "base/log.h"
 #include "cli/flags/command.h"
-#include "cli/target/target_flags.h"
+#include "cli/flags/shared_flags.h"
 #include "cli/top/top.h"
 
 namespace pmuscope {
@@ -26,43 +25,50 @@ Flag sort_flag(TopView& view) {
           }};
 }
 
-int start_top(const TopOptions& options, ServeOptions& host) {
-  if (host.log_level == "info") host.log_level = uses_full_screen(options) ? "error" : "warn";
-  log::configure(host.log_level, host.log_format);
-  // A warning would not be seen behind the table.
-  if (!host.names.containers_socket.empty()) require_container_engine(host.names.containers_socket);
-  run_top(options, host.engine, host.names);
+// What the flags of `top` set.
+struct TopCommand {
+  TopOptions top;
+  HostOptions host;
+  EngineOptions engine;
+  NameOptions names = name_options_from_environment();
+};
+
+int start_top(TopCommand& options) {
+  std::string& level = options.host.log_level;
+  if (level == "info") level = uses_full_screen(options.top) ? "error" : "warn";
+  options.host.configure_log();
+  // A warning about the socket would not be seen behind the table, so a bad one is an error.
+  const std::string& socket = options.names.containers_socket;
+  if (!socket.empty()) require_container_engine(socket);
+  options.engine.host = options.host.host;
+  run_top(options.top, options.engine, options.names);
   return 0;
 }
 
 }  // namespace
 
 Command top_command() {
-  const auto options = std::make_shared<TopOptions>();
-  const auto host = std::make_shared<ServeOptions>();
+  const auto options = std::make_shared<TopCommand>();
   std::vector<Flag> flags = {
       {"--interval", "DURATION", "Time between snapshots, 100ms or more (default 2s)",
        [options](const std::string& value) {
-         options->interval = parse_duration(value);
-         if (options->interval < std::chrono::milliseconds(100))
+         options->top.interval = parse_duration(value);
+         if (options->top.interval < std::chrono::milliseconds(100))
            throw UsageError("give 100ms or more");
        }},
       {"-n,--iterations", "N", "Stop after N snapshots (default: at q or Ctrl-C)",
-       set_count(options->iterations, 1, 1'000'000'000)},
-      sort_flag(options->view),
+       set_count(options->top.iterations, 1, 1'000'000'000)},
+      sort_flag(options->top.view),
       {"--processes", "N", "Processes to show under each cgroup (default 5)",
-       set_count(options->view.processes, 0, kMaxTopProcesses)},
-      {"--plain", "", "Print snapshots, as when not on a terminal", &options->plain},
-      containers_socket_flag(host->names),
+       set_count(options->top.view.processes, 0, kMaxTopProcesses)},
+      {"--plain", "", "Print snapshots, as when not on a terminal", &options->top.plain},
+      containers_socket_flag(options->names),
+      program_mode_flag(options->engine.programs),
+      program_name_flag(options->engine.programs),
   };
-  for (Flag& flag : serve_flags(*host)) {
-    if (flag.names == "--process.program" || flag.names == "--process.name") {
-      flags.push_back(std::move(flag));
-    }
-  }
   return {"top", "Show a live table of cgroups and their processes",
-          with_host_flags(std::move(flags), *host),
-          [options, host] { return start_top(*options, *host); }};
+          with_host_flags(std::move(flags), options->host),
+          [options] { return start_top(*options); }};
 }
 
 }  // namespace pmuscope

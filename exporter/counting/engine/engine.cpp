@@ -39,11 +39,10 @@ void leave_out_what_the_kernel_lacks(Plan& plan) {
   });
 }
 
-Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
-  const CpuList cpus = without(online_cpus(options.paths), excluded);
-  if (cpus.empty()) throw UsageError("every online CPU is excluded; shorten --cpus.exclude");
+Plan plan_for_host(const EngineOptions& options) {
+  const CpuList cpus = options.host.included_cpus();
   require_descriptors(kOwnDescriptors + kMaxCounters);
-  Plan plan = plan_events(options.events, options.paths, cpus);
+  Plan plan = plan_events(options.events, options.host.paths, cpus);
   leave_out_what_the_kernel_lacks(plan);
   if (options.target.kind == PMU_TARGET_ALL) plan = with_thread_counts(std::move(plan));
   // Each counter has a descriptor on each CPU, and a program; so may the two timers.
@@ -57,12 +56,12 @@ Plan plan_for_host(const EngineOptions& options, const CpuList& excluded) {
 
 Engine::Engine(EngineOptions options)
     : options_(std::move(options)),
-      hierarchy_(find_hierarchy(options_.cgroupfs)),
-      excluded_cpus_(options_.excluded_cpus.value_or(isolated_cpus(options_.paths))),
-      plan_(plan_for_host(options_, excluded_cpus_)),
+      hierarchy_(find_hierarchy(options_.host.cgroupfs)),
+      excluded_cpus_(options_.host.excluded_cpus()),
+      plan_(plan_for_host(options_)),
       profiled_(options_.profiles ? choose_profiled_events(options_.profile_events, plan_)
                                   : std::vector<ProfiledEvent>()),
-      kernel_(std::make_unique<LinuxKernel>(options_.paths)),
+      kernel_(std::make_unique<LinuxKernel>(options_.host.paths)),
       counting_(std::make_unique<Counting>(Environment{*kernel_, system_clocks(), random_},
                                            options_, plan_, profiled_, hierarchy_.kind,
                                            excluded_cpus_)),
@@ -134,7 +133,7 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names,
     if (!cgroup.renamed) paths.push_back(cgroup.path);
   }
   report->cgroup_stats = cgroup_stats_.read(paths, report->time);
-  report->huge_pages = read_huge_page_host(options_.paths);
+  report->huge_pages = read_huge_page_host(options_.host.paths);
   if (complete) complete(*report);
   report->collect_duration = Clock::now() - report->time;
   latest_ = report;

@@ -3,8 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "base/cpu_list.h"
-#include "base/file.h"
+#include "base/host.h"
 #include "counting/kernel/target.h"
 #include "counting/ledger/cgroup_filter.h"
 #include "counting/ledger/ledger.h"
@@ -21,9 +20,7 @@ struct EngineOptions {
   CgroupFilter filter;
   ProgramNamer programs;
   std::optional<double> budget = kDefaultBudget;  // a share of each CPU; nothing: always exact
-  std::optional<CpuList> excluded_cpus;           // nothing: the isolated ones
-  HostPaths paths;
-  std::string cgroupfs;  // empty: found by itself
+  Host host;
   // Work outside it is left out, as idle time is. With one, every event has perf's meaning.
   Target target{};
   size_t table_rows = 0;  // 0: chosen from the number of CPUs

@@ -4,6 +4,7 @@
 #include "base/cpu_list.h"
 #include "base/duration.h"
 #include "base/error.h"
+#include "base/host.h"
 #include "base/text.h"
 #include "support/host/temp_dir.h"
 
@@ -24,10 +25,10 @@ TEST(CpuList, IsolatedIsTheUnionOfBothKinds) {
   sysfs.write("devices/system/cpu/isolated", "2-3\n");
   for (const char* unset : {"\n", "(null)\n", "          (null)\n"}) {
     sysfs.write("devices/system/cpu/nohz_full", unset);
-    EXPECT_EQ(isolated_cpus({.sysfs = sysfs.path()}), (CpuList{2, 3})) << unset;
+    EXPECT_EQ(Host{{.sysfs = sysfs.path()}}.excluded_cpus(), (CpuList{2, 3})) << unset;
   }
   sysfs.write("devices/system/cpu/nohz_full", "3,6\n");
-  EXPECT_EQ(isolated_cpus({.sysfs = sysfs.path()}), (CpuList{2, 3, 6}));
+  EXPECT_EQ(Host{{.sysfs = sysfs.path()}}.excluded_cpus(), (CpuList{2, 3, 6}));
 }
 
 TEST(Duration, ReadsPrometheusForms) {

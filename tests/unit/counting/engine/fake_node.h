@@ -34,7 +34,7 @@ struct FakeNode {
 
   void start() {
     counting.emplace(Environment{kernel, clocks, random}, options, plan, profiled, PMU_V2,
-                     options.excluded_cpus.value_or(CpuList()));
+                     options.host.cpus_to_exclude.value_or(CpuList()));
     next_step = clocks.now();
   }
 

@@ -99,7 +99,7 @@ TEST(Storms, WithTheBudgetOffAllStaysExact) {
 // Detaching patches kernel code, which would interrupt the excluded CPU.
 TEST(Storms, WithAnExcludedCpuTheHookStaysAndThatCpuIsNeverTouched) {
   FakeNode node;
-  node.options.excluded_cpus = CpuList{0};
+  node.options.host.cpus_to_exclude = CpuList{0};
   node.kernel.loads[1] = pair_of("/a", "/b", kStorm);
   node.start();
   node.run(5s);

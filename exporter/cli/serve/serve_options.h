@@ -20,9 +20,6 @@ struct ServeOptions {
   std::string log_format = "logfmt";
 };
 
-// Of serve, check and top.
-Flag containers_socket_flag(NameOptions& names);
-
 // The flags of serve and check.
 std::vector<Flag> serve_flags(ServeOptions& options);
 

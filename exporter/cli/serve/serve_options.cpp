@@ -1,16 +1,14 @@
-#include "cli/flags/serve_options.h"
+#include "cli/serve/serve_options.h"
 
 #include <fmt/core.h>
 
 #include <charconv>
-#include <cstdlib>
-#include <filesystem>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/flags/shared_flags.h"
 #include "events/plan/plan.h"
 #include "events/planning/planner.h"
-#include "workloads/cgroups/hierarchy.h"
 
 namespace pmuscope {
 namespace {
@@ -30,58 +28,23 @@ std::optional<double> parse_budget(const std::string& text) {
   return percent / 100;
 }
 
-ProgramNamer::Mode parse_program_mode(const std::string& text) {
-  using enum ProgramNamer::Mode;
-  std::string mode;
-  set_choice(mode, {"on", "rules", "off"})(text == "true" ? "on" : text == "false" ? "off" : text);
-  return mode == "on" ? kOn : mode == "rules" ? kRulesOnly : kOff;
-}
-
 Flag::Setter set_pattern(std::optional<Pattern>& target) {
   return [&target](const std::string& value) {
     target = value.empty() ? std::nullopt : std::optional(Pattern(value));
   };
 }
 
-Flag::Setter set_directory(std::string& target) {
-  return [&target](const std::string& value) {
-    if (std::error_code error; !std::filesystem::is_directory(value, error)) {
-      throw UsageError(fmt::format("'{}' is not a directory; give the mount point", value));
-    }
-    target = value;
-  };
-}
-
 }  // namespace
-
-Flag containers_socket_flag(NameOptions& names) {
-  return {"--containers.socket", "PATH", "Docker's or Podman's API socket, for container names",
-          [&names](const std::string& value) {
-            // DOCKER_HOST and CONTAINER_HOST have the scheme.
-            constexpr std::string_view kScheme = "unix://";
-            names.containers_socket = value.substr(value.starts_with(kScheme) ? kScheme.size() : 0);
-            if (names.containers_socket.find("://") != std::string::npos) {
-              throw UsageError(fmt::format(
-                  "'{}' is not a Unix socket; give a path, such as /run/docker.sock", value));
-            }
-          }};
-}
 
 std::vector<Flag> serve_flags(ServeOptions& options) {
   using Text = const std::string&;
   EngineOptions& engine = options.engine;
-  if (const char* node_name = std::getenv("NODE_NAME")) options.names.node_name = node_name;
+  options.names = name_options_from_environment();
   // The paths come first, because event names are looked up in sysfs.
   return {
-      {"--path.sysfs", "DIR", "Where sysfs is mounted (default /sys)",
-       set_directory(engine.paths.sysfs)},
-      {"--path.procfs", "DIR", "Where procfs is mounted (default /proc)",
-       set_directory(engine.paths.procfs)},
-      {"--path.cgroupfs", "DIR", "Mount of the cgroup hierarchy to follow (default: found)",
-       [&engine](Text value) {
-         if (!value.empty()) find_hierarchy(value);
-         engine.cgroupfs = value;
-       }},
+      sysfs_flag(engine.host),
+      procfs_flag(engine.host),
+      cgroupfs_flag(engine.host),
       {"--web.listen-address", "ADDRESS", "[HOST]:PORT to serve on (default :19468)",
        [&options](Text value) {
          validate_listen_address(value);
@@ -91,7 +54,7 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        set_text(options.web.config_file)},
       {"-e,--events", "LIST", "Presets and events in perf's syntax (default: default)",
        [&engine](Text value) {
-         validate_events(value, engine.paths);
+         validate_events(value, engine.host.paths);
          engine.events = value;
        }},
       {"--process.by", "KEY", "comm, pid or none (default comm)",
@@ -100,14 +63,8 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
          set_choice(by, {"comm", "pid", "none"})(value);
          engine.process_by = by == "comm" ? PMU_BY_COMM : by == "pid" ? PMU_BY_PID : PMU_BY_NONE;
        }},
-      {"--process.program", "MODE",
-       "The program label: on, rules (only by --process.name) or off (default on)",
-       [&engine](Text value) { engine.programs.mode = parse_program_mode(value); }},
-      {.names = "--process.name",
-       .value_name = "NAME=REGEX",
-       .help = "Name programs by their command line; may be repeated, and NAME may use $1",
-       .target = [&engine](Text rules) { engine.programs.set_rules(split(rules, '\0')); },
-       .repeats = true},
+      program_mode_flag(engine.programs),
+      program_name_flag(engine.programs),
       {"--process.threads", "REGEX", "Split by thread name where it is found in comm or program",
        [&engine](Text value) { engine.programs.set_threads(value); }},
       {"--process.max", "N", "Processes to export; the rest is (other) (default 1024)",
@@ -152,10 +109,7 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
       {"--overhead.budget", "PERCENT",
        "Most of each CPU that counting and profiling may cost, or off (default 1)",
        [&engine](Text value) { engine.budget = parse_budget(value); }},
-      {"--cpus.exclude", "LIST", "CPUs to leave alone, or none (default: isolated and nohz_full)",
-       [&engine](Text value) {
-         engine.excluded_cpus = parse_cpu_list(value == "none" ? "" : value);
-       }},
+      excluded_cpus_flag(engine.host),
       {"--kernel.rows", "N", "Rows in each of the two kernel tables (default: by the CPU count)",
        set_count(engine.table_rows, 16, kMaxSeriesCap)},
       {"--kernel.threads", "N", "Threads in the kernel's table of them (default 65536)",
@@ -171,8 +125,7 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
          options.names.pod_labels.assign(keys.begin(), keys.end());
        }},
       containers_socket_flag(options.names),
-      {"--log.level", "LEVEL", "debug, info, warn or error (default info)",
-       set_choice(options.log_level, {"debug", "info", "warn", "error"})},
+      log_level_flag(options.log_level),
       {"--log.format", "FORMAT", "logfmt or json (default logfmt)",
        set_choice(options.log_format, {"logfmt", "json"})},
   };
