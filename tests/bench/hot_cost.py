@@ -12,6 +12,7 @@ from pathlib import Path
 
 from measuring import NO_TOOL, print_goal, print_table, spread
 
+from support.product.exporter import PMUSCOPE
 from support.product.profiles import BASKET
 
 HOT, PERF = "pmuscope hot", "perf record and report"
@@ -38,12 +39,14 @@ class Run:
     disk_mb: float
 
 
-def run(tool: str, target: Sequence[str | Path], with_report: bool = True) -> Run:
+def run(
+    tool: str, target: Sequence[str | Path], with_report: bool = True, binary: Path = PMUSCOPE
+) -> Run:
     # The distribution's perf has an unwinder. It is spared the slow look-up of inlined calls.
     perf = shutil.which("perf")
     script = {
         NO_TOOL: '"$@"',
-        HOT: f'pmuscope hot -e cpu-clock -F {HERTZ} -o report --folded=folded -- "$@"',
+        HOT: f'{binary} hot -e cpu-clock -F {HERTZ} -o report --folded=folded -- "$@"',
         PERF: f'{perf} record -q -N -o data -e cpu-clock -F {HERTZ} --call-graph dwarf -- "$@"'
         + (f"; {perf} report -i data --stdio --no-inline >report" if with_report else ""),
     }[tool]
@@ -57,7 +60,9 @@ def run(tool: str, target: Sequence[str | Path], with_report: bool = True) -> Ru
     return Run(list(map(float, printed.split())), ready_at, peak_bytes / 1e6, disk_bytes / 1e6)
 
 
-def by_turns(target: Sequence[str | Path], rounds: int, with_report: bool) -> dict[str, list[Run]]:
+def interleaved_runs(
+    target: Sequence[str | Path], rounds: int, with_report: bool
+) -> dict[str, list[Run]]:
     runs: dict[str, list[Run]] = {NO_TOOL: [], HOT: [], PERF: []}
     order = random.Random(1)
     for _ in range(rounds):
@@ -74,7 +79,7 @@ def hot_slowdown() -> None:
     """The time that sampling takes from a loop that reads the clock, under two depths of stack."""
     rows = []
     for name, mode in (("a short stack", "gaps"), ("a stack of 100 KiB", "deep-gaps")):
-        runs = by_turns([BASKET, mode, "1500"], SPIN_ROUNDS, with_report=False)
+        runs = interleaved_runs([BASKET, mode, "1500"], SPIN_ROUNDS, with_report=False)
         lost = {tool: [each.printed[0] for each in found] for tool, found in runs.items()}
         rows.append([name, *(spread(values, 2) for values in lost.values())])
         none, ours, theirs = (statistics.median(each) for each in lost.values())
@@ -84,7 +89,7 @@ def hot_slowdown() -> None:
 
 def hot_report() -> None:
     """Ten seconds of Debian's python3, and then a hundred."""
-    runs = by_turns(python(10), ROUNDS, with_report=True)
+    runs = interleaved_runs(python(10), ROUNDS, with_report=True)
     columns = {
         tool: [
             [each.printed[0] for each in found],

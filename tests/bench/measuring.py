@@ -1,4 +1,4 @@
-"""Runs a load under each of several tools by turns, and sums up the results."""
+"""Runs a load under each of several tools, in random order, and sums up the results."""
 
 import contextlib
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from support.host.cgroups import FOLLOW, Cgroup
 from support.host.processes import BUILD, running, wait_for
-from support.product.exporter import Exporter, exporter
+from support.product.exporter import PMUSCOPE, Exporter, exporter
 
 Tool = Callable[[], AbstractContextManager[object]]
 
@@ -48,8 +48,8 @@ def empty_hook() -> Tool:
     return lambda: until_ready([BUILD / "empty_hook"], "attached")
 
 
-def pmuscope(*flags: str) -> Tool:
-    return lambda: exporter(FOLLOW, *flags)
+def pmuscope(*flags: str, binary: Path = PMUSCOPE) -> Tool:
+    return lambda: exporter(FOLLOW, *flags, binary=binary)
 
 
 def perf(cgroups: Sequence[Cgroup], events: str, *flags: str) -> Tool:

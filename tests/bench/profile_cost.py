@@ -72,15 +72,27 @@ def mixed_load() -> Iterator[None]:
         yield
 
 
-def scrape_for(served: Exporter, seconds: int) -> dict[str, float]:
-    for _ in range(seconds // SCRAPE_SECONDS):
+def scrape_for(served: Exporter, seconds: int) -> None:
+    """Waits, and scrapes as Prometheus would. The caller makes the last scrape."""
+    for _ in range(seconds // SCRAPE_SECONDS - 1):
         time.sleep(SCRAPE_SECONDS)
-        samples = served.scrape()
-    return samples
+        served.scrape()
+    time.sleep(SCRAPE_SECONDS)
+
+
+def spent(served: Exporter) -> list[float]:
+    """The CPU seconds of the BPF programs, the server and the symbolizer, and then the samples."""
+    samples = served.scrape()
+    return [
+        samples["pmuscope_overhead_seconds_total"],
+        cpu_seconds(served),
+        samples["pmuscope_profile_reader_cpu_seconds_total"],
+        total(samples, "pmuscope_profile_samples_total", '"read"'),
+    ]
 
 
 def megabytes(served: Exporter, field: str) -> float:
-    """Of the exporter, its keeper and its reader. What they share counts for each."""
+    """Of the exporter and its two child processes. What they share counts for each."""
     pids = [served.process.pid, *helpers_of(served.process.pid).values()]
     texts = [Path(f"/proc/{pid}/status").read_text() for pid in pids]
     return sum(int(text.partition(f"{field}:")[2].split()[0]) for text in texts) * 1024 / 1e6
@@ -91,16 +103,9 @@ def profile_cost() -> None:
     with mixed_load(), exporter("--profile", "--profile.retention=1m", FOLLOW) as served:
 
         def measure(seconds: int) -> list[float]:
-            def spent(samples: dict[str, float]) -> list[float]:
-                return [
-                    samples["pmuscope_overhead_seconds_total"],
-                    cpu_seconds(served),
-                    samples["pmuscope_profile_reader_cpu_seconds_total"],
-                    total(samples, "pmuscope_profile_samples_total", '"read"'),
-                ]
-
-            before, began = spent(served.scrape()), time.monotonic()
-            after = spent(scrape_for(served, seconds))
+            before, began = spent(served), time.monotonic()
+            scrape_for(served, seconds)
+            after = spent(served)
             elapsed = time.monotonic() - began
             *costs, samples = ((b - a) / elapsed for a, b in zip(before, after, strict=True))
             percents = [100 * cost / CPUS for cost in costs]
@@ -118,7 +123,7 @@ def profile_cost() -> None:
         rows["the 75 s after them"] = measure(75)
         peak = megabytes(served, "VmHWM")
     print_table(
-        ["% of each CPU", "in the kernel", "server", "reader", "in all", "samples a second", "MB"],
+        ["% of each CPU", "in the kernel", "server", "symbolizer", "in all", "samples/s", "MB"],
         [[name, *(f"{value:.3g}" for value in row)] for name, row in rows.items()],
     )
     print(f"The node's flame graph has {len(page):,} bytes.")
@@ -131,21 +136,21 @@ def profile_cost() -> None:
     )
 
 
+def fault_ns() -> float:
+    began = time.monotonic()
+    output_of("taskset", "-c", "1", BUILD / "workload", "forks=20", "faults=25000")
+    return (time.monotonic() - began) / 500_000 * 1e9
+
+
 def profile_faults() -> None:
     """The hard case: a program that does nothing but fault."""
-
-    def storm() -> float:
-        began = time.monotonic()
-        output_of("taskset", "-c", "1", BUILD / "workload", "forks=20", "faults=25000")
-        return (time.monotonic() - began) / 500_000 * 1e9
-
     tools: dict[str, Tool] = {
         NO_TOOL: contextlib.nullcontext,
         "serve": pmuscope(),
         "serve --profile": pmuscope("--profile"),
     }
-    # The first pass takes in the reader's start.
-    results = interleave(tools, {"first": storm, "second": storm}, 9)["second"]
+    # The first pass takes in the symbolizer's start.
+    results = interleave(tools, {"first": fault_ns, "second": fault_ns}, 9)["second"]
     rows = [
         [
             name,

@@ -31,11 +31,13 @@ def timed(*command: str | Path) -> Command:
     return [sys.executable, "-c", TIMED, *command]
 
 
-def seconds_by_tool(tools: Mapping[str, Command], load: Command) -> dict[str, list[float]]:
+def seconds_by_tool(
+    tools: Mapping[str, Command], load: Command, rounds: int = ROUNDS
+) -> dict[str, list[float]]:
     """A load prints its seconds, or its switches and seconds, which give the time of one."""
     results: dict[str, list[float]] = {tool: [] for tool in tools}
     order = random.Random(1)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for tool in order.sample(list(tools), len(tools)):
             printed = [float(word) for word in output_of(*tools[tool], *load).split()]
             results[tool].append(printed[0] if len(printed) == 1 else printed[1] / printed[0])
@@ -44,6 +46,15 @@ def seconds_by_tool(tools: Mapping[str, Command], load: Command) -> dict[str, li
 
 def ratios(above: Sequence[float], below: Sequence[float]) -> list[float]:
     return [one / other for one, other in zip(above, below, strict=True)]
+
+
+def stat_loads(cgroup: Path) -> dict[str, Command]:
+    return {
+        "computes": timed("awk", "BEGIN { for (i = 0; i < 2e7; i++) n += i }"),
+        "forks": timed(BUILD / "workload", "pin=1", "forks=4000", "faults=1"),
+        "switches between processes": [BUILD / "pingpong", "1", "0.7", "0", cgroup, cgroup],
+        "switches between threads": [BUILD / "pingpong", "1", "0.7", "0", cgroup],
+    }
 
 
 def stat_cost() -> None:
@@ -55,14 +66,7 @@ def stat_cost() -> None:
     }
     rows = []
     with own_cgroup("stat") as cgroup:
-        here = cgroup.directory
-        loads: dict[str, Command] = {
-            "computes": timed("awk", "BEGIN { for (i = 0; i < 2e7; i++) n += i }"),
-            "forks": timed(BUILD / "workload", "pin=1", "forks=4000", "faults=1"),
-            "switches between processes": [BUILD / "pingpong", "1", "0.7", "0", here, here],
-            "switches between threads": [BUILD / "pingpong", "1", "0.7", "0", here],
-        }
-        for name, load in loads.items():
+        for name, load in stat_loads(cgroup.directory).items():
             seconds = seconds_by_tool(tools, load)
             against_perf = ratios(seconds[STAT], seconds[PERF_STAT])
             slowed = [ratios(seconds[tool], seconds[NO_TOOL]) for tool in (STAT, PERF_STAT)]
