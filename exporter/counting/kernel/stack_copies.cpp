@@ -54,7 +54,7 @@ Sample sample_of(const pmu_address_key& key, const pmu_address_value& value,
 }
 
 StackCopy stack_copy_of(const pmu_stack_copy& record) {
-  StackCopy copy{.odds = record.odds,
+  StackCopy copy{.inverse_probability = record.odds,
                  .pc = record.registers[kHostArchitecture.pc_word],
                  .start = record.start,
                  .end = record.end,

@@ -169,8 +169,8 @@ bool Recorder::count(RecordedStack stack, const Sample& sample, const View& view
   counts.count += sample.count;
   counts.weight += sample.weight;
   if (sample.copy)
-    counts.uncopied_weight +=
-        static_cast<double>(sample.weight) * static_cast<double>(sample.copy->odds - 1);
+    counts.uncopied_weight += static_cast<double>(sample.weight) *
+                              static_cast<double>(sample.copy->inverse_probability - 1);
   return true;
 }
 

@@ -11,21 +11,21 @@
 
 #include "profiling/stack/architecture.h"
 
-// What the sampler reports. A pid is as this program's pid namespace numbers it, and 0 outside.
-// Times are CLOCK_MONOTONIC.
+// What the sampler reports, before any unwinding. Pids are those of this program's pid namespace,
+// and a process outside that namespace has pid 0. Times are CLOCK_MONOTONIC.
 namespace pmuscope {
 
-// A thread's registers in user space, and the top of its stack.
+// A thread's user-space registers and the top of its stack, copied at a sample.
 struct StackCopy {
   static constexpr size_t kRegisters = 32;
 
-  uint64_t odds = 1;  // such a sample was copied with a chance of one in this many
+  uint64_t inverse_probability = 1;  // one in this many such samples had its stack copied
   uint64_t pc = 0;
-  std::array<uint64_t, kRegisters> registers{};  // by DWARF's numbers
-  uint64_t start = 0;                            // of the copied addresses
+  std::array<uint64_t, kRegisters> registers{};  // indexed by DWARF register number
+  uint64_t start = 0;                            // the range of addresses that was copied
   uint64_t end = 0;
-  std::span<const uint64_t> words;    // from the start of the first page
-  std::span<const uint8_t> has_page;  // for equal parts of the words: whether it could be read
+  std::span<const uint64_t> words;    // begins at the start of the page that holds `start`
+  std::span<const uint8_t> has_page;  // for each page of `words`: whether it could be read
 
   std::optional<uint64_t> word_at(uint64_t address) const {
     if (address % sizeof(uint64_t) != 0 || address < start || address >= end) return std::nullopt;
@@ -36,38 +36,38 @@ struct StackCopy {
   }
 };
 
-// The overflows that one thread had under one call stack, within a millisecond. It points
-// into the sampler's memory.
+// One or more counter overflows of one thread with the same call stack, within a millisecond. The
+// views point into the sampler's memory.
 struct Sample {
   uint32_t pid = 0;
   uint32_t tid = 0;
   std::string_view comm;
   std::string_view thread;
-  uint64_t time_ns = 0;  // of the first
+  uint64_t time_ns = 0;  // of the first overflow
   uint64_t count = 0;
-  uint64_t weight = 0;                      // the events that they stand for
+  uint64_t weight = 0;                      // the number of events that the overflows stand for
   std::span<const uint64_t> kernel_frames;  // innermost first
   std::span<const uint64_t> user_frames;    // by frame pointers, so all but the first may be wrong
   bool lost_stack = false;                  // only the innermost frame was kept
   const StackCopy* copy = nullptr;
-  uint64_t tag = 0;  // samples with different ones are never summed
-  const Architecture* architecture = &kHostArchitecture;  // another only in a replay
+  uint64_t tag = 0;
+  const Architecture* architecture = &kHostArchitecture;  // differs only in a test's replay
 };
 
 struct ProcessIdentity {
   uint32_t pid = 0;
-  uint32_t own_pid = 0;  // what getpid() tells it
+  uint32_t own_pid = 0;  // what getpid() returns in the process
   uint64_t start_ns = 0;
 };
 
-// A process of the target, reported at its first sample and at its first after each exec.
+// A process of the target, reported at its first sample and at its first sample after each exec.
 struct SampledProcess {
   ProcessIdentity self;
   ProcessIdentity parent;
   uint64_t time_ns = 0;
   uint32_t uid = 0;
-  bool runs_parents_code = false;  // it has not called exec
-  uint64_t stack_start = 0;        // if it is not 0, /proc is trusted only while it shows this one
+  bool runs_parents_code = false;  // the process has forked and has not called exec
+  uint64_t stack_start = 0;  // unless 0, /proc is trusted only while it shows the same stack start
 };
 
 // A sample of `serve --profile`.
@@ -90,7 +90,7 @@ struct Mapping {
   std::string path;
 };
 
-// Something that changed what code a process has, whether or not it belongs to the target.
+// A fork, an exec or a new executable mapping, in any process on the host.
 struct MemoryChange {
   enum class Kind { kFork, kExec, kMap };
 
@@ -101,16 +101,18 @@ struct MemoryChange {
   Mapping mapping;          // for kMap
 };
 
-// Takes what the sampler finds. A sample comes after its process, and after all earlier changes.
+// Receives what the sampler finds. A sample arrives after its process and after all earlier
+// changes.
 class SampleSink {
  public:
   virtual ~SampleSink() = default;
 
   virtual void add_process(const SampledProcess& process) = 0;
-  // All up to now, in order of time. It follows each run of add_process(), even with none.
+  // Takes all changes so far, in order of time. It must be called after each series of calls to
+  // add_process(), even if there are no changes.
   virtual void add_changes(std::vector<MemoryChange> changes) = 0;
   virtual void add_sample(const Sample& sample) = 0;
-  // No sample from before this time is still to come.
+  // Promises that no sample from before this time is still to come.
   virtual void forget_before(uint64_t time_ns) = 0;
 };
 
