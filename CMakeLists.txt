@@ -42,7 +42,7 @@ set(PMUSCOPE_MODULES
   events/plan events/names events/perf events/planning
   workloads
   profiling/stack
-  counting/budget counting/ledger counting/kernel counting/engine
+  counting/ledger counting/kernel counting/budget counting/engine
   server/metrics server/http
   profiling/sampler profiling/symbols profiling/unwind profiling/processes profiling/formats
   profiling/symbolizer profiling/store profiling/continuous

@@ -1,1 +1,1 @@
-pmuscope_module(pmuscope_base)
+pmuscope_module(pmuscope_counting_kernel)

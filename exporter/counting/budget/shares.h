@@ -69,4 +69,9 @@ constexpr double kProfileStacks = 1 - kProfileOverflows;
 constexpr double kSymbolizerPerCgroup = 0.3;
 constexpr double kSymbolizerLimit = 1.2;
 
+// These are fractions of one CPU, and not of the budget. Turning command lines into program labels
+// counts as work that cannot be skipped, and these only bound the damage of a slow rule.
+constexpr double kNaming = 0.1;
+constexpr double kNamingPerCgroup = 0.02;
+
 }  // namespace pmuscope::share

@@ -73,7 +73,9 @@ Counting::Counting(const Environment& environment, const EngineOptions& options,
                 options.ledger.retention),
       queue_timers_(environment, options.budget, cost_, *probe_, cpus_),
       tracepoints_(environment, plan, cpus_, options.budget) {
-  if (options.budget) budget_.emplace(environment, options, plan, columns_, cost_, *probe_, cpus_);
+  if (options.budget) {
+    budget_.emplace(environment, *options.budget, plan, columns_.counters, cost_, *probe_, cpus_);
+  }
   if (options.profiles)
     profile_.emplace(environment, options, plan, profiled, cost_, *probe_, cpus_);
 }

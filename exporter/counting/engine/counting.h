@@ -2,13 +2,13 @@
 
 #include <optional>
 
+#include "counting/budget/budget_keeper.h"
+#include "counting/budget/queue_timers.h"
 #include "counting/budget/schedule.h"
-#include "counting/engine/budget_keeper.h"
+#include "counting/budget/tracepoint_watch.h"
 #include "counting/engine/counter_lease.h"
 #include "counting/engine/profile_rates.h"
-#include "counting/engine/queue_timers.h"
 #include "counting/engine/row_reader.h"
-#include "counting/engine/tracepoint_watch.h"
 #include "counting/ledger/report.h"
 
 namespace pmuscope {

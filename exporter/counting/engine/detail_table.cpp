@@ -33,7 +33,7 @@ void DetailTable::learn_program(uint64_t token, uint64_t cgroup_id, std::string_
   }
   const Duration before = cpu_time_of_this_thread();
   std::string name = namer_.program_of(command_line);
-  budget_.charge(cgroup_id, now, cpu_time_of_this_thread() - before);
+  budget_.spend(cgroup_id, now, cpu_time_of_this_thread() - before);
   if (!name.empty()) programs_[token] = {std::move(name), generation};
 }
 
@@ -68,7 +68,7 @@ void DetailTable::forget_unused(uint64_t generation) {
     return entry.second.generation + kSpareGenerations < generation;
   });
   std::erase_if(threads_, [&](const auto& entry) { return entry.second.generation < generation; });
-  budget_.forget_paid(Clock::now());
+  budget_.forget_full_buckets(Clock::now());
 }
 
 }  // namespace pmuscope

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "counting/budget/naming_budget.h"
 #include "counting/ledger/row.h"
 #include "workloads/programs/program.h"
-#include "workloads/programs/program_budget.h"
 
 namespace pmuscope {
 

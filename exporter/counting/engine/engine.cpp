@@ -12,7 +12,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "counting/engine/counting.h"
-#include "counting/engine/linux_kernel.h"
+#include "counting/kernel/linux_kernel.h"
 #include "events/planning/planner.h"
 #include "events/planning/profiled_events.h"
 #include "events/planning/thread_counts.h"

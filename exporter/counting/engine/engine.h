@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "base/fd.h"
-#include "counting/engine/kernel.h"
 #include "counting/engine/options.h"
+#include "counting/kernel/kernel.h"
 #include "counting/ledger/report.h"
 #include "events/plan/plan.h"
 #include "events/plan/profiled_event.h"

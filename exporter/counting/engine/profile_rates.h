@@ -3,12 +3,12 @@
 #include <random>
 #include <vector>
 
+#include "counting/budget/hook_cost.h"
 #include "counting/budget/profile_budget.h"
 #include "counting/budget/sampling_period.h"
-#include "counting/engine/cpu_set.h"
-#include "counting/engine/hook_cost.h"
+#include "counting/budget/throttling.h"
 #include "counting/engine/options.h"
-#include "counting/engine/throttling.h"
+#include "counting/kernel/cpu_set.h"
 #include "events/plan/profiled_event.h"
 
 namespace pmuscope {

@@ -1,2 +1,2 @@
-pmuscope_module(pmuscope_base pmuscope_events_plan)
+pmuscope_module(pmuscope_base pmuscope_events_perf)
 pmuscope_bpf(${module} ${PROJECT_SOURCE_DIR}/bpf/counting/count.bpf.c)

@@ -1,35 +1,38 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <mutex>
+#include <utility>
 
-#include "base/duration.h"
+#include "base/token_bucket.h"
 
 namespace pmuscope {
 
 struct RateLimit {
   Duration interval{};  // between requests, on average; zero for no limit
   uint32_t burst = 0;
+
+  bool operator==(const RateLimit&) const = default;
 };
 
-class TokenBucket {
+// Applies the web configuration's rate_limit. Any thread may use it.
+class RequestLimiter {
  public:
+  // A limit that has changed since the last request starts with a full bucket.
   bool take(const RateLimit& limit) {
     if (limit.interval <= Duration::zero()) return true;
     const std::lock_guard lock(mutex_);
-    const Time now = Clock::now();
-    spent_ = std::max(0.0, spent_ - to_seconds(now - updated_) / to_seconds(limit.interval));
-    updated_ = now;
-    if (spent_ + 1 > limit.burst) return false;
-    ++spent_;
-    return true;
+    if (std::exchange(limit_, limit) != limit) {
+      bucket_ = TokenBucket(1 / to_seconds(limit.interval), limit.burst);
+    }
+    bucket_.refill(Clock::now());
+    return bucket_.try_spend(1);
   }
 
  private:
   std::mutex mutex_;
-  double spent_ = 0;
-  Time updated_;
+  RateLimit limit_;
+  TokenBucket bucket_{0, 0};
 };
 
 }  // namespace pmuscope

@@ -107,7 +107,7 @@ struct WebServer::State {
   const bool allows_remote_stacks;
   WebConfigFile config_file;
   PasswordCheck passwords;
-  TokenBucket requests;
+  RequestLimiter requests;
   ScrapeSlots slots;
   Backend backend;
   std::span<const Route> routes;

@@ -7,7 +7,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "workloads/programs/program_budget.h"
 
 namespace pmuscope::test {
 namespace {
@@ -220,21 +219,6 @@ TEST(ThreadName, LosesItsNumbers) {
   EXPECT_EQ(folded_thread_name("C2 CompilerThre"), "C2 CompilerThre");
   EXPECT_EQ(folded_thread_name("pool-1-thread-7"), "pool-1-thread");
   EXPECT_EQ(folded_thread_name("42"), "(unnamed)");
-}
-
-TEST(NamingBudget, ACgroupThatUsesUpItsShareCostsNoOtherItsNames) {
-  using namespace std::chrono_literals;
-  NamingBudget budget;
-  Time now{1h};
-  Duration spent{};
-  for (const Time end = now + 100s; now < end; now += 1ms) {
-    if (budget.allows(1, now)) {
-      budget.charge(1, now, 1ms);
-      spent += 1ms;
-    }
-    ASSERT_TRUE(budget.allows(2, now));
-  }
-  EXPECT_NEAR(to_seconds(spent), 100.0 / NamingBudget::kCgroupParts, 0.2);
 }
 
 }  // namespace

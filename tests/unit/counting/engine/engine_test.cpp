@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "counting/budget/hook_cost.h"
 #include "counting/engine/columns.h"
 #include "counting/engine/counter_lease.h"
-#include "counting/engine/hook_cost.h"
 #include "counting/engine/row_reader.h"
 #include "counting/engine/sighting_sums.h"
 #include "events/plan/builtin/sources.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "counting/engine/kernel.h"
+#include "counting/kernel/kernel.h"
 #include "unit/counting/engine/fake_probe.h"
 
 namespace pmuscope::test {

@@ -1,4 +1,4 @@
-#include "counting/engine/cpu_set.h"
+#include "counting/kernel/cpu_set.h"
 
 #include <fmt/core.h>
 

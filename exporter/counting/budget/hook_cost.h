@@ -1,7 +1,7 @@
 #pragma once
 
 #include "counting/budget/counting_states.h"
-#include "counting/engine/call_cost.h"
+#include "counting/kernel/call_cost.h"
 
 namespace pmuscope {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "counting/engine/kernel.h"
+#include "counting/kernel/kernel.h"
 #include "events/plan/plan.h"
 
 namespace pmuscope {

@@ -1,4 +1,4 @@
-#include "counting/engine/budget_keeper.h"
+#include "counting/budget/budget_keeper.h"
 
 #include <fmt/core.h>
 
@@ -16,15 +16,15 @@ constexpr std::array<std::string_view, PMU_OPTIONAL_HOOKS> kHookNames = {"switch
 
 }  // namespace
 
-BudgetKeeper::BudgetKeeper(const Environment& environment, const EngineOptions& options,
-                           const Plan& plan, const Columns& columns, const HookCost& cost,
+BudgetKeeper::BudgetKeeper(const Environment& environment, double budget, const Plan& plan,
+                           const std::vector<CounterPlace>& places, const HookCost& cost,
                            Probe& probe, CpuSet& cpus)
     : clocks_(environment.clocks),
-      budget_(options.budget.value_or(1)),
+      budget_(budget),
       cost_(cost),
       probe_(probe),
       cpu_set_(cpus),
-      rates_(environment, plan, columns, cost, cpus.cpus().size()),
+      rates_(environment, plan, places, cost, cpus.cpus().size()),
       states_(budget_, cpus.cpus().size(), cost.call_seconds()) {
   const std::vector<Probe::CpuStats> stats = probe.stats();
   for (const CpuSet::Cpu& cpu : cpus.cpus()) {

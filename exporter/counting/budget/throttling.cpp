@@ -1,4 +1,4 @@
-#include "counting/engine/throttling.h"
+#include "counting/budget/throttling.h"
 
 #include <linux/perf_event.h>
 

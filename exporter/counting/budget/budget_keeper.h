@@ -3,9 +3,8 @@
 #include <vector>
 
 #include "counting/budget/counting_states.h"
+#include "counting/budget/sampling_rates.h"
 #include "counting/budget/stopwatch.h"
-#include "counting/engine/options.h"
-#include "counting/engine/sampling_rates.h"
 
 namespace pmuscope {
 
@@ -13,8 +12,9 @@ namespace pmuscope {
 class BudgetKeeper {
  public:
   // All that is passed must outlive it. The hooks have just been attached.
-  BudgetKeeper(const Environment& environment, const EngineOptions& options, const Plan& plan,
-               const Columns& columns, const HookCost& cost, Probe& probe, CpuSet& cpus);
+  BudgetKeeper(const Environment& environment, double budget, const Plan& plan,
+               const std::vector<CounterPlace>& places, const HookCost& cost, Probe& probe,
+               CpuSet& cpus);
 
   // Ends an interval, in which each CPU has also spent some time that no state can lower.
   void observe(Time now, const std::vector<double>& other_seconds);

@@ -3,19 +3,18 @@
 #include <random>
 #include <vector>
 
+#include "counting/budget/hook_cost.h"
 #include "counting/budget/sampling_period.h"
-#include "counting/engine/columns.h"
-#include "counting/engine/cpu_set.h"
-#include "counting/engine/hook_cost.h"
-#include "counting/engine/throttling.h"
+#include "counting/budget/throttling.h"
+#include "counting/kernel/cpu_set.h"
 
 namespace pmuscope {
 
 // Keeps the periods of each CPU's counters and of its tick at what that CPU can afford.
 class SamplingRates {
  public:
-  SamplingRates(const Environment& environment, const Plan& plan, const Columns& columns,
-                const HookCost& cost, size_t cpus);
+  SamplingRates(const Environment& environment, const Plan& plan,
+                const std::vector<CounterPlace>& places, const HookCost& cost, size_t cpus);
 
   // `limit` is the share of the CPU that sampling may take. A CPU that is exact is not interrupted.
   void adjust(Time now, size_t index, const CpuSet::Cpu& cpu, const Probe::CpuStats& stats,
@@ -44,7 +43,7 @@ class SamplingRates {
   Kernel& kernel_;
   std::minstd_rand& random_;
   const Plan& plan_;
-  const Columns& columns_;
+  const std::vector<CounterPlace>& places_;
   const HookCost& cost_;
   Throttling throttling_;
   std::vector<CpuRates> cpus_;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "counting/budget/tracepoint_budget.h"
-#include "counting/engine/cpu_set.h"
+#include "counting/kernel/cpu_set.h"
 
 namespace pmuscope {
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "base/clocks.h"
-#include "counting/engine/call_cost.h"
+#include "counting/kernel/call_cost.h"
 #include "counting/kernel/probe.h"
 #include "events/perf/cpu_counters.h"
 #include "events/perf/perf_event.h"

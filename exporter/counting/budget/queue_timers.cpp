@@ -1,4 +1,4 @@
-#include "counting/engine/queue_timers.h"
+#include "counting/budget/queue_timers.h"
 
 #include <cmath>
 #include <utility>
@@ -39,7 +39,7 @@ void QueueTimers::adjust(Time now) {
     const bool found_waiters = std::exchange(timer.looks_with_waiters, totals.looks_with_waiters) !=
                                totals.looks_with_waiters;
     const double hertz = timer.rate.hertz(now, found_waiters, affordable);
-    const bool is_new = std::exchange(timer.openings, cpu.openings) != cpu.openings;
+    const bool is_new = cpu.reopened_since(timer.openings);
     if (std::exchange(timer.hertz, hertz) != hertz || is_new) {
       kernel_.set_period(cpu.queue_timer, static_cast<uint64_t>(1e9 / hertz));
     }

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "base/cpu_list.h"
-#include "counting/engine/kernel.h"
+#include "counting/kernel/kernel.h"
 
 namespace pmuscope {
 
@@ -15,12 +16,16 @@ class CpuSet {
     bool started = false;
     bool warned = false;
     pmu_mode mode = PMU_EXACT;
-    uint64_t openings = 0;  // each leaves all periods at rest
+    uint64_t openings = 0;  // how often its events have been opened
     CpuCounters counters;
     uint64_t absent = 0;  // bit i: counter i is not open
     Fd tick;              // if it may be sampled, and some counter cannot interrupt
     Fd queue_timer;
     std::vector<Fd> profile_events;  // by profiled event; empty for one that has counters
+
+    // Whether the events were opened again since the caller's last call with the same `seen`.
+    // New events start from a count of zero, and with periods too long to overflow.
+    bool reopened_since(uint64_t& seen) const { return std::exchange(seen, openings) != openings; }
   };
 
   CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded, bool samples,

@@ -1,4 +1,4 @@
-#include "counting/engine/call_cost.h"
+#include "counting/kernel/call_cost.h"
 
 #include <sched.h>
 #include <sys/eventfd.h>

@@ -1,4 +1,4 @@
-#include "counting/engine/tracepoint_watch.h"
+#include "counting/budget/tracepoint_watch.h"
 
 #include <fmt/core.h>
 
@@ -37,7 +37,7 @@ std::vector<double> TracepointWatch::observe(Time now) {
     const CpuSet::Cpu& cpu = cpu_set_.cpus()[i];
     if (cpu.counters.fds.empty()) continue;
     CpuHits& known = cpus_[i];
-    if (std::exchange(known.openings, cpu.openings) != cpu.openings) {
+    if (cpu.reopened_since(known.openings)) {
       known.read.assign(counters_.size(), 0);
     }
     std::vector<double> hits(counters_.size());

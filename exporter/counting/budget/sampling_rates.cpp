@@ -1,4 +1,4 @@
-#include "counting/engine/sampling_rates.h"
+#include "counting/budget/sampling_rates.h"
 
 #include <algorithm>
 #include <bit>
@@ -17,11 +17,12 @@ constexpr double kLeastTickHertz = 3;
 }  // namespace
 
 SamplingRates::SamplingRates(const Environment& environment, const Plan& plan,
-                             const Columns& columns, const HookCost& cost, size_t cpus)
+                             const std::vector<CounterPlace>& places, const HookCost& cost,
+                             size_t cpus)
     : kernel_(environment.kernel),
       random_(environment.random),
       plan_(plan),
-      columns_(columns),
+      places_(places),
       cost_(cost),
       throttling_(kernel_, plan),
       cpus_(cpus, {.periods = std::vector<SamplingPeriod>(plan.counters.size())}) {}
@@ -64,7 +65,7 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
   CpuRates& rates = cpus_[index];
   const bool samples = cpu.mode == PMU_SAMPLED;
   const bool was_sampling = std::exchange(rates.sampling, samples);
-  if (std::exchange(rates.openings, cpu.openings) != cpu.openings || !samples) {
+  if (cpu.reopened_since(rates.openings) || !samples) {
     for (SamplingPeriod& period : rates.periods) period.reset();
     rates.tick_ns = 0;
   }
@@ -77,7 +78,7 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
   for (size_t i = 0; i < rates.periods.size(); ++i) {
     if (((silent >> i) & 1) != 0) continue;
     SamplingPeriod& period = rates.periods[i];
-    period.observe(now, stats.readings[columns_.counters[i].column]);
+    period.observe(now, stats.readings[places_[i].column]);
     if (samples) {
       const SamplingPeriod::Limits limits{per_second,
                                           throttling_.least_period(now, i, period.rate())};

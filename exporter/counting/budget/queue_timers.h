@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
+#include "counting/budget/hook_cost.h"
 #include "counting/budget/queue_rate.h"
-#include "counting/engine/cpu_set.h"
-#include "counting/engine/hook_cost.h"
+#include "counting/kernel/cpu_set.h"
 
 namespace pmuscope {
 

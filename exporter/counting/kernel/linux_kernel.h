@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "counting/engine/kernel.h"
+#include "counting/kernel/kernel.h"
 #include "events/perf/interrupt_cost.h"
 
 namespace pmuscope {
