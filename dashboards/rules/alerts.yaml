@@ -1,4 +1,4 @@
-# Generated from dashboards/source. docs/tuning.md says how to change a threshold.
+# Generated from dashboards/source. docs/alerts.md says how to change a threshold.
 groups:
   - name: pmuscope.regressions
     interval: 1m

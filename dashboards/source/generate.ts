@@ -9,12 +9,12 @@ import { node } from "./boards/node.js";
 import { workload } from "./boards/workload.js";
 import { alertGroups } from "./rules/alerts.js";
 import { recordingGroups } from "./rules/recording.js";
-import { schema, settingsFile, table, withDefaults } from "./values.js";
+import { schema, settingsFile, withDefaults } from "./values.js";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const CHART = "helm/pmuscope";
 const HEADER =
-  "# Generated from dashboards/source. docs/tuning.md says how to change a threshold.\n";
+  "# Generated from dashboards/source. docs/alerts.md says how to change a threshold.\n";
 
 /** What fills a placeholder needs no escapes in a literal block. */
 function ruleFile(json: string): string {
@@ -43,18 +43,13 @@ for (const [name, board] of Object.entries({ fleet, workload, compare, node })) 
 }
 files.set(`${CHART}/files/settings.json`, pretty(settingsFile));
 
-/** Files that are written by hand, but for their ends. */
-const endings = {
-  [`${CHART}/values.schema.json`]: [
-    '\n    "rules": {\n',
-    `\n    "rules": ${pretty(schema).replace(/\n(?=.)/g, "\n    ")}  }\n}\n`,
-  ],
-  "docs/tuning.md": ["| Setting | Default |", `${table}\n`],
-} as const;
-for (const [path, [start, ending]] of Object.entries(endings)) {
-  const text = readFileSync(join(ROOT, path), "utf8");
-  files.set(path, text.slice(0, text.lastIndexOf(start)) + ending);
-}
+// The chart's schema is written by hand, except for its last property, "rules".
+const SCHEMA = `${CHART}/values.schema.json`;
+const RULES_KEY = '\n    "rules": ';
+const written = readFileSync(join(ROOT, SCHEMA), "utf8");
+const rulesSchema = pretty(schema).replace(/\n(?=.)/g, "\n    ");
+const byHand = written.slice(0, written.lastIndexOf(`${RULES_KEY}{\n`));
+files.set(SCHEMA, `${byHand}${RULES_KEY}${rulesSchema}  }\n}\n`);
 
 if (process.argv.includes("--check")) {
   const present = [...new Set([...files.keys()].map(dirname))]

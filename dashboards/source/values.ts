@@ -1,4 +1,4 @@
-// The settings in the forms that others read: defaults, the chart's schema, and the manual's table.
+// The settings in the forms that others read: their defaults, and the chart's schema.
 import { alertGroups } from "./rules/alerts.js";
 import { OPTIONAL_GROUPS } from "./rules/recording.js";
 import { type Form, LABEL_NAME, RUNBOOK_URL, SECTIONS, minutesIn } from "./settings.js";
@@ -33,7 +33,7 @@ const optional = [...alerts, ...OPTIONAL_GROUPS];
 /** The rules find their own alerts by these, and by the cluster's label. */
 const reservedLabels = ["alertname", "namespace", "workload", "container", "instance", "tlb"];
 
-/** For the chart's templates and `pmuscope rules`. */
+/** For the chart's templates, `pmuscope rules` and the manual's table. */
 export const settingsFile = {
   defaults,
   forms: { ...sections, runbookUrl: RUNBOOK_URL },
@@ -73,11 +73,3 @@ export const schema = closed({
   labels,
   alertLabels: { type: "object", propertyNames: { enum: alerts }, additionalProperties: labels },
 });
-
-export const table = [
-  "| Setting | Default | Meaning |",
-  "|---|---|---|",
-  ...Object.entries(byPath).map(
-    ([path, { usual, about }]) => `| \`${path}\` | ${usual ? `\`${usual}\`` : "none"} | ${about} |`,
-  ),
-].join("\n");

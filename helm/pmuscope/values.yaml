@@ -89,7 +89,7 @@ prometheusRule:
   enabled: false
   additionalLabels: {}
 
-# What the rules and dashboards judge, and how. docs/tuning.md has every setting and its default.
+# What the rules and dashboards judge, and how. docs/alerts.md has every setting and its default.
 rules:
   # walkFactor: 3
   thresholds: {}
@@ -127,7 +127,7 @@ networkPolicy:
 # Helm release, or true for this one's, as when both are parts of one chart.
 releaseLabel: false
 
-# docs/kubernetes.md has the measurements behind these. A CPU limit would only delay scrapes.
+# docs/accuracy.md has the measurements behind these. A CPU limit would only delay scrapes.
 resources:
   requests:
     cpu: 10m

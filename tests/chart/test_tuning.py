@@ -14,7 +14,7 @@ from support.product.documented import code_under
 from support.shipping.chart import CHART, only, render
 
 FORMS = json.loads((CHART / "files/settings.json").read_text())["forms"]
-DOCUMENTED = code_under("tuning.md", "Tuning the alerts")
+DOCUMENTED = code_under("alerts.md", "Tuning the alerts")
 
 
 def extreme(end):

@@ -40,8 +40,7 @@ def pages_report(binary: Path) -> str:
 
 def flags(binary: Path, command: str) -> dict[str, str]:
     """The name of each flag's value, empty for a switch, by its spellings: "-e,--events"."""
-    text = output_of(binary, command, "--help")
-    return dict(re.findall(r"^  (-\S+)(?: (\S+))?", text, re.MULTILINE))
+    return {",".join(flag.spellings): flag.value for flag in surface.flags(binary, command)}
 
 
 def read_names(binary: Path, checkout: Path) -> dict[str, Any]:
@@ -71,7 +70,7 @@ def record_saved_files(binary: Path, checkout: Path, directory: Path) -> None:
     for command, arguments in REPORTS.items():
         output_of(binary, command, "--json", f"--output={directory / command}.json", *arguments)
     (directory / "pages.json").write_text(pages_report(binary))
-    (directory / "rules.yaml").write_text(code_under("tuning.md", "Tuning the alerts", checkout))
+    (directory / "rules.yaml").write_text(code_under("alerts.md", "Tuning the alerts", checkout))
     # The package's file, with every example in it switched on.
     config = (checkout / "packaging/pmuscope.yaml").read_text()
     (directory / "config.yaml").write_text(re.sub(r"^#(?=\w)", "", config, flags=re.MULTILINE))

@@ -1,4 +1,4 @@
-"""The commands that docs/investigating.md gives for `kubectl exec`, and the always-on profile."""
+"""The commands that docs/runbook.md gives for `kubectl exec`, and the always-on profile."""
 
 import gzip
 import json
@@ -75,7 +75,7 @@ def test_the_documented_commands_name_the_code_and_bring_back_files(cluster, tmp
     }
     cluster.node.run(f"systemd-run --unit=cart bash -c '{LOAD}'")
     try:
-        script = code_under("investigating.md", "Through kubectl exec")
+        script = code_under("runbook.md", "Through kubectl exec")
         run = subprocess.run(
             ["sh", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True
         )

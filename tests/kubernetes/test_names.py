@@ -7,8 +7,9 @@ import re
 import pytest
 import yaml
 
-from support.host.processes import ROOT, wait_for
+from support.host.processes import wait_for
 from support.monitoring.prometheus import prometheus
+from support.product.documented import code_under
 from support.shipping import cluster_node
 from support.shipping.chart import only, render
 from support.shipping.release import exporter_credentials, installed, tracing_programs
@@ -20,8 +21,7 @@ JOBS = ["pmuscope", "monitor"]
 
 def scrape_configs(cluster):
     """The manual's scrape configuration, and what the Operator makes of the chart's PodMonitor."""
-    manual = (ROOT / "docs/kubernetes.md").read_text()
-    block = re.search(r"```yaml\n(scrape_configs:.*?)```", manual, re.DOTALL)[1]
+    block = code_under("install.md", "Scraping without the Operator")
     (documented,) = yaml.safe_load(block)["scrape_configs"]
     documented["kubernetes_sd_configs"][0]["kubeconfig_file"] = str(cluster.kubeconfig)
 

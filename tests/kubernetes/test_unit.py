@@ -55,7 +55,7 @@ def test_the_service_gives_up_sys_admin_where_the_kernel_allows(cluster, node):
 
 
 def test_the_documented_lines_turn_on_profiling(cluster, node):
-    node.run(code_under("continuous-profiling.md", "With the package").replace("sudo ", ""))
+    node.run(code_under("install.md", "Profiling with the package").replace("sudo ", ""))
     try:
         wait_for_metrics()
         node.run("systemd-run --unit=busy --uid=nobody dd if=/dev/zero of=/dev/null bs=1M")
@@ -74,7 +74,7 @@ def test_a_podman_container_keeps_its_workload_across_a_redeploy(node):
     node.run(f"""
         mkdir -p /etc/systemd/system/pmuscope.service.d
         cat >/etc/systemd/system/pmuscope.service.d/podman.conf <<'END'
-{code_under("names.md", "Podman")}END
+{code_under("configuration.md", "Podman")}END
         echo 'containers.socket: /run/podman.sock' >>/etc/pmuscope/pmuscope.yaml
         podman load --quiet --input=/root/busybox.tar
         podman tag {image} localhost/web:1 localhost/web:2

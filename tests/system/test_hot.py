@@ -62,7 +62,7 @@ def test_a_three_to_one_split_is_found_and_pprof_reads_its_stacks(tmp_path):
     assert sum(row["share"] for row in result["sources"]) == pytest.approx(1)
     assert_lies_in(result["regions"][0], "split::touch_most")
 
-    top = output_of("sh", "-c", code_under("investigating.md", "Who calls it"), cwd=tmp_path)
+    top = output_of("sh", "-c", code_under("runbook.md", "Who calls it"), cwd=tmp_path)
     assert top.startswith("File: hot_workload\n")
     rows = {row[5]: row for row in map(str.split, top.splitlines()) if len(row) == 6}
     assert (rows[large["name"]][0], rows[small["name"]][0]) == ("15000", "5000")
@@ -149,7 +149,7 @@ def test_a_running_process_is_named_after_its_file_was_replaced(tmp_path):
 def test_the_documented_query_gives_a_cgroup_that_hot_takes():
     hierarchy = f"--path.cgroupfs={V1_IF_ANY}"
     with own_cgroup("hot", V1_IF_ANY) as cgroup, exporter(hierarchy) as served:
-        query = code_under("investigating.md", "2. Find the node and the cgroup")
+        query = code_under("runbook.md", "Find the cgroup")
         query = query.replace("dtlb_walks", "page_faults").replace("cart", cgroup.path)
         job = {"job_name": "pmuscope", "static_configs": [{"targets": [served.address]}]}
         config = {"global": {"scrape_interval": "1s"}, "scrape_configs": [job]}

@@ -107,7 +107,8 @@ def test_a_process_that_is_older_than_the_exporter_is_named_once_it_runs(sources
 )
 def test_the_manuals_rules_and_the_flag_that_turns_it_off(sources, tmp_path, mode, expected):
     config = tmp_path / "config.yaml"
-    config.write_text(code_under("programs.md", "Your own names") + f"process.program: {mode}\n")
+    rules = code_under("configuration.md", "Your own names")
+    config.write_text(f"{rules}process.program: {mode}\n")
     with exporter(FOLLOW, f"--config.file={config}") as serving, own_cgroup("rules") as cgroup:
         for command in (f"python3 -m celery worker -Q mail -b {SECRET}", "python3 app.py"):
             output_of(*typed(cgroup, sources, command))

@@ -46,9 +46,9 @@ export CGROUP=/cart EVENT=dtlb-walks
 mkdir /sys/fs/cgroup/cart
 sh -c 'echo $$ >/sys/fs/cgroup/cart/cgroup.procs; exec tlb_workload data' &
 echo == on_the_node
-{code_under("investigating.md", "On the node")}
+{code_under("runbook.md", "On the node")}
 echo == after_the_fix
-{re.sub("# Apply.*", "kill -USR2 $!", code_under("investigating.md", "5. Check the fix"))}
+{re.sub("# Apply.*", "kill -USR2 $!", code_under("runbook.md", "Check the fix"))}
 """
 
 

@@ -1,4 +1,4 @@
-"""The formula of docs/performance.md for kernel map memory. Kernels after 6.12 may need less."""
+"""The BPF maps' size, from which docs/accuracy.md has its table. Linux after 6.12 may need less."""
 
 
 def map_bytes(cpus: int, counters: int, groups: int, threads: int = 65536) -> int:

@@ -5,17 +5,30 @@ import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
-from support.host.processes import ROOT, finished
+from support.host.processes import ROOT, finished, output_of
 
 LAST_RELEASE = ROOT / "tests/compatibility/last_release"
 SAVED = ROOT / "tests/compatibility/saved"
 EVERY_KEY = SAVED / "c3f54d6/config.yaml"
 CHART = "helm/pmuscope"
 GOLDEN = "tests/unit/server/metrics/golden.prom"
+
+
+class Flag(NamedTuple):
+    spellings: list[str]  # such as ["-e", "--events"]
+    value: str  # the name of the flag's value, or "" for a switch
+    help: str
+
+
+def flags(binary: Path, command: str) -> list[Flag]:
+    """The flags that `pmuscope COMMAND --help` lists. Two spaces or more precede a flag's help."""
+    text = output_of(binary, command, "--help")
+    lines = re.findall(r"^  (-\S+)(?: (\S+))?(?: \.\.\.)?\s\s+(.*)", text, re.MULTILINE)
+    return [Flag(spellings.split(","), value, about) for spellings, value, about in lines]
 
 
 def knows_config_key(binary: Path, key: str) -> bool:
