@@ -13,7 +13,7 @@ namespace pmuscope {
 class TracepointBudget {
  public:
   static constexpr double kBudgetShare = 0.5;
-  static constexpr double kHitSeconds = 300e-9;  // docs/performance.md has the measurement
+  static constexpr double kHitSeconds = 300e-9;  // measured by `scripts/bench tracepoint`
 
   // Takes each one's hits in an interval, and returns those to close, the busiest first.
   std::vector<size_t> judge(std::vector<double> hits, double seconds, double budget) {

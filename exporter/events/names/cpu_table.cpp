@@ -17,7 +17,7 @@ bool id_matches(std::string_view pattern, const std::string& cpu_id) {
   return matches;
 }
 
-// To add a CPU, add its id to a row, or a row to the table; docs/events.md shows how. The numbers
+// To add a CPU, add its id to a row, or a row to the table; CONTRIBUTING.md shows how. The numbers
 // are the vendors', as in Linux's tools/perf/pmu-events/arch. On x86 a config is
 // event | umask << 8 | cmask << 24, with a umask's upper byte at bit 40.
 const std::vector<CpuRow>& cpu_table() {

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstddef>
 
-// What clients may cost. docs/tls.md lists the same figures.
+// What clients may cost. docs/security.md repeats the main figures.
 namespace pmuscope::web_limits {
 
 constexpr size_t kConnections = 256;
