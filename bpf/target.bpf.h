@@ -1,6 +1,6 @@
 // Tells whether a task belongs to what `stat` or `hot` was pointed at.
 // An object that includes this attaches follow_fork and follow_free, and calls follow_exec from
-// the task_rename tracepoint. probe/target.h sets the options.
+// the task_rename tracepoint. counting/kernel/task_filter.h has the options.
 #pragma once
 
 #include "bpf/cgroup.bpf.h"

@@ -199,7 +199,7 @@ TEST(WithheldSwitches, AreCountedAndCostATargetNothing) {
   const TestCgroup neighbour("neighbour");
   EngineOptions options{.events = "page-faults", .process_by = PMU_BY_NONE, .budget = std::nullopt};
   options.host.cgroupfs = test_hierarchy();
-  options.target = cgroup_target(cgroup.directory());
+  options.target = cgroup_filter(cgroup.directory());
   Engine engine(options);
   const auto child = cgroup.start_workload(Words{"forever", "stop"} + kWork);
   child->wait_for_stop();

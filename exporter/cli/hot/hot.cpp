@@ -52,10 +52,10 @@ class HotOutputs {
 }  // namespace
 
 int run_hot(HotOptions options, Host host) {
-  Subject& subject = options.subject;
-  subject.settle(host);
+  Target& target = options.target;
+  target.resolve(host);
   // `kubectl exec` without a terminal does not pass on Ctrl-C, and would leave it sampling.
-  if (subject.command.empty() && !subject.duration) subject.duration = std::chrono::seconds(10);
+  if (target.command.empty() && !target.duration) target.duration = std::chrono::seconds(10);
   if (options.hertz != 0 && options.period != 0) {
     throw UsageError("give --frequency or --period, not both");
   }
@@ -68,10 +68,10 @@ int run_hot(HotOptions options, Host host) {
       outputs.add("--output", file_takes_stdout ? STDERR_FILENO : STDOUT_FILENO, options.output);
 
   const Interrupts interrupts;
-  Observation observation(subject, interrupts,
-                          file_takes_stdout || (options.json && output.is_standard_output()));
-  mention_how_to_stop(subject);
-  ProfileRun run(options, host, observation);
+  TargetRun target_run(target, interrupts,
+                       file_takes_stdout || (options.json && output.is_standard_output()));
+  mention_how_to_stop(target);
+  ProfileRun run(options, host, target_run);
   const Profile& profile = run.profile();
   const OwnCode own(profile, options.own);
   const HotReport report = summarize(profile, own);
@@ -97,7 +97,7 @@ int run_hot(HotOptions options, Host host) {
     return options.json ? profile_to_json(profile, report)
                         : format_hot_tables(profile, report, options.rows);
   });
-  const int status = observation.finish();
+  const int status = target_run.finish();
   if (failure) std::rethrow_exception(failure);
   return status;
 }

@@ -10,7 +10,7 @@
 namespace pmuscope {
 
 struct HotOptions {
-  Subject subject;
+  Target target;
   std::string event;
   size_t hertz = 0;  // these two are 0 unless the user chose
   size_t period = 0;

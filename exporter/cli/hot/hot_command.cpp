@@ -15,7 +15,7 @@ Command hot_command() {
   return {
       .name = "hot",
       .summary = "Show in which code an event happens",
-      .flags = with_subject_flags(
+      .flags = with_target_flags(
           {
               {"-e,--event", "EVENT",
                "One event in perf's syntax (default: cycles, else cpu-clock)",
@@ -26,8 +26,8 @@ Command hot_command() {
                set_count(options->hertz, 1, 100'000)},
               {"--period", "N", "Take a sample every N events instead",
                set_count(options->period, 1, 1'000'000'000'000)},
-              duration_flag(options->subject, "10s, or until COMMAND ends"),
-              {"-G", "PATH", "As --cgroup", set_text(options->subject.cgroup)},
+              duration_flag(options->target, "10s, or until COMMAND ends"),
+              {"-G", "PATH", "As --cgroup", set_text(options->target.cgroup)},
               {"--rows", "N", "Rows in each table (default 10)",
                set_count(options->rows, 1, 100'000)},
               {"--annotate", "", "Also list the hottest regions' source lines and instructions",
@@ -48,7 +48,7 @@ Command hot_command() {
                set_text(options->flame_graph)},
               {"-o,--output", "FILE", "Write the report to this file", set_text(options->output)},
           },
-          options->subject, *host),
+          options->target, *host),
       .run =
           [options, host] {
             host->configure_log();

@@ -26,12 +26,12 @@ size_t descriptors_for(const CpuList& cpus) {
 }
 
 // A tracepoint cannot leave a CPU out.
-CpuList cpus_to_sample(const SampledEvent& event, const Subject& subject, const Host& host) {
-  if (event.hooked && !subject.cpus.empty()) {
+CpuList cpus_to_sample(const SampledEvent& event, const Target& target, const Host& host) {
+  if (event.hooked && !target.cpus.empty()) {
     throw UsageError(event.name + " is sampled on every CPU or on none; give -a in place of -C");
   }
   if (event.hooked) return online_cpus(host.paths);
-  if (subject.cpus.empty()) mention_excluded_cpus(host.excluded_cpus());
+  if (target.cpus.empty()) mention_excluded_cpus(host.excluded_cpus());
   return host.included_cpus();
 }
 
@@ -61,7 +61,7 @@ void add_events(Sampler& sampler, const SampledEvent& event, Sampling sampling,
 }
 
 // `usual_hertz` is what the frequency wanders around, or 0 if it stays as it is.
-void sample_until_the_end(Sampler& sampler, Observation& observation, const SampledEvent& event,
+void sample_until_the_end(Sampler& sampler, TargetRun& target_run, const SampledEvent& event,
                           uint64_t usual_hertz) {
   std::minstd_rand random(monotonic_ns());
   Time next_change = Clock::now();
@@ -76,25 +76,25 @@ void sample_until_the_end(Sampler& sampler, Observation& observation, const Samp
     }
   };
   const std::vector<int> descriptors = sampler.descriptors();
-  for (wander(); observation.wait(Sampler::kPollInterval, descriptors); wander()) sampler.poll();
+  for (wander(); target_run.wait(Sampler::kPollInterval, descriptors); wander()) sampler.poll();
   sampler.stop();
 }
 
 }  // namespace
 
-ProfileRun::ProfileRun(const HotOptions& options, const Host& host, Observation& observation)
+ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& target_run)
     : event_(resolve_sampled_event(options.event, host.paths, host.included_cpus())),
-      cpus_(cpus_to_sample(event_, options.subject, host)),
+      cpus_(cpus_to_sample(event_, options.target, host)),
       files_(descriptors_for(cpus_)) {
-  Target target = options.subject.target(observation.child());
-  target.pid_namespace = own_pid_namespace();  // pids are reported in it
+  TaskFilter filter = options.target.task_filter(target_run.child());
+  filter.pid_namespace = own_pid_namespace();  // pids are reported in it
   UnwindTables tables(kMaxUnwindBytes);
   Recorder recorder(files_, tables, options.annotate);
   std::optional<Sampler> sampler(
       std::in_place,
       SamplerOptions{
-          .target = target,
-          .hierarchy = options.subject.cgroup.empty() ? PMU_V2 : find_hierarchy(host.cgroupfs).kind,
+          .target = filter,
+          .hierarchy = options.target.cgroup.empty() ? PMU_V2 : find_hierarchy(host.cgroupfs).kind,
           .cpus = cpus_,
           .shootdown_period = hook_period(options, event_)},
       recorder);
@@ -106,10 +106,10 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, Observation&
 
   const Duration since_epoch = std::chrono::system_clock::now().time_since_epoch();
   sampler->start();
-  observation.begin();
-  sample_until_the_end(*sampler, observation, event_, is_chosen ? 0 : sampling.frequency_hz);
+  target_run.begin();
+  sample_until_the_end(*sampler, target_run, event_, is_chosen ? 0 : sampling.frequency_hz);
   SampleLosses losses = sampler->losses();
-  mention_unfollowed(target.kind == PMU_TARGET_CGROUP, sampler->unfollowed());
+  mention_unfollowed(filter.kind == PMU_TARGET_CGROUP, sampler->unfollowed());
   // The kernel takes a tenth of a second to let go of the hooks, and as long to list its symbols.
   std::jthread detaching([&] { sampler.reset(); });
   std::string kallsyms = read_kernel_file("/proc/kallsyms").value_or("");
@@ -119,11 +119,11 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, Observation&
       [&](AddressNames& names) { return name_from_kallsyms(std::exchange(kallsyms, {}), names); }};
   named_ = name_recording(recorder.take(), files_, sources);
   Profile& profile = named_.profile;
-  profile.target = options.subject.describe();
+  profile.target = options.target.describe();
   profile.event = event_.name;
   profile.weight_is_time = is_clock(event_);
   profile.start_unix_ns = static_cast<uint64_t>(since_epoch.count());
-  profile.seconds = observation.seconds();
+  profile.seconds = target_run.seconds();
   losses.samples += profile.losses.samples;
   losses.stacks += profile.losses.stacks;
   losses.memory_changes += files_.spaces().dropped_changes();

@@ -2,7 +2,7 @@
 
 #include "base/host.h"
 #include "cli/hot/hot.h"
-#include "cli/target/observation.h"
+#include "cli/target/target_run.h"
 #include "events/planning/sampling.h"
 #include "profiling/processes/naming.h"
 #include "profiling/processes/process_files.h"
@@ -13,7 +13,7 @@ namespace pmuscope {
 class ProfileRun {
  public:
   // Throws UsageError or Error.
-  ProfileRun(const HotOptions& options, const Host& host, Observation& observation);
+  ProfileRun(const HotOptions& options, const Host& host, TargetRun& target_run);
 
   const Profile& profile() const { return named_.profile; }
 

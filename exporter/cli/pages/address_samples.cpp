@@ -6,7 +6,7 @@
 
 #include "base/table.h"
 #include "cli/pages/process_memory.h"
-#include "cli/target/observation.h"
+#include "cli/target/target_run.h"
 #include "events/perf/address_ring.h"
 #include "events/planning/sampling.h"
 
@@ -56,11 +56,11 @@ Rings open_any(const std::vector<std::string>& names, AddressEvent which, const 
 
 }  // namespace
 
-AddressSamples sample_addresses(const Subject& subject, const Interrupts& interrupts,
+AddressSamples sample_addresses(const Target& target, const Interrupts& interrupts,
                                 const Host& host) {
   const CpuList cpus = host.included_cpus();
   require_descriptors(4 * cpus.size() + 64);
-  Observation observation(subject, interrupts, false);
+  TargetRun target_run(target, interrupts, false);
   std::array<Rings, kAddressEvents> rings;
   rings[kFaults] = open_rings("page-faults", kFaults, host.paths, cpus);
   rings[kCodeMisses] = open_any({"itlb-walks:u"}, kCodeMisses, host.paths, cpus);
@@ -69,15 +69,15 @@ AddressSamples sample_addresses(const Subject& subject, const Interrupts& interr
                kDataMisses, host.paths, cpus);
 
   AddressSamples samples;
-  std::set<uint32_t> pids(subject.pids.begin(), subject.pids.end());
+  std::set<uint32_t> pids(target.pids.begin(), target.pids.end());
   const auto page_mask = ~static_cast<uint64_t>(::getpagesize() - 1);
   uint64_t lost = 0;
-  observation.begin();
+  target_run.begin();
   Time pids_at{};
   for (bool goes_on = true; goes_on;) {
-    goes_on = observation.wait(kDrainSpacing);
-    if (subject.pids.empty() && Clock::now() > pids_at + kPidsLife) {
-      pids = pids_in_cgroup(subject.cgroup_directory);
+    goes_on = target_run.wait(kDrainSpacing);
+    if (target.pids.empty() && Clock::now() > pids_at + kPidsLife) {
+      pids = pids_in_cgroup(target.cgroup_directory);
       pids_at = Clock::now();
     }
     for (size_t event = 0; event < kAddressEvents; ++event) {
@@ -95,7 +95,7 @@ AddressSamples sample_addresses(const Subject& subject, const Interrupts& interr
       for (AddressRing& ring : rings[event]) lost += ring.read(take);
     }
   }
-  samples.seconds = observation.seconds();
+  samples.seconds = target_run.seconds();
   if (!samples.was_sampled[kDataMisses]) {
     samples.notes.emplace_back(
         samples.was_sampled[kCodeMisses]

@@ -24,7 +24,7 @@ struct AddressSamples {
 };
 
 // Samples where a process or cgroup faults and misses the TLB, for its duration. Throws Error.
-AddressSamples sample_addresses(const Subject& subject, const Interrupts& interrupts,
+AddressSamples sample_addresses(const Target& target, const Interrupts& interrupts,
                                 const Host& host);
 
 }  // namespace pmuscope

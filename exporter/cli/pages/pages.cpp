@@ -30,27 +30,27 @@ PagesHost read_pages_host(const HostPaths& paths) {
 }
 
 void check_pages_options(const PagesOptions& options) {
-  const Subject& subject = options.subject;
-  if (subject.pids.size() > 1) {
+  const Target& target = options.target;
+  if (target.pids.size() > 1) {
     throw UsageError("give one process; for several, give the cgroup that holds them as --cgroup");
   }
-  if (subject.pids.empty() == subject.cgroup.empty())
+  if (target.pids.empty() == target.cgroup.empty())
     throw UsageError("give one of --pid=N and --cgroup=PATH");
-  if (options.tries && subject.pids.empty())
+  if (options.tries && target.pids.empty())
     throw UsageError("--try changes one process; give --pid=N");
   if (options.is_agreed && !options.tries)
     throw UsageError("--yes is the answer to --try; give both, or neither");
 }
 
-PagesReport survey(const Subject& subject, const PagesHost& host, const AddressSamples& samples) {
+PagesReport survey(const Target& target, const PagesHost& host, const AddressSamples& samples) {
   Findings findings(host, samples);
-  if (!subject.pids.empty()) {
-    const ProcessMemory process = read_process_memory(static_cast<uint32_t>(subject.pids[0]));
+  if (!target.pids.empty()) {
+    const ProcessMemory process = read_process_memory(static_cast<uint32_t>(target.pids[0]));
     findings.add(process);
-    return findings.finish(fmt::format("{} ({})", subject.describe(), process.name));
+    return findings.finish(fmt::format("{} ({})", target.describe(), process.name));
   }
   size_t processes = 0;
-  for (const uint32_t pid : pids_in_cgroup(subject.cgroup_directory)) {
+  for (const uint32_t pid : pids_in_cgroup(target.cgroup_directory)) {
     try {
       findings.add(read_process_memory(pid));
       ++processes;
@@ -61,9 +61,9 @@ PagesReport survey(const Subject& subject, const PagesHost& host, const AddressS
   if (processes == 0) {
     throw Error(fmt::format(
         "{} has no process with memory that can be seen from here; a container needs hostPID",
-        subject.describe()));
+        target.describe()));
   }
-  return findings.finish(fmt::format("{} ({} {})", subject.describe(), processes,
+  return findings.finish(fmt::format("{} ({} {})", target.describe(), processes,
                                      processes == 1 ? "process" : "processes"));
 }
 
@@ -71,21 +71,21 @@ PagesReport survey(const Subject& subject, const PagesHost& host, const AddressS
 
 void run_pages(PagesOptions options, Host host) {
   check_pages_options(options);
-  Subject& subject = options.subject;
-  subject.settle(host);
+  Target& target = options.target;
+  target.resolve(host);
   const PagesHost pages_host = read_pages_host(host.paths);
   std::optional<CollapseTrial> trial;
   AddressSamples samples;
   if (options.tries) {
-    trial = try_huge_pages(subject, pages_host.huge, host, options.is_agreed);
-  } else if (subject.duration) {
-    survey(subject, pages_host, samples);  // what would end it at last is found before the wait
-    mention_how_to_stop(subject);
-    samples = sample_addresses(subject, Interrupts(), host);
+    trial = try_huge_pages(target, pages_host.huge, host, options.is_agreed);
+  } else if (target.duration) {
+    survey(target, pages_host, samples);  // what would end it at last is found before the wait
+    mention_how_to_stop(target);
+    samples = sample_addresses(target, Interrupts(), host);
   }
   Output output(STDOUT_FILENO);
   if (trial && !options.json) return output.write(format_trial(*trial));
-  const PagesReport report = survey(subject, pages_host, samples);
+  const PagesReport report = survey(target, pages_host, samples);
   output.write(options.json ? pages_to_json(report, trial) : format_pages(report));
 }
 

@@ -6,7 +6,7 @@
 namespace pmuscope {
 
 struct PagesOptions {
-  Subject subject;
+  Target target;
   bool tries = false;
   bool is_agreed = false;
   bool json = false;

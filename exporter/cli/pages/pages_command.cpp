@@ -9,7 +9,7 @@ namespace pmuscope {
 Command pages_command() {
   const auto options = std::make_shared<PagesOptions>();
   const auto host = std::make_shared<HostOptions>();
-  Flag duration = duration_flag(options->subject, "");
+  Flag duration = duration_flag(options->target, "");
   duration.help =
       "Rank by faults and TLB misses, sampled for this long; with --try, how long each count is "
       "(default 5s)";
@@ -18,8 +18,8 @@ Command pages_command() {
       .summary = "Show which memory is on huge pages, why not the rest, and the remedy",
       .flags = with_host_flags(
           {
-              pid_flag(options->subject, "N", "A running process"),
-              cgroup_flag(options->subject),
+              pid_flag(options->target, "N", "A running process"),
+              cgroup_flag(options->target),
               duration,
               {"--try", "", "Count, move the process's memory to huge pages, and count again",
                &options->tries},

@@ -51,9 +51,9 @@ void refuse_what_must_not_change(const ProcessMemory& process) {
 
 class TrialCounter {
  public:
-  TrialCounter(Subject subject, const Host& host) : subject_(std::move(subject)) {
-    subject_.duration = subject_.duration.value_or(kUsualTrialTime) / kTrialRuns;
-    counter_.emplace(host, "default", pid_target(subject_.pids));
+  TrialCounter(Target target, const Host& host) : target_(std::move(target)) {
+    target_.duration = target_.duration.value_or(kUsualTrialTime) / kTrialRuns;
+    counter_.emplace(host, "default", pid_filter(target_.pids));
   }
 
   bool was_interrupted() { return interrupted_ = interrupted_ || interrupts_.take().has_value(); }
@@ -62,19 +62,19 @@ class TrialCounter {
   StatResult count() {
     std::vector<StatResult> runs;
     do {
-      Observation observation(subject_, interrupts_, false);
-      runs.push_back(count_run(subject_, {&*counter_}, observation).results[0]);
-      if (observation.exited())
+      TargetRun target_run(target_, interrupts_, false);
+      runs.push_back(count_run(target_, {&*counter_}, target_run).results[0]);
+      if (target_run.exited())
         throw Error(
             fmt::format("pid {} ended while it was counted; give a process that keeps running",
-                        subject_.pids[0]));
-      interrupted_ = interrupted_ || observation.interrupted();
+                        target_.pids[0]));
+      interrupted_ = interrupted_ || target_run.interrupted();
     } while (runs.size() < kTrialRuns && !interrupted_);
     return summarize_runs(runs);
   }
 
  private:
-  Subject subject_;
+  Target target_;
   Interrupts interrupts_;
   std::optional<HookCounter> counter_;
   bool interrupted_ = false;
@@ -82,9 +82,9 @@ class TrialCounter {
 
 }  // namespace
 
-CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge, const Host& host,
+CollapseTrial try_huge_pages(const Target& target, const HugePageHost& huge, const Host& host,
                              bool is_agreed) {
-  const auto pid = static_cast<uint32_t>(subject.pids[0]);
+  const auto pid = static_cast<uint32_t>(target.pids[0]);
   ProcessMemory process = read_process_memory(pid);
   refuse_what_must_not_change(process);
   const Collapse collapse(huge, process);
@@ -104,7 +104,7 @@ CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge, c
         "pid {} may need {} more, and {} leaves {}; nothing was changed. Make room, and try again",
         pid, size(collapse.growth() + spare), room.limit, size(room.bytes)));
   }
-  const double seconds = to_seconds(subject.duration.value_or(kUsualTrialTime));
+  const double seconds = to_seconds(target.duration.value_or(kUsualTrialTime));
   tell_user(fmt::format(
       "this counts pid {} ({}) for {} s, moves {} of its memory to huge pages, and counts again",
       pid, process.name, seconds, size(collapse.bytes())));
@@ -114,7 +114,7 @@ CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge, c
                   size(collapse.growth()), room.limit, size(room.bytes)));
   if (!is_agreed) ask_to_go_on();
 
-  TrialCounter counter(subject, host);
+  TrialCounter counter(target, host);
   CollapseTrial trial{.before = counter.count()};
   if (counter.was_interrupted()) throw Error("it was interrupted, and nothing was changed");
   process = read_process_memory(pid);

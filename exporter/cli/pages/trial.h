@@ -23,7 +23,7 @@ struct CollapseTrial {
 
 // Says what it will do, asks unless `is_agreed`, and then counts, collapses and counts again.
 // Throws Error if it refuses, or if the user does.
-CollapseTrial try_huge_pages(const Subject& subject, const HugePageHost& huge, const Host& host,
+CollapseTrial try_huge_pages(const Target& target, const HugePageHost& huge, const Host& host,
                              bool is_agreed);
 
 // What the counts show, and no more.

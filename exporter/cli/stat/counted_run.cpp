@@ -87,21 +87,21 @@ class CountedSpans {
 
 }  // namespace
 
-CountedRun count_run(const Subject& subject, const std::vector<SpanCounter*>& counters,
-                     Observation& observation, const MeasuredPart& part) {
+CountedRun count_run(const Target& target, const std::vector<SpanCounter*>& counters,
+                     TargetRun& target_run, const MeasuredPart& part) {
   CountedSpans spans(counters);
   const bool from_start = part.delay == Duration::zero();
   if (from_start) spans.enable();
   if (part.control != nullptr) part.control->forget_answers();
   // As in perf, the intervals' clock starts after the delay.
   const Time start = Clock::now() + part.delay.value_or(Duration());
-  observation.begin();
+  target_run.begin();
   Time enable_at = part.delay && !from_start ? start : Time::max();
   Time interval_end = part.interval ? start + *part.interval : Time::max();
   for (bool goes_on = true; goes_on;) {
     const Duration left = std::min(enable_at, interval_end) - Clock::now();
-    goes_on = observation.wait(std::clamp<Duration>(left, {}, std::chrono::hours(1)),
-                               {part.control != nullptr ? part.control->fd() : -1});
+    goes_on = target_run.wait(std::clamp<Duration>(left, {}, std::chrono::hours(1)),
+                              {part.control != nullptr ? part.control->fd() : -1});
     const Time now = Clock::now();
     if (goes_on && now >= interval_end) {
       part.on_interval(to_seconds(now - start), spans.take());
@@ -118,14 +118,14 @@ CountedRun count_run(const Subject& subject, const std::vector<SpanCounter*>& co
   if (part.interval) part.on_interval(std::max(0.0, to_seconds(Clock::now() - start)), run.results);
 
   // Anything else was counted from one reading to another.
-  const bool is_whole = subject.is_command() && from_start && !spans.was_paused();
-  if (is_whole) run.usage = observation.usage();
+  const bool is_whole = target.is_command() && from_start && !spans.was_paused();
+  if (is_whole) run.usage = target_run.usage();
   for (StatResult& result : run.results) {
     result.kernel = kernel_release();
-    result.target = subject.describe();
-    result.watched = !observation.exited() || subject.is_timed_by_sleep();
-    result.exit_status = observation.own_status();
-    if (is_whole) result.elapsed_seconds = Measure{observation.seconds()};
+    result.target = target.describe();
+    result.watched = !target_run.exited() || target.is_timed_by_sleep();
+    result.exit_status = target_run.own_status();
+    if (is_whole) result.elapsed_seconds = Measure{target_run.seconds()};
   }
   return run;
 }

@@ -7,7 +7,7 @@
 #include "cli/results/result.h"
 #include "cli/stat/control_channel.h"
 #include "cli/stat/span_counter.h"
-#include "cli/target/observation.h"
+#include "cli/target/target_run.h"
 
 namespace pmuscope {
 
@@ -26,8 +26,8 @@ struct CountedRun {
   std::optional<rusage> usage;      // of a command that was counted from its start to its end
 };
 
-// Begins the observation, and counts until it ends.
-CountedRun count_run(const Subject& subject, const std::vector<SpanCounter*>& counters,
-                     Observation& observation, const MeasuredPart& part = {});
+// Begins the run, and counts until it ends.
+CountedRun count_run(const Target& target, const std::vector<SpanCounter*>& counters,
+                     TargetRun& target_run, const MeasuredPart& part = {});
 
 }  // namespace pmuscope

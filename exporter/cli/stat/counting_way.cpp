@@ -58,8 +58,8 @@ double seconds_in(const timeval& time) {
 
 }  // namespace
 
-CountingWay::CountingWay(Subject subject, Host host, std::string events)
-    : subject_(std::move(subject)),
+CountingWay::CountingWay(Target target, Host host, std::string events)
+    : target_(std::move(target)),
       host_(std::move(host)),
       events_(std::move(events)),
       machine_(read_machine(host_.paths)),
@@ -68,12 +68,12 @@ CountingWay::CountingWay(Subject subject, Host host, std::string events)
   const bool suits_hooks = std::ranges::none_of(entries_, [](const ListedEntry& entry) {
     return entry.event.is_tracepoint() || entry.event.needs_slots();
   });
-  uses_hooks_ = !subject_.cgroup.empty() ||
-                (!subject_.is_whole_cpus() && suits_hooks && may_use_hooks(host_.paths));
+  uses_hooks_ = !target_.cgroup.empty() ||
+                (!target_.is_whole_cpus() && suits_hooks && may_use_hooks(host_.paths));
   user_mode_only_ =
-      !uses_hooks_ && !subject_.is_whole_cpus() && !may_count_kernel({.pid = 0}, host_.paths);
+      !uses_hooks_ && !target_.is_whole_cpus() && !may_count_kernel({.pid = 0}, host_.paths);
   if (uses_hooks_) {
-    if (subject_.cpus.empty()) {
+    if (target_.cpus.empty()) {
       mention_excluded_cpus(host_.excluded_cpus());
     }
     return;
@@ -94,7 +94,7 @@ std::vector<ResolvedEvent> CountingWay::events_for_perf() const {
           "only pmuscope's hooks count it, which take privilege and a target other than -a or -C, "
           "and are not used beside a tracepoint";
     } else if (has_hook(event.source)) {
-      const bool is_cpus_clock = is_time(event.source) && subject_.is_whole_cpus();
+      const bool is_cpus_clock = is_time(event.source) && target_.is_whole_cpus();
       if (is_cpus_clock) event.name = "cpu-clock";
       const uint64_t config =
           is_cpus_clock ? uint64_t{PERF_COUNT_SW_CPU_CLOCK} : *event.source->perf_config;
@@ -109,16 +109,16 @@ std::vector<ResolvedEvent> CountingWay::events_for_perf() const {
   return events;
 }
 
-std::vector<EventTarget> CountingWay::places_for_perf(const Observation& observation) const {
+std::vector<EventTarget> CountingWay::places_for_perf(const TargetRun& target_run) const {
   std::vector<EventTarget> places;
-  if (subject_.is_whole_cpus()) {
+  if (target_.is_whole_cpus()) {
     for (const int cpu : host_.included_cpus()) {
       places.push_back({.cpu = cpu});
     }
   }
-  if (subject_.is_command()) places.push_back({.pid = observation.child()});
-  for (const pid_t thread : subject_.threads) places.push_back({.pid = thread});
-  for (const pid_t process : subject_.pids) {
+  if (target_.is_command()) places.push_back({.pid = target_run.child()});
+  for (const pid_t thread : target_.threads) places.push_back({.pid = thread});
+  for (const pid_t process : target_.pids) {
     for (const std::string& thread : directory_names(fmt::format("/proc/{}/task", process))) {
       places.push_back({.pid = parse_integer<pid_t>(thread).value_or(process)});
     }
@@ -127,16 +127,17 @@ std::vector<EventTarget> CountingWay::places_for_perf(const Observation& observa
 }
 
 void CountingWay::forget_command() {
-  if (subject_.is_command()) counter_.reset();
+  if (target_.is_command()) counter_.reset();
 }
 
-SpanCounter& CountingWay::prepare(const Observation& observation) {
+SpanCounter& CountingWay::prepare(const TargetRun& target_run) {
   if (counter_) return *counter_;
   if (uses_hooks_) {
-    counter_ = std::make_unique<HookCounter>(host_, events_, subject_.target(observation.child()));
+    counter_ =
+        std::make_unique<HookCounter>(host_, events_, target_.task_filter(target_run.child()));
   } else {
-    counter_ = std::make_unique<PerfCounter>(events_for_perf(), places_for_perf(observation),
-                                             subject_.is_command(), machine_, host_.paths);
+    counter_ = std::make_unique<PerfCounter>(events_for_perf(), places_for_perf(target_run),
+                                             target_.is_command(), machine_, host_.paths);
   }
   return *counter_;
 }

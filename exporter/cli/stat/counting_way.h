@@ -7,26 +7,26 @@
 #include "base/host.h"
 #include "cli/results/perf_rows.h"
 #include "cli/stat/span_counter.h"
-#include "cli/target/observation.h"
+#include "cli/target/target_run.h"
 #include "events/names/resolve.h"
 #include "events/perf/perf_event.h"
 
 namespace pmuscope {
 
-// How one subject is counted: by the hooks where they serve, and otherwise as perf does.
+// How one target is counted: by the hooks where they serve, and otherwise as perf does.
 class CountingWay {
  public:
-  // The subject is settled. Throws UsageError for a bad list of events.
-  CountingWay(Subject subject, Host host, std::string events);
+  // The target is settled. Throws UsageError for a bad list of events.
+  CountingWay(Target target, Host host, std::string events);
 
-  const Subject& subject() const { return subject_; }
+  const Target& target() const { return target_; }
 
   // Each run of a command is a new target. Call this before its fork, or the child would hold the
   // last run's counters, and pay for closing them at its exec.
   void forget_command();
 
   // Has the counter ready for a run that has not begun. Throws Error.
-  SpanCounter& prepare(const Observation& observation);
+  SpanCounter& prepare(const TargetRun& target_run);
 
   // The entries of the list at the given places, or all, under the names that perf would print.
   std::vector<ShownEvent> shown(const std::vector<size_t>& places = {}) const;
@@ -36,9 +36,9 @@ class CountingWay {
 
  private:
   std::vector<ResolvedEvent> events_for_perf() const;
-  std::vector<EventTarget> places_for_perf(const Observation& observation) const;
+  std::vector<EventTarget> places_for_perf(const TargetRun& target_run) const;
 
-  Subject subject_;
+  Target target_;
   Host host_;
   std::string events_;
   Machine machine_;

@@ -11,7 +11,7 @@ namespace {
 // Those past it are counted all the same, unless the kernel withholds their switches.
 constexpr size_t kMaxStatThreads = 8192;
 
-EngineOptions exact_options(Host host, const std::string& events, const Target& target) {
+EngineOptions exact_options(Host host, const std::string& events, const TaskFilter& target) {
   EngineOptions options;
   options.host = std::move(host);
   options.events = events;
@@ -26,7 +26,7 @@ EngineOptions exact_options(Host host, const std::string& events, const Target& 
 
 }  // namespace
 
-HookCounter::HookCounter(Host host, const std::string& events, const Target& target)
+HookCounter::HookCounter(Host host, const std::string& events, const TaskFilter& target)
     : engine_(exact_options(std::move(host), events, target)),
       follows_cgroup_(target.kind == PMU_TARGET_CGROUP) {
   engine_.start();

@@ -12,7 +12,7 @@ namespace pmuscope {
 class HookCounter : public SpanCounter {
  public:
   // Throws Error.
-  HookCounter(Host host, const std::string& events, const Target& target);
+  HookCounter(Host host, const std::string& events, const TaskFilter& target);
 
   Time mark(bool wanted) override;
   StatResult take() override;

@@ -25,17 +25,17 @@ struct CountedPart {
 
 std::vector<CountedPart> counted_parts(StatOptions& options, const Host& host) {
   std::vector<CountedPart> parts;
-  for (StatPart& part : settle_stat_options(options)) {
+  for (StatPart& part : resolve_stat_options(options)) {
     Host own = host;
-    part.subject.settle(own);
-    parts.push_back({{part.subject, own, *options.events}, part.places});
+    part.target.resolve(own);
+    parts.push_back({{part.target, own, *options.events}, part.places});
   }
   return parts;
 }
 
 // As with perf, a table leaves standard output to the command, and so do the forms for scripts.
 int stream_for(const StatOptions& options) {
-  const bool is_perfs = options.separator || options.interval || !options.subject.command.empty();
+  const bool is_perfs = options.separator || options.interval || !options.target.command.empty();
   return is_perfs && !options.json ? STDERR_FILENO : STDOUT_FILENO;
 }
 
@@ -46,7 +46,7 @@ class StatRuns {
       : options_(options),
         output_(stream_for(options), options.output),
         parts_(std::move(parts)),
-        subject_(parts_[0].way.subject()) {
+        target_(parts_[0].way.target()) {
     if (options.marked) control_.emplace();
     if (!options.control.empty()) control_.emplace(options.control);
     // perf begins a file so, and scripts skip two lines.
@@ -58,7 +58,7 @@ class StatRuns {
 
   // Returns the status to exit with.
   int run_all() {
-    if (!options_.interval) mention_how_to_stop(subject_);
+    if (!options_.interval) mention_how_to_stop(target_);
     while (!reported_) {
       try {
         run_once();
@@ -75,16 +75,16 @@ class StatRuns {
  private:
   size_t runs() const { return parts_[0].runs.size(); }
 
-  CountedRun count(Observation& observation) {
+  CountedRun count(TargetRun& target_run) {
     std::vector<SpanCounter*> counters;
     counters.reserve(parts_.size());
-    for (CountedPart& part : parts_) counters.push_back(&part.way.prepare(observation));
+    for (CountedPart& part : parts_) counters.push_back(&part.way.prepare(target_run));
     const auto show_interval = [&](double seconds, std::vector<StatResult> results) {
       for (size_t i = 0; i < parts_.size(); ++i) parts_[i].way.add_times(results[i], std::nullopt);
       write(results, seconds);
     };
     return count_run(
-        subject_, counters, observation,
+        target_, counters, target_run,
         {options_.delay, control_ ? &*control_ : nullptr, options_.interval, show_interval});
   }
 
@@ -93,11 +93,11 @@ class StatRuns {
     show_progress(warms_up ? fmt::format("warm-up {} of {}", started_, options_.warm_ups)
                            : fmt::format("run {} of {}", runs() + 1, options_.repeats));
     for (CountedPart& part : parts_) part.way.forget_command();
-    Observation observation(subject_, interrupts_, options_.json && output_.is_standard_output());
-    CountedRun run = count(observation);
+    TargetRun target_run(target_, interrupts_, options_.json && output_.is_standard_output());
+    CountedRun run = count(target_run);
     if (warms_up) {
-      const int status = observation.finish();
-      if (observation.told_to_stop())
+      const int status = target_run.finish();
+      if (target_run.told_to_stop())
         throw Error("stopped during the warm-up, so there is no result");
       if (status == 0) return;
       throw Error(fmt::format(
@@ -106,15 +106,15 @@ class StatRuns {
     }
     // Part of a run would spoil the mean of whole ones.
     const bool cut_short =
-        observation.interrupted() || (subject_.command.empty() && observation.exited());
+        target_run.interrupted() || (target_.command.empty() && target_run.exited());
     if (!cut_short || runs() == 0) keep(std::move(run));
     // Before the command is ended, which may take long.
     if (cut_short || runs() == options_.repeats) {
-      report(observation.interrupted() && (subject_.duration || !subject_.command.empty()));
+      report(target_run.interrupted() && (target_.duration || !target_.command.empty()));
     }
-    const int status = observation.finish();
+    const int status = target_run.finish();
     if (status_ == 0) status_ = status;
-    if (!reported_ && observation.told_to_stop()) report(/*interrupted=*/true);
+    if (!reported_ && target_run.told_to_stop()) report(/*interrupted=*/true);
   }
 
   void keep(CountedRun run) {
@@ -125,7 +125,7 @@ class StatRuns {
       if (!part.runs.empty() && result.ops.has_value() != part.runs[0].ops.has_value()) {
         throw Error("only some runs wrote `ops N`; have each one write it");
       }
-      result.target = part.way.subject().describe();
+      result.target = part.way.target().describe();
       part.way.add_times(result, run.usage);
       part.runs.push_back(std::move(result));
     }
@@ -149,7 +149,7 @@ class StatRuns {
       const CountedPart& part = parts_[i];
       const std::vector<ShownEvent> shown = part.way.shown(part.places);
       RowContext context{seconds};
-      if (parts_.size() > 1 || !subject_.cgroup.empty()) context.cgroup = part.way.subject().cgroup;
+      if (parts_.size() > 1 || !target_.cgroup.empty()) context.cgroup = part.way.target().cgroup;
       text += options_.separator ? format_fields(results[i], shown, context, *options_.separator)
               : seconds          ? format_interval(results[i], shown, context)
               : options_.json    ? result_to_json(results[i])
@@ -167,7 +167,7 @@ class StatRuns {
   Output output_;
   Interrupts interrupts_;
   std::vector<CountedPart> parts_;
-  const Subject& subject_;  // the first part's, whose end is that of a run
+  const Target& target_;  // the first part's, whose end is that of a run
   std::optional<ControlChannel> control_;
   std::string heading_;
   size_t started_ = 0;  // with the warm-ups

@@ -84,7 +84,7 @@ Command stat_command() {
   return {
       .name = "stat",
       .summary = "Count events once, for a command, processes, a cgroup or CPUs",
-      .flags = with_subject_flags(
+      .flags = with_target_flags(
           with_perf_forms(
               {
                   {.names = "-e,--events,--event",
@@ -111,12 +111,12 @@ Command stat_command() {
                   {"--control", "fifo:CONTROL[,ACK]",
                    "Obey enable and disable from a pipe, as perf does; also fd:N[,M]",
                    set_text(options->control)},
-                  duration_flag(options->subject, "until Ctrl-C or the process's end"),
+                  duration_flag(options->target, "until Ctrl-C or the process's end"),
                   {"--json", "", "Write JSON, which `pmuscope diff` reads", &options->json},
                   {"-o,--output", "FILE", "Write to this file", set_text(options->output)},
               },
               *options),
-          options->subject, *host),
+          options->target, *host),
       .run =
           [options, host] {
             host->configure_log();

@@ -24,8 +24,8 @@ std::string usual_events(const StatOptions& options) {
   if (!options.separator && !options.interval) {
     return std::string(kStatEvents) + (options.detail > 0 ? ",branch" : "");
   }
-  const Subject& subject = options.subject;
-  const bool counts_cpus = !subject.has_tasks() && (subject.all_cpus || !subject.cpus.empty());
+  const Target& target = options.target;
+  const bool counts_cpus = !target.has_tasks() && (target.all_cpus || !target.cpus.empty());
   return fmt::format("{},context-switches,cpu-migrations,page-faults,cycles,instructions,branch",
                      counts_cpus ? "cpu-clock" : "task-clock");
 }
@@ -40,15 +40,15 @@ std::string whole_event_list(const StatOptions& options) {
 }
 
 void check_measured_part(StatOptions& options) {
-  const Subject& subject = options.subject;
-  if (options.repeats > 1 && subject.command.empty() && !subject.duration) {
+  const Target& target = options.target;
+  if (options.repeats > 1 && target.command.empty() && !target.duration) {
     throw UsageError("--repeat needs a COMMAND or --duration");
   }
-  if (options.warm_ups > 0 && subject.command.empty()) {
+  if (options.warm_ups > 0 && target.command.empty()) {
     throw UsageError("--warmup needs a COMMAND; to leave out the start of a watch, give --delay");
   }
   if (options.marked) {
-    if (subject.command.empty() || !options.control.empty() ||
+    if (target.command.empty() || !options.control.empty() ||
         options.delay.value_or(Duration()) != Duration()) {
       throw UsageError("--marked needs a COMMAND, and takes the place of --control and --delay");
     }
@@ -69,7 +69,7 @@ void check_output_form(StatOptions& options) {
 }
 
 void settle_duration(StatOptions& options) {
-  std::optional<Duration>& duration = options.subject.duration;
+  std::optional<Duration>& duration = options.target.duration;
   const auto end_after = [&](Duration counted) {
     duration =
         std::min(duration.value_or(Duration::max()), options.delay.value_or(Duration()) + counted);
@@ -106,20 +106,20 @@ std::vector<StatPart> parts_of(const StatOptions& options,
                                const std::vector<std::string>& cgroups) {
   std::vector<StatPart> parts;
   const auto part_for = [&](const std::string& cgroup) -> StatPart& {
-    const auto has_it = [&](const StatPart& part) { return part.subject.cgroup == cgroup; };
+    const auto has_it = [&](const StatPart& part) { return part.target.cgroup == cgroup; };
     if (const auto found = std::ranges::find_if(parts, has_it); found != parts.end()) return *found;
     if (parts.size() == kMaxStatCgroups) {
       throw UsageError(fmt::format(
           "more than {} cgroups are named; `serve` and `top` count them all", kMaxStatCgroups));
     }
-    parts.push_back({options.subject});
-    parts.back().subject.cgroup = cgroup;
-    parts.back().subject.all_cpus |= cgroup.empty();
+    parts.push_back({options.target});
+    parts.back().target.cgroup = cgroup;
+    parts.back().target.all_cpus |= cgroup.empty();
     return parts.back();
   };
   for (const std::string& cgroup : options.each_cgroup) part_for(cgroup);
   for (size_t i = 0; i < cgroups.size(); ++i) part_for(cgroups[i]).places.push_back(i);
-  if (parts.size() <= 1) return {{parts.empty() ? options.subject : parts[0].subject}};
+  if (parts.size() <= 1) return {{parts.empty() ? options.target : parts[0].target}};
 
   if (options.json) throw UsageError("--json is the result of one cgroup; run `stat` for each");
   return parts;
@@ -127,8 +127,8 @@ std::vector<StatPart> parts_of(const StatOptions& options,
 
 }  // namespace
 
-std::vector<StatPart> settle_stat_options(StatOptions& options) {
-  if (std::ranges::count(std::array{!options.subject.cgroup.empty(), !options.cgroups.empty(),
+std::vector<StatPart> resolve_stat_options(StatOptions& options) {
+  if (std::ranges::count(std::array{!options.target.cgroup.empty(), !options.cgroups.empty(),
                                     !options.each_cgroup.empty()},
                          true) > 1) {
     throw UsageError("give only one of --cgroup, -G and --for-each-cgroup");
@@ -136,9 +136,9 @@ std::vector<StatPart> settle_stat_options(StatOptions& options) {
   check_output_form(options);
   settle_duration(options);
   check_measured_part(options);
-  Subject& subject = options.subject;
+  Target& target = options.target;
   // With nothing to watch, perf counts the whole machine.
-  if (subject.is_command() && subject.command.empty()) subject.all_cpus = true;
+  if (target.is_command() && target.command.empty()) target.all_cpus = true;
   const std::string typed = options.events.value_or("");
   options.events = whole_event_list(options);
   return parts_of(options, cgroup_of_each_entry(options, typed));

@@ -18,7 +18,7 @@ struct CgroupsOfEvents {
 };
 
 struct StatOptions {
-  Subject subject;
+  Target target;
   std::vector<CgroupsOfEvents> cgroups;
   std::vector<std::string> each_cgroup;
   std::optional<std::string> events;
@@ -38,14 +38,14 @@ struct StatOptions {
   std::string output;
 };
 
-// One cgroup, or the one subject, and the entries of the list of events that are shown for it.
+// One cgroup, or the one target, and the entries of the list of events that are shown for it.
 struct StatPart {
-  Subject subject;
+  Target target;
   std::vector<size_t> places;  // in the list; empty for all
 };
 
 // Checks the flags against each other, and gives `events` its whole list. Returns what is to be
-// counted, with subjects that are not settled yet. Throws UsageError.
-std::vector<StatPart> settle_stat_options(StatOptions& options);
+// counted, with targets that are not settled yet. Throws UsageError.
+std::vector<StatPart> resolve_stat_options(StatOptions& options);
 
 }  // namespace pmuscope

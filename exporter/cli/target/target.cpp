@@ -23,11 +23,11 @@ bool is_cgroup_directory(const std::filesystem::path& path) {
 
 // A directory brings its own hierarchy. Anything else is a label, and is looked for in every
 // hierarchy: a running exporter chose its own at its start, and serve may choose another by now.
-void find_cgroup(Subject& subject, std::string& cgroupfs) {
+void find_cgroup(Target& target, std::string& cgroupfs) {
   namespace fs = std::filesystem;
-  if (subject.cgroup.starts_with('/') && is_cgroup_directory(subject.cgroup)) {
-    fs::path mount = fs::canonical(subject.cgroup);
-    subject.cgroup_directory = mount;
+  if (target.cgroup.starts_with('/') && is_cgroup_directory(target.cgroup)) {
+    fs::path mount = fs::canonical(target.cgroup);
+    target.cgroup_directory = mount;
     while (mount.has_relative_path() && is_cgroup_directory(mount.parent_path())) {
       mount = mount.parent_path();
     }
@@ -40,33 +40,33 @@ void find_cgroup(Subject& subject, std::string& cgroupfs) {
         "the host's cgroup tree is not mounted here; mount it and give it as --path.cgroupfs, or "
         "give --cgroup a directory under /sys/fs/cgroup");
   }
-  const std::string label = fs::path("/" + subject.cgroup).lexically_normal();
+  const std::string label = fs::path("/" + target.cgroup).lexically_normal();
   for (const std::string& mount : mounts) {
     if (!is_cgroup_directory(mount + label)) continue;
     cgroupfs = mount;
-    subject.cgroup_directory = mount + label;
+    target.cgroup_directory = mount + label;
     return;
   }
   throw Error(
       fmt::format("there is no cgroup {} under {}; give the path as the cgroup label or "
                   "`pmuscope top` shows it, or as a directory",
-                  subject.cgroup, fmt::join(mounts, ", ")));
+                  target.cgroup, fmt::join(mounts, ", ")));
 }
 
-void choose_cpus(const Subject& subject, Host& host) {
-  if (subject.all_cpus && !host.cpus_to_exclude) host.cpus_to_exclude.emplace();
-  if (subject.cpus.empty()) return;
+void choose_cpus(const Target& target, Host& host) {
+  if (target.all_cpus && !host.cpus_to_exclude) host.cpus_to_exclude.emplace();
+  if (target.cpus.empty()) return;
   const CpuList online = online_cpus(host.paths);
-  if (const CpuList missing = without(subject.cpus, online); !missing.empty()) {
+  if (const CpuList missing = without(target.cpus, online); !missing.empty()) {
     throw UsageError(fmt::format("CPU {} is not online; give -C some of the {} that are",
                                  missing.front(), online.size()));
   }
-  host.cpus_to_exclude = without(online, subject.cpus);
+  host.cpus_to_exclude = without(online, target.cpus);
 }
 
 }  // namespace
 
-void Subject::settle(Host& host) {
+void Target::resolve(Host& host) {
   if ((pids.empty() ? 0 : 1) + (threads.empty() ? 0 : 1) + (cgroup.empty() ? 0 : 1) > 1) {
     throw UsageError("give only one of --pid, --tid and --cgroup");
   }
@@ -86,19 +86,19 @@ void Subject::settle(Host& host) {
   if (!cgroup.empty()) find_cgroup(*this, host.cgroupfs);
 }
 
-bool Subject::is_timed_by_sleep() const {
+bool Target::is_timed_by_sleep() const {
   return !is_command() && !command.empty() &&
          std::filesystem::path(command[0]).filename() == "sleep";
 }
 
-Target Subject::target(pid_t child) const {
-  if (!pids.empty()) return pid_target(pids);
-  if (!threads.empty()) return thread_target(threads);
-  if (!cgroup.empty()) return cgroup_target(cgroup_directory);
-  return is_command() ? command_target(child) : Target{};
+TaskFilter Target::task_filter(pid_t child) const {
+  if (!pids.empty()) return pid_filter(pids);
+  if (!threads.empty()) return thread_filter(threads);
+  if (!cgroup.empty()) return cgroup_filter(cgroup_directory);
+  return is_command() ? command_filter(child) : TaskFilter{};
 }
 
-std::string Subject::describe() const {
+std::string Target::describe() const {
   if (!pids.empty()) return fmt::format("pid {}", fmt::join(pids, ","));
   if (!threads.empty()) return fmt::format("thread {}", fmt::join(threads, ","));
   if (is_command()) return fmt::format("{}", fmt::join(command, " "));
@@ -107,11 +107,11 @@ std::string Subject::describe() const {
   return "cgroup " + cgroup + (cpus.empty() ? "" : " on " + where);
 }
 
-void mention_how_to_stop(const Subject& subject) {
-  if (!subject.command.empty() || ::isatty(STDERR_FILENO) == 0) return;
+void mention_how_to_stop(const Target& target) {
+  if (!target.command.empty() || ::isatty(STDERR_FILENO) == 0) return;
   const std::string time =
-      subject.duration ? fmt::format(" for {} s", to_seconds(*subject.duration)) : "";
-  tell_user(fmt::format("watching {}{}; Ctrl-C stops and reports", subject.describe(), time));
+      target.duration ? fmt::format(" for {} s", to_seconds(*target.duration)) : "";
+  tell_user(fmt::format("watching {}{}; Ctrl-C stops and reports", target.describe(), time));
 }
 
 void mention_excluded_cpus(const CpuList& cpus) {

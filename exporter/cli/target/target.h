@@ -7,13 +7,13 @@
 #include "base/cpu_list.h"
 #include "base/duration.h"
 #include "base/host.h"
-#include "counting/kernel/target.h"
+#include "counting/kernel/task_filter.h"
 
 namespace pmuscope {
 
 // What `stat` or `hot` is pointed at, and for how long. Beside another target, a command only sets
 // the length of the run.
-struct Subject {
+struct Target {
   std::vector<pid_t> pids;
   std::vector<pid_t> threads;
   std::string cgroup;
@@ -22,11 +22,11 @@ struct Subject {
   std::vector<std::string> command;
   std::optional<Duration> duration;
   bool kills_children = false;   // of the command, when the run ends
-  std::string cgroup_directory;  // set by settle()
+  std::string cgroup_directory;  // set by resolve()
 
   // Checks that there is one target. In `host` it sets the CPUs to leave out, and the mount of the
   // cgroup's hierarchy. Throws UsageError or Error.
-  void settle(Host& host);
+  void resolve(Host& host);
 
   bool has_tasks() const { return !pids.empty() || !threads.empty(); }
   bool is_whole_cpus() const { return (all_cpus || !cpus.empty()) && cgroup.empty(); }
@@ -34,14 +34,14 @@ struct Subject {
   bool is_timed_by_sleep() const;
 
   // `child` is the command's process, before its exec.
-  Target target(pid_t child) const;
+  TaskFilter task_filter(pid_t child) const;
 
   // "make -j4", "pid 812", "cgroup /system.slice" or "system wide"
   std::string describe() const;
 };
 
 // Tells a user at a terminal what the silence means.
-void mention_how_to_stop(const Subject& subject);
+void mention_how_to_stop(const Target& target);
 
 // Tells the user if some CPUs are not looked at.
 void mention_excluded_cpus(const CpuList& cpus);

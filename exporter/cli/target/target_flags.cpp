@@ -36,56 +36,55 @@ std::vector<std::string> comma_separated(const std::string& list) {
   return words;
 }
 
-Flag pid_flag(Subject& subject, const std::string& value_name, const std::string& help) {
+Flag pid_flag(Target& target, const std::string& value_name, const std::string& help) {
   return {.names = "-p,--pid",
           .value_name = value_name,
           .help = help,
-          .target = set_task_numbers(subject.pids),
+          .target = set_task_numbers(target.pids),
           .repeats = true};
 }
 
-Flag cgroup_flag(Subject& subject) {
+Flag cgroup_flag(Target& target) {
   return {
       .names = "--cgroup",
       .value_name = "PATH",
       .help = "A cgroup and its descendants, as its label or its directory",
       .target =
-          [&subject](const std::string& path) {
+          [&target](const std::string& path) {
             if (path.find('\0') != std::string::npos) {
               throw UsageError("give it once; `stat` takes several with -G or --for-each-cgroup");
             }
-            subject.cgroup = path;
+            target.cgroup = path;
           },
       .repeats = true};
 }
 
-std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, HostOptions& host) {
+std::vector<Flag> with_target_flags(std::vector<Flag> flags, Target& target, HostOptions& host) {
   flags.insert(
       flags.end(),
-      {pid_flag(subject, "LIST",
-                "Running processes, with the children that they start from now on"),
+      {pid_flag(target, "LIST", "Running processes, with the children that they start from now on"),
        {"-t,--tid", "LIST", "Running threads, with all that they start from now on",
-        set_task_numbers(subject.threads)},
-       cgroup_flag(subject),
-       {"-a,--all-cpus", "", "All work on every CPU", &subject.all_cpus},
+        set_task_numbers(target.threads)},
+       cgroup_flag(target),
+       {"-a,--all-cpus", "", "All work on every CPU", &target.all_cpus},
        {"-C,--cpu", "LIST", "All work on these CPUs, such as 0-3,8",
-        [&subject](const std::string& list) {
-          subject.cpus = parse_cpu_list(list);
-          if (subject.cpus.empty()) throw UsageError("give at least one CPU");
+        [&target](const std::string& list) {
+          target.cpus = parse_cpu_list(list);
+          if (target.cpus.empty()) throw UsageError("give at least one CPU");
         }},
        {"--kill-children", "", "When the run ends, end all that COMMAND started too",
-        &subject.kills_children},
+        &target.kills_children},
        {"COMMAND", "-- COMMAND",
         "A command to run, with all its children; beside another target, it only sets the time",
-        &subject.command}});
+        &target.command}});
   return with_host_flags(std::move(flags), host);
 }
 
-Flag duration_flag(Subject& subject, const std::string& default_text) {
+Flag duration_flag(Target& target, const std::string& default_text) {
   return {"--duration", "DURATION", fmt::format("Stop after this long (default: {})", default_text),
-          [&subject](const std::string& value) {
-            subject.duration = parse_duration(value);
-            if (*subject.duration <= Duration::zero()) {
+          [&target](const std::string& value) {
+            target.duration = parse_duration(value);
+            if (*target.duration <= Duration::zero()) {
               throw UsageError("give a duration above 0, like 10s");
             }
           }};

@@ -10,15 +10,15 @@
 // The flags that stat, hot and top share.
 namespace pmuscope {
 
-// The given flags, then those that name the subject, then the host's.
-std::vector<Flag> with_subject_flags(std::vector<Flag> flags, Subject& subject, HostOptions& host);
+// The given flags, then those that name the target, then the host's.
+std::vector<Flag> with_target_flags(std::vector<Flag> flags, Target& target, HostOptions& host);
 
-Flag duration_flag(Subject& subject, const std::string& default_text);
+Flag duration_flag(Target& target, const std::string& default_text);
 
 // With the empty ones. The values of a flag that repeats are in the list too.
 std::vector<std::string> comma_separated(const std::string& list);
 
-Flag pid_flag(Subject& subject, const std::string& value_name, const std::string& help);
-Flag cgroup_flag(Subject& subject);
+Flag pid_flag(Target& target, const std::string& value_name, const std::string& help);
+Flag cgroup_flag(Target& target);
 
 }  // namespace pmuscope

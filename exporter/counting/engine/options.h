@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/host.h"
-#include "counting/kernel/target.h"
+#include "counting/kernel/task_filter.h"
 #include "counting/ledger/cgroup_filter.h"
 #include "counting/ledger/ledger.h"
 #include "workloads/programs/program.h"
@@ -22,7 +22,7 @@ struct EngineOptions {
   std::optional<double> budget = kDefaultBudget;  // a share of each CPU; nothing: always exact
   Host host;
   // Work outside it is left out, as idle time is. With one, every event has perf's meaning.
-  Target target{};
+  TaskFilter target{};
   size_t table_rows = 0;  // 0: chosen from the number of CPUs
   size_t max_threads = 65536;
   bool profiles = false;

@@ -128,7 +128,7 @@ void check_load(int result) {
   if (result != 0) throw system_failure("load the BPF programs", -result, load_remedy(-result));
 }
 
-void name_chosen_tasks(const bpf_map* chosen, const Target& target) {
+void name_chosen_tasks(const bpf_map* chosen, const TaskFilter& target) {
   const uint8_t yes = 1;
   for (const pid_t number : target.chosen) {
     if (bpf_map__update_elem(chosen, &number, sizeof number, &yes, sizeof yes, BPF_ANY) != 0) {

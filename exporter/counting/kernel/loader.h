@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "bpf/abi.h"
-#include "counting/kernel/target.h"
+#include "counting/kernel/task_filter.h"
 
 // What every BPF object needs. For this module alone, as it exposes libbpf.
 namespace pmuscope {
@@ -28,7 +28,7 @@ Link attach(const bpf_program* program);
 // Sets the options of target.bpf.h in an opened skeleton. Returns whether follow_fork and
 // follow_free are loaded, and so must be attached.
 template <typename Skeleton>
-bool configure_target(Skeleton& skeleton, const Target& target, pmu_hierarchy hierarchy) {
+bool configure_target(Skeleton& skeleton, const TaskFilter& target, pmu_hierarchy hierarchy) {
   const bool follows = target.kind != PMU_TARGET_ALL && target.kind != PMU_TARGET_CGROUP;
   skeleton.rodata->target = static_cast<const pmu_target&>(target);
   skeleton.rodata->hierarchy = hierarchy;
@@ -40,6 +40,6 @@ bool configure_target(Skeleton& skeleton, const Target& target, pmu_hierarchy hi
 }
 
 // Fills the map `chosen` of target.bpf.h, once it is loaded. Throws Error.
-void name_chosen_tasks(const bpf_map* chosen, const Target& target);
+void name_chosen_tasks(const bpf_map* chosen, const TaskFilter& target);
 
 }  // namespace pmuscope

@@ -13,7 +13,7 @@
 #include "base/fd.h"
 #include "bpf/abi.h"
 #include "counting/kernel/messages.h"
-#include "counting/kernel/target.h"
+#include "counting/kernel/task_filter.h"
 #include "events/plan/profiled_event.h"
 #include "workloads/programs/interpreter.h"
 
@@ -29,7 +29,7 @@ struct CounterPlace {
 struct ProbeOptions {
   pmu_hierarchy hierarchy = PMU_V2;
   pmu_process_by process_by = PMU_BY_COMM;
-  Target target{};
+  TaskFilter target{};
   CpuList excluded_cpus;
   std::vector<CounterPlace> counters;
   size_t columns = PMU_FIXED_COLUMNS;

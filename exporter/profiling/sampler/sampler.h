@@ -7,13 +7,13 @@
 #include "base/cpu_list.h"
 #include "base/duration.h"
 #include "base/fd.h"
-#include "counting/kernel/target.h"
+#include "counting/kernel/task_filter.h"
 #include "profiling/stack/samples.h"
 
 namespace pmuscope {
 
 struct SamplerOptions {
-  Target target;
+  TaskFilter target;
   pmu_hierarchy hierarchy = PMU_V2;
   CpuList cpus;  // on which forks, execs and mappings are watched
   // If it is not 0, the TLB shootdowns that the target sends are sampled: one in this many.

@@ -12,14 +12,14 @@
 
 namespace pmuscope {
 
-// One run of a subject, from its start to whichever comes first: its end, the duration, or Ctrl-C.
-class Observation {
+// One run of a target, from its start to whichever comes first: its end, the duration, or Ctrl-C.
+class TargetRun {
  public:
   // A command is forked and held before exec, so that its counters can be armed first. With
   // `keep_stdout` its standard output goes to standard error. Throws Error.
-  Observation(const Subject& subject, const Interrupts& interrupts, bool keep_stdout);
-  Observation(const Observation&) = delete;
-  ~Observation();
+  TargetRun(const Target& target, const Interrupts& interrupts, bool keep_stdout);
+  TargetRun(const TargetRun&) = delete;
+  ~TargetRun();
 
   pid_t child() const { return child_; }  // 0 without a command
 
@@ -51,7 +51,7 @@ class Observation {
   bool target_is_gone();
   bool command_ends_within(int milliseconds);
 
-  const Subject& subject_;
+  const Target& target_;
   const Interrupts& interrupts_;
   uint64_t cgroup_id_ = 0;
   std::vector<Fd> processes_;   // pidfds of those that were named and still run

@@ -1,4 +1,4 @@
-#include "cli/target/observation.h"
+#include "cli/target/target_run.h"
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -52,34 +52,34 @@ bool thread_runs(pid_t thread) {
 
 }  // namespace
 
-Observation::Observation(const Subject& subject, const Interrupts& interrupts, bool keep_stdout)
-    : subject_(subject), interrupts_(interrupts), threads_(subject.threads) {
-  if (subject.pids.size() > 1) require_descriptors(subject.pids.size());
-  for (const pid_t pid : subject.pids) processes_.push_back(open_process(pid));
+TargetRun::TargetRun(const Target& target, const Interrupts& interrupts, bool keep_stdout)
+    : target_(target), interrupts_(interrupts), threads_(target.threads) {
+  if (target.pids.size() > 1) require_descriptors(target.pids.size());
+  for (const pid_t pid : target.pids) processes_.push_back(open_process(pid));
   for (const pid_t thread : threads_) {
     if (thread_runs(thread)) continue;
     throw Error(
         fmt::format("cannot find thread {}; `ps -L PID` lists a process's threads", thread));
   }
-  if (!subject.cgroup.empty()) cgroup_id_ = cgroup_target(subject.cgroup_directory).cgroup_id;
-  if (subject.command.empty()) return;
+  if (!target.cgroup.empty()) cgroup_id_ = cgroup_filter(target.cgroup_directory).cgroup_id;
+  if (target.command.empty()) return;
   processes_.clear();  // the command alone sets the length of the run
-  if (subject.kills_children) adopt_orphans();
+  if (target.kills_children) adopt_orphans();
   fork_command(keep_stdout);
   process_ = open_process(child_);
 }
 
-Observation::~Observation() {
+TargetRun::~TargetRun() {
   if (child_ == 0) return;
   channel_ = Fd();
   ::kill(child_, SIGTERM);
   ::waitpid(child_, nullptr, WNOHANG);
 }
 
-void Observation::fork_command(bool keep_stdout) {
+void TargetRun::fork_command(bool keep_stdout) {
   std::vector<char*> arguments;
-  arguments.reserve(subject_.command.size() + 1);
-  for (const std::string& word : subject_.command) {
+  arguments.reserve(target_.command.size() + 1);
+  for (const std::string& word : target_.command) {
     arguments.push_back(const_cast<char*>(word.c_str()));
   }
   arguments.push_back(nullptr);
@@ -106,35 +106,35 @@ void Observation::fork_command(bool keep_stdout) {
   ::_exit(1);
 }
 
-void Observation::begin() {
+void TargetRun::begin() {
   began_ = Clock::now();
   if (child_ == 0) return;
   ::send(channel_.get(), "", 1, MSG_NOSIGNAL);
   if (int error = 0; ::read(channel_.get(), &error, sizeof(error)) == sizeof(error)) {
-    throw system_failure("run " + subject_.command[0], error, "check its name, PATH and mode");
+    throw system_failure("run " + target_.command[0], error, "check its name, PATH and mode");
   }
 }
 
-bool Observation::target_is_gone() {
+bool TargetRun::target_is_gone() {
   if (child_ != 0) return false;
-  if (subject_.has_tasks()) {
+  if (target_.has_tasks()) {
     std::erase_if(threads_, std::not_fn(thread_runs));
     return processes_.empty() && threads_.empty();
   }
   // One that is made again under the same name, as when a service restarts, is another cgroup.
   struct stat status {};
   if (cgroup_id_ == 0 ||
-      (::stat(subject_.cgroup_directory.c_str(), &status) == 0 && status.st_ino == cgroup_id_)) {
+      (::stat(target_.cgroup_directory.c_str(), &status) == 0 && status.st_ino == cgroup_id_)) {
     return false;
   }
-  tell_user(subject_.describe() + " was removed, which ends the run");
+  tell_user(target_.describe() + " was removed, which ends the run");
   return true;
 }
 
-bool Observation::wait(Duration longest, const std::vector<int>& also) {
+bool TargetRun::wait(Duration longest, const std::vector<int>& also) {
   if (child_ == 0 && (cgroup_id_ != 0 || !threads_.empty()))
     longest = std::min(longest, kLifeCheck);
-  const Time deadline = subject_.duration ? began_ + *subject_.duration : Time::max();
+  const Time deadline = target_.duration ? began_ + *target_.duration : Time::max();
   std::vector<pollfd> waits = {{interrupts_.fd(), POLLIN}, {process_.get(), POLLIN}};
   // It takes the end of all, so one at a time is enough.
   if (!processes_.empty()) waits[1].fd = processes_.back().get();
@@ -144,7 +144,7 @@ bool Observation::wait(Duration longest, const std::vector<int>& also) {
   ::ppoll(waits.data(), waits.size(), &limit, nullptr);
 
   ended_ = Clock::now();
-  if (subject_.kills_children) reap_orphans(child_);
+  if (target_.kills_children) reap_orphans(child_);
   if (child_ == 0 && waits[1].revents != 0) processes_.pop_back();
   if (const std::optional<Interrupts::Signal> signal = interrupts_.take()) {
     if (child_ != 0 && !signal->from_terminal) ::kill(child_, signal->number);
@@ -157,18 +157,16 @@ bool Observation::wait(Duration longest, const std::vector<int>& also) {
   return ending_ == Ending::kNotYet;
 }
 
-bool Observation::command_ends_within(int milliseconds) {
+bool TargetRun::command_ends_within(int milliseconds) {
   std::array<pollfd, 2> waits = {{{process_.get(), POLLIN}, {interrupts_.fd(), POLLIN}}};
   TEMP_FAILURE_RETRY(::poll(waits.data(), waits.size(), milliseconds));
   if (interrupts_.take()) signalled_late_ = true;
   return waits[0].revents != 0;
 }
 
-int Observation::own_status() const {
-  return child_ != 0 && exited() ? status_of_child(child_) : 0;
-}
+int TargetRun::own_status() const { return child_ != 0 && exited() ? status_of_child(child_) : 0; }
 
-std::optional<rusage> Observation::usage() const {
+std::optional<rusage> TargetRun::usage() const {
   if (child_ == 0 || !exited()) return std::nullopt;
   siginfo_t info{};
   rusage used{};
@@ -177,23 +175,23 @@ std::optional<rusage> Observation::usage() const {
   return used;
 }
 
-int Observation::finish() {
+int TargetRun::finish() {
   if (child_ == 0) return 0;
   const bool has_ended = command_ends_within(interrupted() ? kGraceMilliseconds : 0);
-  if (subject_.kills_children) {
+  if (target_.kills_children) {
     end_descendants(std::chrono::milliseconds(kGraceMilliseconds));
   } else if (!has_ended) {
     ::kill(child_, SIGTERM);
     if (!command_ends_within(kGraceMilliseconds)) {
-      tell_user(fmt::format("waiting for {} to end; Ctrl-C kills it", subject_.command[0]));
+      tell_user(fmt::format("waiting for {} to end; Ctrl-C kills it", target_.command[0]));
       if (!command_ends_within(-1)) ::kill(child_, SIGKILL);
     }
   }
   const int status = status_of_child(child_);
   ::waitpid(std::exchange(child_, 0), nullptr, WNOHANG);
-  if (subject_.kills_children) reap_orphans(0);
+  if (target_.kills_children) reap_orphans(0);
   const bool by_our_signal = status == kSignalBase + SIGTERM ||
-                             (subject_.kills_children && status == kSignalBase + SIGKILL);
+                             (target_.kills_children && status == kSignalBase + SIGKILL);
   return ending_ == Ending::kDuration && by_our_signal ? 0 : status;
 }
 

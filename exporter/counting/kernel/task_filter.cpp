@@ -1,4 +1,4 @@
-#include "counting/kernel/target.h"
+#include "counting/kernel/task_filter.h"
 
 #include <sys/stat.h>
 
@@ -19,19 +19,19 @@ uint64_t inode_of(const std::string& path, std::string_view remedy) {
 
 uint64_t own_pid_namespace() { return inode_of("/proc/self/ns/pid", "mount /proc"); }
 
-Target command_target(pid_t pid) {
+TaskFilter command_filter(pid_t pid) {
   return {{PMU_TARGET_COMMAND, static_cast<uint32_t>(pid), own_pid_namespace()}};
 }
 
-Target pid_target(std::vector<pid_t> pids) {
+TaskFilter pid_filter(std::vector<pid_t> pids) {
   return {{.kind = PMU_TARGET_PID, .pid_namespace = own_pid_namespace()}, std::move(pids)};
 }
 
-Target thread_target(std::vector<pid_t> threads) {
+TaskFilter thread_filter(std::vector<pid_t> threads) {
   return {{.kind = PMU_TARGET_THREAD, .pid_namespace = own_pid_namespace()}, std::move(threads)};
 }
 
-Target cgroup_target(const std::string& directory) {
+TaskFilter cgroup_filter(const std::string& directory) {
   return {{.kind = PMU_TARGET_CGROUP,
            .cgroup_id = inode_of(directory, "give the path as the cgroup label shows it")}};
 }
