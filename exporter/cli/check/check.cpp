@@ -8,6 +8,7 @@
 #include "cli/check/verify.h"
 #include "counting/engine/engine.h"
 #include "counting/engine/host_summary.h"
+#include "server/metrics/exposition.h"
 
 namespace pmuscope {
 namespace {
@@ -32,6 +33,7 @@ bool passes(std::string_view subject, const std::function<void()>& trial) {
 void check_counting(const EngineOptions& options) {
   Engine engine(options);
   const Plan& plan = engine.plan();
+  check_metric_names(plan);
   print_finding("ok", "host",
                 fmt::format("Linux {}, {}, {} CPUs counted, {} excluded", kernel_release(),
                             plan.cpu_model, engine.collect()->cpus, engine.excluded_cpus().size()));

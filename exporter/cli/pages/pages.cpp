@@ -5,7 +5,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "cli/pages/report.h"
-#include "workloads/huge_page_host.h"
+#include "counting/collectors/huge_pages/huge_page_host.h"
 
 namespace pmuscope {
 namespace {

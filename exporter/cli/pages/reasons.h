@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "cli/pages/process_memory.h"
-#include "workloads/huge_page_facts.h"
+#include "counting/collectors/huge_pages/huge_page_host.h"
 
 namespace pmuscope {
 

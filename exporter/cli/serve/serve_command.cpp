@@ -41,20 +41,19 @@ std::string profiled_events(const Engine& engine) {
 }
 
 // All that is passed must outlive the server. `profiler` may be null.
-Backend backend_of(Engine& engine, const NameDirectory& names, const NodeFacts& node,
-                   Profiler* profiler) {
+Backend backend_of(Engine& engine, MetricsRegistry& metrics, Profiler* profiler) {
   Backend backend{.healthy = [&engine] { return engine.healthy(); }, .version = PMUSCOPE_VERSION};
-  backend.metrics = [&engine, &names, &node, profiler] {
-    const std::shared_ptr<const Report> report = engine.collect(&names, [profiler](Report& fresh) {
-      if (profiler) profiler->complete(fresh);
-    });
-    const auto writer = [&](Format format) {
-      return [&engine, &node, report, format](const Sink& sink) {
-        write_exposition(node, engine.plan(), *report, read_own_process(), sink, format);
+  backend.metrics = [&engine, &metrics] {
+    using enum MetricsRegistry::Format;
+    const std::shared_ptr<const Collection> collection = metrics.collect();
+    const auto writer = [&](MetricsRegistry::Format format) {
+      return [&metrics, collection, format](const Sink& sink) {
+        metrics.write(*collection, format, sink);
       };
     };
-    return Exposition{writer(Format::kText), [&engine, report] { engine.note_delivered(*report); },
-                      writer(Format::kProtobuf)};
+    return Exposition{.write = writer(kText),
+                      .sent = [&engine, collection] { engine.note_delivered(*collection->report); },
+                      .write_protobuf = writer(kProtobuf)};
   };
   if (!profiler) return backend;
   backend.pprof = [profiler](const HttpRequest& request) {
@@ -90,19 +89,24 @@ int serve(const ServeOptions& options) {
   std::signal(SIGHUP, SIG_IGN);
 
   Engine engine(options.engine);
+  check_metric_names(engine.plan());
   drop_capabilities(options);
   engine.start();
   const NameDirectory names(options.names);
-  const NodeFacts node{PMUSCOPE_VERSION, kernel_release(), engine.hierarchy().mode};
   std::optional<Profiler> profiler;
   if (keeper) {
     profiler.emplace(system_clocks(), options.profiler, profile_sources(engine, *keeper), names);
     profiler->link().start();
   }
+  ReadProfile read_profile;
+  if (profiler) read_profile = [&](const Report& report) { return profiler->totals(report); };
+  MetricsRegistry metrics({engine.plan(), options.engine.host.paths, engine.hierarchy(),
+                           PMUSCOPE_VERSION, kernel_release()},
+                          all_collectors(read_profile), [&] { return engine.collect(&names); });
 
   // Declared last, so that it stops before what its routes use.
   const std::unique_ptr<WebServer> server = std::move(bound);
-  server->start(backend_of(engine, names, node, profiler ? &*profiler : nullptr));
+  server->start(backend_of(engine, metrics, profiler ? &*profiler : nullptr));
 
   log::info(fmt::format("counting {} for {}", counted_events(engine.plan()),
                         followed_hierarchy(engine.hierarchy())));

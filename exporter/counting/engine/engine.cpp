@@ -16,7 +16,6 @@
 #include "events/planning/planner.h"
 #include "events/planning/profiled_events.h"
 #include "events/planning/thread_counts.h"
-#include "workloads/huge_page_host.h"
 
 namespace pmuscope {
 namespace {
@@ -65,7 +64,6 @@ Engine::Engine(EngineOptions options)
       counting_(std::make_unique<Counting>(Environment{*kernel_, system_clocks(), random_},
                                            options_, plan_, profiled_, hierarchy_.kind,
                                            excluded_cpus_)),
-      cgroup_stats_(hierarchy_),
       stop_(::eventfd(0, EFD_CLOEXEC)) {
   ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types
 }
@@ -109,14 +107,9 @@ std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
   return exists;
 }
 
-std::shared_ptr<const Report> Engine::collect(const NameDirectory* names,
-                                              const std::function<void(Report&)>& complete) {
-  const Time arrival = Clock::now();
-  const std::scoped_lock collecting(collect_mutex_);
-  if (auto latest = latest_.lock(); latest && latest->time >= arrival) return latest;
-
+std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
   CgroupFacts facts{.exists = look_for_idle_cgroups()};
-  std::unique_lock lock(counting_mutex_);
+  const std::scoped_lock lock(counting_mutex_);
   const Time now = counting_->gather();
   facts.unix_seconds = unix_seconds_at(now);
   facts.delivered_serial = delivered_serial_;
@@ -125,19 +118,7 @@ std::shared_ptr<const Report> Engine::collect(const NameDirectory* names,
     facts.names[label] = std::make_shared<CgroupNames>(
         names != nullptr ? names->names(label->text) : names_from_path(label->text));
   }
-  const auto report = std::make_shared<Report>(counting_->report(now, facts));
-  lock.unlock();
-
-  std::vector<std::string> paths;
-  for (const CgroupTotals& cgroup : report->snapshot.cgroups) {
-    if (!cgroup.renamed) paths.push_back(cgroup.path);
-  }
-  report->cgroup_stats = cgroup_stats_.read(paths, report->time);
-  report->huge_pages = read_huge_page_host(options_.host.paths);
-  if (complete) complete(*report);
-  report->collect_duration = Clock::now() - report->time;
-  latest_ = report;
-  return report;
+  return std::make_shared<Report>(counting_->report(now, facts));
 }
 
 void Engine::note_delivered(const Report& report) {

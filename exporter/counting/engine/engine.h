@@ -13,7 +13,6 @@
 #include "events/plan/plan.h"
 #include "events/plan/profiled_event.h"
 #include "workloads/cgroups/hierarchy.h"
-#include "workloads/cgroups/stat_reader.h"
 #include "workloads/names.h"
 
 namespace pmuscope {
@@ -30,10 +29,8 @@ class Engine {
   // Starts the thread that keeps the budget, follows hotplug and empties full tables.
   void start();
 
-  // All work up to the moment of the call. Calls that arrive together share one collection.
-  // Without a directory, names come from paths. `complete` sees each new report first, in order.
-  std::shared_ptr<const Report> collect(const NameDirectory* names = nullptr,
-                                        const std::function<void(Report&)>& complete = {});
+  // Reports all work up to the moment of the call. Without a directory, names come from paths.
+  std::shared_ptr<const Report> collect(const NameDirectory* names = nullptr);
 
   // Says that a report has reached its reader whole. Until then, none of its series ends.
   void note_delivered(const Report& report);
@@ -73,10 +70,6 @@ class Engine {
   std::minstd_rand random_{std::random_device()()};
   std::unique_ptr<Counting> counting_;
   uint64_t delivered_serial_ = 0;
-
-  std::mutex collect_mutex_;  // taken first
-  CgroupStatReader cgroup_stats_;
-  std::weak_ptr<const Report> latest_;
 
   Fd stop_;
   std::atomic<uint64_t> failures_ = 0;  // in a row

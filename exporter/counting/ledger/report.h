@@ -2,15 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
 #include <vector>
 
-#include "counting/ledger/function_totals.h"
 #include "counting/ledger/snapshot.h"
-#include "workloads/cgroups/cgroup_stats.h"
-#include "workloads/huge_page_facts.h"
 
 namespace pmuscope {
 
@@ -18,9 +12,6 @@ namespace pmuscope {
 // Plan::events and Plan::groups, and CPU time is in nanoseconds.
 struct Report {
   Snapshot snapshot;
-  std::map<std::string, CgroupStatValues> cgroup_stats;  // by cgroup path
-  std::optional<HugePageHost> huge_pages;
-  std::optional<ProfileTotals> profile;
   uint64_t lost_profile_samples = 0;
   uint64_t kernel_overflows = 0;
   uint64_t thread_overflows = 0;
@@ -36,7 +27,6 @@ struct Report {
   size_t cpus = 0;
   bool holds_hardware = true;  // false while the hardware counters are released
   std::chrono::steady_clock::time_point time{};
-  std::chrono::nanoseconds collect_duration{};
 
   bool is_closed(size_t event) const {
     return event < closed_events.size() && closed_events[event];

@@ -93,12 +93,14 @@ double Profiler::kept_since() const {
   return std::max(complete_since_.load(), clocks_.unix_now() - to_seconds(retention_));
 }
 
-void Profiler::complete(Report& report) {
+ProfileTotals Profiler::totals(const Report& report) {
   const std::scoped_lock lock(series_mutex_);
-  ProfileTotals& totals = report.profile.emplace(series_.settle(report.snapshot, report.time));
+  ProfileTotals totals = series_.settle(report.snapshot, report.time);
   link_.describe(totals);
   totals.stack_bytes = stack_bytes_;
   totals.stacks_since = kept_since();
+  totals.lost_samples = report.lost_profile_samples;
+  return totals;
 }
 
 std::string Profiler::find_and_write(const HttpRequest& request, Format format) {

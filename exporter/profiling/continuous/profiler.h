@@ -49,8 +49,8 @@ class Profiler {
   // Samples come in once its thread is started, or as its step() is called.
   ReaderLink& link() { return link_; }
 
-  // For Engine::collect.
-  void complete(Report& report);
+  // What a scrape shows of the profile. Call it with each report, in order.
+  ProfileTotals totals(const Report& report);
 
   HttpResponse answer(const HttpRequest& request, Format format);
 

@@ -7,7 +7,7 @@
 
 #include "base/clocks.h"
 #include "base/fd.h"
-#include "counting/ledger/function_totals.h"
+#include "profiling/store/function_totals.h"
 #include "profiling/symbolizer/protocol.h"
 
 namespace pmuscope {

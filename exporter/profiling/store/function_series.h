@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/duration.h"
-#include "counting/ledger/function_totals.h"
 #include "counting/ledger/snapshot.h"
 #include "profiling/stack/labelled_stacks.h"
+#include "profiling/store/function_totals.h"
 
 namespace pmuscope {
 

@@ -1,5 +1,5 @@
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 find_path(PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
-pmuscope_module(pmuscope_base pmuscope_events_plan)
+pmuscope_module(pmuscope_counting_collectors pmuscope_profiling_continuous)
 target_include_directories(${module} SYSTEM PRIVATE ${PROTOZERO_INCLUDE})
 target_link_libraries(${module} PRIVATE PkgConfig::prometheus)

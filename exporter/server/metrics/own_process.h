@@ -1,8 +1,13 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
+#include "counting/collectors/collector.h"
+
 namespace pmuscope {
 
-// The figures that every exporter gives about itself.
+// The figures that every Prometheus exporter gives about itself.
 struct OwnProcess {
   double cpu_seconds = 0;
   double resident_bytes = 0;
@@ -13,5 +18,8 @@ struct OwnProcess {
 };
 
 OwnProcess read_own_process();
+double process_start_seconds();  // in Unix time
+
+std::unique_ptr<Collector> own_process_collector(std::function<OwnProcess()> read);
 
 }  // namespace pmuscope

@@ -1,11 +1,12 @@
-// Each family is one MetricFamily message after its length. A large one would take megabytes to
-// hold, so a first pass only measures the families, and a second sends them series by series.
+// In Prometheus's protobuf format, each family is one MetricFamily message that follows its length.
+// A large family would take megabytes to buffer, so a first pass only measures the lengths, and a
+// second pass sends the families series by series.
 
 #include <cmath>
 #include <protozero/pbf_writer.hpp>
 #include <utility>
 
-#include "server/metrics/family_writer.h"
+#include "server/metrics/formats.h"
 
 namespace pmuscope {
 namespace {
@@ -15,52 +16,49 @@ using protozero::pbf_writer;
 // The field numbers of io.prometheus.client's messages.
 namespace field {
 enum MetricFamily : uint32_t { kName = 1, kHelp = 2, kType = 3, kMetric = 4 };
-enum Metric : uint32_t { kLabel = 1, kGauge = 2, kCounter = 3 };
+enum Series : uint32_t { kLabel = 1, kGauge = 2, kCounter = 3 };  // the message Metric
 enum LabelPair : uint32_t { kLabelName = 1, kLabelValue = 2 };
-enum Counter : uint32_t { kValue = 1, kCreatedTimestamp = 3 };  // a gauge has the first too
+enum Counter : uint32_t { kValue = 1, kCreatedTimestamp = 3 };  // Gauge has kValue too
 enum Timestamp : uint32_t { kSeconds = 1, kNanos = 2 };
 }  // namespace field
 
-enum MetricType : int32_t { kCounterType = 0, kGaugeType = 1 };
+enum WireType : int32_t { kCounterType = 0, kGaugeType = 1 };
 
 // Turns what collectors write into the fields of MetricFamily messages.
-class ProtobufEncoder : public FamilyWriter {
+class ProtobufEncoder : public MetricWriter {
  public:
   explicit ProtobufEncoder(double start) : start_(start) {}
 
-  void begin(std::string name, std::string help) final {
-    name_ = std::move(name);
-    help_ = std::move(help);
-    has_series_ = false;
-  }
+ private:
+  virtual void take(bool starts_family, std::string_view fields) = 0;
 
-  void add_since(double since, Labels labels, double value) final {
+  void begin_family(const Metric& /*metric*/) final { has_series_ = false; }
+
+  void write_series(const Metric& metric, std::span<const Label> labels, double value,
+                    double since) final {
     if (client_gone()) return;
-    const bool is_counter = name_.ends_with("_total");
+    const bool is_counter = metric.type == MetricType::kCounter;
     const bool is_first = !std::exchange(has_series_, true);
     bytes_.clear();
     pbf_writer family(bytes_);
     if (is_first) {
-      family.add_string(field::kName, name_);
-      family.add_string(field::kHelp, help_);
+      family.add_string(field::kName, metric.name);
+      family.add_string(field::kHelp, metric.help);
       family.add_enum(field::kType, is_counter ? kCounterType : kGaugeType);
     }
     {
-      pbf_writer metric(family, field::kMetric);
+      pbf_writer series(family, field::kMetric);
       for (const auto& label : labels) {
-        pbf_writer pair(metric, field::kLabel);
-        pair.add_string(field::kLabelName, label.name);
-        pair.add_string(field::kLabelValue, label.value);
+        pbf_writer pair(series, field::kLabel);
+        pair.add_string(field::kLabelName, label.name.data(), label.name.size());
+        pair.add_string(field::kLabelValue, label.value.data(), label.value.size());
       }
-      pbf_writer sample(metric, is_counter ? field::kCounter : field::kGauge);
+      pbf_writer sample(series, is_counter ? field::kCounter : field::kGauge);
       sample.add_double(field::kValue, value);
       if (is_counter) add_start(sample, since > 0 ? since : start_);
     }
     take(is_first, bytes_);
   }
-
- private:
-  virtual void take(bool starts_family, std::string_view fields) = 0;
 
   static void add_start(pbf_writer& counter, double unix_seconds) {
     if (unix_seconds <= 0) return;
@@ -71,8 +69,6 @@ class ProtobufEncoder : public FamilyWriter {
   }
 
   double start_;
-  std::string name_;
-  std::string help_;
   bool has_series_ = false;
   std::string bytes_;
 };
@@ -95,7 +91,7 @@ class FamilyMeasurer final : public ProtobufEncoder {
 
 class FamilySender final : public ProtobufEncoder {
  public:
-  FamilySender(double start, const std::vector<size_t>& sizes, const Sink& sink)
+  FamilySender(double start, const std::vector<size_t>& sizes, const ScrapeSink& sink)
       : ProtobufEncoder(start), sizes_(sizes), sink_(sink) {}
 
   bool client_gone() const override { return client_gone_; }
@@ -114,7 +110,7 @@ class FamilySender final : public ProtobufEncoder {
   }
 
   const std::vector<size_t>& sizes_;
-  const Sink& sink_;
+  const ScrapeSink& sink_;
   size_t families_ = 0;
   std::string piece_;
   bool client_gone_ = false;
@@ -122,7 +118,7 @@ class FamilySender final : public ProtobufEncoder {
 
 }  // namespace
 
-void write_protobuf(const Families& families, double start, const FamilyWriter::Sink& sink) {
+void write_protobuf(const Families& families, double start, const ScrapeSink& sink) {
   FamilyMeasurer measurer(start);
   families(measurer);
   FamilySender sender(start, measurer.sizes(), sink);

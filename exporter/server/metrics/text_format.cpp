@@ -2,38 +2,23 @@
 #include <prometheus/text_serializer.h>
 
 #include <sstream>
+#include <utility>
 
-#include "server/metrics/family_writer.h"
+#include "server/metrics/formats.h"
 
 namespace pmuscope {
 namespace {
 
-class TextWriter final : public FamilyWriter {
+// Hands the series to prometheus-cpp's serialiser in batches.
+class TextWriter final : public MetricWriter {
  public:
-  explicit TextWriter(const Sink& sink) : sink_(sink) {}
-
-  void begin(std::string name, std::string help) override {
-    flush();
-    prometheus::MetricFamily& family = batch_.front();
-    family.type =
-        name.ends_with("_total") ? prometheus::MetricType::Counter : prometheus::MetricType::Gauge;
-    family.name = std::move(name);
-    family.help = std::move(help);
-    header_sent_ = false;
-  }
-
-  void add_since(double, Labels labels, double value) override {
-    constexpr size_t kBatchSeries = 128;
-    prometheus::ClientMetric& metric = batch_.front().metric.emplace_back();
-    metric.label = std::move(labels);
-    metric.counter.value = metric.gauge.value = value;
-    if (batch_.front().metric.size() == kBatchSeries) flush();
-  }
+  explicit TextWriter(const ScrapeSink& sink) : sink_(sink) {}
 
   bool client_gone() const override { return client_gone_; }
 
   void flush() {
     prometheus::MetricFamily& family = batch_.front();
+    family.metric.resize(std::exchange(series_, 0));
     if (!family.metric.empty() && !client_gone_) {
       std::ostringstream stream;
       prometheus::TextSerializer().Serialize(stream, batch_);
@@ -43,19 +28,46 @@ class TextWriter final : public FamilyWriter {
       header_sent_ = true;
       client_gone_ = !sink_(text);
     }
-    family.metric.clear();
   }
 
  private:
-  const Sink& sink_;
+  static constexpr size_t kBatchSeries = 128;  // some tens of kilobytes of text
+
+  void begin_family(const Metric& metric) override {
+    flush();
+    prometheus::MetricFamily& family = batch_.front();
+    family.name = metric.name;
+    family.help = metric.help;
+    family.type = metric.type == MetricType::kCounter ? prometheus::MetricType::Counter
+                                                      : prometheus::MetricType::Gauge;
+    header_sent_ = false;
+  }
+
+  // Each batch overwrites the previous batch's strings, which saves allocating them again.
+  void write_series(const Metric& /*metric*/, std::span<const Label> labels, double value,
+                    double /*since*/) override {
+    std::vector<prometheus::ClientMetric>& all = batch_.front().metric;
+    if (series_ == all.size()) all.emplace_back();
+    prometheus::ClientMetric& series = all[series_++];
+    series.label.resize(labels.size());
+    for (size_t i = 0; i < labels.size(); ++i) {
+      series.label[i].name = labels[i].name;
+      series.label[i].value = labels[i].value;
+    }
+    series.counter.value = series.gauge.value = value;
+    if (series_ == kBatchSeries) flush();
+  }
+
+  const ScrapeSink& sink_;
   std::vector<prometheus::MetricFamily> batch_{1};
+  size_t series_ = 0;  // how many of the batch's series are filled in
   bool header_sent_ = false;
   bool client_gone_ = false;
 };
 
 }  // namespace
 
-void write_text(const Families& families, const FamilyWriter::Sink& sink) {
+void write_text(const Families& families, const ScrapeSink& sink) {
   TextWriter out(sink);
   families(out);
   out.flush();

@@ -152,7 +152,6 @@ TEST(Syntax, BadListsAreRefusedWithTheirCause) {
       {"preemptions:u", "not read from a counter"},
       {"cycles,r1/name=cycles/", "would both be the metric 'cycles'"},
       {"r1/name=cpu_seconds/", "always on"},
-      {"r1/name=counted_seconds/", "another of pmuscope's metrics"},
       {"r1/name=kilobytes/", "promtool"},
       {"r1/name=_/", "no letter or digit"},
       {"r1/name=a\"b/", "name= takes"},

@@ -51,11 +51,7 @@ class Profiling : public testing::Test {
     return last;
   }
 
-  ProfileTotals health() {
-    Report report{.time = clocks.now()};
-    profiler.complete(report);
-    return report.profile.value();
-  }
+  ProfileTotals health() { return profiler.totals({.time = clocks.now()}); }
 
   // The flame graph of the minute that began so long ago.
   HttpResponse minute_from(Duration ago, const std::string& cgroup) {

@@ -1,10 +1,13 @@
 #include "server/metrics/exposition.h"
 
 #include <fcntl.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <fstream>
+#include <set>
+#include <sstream>
 
+#include "base/error.h"
 #include "base/file.h"
 #include "events/plan/builtin/sources.h"
 #include "support/host/child.h"
@@ -66,46 +69,62 @@ Report sample_report() {
                  {{"q\"\n", 7, unmeasured}}}},
            .cgroup_overflows = 2,
            .process_overflows = 3},
-      .cgroup_stats = {{"/kubepods/pod1/cccc", {8388608, 4194304, 2097152, 6291456, 65536, 7, 3}}},
-      .huge_pages = HugePageHost{.enabled = {"madvise"},
-                                 .shmem_enabled = {"never"},
-                                 .defrag = "defer",
-                                 .faults = 90,
-                                 .fallbacks = 9,
-                                 .limit_fallbacks = 2},
-      .profile =
-          ProfileTotals{.events = {{2, {{1, "f(\"x\")", "app", 2000}, {1, "(other)", "", 1000}}}},
-                        .reader_is_up = true,
-                        .read_samples = 12},
       .kernel_overflows = 1,
       .thread_overflows = 4,
       .missed_switches = 5,
       .overhead_seconds = 0.125,
       .exact_seconds = 60,
       .sampling_periods = {0, 0, 10007},
-      .cpus = 8,
-      .collect_duration = std::chrono::milliseconds(500)};
+      .cpus = 8};
 }
 
-std::string exposition_of(const Report& report, size_t* largest_piece = nullptr) {
-  std::string text;
-  write_exposition({"1.2.3", "6.1.0", "v2"}, sample_plan(), report,
-                   {0.5, 1024, 2048, 30, 1024, 1000}, [&](std::string_view piece) {
-                     if (largest_piece) *largest_piece = std::max(*largest_piece, piece.size());
-                     text += piece;
-                     return true;
-                   });
-  return text;
+ProfileTotals sample_profile(const Report& /*report*/) {
+  return {.events = {{2, {{1, "f(\"x\")", "app", 2000}, {1, "(other)", "", 1000}}}},
+          .reader_is_up = true,
+          .read_samples = 12};
 }
 
-Scrape scrape_of(const Plan& plan) {
+// Writes the files that collectors read.
+NodeFacts sample_node(const TempDir& root, const Plan& plan) {
+  root.write("cgroup/kubepods/pod1/cccc/memory.stat",
+             "anon 8388608\nanon_thp 4194304\nfile_thp 2097152\nshmem_thp 6291456\n"
+             "pagetables 65536\nthp_fault_alloc 7\nthp_collapse_alloc 3\n");
+  root.write("proc/vmstat",
+             "thp_fault_alloc 90\nthp_fault_fallback 9\nthp_fault_fallback_charge 2\n");
+  const std::string huge = "sys/kernel/mm/transparent_hugepage/";
+  root.write(huge + "hpage_pmd_size", "2097152\n");
+  root.write(huge + "enabled", "always [madvise] never\n");
+  root.write(huge + "shmem_enabled", "always [never]\n");
+  root.write(huge + "defrag", "always [defer] never\n");
+  NodeFacts node{.plan = plan, .version = "1.2.3", .kernel = "6.1.0"};
+  node.paths.procfs = root.path() + "/proc";
+  node.paths.sysfs = root.path() + "/sys";
+  node.hierarchy.memory_mount = root.path() + "/cgroup";
+  return node;
+}
+
+void write_sample(const Plan& plan, const Report& report, const ScrapeSink& sink) {
+  const TempDir root;
+  MetricsRegistry metrics(
+      sample_node(root, plan),
+      all_collectors(sample_profile, [] { return OwnProcess{0.5, 1024, 2048, 30, 1024, 1000}; }),
+      [&] { return std::make_shared<Report>(report); });
+  Collection collection = *metrics.collect();
+  collection.duration = std::chrono::milliseconds(500);
+  metrics.write(collection, MetricsRegistry::Format::kText, sink);
+}
+
+std::string exposition_of(const Plan& plan, const Report& report, size_t* largest_piece = nullptr) {
   std::string text;
-  write_exposition({}, plan, sample_report(), {}, [&](std::string_view piece) {
+  write_sample(plan, report, [&](std::string_view piece) {
+    if (largest_piece) *largest_piece = std::max(*largest_piece, piece.size());
     text += piece;
     return true;
   });
-  return Scrape(text);
+  return text;
 }
+
+Scrape scrape_of(const Plan& plan) { return Scrape(exposition_of(plan, sample_report())); }
 
 void expect_promtool_accepts(const std::string& text) {
   const TempDir directory;
@@ -117,7 +136,7 @@ void expect_promtool_accepts(const std::string& text) {
 
 // The golden file is the contract with users: a line may be added, but none changed.
 TEST(Exposition, MatchesTheContract) {
-  const std::string text = exposition_of(sample_report());
+  const std::string text = exposition_of(sample_plan(), sample_report());
   if (std::getenv("PMUSCOPE_WRITE_GOLDEN") != nullptr) std::ofstream(kGolden) << text;
   EXPECT_EQ(text, read_user_file(kGolden, 1 << 20));
   expect_promtool_accepts(text);
@@ -129,7 +148,7 @@ TEST(Exposition, ALargeFamilyIsSentInSmallPiecesUnderOneHeader) {
   for (int i = 0; i < 1000; ++i)
     report.snapshot.cgroups.emplace_back(model).path += std::to_string(i);
   size_t largest_piece = 0;
-  const std::string text = exposition_of(report, &largest_piece);
+  const std::string text = exposition_of(sample_plan(), report, &largest_piece);
   EXPECT_EQ(Scrape(text).count("pmuscope_cgroup_dtlb_walks_total"), 1001);
   EXPECT_LT(largest_piece, 64 << 10);
   expect_promtool_accepts(text);
@@ -150,18 +169,67 @@ TEST(Exposition, AScaleAppliesAtEveryLevel) {
   EXPECT_EQ(scrape.sum("pmuscope_process_dtlb_walks_total"), 1500);
 }
 
-TEST(Exposition, ANewFamilyGivesWayToAnEventWithItsStem) {
-  Plan plan = sample_plan();
-  plan.events[2].stem = "delayed_seconds";
-  const Scrape scrape = scrape_of(plan);
-  EXPECT_EQ(scrape.sum("pmuscope_cgroup_delayed_seconds_total"), 3000);
-  EXPECT_EQ(scrape.count("pmuscope_cgroup_delayed_seconds_total"), 1);
+// A counter's name ends in _total, as promtool demands, also for families that the sample lacks.
+TEST(Exposition, EveryMetricIsDeclaredOnceWithAHelpAndAFittingType) {
+  std::set<std::string> names;
+  for (const auto& collector : all_collectors()) {
+    for (const Metric& metric : collector->metrics()) {
+      EXPECT_TRUE(names.insert(metric.name).second) << metric.name;
+      EXPECT_FALSE(metric.help.empty()) << metric.name;
+      EXPECT_EQ(metric.name.ends_with("_total"), metric.type == MetricType::kCounter)
+          << metric.name;
+    }
+  }
+}
+
+TEST(Exposition, EveryFamilyThatIsWrittenIsDeclared) {
+  const Plan plan = sample_plan();
+  std::set<std::string> declared;
+  for (const auto& collector : all_collectors()) {
+    for (const Metric& metric : collector->metrics()) {
+      for (const PlannedEvent& event : plan.events)
+        declared.insert(metric.for_event(event.stem).name);
+    }
+  }
+  std::istringstream lines(exposition_of(plan, sample_report()));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with('#')) continue;
+    EXPECT_TRUE(declared.contains(line.substr(0, line.find_first_of("{ ")))) << line;
+  }
+}
+
+TEST(Exposition, AnEventCannotTakeTheNameOfABuiltInMetric) {
+  using testing::AllOf, testing::HasSubstr, testing::ThrowsMessage;
+  check_metric_names(sample_plan());
+  for (const auto& [stem, metric] : std::map<std::string, std::string>{
+           {"delayed_seconds", "pmuscope_cgroup_delayed_seconds_total"},
+           {"counted_seconds", "pmuscope_node_counted_seconds_total"},
+           {"huge_page_fallbacks", "pmuscope_node_huge_page_fallbacks_total"},
+           {"memory_anon_bytes", "pmuscope_cgroup_memory_anon_bytes"},
+           {"info", "pmuscope_node_info"}}) {
+    const auto refused = ThrowsMessage<UsageError>(AllOf(HasSubstr(metric), HasSubstr("name=")));
+    Plan counted = sample_plan();
+    counted.events[2].stem = stem;
+    EXPECT_THAT([&] { check_metric_names(counted); }, refused);
+    Plan absent = sample_plan();
+    absent.missing[0].stem = stem;
+    EXPECT_THAT([&] { check_metric_names(absent); }, refused);
+  }
+}
+
+TEST(Exposition, AScrapeSharesOnlyACollectionThatBeganAfterItArrived) {
+  Time began;
+  MetricsRegistry metrics({}, {}, [&] { return std::make_shared<Report>(Report{.time = began}); });
+  const auto earlier = metrics.collect();
+  began = Clock::now() + std::chrono::hours(1);
+  const auto later = metrics.collect();
+  EXPECT_NE(later, earlier);
+  EXPECT_EQ(metrics.collect(), later);
 }
 
 TEST(Exposition, StopsWhenTheClientHasGone) {
   int pieces = 0;
-  write_exposition({}, sample_plan(), sample_report(), {},
-                   [&](std::string_view) { return ++pieces < 2; });
+  write_sample(sample_plan(), sample_report(), [&](std::string_view) { return ++pieces < 2; });
   EXPECT_EQ(pieces, 2);
 }
 

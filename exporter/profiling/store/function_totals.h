@@ -30,6 +30,7 @@ struct ProfileTotals {
   double reader_seconds = 0;
   uint64_t read_samples = 0;
   uint64_t unread_samples = 0;  // their cgroups were over their part of the budget
+  uint64_t lost_samples = 0;    // the ring buffer was full
   size_t stack_bytes = 0;
   double stacks_since = 0;  // the Unix time from which all stacks are kept
 };

@@ -1,4 +1,4 @@
-#include "workloads/huge_page_host.h"
+#include "counting/collectors/huge_pages/huge_page_host.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 namespace pmuscope {
 namespace {
 
-// Of "always [madvise] never".
+// Returns the word in brackets from a file that holds, for example, "always [madvise] never".
 std::string chosen_in(const std::string& file) {
   const std::string text = read_kernel_file(file).value_or("");
   const size_t open = text.find('[');
@@ -15,7 +15,7 @@ std::string chosen_in(const std::string& file) {
                                    : valid_utf8(text.substr(open + 1, text.find(']') - open - 1));
 }
 
-// From Linux 6.8 each size has settings of its own.
+// From Linux 6.8 each page size has its own settings, which may inherit the global ones.
 HugePageHost::Mode mode_of(const HugePageHost& host, const char* name) {
   const std::string own =
       fmt::format("{}/hugepages-{}kB/{}", host.directory, host.page_bytes >> 10, name);

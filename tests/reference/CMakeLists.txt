@@ -1,0 +1,2 @@
+add_executable(metrics_reference metrics_reference.cpp)
+target_link_libraries(metrics_reference PRIVATE pmuscope_server_metrics)

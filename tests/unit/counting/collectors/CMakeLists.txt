@@ -1,0 +1,1 @@
+pmuscope_tests(unit_counting_collectors pmuscope_counting_collectors)
