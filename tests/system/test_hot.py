@@ -217,7 +217,7 @@ def test_what_cannot_be_named_from_a_container_is_said(launcher, remedy):
         (["-e", "cycles,instructions"], "one event"),
         (["--frequency=99", "--period=5"], "not both"),
         (["--duration=0"], "above 0"),
-        (["--own=("], "not a POSIX extended regular expression"),
+        (["--own=("], "has a ( that is not closed"),
         (["--folded=-", "--flamegraph=-"], "--folded and --flamegraph would go to the same file"),
         (["-e", "tlb-shootdowns", "-F", "99"], "give --period"),
     ],

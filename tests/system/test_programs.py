@@ -151,7 +151,7 @@ def test_a_flood_of_command_lines_costs_a_neighbour_nothing(sources, tmp_path, f
     [
         ("--process.name=a=(b", "not closed"),
         ("--process.name=worker", "NAME=REGEX"),
-        ("--process.threads=[a", "ends too soon"),
+        ("--process.threads=[a", "not closed"),
         ("--process.program=maybe", "on, rules"),
     ],
 )

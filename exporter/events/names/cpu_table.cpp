@@ -1,20 +1,13 @@
 #include "events/names/cpu_table.h"
 
-#include <fmt/core.h>
-#include <regex.h>
-
 #include <string>
+
+#include "base/pattern.h"
 
 namespace pmuscope {
 
 bool id_matches(std::string_view pattern, const std::string& cpu_id) {
-  regex_t regex;
-  if (::regcomp(&regex, fmt::format("^({})$", pattern).c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
-    return false;
-  }
-  const bool matches = ::regexec(&regex, cpu_id.c_str(), 0, nullptr, 0) == 0;
-  ::regfree(&regex);
-  return matches;
+  return Pattern(std::string(pattern)).matches_all_of(cpu_id);
 }
 
 // To add a CPU, add its id to a row, or a row to the table; CONTRIBUTING.md shows how. The numbers

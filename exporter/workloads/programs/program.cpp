@@ -30,7 +30,8 @@ void ProgramNamer::set_rules(const std::vector<std::string_view>& rules) {
 }
 
 void ProgramNamer::set_threads(const std::string& regex) {
-  threads_ = regex.empty() ? std::nullopt : std::optional(Pattern(to_posix(regex).text));
+  threads_.reset();
+  if (!regex.empty()) threads_.emplace(regex, Pattern::BracketEscapes::kAllowed);
 }
 
 std::vector<InterpreterName> ProgramNamer::interpreters() const {

@@ -49,12 +49,11 @@ bool is_version_of(const InterpreterSyntax& syntax, std::string_view text) {
   static const std::vector<Pattern> kVersions = [] {
     std::vector<Pattern> patterns;
     for (const InterpreterSyntax& each : interpreter_syntaxes())
-      patterns.emplace_back(each.versions.empty() ? "^$"
-                                                  : "^(" + std::string(each.versions) + ")$");
+      patterns.emplace_back(std::string(each.versions));
     return patterns;
   }();
   return text.size() <= kMaxVersionBytes &&
-         kVersions[&syntax - interpreter_syntaxes().data()].found_in(std::string(text));
+         kVersions[&syntax - interpreter_syntaxes().data()].matches_all_of(text);
 }
 
 struct Interpreter {

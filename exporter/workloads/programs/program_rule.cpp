@@ -10,13 +10,13 @@
 namespace pmuscope {
 namespace {
 
-PosixRegex regex_of_rule(const std::string& rule) {
+Pattern pattern_of_rule(const std::string& rule) {
   const size_t at = rule.find('=');
   if (at == 0 || at >= rule.size() - 1) {
     throw UsageError(
         fmt::format("'{}' is not NAME=REGEX; write one like 'worker-$1=--queue (\\w+)'", rule));
   }
-  return to_posix(rule.substr(at + 1));
+  return Pattern(rule.substr(at + 1), Pattern::BracketEscapes::kAllowed);
 }
 
 // Takes what follows a $: the 1 of $1, or the queue of $queue or ${queue}.
@@ -32,11 +32,8 @@ std::string take_reference(std::string_view& name) {
 
 }  // namespace
 
-ProgramRule::ProgramRule(const std::string& rule)
-    : ProgramRule(std::string_view(rule).substr(0, rule.find('=')), regex_of_rule(rule)) {}
-
-ProgramRule::ProgramRule(std::string_view name, const PosixRegex& regex)
-    : name_(1), pattern_(regex.text, Pattern::kWithCaptures) {
+ProgramRule::ProgramRule(const std::string& rule) : name_(1), pattern_(pattern_of_rule(rule)) {
+  const std::string_view name = std::string_view(rule).substr(0, rule.find('='));
   if (name.find("{{") != name.npos) {
     throw UsageError(fmt::format(
         "the name '{}' is a Go template; write ${{x}} for {{{{.Matches.x}}}}, and capture the rest",
@@ -51,14 +48,14 @@ ProgramRule::ProgramRule(std::string_view name, const PosixRegex& regex)
       continue;
     }
     const std::string reference = take_reference(rest);
-    const auto group = regex.groups.find(reference);
-    if (group == regex.groups.end()) {
+    const std::optional<size_t> group = pattern_.group_index(reference);
+    if (!group) {
       throw UsageError(fmt::format(
           "the name '{}' uses the group '{}', which the expression lacks; write ${{1}} for the "
           "first group, and $$ for a $",
           name, reference));
     }
-    name_.back().group = group->second;
+    name_.back().group = group;
     name_.emplace_back();
   }
 }
@@ -74,12 +71,6 @@ std::string ProgramRule::text_of(std::span<const std::string_view> arguments) {
 }
 
 std::optional<std::string> ProgramRule::name_for(const std::string& text) const {
-  // glibc keeps each state that a text has led to, and some expressions have millions.
-  if (matched_bytes_ > 2 * kMaxTextBytes) {
-    pattern_.compile_again();
-    matched_bytes_ = 0;
-  }
-  matched_bytes_ += text.size();
   const std::vector<std::string_view> captures = pattern_.captures_in(text);
   if (captures.empty()) return std::nullopt;
   std::string name;

@@ -7,15 +7,14 @@
 #include <vector>
 
 #include "base/pattern.h"
-#include "workloads/programs/program_regex.h"
 
 namespace pmuscope {
 
-// One --process.name rule. Each thread needs a copy of its own.
+// One --process.name rule.
 class ProgramRule {
  public:
-  // The time of a match can grow with the square of the text. Cutting each argument keeps what
-  // follows a long class path in sight.
+  // A match takes time in proportion to the text, so the text is cut. Each argument is cut too, so
+  // that a rule can still see what follows a long class path.
   static constexpr size_t kMaxArgumentBytes = 256;
   static constexpr size_t kMaxTextBytes = 4096;
 
@@ -34,11 +33,8 @@ class ProgramRule {
     std::optional<size_t> group;  // follows the text
   };
 
-  ProgramRule(std::string_view name, const PosixRegex& regex);
-
   std::vector<Piece> name_;
-  mutable Pattern pattern_;
-  mutable size_t matched_bytes_ = 0;  // since the pattern was compiled
+  Pattern pattern_;
 };
 
 }  // namespace pmuscope

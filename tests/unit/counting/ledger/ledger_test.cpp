@@ -276,7 +276,7 @@ TEST(CgroupFilter, GivesTheNearestExportedAncestor) {
 
 TEST(CgroupFilter, RefusesWhatItWouldMisread) {
   EXPECT_THROW(Pattern("(open"), UsageError);
-  EXPECT_THROW(Pattern("pod\\d+"), UsageError);
+  EXPECT_TRUE(Pattern("pod\\d+").found_in("/pod7"));
   EXPECT_TRUE(Pattern("\\\\d").found_in("a\\d"));
 }
 
