@@ -39,17 +39,28 @@ BudgetKeeper::BudgetKeeper(const Environment& environment, double budget, const 
   }
 }
 
-void BudgetKeeper::observe(Time now, const std::vector<double>& other_seconds) {
+void BudgetKeeper::observe(Time now, TracepointLimiter& tracepoints, bool serves_requests) {
+  estimated_time_ = estimated_time(now);
   const double seconds = to_seconds(now - std::exchange(observed_at_, now));
-  states_.observe(now, seconds, measure_loads(other_seconds));
+  const std::vector<CpuLoad> loads = measure_loads(
+      tracepoints.measure(), serves_requests ? share::kRequests * budget_ * seconds : 0);
+
+  std::vector<double> limits(loads.size());
+  std::ranges::transform(loads, limits.begin(), [&](const CpuLoad& load) {
+    return states_.limit_of_other_source(load, seconds, load.tracepoint_seconds);
+  });
+  tracepoints.enforce(seconds, limits);
+
+  states_.observe(now, seconds, loads);
   apply_states();
-  estimating_.set_running(now, makes_estimates());
+  estimating_ = makes_estimates();
 }
 
-std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& other_seconds) {
+// The exporter's own CPU time is divided evenly between the CPUs.
+std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& tracepoint_seconds,
+                                                 double request_seconds) {
   const double own_before = std::exchange(own_seconds_, clocks_.cpu_seconds());
-  const double own_part =
-      (own_seconds_ - own_before) / static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
+  const auto cpus = static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
   const bool counts_switches =
       probe_.has_hook(PMU_HOOK_SWITCH) || probe_.has_hook(PMU_HOOK_SHOOTDOWN);
   const std::vector<Probe::CpuStats> stats = probe_.stats();
@@ -65,7 +76,8 @@ std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& othe
                                                    : now.stats.hooks[PMU_HOOK_SWITCH].calls -
                                                          before.stats.hooks[PMU_HOOK_SWITCH].calls;
     loads.push_back({static_cast<double>(switches), cost_.between(before.stats, now.stats),
-                     own_part + other_seconds[i]});
+                     (own_seconds_ - own_before) / cpus, request_seconds / cpus,
+                     tracepoint_seconds[i]});
   }
   return loads;
 }

@@ -4,7 +4,7 @@
 
 #include "counting/budget/counting_states.h"
 #include "counting/budget/sampling_rates.h"
-#include "counting/budget/stopwatch.h"
+#include "counting/budget/tracepoint_limiter.h"
 
 namespace pmuscope {
 
@@ -16,8 +16,8 @@ class BudgetKeeper {
                const std::vector<CounterPlace>& places, const HookCost& cost, Probe& probe,
                CpuSet& cpus);
 
-  // Ends an interval, in which each CPU has also spent some time that no state can lower.
-  void observe(Time now, const std::vector<double>& other_seconds);
+  // Ends an interval. `serves_requests` says whether requested sweeps are using their share.
+  void observe(Time now, TracepointLimiter& tracepoints, bool serves_requests);
 
   // Sets the periods anew; observe does so too.
   void adjust_periods(Time now);
@@ -25,7 +25,9 @@ class BudgetKeeper {
   const SamplingRates& rates() const { return rates_; }
 
   // The time so far in which it has made some count an estimate.
-  Duration estimated_time(Time now) const { return estimating_.elapsed(now); }
+  Duration estimated_time(Time now) const {
+    return estimated_time_ + (estimating_ ? now - observed_at_ : Duration::zero());
+  }
 
  private:
   // What a CPU had done at the end of the last interval.
@@ -34,7 +36,8 @@ class BudgetKeeper {
     uint32_t switches = 0;
   };
 
-  std::vector<CpuLoad> measure_loads(const std::vector<double>& other_seconds);
+  std::vector<CpuLoad> measure_loads(const std::vector<double>& tracepoint_seconds,
+                                     double request_seconds);
   void apply_states();
   bool makes_estimates() const;
 
@@ -48,7 +51,8 @@ class BudgetKeeper {
   std::vector<Reading> readings_;  // as cpu_set_.cpus()
   Time observed_at_ = clocks_.now();
   double own_seconds_ = clocks_.cpu_seconds();
-  Stopwatch estimating_;
+  bool estimating_ = false;
+  Duration estimated_time_{};  // until observed_at_
 };
 
 }  // namespace pmuscope

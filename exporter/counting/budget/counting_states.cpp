@@ -9,13 +9,16 @@ namespace {
 // that.
 constexpr double kColdCallFactor = 2;
 
+constexpr std::array kOtherHooks = {PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE};
+
 CpuCosts costs_of(const CpuLoad& load) {
   const SecondsByHook& spent = load.spent;
   return {.switches = load.switches,
           .switch_hook = spent[PMU_HOOK_SWITCH],
           .sampling = spent[PMU_HOOK_OVERFLOW] + spent[PMU_HOOK_TICK],
           .rest = spent[PMU_HOOK_SHOOTDOWN] + spent[PMU_HOOK_RENAME] + spent[PMU_HOOK_MOVE] +
-                  spent[PMU_HOOK_LIFE] + spent[PMU_HOOK_QUEUE] + load.exporter_seconds};
+                  spent[PMU_HOOK_LIFE] + spent[PMU_HOOK_QUEUE] + load.exporter_seconds +
+                  load.tracepoint_seconds};
 }
 
 }  // namespace
@@ -25,34 +28,63 @@ CountingStates::CountingStates(double budget, size_t cpus, const SecondsByHook& 
 
 void CountingStates::allow_detaching(Time now, pmu_hook hook, bool end_is_seen) {
   // Where only the hook itself can tell that a storm is over, it is tried seldom.
-  gates_.try_emplace(hook, now, Governor::kHookShare * budget_,
-                     std::chrono::seconds(end_is_seen ? 1 : 8));
+  limiters_.try_emplace(hook, now, std::chrono::seconds(end_is_seen ? 1 : 8));
 }
 
-SecondsByHook CountingStates::saved_by_detaching(const CpuLoad& load) const {
-  SecondsByHook saved = load.spent;
-  // Sampling already saves all of the switch hook but its shortest path.
-  saved[PMU_HOOK_SWITCH] = load.switches * call_seconds_[PMU_HOOK_SWITCH] * kColdCallFactor;
-  // A switch may call the TLB hook too.
-  if (is_detached(PMU_HOOK_SHOOTDOWN)) {
-    saved[PMU_HOOK_SHOOTDOWN] = load.switches * call_seconds_[PMU_HOOK_SHOOTDOWN];
+double CountingStates::other_sources(const CpuLoad& load, double seconds) const {
+  // If even its slowest rate costs the timer more than its share, stopping others would not help.
+  double sum = std::min(load.spent[PMU_HOOK_QUEUE], share::kQueueTimer * budget_ * seconds) +
+               load.request_seconds + load.tracepoint_seconds;
+  for (const pmu_hook hook : kOtherHooks) sum += load.spent[hook];
+  return sum;
+}
+
+// The costliest source gets only what the others leave. So an excess of the sum stops that source,
+// and a cheap one is not stopped for its neighbour's storm.
+double CountingStates::limit_of_other_source(const CpuLoad& load, double seconds,
+                                             double own) const {
+  const double limit = share::kOtherSources * budget_ * seconds;
+  const bool is_costliest =
+      own > 0 && own >= load.tracepoint_seconds &&
+      std::ranges::all_of(kOtherHooks, [&](pmu_hook hook) { return own >= load.spent[hook]; });
+  if (!is_costliest) return limit;
+  // If the others leave less than this, one of them is in a storm too and will be stopped next.
+  const double min_limit = (share::kOtherSources - share::kQueueTimer - share::kRequests) /
+                           (kOtherHooks.size() + 1) * budget_ * seconds;
+  return std::max(min_limit, limit - (other_sources(load, seconds) - own));
+}
+
+// What detaching a hook saves on one CPU, divided by what the hook may cost.
+double CountingStates::usage(pmu_hook hook, const CpuLoad& load, double seconds) const {
+  const double budget_seconds = budget_ * seconds;
+  if (hook == PMU_HOOK_SWITCH) {
+    // Other sources that are over their share are about to be stopped, and do not count.
+    const double others = other_sources(load, seconds) / budget_seconds;
+    const double limit = share::kSwitchHookCalls - (others <= share::kOtherSources ? others : 0);
+    // Sampling already saves all of the switch hook's cost but its calls.
+    return load.switches * call_seconds_[hook] * kColdCallFactor / (limit * budget_seconds);
   }
-  return saved;
+  // A switch between processes calls the TLB hook, so switches show what that hook would cost.
+  if (hook == PMU_HOOK_SHOOTDOWN && is_detached(hook)) {
+    return load.switches * call_seconds_[hook] / (share::kOtherSources * budget_seconds);
+  }
+  return load.spent[hook] / limit_of_other_source(load, seconds, load.spent[hook]);
 }
 
 void CountingStates::observe(Time now, double seconds, const std::vector<CpuLoad>& loads) {
-  SecondsByHook busiest{};
   for (size_t i = 0; i < governors_.size(); ++i) {
     governors_[i].observe(now, seconds, costs_of(loads[i]));
-    std::ranges::transform(busiest, saved_by_detaching(loads[i]), busiest.begin(),
-                           std::ranges::max);
   }
-  for (auto& [hook, gate] : gates_) gate.observe(now, seconds, busiest.at(hook));
+  for (auto& [hook, limiter] : limiters_) {
+    double busiest = 0;
+    for (const CpuLoad& load : loads) busiest = std::max(busiest, usage(hook, load, seconds));
+    limiter.observe(now, seconds, busiest);
+  }
 }
 
 bool CountingStates::is_detached(pmu_hook hook) const {
-  const auto gate = gates_.find(hook);
-  return gate != gates_.end() && !gate->second.attached();
+  const auto limiter = limiters_.find(hook);
+  return limiter != limiters_.end() && !limiter->second.attached();
 }
 
 CpuState CountingStates::state(size_t cpu) const {

@@ -6,7 +6,7 @@
 
 #include "bpf/abi.h"
 #include "counting/budget/governor.h"
-#include "counting/budget/hook_gate.h"
+#include "counting/budget/hook_limiter.h"
 
 namespace pmuscope {
 
@@ -23,7 +23,9 @@ using SecondsByHook = std::array<double, PMU_HOOKS>;
 struct CpuLoad {
   double switches = 0;          // seen by the hook or not
   SecondsByHook spent{};        // in the programs, their calls and their interrupts
-  double exporter_seconds = 0;  // this CPU's part
+  double exporter_seconds = 0;  // this CPU's part of the exporter's CPU time
+  double request_seconds = 0;   // how much of that goes to requested sweeps, on average
+  double tracepoint_seconds = 0;
 };
 
 // The state of each CPU and hook, as the overhead budget decides it. It only decides: the caller
@@ -46,13 +48,18 @@ class CountingStates {
   // The share of a CPU that sampling may take.
   double sampling_limit(size_t cpu) const { return governors_[cpu].sampling_limit(); }
 
+  // The seconds that one of the other sources (see shares.h) may spend in an interval, given that
+  // it has spent `own`.
+  double limit_of_other_source(const CpuLoad& load, double seconds, double own) const;
+
  private:
-  SecondsByHook saved_by_detaching(const CpuLoad& load) const;
+  double other_sources(const CpuLoad& load, double seconds) const;
+  double usage(pmu_hook hook, const CpuLoad& load, double seconds) const;
 
   double budget_;
   SecondsByHook call_seconds_;
   std::vector<Governor> governors_;  // by CPU
-  std::map<pmu_hook, HookGate> gates_;
+  std::map<pmu_hook, HookLimiter> limiters_;
 };
 
 }  // namespace pmuscope

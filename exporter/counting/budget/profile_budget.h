@@ -22,7 +22,7 @@ class ProfileRoom {
 
  private:
   double room(double budget) const {
-    return std::clamp(Governor::kShare * budget - counting_, 0.15 * budget, 0.5 * budget);
+    return std::clamp(share::kCounting * budget - counting_, 0.15 * budget, 0.5 * budget);
   }
 
   double counting_ = 0;

@@ -1,9 +1,40 @@
 #include "counting/budget/queue_timers.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
+#include "counting/budget/shares.h"
+
 namespace pmuscope {
+namespace {
+
+// Primes, so that they do not keep step with the kernel's tick, a quota's period or a program.
+constexpr std::array<double, 8> kQueueRates = {97, 71, 53, 37, 23, 13, 7, 3};
+
+double fastest_rate_within(double limit) {
+  return *std::find_if(kQueueRates.begin(), kQueueRates.end() - 1,
+                       [limit](double rate) { return rate <= limit; });
+}
+
+}  // namespace
+
+double QueueRate::hertz(Time now, bool found_waiters, double affordable) {
+  // A CPU without waiters is sampled just often enough to notice some.
+  constexpr double kQuietHertz = 7;
+  constexpr Duration kBusyFor = std::chrono::seconds(3);
+  if (found_waiters) busy_until_ = now + kBusyFor;
+  const double wanted = now < busy_until_ ? kQueueRates.front() : kQuietHertz;
+
+  // The rate is kept through small changes of the cost, since each change restarts the timer.
+  constexpr double kSlack = 1.2;
+  if (hertz_ <= wanted && hertz_ <= affordable * kSlack &&
+      hertz_ >= fastest_rate_within(std::min(wanted, affordable / kSlack))) {
+    return hertz_;
+  }
+  return hertz_ = fastest_rate_within(std::min(wanted, affordable));
+}
 
 QueueTimers::QueueTimers(const Environment& environment, std::optional<double> budget,
                          const HookCost& cost, const Probe& probe, const CpuSet& cpus)
@@ -33,8 +64,7 @@ void QueueTimers::adjust(Time now) {
       timer.look_seconds += (each - timer.look_seconds) / 4;
     }
     const double look_seconds = cost_.call_seconds(PMU_HOOK_QUEUE) + timer.look_seconds;
-    const double affordable =
-        budget_ ? QueueRate::kBudgetShare * *budget_ / look_seconds : INFINITY;
+    const double affordable = budget_ ? share::kQueueTimer * *budget_ / look_seconds : INFINITY;
 
     const bool found_waiters = std::exchange(timer.looks_with_waiters, totals.looks_with_waiters) !=
                                totals.looks_with_waiters;

@@ -4,10 +4,21 @@
 #include <vector>
 
 #include "counting/budget/hook_cost.h"
-#include "counting/budget/queue_rate.h"
 #include "counting/kernel/cpu_set.h"
 
 namespace pmuscope {
+
+// Chooses how often the timer samples one CPU's run queue.
+class QueueRate {
+ public:
+  // Takes whether a sample has found waiters since the last call, and how many samples a second
+  // the budget pays for.
+  double hertz(Time now, bool found_waiters, double affordable);
+
+ private:
+  Time busy_until_{};
+  double hertz_ = 0;
+};
 
 // Keeps each CPU's queue timer as fast as its waiters need and the budget allows.
 class QueueTimers {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/duration.h"
+#include "counting/budget/shares.h"
 
 namespace pmuscope {
 
@@ -13,7 +14,7 @@ class Schedule {
 
   // The budget is a share of one CPU. A census is taken twice in each `retention`.
   Schedule(Time now, double budget, Duration retention)
-      : request_share_(kRequestShare * budget),
+      : request_share_(share::kRequests * budget),
         census_spacing_(retention / 2),
         next_interval_(now + kInterval),
         last_census_(now) {}
@@ -42,7 +43,6 @@ class Schedule {
   }
 
  private:
-  static constexpr double kRequestShare = 0.1;
   static constexpr Duration kLeastRequestSpacing = std::chrono::milliseconds(10);
 
   double request_share_;

@@ -19,7 +19,8 @@
 //
 // Some work cannot be skipped and so has no share: the hooks on fork, exec and exit, reading the
 // paths of new cgroups, and scrapes. That work is measured, and it shrinks the shares of context
-// switches and of the profile down to their minimums.
+// switches and of the profile down to their minimums. The lowest rates of the timers and of
+// sampling are kept too, even under a budget so small that they exceed their shares.
 namespace pmuscope::share {
 
 // All of counting on one CPU, with that CPU's part of the exporter's own CPU time.

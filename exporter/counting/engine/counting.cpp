@@ -72,7 +72,7 @@ Counting::Counting(const Environment& environment, const EngineOptions& options,
       schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
                 options.ledger.retention),
       queue_timers_(environment, options.budget, cost_, *probe_, cpus_),
-      tracepoints_(environment, plan, cpus_, options.budget) {
+      tracepoints_(environment.kernel, plan, cpus_) {
   if (options.budget) {
     budget_.emplace(environment, *options.budget, plan, columns_.counters, cost_, *probe_, cpus_);
   }
@@ -173,8 +173,11 @@ void Counting::serve_requests(Time now) {
 Time Counting::step() {
   probe_->read_messages();
   if (const Time now = clocks_.now(); schedule_.ends_interval(now)) {
-    const std::vector<double> tracepoint_seconds = tracepoints_.observe(now);
-    if (budget_) budget_->observe(now, tracepoint_seconds);
+    if (budget_) {
+      budget_->observe(now, tracepoints_, has_requests() || !schedule_.may_serve_requests(now));
+    } else {
+      tracepoints_.measure();  // for the exported overhead
+    }
     keep_counters(now);
     queue_timers_.adjust(now);
     if (profile_) profile_->observe(now);

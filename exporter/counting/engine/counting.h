@@ -5,7 +5,7 @@
 #include "counting/budget/budget_keeper.h"
 #include "counting/budget/queue_timers.h"
 #include "counting/budget/schedule.h"
-#include "counting/budget/tracepoint_watch.h"
+#include "counting/budget/tracepoint_limiter.h"
 #include "counting/engine/counter_lease.h"
 #include "counting/engine/profile_rates.h"
 #include "counting/engine/row_reader.h"
@@ -71,7 +71,7 @@ class Counting {
   Time started_;  // start() uses all that is above
   Schedule schedule_;
   QueueTimers queue_timers_;
-  TracepointWatch tracepoints_;
+  TracepointLimiter tracepoints_;
   std::optional<BudgetKeeper> budget_;
   std::optional<ProfileRates> profile_;
 };

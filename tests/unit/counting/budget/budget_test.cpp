@@ -6,7 +6,7 @@
 #include <set>
 
 #include "counting/budget/governor.h"
-#include "counting/budget/hook_gate.h"
+#include "counting/budget/hook_limiter.h"
 #include "counting/budget/sampling_period.h"
 
 namespace pmuscope::test {
@@ -21,20 +21,20 @@ constexpr double kChargeSeconds = 200e-9;
 
 Time at_second(double second) { return Time(1h + from_seconds(second)); }
 
-// One CPU with its governor, and the gate of the switch hook.
+// One CPU with its governor, and the limiter of the switch hook.
 struct Host {
   Governor governor{kBudget};
-  HookGate gate{at_second(0), Governor::kHookShare* kBudget, 1s};
+  HookLimiter hook{at_second(0), 1s};
   double second = 0;
   double spent = 0;
   std::vector<double> attachments = {0};
 
-  bool exact() const { return gate.attached() && governor.affords_exact(); }
+  bool exact() const { return hook.attached() && governor.affords_exact(); }
 
   void run(double seconds, double switches_per_second, double rest = 0) {
     for (const double end = second + seconds; second < end;) {
       const double switches = switches_per_second * kStep;
-      const bool was_attached = gate.attached();
+      const bool was_attached = hook.attached();
       const CpuCosts costs{
           .switches = switches,
           .switch_hook = was_attached ? switches * (kCallSeconds + exact() * kChargeSeconds) : 0,
@@ -43,11 +43,30 @@ struct Host {
       spent += costs.switch_hook + costs.sampling + costs.rest;
       second += kStep;
       governor.observe(at_second(second), kStep, costs);
-      gate.observe(at_second(second), kStep, switches * kCallSeconds);
-      if (gate.attached() && !was_attached) attachments.push_back(second);
+      hook.observe(at_second(second), kStep,
+                   switches_per_second * kCallSeconds / (share::kSwitchHookCalls * kBudget));
+      if (hook.attached() && !was_attached) attachments.push_back(second);
     }
   }
 };
+
+TEST(Shares, ThoseThatCanBeSpentAtOnceAddUpToTheBudget) {
+  using namespace share;
+  EXPECT_DOUBLE_EQ(kCounting + kMinProfile + kReserve, 1);
+  EXPECT_DOUBLE_EQ(kMinSwitches + kOtherSources, kCounting);
+  EXPECT_DOUBLE_EQ(kSwitchHookCalls + kMinSampling, kCounting);
+  EXPECT_LT(kQueueTimer + kRequests, kOtherSources);
+  EXPECT_LE(std::max(kMaxSampling, kMaxProfile), kCounting);
+  EXPECT_LT(kProfileFaults, 1);
+  EXPECT_DOUBLE_EQ(kProfileOverflows + kProfileStacks, 1);
+
+  // The symbolizer's overshoot fits too, whatever counting spends.
+  for (int percent = 0; percent <= 100; ++percent) {
+    const double counting = kCounting * percent / 100;
+    const double profile = std::clamp(kCounting - counting, kMinProfile, kMaxProfile);
+    EXPECT_LE(counting + profile * (kProfileOverflows + kProfileStacks * kSymbolizerLimit), 1);
+  }
+}
 
 TEST(Budget, ALoadWithinItStaysExactThroughASmallBurst) {
   Host host;
@@ -65,13 +84,13 @@ TEST(Budget, ALoadAboveItIsSampledWithTheHookInPlace) {
   host.run(600, 60'000);
   EXPECT_FALSE(host.exact());
   EXPECT_EQ(host.attachments.size(), 1);
-  EXPECT_TRUE(host.gate.attached());
+  EXPECT_TRUE(host.hook.attached());
 }
 
 TEST(Budget, AStormCostsOneDetachmentAndOneAttachment) {
   Host host;
   host.run(1, 700'000);
-  EXPECT_FALSE(host.gate.attached());
+  EXPECT_FALSE(host.hook.attached());
   host.run(3600, 700'000);
   host.run(2, 1000);
   EXPECT_TRUE(host.exact());
@@ -118,27 +137,27 @@ TEST(Budget, NoPatternOfStormsExceedsItOrTheAttachments) {
     }
     EXPECT_LT(host.spent, host.second * kBudget) << seed;
     const std::vector<double>& times = host.attachments;
-    for (size_t i = HookGate::kMostAttachments; i < times.size(); ++i) {
-      EXPECT_GT(times[i] - times[i - HookGate::kMostAttachments], 600) << seed;
+    for (size_t i = HookLimiter::kMaxAttachments; i < times.size(); ++i) {
+      EXPECT_GT(times[i] - times[i - HookLimiter::kMaxAttachments], 600) << seed;
     }
     most_attachments = std::max(most_attachments, times.size());
   }
   EXPECT_GT(most_attachments, 50) << "no pattern came near the limit";
 }
 
-TEST(HookGate, AStormThatOnlyTheHookCanSeeIsProbedSeldom) {
-  HookGate gate(at_second(0), kBudget, 8s);
+TEST(HookLimiter, AStormThatOnlyTheHookCanSeeIsCheckedSeldom) {
+  HookLimiter hook(at_second(0), 8s);
   int attachments = 0;
   for (int step = 1; step * kStep <= 600; ++step) {
-    const bool was_attached = gate.attached();
-    gate.observe(at_second(step * kStep), kStep, was_attached ? kStep / 4 : 0);
-    attachments += gate.attached() && !was_attached ? 1 : 0;
+    const bool was_attached = hook.attached();
+    hook.observe(at_second(step * kStep), kStep, was_attached ? 0.25 / kBudget : 0);
+    attachments += hook.attached() && !was_attached ? 1 : 0;
     if (step * kStep == 10) {
-      EXPECT_EQ(attachments, 0) << "its cost is not paid off";
+      EXPECT_EQ(attachments, 0) << "its excess has not been made up for";
     }
   }
   EXPECT_GT(attachments, 4);
-  EXPECT_LT(attachments, HookGate::kMostAttachments);
+  EXPECT_LT(attachments, HookLimiter::kMaxAttachments);
 }
 
 TEST(SamplingPeriod, FollowsTheRateWithOddPeriodsThatChange) {

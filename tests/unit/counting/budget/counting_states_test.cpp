@@ -2,9 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "counting/budget/queue_rate.h"
+#include "counting/budget/queue_timers.h"
 #include "counting/budget/schedule.h"
-#include "counting/budget/stopwatch.h"
 
 namespace pmuscope::test {
 namespace {
@@ -100,16 +99,6 @@ TEST(QueueRate, IsFastOnlyWhileThereAreWaitersAndAsFarAsItIsPaidFor) {
   EXPECT_EQ(rate.hertz(Time(12s), false, 35), 37) << "a small change of the cost";
   EXPECT_EQ(rate.hertz(Time(12s), false, 0.1), 3);
   EXPECT_EQ(rate.hertz(Time(15s), false, 1000), 7);
-}
-
-TEST(Stopwatch, AddsOnlyTheTimeThatItRan) {
-  Stopwatch watch;
-  watch.set_running(Time(1s), true);
-  watch.set_running(Time(2s), true);
-  watch.set_running(Time(3s), false);
-  EXPECT_EQ(watch.elapsed(Time(10s)), 2s);
-  watch.set_running(Time(10s), true);
-  EXPECT_EQ(watch.elapsed(Time(15s)), 7s);
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ TEST(Storms, ThatComeAndGoStayWithinTheBudgetAndAttachSeldom) {
   }
   EXPECT_LT(cost / (kRounds * 15), kBudget);
   EXPECT_THAT(node.probe().attachments[PMU_HOOK_SWITCH],
-              testing::AllOf(testing::Gt(1), testing::Le(HookGate::kMostAttachments)));
+              testing::AllOf(testing::Gt(1), testing::Le(HookLimiter::kMaxAttachments)));
 }
 
 TEST(Storms, WithTheBudgetOffAllStaysExact) {
@@ -209,6 +209,42 @@ TEST(Floods, OfATracepointCloseItForGoodAndARareOneStays) {
     // A flood is closed after two intervals.
     EXPECT_NEAR(node.shown("/a", 3) / hits, is_flood ? 0.5 : 5, 0.001);
   }
+}
+
+// Each of the first three floods would fit in the share of the other sources by itself.
+TEST(Floods, OfEveryKindAtOnceStayWithinCountingsShare) {
+  for (const double switches : {kCalm, 3 * kCalm, kBusy, kStorm}) {
+    FakeNode node(1);
+    node.plan.events.push_back({.name = "a:b", .stem = "a_b", .counters = {1}});
+    node.plan.counters.push_back({{{.type = PERF_TYPE_TRACEPOINT}}});
+    constexpr double kHits = 13'000;
+    node.kernel.loads = {
+        {{{"/a", 0.5, kHits}, {"/b", 0.5, kHits}},
+         {{PMU_HOOK_RENAME, 9000}, {PMU_HOOK_MOVE, 7000}, {PMU_HOOK_SWITCH, switches}}}};
+    node.start();
+    node.run(5s);
+    const double overhead = node.scrape().overhead_seconds;
+    const int sweeps = node.probe().owner_sweeps;
+    node.run(30s);
+    const double sweep_seconds =
+        (node.probe().owner_sweeps - sweeps) * to_seconds(node.probe().sweep_time);
+    EXPECT_LT((node.scrape().overhead_seconds - overhead + sweep_seconds) / 30,
+              share::kCounting * kBudget)
+        << switches;
+  }
+}
+
+TEST(Floods, OfRenamesLeaveACheaperTracepointAndTheSwitchHookAlone) {
+  FakeNode node(1);
+  node.plan.events.push_back({.name = "a:b", .stem = "a_b", .counters = {1}});
+  node.plan.counters.push_back({{{.type = PERF_TYPE_TRACEPOINT}}});
+  node.kernel.loads = {
+      {{{"/a", 1, 10'000}}, {{PMU_HOOK_RENAME, 100'000}, {PMU_HOOK_SWITCH, 20'000}}}};
+  node.start();
+  node.run(5s);
+  EXPECT_FALSE(node.probe().is_attached(PMU_HOOK_RENAME));
+  EXPECT_TRUE(node.probe().is_attached(PMU_HOOK_SWITCH));
+  EXPECT_FALSE(node.scrape().closed_events.back());
 }
 
 TEST(QueueTimer, IsFastOnlyOnACpuWithWaiters) {

@@ -1,17 +1,17 @@
-#include "counting/budget/tracepoint_budget.h"
+#include "counting/budget/tracepoint_limiter.h"
 
 #include <gmock/gmock.h>
 
 namespace pmuscope::test {
 namespace {
 
-TEST(TracepointBudget, ClosesTheBusiestUntilTheRestFitButNotForOneBurst) {
-  constexpr double kUsual = 0.01;
-  constexpr double kAllowed =
-      kUsual * TracepointBudget::kBudgetShare / TracepointBudget::kHitSeconds;
-  TracepointBudget budget;
+TEST(TracepointHits, ClosesTheBusiestUntilTheRestFitButNotForOneBurst) {
+  constexpr double kLimit = 0.005;
+  constexpr double kAllowed = kLimit / TracepointHits::kHitSeconds;
+  TracepointHits cpu;
   const auto judge = [&](double a, double b, double c) {
-    return budget.judge({a * kAllowed, b * kAllowed, c * kAllowed}, 1, kUsual);
+    cpu.hits = {a * kAllowed, b * kAllowed, c * kAllowed};
+    return cpu.over_limit(1, kLimit);
   };
   EXPECT_THAT(judge(0.3, 0.3, 0.3), testing::IsEmpty());
   EXPECT_THAT(judge(0, 1.5, 0), testing::IsEmpty());
