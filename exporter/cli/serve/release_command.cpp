@@ -47,7 +47,7 @@ Command release_command() {
           .flags = {{"--duration", "DURATION", "For how long; 0s takes them back (default 10m)",
                      [options](const std::string& value) {
                        options->time = parse_duration(value);
-                       if (options->time > kMostReleaseTime) {
+                       if (options->time > kMaxReleaseTime) {
                          throw UsageError("give 24h or less; for longer, change --events");
                        }
                      }},

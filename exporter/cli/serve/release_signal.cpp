@@ -12,6 +12,7 @@
 namespace pmuscope {
 namespace {
 
+// Takes the text of /proc/PID/status. Of pmuscope's commands, only `serve` catches the signal.
 bool is_exporter(const std::string& status) {
   constexpr std::string_view kCaught = "\nSigCgt:\t";
   constexpr size_t kMaskDigits = 16;
@@ -30,7 +31,7 @@ void advertise_release_signal() {
 
 Duration release_time(const siginfo_t& signal) {
   if (signal.si_code != SI_QUEUE) return kDefaultReleaseTime;
-  return std::clamp<Duration>(std::chrono::seconds(signal.si_int), {}, kMostReleaseTime);
+  return std::clamp<Duration>(std::chrono::seconds(signal.si_int), {}, kMaxReleaseTime);
 }
 
 std::vector<pid_t> find_exporters() {

@@ -13,12 +13,13 @@ namespace pmuscope {
 
 constexpr int kReleaseSignal = SIGUSR1;
 constexpr Duration kDefaultReleaseTime = std::chrono::minutes(10);
-constexpr Duration kMostReleaseTime = std::chrono::hours(24);
+constexpr Duration kMaxReleaseTime = std::chrono::hours(24);
 
-// Shows in /proc that this process takes the signal, which would end any other.
+// Installs a handler, so that /proc shows that this process catches the signal. `release` checks
+// for the handler, because the signal would kill any other process.
 void advertise_release_signal();
 
-// What a signal asks for; the default if it came from kill.
+// How long the signal asks to release the counters. A plain `kill -USR1` gives the default.
 Duration release_time(const siginfo_t& signal);
 
 // The exporters in this pid namespace.

@@ -17,12 +17,14 @@
 namespace pmuscope {
 namespace {
 
-// BPF reads the maps and attaches the hook after a storm; PERFMON opens a returning CPU's counters.
+// CAP_BPF is kept to read the maps and to reattach a hook that the budget has detached. CAP_PERFMON
+// is kept to open the counters of a CPU that comes back online.
 void drop_capabilities(const ServeOptions& options) {
   std::vector<int> kept = {CAP_BPF, CAP_PERFMON};
   const auto paranoid = parse_integer<int>(
       read_kernel_file(options.engine.host.paths.procfs + "/sys/kernel/perf_event_paranoid")
           .value_or(""));
+  // CAP_SYS_ADMIN stands in for either, and Debian's perf_event_paranoid=3 demands it.
   if (paranoid >= 3 || !has_capability(CAP_BPF) || !has_capability(CAP_PERFMON)) {
     kept.push_back(CAP_SYS_ADMIN);
   }
@@ -40,7 +42,7 @@ std::string profiled_events(const Engine& engine) {
   return counted_events(profiled);
 }
 
-// All that is passed must outlive the server. `profiler` may be null.
+// The arguments must outlive the server. `profiler` may be null.
 Backend backend_of(Engine& engine, MetricsRegistry& metrics, Profiler* profiler) {
   Backend backend{.healthy = [&engine] { return engine.healthy(); }, .version = PMUSCOPE_VERSION};
   backend.metrics = [&engine, &metrics] {
@@ -67,15 +69,15 @@ Backend backend_of(Engine& engine, MetricsRegistry& metrics, Profiler* profiler)
 
 int serve(const ServeOptions& options) {
   log::configure_for_server(options.log_level, options.log_format);
-  // Each request has a thread, and each arena would keep its own peak.
+  // Each request has a thread, and a malloc arena for each thread would keep that thread's peak.
   ::mallopt(M_ARENA_MAX, 1);
   // Before all else, so that it has nothing of the server's.
   std::optional<ReaderKeeper> keeper;
   if (options.engine.profiles) keeper.emplace();
   const std::vector<std::string> obstacles =
       keeper ? obstacles_to_naming() : std::vector<std::string>();
-  // Bound first, so that a taken port is found before anything is loaded, and so that a signal
-  // still ends the wait for a web config that is a pipe.
+  // The port is bound early, so that a port in use is reported before anything is loaded. Signals
+  // are not blocked yet, so they can interrupt reading a web config that is a pipe.
   auto bound = std::make_unique<WebServer>(options.web);
 
   sigset_t signals;
@@ -104,7 +106,7 @@ int serve(const ServeOptions& options) {
                            PMUSCOPE_VERSION, kernel_release()},
                           all_collectors(read_profile), [&] { return engine.collect(&names); });
 
-  // Declared last, so that it stops before what its routes use.
+  // The server is declared last, so that it stops before the objects that its routes use.
   const std::unique_ptr<WebServer> server = std::move(bound);
   server->start(backend_of(engine, metrics, profiler ? &*profiler : nullptr));
 

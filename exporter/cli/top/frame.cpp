@@ -67,18 +67,19 @@ std::string main_cause(const CgroupTotals* before, const CgroupTotals& after, do
   std::map<WaitCause, double> by_cause;
   std::pair<double, std::string> worst_neighbour;
   double all_ns = 0;
-  for (const Delay& delay : after.delays) {
-    double ns = delay.ns;
-    for (const Delay& earlier : before ? std::span(before->delays) : std::span<const Delay>()) {
-      if (earlier.cause == delay.cause && earlier.by_cgroup == delay.by_cgroup &&
-          earlier.since == delay.since) {
+  for (const WaitPart& part : after.wait_parts) {
+    double ns = part.ns;
+    for (const WaitPart& earlier :
+         before ? std::span(before->wait_parts) : std::span<const WaitPart>()) {
+      if (earlier.cause == part.cause && earlier.by_cgroup == part.by_cgroup &&
+          earlier.since == part.since) {
         ns -= earlier.ns;
       }
     }
-    by_cause[delay.cause] += ns;
+    by_cause[part.cause] += ns;
     all_ns += ns;
-    if (delay.cause != WaitCause::kContention || ns <= worst_neighbour.first) continue;
-    worst_neighbour = {ns, delay.by_names ? delay.by_names->workload : delay.by_cgroup};
+    if (part.cause != WaitCause::kContention || ns <= worst_neighbour.first) continue;
+    worst_neighbour = {ns, part.by_names ? part.by_names->workload : part.by_cgroup};
   }
   constexpr double kLeastWaitShare = 0.02;
   if (all_ns <= 0 || all_ns < kLeastWaitShare * seconds * 1e9) return {};

@@ -127,7 +127,7 @@ void RowReader::pass_on_sightings(Ledger& ledger) {
     const std::string_view waiter = text_of(pair.waiter);
     const std::string_view running = text_of(pair.running);
     if (waiter == kOther) continue;
-    Sighting sighting{.ns = sum.ns, .count = sum.count};
+    SampledWait sighting{.ns = sum.ns, .count = sum.count};
     if (running == waiter) {
       sighting.cause = WaitCause::kSelf;
     } else if (pair.yields) {

@@ -12,7 +12,8 @@ struct CgroupFilter {
   std::optional<Pattern> exclude;
   std::optional<size_t> depth;
 
-  // The path itself if it is exported, else its nearest exported ancestor. The root always is.
+  // Returns the path itself if the filter passes it, or else the nearest ancestor that the filter
+  // passes. The root always passes.
   std::string exported_path(std::string path) const;
 };
 

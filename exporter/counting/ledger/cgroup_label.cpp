@@ -19,13 +19,13 @@ uint64_t stable_hash(const std::string& text) {
 
 }  // namespace
 
-// Cleaning is slow where a path is not UTF-8, so only as much is cleaned as a label can show.
+// Replacing invalid UTF-8 is slow, so only the part of the path that fits in a label is checked.
 CgroupLabel::CgroupLabel(const std::string& path)
     : text(valid_utf8(std::string_view(path).substr(0, kMaxCgroupLabelBytes))) {
   if (std::max(path.size(), text.size()) > kMaxCgroupLabelBytes) {
     const std::string ending = fmt::format("...{:016x}", stable_hash(path));
     size_t kept = std::min(text.size(), kMaxCgroupLabelBytes - ending.size());
-    while ((text[kept] & 0xc0) == 0x80) --kept;  // not within a character
+    while ((text[kept] & 0xc0) == 0x80) --kept;  // do not split a UTF-8 character
     text = text.substr(0, kept) + ending;
     text.shrink_to_fit();
   }

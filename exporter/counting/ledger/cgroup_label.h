@@ -9,10 +9,10 @@ constexpr size_t kMaxCgroupLabelBytes = 1024;
 
 // A cgroup's path as it is exported.
 struct CgroupLabel {
-  // A path that is too long is cut, and ends in "..." and a hash of the whole.
+  // A path that is too long is truncated, and ends in "..." and a hash of the whole.
   explicit CgroupLabel(const std::string& path);
 
-  // To look for in the cgroup tree. One that was cut is not found there.
+  // The path to look up in cgroupfs. A truncated path will not be found there.
   const std::string& path() const { return raw_path.empty() ? text : raw_path; }
 
   std::string text;      // valid UTF-8

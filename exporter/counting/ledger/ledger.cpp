@@ -19,24 +19,28 @@ const ProcessKey& other_process() {
 
 ProcessKey process_of(const Row& row) { return {row.comm, row.pid, row.program, row.thread}; }
 
-// So many places are kept from a tenant that is plainly greedy, and so many series may be retired.
+// This part of a cap is closed to cgroups with very long paths or very many processes, so that they
+// cannot crowd out the rest. It is also the limit on retired series.
 size_t reserve_of(size_t cap) { return cap / 8; }
 
-// Offers the first few cgroups at or under a path, until one is taken.
+// Bounds the time that one eviction takes in a huge subtree.
+constexpr int kMaxEvictionCandidates = 1024;
+
+// Calls `take` for the cgroups at or under a path until it returns true.
 template <typename Cgroups, typename Take>
 bool any_under(Cgroups& cgroups, const std::string& path, const Take& take) {
   if (const auto itself = cgroups.find(path); itself != cgroups.end() && take(itself)) return true;
   const std::string prefix = path + '/';
   auto entry = cgroups.lower_bound(prefix);
-  for (int left = 1024; left > 0 && entry != cgroups.end() && entry->first.starts_with(prefix);
-       --left) {
+  for (int left = kMaxEvictionCandidates;
+       left > 0 && entry != cgroups.end() && entry->first.starts_with(prefix); --left) {
     if (take(entry++)) return true;
   }
   return false;
 }
 
-// The time of a cgroup that is older than the exporter is that of some process in it, so the
-// earliest is best. Reading the wall clock twice must not move it.
+// A cgroup that is older than the exporter has no known creation time, so the earliest start of its
+// processes stands in. A difference under a second is the wall clock's jitter, and is ignored.
 void note_birth(CgroupBirth& known, const CgroupBirth& seen) {
   if (seen.id > known.id || (seen.id == known.id && seen.unix_seconds < known.unix_seconds - 1)) {
     known = seen;
@@ -45,7 +49,7 @@ void note_birth(CgroupBirth& known, const CgroupBirth& seen) {
 
 template <typename Series>
 void add_work(Series& series, const Counts& counts, Time now) {
-  series.account.add(counts);
+  series.accumulator.add(counts);
   series.last_alive = now;
 }
 
@@ -71,6 +75,7 @@ Ledger::Cgroup& Ledger::other_cgroup() {
   return other;
 }
 
+// Returns the cgroup's entry, which is created if there is room, or else "(other)".
 Ledger::Cgroup& Ledger::admit_cgroup(const SharedLabel& label, Time now) {
   if (!label) return other_cgroup();
   if (const auto known = cgroups_.find(label->text); known != cgroups_.end()) {
@@ -80,18 +85,19 @@ Ledger::Cgroup& Ledger::admit_cgroup(const SharedLabel& label, Time now) {
   }
   const size_t cap = options_.max_cgroups;
   const bool is_long = label->text.size() > kMaxCgroupLabelBytes / 2;
-  if (cgroup_count_ >= (is_long ? cap - reserve_of(cap) : cap)) {
+  if (live_cgroups_ >= (is_long ? cap - reserve_of(cap) : cap)) {
     ++cgroup_overflows_;
     if (is_long || !evict_cgroup_for(label->text, now)) return other_cgroup();
   }
-  ++cgroup_count_;
+  ++live_cgroups_;
   if (cgroup_shares_) cgroup_shares_->add(label->text);
   Cgroup& cgroup = cgroups_.emplace(label->text, Cgroup{label}).first->second;
   cgroup.sets.push_front({label->text, new_series()});
   return cgroup;
 }
 
-// The work of one that no snapshot has shown goes to (other), so the sums still hold.
+// Retires a cgroup that has been exported. Any other cgroup is erased, and its counts move to
+// "(other)", so that the cgroups still add up to the node.
 bool Ledger::evict_cgroup(Cgroups::iterator victim, Time now) {
   LabelSet& set = victim->second.sets.front();
   if (set.series.retired) return false;
@@ -99,14 +105,14 @@ bool Ledger::evict_cgroup(Cgroups::iterator victim, Time now) {
     if (retired_cgroups_ >= reserve_of(options_.max_cgroups)) return false;
     set.series.retired = true;
     ++retired_cgroups_;
-    --cgroup_count_;
+    --live_cgroups_;
     cgroup_shares_->remove(set.path);
     return true;
   }
-  const Counts unshown = set.series.account.take_window();
+  const Counts pending = set.series.accumulator.take_window();
   LabelSet& other = other_cgroup().sets.front();
-  add_work(other.series, unshown, now);
-  if (options_.processes) add_work(admit_process(other, other_process()), unshown, now);
+  add_work(other.series, pending, now);
+  if (options_.processes) add_work(admit_process(other, other_process()), pending, now);
   forget_labels(victim->second, set);
   cgroups_.erase(victim);
   return true;
@@ -119,19 +125,20 @@ bool Ledger::evict_cgroup_for(std::string_view path, Time now) {
       if (cgroup.label) cgroup_shares_->add(known);
     }
   }
-  const std::optional<std::string> giver = cgroup_shares_->giver_for(path);
-  return giver &&
-         any_under(cgroups_, *giver, [&](auto victim) { return evict_cgroup(victim, now); });
+  const std::optional<std::string> victim_path = cgroup_shares_->victim_for(path);
+  return victim_path &&
+         any_under(cgroups_, *victim_path, [&](auto victim) { return evict_cgroup(victim, now); });
 }
 
-// Frees the places of a set, other than (other), that is about to be erased.
+// Takes a label set that is about to be erased out of the caps. It must not be "(other)".
 void Ledger::forget_labels(Cgroup& cgroup, LabelSet& set) {
   while (!set.processes.empty()) erase_process(set, set.processes.begin());
-  --(set.series.retired ? retired_cgroups_ : cgroup_count_);
+  --(set.series.retired ? retired_cgroups_ : live_cgroups_);
   const bool is_current = &set == &cgroup.sets.front();
   if (cgroup_shares_ && is_current && !set.series.retired) cgroup_shares_->remove(set.path);
 }
 
+// Returns the process's series, which is created if there is room, or else the cgroup's "(other)".
 Ledger::Series& Ledger::admit_process(LabelSet& cgroup, const ProcessKey& key) {
   const auto known = cgroup.processes.find(key);
   if (known != cgroup.processes.end() && !known->second.retired) return known->second;
@@ -139,34 +146,34 @@ Ledger::Series& Ledger::admit_process(LabelSet& cgroup, const ProcessKey& key) {
     const size_t cap = options_.max_processes;
     const bool is_greedy = cgroup.processes.size() > cap / 2;
     if (known != cgroup.processes.end() ||
-        process_count_ >= (is_greedy ? cap - reserve_of(cap) : cap)) {
+        live_processes_ >= (is_greedy ? cap - reserve_of(cap) : cap)) {
       ++process_overflows_;
       return admit_process(cgroup, other_process());
     }
-    ++process_count_;
+    ++live_processes_;
     process_shares_.add(cgroup.path);
   }
   return cgroup.processes.emplace(key, new_series()).first->second;
 }
 
-// Takes one that was never shown, or else the one that has been idle longest.
+// Evicts a process that was never exported, or else retires the process that has been idle longest.
 bool Ledger::evict_process_of(LabelSet& cgroup, Time now) {
   const auto rank = [](const Processes::value_type& entry) {
     const auto& [key, series] = entry;
-    return std::tuple(key == other_process() || series.retired, series.account.has_settled(),
+    return std::tuple(key == other_process() || series.retired, series.accumulator.has_totals(),
                       series.last_alive);
   };
   const auto victim = std::ranges::min_element(cgroup.processes, {}, rank);
   if (victim == cgroup.processes.end() || std::get<0>(rank(*victim))) return false;
   Series& series = victim->second;
-  if (series.account.has_settled()) {
+  if (series.accumulator.has_totals()) {
     if (retired_processes_ >= reserve_of(options_.max_processes)) return false;
     series.retired = true;
     ++retired_processes_;
-    --process_count_;
+    --live_processes_;
     process_shares_.remove(cgroup.path);
   } else {
-    add_work(admit_process(cgroup, other_process()), series.account.take_window(), now);
+    add_work(admit_process(cgroup, other_process()), series.accumulator.take_window(), now);
     erase_process(cgroup, victim);
   }
   ++process_overflows_;
@@ -174,9 +181,9 @@ bool Ledger::evict_process_of(LabelSet& cgroup, Time now) {
 }
 
 void Ledger::evict_process_for(const LabelSet& cgroup, Time now) {
-  const std::optional<std::string> giver = process_shares_.giver_for(cgroup.path);
-  if (!giver) return;
-  any_under(cgroups_, *giver, [&](auto entry) {
+  const std::optional<std::string> victim_path = process_shares_.victim_for(cgroup.path);
+  if (!victim_path) return;
+  any_under(cgroups_, *victim_path, [&](auto entry) {
     return std::ranges::any_of(entry->second.sets,
                                [&](LabelSet& set) { return evict_process_of(set, now); });
   });
@@ -186,7 +193,7 @@ Ledger::Processes::iterator Ledger::erase_process(LabelSet& cgroup, Processes::i
   if (process->second.retired) {
     --retired_processes_;
   } else if (process->first != other_process()) {
-    --process_count_;
+    --live_processes_;
     process_shares_.remove(cgroup.path);
   }
   return cgroup.processes.erase(process);
@@ -201,16 +208,16 @@ void Ledger::add(const Row& row, Time now) {
   if (!options_.processes) return;
   const bool in_other = cgroup.names && cgroup.names->workload == kOther;
   const ProcessKey key = in_other ? other_process() : process_of(row);
-  if (process_count_ >= options_.max_processes && key != other_process() &&
+  if (live_processes_ >= options_.max_processes && key != other_process() &&
       !cgroup.processes.contains(key)) {
     evict_process_for(cgroup, now);
   }
   add_work(admit_process(cgroup, key), row.counts, now);
 }
 
-void Ledger::add(std::string_view waiter, const Sighting& sighting) {
+void Ledger::add(std::string_view waiter, const SampledWait& sampled) {
   const auto cgroup = cgroups_.find(waiter);
-  if (cgroup != cgroups_.end()) cgroup->second.evidence.add(sighting);
+  if (cgroup != cgroups_.end()) cgroup->second.samples.add(sampled);
 }
 
 void Ledger::note_alive(const Row& row, Time now) {
@@ -223,36 +230,39 @@ void Ledger::note_alive(const Row& row, Time now) {
   if (process != set.processes.end() && !process->second.retired) process->second.last_alive = now;
 }
 
-// New labels make a new series, which counts from 0. What a snapshot has shown stays with the old
-// one, and the rest moves, so nothing is lost or shown twice.
+// New labels start a new series, which counts from 0. Counts that were exported stay with the old
+// series and pending counts move to the new one, so nothing is lost or exported twice.
 void Ledger::rename(Cgroup& cgroup, const std::shared_ptr<const CgroupNames>& named, Time now) {
   const CgroupNames& names = *named;
   std::list<LabelSet>& sets = cgroup.sets;
   LabelSet& old = sets.front();
   if (old.series.retired) return;
+  // A cgroup keeps its pod's names after the pod has been forgotten.
   if (old.names && (*old.names == names || (names.pod.empty() && !old.names->pod.empty()))) return;
   if (old.names && !same_series(*old.names, names)) {
+    // Go back to a set that had these labels before, or else start a set.
     const auto earlier = std::ranges::find_if(
         sets, [&](const LabelSet& set) { return same_series(*set.names, names); });
     if (earlier != sets.end()) {
       sets.splice(sets.begin(), sets, earlier);
-    } else if (cgroup_count_ < options_.max_cgroups) {
-      ++cgroup_count_;
+    } else if (live_cgroups_ < options_.max_cgroups) {
+      ++live_cgroups_;
       sets.push_front({old.path, new_series()});
     } else {
       names_version_ = UINT64_MAX;  // no room: try again at the next snapshot
       return;
     }
+    // Move the pending counts of the cgroup and of its processes.
     LabelSet& current = sets.front();
-    add_work(current.series, old.series.account.take_window(), now);
+    add_work(current.series, old.series.accumulator.take_window(), now);
     for (auto entry = old.processes.begin(); entry != old.processes.end();) {
       const ProcessKey key = entry->first;
-      Account& account = entry->second.account;
-      const bool has_unsettled_work = account.has_unsettled_work();
-      const Counts unshown = account.take_window();
-      // One that no snapshot has shown gives up its place.
-      entry = account.has_settled() ? std::next(entry) : erase_process(old, entry);
-      if (has_unsettled_work) add_work(admit_process(current, key), unshown, now);
+      Accumulator& accumulator = entry->second.accumulator;
+      const bool has_pending_counts = accumulator.has_pending_counts();
+      const Counts pending = accumulator.take_window();
+      // A process that was never exported needs no series under the old labels.
+      entry = accumulator.has_totals() ? std::next(entry) : erase_process(old, entry);
+      if (has_pending_counts) add_work(admit_process(current, key), pending, now);
     }
   }
   sets.front().names = named;
@@ -280,10 +290,11 @@ std::vector<SharedLabel> Ledger::cgroups_to_name(uint64_t names_version) const {
   return wanted;
 }
 
+// Removes the cgroup's series that are idle and whose last value has been delivered.
 void Ledger::expire(Cgroup& cgroup, Time now, const CgroupFacts& facts) {
   const auto may_end = [&](const Series& series) {
-    return !series.account.has_unsettled_work() && series.changed_in <= facts.delivered_serial &&
-           is_idle(series, now);
+    return !series.accumulator.has_pending_counts() &&
+           series.changed_in <= facts.delivered_serial && is_idle(series, now);
   };
   const LabelSet* const current = &cgroup.sets.front();
   cgroup.sets.remove_if([&](LabelSet& set) {
@@ -292,7 +303,7 @@ void Ledger::expire(Cgroup& cgroup, Time now, const CgroupFacts& facts) {
     }
     if (!may_end(set.series)) return false;
     if (&set == current && cgroup.label) {
-      // The current labels stay first for as long as older ones remain.
+      // The current label set stays while older sets remain, or while the cgroup exists.
       bool stays = cgroup.sets.size() > 1;
       if (!stays && !set.series.retired) {
         const auto exists = facts.exists.find(cgroup.label);
@@ -309,9 +320,9 @@ void Ledger::expire(Cgroup& cgroup, Time now, const CgroupFacts& facts) {
   });
 }
 
-const Totals& Ledger::settle(Series& series) {
-  if (series.account.has_unsettled_work()) series.changed_in = serial_;
-  return series.account.settle(layout_, node_coverage_);
+const Totals& Ledger::close_window(Series& series) {
+  if (series.accumulator.has_pending_counts()) series.changed_in = serial_;
+  return series.accumulator.close_window(layout_, node_coverage_);
 }
 
 std::shared_ptr<const CgroupNames> Ledger::names_of(const std::string& path) const {
@@ -320,29 +331,29 @@ std::shared_ptr<const CgroupNames> Ledger::names_of(const std::string& path) con
                                                            : cgroup->second.sets.front().names;
 }
 
-CgroupTotals Ledger::settle(Cgroup& cgroup, LabelSet& set, const SplitWindow& window) {
+CgroupTotals Ledger::close_window(Cgroup& cgroup, LabelSet& set, const SplitWindow& window) {
   const bool is_current = &set == &cgroup.sets.front();
   CgroupTotals totals{.path = std::string(set.path),
                       .names = set.names,
                       .renamed = !is_current,
-                      .totals = settle(set.series),
+                      .totals = close_window(set.series),
                       .made_at = cgroup.birth.unix_seconds};
   if (const std::optional<Layout::Wait>& wait = layout_.wait) {
     if (is_current) {
-      set.waits.settle(totals.totals.events[wait->event].value_or(0),
-                       set.series.account.take(wait->throttled_column), cgroup.evidence, window);
+      set.waits.split(totals.totals.events[wait->event].value_or(0),
+                      set.series.accumulator.take(wait->throttled_column), cgroup.samples, window);
     }
-    totals.delays = set.waits.delays();
+    totals.wait_parts = set.waits.wait_parts();
   }
   totals.processes.reserve(set.processes.size());
   for (auto& [key, process] : set.processes) {
-    totals.processes.push_back({key.comm, key.pid, settle(process), key.program, key.thread});
+    totals.processes.push_back({key.comm, key.pid, close_window(process), key.program, key.thread});
   }
   return totals;
 }
 
 Snapshot Ledger::snapshot(Time now, const CgroupFacts& facts) {
-  // All names come first, since a cgroup's wait names its neighbours.
+  // Name all cgroups first, because a cgroup's wait is labelled with its neighbours' names.
   names_version_ = facts.names_version;
   for (auto entry = cgroups_.begin(); entry != cgroups_.end();) {
     Cgroup& cgroup = entry->second;
@@ -353,10 +364,11 @@ Snapshot Ledger::snapshot(Time now, const CgroupFacts& facts) {
     entry = cgroup.sets.empty() ? cgroups_.erase(entry) : std::next(entry);
   }
 
+  // Close the node's window, and then every cgroup's and process's.
   for (size_t i = 0; i < layout_.groups.size(); ++i) {
     node_coverage_[i] = node_.coverage(layout_.groups[i]).value_or(node_coverage_[i]);
   }
-  Snapshot snapshot{.serial = ++serial_, .node = node_.settle(layout_, node_coverage_)};
+  Snapshot snapshot{.serial = ++serial_, .node = node_.close_window(layout_, node_coverage_)};
   const SplitWindow window{.now = now,
                            .length = now - std::exchange(last_snapshot_, now).value_or(now),
                            .began = std::exchange(last_unix_seconds_, facts.unix_seconds),
@@ -364,9 +376,9 @@ Snapshot Ledger::snapshot(Time now, const CgroupFacts& facts) {
                            .delivered_serial = facts.delivered_serial,
                            .retention = options_.retention,
                            .names_of = std::bind_front(&Ledger::names_of, this)};
-  snapshot.cgroups.reserve(cgroup_count_ + 1);
+  snapshot.cgroups.reserve(live_cgroups_ + 1);
   for (auto& [path, cgroup] : cgroups_) {
-    for (LabelSet& set : cgroup.sets) snapshot.cgroups.push_back(settle(cgroup, set, window));
+    for (LabelSet& set : cgroup.sets) snapshot.cgroups.push_back(close_window(cgroup, set, window));
   }
   snapshot.cgroup_overflows = cgroup_overflows_;
   snapshot.process_overflows = process_overflows_;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/duration.h"
-#include "counting/ledger/account.h"
+#include "counting/ledger/accumulator.h"
 #include "counting/ledger/subtree_shares.h"
 #include "counting/ledger/wait_split.h"
 
@@ -24,19 +24,19 @@ struct LedgerOptions {
 
 using SharedLabel = std::shared_ptr<const CgroupLabel>;
 
-// What a snapshot needs to know beyond the rows. The caller finds it out first, so that the ledger
-// reads no file and takes no other lock.
+// What a snapshot needs to know besides the rows. The caller looks these facts up first, so that
+// the ledger reads no file and takes no other lock.
 struct CgroupFacts {
-  uint64_t delivered_serial = 0;  // of the latest snapshot that has reached its reader whole
+  uint64_t delivered_serial = 0;  // of the latest snapshot that a scraper received in full
   uint64_t names_version = 0;
-  // For each of Ledger::cgroups_to_name(names_version), with no row added since.
+  // The names of Ledger::cgroups_to_name(names_version). No row may be added after that call.
   std::map<SharedLabel, std::shared_ptr<const CgroupNames>> names;
-  // For Ledger::idle_cgroups(). One that is left out waits for the next snapshot.
+  // Whether each of Ledger::idle_cgroups() still exists. A cgroup that is not listed is kept.
   std::map<SharedLabel, bool> exists;
   double unix_seconds = 0;  // of the snapshot
 };
 
-// What tells one process's series from another's in a cgroup.
+// The labels that identify a process's series within its cgroup.
 struct ProcessKey {
   std::string comm;
   uint32_t pid = 0;
@@ -48,9 +48,10 @@ struct ProcessKey {
 
 // Sums rows into capped, monotonic series for the node, its cgroups and their processes.
 //
-// At a cap, whoever has far more series than a newcomer gives one up. If that has been shown, some
-// reader may yet need its last value, so it is retired: it stands still, beyond the cap, until the
-// retention ends it.
+// When a cap is reached, a subtree of cgroups that has far more series than the new series' subtree
+// loses one. A series that has been exported cannot just vanish, because a scraper may not have its
+// last value yet. It is retired instead: it keeps its value, does not count towards the cap, and is
+// removed after the retention time.
 class Ledger {
  public:
   // Counting began at the given Unix time.
@@ -58,27 +59,27 @@ class Ledger {
 
   void add(const Row& row, Time now);
 
-  // Notes why a cgroup was seen waiting. It does nothing for one that has no series.
-  void add(std::string_view waiter, const Sighting& sighting);
+  // Records run-queue samples of a waiting cgroup. A cgroup that has no series is ignored.
+  void add(std::string_view waiter, const SampledWait& sampled);
 
-  // Keeps the row's series from ending, if it has any. Its counts are not looked at.
+  // Keeps the row's series, if any, from expiring. The row's counts are ignored.
   void note_alive(const Row& row, Time now);
 
-  // The cgroups that have had no process for the retention. Their series end if they are gone.
+  // The cgroups that have had no process for the retention time. They expire once they are deleted.
   std::vector<SharedLabel> idle_cgroups(Time now) const;
 
-  // The new cgroups, or all if the version is not that of the last snapshot.
+  // The cgroups whose names are needed: the new ones, or all if the names have a new version.
   std::vector<SharedLabel> cgroups_to_name(uint64_t names_version) const;
 
-  // A series that has had no sign of life for the retention ends here, once a snapshot with all
-  // its work has been delivered.
+  // Returns every series' totals. It first removes each series that has been idle for the retention
+  // time, provided that a scraper has received its last value.
   Snapshot snapshot(Time now, const CgroupFacts& facts);
 
  private:
   struct Series {
-    Account account;
+    Accumulator accumulator;
     Time last_alive{};
-    uint64_t changed_in = 0;  // the serial of the last snapshot that had new work of it
+    uint64_t changed_in = 0;  // the serial of the last snapshot in which it grew
     bool retired = false;
   };
   using Processes = std::map<ProcessKey, Series>;
@@ -94,12 +95,12 @@ class Ledger {
   struct Cgroup {
     SharedLabel label;         // null for (other)
     std::list<LabelSet> sets;  // the current labels first
-    WaitEvidence evidence;
+    WaitSamples samples;
     CgroupBirth birth;
   };
   using Cgroups = std::map<std::string_view, Cgroup, std::less<>>;  // keys point into the labels
 
-  Series new_series() const { return {Account(layout_, last_unix_seconds_)}; }
+  Series new_series() const { return {Accumulator(layout_, last_unix_seconds_)}; }
   Cgroup& other_cgroup();
   Cgroup& admit_cgroup(const SharedLabel& label, Time now);
   bool evict_cgroup(Cgroups::iterator victim, Time now);
@@ -114,22 +115,22 @@ class Ledger {
   void rename(Cgroup& cgroup, const std::shared_ptr<const CgroupNames>& named, Time now);
   void expire(Cgroup& cgroup, Time now, const CgroupFacts& facts);
   bool is_idle(const Series& series, Time now) const;
-  const Totals& settle(Series& series);
-  CgroupTotals settle(Cgroup& cgroup, LabelSet& set, const SplitWindow& window);
+  const Totals& close_window(Series& series);
+  CgroupTotals close_window(Cgroup& cgroup, LabelSet& set, const SplitWindow& window);
   std::shared_ptr<const CgroupNames> names_of(const std::string& path) const;
 
   Layout layout_;
   LedgerOptions options_;
-  double last_unix_seconds_;  // of the last snapshot, when no newer series had any work
+  double last_unix_seconds_;  // of the last snapshot; a newer series was 0 then
   std::optional<Time> last_snapshot_;
-  Account node_;
+  Accumulator node_;
   std::vector<double> node_coverage_;  // by group
   Cgroups cgroups_;
-  size_t cgroup_count_ = 0;  // these two leave out (other)
-  size_t process_count_ = 0;
-  size_t retired_cgroups_ = 0;  // those two leave out these
+  size_t live_cgroups_ = 0;    // excludes "(other)" and retired series
+  size_t live_processes_ = 0;  // excludes "(other)" and retired series
+  size_t retired_cgroups_ = 0;
   size_t retired_processes_ = 0;
-  std::optional<SubtreeShares> cgroup_shares_;  // from the first time that the cap is met
+  std::optional<SubtreeShares> cgroup_shares_;  // built when the cap is first reached
   SubtreeShares process_shares_;
   uint64_t cgroup_overflows_ = 0;
   uint64_t process_overflows_ = 0;

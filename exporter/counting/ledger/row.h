@@ -12,7 +12,7 @@
 
 namespace pmuscope {
 
-// Raw counts, one for each column. Doubles, as Prometheus has: they are exact up to 2^53, and a
+// Raw counts, one for each column. They are doubles, as in Prometheus, and so exact up to 2^53. A
 // large machine's cycles would wrap 64 bits within a year.
 using Counts = std::vector<double>;
 
@@ -33,7 +33,7 @@ struct Layout {
   };
   struct Wait {
     size_t event;
-    size_t throttled_column;  // as much of it as a quota can account for
+    size_t throttled_column;  // the most of the wait that CPU throttling can explain
   };
 
   size_t columns = 0;
@@ -42,13 +42,13 @@ struct Layout {
   std::optional<Wait> wait;
 };
 
-// Which of the cgroups that have had a path this is.
+// Tells apart the cgroups that have had the same path, as when a service restarts.
 struct CgroupBirth {
-  uint64_t id = 0;  // a later one has a larger id; 0 if unknown
+  uint64_t id = 0;  // a later cgroup has a larger id; 0 if unknown
   double unix_seconds = 0;
 };
 
-// Some work of one process.
+// Counts of one process, as read from the kernel.
 struct Row {
   std::shared_ptr<const CgroupLabel> cgroup;  // null if unknown
   std::string comm{kOther};                   // valid UTF-8

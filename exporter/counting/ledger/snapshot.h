@@ -15,7 +15,7 @@ namespace pmuscope {
 struct Totals {
   std::vector<std::optional<double>> events;  // as Plan::events; empty until first measured
   std::vector<double> counted_ns;             // as Plan::groups
-  double since = 0;                           // a Unix time at which they were still 0
+  double since = 0;                           // a Unix time at which the totals were still 0
 
   bool operator==(const Totals&) const = default;
 };
@@ -24,7 +24,7 @@ struct ProcessTotals {
   std::string comm;
   uint32_t pid = 0;  // 0 unless processes are counted by pid
   Totals totals;
-  std::string program;  // these two are empty unless they say more than comm
+  std::string program;  // program and thread are empty unless they say more than comm
   std::string thread;
 };
 
@@ -44,11 +44,11 @@ constexpr std::string_view name_of(WaitCause cause) {
   return kNames.at(static_cast<size_t>(cause));
 }
 
-// One part of a cgroup's wait.
-struct Delay {
+// The part of a cgroup's run-queue wait that has one cause.
+struct WaitPart {
   WaitCause cause = WaitCause::kUnexplained;
-  // For contention, the neighbour. Those without a series of their own are "(other)", with no
-  // names.
+  // For contention, the neighbour that had the CPU. Neighbours without a series of their own are
+  // summed as "(other)", which has no names.
   std::string by_cgroup;
   std::shared_ptr<const CgroupNames> by_names;
   double ns = 0;
@@ -58,11 +58,11 @@ struct Delay {
 struct CgroupTotals {
   std::string path;
   std::shared_ptr<const CgroupNames> names;
-  bool renamed = false;  // these totals stand still; the cgroup goes on under newer names
+  bool renamed = false;  // these totals are final; the cgroup continues under newer labels
   Totals totals;
   std::vector<ProcessTotals> processes;
-  std::vector<Delay> delays;  // they grow by as much as the wait does
-  double made_at = 0;  // the Unix time when the cgroup at this path was last made; 0 if unknown
+  std::vector<WaitPart> wait_parts;  // together they grow by as much as the wait
+  double made_at = 0;  // the Unix time when the cgroup at this path was created; 0 if unknown
 };
 
 // Every series at one moment. Cgroups are in the order of their paths.

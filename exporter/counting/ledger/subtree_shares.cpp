@@ -7,8 +7,8 @@
 namespace pmuscope {
 namespace {
 
-// Tenants part within the top levels. The last, empty name stands for the cgroup itself, beside
-// its children.
+// Returns the first components of a path, which are enough to tell tenants apart. The last, empty
+// name stands for the cgroup's own series, as opposed to its children's.
 std::vector<std::string_view> top_levels(std::string_view path) {
   constexpr size_t kLevels = 6;
   std::vector<std::string_view> names = split(path, '/');
@@ -35,11 +35,12 @@ void SubtreeShares::change(std::string_view path, bool adds) {
   }
 }
 
-std::optional<std::string> SubtreeShares::giver_for(std::string_view path) const {
-  // Without it, trees of nearly one size would take each other's series for ever.
+std::optional<std::string> SubtreeShares::victim_for(std::string_view path) const {
+  // Without a margin, small subtrees of similar size would evict each other's series for ever.
   constexpr size_t kMargin = 16;
   const Node* node = &root_;
   std::string prefix;
+  // Walk down the new path until a sibling is far larger, then follow the largest children.
   for (const std::string_view name : top_levels(path)) {
     if (node->children.empty()) break;
     const auto own = node->children.find(name);

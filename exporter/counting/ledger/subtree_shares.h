@@ -15,9 +15,10 @@ class SubtreeShares {
   void add(std::string_view path) { change(path, true); }
   void remove(std::string_view path) { change(path, false); }
 
-  // Who should give up a place to a new series at this path: a cgroup inside a tree that has over
-  // twice as many as the newcomer's tree beside it. If that cgroup is deep, it or one under it.
-  std::optional<std::string> giver_for(std::string_view path) const;
+  // Chooses the cgroup that should lose a series to a new series at this path. The victim is in a
+  // sibling subtree that has over twice as many series as the new series' own subtree. Only the top
+  // levels are tracked, so the caller may also pick a cgroup below the returned path.
+  std::optional<std::string> victim_for(std::string_view path) const;
 
  private:
   struct Node {

@@ -7,15 +7,15 @@
 
 #include "base/duration.h"
 #include "counting/ledger/snapshot.h"
-#include "counting/ledger/wait_evidence.h"
+#include "counting/ledger/wait_samples.h"
 
 namespace pmuscope {
 
-// What all splits share in one snapshot.
+// The time between two snapshots, as every WaitSplit sees it.
 struct SplitWindow {
   Time now{};
   Duration length{};  // since the last snapshot
-  double began = 0;   // the Unix time of that
+  double began = 0;   // the Unix time of the last snapshot
   uint64_t serial = 0;
   uint64_t delivered_serial = 0;
   Duration retention{};
@@ -23,23 +23,25 @@ struct SplitWindow {
   std::function<std::shared_ptr<const CgroupNames>(const std::string& path)> names_of;
 };
 
-// The series of one cgroup's wait by cause. They grow by exactly as much as the wait.
+// One cgroup's run-queue wait as a series for each cause. Together the series grow by exactly as
+// much as the wait.
 //
-// A few neighbours have a series each. One that takes far more than the least of them gets its
-// place; that series then stands still until the retention ends it.
+// A few neighbours have a series each. A new neighbour that causes far more wait than the smallest
+// of them replaces it. The replaced series is retired: it keeps its value for the retention time.
 class WaitSplit {
  public:
   static constexpr size_t kNamedNeighbours = 4;
 
-  // Splits what the wait has grown by. `throttled_ns` is the most that a quota can account for.
-  void settle(double total_wait_ns, double throttled_ns, WaitEvidence& evidence,
-              const SplitWindow& window);
+  // Splits the wait's growth since the last call. `throttled_ns` is the most of that growth that
+  // CPU throttling can explain.
+  void split(double total_wait_ns, double throttled_ns, WaitSamples& samples,
+             const SplitWindow& window);
 
-  std::vector<Delay> delays() const;
+  std::vector<WaitPart> wait_parts() const;
 
  private:
   struct Part {
-    Delay delay;
+    WaitPart wait;
     double recent_rate = 0;  // nanoseconds a second
     Time grew_at{};
     uint64_t grew_in = 0;  // a snapshot's serial
@@ -47,12 +49,12 @@ class WaitSplit {
   };
 
   Part& unnamed_part(WaitCause cause, const SplitWindow& window);
-  Part& neighbour_part(const Sighting& sighting, const SplitWindow& window);
+  Part& neighbour_part(const SampledWait& sampled, const SplitWindow& window);
   bool make_room_for(double rate);
-  void book(Part& part, double ns, const SplitWindow& window);
+  void grow(Part& part, double ns, const SplitWindow& window);
 
   std::vector<Part> parts_;
-  double booked_ns_ = 0;
+  double split_ns_ = 0;  // the wait at the last call of split()
 };
 
 }  // namespace pmuscope

@@ -17,7 +17,7 @@ class RunqueueWaitCollector final : public Collector {
   void write(const Collection& collection, MetricWriter& out) const override {
     out.begin(delayed_);
     for (const CgroupTotals& cgroup : collection.report->snapshot.cgroups) {
-      for (const Delay& part : cgroup.delays) {
+      for (const WaitPart& part : cgroup.wait_parts) {
         const CgroupNames* by = part.by_names.get();
         out.add(cgroup,
                 {name_of(part.cause), part.by_cgroup, by ? by->pod_namespace : std::string_view(),

@@ -87,12 +87,12 @@ TEST(Top, ShowsOnlyWhatRanAndCountsARestartedSeriesFromZero) {
 
 TEST(Top, NamesTheMainCauseOfAWaitThatIsWorthALook) {
   const auto neighbour = [](const char* name, double ns) {
-    return Delay{WaitCause::kContention, "/n", std::make_shared<CgroupNames>(CgroupNames{name}), ns,
-                 ns};
+    return WaitPart{WaitCause::kContention, "/n", std::make_shared<CgroupNames>(CgroupNames{name}),
+                    ns, ns};
   };
-  const auto waiting = [](const char* path, double seconds, std::vector<Delay> delays) {
+  const auto waiting = [](const char* path, double seconds, std::vector<WaitPart> wait_parts) {
     CgroupTotals cgroup = cgroup_of(path, work(seconds, 0));
-    cgroup.delays = std::move(delays);
+    cgroup.wait_parts = std::move(wait_parts);
     return cgroup;
   };
   const TopFrame frame = frame_of(

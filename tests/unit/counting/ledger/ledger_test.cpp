@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST(Ledger, ALateNameTakesOnlyWhatWasNotShown) {
+TEST(Ledger, ALateNameTakesOnlyCountsThatWereNotExported) {
   Ledger ledger(small_layout(), {.retention = 60s});
   World world;
   ledger.add(row_of("/c", "app", {0, 30}), at_second(0));
@@ -39,7 +39,7 @@ TEST(Ledger, ALateNameTakesOnlyWhatWasNotShown) {
   EXPECT_EQ(snapshot.cgroups[0].names->pod, "web-1");
 }
 
-TEST(Ledger, WorkIsShownOnceHoweverLateTheScrape) {
+TEST(Ledger, WorkIsExportedOnceHoweverLateTheScrape) {
   Ledger ledger(small_layout(), {.retention = 60s});
   ledger.add(row_of("/gone", "app", {0, 7}), at_second(0));
   EXPECT_EQ(World().snapshot(ledger, at_second(999)).cgroups.at(0).totals.events[kSoftware], 7);
@@ -104,7 +104,7 @@ const CgroupTotals& cgroup_at(const Snapshot& snapshot, const std::string& path)
   return snapshot.cgroups.at(found - snapshot.cgroups.begin());
 }
 
-TEST(Ledger, ACgroupWithAllTheNamesGivesWayAndKeepsItsWork) {
+TEST(Ledger, ACgroupWithAllTheProcessSeriesLosesOneAndKeepsItsCounts) {
   Ledger ledger(small_layout(), {.max_processes = 100});
   for (int round = 0; round < 3; ++round) {
     for (int i = 0; i < 500; ++i) ledger.add(row_of("/flood", std::to_string(i), {1}), {});
@@ -130,7 +130,7 @@ TEST(Ledger, ATenantGetsNoMoreNamesByHavingManyCgroups) {
   EXPECT_EQ(cgroup_at(snapshot, "/late").processes.size(), 10);
 }
 
-TEST(Ledger, ATenantWithAllTheCgroupsGivesWay) {
+TEST(Ledger, ATenantWithAllTheCgroupsLosesOne) {
   Ledger ledger(small_layout(), {.max_cgroups = 100});
   for (int round = 0; round < 3; ++round) {
     for (int i = 0; i < 500; ++i) ledger.add(row_of("/pods/a/" + std::to_string(i), "p", {1}), {});
@@ -146,7 +146,7 @@ TEST(Ledger, ATenantWithAllTheCgroupsGivesWay) {
   EXPECT_EQ(cgroup_at(snapshot, "(other)").totals.events[kCpu], 3 * 404);
 }
 
-TEST(Ledger, ASeriesThatGivesWayStandsStillForEveryReaderAndThenEnds) {
+TEST(Ledger, ARetiredSeriesKeepsItsValueForEveryScraperAndThenEnds) {
   Ledger ledger(small_layout(), {.max_cgroups = 40, .retention = 60s});
   const auto all_work = [&](double second) {
     for (int i = 0; i < 40; ++i)
@@ -163,7 +163,7 @@ TEST(Ledger, ASeriesThatGivesWayStandsStillForEveryReaderAndThenEnds) {
   EXPECT_EQ(World().snapshot(ledger, at_second(61)).cgroups.size(), 40 + 1);
 }
 
-TEST(CgroupLabel, ALongPathIsCutAndStaysItsOwn) {
+TEST(CgroupLabel, ALongPathIsTruncatedAndStaysUnique) {
   for (const std::string letter : {"a", "\u20ac", "\xff"}) {
     std::string path = "/";
     while (path.size() < 4000) path += letter;
@@ -226,7 +226,7 @@ class Auditor {
   std::map<std::string, Totals> current_;
 };
 
-TEST(Ledger, KeepsItsPromisesUnderRandomLife) {
+TEST(Ledger, KeepsItsPromisesUnderRandomLoad) {
   for (unsigned seed = 0; seed < 40 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);

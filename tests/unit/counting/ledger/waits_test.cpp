@@ -21,7 +21,7 @@ class WaitScene {
                now());
   }
 
-  void see(const std::string& by, double seconds, double count = 10) {
+  void sample(const std::string& by, double seconds, double count = 10) {
     run(by);
     ledger.add("/v", {kContention, by, seconds * 1e9, count});
   }
@@ -31,9 +31,10 @@ class WaitScene {
     second_ += 15;
     last = world.snapshot(ledger, now());
     std::map<std::string, double> seconds;
-    for (const Delay& delay : std::ranges::find(last.cgroups, "/v", &CgroupTotals::path)->delays) {
-      seconds[delay.cause == kContention ? delay.by_cgroup : std::string(name_of(delay.cause))] +=
-          delay.ns / 1e9;
+    for (const WaitPart& wait :
+         std::ranges::find(last.cgroups, "/v", &CgroupTotals::path)->wait_parts) {
+      seconds[wait.cause == kContention ? wait.by_cgroup : std::string(name_of(wait.cause))] +=
+          wait.ns / 1e9;
     }
     return seconds;
   }
@@ -51,10 +52,10 @@ class WaitScene {
 
 using Split = std::map<std::string, double>;
 
-TEST(WaitSplit, SightingsComeFirstThenTheQuotaThenTheRest) {
+TEST(WaitSplit, SamplesComeFirstThenTheQuotaThenTheRest) {
   WaitScene scene;
   scene.wait("/v", 10, 4);
-  scene.see("/a", 2);
+  scene.sample("/a", 2);
   scene.ledger.add("/v", {kSelf, "", 1e9, 10});
   EXPECT_EQ(scene.scrape(), (Split{{"/a", 2}, {"self", 1}, {"quota", 4}, {"other", 3}}));
 }
@@ -62,18 +63,18 @@ TEST(WaitSplit, SightingsComeFirstThenTheQuotaThenTheRest) {
 TEST(WaitSplit, BlameNeverExceedsTheWaitAndWaitsForOneInProgress) {
   WaitScene scene;
   scene.wait("/v", 3, 3);
-  scene.see("/a", 10);
-  scene.see("/b", 5);
+  scene.sample("/a", 10);
+  scene.sample("/b", 5);
   EXPECT_EQ(scene.scrape(), (Split{{"/a", 2}, {"/b", 1}}));
   scene.wait("/v", 3);
   EXPECT_EQ(scene.scrape(), (Split{{"/a", 4}, {"/b", 2}}));
 }
 
-TEST(WaitSplit, AChanceSightingBlamesNobody) {
+TEST(WaitSplit, AChanceSampleBlamesNobody) {
   WaitScene scene;
   for (int minute = 0; minute < 10; ++minute) {
     scene.run("/v");
-    scene.see("/a", 0.14, 1);
+    scene.sample("/a", 0.14, 1);
     for (int scrape = 0; scrape < 4; ++scrape) {
       scene.wait("/v", 0.01);
       EXPECT_FALSE(scene.scrape().contains("/a"));
@@ -85,14 +86,14 @@ TEST(WaitSplit, ALargeNewNeighbourIsNamedAtOnceAmongManySmallOnes) {
   WaitScene scene;
   const auto small_ones = [&] {
     scene.wait("/v", 100);
-    for (int i = 0; i < 300; ++i) scene.see("/small" + std::to_string(i), 0.01);
+    for (int i = 0; i < 300; ++i) scene.sample("/small" + std::to_string(i), 0.01);
   };
   for (int scrape = 0; scrape < 10; ++scrape) {
     small_ones();
     EXPECT_EQ(scene.scrape().size(), WaitSplit::kNamedNeighbours + 2);
   }
   small_ones();
-  scene.see("/large", 5);
+  scene.sample("/large", 5);
   EXPECT_EQ(scene.scrape().at("/large"), 5);
 }
 
@@ -100,18 +101,18 @@ TEST(WaitSplit, ANeighbourHasItsNamesAndItsSeriesEndsWhenItHasGone) {
   WaitScene scene;
   scene.world.names = [](const std::string& path) { return CgroupNames{"of " + path, "shop"}; };
   scene.wait("/v", 1);
-  scene.see("/z", 1);
+  scene.sample("/z", 1);
   scene.scrape();
-  const Delay delay = scene.last.cgroups.at(0).delays.at(0);
-  EXPECT_EQ(delay.by_names->workload, "of /z");
-  EXPECT_EQ(delay.by_names->pod_namespace, "shop");
+  const WaitPart wait = scene.last.cgroups.at(0).wait_parts.at(0);
+  EXPECT_EQ(wait.by_names->workload, "of /z");
+  EXPECT_EQ(wait.by_names->pod_namespace, "shop");
   for (int scrape = 1; scrape <= 5; ++scrape) {
     scene.run("/v");
     EXPECT_EQ(scene.scrape().contains("/z"), scrape < 5);
   }
 }
 
-TEST(WaitSplit, AddsUpNeverFallsAndStaysCappedUnderRandomLife) {
+TEST(WaitSplit, AddsUpNeverFallsAndStaysCappedUnderRandomLoad) {
   for (unsigned seed = 0; seed < 20 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
@@ -124,7 +125,7 @@ TEST(WaitSplit, AddsUpNeverFallsAndStaysCappedUnderRandomLife) {
       const double waited = random() % 4 == 0 ? 0 : up_to(20);
       scene.wait("/v", waited, up_to(waited));
       for (auto i = random() % 12; i > 0; --i) {
-        scene.see("/n" + std::to_string(random() % (3 + seed * 5)), std::exp(up_to(8) - 6));
+        scene.sample("/n" + std::to_string(random() % (3 + seed * 5)), std::exp(up_to(8) - 6));
       }
       const Split after = scene.scrape();
       double grown = 0;
