@@ -142,6 +142,14 @@ def test_the_version():
     assert re.fullmatch(r"pmuscope \d+\.\d+\.\d+\n", run("--version").stdout)
 
 
+@pytest.mark.parametrize("command", ["serve", "check"])
+def test_an_event_cannot_take_the_name_of_a_built_in_metric(command):
+    message = usage_error(
+        command, "--web.listen-address=127.0.0.1:0", "--events=faults/name=delayed_seconds/"
+    )
+    assert "pmuscope_cgroup_delayed_seconds_total" in message and "name=" in message
+
+
 def test_check_finds_that_serve_can_start():
     result = run("check", "--web.listen-address=127.0.0.1:0")
     assert result.returncode == 0
