@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "events/perf/cpu_counters.h"
+#include "events/plan/multiplexing.h"
 
 namespace pmuscope {
 
@@ -143,9 +144,8 @@ EventCount PerfCounter::count_of(size_t index) const {
   for (const auto& [place, sum] : by_place) {
     const auto enabled = static_cast<double>(sum.enabled_ns);
     const auto running = static_cast<double>(sum.running_ns);
-    const bool took_turns =
-        (on_cpus_ || result.only_on.empty()) && running > 0 && running < enabled;
-    total += static_cast<double>(sum.count) * (took_turns ? enabled / running : 1);
+    const bool scales = on_cpus_ || result.only_on.empty();
+    total += static_cast<double>(sum.count) * (scales ? multiplexing_scale(enabled, running) : 1);
     enabled_ns += enabled;
     running_ns += running;
   }

@@ -6,6 +6,7 @@
 #include "counting/budget/queue_timers.h"
 #include "counting/budget/schedule.h"
 #include "counting/budget/tracepoint_limiter.h"
+#include "counting/engine/columns.h"
 #include "counting/engine/counter_lease.h"
 #include "counting/engine/profile_rates.h"
 #include "counting/engine/row_reader.h"

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "events/plan/multiplexing.h"
+
 namespace pmuscope {
 namespace {
 
@@ -36,7 +38,7 @@ std::optional<double> Accumulator::scale(const Layout::Group& group) {
     enabled = std::min(enabled, running + kMaxCarriedNs);
     return std::nullopt;
   }
-  return running > 0 ? enabled / running : 1;
+  return multiplexing_scale(enabled, running);
 }
 
 std::optional<double> Accumulator::coverage(const Layout::Group& group) const {

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "events/names/machine.h"
 #include "events/perf/perf_event.h"
+#include "events/plan/multiplexing.h"
 
 namespace pmuscope {
 namespace {
@@ -54,8 +55,9 @@ std::map<std::string, double> TaskCounters::read() const {
         counts.erase(stem);
         break;
       }
-      counts[stem] += static_cast<double>(reading.count) * static_cast<double>(reading.enabled_ns) /
-                      static_cast<double>(reading.running_ns);
+      counts[stem] += static_cast<double>(reading.count) *
+                      multiplexing_scale(static_cast<double>(reading.enabled_ns),
+                                         static_cast<double>(reading.running_ns));
     }
   }
   return counts;
