@@ -41,12 +41,10 @@ set(PMUSCOPE_MODULES
   base
   events/plan events/names events/perf events/planning
   workloads
-  profiling/stack
   counting/ledger counting/kernel counting/budget counting/engine counting/collectors
-  server/http
-  profiling/sampler profiling/symbols profiling/unwind profiling/processes profiling/formats
+  profiling/stack profiling/sampler profiling/symbols profiling/unwind profiling/processes profiling/formats
   profiling/symbolizer profiling/store profiling/continuous
-  server/metrics
+  server/metrics server/http server/pages
   cli/flags cli/target cli/results
   cli/serve cli/check cli/events cli/stat cli/diff cli/hot cli/pages cli/top cli/rules cli/main)
 foreach(folder ${PMUSCOPE_MODULES})

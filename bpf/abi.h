@@ -4,7 +4,6 @@
 #include <linux/types.h>
 
 #define PMU_MAX_COUNTERS 64
-#define PMU_MAX_PROFILED 8  // events
 #define PMU_MAX_CPUS 8192
 #define PMU_COMM_BYTES 16
 #define PMU_MAX_CGROUP_DEPTH 64
@@ -119,9 +118,7 @@ enum pmu_hook {
   PMU_HOOK_LIFE = PMU_OPTIONAL_HOOKS,  // fork, exec, exit, free, and crossing to an excluded CPU
   PMU_HOOK_OVERFLOW,
   PMU_HOOK_TICK,
-  PMU_HOOK_QUEUE,              // the timer that looks at a CPU's waiting tasks
-  PMU_HOOK_PROFILE_INTERRUPT,  // overflows that only the profile needs
-  PMU_HOOK_PROFILE_CALL,       // those of software events, and the time that samples take
+  PMU_HOOK_QUEUE,  // the timer that looks at a CPU's waiting tasks
   PMU_HOOKS,
 };
 
@@ -140,13 +137,19 @@ struct pmu_cpu_stats {
   __u64 idle_ticks;
   __u64 last_look_ns;  // at the CPU's queue
   __u64 looks_with_waiters;
-  __u64 spills;                      // work that went to (other) for want of a row
-  __u64 unlisted_threads;            // times that a thread found no place in the table
-  __u64 profiled[PMU_MAX_PROFILED];  // by event: the sum of its overflows' periods
-  __u64 profile_samples;
-  __u64 lost_profile_samples;  // the ring was full
-  __u64 profile_burst_start_ns;
+  __u64 spills;            // work that went to (other) for want of a row
+  __u64 unlisted_threads;  // times that a thread found no place in the table
 };
+
+// One CPU's state for sharing overflows with another object's program; see share_overflow.bpf.h.
+struct pmu_shared_overflow {
+  __u64 counter;                   // the counter that has just overflowed
+  __u64 inverse_probability;       // the listener gets one in this many of its overflows
+  __u64 events[PMU_MAX_COUNTERS];  // by counter: the sum of its overflows' periods
+  __u64 overflows;
+  __u64 burst_start_ns;
+};
+#define PMU_LISTENER_SLOT PMU_MAX_COUNTERS  // of counter 0, in the array of overflow programs
 
 // What the programs ask of the exporter.
 enum pmu_request {

@@ -150,6 +150,12 @@ enum cgroup_subsys_id {
   pids_cgrp_id,
 };
 
+// This CPU's value in a per-CPU array that has one entry.
+static __always_inline void* own_entry(void* map) {
+  const __u32 zero = 0;
+  return bpf_map_lookup_elem(map, &zero);
+}
+
 static __always_inline struct task_struct* current_task(void) {
   return (struct task_struct*)bpf_get_current_task();
 }

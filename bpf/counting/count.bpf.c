@@ -3,6 +3,7 @@
 
 #include "bpf/counting/overflow.bpf.h"
 #include "bpf/counting/queue.bpf.h"
+#include "bpf/counting/share_overflow.bpf.h"
 #include "bpf/counting/sweep.bpf.h"
 
 char LICENSE[] SEC("license") = "Dual MIT/GPL";

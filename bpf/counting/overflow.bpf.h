@@ -4,13 +4,10 @@
 
 #include "bpf/counting/counters.bpf.h"
 #include "bpf/counting/messages.bpf.h"
-#include "bpf/profiling/profile.bpf.h"
 
 // By counter: its column, and that of its group's leader or 0.
 const volatile __u16 count_columns[PMU_MAX_COUNTERS] = {};
 const volatile __u16 leader_columns[PMU_MAX_COUNTERS] = {};
-// By counter: one more than the event that it is profiled as, or 0.
-const volatile __u8 profiled_as[PMU_MAX_COUNTERS] = {};
 
 // PMU_BURST_SAMPLES in less than this wake the exporter, which writes it.
 volatile __u64 least_burst_ns = 0;
@@ -80,34 +77,27 @@ static __noinline int overflow(__u32 counter, __u64 column, __u64 leader) {
   return 0;
 }
 
-// On an exact CPU only the profile wants the overflow, and so pays for it.
-static __always_inline int take_overflow(void* context, __u32 i) {
-  if (!profiled_as[i]) return overflow(i, count_columns[i], leader_columns[i]);
-  const struct cpu_state* state = own_entry(&states);
-  enum pmu_hook hook = leader_columns[i] ? PMU_HOOK_PROFILE_INTERRUPT : PMU_HOOK_PROFILE_CALL;
-  if (state && state->mode == PMU_SAMPLED) {
-    overflow(i, count_columns[i], leader_columns[i]);
-    hook = PMU_HOOKS;
-  }
-  return profile(context, profiled_as[i] - 1, hook, 0);
-}
-
 // Before Linux 5.15 a program cannot ask which event it was called for, so each counter has its
 // own, named by the counter's two octal digits. Only those in use are loaded.
-#define OVERFLOW(high, low) \
-  SEC("perf_event")         \
-  int on_overflow_##high##low(void* context) { return take_overflow(context, 8 * (high) + (low)); }
 // clang-format off
-#define OVERFLOWS(high) \
-  OVERFLOW(high, 0) OVERFLOW(high, 1) OVERFLOW(high, 2) OVERFLOW(high, 3) \
-  OVERFLOW(high, 4) OVERFLOW(high, 5) OVERFLOW(high, 6) OVERFLOW(high, 7)
-OVERFLOWS(0) OVERFLOWS(1) OVERFLOWS(2) OVERFLOWS(3)
-OVERFLOWS(4) OVERFLOWS(5) OVERFLOWS(6) OVERFLOWS(7)
-    // clang-format on
+#define EIGHT_COUNTERS(X, high) \
+  X(high, 0) X(high, 1) X(high, 2) X(high, 3) X(high, 4) X(high, 5) X(high, 6) X(high, 7)
+#define FOR_EACH_COUNTER(X) \
+  EIGHT_COUNTERS(X, 0) EIGHT_COUNTERS(X, 1) EIGHT_COUNTERS(X, 2) EIGHT_COUNTERS(X, 3) \
+  EIGHT_COUNTERS(X, 4) EIGHT_COUNTERS(X, 5) EIGHT_COUNTERS(X, 6) EIGHT_COUNTERS(X, 7)
+// clang-format on
+#define OVERFLOW(high, low)                                  \
+  SEC("perf_event")                                          \
+  int on_overflow_##high##low(void* context) {               \
+    const __u32 i = 8 * (high) + (low);                      \
+    return overflow(i, count_columns[i], leader_columns[i]); \
+  }
+FOR_EACH_COUNTER(OVERFLOW)
 
-    // A timer stands in for counters that cannot interrupt: all since the last tick goes to the
-    // running task, which shares them out by time.
-    SEC("perf_event") int on_tick(void* context) {
+// A timer stands in for counters that cannot interrupt: all since the last tick goes to the
+// running task, which shares them out by time.
+SEC("perf_event")
+int on_tick(void* context) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_TICK);
   struct cpu_state* state = begin_sample(totals);
   if (!state || !totals) return 0;

@@ -20,11 +20,6 @@ struct {
 // The exporter flips it, and takes the old epoch's rows once that has no writers.
 volatile __u32 epoch = 0;
 
-static __always_inline void* own_entry(void* map) {
-  const __u32 zero = 0;
-  return bpf_map_lookup_elem(map, &zero);
-}
-
 // Gives the time for one call in `interval`, which is odd so that both sides of a pair are timed.
 static __always_inline __u64 start_timing(struct pmu_hook_stats* hook, __u64 interval) {
   if (hook->until_timed > 0) {

@@ -1,51 +1,58 @@
-// Chooses the random part of `hot`'s samples whose stacks are copied.
+// Chooses at random the samples whose stacks are copied. An overflow is cheap and a copy is not, so
+// a token bucket limits the copies. As a bucket runs dry, the sampling probability halves again and
+// again. The probability is fixed before the draw, so the copies stand for all samples without
+// bias, however the samples bunch in time.
 #pragma once
 
 #include "bpf/profiling/stack_copy.bpf.h"
 
-#define COPY_PRICE_NS 1000000ULL  // so about 1,000 a second
-#define COPY_FREE_DEBT_NS (100 * COPY_PRICE_NS)
-#define COPY_HALVING_DEBT_NS (8 * COPY_PRICE_NS)
-#define COPY_MOST_HALVINGS 24
+#define PARTS_PER_TOKEN 1024  // a copy takes one token, and buckets are refilled in parts of one
+#define TOKENS_PER_SHIFT 8    // the probability halves with each this many tokens of overdraft
+#define MAX_SHIFT 20
 
-// Each copy moves this on by its price. Two CPUs may race, which only makes a copy free.
-__u64 copies_paid_until_ns = 0;
+const volatile __u64 burst_tokens = 0;  // so many copies in a row are certain
+// Once the ring is half full, the probability also halves with each this many unread bytes.
+const volatile __u64 ring_bytes_per_shift = 1;
 
-// Returns the odds against which this sample was chosen, or 0. They are set before the draw, so
-// the copies stand for all samples without bias, however those bunch in time.
-static __always_inline __u64 draw_for_copy(__u64 now) {
-  const __u64 paid_until = copies_paid_until_ns > now ? copies_paid_until_ns : now;
-  const __u64 unread = bpf_ringbuf_query(&stack_copies, BPF_RB_AVAIL_DATA);
-  __u64 halvings = 0;
-  if (paid_until - now > COPY_FREE_DEBT_NS) {
-    halvings += (paid_until - now - COPY_FREE_DEBT_NS) / COPY_HALVING_DEBT_NS;
+// The time in which a bucket gains one token. User space may change it at any time.
+volatile __u64 token_interval_ns = 0;
+
+struct bucket {
+  __u64 spent_parts;  // 0 is a full bucket; it is no time, so that a new rate leaves it as it is
+  __u64 updated_ns;
+};
+
+// Two CPUs may race, and an entry may be evicted. Either only makes a copy free.
+struct {
+  __uint(type, BPF_MAP_TYPE_LRU_HASH);
+  __uint(max_entries, 1);  // set at load time
+  __type(key, __u64);
+  __type(value, struct bucket);
+} buckets SEC(".maps");
+
+// Returns the inverse of the probability with which this sample was chosen, or 0 if it was not.
+static __noinline __u64 draw_for_copy(__u64 bucket_key, __u64 now_ns) {
+  // Refill the bucket.
+  struct bucket* known = bpf_map_lookup_elem(&buckets, &bucket_key);
+  const struct bucket last = known ? *known : (struct bucket){};
+  const __u64 part_ns = token_interval_ns / PARTS_PER_TOKEN | 1;
+  const __u64 refill = now_ns > last.updated_ns ? (now_ns - last.updated_ns) / part_ns : 0;
+  const __u64 spent_parts = last.spent_parts > refill ? last.spent_parts - refill : 0;
+
+  // The probability is 1 / 2^shift.
+  const __u64 spent = spent_parts / PARTS_PER_TOKEN;
+  __u64 shift = spent > burst_tokens ? (spent - burst_tokens) / TOKENS_PER_SHIFT : 0;
+  const __u64 unread = bpf_ringbuf_query(&samples, BPF_RB_AVAIL_DATA);
+  if (unread > ring_bytes / 2) shift += (unread - ring_bytes / 2) / ring_bytes_per_shift;
+  const __u64 inverse_probability = 1ULL << (shift < MAX_SHIFT ? shift : MAX_SHIFT);
+  if (bpf_get_prandom_u32() & (inverse_probability - 1)) return 0;
+
+  // Take a token.
+  const struct bucket bucket = {spent_parts + PARTS_PER_TOKEN, now_ns};
+  if (known) {
+    *known = bucket;
+  } else {
+    bpf_map_update_elem(&buckets, &bucket_key, &bucket, BPF_ANY);
   }
-  if (unread > copy_ring_bytes / 2) {
-    halvings += (unread - copy_ring_bytes / 2) / (copy_ring_bytes / 32);
-  }
-  if (halvings > COPY_MOST_HALVINGS) return 0;
-  const __u64 odds = 1ULL << halvings;
-  if (bpf_get_prandom_u32() & (odds - 1)) return 0;
-  copies_paid_until_ns = paid_until + COPY_PRICE_NS;
-  return odds;
-}
-
-// Returns whether the sample went to the tool this way.
-static __always_inline bool copy_sample(const struct pmu_address_key* key,
-                                        const struct pmu_address_value* value,
-                                        const struct pmu_stack* stack, __u64 user_pc) {
-  const __u64 odds = draw_for_copy(value->first_ns);
-  const __u64 registers = odds ? find_user_registers(user_pc) : 0;
-  if (!registers) return false;
-  struct pmu_stack_copy* copy = bpf_ringbuf_reserve(&stack_copies, sizeof(*copy), 0);
-  if (!copy) return false;
-  copy->key = *key;
-  copy->value = *value;
-  copy->odds = odds;
-  bpf_probe_read_kernel(&copy->stack, sizeof(copy->stack), stack);
-  copy_registers_and_stack(copy, registers);
-  // Waking the tool for each would cost the target more than the copy does.
-  const bool enough = bpf_ringbuf_query(&stack_copies, BPF_RB_AVAIL_DATA) > copy_ring_bytes / 8;
-  bpf_ringbuf_submit(copy, enough ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP);
-  return true;
+  return inverse_probability;
 }

@@ -1,55 +1,53 @@
-// Counts the addresses and stacks at which an event overflows while the target runs.
+// The sampler of both `hot` and `serve --profile`. Every sample goes through take_sample, and every
+// copy of a stack is made in send_sample, which is where the walker of a runtime's frames belongs.
+//
+// `hot` keeps every sample: one that is not drawn for a copy is counted in sample_tables.bpf.h.
+// The continuous profile keeps only the samples that are drawn, and scales up their weights.
 #include "bpf/profiling/copy_draw.bpf.h"
-#include "bpf/profiling/sample_abi.h"
-#include "bpf/profiling/sampled_task.bpf.h"
+#include "bpf/profiling/sample_tables.bpf.h"
+#include "bpf/shared_overflow.bpf.h"
 
 char LICENSE[] SEC("license") = "Dual MIT/GPL";
 
 #define TLB_REMOTE_SEND_IPI 4
 
-// The tool sets these two. The kernel's CPU clock reports its first period after any change.
-__u64 clock_period_ns = 0;
-__u32 active_half = 0;
+// PMU_BURST_SAMPLES overflows in less than this make user space choose longer periods at once.
+#define MIN_BURST_NS 8000000
+// A sample that seems to take longer was interrupted by a hypervisor.
+#define MAX_SAMPLE_NS 200000
+// The continuous profile reports a known process again after 2^33 ns (8.6 s), which is about how
+// long the symbolizer trusts what it has read from /proc.
+#define PROCESS_AGE_SHIFT 33
 
-__u64 lost_samples = 0;
-__u64 lost_stacks = 0;
+const volatile bool continuous = false;
+const volatile __u32 clock_event = PMU_MAX_PROFILED;
+const volatile __u8 event_of_counter[PMU_MAX_COUNTERS] = {};
+const volatile __u32 shootdown_period = 1;
+// Waking user space for each record would cost the sampled task more than the copy does, so it is
+// woken when this many bytes are unread.
+const volatile __u64 wakeup_bytes = 0;
 
-// Samples go to one half, while the tool empties the other. When it is full, a sample at a new
-// address is counted in lost_samples.
-struct address_table {
-  __uint(type, BPF_MAP_TYPE_HASH);
-  __uint(max_entries, 32768);
-  __type(key, struct pmu_address_key);
-  __type(value, struct pmu_address_value);
-};
-struct address_table addresses_0 SEC(".maps");
-struct address_table addresses_1 SEC(".maps");
+// The period of the CPU clock, or 0 to trust the kernel. After a change of period, the kernel goes
+// on reporting the clock's first period.
+volatile __u64 clock_period_ns = 0;
+// By CPU: the duty cycle of the software events for faults is 1 / 2^n.
+volatile __u8 fault_duty_shift[PMU_MAX_CPUS] = {};
 
-// By a hash of their frames: the kernel's own stack map drops a stack whose bucket is taken.
-// Written and emptied as the addresses are. When it is full, a sample keeps its innermost frame
-// and is counted in lost_stacks.
-struct stack_table {
-  __uint(type, BPF_MAP_TYPE_HASH);
-  __uint(max_entries, 4096);
-  __type(key, __u64);
-  __type(value, struct pmu_stack);
-};
-struct stack_table stacks_0 SEC(".maps");
-struct stack_table stacks_1 SEC(".maps");
-
-// The images that were announced. One that is evicted is announced again, which does no harm.
+// The processes that user space has been told of: from image_id to a version of their mappings.
+// A process that is evicted is reported again, which does no harm.
 struct {
   __uint(type, BPF_MAP_TYPE_LRU_HASH);
-  __uint(max_entries, 8192);
+  __uint(max_entries, 1);  // set at load time
   __type(key, __u64);
-  __type(value, __u8);
-} announced SEC(".maps");
+  __type(value, __u64);
+} known_processes SEC(".maps");
 
-// Has the tool open a process's files while it lives. When it is full, the next sample tries again.
+// What must not wait behind the samples. For `hot` a notice is a pmu_sampled_process, whose files
+// must be opened while it lives. For the continuous profile it says that faults overflow too often.
 struct {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
-  __uint(max_entries, 1 << 18);
-} new_processes SEC(".maps");
+  __uint(max_entries, 1);  // set at load time
+} notices SEC(".maps");
 
 // Holds the events through which the kernel reports mappings. No program uses it.
 struct {
@@ -58,14 +56,20 @@ struct {
   __type(value, __u32);
 } memory_changes SEC(".maps");
 
+struct {
+  __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+  __uint(max_entries, 1);
+  __type(key, __u32);
+  __type(value, struct pmu_sampler_stats);
+} stats SEC(".maps");
+
 struct sample_scratch {
-  struct pmu_address_key key;
-  struct pmu_address_value value;
-  struct pmu_stack stack;
+  struct pmu_sample sample;
   // The verifier cannot see that the two parts of a stack fit together, so there is room for both.
   __u64 spare[PMU_MAX_FRAMES];
 };
 
+// The sample that is being taken, which is too large for the BPF stack.
 struct {
   __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
   __uint(max_entries, 1);
@@ -73,111 +77,164 @@ struct {
   __type(value, struct sample_scratch);
 } scratch SEC(".maps");
 
-// Global, so that the verifier goes through its loops once.
+// It is global so that the verifier goes through its loops once.
 __noinline int read_ids(void) {
-  const __u32 first = 0;
-  struct sample_scratch* sample = bpf_map_lookup_elem(&scratch, &first);
+  struct pmu_sample* sample = own_entry(&scratch);
   struct task_struct* task = current_task();
   if (!sample) return 0;
   sample->key.pid = visible_pid(task);
-  sample->key.tid = visible_number(BPF_CORE_READ(task, thread_pid));
+  // The continuous profile does not tell threads apart.
+  sample->key.tid = continuous ? sample->key.pid : visible_number(BPF_CORE_READ(task, thread_pid));
   return 0;
 }
 
-static __noinline void announce(const struct pmu_address_key* key) {
-  if (key->pid == 0 || bpf_map_lookup_elem(&announced, &key->image_id)) return;
-  struct pmu_sampled_process process = {};
-  describe_process(&process, key->pid);
-  const __u8 yes = 1;
-  if (bpf_ringbuf_output(&new_processes, &process, sizeof(process), 0) == 0) {
-    bpf_map_update_elem(&announced, &key->image_id, &yes, BPF_ANY);
+// Describes the sampled process where user space needs that. Returns true if the process is new to
+// user space, which should then read its mappings at once.
+static __noinline bool report_process(struct pmu_sample* sample) {
+  __u64 version = 0;
+  if (continuous) {
+    // Unlike `hot`, the symbolizer gets no record of each mmap, so new code makes a new version.
+    struct mm_struct___copy* memory = BPF_CORE_READ((struct task_struct___copy*)current_task(), mm);
+    describe_process(&sample->process, sample->key.pid);
+    sample->code_pages = BPF_CORE_READ(memory, exec_vm);
+    sample->stack_start = BPF_CORE_READ(memory, start_stack);
+    if (!memory) return false;
+    version = hash_combine(sample->code_pages, sample->process.time_ns >> PROCESS_AGE_SHIFT);
   }
+  if (sample->key.pid == 0) return false;
+  const __u64* known = bpf_map_lookup_elem(&known_processes, &sample->key.image_id);
+  if (known && *known == version) return false;
+  if (!continuous) {
+    describe_process(&sample->process, sample->key.pid);
+    // If the ring is full, the next sample tries again.
+    if (bpf_ringbuf_output(&notices, &sample->process, sizeof(sample->process), 0)) return false;
+  }
+  bpf_map_update_elem(&known_processes, &sample->key.image_id, &version, BPF_ANY);
+  return true;
 }
 
-static __always_inline void count_in(void* addresses, void* stacks, struct sample_scratch* sample) {
-  __u64* id = &sample->key.stack_id;
-  // Another CPU may store the same stack at the same time.
-  if (!bpf_map_lookup_elem(stacks, id) &&
-      bpf_map_update_elem(stacks, id, &sample->stack, BPF_NOEXIST) != 0 &&
-      !bpf_map_lookup_elem(stacks, id)) {
-    *id = 0;
-    __sync_fetch_and_add(&lost_stacks, 1);
-  }
-  // The key has the thread, so no other CPU writes this entry.
-  struct pmu_address_value* value = bpf_map_lookup_elem(addresses, &sample->key);
-  if (value) {
-    value->count += 1;
-    value->weight += sample->value.weight;
-  } else if (bpf_map_update_elem(addresses, &sample->key, &sample->value, BPF_NOEXIST) != 0) {
-    __sync_fetch_and_add(&lost_samples, 1);
-  }
+// Writes a sample to the ring, with a copy of the user's stack. Returns false if it did not.
+static __always_inline bool send_sample(const struct pmu_sample* sample, __u64 user_pc,
+                                        __u64 inverse_probability, bool is_urgent) {
+  const __u64 registers = user_pc ? find_user_registers(user_pc) : 0;
+  if (!registers && !continuous) return false;
+  struct pmu_sample_record* record = bpf_ringbuf_reserve(&samples, sizeof(*record), 0);
+  if (!record) return false;
+  bpf_probe_read_kernel(&record->sample, sizeof(record->sample), sample);
+  record->inverse_probability = inverse_probability;
+  record->has_copy = registers != 0;
+  if (registers) copy_registers_and_stack(&record->copy, registers);
+  const bool wakes = is_urgent || bpf_ringbuf_query(&samples, BPF_RB_AVAIL_DATA) > wakeup_bytes;
+  bpf_ringbuf_submit(record, wakes ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP);
+  return true;
 }
 
-// Copies or counts the sample whose stack is in the scratch.
+// Completes the sample whose stack is in the scratch, and sends or counts it. Returns false if the
+// sample is lost.
 __noinline int keep_sample(__u64 weight, __u64 user_pc) {
-  const __u32 first = 0;
-  struct sample_scratch* sample = bpf_map_lookup_elem(&scratch, &first);
-  if (!sample) return 0;
+  struct pmu_sample* sample = own_entry(&scratch);
+  if (!sample) return false;
   struct task_struct* task = current_task();
   struct task_struct* leader = BPF_CORE_READ(task, group_leader);
-  struct pmu_address_key* key = &sample->key;
   read_ids();
-  key->address = sample->stack.frames[0];
-  key->in_kernel = sample->stack.kernel_depth;
-  key->image_id = image_of(leader);
-  announce(key);
+  sample->key.address = sample->stack.frames[0];
+  sample->key.in_kernel = sample->stack.kernel_depth;
+  sample->key.image_id = image_of(leader);
+  const bool is_new = report_process(sample);
 
-  // The time is read after the announcement, so the tool has that before it takes the sample.
-  const __u64 now = bpf_ktime_get_ns();
-  key->slot = now >> PMU_SLOT_SHIFT;
-  sample->value = (struct pmu_address_value){.count = 1, .weight = weight, .first_ns = now};
+  // The time is read after the notice, so user space has the process before it takes the sample.
+  const __u64 now_ns = bpf_ktime_get_ns();
+  sample->key.slot = now_ns >> PMU_SLOT_SHIFT;
+  sample->value = (struct pmu_address_value){.count = 1, .weight = weight, .first_ns = now_ns};
   BPF_CORE_READ_STR_INTO(&sample->value.comm, leader, comm);
-  BPF_CORE_READ_STR_INTO(&sample->value.thread, task, comm);
-  if (key->pid != 0 && user_pc != 0 && copy_sample(key, &sample->value, &sample->stack, user_pc)) {
-    return 0;
+
+  // The continuous profile has drawn already. `hot` draws among the stacks that can be unwound,
+  // with one bucket for the whole target.
+  __u64 inverse_probability = 1;
+  if (!continuous) {
+    BPF_CORE_READ_STR_INTO(&sample->value.thread, task, comm);
+    inverse_probability = sample->key.pid && user_pc ? draw_for_copy(0, now_ns) : 0;
   }
-  // Outside the tool's namespace the thread has no number, so tell it apart by the host's.
-  if (key->pid == 0) key->image_id = bpf_get_current_pid_tgid();
-  __u64 id = 0;
-  for (int i = 0; i < PMU_MAX_FRAMES; i++) id = stir(id, sample->stack.frames[i]);
-  key->stack_id = id | 1;
-  if (active_half) {
-    count_in(&addresses_1, &stacks_1, sample);
-  } else {
-    count_in(&addresses_0, &stacks_0, sample);
+  if (inverse_probability &&
+      send_sample(sample, user_pc, inverse_probability, continuous && is_new)) {
+    return true;
+  }
+  if (continuous) return false;
+  count_in_tables(sample);
+  return true;
+}
+
+// Takes a sample of the running task, which stands for `weight` events.
+static __noinline int take_sample(void* context, __u32 event, __u64 weight, bool with_kernel) {
+  struct pmu_sample* sample = own_entry(&scratch);
+  struct pmu_sampler_stats* totals = continuous ? own_entry(&stats) : NULL;
+  if (!sample || (__u32)bpf_get_current_pid_tgid() == 0 || !is_target(current_task())) return 0;
+  sample->event = event;
+
+  // The continuous profile draws first, so that most overflows cost no walk of the stack. With a
+  // bucket for each cgroup and event, a quiet cgroup keeps all its samples beside a busy one.
+  __u64 start_ns = 0;
+  if (continuous) {
+    start_ns = bpf_ktime_get_ns();
+    sample->cgroup_id = id_of(cgroup_of(current_task(), false), false);
+    weight *= draw_for_copy(sample->cgroup_id * PMU_MAX_PROFILED + event, start_ns);
+  }
+  if (weight != 0) {
+    __u64 user_pc = read_stack(context, &sample->stack, with_kernel);
+    if (!with_kernel && user_pc == 0) user_pc = read_stack(context, &sample->stack, true);
+    if (sample->stack.depth == 0 || !keep_sample(weight, user_pc)) {
+      __sync_fetch_and_add(&lost_samples, 1);
+    } else if (totals) {
+      totals->samples++;
+    }
+  }
+  if (totals) {
+    const __u64 spent_ns = bpf_ktime_get_ns() - start_ns;
+    totals->ns += spent_ns < MAX_SAMPLE_NS ? spent_ns : MAX_SAMPLE_NS;
   }
   return 0;
 }
 
-static __always_inline int take(void* ctx, __u64 weight, bool with_kernel) {
-  if (!is_target(current_task()) || (__u32)bpf_get_current_pid_tgid() == 0) return 0;
-  const __u32 first = 0;
-  struct sample_scratch* sample = bpf_map_lookup_elem(&scratch, &first);
-  if (!sample) return 0;
-  __u64 user_pc = read_stack(ctx, &sample->stack, with_kernel);
-  if (!with_kernel && user_pc == 0) user_pc = read_stack(ctx, &sample->stack, true);
-  if (sample->stack.depth == 0) {
-    __sync_fetch_and_add(&lost_samples, 1);
-  } else {
-    keep_sample(weight, user_pc);
+// Takes an overflow of an event that was opened for the sampler alone.
+static __always_inline int take_overflow(void* context, __u32 event) {
+  __u64 period = overflow_period(context);
+  if (event == clock_event && clock_period_ns != 0) period = clock_period_ns;
+  struct pmu_sampler_stats* totals = continuous ? own_entry(&stats) : NULL;
+  if (totals) {
+    // Such an event of the continuous profile is the clock or a kind of fault.
+    const __u32 cpu = bpf_get_smp_processor_id() % PMU_MAX_CPUS;
+    const __u32 shift = event == clock_event ? 0 : fault_duty_shift[cpu] % 8;
+    totals->events[event] += period;
+    if (++totals->overflows[event] % PMU_BURST_SAMPLES == 0) {
+      __u64 now_ns = bpf_ktime_get_ns();
+      if (shift == 0 && now_ns - totals->burst_start_ns[event] < MIN_BURST_NS) {
+        bpf_ringbuf_output(&notices, &now_ns, sizeof(now_ns), 0);
+      }
+      totals->burst_start_ns[event] = now_ns;
+    }
+    period <<= shift;
   }
-  return 0;
+  return period ? take_sample(context, event, period, true) : 0;
 }
 
+// The counting programs reach this one by a tail call, at an overflow of one of their counters.
 SEC("perf_event")
-int take_sample(struct bpf_perf_event_data___sample* ctx) {
-  const __u64 period = ctx->sample_period;
-  return take(ctx, clock_period_ns ? clock_period_ns : period, true);
+int sample_counter(void* context) {
+  const struct pmu_shared_overflow* shared = own_entry(&shared_overflow);
+  struct pmu_sampler_stats* totals = own_entry(&stats);
+  const __u64 period = overflow_period(context);
+  if (!shared || !totals || period == 0) return 0;
+  const __u64 event = event_of_counter[shared->counter % PMU_MAX_COUNTERS] % PMU_MAX_PROFILED;
+  totals->overflows[event]++;
+  return take_sample(context, event, period * shared->inverse_probability, true);
 }
 
-// Takes every `shootdown_period`th on average. The kernel's stack would always end in this hook,
-// so it is taken only from a thread that has no other.
-const volatile __u32 shootdown_period = 1;
-
+// Takes one in `shootdown_period` on average. The kernel's stack would always end in this hook, so
+// it is taken only from a thread that has no user stack.
 SEC("tp_btf/tlb_flush")
-int BPF_PROG(take_shootdown, int reason) {
+int BPF_PROG(sample_shootdown, int reason) {
   if (reason != TLB_REMOTE_SEND_IPI || bpf_get_prandom_u32() % shootdown_period != 0) return 0;
-  return take(ctx, shootdown_period, false);
+  return take_sample(ctx, 0, shootdown_period, false);
 }
 
 SEC("tp_btf/task_rename")
@@ -185,3 +242,13 @@ int BPF_PROG(notice_exec, struct task_struct* task) {
   follow_exec(task);
   return 0;
 }
+
+// Before Linux 5.15 a program cannot ask which event it was called for, so each event has its own
+// program. Only those in use are loaded.
+#define SAMPLE_EVENT(event)                                   \
+  SEC("perf_event") int sample_event_##event(void* context) { \
+    return take_overflow(context, event);                     \
+  }
+// clang-format off
+SAMPLE_EVENT(0) SAMPLE_EVENT(1) SAMPLE_EVENT(2) SAMPLE_EVENT(3)
+SAMPLE_EVENT(4) SAMPLE_EVENT(5) SAMPLE_EVENT(6) SAMPLE_EVENT(7)

@@ -1,8 +1,9 @@
-// What the programs that take stacks and their readers agree on.
+// The types that the sampling programs and user space share.
 #pragma once
 
 #include "bpf/abi.h"
 
+#define PMU_MAX_PROFILED 8  // events that one sampler tells apart; `hot` has only event 0
 #define PMU_MAX_FRAMES 127  // the kernel's default perf_event_max_stack
 #define PMU_SLOT_SHIFT 20   // samples are counted together for at most a millisecond
 
@@ -11,50 +12,36 @@
 #define PMU_COPY_PAGES 9          // so about 32 KiB, wherever the stack pointer is in its page
 #define PMU_RED_ZONE_BYTES 128    // below the stack pointer, where x86 code may keep registers
 
+// Samples with the same key may be counted together.
 struct pmu_address_key {
   __u64 address;
   __u64 stack_id;  // 0 if there is no stack
-  __u64 image_id;  // the same from one exec of a process to the next
-  __u32 slot;      // of time
-  __u32 pid;       // as the tool's pid namespace numbers it
+  __u64 image_id;  // stays the same from one exec of a process until the next
+  __u32 slot;      // the time, shifted by PMU_SLOT_SHIFT
+  __u32 pid;       // as the pid namespace of user space numbers it; 0 outside that namespace
   __u32 tid;
-  __u32 in_kernel;
+  __u32 in_kernel;  // the number of kernel frames
 };
 
 struct pmu_address_value {
   __u64 count;
-  __u64 weight;
+  __u64 weight;  // the events that the samples stand for
   __u64 first_ns;
   char comm[PMU_COMM_BYTES];
   char thread[PMU_COMM_BYTES];
 };
 
-// As the kernel finds it, which in user space is by frame pointers.
+// A call stack as the kernel finds it. In user space the kernel follows frame pointers.
 struct pmu_stack {
   __u32 depth;
   __u32 kernel_depth;
   __u64 frames[PMU_MAX_FRAMES];  // innermost first
 };
 
-// One sample, which is in no table, with what it takes to unwind its stack.
-struct pmu_stack_copy {
-  struct pmu_address_key key;
-  struct pmu_address_value value;
-  struct pmu_stack stack;
-  __u64 odds;  // such a sample was copied with a chance of one in this many
-  __u64 registers[PMU_REGISTER_WORDS];
-  __u64 start;  // of the copied addresses. The words begin at the start of that page
-  __u64 end;
-  __u8 has_page[PMU_COPY_PAGES];  // up to the end: whether it could be read
-  __u64 words[PMU_COPY_PAGES * PMU_COPY_PAGE_BYTES / 8];
-  // The verifier cannot see that an offset in a page and the rest of that page fit together.
-  __u8 spare[PMU_COPY_PAGE_BYTES];
-};
-
 struct pmu_identity {
   __u64 start_ns;
   __u32 pid;
-  __u32 own_pid;
+  __u32 own_pid;  // in the process's own pid namespace
 };
 
 struct pmu_sampled_process {
@@ -62,16 +49,48 @@ struct pmu_sampled_process {
   struct pmu_identity parent;
   __u64 time_ns;
   __u32 uid;
-  __u32 runs_parents_code;  // it has not called exec
+  __u32 runs_parents_code;  // the process has not called exec
 };
 
-// One sample of `serve --profile`. It has all that its reader needs, so that can start at any time.
-struct pmu_profile_sample {
-  struct pmu_stack_copy copy;  // of the key, only the pid, the image and in_kernel are set
+// What the programs learn about one sample before they copy its stack.
+struct pmu_sample {
+  struct pmu_address_key key;
+  struct pmu_address_value value;
+  __u64 event;
+  // The continuous profile sets these four in every sample, so that a symbolizer can start at any
+  // time. `hot` learns of a process from a notice.
   struct pmu_sampled_process process;
   __u64 cgroup_id;
   __u64 code_pages;   // changes when code is mapped or unmapped
   __u64 stack_start;  // as in /proc/PID/stat; each exec chooses another
-  __u32 event;
-  __u32 has_registers;
+  struct pmu_stack stack;
+};
+
+// The user's registers and the top of the user's stack.
+struct pmu_stack_copy {
+  __u64 registers[PMU_REGISTER_WORDS];
+  __u64 start;  // the first copied address; `words` begins at the start of its page
+  __u64 end;
+  __u8 has_page[PMU_COPY_PAGES];  // for each page up to `end`: whether it could be read
+  __u64 words[PMU_COPY_PAGES * PMU_COPY_PAGE_BYTES / 8];
+  // The verifier cannot see that an offset in a page and the rest of that page fit together.
+  __u8 spare[PMU_COPY_PAGE_BYTES];
+};
+
+// The record in the ring of samples.
+struct pmu_sample_record {
+  struct pmu_sample sample;
+  // One in this many samples like this one was copied, and the rest were counted in the tables.
+  __u64 inverse_probability;
+  __u64 has_copy;  // a kernel thread has none
+  struct pmu_stack_copy copy;
+};
+
+// What the continuous profile has done on one CPU.
+struct pmu_sampler_stats {
+  __u64 overflows[PMU_MAX_PROFILED];  // by event
+  __u64 events[PMU_MAX_PROFILED];     // by event: the sum of its overflows' periods
+  __u64 burst_start_ns[PMU_MAX_PROFILED];
+  __u64 samples;  // that were written to the ring
+  __u64 ns;       // spent in the programs
 };

@@ -17,20 +17,21 @@ struct task_struct___copy {
   struct mm_struct___copy* mm;
 } __attribute__((preserve_access_index));
 
-// Which words of struct pt_regs these are on the tool's architecture.
+// Where struct pt_regs has the program counter and the stack pointer on this architecture.
 const volatile __u32 pc_word = 0;
 const volatile __u32 sp_word = 0;
-const volatile __u64 copy_ring_bytes = 0;
+const volatile __u64 ring_bytes = 0;
 
-// The tool reads it. As it fills, copies become rarer; one that does not fit is only counted.
+// Carries each pmu_sample_record to user space. As the ring fills, copies become rarer.
 struct {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
   __uint(max_entries, 1);  // set at load time
-} stack_copies SEC(".maps");
+} samples SEC(".maps");
 
-// With hardened user copies, Linux 5.19 to 6.3 takes a lock to check a destination from vmalloc,
-// such as the ring, and can deadlock on it in an interrupt. The entries of this kind of map are not
-// from there. The tool makes one for each CPU. Before Linux 6.1 it must have them preallocated.
+// User memory is copied by way of one page for each CPU. With hardened user copies, Linux 5.19 to
+// 6.3 takes a lock to check a destination from vmalloc, such as the ring, and can deadlock on that
+// lock in an interrupt. The entries of a hash map without preallocation do not come from vmalloc.
+// Before Linux 6.1 a tracing program's hash map must be preallocated, so the flag is cleared there.
 struct {
   __uint(type, BPF_MAP_TYPE_HASH);
   __uint(map_flags, BPF_F_NO_PREALLOC);
@@ -54,7 +55,7 @@ static __noinline __u64 find_user_registers(__u64 user_pc) {
   return 0;
 }
 
-// Page by page, as one that is absent must not cost the others.
+// Copies page by page, so that a page which is not resident does not cost the others.
 static __noinline void copy_user_stack(struct pmu_stack_copy* copy, __u64 sp) {
   const __u64 main_top = BPF_CORE_READ((struct task_struct___copy*)current_task(), mm, start_stack);
   const __u64 top = main_top >= sp ? main_top + sizeof(__u64) : ~0ULL;

@@ -69,7 +69,7 @@ def test_a_kernel_test_passes(printed, pattern):
 
 
 def test_every_bpf_program_is_loaded(printed):
-    sources = "".join(file.read_text() for file in (ROOT / "bpf").glob("*.bpf.[ch]"))
+    sources = "".join(file.read_text() for file in (ROOT / "bpf").rglob("*.bpf.[ch]"))
     written = re.findall(r'SEC\("[\w/]+"\)[\s\\]*int (?:BPF_PROG\()?(\w+)', sources)
     # Programs that a macro makes differ only in the number at the end of their names.
     loaded = re.findall(r"bpf_prog_[0-9a-f]+_(\w+?)\d*\s", printed["loaded"])

@@ -8,6 +8,7 @@
 #include "cli/check/verify.h"
 #include "counting/engine/engine.h"
 #include "counting/engine/host_summary.h"
+#include "profiling/continuous/continuous_sampler.h"
 #include "server/metrics/exposition.h"
 
 namespace pmuscope {
@@ -30,8 +31,10 @@ bool passes(std::string_view subject, const std::function<void()>& trial) {
   }
 }
 
-void check_counting(const EngineOptions& options) {
+void check_counting(const EngineOptions& options, const std::string& profiled_events) {
   Engine engine(options);
+  std::optional<ContinuousSampler> sampler;
+  if (options.shares_overflows) sampler.emplace(engine, options, profiled_events);
   const Plan& plan = engine.plan();
   check_metric_names(plan);
   print_finding("ok", "host",
@@ -52,9 +55,9 @@ void check_counts_agree(const EngineOptions& options) {
 
 }  // namespace
 
-int run_check(const EngineOptions& options, const std::function<std::string()>& listen,
-              bool verify) {
-  const bool counts = passes("counting", [&] { check_counting(options); });
+int run_check(const EngineOptions& options, const std::string& profiled_events,
+              const std::function<std::string()>& listen, bool verify) {
+  const bool counts = passes("counting", [&] { check_counting(options, profiled_events); });
   const bool listens = passes("port", [&] { print_finding("ok", "port", listen()); });
   const bool agrees = !verify || !counts || passes("verify", [&] { check_counts_agree(options); });
   fmt::print("serve {} start\n", counts && listens ? "can" : "cannot");

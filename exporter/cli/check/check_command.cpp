@@ -23,7 +23,8 @@ Command check_command() {
                 const std::string& socket = options->names.containers_socket;
                 if (!socket.empty()) require_container_engine(socket);
                 return run_check(
-                    options->engine, [&] { return WebServer(options->web).url(); }, *verify);
+                    options->engine, options->profiler.events,
+                    [&] { return WebServer(options->web).url(); }, *verify);
               },
           .reads_config_file = true};
 }

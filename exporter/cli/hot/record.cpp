@@ -9,7 +9,7 @@
 #include "counting/kernel/probe.h"
 #include "profiling/processes/listing.h"
 #include "profiling/processes/recorder.h"
-#include "profiling/sampler/sampler.h"
+#include "profiling/sampler/sample_feed.h"
 #include "workloads/cgroups/hierarchy.h"
 
 namespace pmuscope {
@@ -18,14 +18,14 @@ namespace {
 constexpr size_t kMaxUnwindBytes = 96 << 20;
 
 size_t descriptors_for(const CpuList& cpus) {
-  constexpr size_t kDescriptorsPerCpu = 3;  // two parts of a sum, and the mappings
+  constexpr size_t kDescriptorsPerCpu = 3;  // two for an event that is a sum, one for mappings
   constexpr size_t kOtherDescriptors = 128;
   const size_t needed = kDescriptorsPerCpu * cpus.size() + kOtherDescriptors;
   require_descriptors(needed);
   return needed;
 }
 
-// A tracepoint cannot leave a CPU out.
+// An event that is sampled by a hook on a tracepoint cannot leave a CPU out.
 CpuList cpus_to_sample(const SampledEvent& event, const Target& target, const Host& host) {
   if (event.hooked && !target.cpus.empty()) {
     throw UsageError(event.name + " is sampled on every CPU or on none; give -a in place of -C");
@@ -45,7 +45,7 @@ uint32_t hook_period(const HotOptions& options, const SampledEvent& event) {
   return static_cast<uint32_t>(std::clamp<size_t>(options.period, 1, UINT32_MAX));
 }
 
-void add_events(Sampler& sampler, const SampledEvent& event, Sampling sampling,
+void add_events(SampleFeed& sampler, const SampledEvent& event, Sampling sampling,
                 const HostPaths& paths, const CpuList& cpus) {
   sampling.adjust = [&](perf_event_attr& attr) {
     attr.disabled = 1;
@@ -60,14 +60,14 @@ void add_events(Sampler& sampler, const SampledEvent& event, Sampling sampling,
   }
 }
 
-// `usual_hertz` is what the frequency wanders around, or 0 if it stays as it is.
-void sample_until_the_end(Sampler& sampler, TargetRun& target_run, const SampledEvent& event,
+// The frequency is varied around `usual_hertz`. If that is 0, the frequency stays as it is.
+void sample_until_the_end(SampleFeed& sampler, TargetRun& target_run, const SampledEvent& event,
                           uint64_t usual_hertz) {
   std::minstd_rand random(monotonic_ns());
   Time next_change = Clock::now();
-  const auto wander = [&] {
+  const auto vary_rate = [&] {
     if (usual_hertz == 0 || Clock::now() < next_change) return;
-    next_change = Clock::now() + Sampler::kPollInterval;
+    next_change = Clock::now() + SampleFeed::kPollInterval;
     const double hertz = wandering_hertz(usual_hertz, most_sample_hertz(), random);
     if (is_clock(event)) {
       sampler.set_clock_period(from_seconds(1 / hertz));
@@ -76,7 +76,8 @@ void sample_until_the_end(Sampler& sampler, TargetRun& target_run, const Sampled
     }
   };
   const std::vector<int> descriptors = sampler.descriptors();
-  for (wander(); target_run.wait(Sampler::kPollInterval, descriptors); wander()) sampler.poll();
+  for (vary_rate(); target_run.wait(SampleFeed::kPollInterval, descriptors); vary_rate())
+    sampler.poll();
   sampler.stop();
 }
 
@@ -86,18 +87,18 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& t
     : event_(resolve_sampled_event(options.event, host.paths, host.included_cpus())),
       cpus_(cpus_to_sample(event_, options.target, host)),
       files_(descriptors_for(cpus_)) {
-  TaskFilter filter = options.target.task_filter(target_run.child());
-  filter.pid_namespace = own_pid_namespace();  // pids are reported in it
+  const TaskFilter filter = options.target.task_filter(target_run.child());
   UnwindTables tables(kMaxUnwindBytes);
   Recorder recorder(files_, tables, options.annotate);
-  std::optional<Sampler> sampler(
+  std::optional<SampleFeed> sampler(
       std::in_place,
       SamplerOptions{
           .target = filter,
           .hierarchy = options.target.cgroup.empty() ? PMU_V2 : find_hierarchy(host.cgroupfs).kind,
-          .cpus = cpus_,
+          .events = event_.hooked ? std::vector<OverflowSource>()
+                                  : std::vector<OverflowSource>{{.is_clock = is_clock(event_)}},
           .shootdown_period = hook_period(options, event_)},
-      recorder);
+      cpus_, recorder);
   const bool is_chosen = options.hertz != 0 || options.period != 0 || event_.hooked;
   const Sampling sampling = is_chosen
                                 ? Sampling{.frequency_hz = options.hertz, .period = options.period}
@@ -110,7 +111,8 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& t
   sample_until_the_end(*sampler, target_run, event_, is_chosen ? 0 : sampling.frequency_hz);
   SampleLosses losses = sampler->losses();
   mention_unfollowed(filter.kind == PMU_TARGET_CGROUP, sampler->unfollowed());
-  // The kernel takes a tenth of a second to let go of the hooks, and as long to list its symbols.
+  // The kernel takes a tenth of a second to detach the hooks, and as long to list its symbols, so
+  // the two are done side by side.
   std::jthread detaching([&] { sampler.reset(); });
   std::string kallsyms = read_kernel_file("/proc/kallsyms").value_or("");
   detaching.join();

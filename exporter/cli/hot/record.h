@@ -9,7 +9,7 @@
 
 namespace pmuscope {
 
-// One run of `hot`, from its first sample until its code has names.
+// One run of `hot`, from its first sample until its addresses are symbolized.
 class ProfileRun {
  public:
   // Throws UsageError or Error.
@@ -17,7 +17,7 @@ class ProfileRun {
 
   const Profile& profile() const { return named_.profile; }
 
-  // Adds them to the profile, with their instructions.
+  // Disassembles the listings and adds them to the profile.
   void list(std::vector<Listing> listings);
 
  private:

@@ -10,7 +10,8 @@ namespace pmuscope {
 bool is_clock(const SampledEvent& event) { return event.stem == kCpuSecondsStem; }
 
 Sampling default_sampling(const SampledEvent& event, std::optional<size_t> most_hertz) {
-  // Faults and switches come in bursts that an adjusted period misses, and are cheap to take all.
+  // Faults and switches come in bursts that an adjusted period would miss, and it is cheap to
+  // sample every one.
   if (event.encodings.at(0).type == PERF_TYPE_SOFTWARE && !is_clock(event)) return {.period = 1};
   return {.frequency_hz = std::min(kDefaultHertz, most_hertz.value_or(kDefaultHertz))};
 }

@@ -16,12 +16,13 @@ bool is_clock(const SampledEvent& event);
 // How often to sample an event when the user does not say. `most_hertz` is the kernel's limit.
 Sampling default_sampling(const SampledEvent& event, std::optional<size_t> most_hertz);
 
-// A frequency 3% to 13% above or below the usual one. No fixed one is safe from a program that
-// repeats in step with it, so the default changes all the time. Any nearer, it would keep step with
-// a timer of a millisecond until its next change.
+// Returns a random frequency 3% to 13% above or below the usual one. A program can repeat in step
+// with any fixed frequency, so the default keeps changing. A frequency nearer to the usual one
+// would keep step with a 1 ms timer until the next change.
 double wandering_hertz(uint64_t usual, std::optional<size_t> most_hertz, std::minstd_rand& random);
 
-// The kernel lowers this by itself where interrupts are slow, as in virtual machines.
+// Reads perf_event_max_sample_rate. The kernel lowers that limit by itself where interrupts are
+// slow, as in virtual machines.
 std::optional<size_t> most_sample_hertz();
 
 }  // namespace pmuscope

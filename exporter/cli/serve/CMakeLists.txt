@@ -1,1 +1,1 @@
-pmuscope_module(pmuscope_cli_flags pmuscope_profiling_continuous pmuscope_server_metrics)
+pmuscope_module(pmuscope_cli_flags pmuscope_server_pages pmuscope_server_metrics)

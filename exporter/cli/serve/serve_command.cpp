@@ -13,6 +13,7 @@
 #include "counting/engine/engine.h"
 #include "counting/engine/host_summary.h"
 #include "server/metrics/exposition.h"
+#include "server/pages/profile_pages.h"
 
 namespace pmuscope {
 namespace {
@@ -30,20 +31,19 @@ void drop_capabilities(const ServeOptions& options) {
   }
   // A rotated key may belong to another user. Beside a reader of stacks, the server reads only its
   // own.
-  if (!options.web.config_file.empty() && !options.engine.profiles)
-    kept.push_back(CAP_DAC_READ_SEARCH);
+  if (!options.web.config_file.empty() && !options.profiles()) kept.push_back(CAP_DAC_READ_SEARCH);
   keep_only_capabilities(kept);
 }
 
-std::string profiled_events(const Engine& engine) {
+std::string profiled_events(const Engine& engine, const ContinuousSampler& sampler) {
   Plan profiled;
-  for (const ProfiledEvent& each : engine.profiled_events())
+  for (const ProfiledEvent& each : sampler.events())
     profiled.events.push_back(engine.plan().events[each.event]);
   return counted_events(profiled);
 }
 
-// The arguments must outlive the server. `profiler` may be null.
-Backend backend_of(Engine& engine, MetricsRegistry& metrics, Profiler* profiler) {
+// The arguments must outlive the server. `pages` may be null.
+Backend backend_of(Engine& engine, MetricsRegistry& metrics, ProfilePages* pages) {
   Backend backend{.healthy = [&engine] { return engine.healthy(); }, .version = PMUSCOPE_VERSION};
   backend.metrics = [&engine, &metrics] {
     using enum MetricsRegistry::Format;
@@ -57,12 +57,12 @@ Backend backend_of(Engine& engine, MetricsRegistry& metrics, Profiler* profiler)
                       .sent = [&engine, collection] { engine.note_delivered(*collection->report); },
                       .write_protobuf = writer(kProtobuf)};
   };
-  if (!profiler) return backend;
-  backend.pprof = [profiler](const HttpRequest& request) {
-    return profiler->answer(request, Profiler::Format::kPprof);
+  if (!pages) return backend;
+  backend.pprof = [pages](const HttpRequest& request) {
+    return pages->answer(request, Profiler::Format::kPprof);
   };
-  backend.flame_graph = [profiler](const HttpRequest& request) {
-    return profiler->answer(request, Profiler::Format::kFlameGraph);
+  backend.flame_graph = [pages](const HttpRequest& request) {
+    return pages->answer(request, Profiler::Format::kFlameGraph);
   };
   return backend;
 }
@@ -73,7 +73,7 @@ int serve(const ServeOptions& options) {
   ::mallopt(M_ARENA_MAX, 1);
   // Before all else, so that it has nothing of the server's.
   std::optional<ReaderKeeper> keeper;
-  if (options.engine.profiles) keeper.emplace();
+  if (options.profiles()) keeper.emplace();
   const std::vector<std::string> obstacles =
       keeper ? obstacles_to_naming() : std::vector<std::string>();
   // The port is bound early, so that a port in use is reported before anything is loaded. Signals
@@ -92,28 +92,39 @@ int serve(const ServeOptions& options) {
 
   Engine engine(options.engine);
   check_metric_names(engine.plan());
+  std::optional<ContinuousSampler> sampler;
+  if (keeper) sampler.emplace(engine, options.engine, options.profiler.events);
   drop_capabilities(options);
   engine.start();
   const NameDirectory names(options.names);
   std::optional<Profiler> profiler;
-  if (keeper) {
-    profiler.emplace(system_clocks(), options.profiler, profile_sources(engine, *keeper), names);
+  std::optional<ProfilePages> pages;
+  if (keeper && sampler) {
+    sampler->start();
+    profiler.emplace(system_clocks(), options.profiler, profile_sources(engine, *sampler, *keeper),
+                     names);
     profiler->link().start();
+    pages.emplace(*profiler);
   }
   ReadProfile read_profile;
   if (profiler) read_profile = [&](const Report& report) { return profiler->totals(report); };
+  const auto collect = [&] {
+    std::shared_ptr<Report> report = engine.collect(&names);
+    if (sampler) report->overhead_seconds += sampler->kernel_seconds();
+    return report;
+  };
   MetricsRegistry metrics({engine.plan(), options.engine.host.paths, engine.hierarchy(),
                            PMUSCOPE_VERSION, kernel_release()},
-                          all_collectors(read_profile), [&] { return engine.collect(&names); });
+                          all_collectors(read_profile), collect);
 
   // The server is declared last, so that it stops before the objects that its routes use.
   const std::unique_ptr<WebServer> server = std::move(bound);
-  server->start(backend_of(engine, metrics, profiler ? &*profiler : nullptr));
+  server->start(backend_of(engine, metrics, pages ? &*pages : nullptr));
 
   log::info(fmt::format("counting {} for {}", counted_events(engine.plan()),
                         followed_hierarchy(engine.hierarchy())));
   for (const std::string& line : missing_events(engine.plan())) log::warn("cannot count " + line);
-  if (profiler) log::info("profiling " + profiled_events(engine));
+  if (sampler) log::info("profiling " + profiled_events(engine, *sampler));
   for (const std::string& line : obstacles) log::warn(line);
   for (const std::string& line : rotated_groups(engine.plan())) log::warn(line);
   log::info("listening on " + server->url());

@@ -85,11 +85,11 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        }},
       {.names = "--profile",
        .help = "Also sample call stacks all the time, for metrics by function and flame graphs",
-       .target = set_switch(engine.profiles),
+       .target = set_switch(engine.shares_overflows),
        .is_switch = true},
       {"--profile.events", "LIST",
        "Counted events to sample (default: CPU time, faults and TLB walks)",
-       set_text(engine.profile_events)},
+       set_text(options.profiler.events)},
       {"--profile.retention", "DURATION", "How long stacks are kept in memory (default 1h)",
        [&options](Text value) {
          options.profiler.retention = parse_duration(value);

@@ -18,6 +18,9 @@ struct ServeOptions {
   ProfilerOptions profiler;
   std::string log_level = "info";
   std::string log_format = "logfmt";
+
+  // --profile sets this option of the engine, and nothing else does.
+  bool profiles() const { return engine.shares_overflows; }
 };
 
 // The flags of serve and check.

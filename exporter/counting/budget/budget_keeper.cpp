@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/log.h"
+#include "counting/budget/shares.h"
 
 namespace pmuscope {
 namespace {
@@ -16,16 +18,18 @@ constexpr std::array<std::string_view, PMU_OPTIONAL_HOOKS> kHookNames = {"switch
 
 }  // namespace
 
-BudgetKeeper::BudgetKeeper(const Environment& environment, double budget, const Plan& plan,
-                           const std::vector<CounterPlace>& places, const HookCost& cost,
-                           Probe& probe, CpuSet& cpus)
+BudgetKeeper::BudgetKeeper(const Environment& environment, std::optional<double> budget,
+                           const Plan& plan, const std::vector<CounterPlace>& places,
+                           const HookCost& cost, Probe& probe, CpuSet& cpus)
     : clocks_(environment.clocks),
-      budget_(budget),
+      has_budget_(budget.has_value()),
+      budget_(budget.value_or(1)),
       cost_(cost),
       probe_(probe),
       cpu_set_(cpus),
       rates_(environment, plan, places, cost, cpus.cpus().size()),
-      states_(budget_, cpus.cpus().size(), cost.call_seconds()) {
+      states_(budget_, cpus.cpus().size(), cost.call_seconds()),
+      spent_shares_(cpus.cpus().size()) {
   const std::vector<Probe::CpuStats> stats = probe.stats();
   for (const CpuSet::Cpu& cpu : cpus.cpus()) {
     readings_.push_back({stats[cpu.number].totals, probe.switches(cpu.number)});
@@ -44,6 +48,15 @@ void BudgetKeeper::observe(Time now, TracepointLimiter& tracepoints, bool serves
   const double seconds = to_seconds(now - std::exchange(observed_at_, now));
   const std::vector<CpuLoad> loads = measure_loads(
       tracepoints.measure(), serves_requests ? share::kRequests * budget_ * seconds : 0);
+  if (!has_budget_) return adjust_periods(now);
+  for (size_t i = 0; seconds > 0 && i < loads.size(); ++i) {
+    constexpr double kAverageSeconds = 4;  // so that one scrape does not use up an allowance
+    const CpuLoad& load = loads[i];
+    const double spent = std::accumulate(load.spent.begin(), load.spent.end(),
+                                         load.exporter_seconds + load.tracepoint_seconds);
+    spent_shares_[i] +=
+        (spent / seconds - spent_shares_[i]) * std::min(1.0, seconds / kAverageSeconds);
+  }
 
   std::vector<double> limits(loads.size());
   std::ranges::transform(loads, limits.begin(), [&](const CpuLoad& load) {
@@ -54,6 +67,21 @@ void BudgetKeeper::observe(Time now, TracepointLimiter& tracepoints, bool serves
   states_.observe(now, seconds, loads);
   apply_states();
   estimating_ = makes_estimates();
+}
+
+void BudgetKeeper::request_overflows(Time now, const std::vector<OverflowRequest>& requests) {
+  // A change of rate can wait for the end of the interval, but a counter at rest should not.
+  if (rates_.request_overflows(requests)) adjust_periods(now);
+}
+
+std::vector<CpuAllowance> BudgetKeeper::allowances() const {
+  std::vector<CpuAllowance> allowances;
+  for (size_t i = 0; i < spent_shares_.size(); ++i) {
+    const CpuSet::Cpu& cpu = cpu_set_.cpus()[i];
+    allowances.push_back({cpu.number, cpu.started ? cpu.openings : 0,
+                          share::kCounting * budget_ - spent_shares_[i]});
+  }
+  return allowances;
 }
 
 // The exporter's own CPU time is divided evenly between the CPUs.

@@ -12,7 +12,7 @@ namespace pmuscope {
 class BudgetKeeper {
  public:
   // All that is passed must outlive it. The hooks have just been attached.
-  BudgetKeeper(const Environment& environment, double budget, const Plan& plan,
+  BudgetKeeper(const Environment& environment, std::optional<double> budget, const Plan& plan,
                const std::vector<CounterPlace>& places, const HookCost& cost, Probe& probe,
                CpuSet& cpus);
 
@@ -21,6 +21,10 @@ class BudgetKeeper {
 
   // Sets the periods anew; observe does so too.
   void adjust_periods(Time now);
+
+  // These two are as in Engine.
+  void request_overflows(Time now, const std::vector<OverflowRequest>& requests);
+  std::vector<CpuAllowance> allowances() const;
 
   const SamplingRates& rates() const { return rates_; }
 
@@ -42,13 +46,15 @@ class BudgetKeeper {
   bool makes_estimates() const;
 
   const Clocks& clocks_;
+  bool has_budget_;  // without one, every CPU stays exact
   double budget_;
   const HookCost& cost_;
   Probe& probe_;
   CpuSet& cpu_set_;
   SamplingRates rates_;
   CountingStates states_;
-  std::vector<Reading> readings_;  // as cpu_set_.cpus()
+  std::vector<Reading> readings_;     // as cpu_set_.cpus()
+  std::vector<double> spent_shares_;  // of each CPU by counting, as a moving average
   Time observed_at_ = clocks_.now();
   double own_seconds_ = clocks_.cpu_seconds();
   bool estimating_ = false;

@@ -14,7 +14,6 @@ class HookCost {
     call_seconds_[PMU_HOOK_SWITCH] = calls.switch_seconds;
     call_seconds_[PMU_HOOK_TICK] += interrupt_seconds;
     call_seconds_[PMU_HOOK_QUEUE] += interrupt_seconds;
-    call_seconds_[PMU_HOOK_PROFILE_INTERRUPT] += interrupt_seconds;
     if (overflows_interrupt) call_seconds_[PMU_HOOK_OVERFLOW] += interrupt_seconds;
   }
 

@@ -59,13 +59,45 @@ void SamplingRates::adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const p
   if (std::exchange(rates.tick_ns, period) != period) kernel_.set_period(cpu.tick, period);
 }
 
+bool SamplingRates::request_overflows(const std::vector<OverflowRequest>& requests) {
+  bool is_new = false;
+  for (const OverflowRequest& request : requests) {
+    Requested& requested = cpus_.at(request.cpu_index).requested[request.counter];
+    is_new |= std::exchange(requested.per_second, request.per_second) == 0;
+  }
+  return is_new;
+}
+
+// An exact CPU reads its counters only at switches, which may not come. So the rate of an event is
+// taken from its overflows.
+void SamplingRates::adjust_requested(Time now, CpuRates& rates, const CpuSet::Cpu& cpu,
+                                     const Probe::CpuStats& stats) {
+  for (auto& [counter, requested] : rates.requested) {
+    SamplingPeriod& period = requested.period;
+    period.observe(now, stats.overflowed.at(counter));
+    if (rates.sampling) {
+      period.reset();
+      continue;
+    }
+    const double least = throttling_.least_period(now, counter, period.rate());
+    const SamplingPeriod::Limits limits{requested.per_second, std::max(least, kMinRequestedPeriod)};
+    if (const auto chosen = period.choose(now, limits, random_)) {
+      kernel_.set_period(cpu.counters.fds[counter], *chosen);
+    }
+  }
+}
+
 void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
                            const Probe::CpuStats& stats, double limit) {
   if (!cpu.started) return;
   CpuRates& rates = cpus_[index];
   const bool samples = cpu.mode == PMU_SAMPLED;
   const bool was_sampling = std::exchange(rates.sampling, samples);
-  if (cpu.reopened_since(rates.openings) || !samples) {
+  const bool was_reopened = cpu.reopened_since(rates.openings);
+  if (was_reopened) {
+    for (auto& entry : rates.requested) entry.second.period.reset();
+  }
+  if (was_reopened || !samples) {
     for (SamplingPeriod& period : rates.periods) period.reset();
     rates.tick_ns = 0;
   }
@@ -89,6 +121,7 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
       kernel_.set_period(cpu.counters.fds[i], resting_period(plan_.counters[i].encodings.front()));
     }
   }
+  adjust_requested(now, rates, cpu, stats);
   if (samples && cpu.tick) adjust_tick(rates, cpu, stats.totals, limit_of_each);
   if (!samples && was_sampling) kernel_.set_period(cpu.tick, kEndlessPeriod);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <random>
 #include <vector>
 
@@ -10,15 +11,20 @@
 
 namespace pmuscope {
 
-// Keeps the periods of each CPU's counters and of its tick at what that CPU can afford.
+// Keeps the periods of each CPU's counters and of its tick at what that CPU can afford. Nothing
+// else sets those periods.
 class SamplingRates {
  public:
   SamplingRates(const Environment& environment, const Plan& plan,
                 const std::vector<CounterPlace>& places, const HookCost& cost, size_t cpus);
 
-  // `limit` is the share of the CPU that sampling may take. A CPU that is exact is not interrupted.
+  // `limit` is the share of the CPU that sampling may take. On an exact CPU a counter overflows
+  // only if that was requested.
   void adjust(Time now, size_t index, const CpuSet::Cpu& cpu, const Probe::CpuStats& stats,
               double limit);
+
+  // Takes effect at the next adjust(). Returns whether some counter had no request before.
+  bool request_overflows(const std::vector<OverflowRequest>& requests);
 
   // Of all CPUs; 0 if none samples the counter at its overflows.
   double longest_period(size_t counter) const;
@@ -27,8 +33,14 @@ class SamplingRates {
   double overflow_seconds(const pmu_cpu_stats& stats) const;
 
  private:
+  struct Requested {
+    double per_second = 0;
+    SamplingPeriod period;
+  };
+
   struct CpuRates {
-    std::vector<SamplingPeriod> periods;  // by counter
+    std::vector<SamplingPeriod> periods;    // by counter
+    std::map<size_t, Requested> requested;  // by counter
     bool sampling = false;
     uint64_t openings = 0;
     uint64_t tick_ns = 0;
@@ -37,6 +49,8 @@ class SamplingRates {
   };
 
   double call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const;
+  void adjust_requested(Time now, CpuRates& rates, const CpuSet::Cpu& cpu,
+                        const Probe::CpuStats& stats);
   void adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats,
                    double limit);
 

@@ -9,11 +9,10 @@ namespace pmuscope {
 namespace {
 
 bool may_sample(const EngineOptions& options, const Plan& plan) {
-  return (options.budget || options.profiles) && !plan.counters.empty();
+  return (options.budget || options.shares_overflows) && !plan.counters.empty();
 }
 
-ProbeOptions probe_options(const EngineOptions& options, const Plan& plan,
-                           const std::vector<ProfiledEvent>& profiled, const Columns& columns,
+ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
                            pmu_hierarchy hierarchy, const CpuList& excluded) {
   const bool by_process = options.process_by != PMU_BY_NONE;
   std::set<size_t> hook_columns;
@@ -35,13 +34,13 @@ ProbeOptions probe_options(const EngineOptions& options, const Plan& plan,
       .watches_queues = columns.layout.wait && options.target.kind == PMU_TARGET_ALL,
       .interpreters = by_process ? options.programs.interpreters() : std::vector<InterpreterName>(),
       .splits_threads = by_process && options.programs.splits_threads(),
-      .profiled = profiled};
+      .shares_overflows = options.shares_overflows};
 }
 
 HookCost attach_hooks(Kernel& kernel, Probe& probe, const EngineOptions& options,
                       const Plan& plan) {
   const double interrupt_seconds =
-      may_sample(options, plan) || probe.has_queue_timer() || options.profiles
+      may_sample(options, plan) || probe.has_queue_timer() || options.shares_overflows
           ? kernel.measure_interrupt_seconds(plan)
           : 0;
   return {kernel.attach_and_measure(probe), interrupt_seconds, !plan.groups.empty()};
@@ -56,28 +55,35 @@ LedgerOptions ledger_options(const EngineOptions& options) {
 }  // namespace
 
 Counting::Counting(const Environment& environment, const EngineOptions& options, const Plan& plan,
-                   const std::vector<ProfiledEvent>& profiled, pmu_hierarchy hierarchy,
-                   const CpuList& excluded)
+                   pmu_hierarchy hierarchy, const CpuList& excluded)
     : clocks_(environment.clocks),
       options_(options),
       plan_(plan),
       columns_(columns_of(plan)),
       rows_(clocks_, options.filter, options.programs, options.ledger.max_cgroups),
       probe_(environment.kernel.load_probe(
-          probe_options(options, plan, profiled, columns_, hierarchy, excluded), rows_)),
+          probe_options(options, plan, columns_, hierarchy, excluded), rows_)),
       cost_(attach_hooks(environment.kernel, *probe_, options, plan)),
-      cpus_(environment.kernel, *probe_, plan, excluded, may_sample(options, plan), profiled),
+      cpus_(environment.kernel, *probe_, plan, excluded, may_sample(options, plan)),
       ledger_(columns_.layout, ledger_options(options), clocks_.unix_now()),
       started_(start()),
       schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
                 options.ledger.retention),
       queue_timers_(environment, options.budget, cost_, *probe_, cpus_),
       tracepoints_(environment.kernel, plan, cpus_) {
-  if (options.budget) {
-    budget_.emplace(environment, *options.budget, plan, columns_.counters, cost_, *probe_, cpus_);
+  if (options.budget || options.shares_overflows) {
+    budget_.emplace(environment, options.budget, plan, columns_.counters, cost_, *probe_, cpus_);
   }
-  if (options.profiles)
-    profile_.emplace(environment, options, plan, profiled, cost_, *probe_, cpus_);
+}
+
+OverflowSharing Counting::overflow_sharing() const {
+  return {.maps = probe_->shared_overflow_maps(),
+          .call_seconds = cost_.call_seconds(PMU_HOOK_LIFE),
+          .interrupt_seconds = cost_.call_seconds(PMU_HOOK_TICK)};
+}
+
+void Counting::request_overflows(const std::vector<OverflowRequest>& requests) {
+  budget_->request_overflows(clocks_.now(), requests);
 }
 
 Time Counting::start() {
@@ -180,7 +186,6 @@ Time Counting::step() {
     }
     keep_counters(now);
     queue_timers_.adjust(now);
-    if (profile_) profile_->observe(now);
     if (rows_.has_too_many_paths()) {
       drain(now);
       rows_.renew_paths(*probe_, now);
@@ -192,14 +197,10 @@ Time Counting::step() {
   }
   // Only root can cause this, and counts are lost until it is done, so it is not rationed.
   if (probe_->take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
-  if (probe_->take_request(PMU_WANTS_PERIODS)) {
-    if (budget_) budget_->adjust_periods(clocks_.now());
-    if (profile_) profile_->adjust_periods(clocks_.now());
-  }
+  if (probe_->take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(clocks_.now());
   if (const Time now = clocks_.now(); has_requests() && schedule_.may_serve_requests(now))
     serve_requests(now);
-  return std::min(schedule_.next_chore(has_requests()),
-                  profile_ ? profile_->switch_faults(clocks_.now()) : Time::max());
+  return schedule_.next_chore(has_requests());
 }
 
 Time Counting::gather() {
@@ -230,14 +231,12 @@ Report Counting::report(Time now, const CgroupFacts& facts) {
   for (const Probe::CpuStats& cpu : probe_->stats()) {
     report.kernel_overflows += cpu.totals.spills;
     report.thread_overflows += cpu.totals.unlisted_threads;
-    report.lost_profile_samples += cpu.totals.lost_profile_samples;
     report.missed_switches += cpu.totals.missed_switches;
     const SecondsByHook spent = cost_.between({}, cpu.totals);
     report.overhead_seconds = std::accumulate(spent.begin(), spent.end(), report.overhead_seconds);
   }
   report.overhead_seconds += tracepoints_.spent_seconds();
   report.closed_events = tracepoints_.closed_events();
-  if (profile_) report.overhead_seconds += profile_->fault_seconds();
   for (const PlannedEvent& event : plan_.events) {
     double& period = report.sampling_periods.emplace_back();
     for (const size_t counter : event.counters) {

@@ -8,7 +8,7 @@
 #include "counting/budget/tracepoint_limiter.h"
 #include "counting/engine/columns.h"
 #include "counting/engine/counter_lease.h"
-#include "counting/engine/profile_rates.h"
+#include "counting/engine/options.h"
 #include "counting/engine/row_reader.h"
 #include "counting/ledger/report.h"
 
@@ -18,11 +18,10 @@ namespace pmuscope {
 // Not safe for several threads at once.
 class Counting {
  public:
-  // Counting has begun when this returns. The environment's parts, the options, the plan and the
-  // events must outlive it.
+  // Counting has begun when this returns. The environment's parts, the options and the plan must
+  // outlive it.
   Counting(const Environment& environment, const EngineOptions& options, const Plan& plan,
-           const std::vector<ProfiledEvent>& profiled, pmu_hierarchy hierarchy,
-           const CpuList& excluded);
+           pmu_hierarchy hierarchy, const CpuList& excluded);
 
   // Does what is due, and returns when to call again. Call it also when wake_fd() is readable.
   Time step();
@@ -38,9 +37,10 @@ class Counting {
   // Closes the hardware counters until the given time.
   void release_counters(Time until);
 
-  // These three are as in Engine.
-  int profile_ring_fd() const { return probe_->profile_ring_fd(); }
-  double charge_reader(double seconds) { return profile_ ? profile_->charge_reader(seconds) : 0; }
+  // These are as in Engine. The first three need the option shares_overflows.
+  OverflowSharing overflow_sharing() const;
+  void request_overflows(const std::vector<OverflowRequest>& requests);
+  std::vector<CpuAllowance> allowances() const { return budget_->allowances(); }
   SharedLabel label_of(uint64_t cgroup_id);
 
  private:
@@ -74,7 +74,6 @@ class Counting {
   QueueTimers queue_timers_;
   TracepointLimiter tracepoints_;
   std::optional<BudgetKeeper> budget_;
-  std::optional<ProfileRates> profile_;
 };
 
 }  // namespace pmuscope

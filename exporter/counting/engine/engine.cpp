@@ -14,7 +14,6 @@
 #include "counting/engine/counting.h"
 #include "counting/kernel/linux_kernel.h"
 #include "events/planning/planner.h"
-#include "events/planning/profiled_events.h"
 #include "events/planning/thread_counts.h"
 
 namespace pmuscope {
@@ -46,7 +45,7 @@ Plan plan_for_host(const EngineOptions& options) {
   if (options.target.kind == PMU_TARGET_ALL) plan = with_thread_counts(std::move(plan));
   // Each counter has a descriptor on each CPU, and a program; so may the two timers.
   const size_t counters = plan.counters.size();
-  const size_t others = (counters > 0 ? 2 : 1) + (options.profiles ? PMU_MAX_PROFILED : 0);
+  const size_t others = counters > 0 ? 2 : 1;
   require_descriptors(kOwnDescriptors + (counters + others) * (cpus.size() + 1));
   return plan;
 }
@@ -58,12 +57,9 @@ Engine::Engine(EngineOptions options)
       hierarchy_(find_hierarchy(options_.host.cgroupfs)),
       excluded_cpus_(options_.host.excluded_cpus()),
       plan_(plan_for_host(options_)),
-      profiled_(options_.profiles ? choose_profiled_events(options_.profile_events, plan_)
-                                  : std::vector<ProfiledEvent>()),
       kernel_(std::make_unique<LinuxKernel>(options_.host.paths)),
       counting_(std::make_unique<Counting>(Environment{*kernel_, system_clocks(), random_},
-                                           options_, plan_, profiled_, hierarchy_.kind,
-                                           excluded_cpus_)),
+                                           options_, plan_, hierarchy_.kind, excluded_cpus_)),
       stop_(::eventfd(0, EFD_CLOEXEC)) {
   ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types
 }
@@ -107,7 +103,7 @@ std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
   return exists;
 }
 
-std::shared_ptr<const Report> Engine::collect(const NameDirectory* names) {
+std::shared_ptr<Report> Engine::collect(const NameDirectory* names) {
   CgroupFacts facts{.exists = look_for_idle_cgroups()};
   const std::scoped_lock lock(counting_mutex_);
   const Time now = counting_->gather();
@@ -126,11 +122,16 @@ void Engine::note_delivered(const Report& report) {
   delivered_serial_ = std::max(delivered_serial_, report.snapshot.serial);
 }
 
-int Engine::profile_ring_fd() const { return counting_->profile_ring_fd(); }
+OverflowSharing Engine::overflow_sharing() const { return counting_->overflow_sharing(); }
 
-double Engine::charge_reader(double seconds) {
+void Engine::request_overflows(const std::vector<OverflowRequest>& requests) {
   const std::scoped_lock lock(counting_mutex_);
-  return counting_->charge_reader(seconds);
+  counting_->request_overflows(requests);
+}
+
+std::vector<CpuAllowance> Engine::allowances() {
+  const std::scoped_lock lock(counting_mutex_);
+  return counting_->allowances();
 }
 
 SharedLabel Engine::label_of(uint64_t cgroup_id) {

@@ -11,7 +11,6 @@
 #include "counting/kernel/kernel.h"
 #include "counting/ledger/report.h"
 #include "events/plan/plan.h"
-#include "events/plan/profiled_event.h"
 #include "workloads/cgroups/hierarchy.h"
 #include "workloads/names.h"
 
@@ -30,7 +29,7 @@ class Engine {
   void start();
 
   // Reports all work up to the moment of the call. Without a directory, names come from paths.
-  std::shared_ptr<const Report> collect(const NameDirectory* names = nullptr);
+  std::shared_ptr<Report> collect(const NameDirectory* names = nullptr);
 
   // Says that a report has reached its reader whole. Until then, none of its series ends.
   void note_delivered(const Report& report);
@@ -38,12 +37,11 @@ class Engine {
   // Leaves the hardware counters to others for this long from now; zero takes them back.
   void release_counters(Duration time);
 
-  // These are for the option to profile.
-  const std::vector<ProfiledEvent>& profiled_events() const { return profiled_; }
-  int profile_ring_fd() const;
-  // Takes CPU time that the reader of stacks has spent, and returns the share of one CPU that it
-  // may.
-  double charge_reader(double seconds);
+  // These three need the option shares_overflows. A request lasts until it is replaced.
+  OverflowSharing overflow_sharing() const;
+  void request_overflows(const std::vector<OverflowRequest>& requests);
+  std::vector<CpuAllowance> allowances();
+
   // What a cgroup is exported as; null if that is not known.
   SharedLabel label_of(uint64_t cgroup_id);
 
@@ -63,7 +61,6 @@ class Engine {
   Hierarchy hierarchy_;
   CpuList excluded_cpus_;
   Plan plan_;
-  std::vector<ProfiledEvent> profiled_;
 
   std::mutex counting_mutex_;
   std::unique_ptr<Kernel> kernel_;

@@ -25,8 +25,8 @@ struct EngineOptions {
   TaskFilter target{};
   size_t table_rows = 0;  // 0: chosen from the number of CPUs
   size_t max_threads = 65536;
-  bool profiles = false;
-  std::string profile_events;  // empty: the usual ones
+  // Others may listen to the counters' overflows; see counting/kernel/shared_overflows.h.
+  bool shares_overflows = false;
 };
 
 }  // namespace pmuscope

@@ -19,7 +19,6 @@
 #include "count.skel.h"
 #include "counting/kernel/loader.h"
 #include "counting/kernel/probe.h"
-#include "counting/kernel/stack_copies.h"
 
 namespace pmuscope {
 namespace {
@@ -54,8 +53,8 @@ bpf_program* overflow_program(const count_bpf& skeleton, size_t counter) {
   return bpf_object__find_program_by_name(skeleton.obj, name.c_str());
 }
 
-bpf_program* profile_program(const count_bpf& skeleton, size_t profiled) {
-  const std::string name = fmt::format("on_profile_{}", profiled);
+bpf_program* sharing_program(const count_bpf& skeleton, size_t counter) {
+  const std::string name = fmt::format("share_overflow_{:02o}", counter);
   return bpf_object__find_program_by_name(skeleton.obj, name.c_str());
 }
 
@@ -78,8 +77,9 @@ void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
     if (place.known_by_threads) constants.known_by_threads |= uint64_t{1} << i;
   }
   for (size_t i = 0; i < PMU_MAX_COUNTERS; ++i) {
-    bpf_program__set_autoload(overflow_program(skeleton, i),
-                              options.samples && i < options.counters.size());
+    const bool overflows = options.samples && i < options.counters.size();
+    bpf_program__set_autoload(overflow_program(skeleton, i), overflows);
+    bpf_program__set_autoload(sharing_program(skeleton, i), overflows && options.shares_overflows);
   }
   bpf_program__set_autoload(skeleton.progs.on_tick, options.samples);
   bpf_program__set_autoload(skeleton.progs.on_switch, constants.reads_counters);
@@ -99,27 +99,6 @@ void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
     std::memset(&entry.mask, 0xff, size);
     entry.skips_dash_c = name.runs_text_after_c;
   }
-}
-
-void describe_profile(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
-  const std::vector<ProfiledEvent>& events = options.profiled;
-  for (size_t i = 0; i < PMU_MAX_PROFILED; ++i) {
-    bpf_program__set_autoload(profile_program(skeleton, i),
-                              i < events.size() && events[i].software_config);
-  }
-  if (events.empty()) {
-    bpf_map__set_max_entries(skeleton.maps.stack_copies, ::getpagesize());
-    bpf_map__set_map_flags(skeleton.maps.bounce_pages, 0);
-    return;
-  }
-  for (size_t i = 0; i < events.size(); ++i) {
-    if (events[i].is_clock) skeleton.rodata->clock_event = i;
-    for (const size_t counter : events[i].counters) skeleton.rodata->profiled_as[counter] = i + 1;
-  }
-  skeleton.rodata->target.pid_namespace = own_pid_namespace();
-  configure_stack_copies(skeleton, cpus <= 16 ? 2 << 20 : 8 << 20);
-  bpf_map__set_max_entries(skeleton.maps.accounts, 8192 + 128 * cpus);
-  bpf_map__set_max_entries(skeleton.maps.known_code, 4096 + 128 * cpus);
 }
 
 // The rows of each epoch's table.
@@ -193,7 +172,6 @@ class BpfProbe final : public Probe {
     configure_target(skeleton, options.target, options.hierarchy);
     describe_counters(skeleton, options);
     describe_programs(skeleton, options);
-    describe_profile(skeleton, options, cpus_);
     size_maps(skeleton, options, cpus_);
     skeleton.rodata->crowded_rows = crowded_rows();
     bpf_program__set_autoload(programs.on_tlb_flush, options.hook_columns.contains(PMU_SHOOTDOWNS));
@@ -206,7 +184,10 @@ class BpfProbe final : public Probe {
     bpf_program__set_autoload(programs.on_mkdir, options.target.kind == PMU_TARGET_ALL);
     check_load(count_bpf__load(&skeleton));
     name_chosen_tasks(skeleton.maps.chosen, options.target);
-    if (!options.profiled.empty()) make_bounce_pages(skeleton.maps.bounce_pages);
+    for (uint32_t i = 0; options.shares_overflows && i < options.counters.size(); ++i) {
+      const int program = bpf_program__fd(overflow_program(skeleton, i));
+      check_load(bpf_map_update_elem(shared_overflow_maps().programs, &i, &program, BPF_ANY));
+    }
 
     ring_.reset(ring_buffer__new(message_fd(), on_message, &reader_, nullptr));
     if (!ring_) throw system_failure("map the BPF ring buffer", errno);
@@ -262,7 +243,8 @@ class BpfProbe final : public Probe {
   }
 
   bool sample_counter(size_t counter, const Fd& event) override {
-    return sample_with(overflow_program(*skeleton_, counter), event);
+    const auto program = options_.shares_overflows ? sharing_program : overflow_program;
+    return sample_with(program(*skeleton_, counter), event);
   }
 
   bool sample_tick(const Fd& timer) override {
@@ -277,21 +259,10 @@ class BpfProbe final : public Probe {
 
   void set_least_burst(uint64_t ns) override { skeleton_->bss->least_burst_ns = ns; }
 
-  bool profile_with(size_t profiled, const Fd& event) override {
-    return sample_with(profile_program(*skeleton_, profiled), event);
+  SharedOverflowMaps shared_overflow_maps() const final {
+    return {bpf_map__fd(skeleton_->maps.overflow_programs),
+            bpf_map__fd(skeleton_->maps.shared_overflow)};
   }
-
-  void set_profile_clock(uint64_t period_ns) override {
-    skeleton_->bss->profile_clock_ns = period_ns;
-  }
-
-  void set_sample_price(uint64_t ns) override { skeleton_->bss->sample_price_ns = ns; }
-
-  void set_fault_halvings(int cpu, int halvings) override {
-    skeleton_->bss->fault_halvings[cpu % PMU_MAX_CPUS] = halvings;
-  }
-
-  int profile_ring_fd() const override { return bpf_map__fd(skeleton_->maps.stack_copies); }
 
   std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked) override {
     // The program that a flush interrupts needs about a microsecond to finish.
@@ -366,6 +337,14 @@ class BpfProbe final : public Probe {
       const __u64* own = &values[cpu * words];
       std::memcpy(&stats[cpu].totals, own, sizeof(pmu_cpu_stats));
       stats[cpu].readings.assign(own + kTotalWords, own + words);
+    }
+    if (!options_.shares_overflows || options_.counters.empty()) return stats;
+    std::vector<pmu_shared_overflow> shared(cpus_);
+    check_call(bpf_map_lookup_elem(shared_overflow_maps().state, &index, shared.data()),
+               "read the programs' statistics");
+    for (size_t cpu = 0; cpu < stats.size(); ++cpu) {
+      stats[cpu].overflowed.assign(shared[cpu].events,
+                                   shared[cpu].events + options_.counters.size());
     }
     return stats;
   }

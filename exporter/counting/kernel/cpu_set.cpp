@@ -11,12 +11,8 @@
 namespace pmuscope {
 
 CpuSet::CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded,
-               bool samples, std::vector<ProfiledEvent> profiled)
-    : kernel_(kernel),
-      probe_(probe),
-      plan_(plan),
-      choice_{.sampling = samples},
-      profiled_(std::move(profiled)) {
+               bool samples)
+    : kernel_(kernel), probe_(probe), plan_(plan), choice_{.sampling = samples} {
   for (int cpu = 0; cpu < kernel.possible_cpus(); ++cpu) {
     if (!std::ranges::binary_search(excluded, cpu)) cpus_.push_back({cpu});
   }
@@ -41,17 +37,6 @@ void CpuSet::attach_samplers(Cpu& cpu) {
   if (cpu.tick) probe_.sample_tick(cpu.tick);
 }
 
-void CpuSet::open_profile_events(Cpu& cpu) {
-  for (size_t i = 0; i < profiled_.size(); ++i) {
-    Fd& event = cpu.profile_events.emplace_back();
-    if (const std::optional<uint64_t>& config = profiled_[i].software_config) {
-      event = profiled_[i].is_clock ? kernel_.open_tick(cpu.number)
-                                    : kernel_.open_software_sampler(*config, cpu.number);
-    }
-    if (event) probe_.profile_with(i, event);
-  }
-}
-
 void CpuSet::start_one(Cpu& cpu) {
   cpu.started = false;
   // Paused, so that no program subtracts an old counter's reading from a new one's.
@@ -64,7 +49,6 @@ void CpuSet::start_one(Cpu& cpu) {
   cpu.counters = {};
   cpu.tick = {};
   cpu.queue_timer = {};
-  cpu.profile_events.clear();
   if (paused != PMU_FLUSHED) return;
 
   std::optional<CpuCounters> counters = kernel_.open_cpu_counters(plan_, cpu.number, choice_);
@@ -79,7 +63,6 @@ void CpuSet::start_one(Cpu& cpu) {
   if (choice_.sampling) attach_samplers(cpu);
   if (probe_.has_queue_timer()) cpu.queue_timer = kernel_.open_tick(cpu.number);
   if (cpu.queue_timer) probe_.watch_queue(cpu.queue_timer);
-  open_profile_events(cpu);
   cpu.started = probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET)) == PMU_FLUSHED;
 }
 

@@ -21,15 +21,13 @@ class CpuSet {
     uint64_t absent = 0;  // bit i: counter i is not open
     Fd tick;              // if it may be sampled, and some counter cannot interrupt
     Fd queue_timer;
-    std::vector<Fd> profile_events;  // by profiled event; empty for one that has counters
 
     // Whether the events were opened again since the caller's last call with the same `seen`.
     // New events start from a count of zero, and with periods too long to overflow.
     bool reopened_since(uint64_t& seen) const { return std::exchange(seen, openings) != openings; }
   };
 
-  CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded, bool samples,
-         std::vector<ProfiledEvent> profiled);
+  CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded, bool samples);
 
   // Opens the counters of every online CPU and starts counting. Throws Error.
   void start();
@@ -59,13 +57,11 @@ class CpuSet {
   void start_one(Cpu& cpu);
   void restart_one(Cpu& cpu);
   void attach_samplers(Cpu& cpu);
-  void open_profile_events(Cpu& cpu);
 
   Kernel& kernel_;
   Probe& probe_;
   const Plan& plan_;
   CounterChoice choice_;
-  std::vector<ProfiledEvent> profiled_;
   std::vector<Cpu> cpus_;
   bool hooked_ = false;
 };

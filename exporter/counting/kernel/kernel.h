@@ -32,7 +32,6 @@ class Kernel {
   virtual std::optional<CpuCounters> open_cpu_counters(const Plan& plan, int cpu,
                                                        CounterChoice choice) = 0;
   virtual Fd open_tick(int cpu) = 0;
-  virtual Fd open_software_sampler(uint64_t config, int cpu) = 0;
   virtual void set_period(const Fd& event, uint64_t period) = 0;
   virtual void set_enabled(const Fd& event, bool enabled) = 0;
   virtual PerfReading read_event(const Fd& event) = 0;

@@ -36,9 +36,6 @@ class LinuxKernel final : public Kernel {
     return pmuscope::open_cpu_counters(plan, paths_, cpu, choice);
   }
   Fd open_tick(int cpu) override { return pmuscope::open_tick(paths_, cpu); }
-  Fd open_software_sampler(uint64_t config, int cpu) override {
-    return pmuscope::open_software_sampler(config, paths_, cpu);
-  }
   void set_period(const Fd& event, uint64_t period) override {
     pmuscope::set_period(event, period);
   }

@@ -13,8 +13,8 @@
 #include "base/fd.h"
 #include "bpf/abi.h"
 #include "counting/kernel/messages.h"
+#include "counting/kernel/shared_overflows.h"
 #include "counting/kernel/task_filter.h"
-#include "events/plan/profiled_event.h"
 #include "workloads/programs/interpreter.h"
 
 namespace pmuscope {
@@ -41,7 +41,7 @@ struct ProbeOptions {
   bool watches_queues = false;
   std::vector<InterpreterName> interpreters;  // at most PMU_MAX_INTERPRETERS; none: no programs
   bool splits_threads = false;
-  std::vector<ProfiledEvent> profiled;  // at most PMU_MAX_PROFILED
+  bool shares_overflows = false;  // load the programs of share_overflow.bpf.h
 
   // It also reads the command lines of processes that are older than the exporter.
   bool has_queue_timer() const { return watches_queues || !interpreters.empty(); }
@@ -56,6 +56,8 @@ class Probe {
   struct CpuStats {
     pmu_cpu_stats totals{};
     std::vector<__u64> readings;  // the last of each column
+    // By counter: the sum of its overflows' periods. Empty unless overflows are shared.
+    std::vector<__u64> overflowed;
   };
 
   virtual ~Probe() = default;
@@ -77,12 +79,7 @@ class Probe {
   virtual bool has_queue_timer() const = 0;
   virtual void set_least_burst(uint64_t ns) = 0;
 
-  // For a profiled event that has no counter.
-  virtual bool profile_with(size_t profiled, const Fd& event) = 0;
-  virtual void set_profile_clock(uint64_t period_ns) = 0;
-  virtual void set_sample_price(uint64_t ns) = 0;
-  virtual void set_fault_halvings(int cpu, int halvings) = 0;
-  virtual int profile_ring_fd() const = 0;  // for a ProfileRing
+  virtual SharedOverflowMaps shared_overflow_maps() const = 0;
 
   // Makes a CPU charge its running task and write the current epoch. Nothing if it is offline.
   virtual std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked) = 0;

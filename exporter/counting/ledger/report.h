@@ -12,7 +12,6 @@ namespace pmuscope {
 // Plan::events and Plan::groups, and CPU time is in nanoseconds.
 struct Report {
   Snapshot snapshot;
-  uint64_t lost_profile_samples = 0;
   uint64_t kernel_overflows = 0;
   uint64_t thread_overflows = 0;
   uint64_t missed_switches = 0;

@@ -37,7 +37,7 @@ std::optional<CpuCounters> open_cpu_counters(const Plan& plan, const HostPaths& 
 // offline.
 Fd open_tick(const HostPaths& paths, int cpu);
 
-// A software event that overflows for the profile. Empty if the CPU is offline.
+// A software event on one CPU, with its resting period. Empty if the CPU is offline.
 Fd open_software_sampler(uint64_t config, const HostPaths& paths, int cpu);
 
 // These do nothing to an event that is not open, or whose CPU has been offline.

@@ -1,13 +1,11 @@
 #include "profiling/continuous/profiler.h"
 
-#include <fmt/core.h>
 #include <malloc.h>
 
 #include <algorithm>
 
 #include "base/capabilities.h"
 #include "profiling/symbolizer/reader_process.h"
-#include "server/http/client_limits.h"
 
 namespace pmuscope {
 namespace {
@@ -48,12 +46,15 @@ std::vector<std::string> obstacles_to_naming() {
   return obstacles;
 }
 
-ProfileSources profile_sources(Engine& engine, const ReaderKeeper& keeper) {
-  return {.plan = engine.plan(),
-          .events = engine.profiled_events(),
-          .charge_reader = [&engine](double seconds) { return engine.charge_reader(seconds); },
-          .label_of = [&engine](uint64_t cgroup_id) { return engine.label_of(cgroup_id); },
-          .start_reader = [&] { return keeper.start_reader(engine.profile_ring_fd()); }};
+ProfileSources profile_sources(Engine& engine, ContinuousSampler& sampler,
+                               const ReaderKeeper& keeper) {
+  return {
+      .plan = engine.plan(),
+      .events = sampler.events(),
+      .lost_samples = [&sampler] { return sampler.lost_samples(); },
+      .charge_reader = [&sampler](double seconds) { return sampler.charge_symbolizer(seconds); },
+      .label_of = [&engine](uint64_t cgroup_id) { return engine.label_of(cgroup_id); },
+      .start_reader = [&] { return keeper.start_reader(sampler.samples_fd()); }};
 }
 
 Profiler::Profiler(Clocks& clocks, const ProfilerOptions& options, const ProfileSources& sources,
@@ -61,6 +62,7 @@ Profiler::Profiler(Clocks& clocks, const ProfilerOptions& options, const Profile
     : clocks_(clocks),
       retention_(options.retention),
       label_of_(sources.label_of),
+      lost_samples_(sources.lost_samples),
       names_(names),
       events_(queryable_events(sources)),
       series_(indexes_of(sources.events), options.max_functions),
@@ -99,53 +101,31 @@ ProfileTotals Profiler::totals(const Report& report) {
   link_.describe(totals);
   totals.stack_bytes = stack_bytes_;
   totals.stacks_since = kept_since();
-  totals.lost_samples = report.lost_profile_samples;
+  totals.lost_samples = lost_samples_();
   return totals;
 }
 
-std::string Profiler::find_and_write(const HttpRequest& request, Format format) {
+std::string Profiler::query(const std::map<std::string, std::string>& parameters, Format format,
+                            const std::stop_token& stop) {
   QueryResult result{parse_profile_query(
-      request.query, {events_, clocks_.unix_now(), kept_since(), format == Format::kPprof})};
-  const ProfileQuery& query = result.query;
+      parameters, {events_, clocks_.unix_now(), kept_since(), format == Format::kPprof})};
+  const ProfileQuery& asked = result.query;
   const auto end =
-      static_cast<double>(std::max(query.selection.to, query.base ? query.base->to : 0));
-  clocks_.sleep(from_seconds(end - clocks_.unix_now()), request.stop);
-  if (end > clocks_.unix_now() - kLateSeconds) link_.catch_up(request.stop);
-  if (request.stop.stop_requested()) throw Refusal(503, "the exporter is stopping");
+      static_cast<double>(std::max(asked.selection.to, asked.base ? asked.base->to : 0));
+  clocks_.sleep(from_seconds(end - clocks_.unix_now()), stop);
+  if (end > clocks_.unix_now() - kLateSeconds) link_.catch_up(stop);
+  if (stop.stop_requested()) throw Refusal(503, "the exporter is stopping");
 
   const std::scoped_lock answering(answer_mutex_);
   {
     const std::scoped_lock lock(store_mutex_);
-    result.found = store_.select(query.selection);
-    if (query.base) result.base = store_.select(*query.base);
+    result.found = store_.select(asked.selection);
+    if (asked.base) result.base = store_.select(*asked.base);
   }
   std::string body = format == Format::kPprof ? result_to_pprof(std::move(result))
                                               : result_to_flame_graph(std::move(result));
   ::malloc_trim(0);
   return body;
-}
-
-HttpResponse Profiler::answer(const HttpRequest& request, Format format) {
-  const std::shared_ptr<void> counted(nullptr, [this](void*) { --requests_; });
-  if (++requests_ > web_limits::kProfiles) {
-    HttpResponse busy = text_response(
-        429,
-        fmt::format("{} requests for profiles are being answered; try again when one has ended",
-                    web_limits::kProfiles));
-    busy.headers["Retry-After"] = "5";
-    return busy;
-  }
-  try {
-    std::string body = find_and_write(request, format);
-    if (format == Format::kPprof)
-      return {.content_type = "application/octet-stream", .body = std::move(body)};
-    return {.content_type = "text/html; charset=utf-8",
-            .stream = [page = std::move(body)](const Sink& sink) { sink(page); }};
-  } catch (const Refusal& refusal) {
-    HttpResponse response = text_response(refusal.status, refusal.what());
-    response.headers["X-Go-Pprof"] = "1";  // has pprof show the reason
-    return response;
-  }
 }
 
 }  // namespace pmuscope

@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "counting/engine/engine.h"
+#include "profiling/continuous/continuous_sampler.h"
 #include "profiling/continuous/reader_link.h"
 #include "profiling/store/answers.h"
 #include "profiling/store/function_series.h"
 #include "profiling/symbolizer/keeper.h"
-#include "server/http/http.h"
 
 namespace pmuscope {
 
 struct ProfilerOptions {
+  std::string events;  // as --profile.events gives them; empty for the usual ones
   Duration retention = std::chrono::hours(1);
   size_t most_mebibytes = 32;
   size_t max_functions = 1024;
@@ -24,18 +24,20 @@ struct ProfilerOptions {
 // dropped.
 std::vector<std::string> obstacles_to_naming();
 
-// What the profiler needs of counting and of the process that starts readers.
+// What the profiler needs of counting, of the sampler and of the process that starts readers.
 struct ProfileSources {
   const Plan& plan;
   const std::vector<ProfiledEvent>& events;
-  // These two are as in Engine.
+  // These are as in ContinuousSampler and Engine.
+  std::function<uint64_t()> lost_samples = [] { return 0; };
   std::function<double(double seconds)> charge_reader;
   std::function<SharedLabel(uint64_t cgroup_id)> label_of;
   std::function<Fd()> start_reader;
 };
 
-// Both must outlive what is returned.
-ProfileSources profile_sources(Engine& engine, const ReaderKeeper& keeper);
+// The arguments must outlive what is returned.
+ProfileSources profile_sources(Engine& engine, ContinuousSampler& sampler,
+                               const ReaderKeeper& keeper);
 
 // The server's side of `serve --profile`. Any thread may call it.
 class Profiler {
@@ -52,16 +54,19 @@ class Profiler {
   // What a scrape shows of the profile. Call it with each report, in order.
   ProfileTotals totals(const Report& report);
 
-  HttpResponse answer(const HttpRequest& request, Format format);
+  // Writes the stacks that a request's parameters select. It waits for the end of a window that is
+  // not over yet, unless `stop` is signalled. Throws Refusal.
+  std::string query(const std::map<std::string, std::string>& parameters, Format format,
+                    const std::stop_token& stop);
 
  private:
   void take(const std::optional<StackBatch>& batch);
   double kept_since() const;
-  std::string find_and_write(const HttpRequest& request, Format format);
 
   Clocks& clocks_;
   Duration retention_;
   std::function<SharedLabel(uint64_t)> label_of_;
+  std::function<uint64_t()> lost_samples_;
   const NameDirectory& names_;
   std::vector<QueryableEvent> events_;
 
@@ -74,7 +79,6 @@ class Profiler {
   std::atomic<size_t> stack_bytes_ = 0;  // these two let a scrape go past a slow query
   std::atomic<double> complete_since_;
 
-  std::atomic<size_t> requests_ = 0;
   std::mutex answer_mutex_;  // one answer is built at a time
 
   ReaderLink link_;  // last, as its thread uses the rest

@@ -1,29 +1,113 @@
 #include "profiling/sampler/sampler.h"
 
 #include <bpf/bpf.h>
+#include <fmt/core.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
+#include <sys/utsname.h>
 
-#include <algorithm>
+#include <array>
 #include <cerrno>
-#include <optional>
+#include <cstring>
 #include <unordered_map>
 
 #include "base/error.h"
 #include "counting/kernel/loader.h"
-#include "counting/kernel/stack_copies.h"
-#include "profiling/sampler/side_band.h"
+#include "counting/kernel/probe.h"
+#include "profiling/sampler/records.h"
 #include "sample.skel.h"
 
 namespace pmuscope {
 namespace {
 
-constexpr uint32_t kCopyRingBytes = 8 << 20;
-// Long enough for every program that chose the other half to have ended.
-constexpr Duration kLeastTurnOfHalf = std::chrono::milliseconds(20);
-// Unwinding may be slower than sampling, and the caller has other things to see to.
-constexpr Duration kLongestUnwinding = std::chrono::milliseconds(50);
-constexpr Duration kLongestLastUnwinding = std::chrono::seconds(5);
+// How many stacks are copied, and how they reach user space. A record takes about 42 KiB.
+struct CopyLimits {
+  Duration interval;        // of each token bucket, until set_copy_interval()
+  uint64_t burst;           // copies
+  uint32_t ring_bytes;      // a power of two
+  uint32_t wakeup_divisor;  // user space is woken when this part of the ring is unread
+  uint32_t ring_shifts;     // how often the probability halves as the ring goes from half to full
+};
+
+CopyLimits copy_limits(bool continuous, size_t cpus) {
+  using std::chrono::milliseconds;
+  if (!continuous) return {milliseconds(1), 100, 8 << 20, 8, 16};
+  constexpr size_t kSmallNodeCpus = 16;
+  return {milliseconds(50), 8, cpus <= kSmallNodeCpus ? 2U << 20 : 8U << 20, 4, 8};
+}
+
+bpf_program* event_program(const sample_bpf& skeleton, size_t event) {
+  const std::string name = fmt::format("sample_event_{}", event);
+  return bpf_object__find_program_by_name(skeleton.obj, name.c_str());
+}
+
+void configure_events(sample_bpf& skeleton, const SamplerOptions& options) {
+  bool has_counters = false;
+  for (size_t i = 0; i < PMU_MAX_PROFILED; ++i) {
+    const bool exists = i < options.events.size();
+    bpf_program__set_autoload(event_program(skeleton, i),
+                              exists && options.events[i].counters.empty());
+    if (!exists) continue;
+    if (options.events[i].is_clock) skeleton.rodata->clock_event = i;
+    for (const size_t counter : options.events[i].counters) {
+      skeleton.rodata->event_of_counter[counter] = i;
+      has_counters = true;
+    }
+  }
+  bpf_program__set_autoload(skeleton.progs.sample_counter, has_counters);
+  if (has_counters) {
+    check_load(bpf_map__reuse_fd(skeleton.maps.shared_overflow, options.counting.state));
+  }
+  bpf_program__set_autoload(skeleton.progs.sample_shootdown, options.shootdown_period != 0);
+  skeleton.rodata->shootdown_period = options.shootdown_period;
+}
+
+void configure_copies(sample_bpf& skeleton, const CopyLimits& limits, size_t cpus) {
+  auto& constants = *skeleton.rodata;
+  constants.burst_tokens = limits.burst;
+  constants.ring_bytes = limits.ring_bytes;
+  constants.wakeup_bytes = limits.ring_bytes / limits.wakeup_divisor;
+  constants.ring_bytes_per_shift = limits.ring_bytes / 2 / limits.ring_shifts;
+  constants.pc_word = kHostArchitecture.pc_word;
+  constants.sp_word = kHostArchitecture.word_of(kHostArchitecture.stack_pointer);
+  skeleton.bss->token_interval_ns = limits.interval.count();
+  bpf_map__set_max_entries(skeleton.maps.samples, limits.ring_bytes);
+
+  // The comment on this map says why it depends on the kernel's version.
+  bpf_map__set_max_entries(skeleton.maps.bounce_pages, cpus);
+  utsname names{};
+  ::uname(&names);
+  if (::strverscmp(names.release, "6.1") < 0) bpf_map__set_map_flags(skeleton.maps.bounce_pages, 0);
+}
+
+void size_tables(sample_bpf& skeleton, bool continuous, size_t cpus) {
+  const auto& maps = skeleton.maps;
+  const size_t set_aside = 128 * cpus;  // the free entries that an LRU map keeps for each CPU
+  bpf_map__set_max_entries(maps.buckets, (continuous ? 8192 : 1) + set_aside);
+  bpf_map__set_max_entries(maps.known_processes, (continuous ? 4096 : 8192) + set_aside);
+  bpf_map__set_max_entries(maps.notices, continuous ? ::getpagesize() : 256 << 10);
+  if (!continuous) return;
+  for (bpf_map* unused : {maps.addresses_0, maps.addresses_1, maps.stacks_0, maps.stacks_1}) {
+    bpf_map__set_max_entries(unused, 1);
+  }
+}
+
+void make_bounce_pages(const bpf_map* map) {
+  const std::array<char, PMU_COPY_PAGE_BYTES> page{};
+  for (uint32_t cpu = 0; cpu < bpf_map__max_entries(map); ++cpu) {
+    check_load(bpf_map_update_elem(bpf_map__fd(map), &cpu, page.data(), BPF_ANY));
+  }
+}
+
+void listen_to_counters(const sample_bpf& skeleton, const SamplerOptions& options) {
+  for (const OverflowSource& event : options.events) {
+    for (const size_t counter : event.counters) {
+      const auto slot = static_cast<uint32_t>(PMU_LISTENER_SLOT + counter);
+      const int program = bpf_program__fd(skeleton.progs.sample_counter);
+      check_load(bpf_map_update_elem(options.counting.programs, &slot, &program, BPF_ANY));
+    }
+  }
+}
 
 template <typename Key, typename Value, typename Take>
 void empty_table(const bpf_map* map, const Take& take) {
@@ -43,169 +127,92 @@ void empty_table(const bpf_map* map, const Take& take) {
 
 }  // namespace
 
-struct Sampler::State {
-  using Ring = std::unique_ptr<ring_buffer, void (*)(ring_buffer*)>;
-
-  SampleSink& sink;
+struct Sampler::Loaded {
+  size_t cpus = possible_cpus();
   std::unique_ptr<sample_bpf, void (*)(sample_bpf*)> skeleton{nullptr, sample_bpf__destroy};
-  std::optional<SideBand> side_band;
-  Ring processes{nullptr, ring_buffer__free};
-  Ring copies{nullptr, ring_buffer__free};
   std::vector<Link> links;
   Link shootdowns;
-  std::vector<Fd> events;
-
-  uint64_t caught_up_ns = 0;  // the sink has all processes and changes up to this
-  uint64_t last_copy_ns = 0;
-  uint64_t turn_began_ns = monotonic_ns();  // of the active half
-  Time unwind_until;
-  bool is_stopping = false;
-
-  Ring open_ring(const bpf_map* map, ring_buffer_sample_fn take) {
-    Ring ring(ring_buffer__new(bpf_map__fd(map), take, this, nullptr), ring_buffer__free);
-    if (!ring) throw system_failure("read the sampler's ring buffer", errno);
-    return ring;
-  }
-
-  static int on_process(void* self, void* data, size_t /*size*/) {
-    const auto& process = *static_cast<const pmu_sampled_process*>(data);
-    static_cast<State*>(self)->sink.add_process(process_of(process));
-    return 0;
-  }
-
-  static int on_copy(void* self, void* data, size_t /*size*/) {
-    State& state = *static_cast<State*>(self);
-    const auto& record = *static_cast<const pmu_stack_copy*>(data);
-    if (record.value.first_ns > state.caught_up_ns) state.catch_up();
-    const bool is_late = Clock::now() > state.unwind_until;
-    const StackCopy copy = stack_copy_of(record);
-    Sample sample = sample_of(record.key, record.value, &record.stack);
-    if (!is_late || !state.is_stopping) sample.copy = &copy;
-    state.sink.add_sample(sample);
-    state.last_copy_ns = sample.time_ns;
-    return is_late && !state.is_stopping ? -EAGAIN : 0;
-  }
-
-  void catch_up() {
-    caught_up_ns = monotonic_ns();
-    ring_buffer__consume(processes.get());
-    sink.add_changes(side_band->take_changes());
-  }
-
-  // Returns a time before which none is left.
-  uint64_t take_copies(Duration longest) {
-    const uint64_t now_ns = monotonic_ns();
-    unwind_until = Clock::now() + longest;
-    return ring_buffer__consume(copies.get()) < 0 ? last_copy_ns : now_ns;
-  }
-
-  void empty_half(uint32_t half) {
-    const auto& maps = skeleton->maps;
-    std::unordered_map<uint64_t, pmu_stack> stacks;
-    empty_table<uint64_t, pmu_stack>(half ? maps.stacks_1 : maps.stacks_0,
-                                     [&](uint64_t id, const auto& stack) { stacks[id] = stack; });
-    empty_table<pmu_address_key, pmu_address_value>(
-        half ? maps.addresses_1 : maps.addresses_0, [&](const auto& key, const auto& value) {
-          const auto stack = stacks.find(key.stack_id);
-          sink.add_sample(sample_of(key, value, stack == stacks.end() ? nullptr : &stack->second));
-        });
-  }
-
-  // The kernel reads this as a frequency, if the event has one.
-  void set_period(uint64_t value) const {
-    for (const Fd& event : events) ::ioctl(event.get(), PERF_EVENT_IOC_PERIOD, &value);
-  }
 };
 
-Sampler::Sampler(const SamplerOptions& options, SampleSink& sink) : state_(new State{sink}) {
+Sampler::Sampler(const SamplerOptions& options) : loaded_(std::make_unique<Loaded>()) {
   prepare_libbpf();
-  state_->skeleton.reset(sample_bpf__open());
-  if (!state_->skeleton) throw system_failure("open the sampling program", errno);
-  sample_bpf& skeleton = *state_->skeleton;
+  loaded_->skeleton.reset(sample_bpf__open());
+  if (!loaded_->skeleton) throw system_failure("open the sampling program", errno);
+  sample_bpf& skeleton = *loaded_->skeleton;
+  skeleton.rodata->continuous = options.continuous;
   const bool follows = configure_target(skeleton, options.target, options.hierarchy);
+  skeleton.rodata->target.pid_namespace = own_pid_namespace();  // pids are reported in it
   bpf_program__set_autoload(skeleton.progs.notice_exec, follows);
-  bpf_program__set_autoload(skeleton.progs.take_sample, options.shootdown_period == 0);
-  bpf_program__set_autoload(skeleton.progs.take_shootdown, options.shootdown_period != 0);
-  skeleton.rodata->shootdown_period = options.shootdown_period;
-  configure_stack_copies(skeleton, kCopyRingBytes);
+  configure_events(skeleton, options);
+  configure_copies(skeleton, copy_limits(options.continuous, loaded_->cpus), loaded_->cpus);
+  size_tables(skeleton, options.continuous, loaded_->cpus);
   check_load(sample_bpf__load(&skeleton));
-  name_chosen_tasks(skeleton.maps.chosen, options.target);
 
+  name_chosen_tasks(skeleton.maps.chosen, options.target);
   make_bounce_pages(skeleton.maps.bounce_pages);
-  state_->side_band.emplace(skeleton.maps.memory_changes, options.cpus);
-  state_->processes = state_->open_ring(skeleton.maps.new_processes, State::on_process);
-  state_->copies = state_->open_ring(skeleton.maps.stack_copies, State::on_copy);
+  listen_to_counters(skeleton, options);
   if (!follows) return;
   for (const bpf_program* program :
        {skeleton.progs.follow_free, skeleton.progs.follow_fork, skeleton.progs.notice_exec}) {
-    state_->links.push_back(attach(program));
+    loaded_->links.push_back(pmuscope::attach(program));
   }
 }
 
 Sampler::~Sampler() = default;
 
-void Sampler::add_event(Fd event, int cpu) {
-  state_->side_band->watch_throttling(event, cpu);
-  state_->events.push_back(std::move(event));
+bool Sampler::attach(size_t event, const Fd& perf_event) const {
+  const int program = bpf_program__fd(event_program(*loaded_->skeleton, event));
+  return ::ioctl(perf_event.get(), PERF_EVENT_IOC_SET_BPF, program) == 0;
 }
 
-void Sampler::start() {
-  const auto& programs = state_->skeleton->progs;
-  if (bpf_program__autoload(programs.take_shootdown)) {
-    state_->shootdowns = attach(programs.take_shootdown);
-  }
-  for (const Fd& event : state_->events) {
-    if (::ioctl(event.get(), PERF_EVENT_IOC_SET_BPF, bpf_program__fd(programs.take_sample)) != 0 ||
-        ::ioctl(event.get(), PERF_EVENT_IOC_ENABLE, 0) != 0) {
-      throw system_failure("attach the sampling program", errno, "choose another event with -e");
-    }
-  }
+void Sampler::sample_shootdowns(bool enabled) {
+  const bpf_program* program = loaded_->skeleton->progs.sample_shootdown;
+  const bool attaches = enabled && bpf_program__autoload(program);
+  loaded_->shootdowns = attaches ? pmuscope::attach(program) : nullptr;
 }
 
 void Sampler::set_clock_period(Duration period) {
-  state_->skeleton->bss->clock_period_ns = period.count();
-  state_->set_period(period.count());
+  loaded_->skeleton->bss->clock_period_ns = period.count();
 }
 
-void Sampler::set_frequency(uint64_t hertz) { state_->set_period(hertz); }
-
-std::vector<int> Sampler::descriptors() const {
-  return {state_->side_band->descriptor(), ring_buffer__epoll_fd(state_->processes.get()),
-          ring_buffer__epoll_fd(state_->copies.get())};
+void Sampler::set_copy_interval(Duration interval) {
+  loaded_->skeleton->bss->token_interval_ns = interval.count();
 }
 
-void Sampler::poll() {
-  State& state = *state_;
-  state.catch_up();
-  const uint64_t copies_from_ns = state.take_copies(kLongestUnwinding);
-  if (state.caught_up_ns < state.turn_began_ns + kLeastTurnOfHalf.count()) return;
-
-  __u32& active = state.skeleton->bss->active_half;
-  state.empty_half(1 - active);
-  state.sink.forget_before(std::min(copies_from_ns, state.turn_began_ns) -
-                           kLeastTurnOfHalf.count());
-  active = 1 - active;
-  state.turn_began_ns = monotonic_ns();
+void Sampler::set_fault_duty_shift(int cpu, int shift) {
+  loaded_->skeleton->bss->fault_duty_shift[cpu % PMU_MAX_CPUS] = shift;
 }
 
-void Sampler::stop() {
-  State& state = *state_;
-  state.events.clear();
-  state.shootdowns.reset();
-  state.is_stopping = true;
-  state.catch_up();
-  state.take_copies(kLongestLastUnwinding);
-  state.empty_half(0);
-  state.empty_half(1);
+int Sampler::samples_fd() const { return bpf_map__fd(loaded_->skeleton->maps.samples); }
+int Sampler::notices_fd() const { return bpf_map__fd(loaded_->skeleton->maps.notices); }
+const bpf_map* Sampler::side_band_events() const { return loaded_->skeleton->maps.memory_changes; }
+
+unsigned Sampler::active_half() const { return loaded_->skeleton->bss->active_half; }
+void Sampler::flip_halves() { loaded_->skeleton->bss->active_half = 1 - active_half(); }
+
+void Sampler::empty_half(unsigned half, const std::function<void(const Sample&)>& take) {
+  const auto& maps = loaded_->skeleton->maps;
+  std::unordered_map<uint64_t, pmu_stack> stacks;
+  empty_table<uint64_t, pmu_stack>(half ? maps.stacks_1 : maps.stacks_0,
+                                   [&](uint64_t id, const auto& stack) { stacks[id] = stack; });
+  empty_table<pmu_address_key, pmu_address_value>(
+      half ? maps.addresses_1 : maps.addresses_0, [&](const auto& key, const auto& value) {
+        const auto stack = stacks.find(key.stack_id);
+        take(sample_of(key, value, stack == stacks.end() ? nullptr : &stack->second));
+      });
 }
 
-SampleLosses Sampler::losses() const {
-  SampleLosses losses = state_->side_band->losses();
-  losses.samples += state_->skeleton->bss->lost_samples;
-  losses.stacks += state_->skeleton->bss->lost_stacks;
-  return losses;
+std::vector<pmu_sampler_stats> Sampler::stats() const {
+  std::vector<pmu_sampler_stats> stats(loaded_->cpus);
+  const uint32_t index = 0;
+  if (bpf_map_lookup_elem(bpf_map__fd(loaded_->skeleton->maps.stats), &index, stats.data()) != 0) {
+    throw system_failure("read the sampler's statistics", errno);
+  }
+  return stats;
 }
 
-uint64_t Sampler::unfollowed() const { return state_->skeleton->bss->unfollowed; }
+uint64_t Sampler::lost_samples() const { return loaded_->skeleton->bss->lost_samples; }
+uint64_t Sampler::lost_stacks() const { return loaded_->skeleton->bss->lost_stacks; }
+uint64_t Sampler::unfollowed() const { return loaded_->skeleton->bss->unfollowed; }
 
 }  // namespace pmuscope

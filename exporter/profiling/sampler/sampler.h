@@ -1,58 +1,76 @@
 #pragma once
 
-#include <chrono>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "base/cpu_list.h"
 #include "base/duration.h"
 #include "base/fd.h"
+#include "bpf/profiling/sample_abi.h"
+#include "counting/kernel/shared_overflows.h"
 #include "counting/kernel/task_filter.h"
 #include "profiling/stack/samples.h"
 
+struct bpf_map;
+
 namespace pmuscope {
 
+// Where the overflows of one sampled event come from.
+struct OverflowSource {
+  std::vector<size_t> counters;  // counting's own; with none, the event is given to attach()
+  bool is_clock = false;
+};
+
 struct SamplerOptions {
-  TaskFilter target;
+  // `hot` keeps every sample. The continuous profile keeps a random part of each cgroup's samples.
+  bool continuous = false;
+  TaskFilter target{};
   pmu_hierarchy hierarchy = PMU_V2;
-  CpuList cpus;  // on which forks, execs and mappings are watched
-  // If it is not 0, the TLB shootdowns that the target sends are sampled: one in this many.
+  std::vector<OverflowSource> events;  // at most PMU_MAX_PROFILED
+  SharedOverflowMaps counting;         // needed if an event has counters
+  // Unless it is 0, one in this many of the TLB shootdowns that the target sends is sampled.
   uint32_t shootdown_period = 0;
 };
 
-// Tells a sink where the target is whenever one of the given perf events overflows.
+// The programs of bpf/profiling/sample.bpf.c in the kernel. Nothing is pinned, so they go when this
+// object does. Its methods throw Error.
 class Sampler {
  public:
-  // The sink must outlive this object. Throws Error.
-  Sampler(const SamplerOptions& options, SampleSink& sink);
+  // Loads the programs. Those for counting's counters start to take samples at once.
+  explicit Sampler(const SamplerOptions& options);
   ~Sampler();
 
-  // Takes a disabled event whose clock is CLOCK_MONOTONIC. Throws Error.
-  void add_event(Fd event, int cpu);
+  // Takes samples at the overflows of a perf event. Returns false, with errno, if it cannot.
+  bool attach(size_t event, const Fd& perf_event) const;
+  void sample_shootdowns(bool enabled);
 
-  // Throws Error.
-  void start();
-
-  // For events that were opened with a frequency: the CPU clock, or any other.
+  // Tells the programs the period that was set on the clock's perf events.
   void set_clock_period(Duration period);
-  void set_frequency(uint64_t hertz);
+  // The time between copies of stacks under steady load: for the whole target, or in the continuous
+  // profile for each cgroup and event.
+  void set_copy_interval(Duration interval);
+  // Tells the programs that a CPU's events for faults are enabled for 1 / 2^shift of the time.
+  void set_fault_duty_shift(int cpu, int shift);
 
-  // One of these is readable when there is something to pass on.
-  std::vector<int> descriptors() const;
+  int samples_fd() const;  // for a SampleRing
+  int notices_fd() const;  // for a RingReader
+  const bpf_map* side_band_events() const;
 
-  // Passes on what has come, and does not wait. Call it at least every kPollInterval.
-  void poll();
-  static constexpr std::chrono::milliseconds kPollInterval{100};
+  // The samples of `hot` that have no copy are counted in one half of the tables. A half may be
+  // emptied once every program that chose it has ended.
+  unsigned active_half() const;
+  void flip_halves();
+  void empty_half(unsigned half, const std::function<void(const Sample&)>& take);
 
-  // Passes on the rest.
-  void stop();
-
-  SampleLosses losses() const;
+  std::vector<pmu_sampler_stats> stats() const;  // by CPU; only the continuous profile keeps them
+  uint64_t lost_samples() const;
+  uint64_t lost_stacks() const;
   uint64_t unfollowed() const;  // as in Report
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  struct Loaded;
+  std::unique_ptr<Loaded> loaded_;
 };
 
 }  // namespace pmuscope

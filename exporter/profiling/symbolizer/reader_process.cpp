@@ -13,7 +13,7 @@
 
 #include "base/capabilities.h"
 #include "base/file.h"
-#include "profiling/sampler/profile_ring.h"
+#include "profiling/sampler/records.h"
 #include "profiling/symbolizer/stack_reader.h"
 
 namespace pmuscope {
@@ -45,7 +45,7 @@ void send_message(const Fd& socket, const ReaderMessage& message) {
   }
 }
 
-void read_samples(Fd ring_fd, const Fd& socket) {
+void read_samples(const Fd& ring_fd, const Fd& socket) {
   limit_memory();
   require_descriptors(0);
   uint64_t flushed = 0;
@@ -54,7 +54,7 @@ void read_samples(Fd ring_fd, const Fd& socket) {
         send_message(socket,
                      {reader_cpu_seconds(system_clocks()), flushed, unread, std::move(batch)});
       });
-  ProfileRing ring(std::move(ring_fd), [&](ProfileSample& taken) { reader.add(taken); });
+  SampleRing ring(ring_fd.get(), [&](ProfileSample& taken) { reader.add(taken); });
   keep_only_capabilities(naming_capabilities());
   // A core file would have other processes' stacks in it.
   ::prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);

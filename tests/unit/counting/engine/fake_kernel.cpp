@@ -134,10 +134,6 @@ std::optional<CpuCounters> FakeKernel::open_cpu_counters(const Plan& plan, int c
 
 Fd FakeKernel::open_tick(int cpu) { return events.open(Kind::kTimer, cpu, kEndlessPeriod); }
 
-Fd FakeKernel::open_software_sampler(uint64_t /*config*/, int cpu) {
-  return events.open(Kind::kFaults, cpu, resting_period({.type = PERF_TYPE_SOFTWARE}));
-}
-
 void FakeKernel::set_period(const Fd& event, uint64_t period) {
   if (const auto found = events.find(event)) found->left = found->period = period;
 }

@@ -66,7 +66,6 @@ class FakeKernel final : public Kernel {
   std::optional<CpuCounters> open_cpu_counters(const Plan& plan, int cpu,
                                                CounterChoice choice) override;
   Fd open_tick(int cpu) override;
-  Fd open_software_sampler(uint64_t config, int cpu) override;
   void set_period(const Fd& event, uint64_t period) override;
   void set_enabled(const Fd& event, bool enabled) override;
   PerfReading read_event(const Fd& event) override;

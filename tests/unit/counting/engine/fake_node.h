@@ -33,7 +33,7 @@ struct FakeNode {
   explicit FakeNode(int cpus = 2, uint32_t seed = 1) : kernel(clocks, cpus, seed), random(seed) {}
 
   void start() {
-    counting.emplace(Environment{kernel, clocks, random}, options, plan, profiled, PMU_V2,
+    counting.emplace(Environment{kernel, clocks, random}, options, plan, PMU_V2,
                      options.host.cpus_to_exclude.value_or(CpuList()));
     next_step = clocks.now();
   }
@@ -120,7 +120,6 @@ struct FakeNode {
                        {.name = "dtlb-walks", .stem = "dtlb_walks", .counters = {0}, .group = 0}},
             .counters = {{{{.type = PERF_TYPE_RAW}}, 0}},
             .groups = {"0"}};
-  std::vector<ProfiledEvent> profiled;
   std::optional<Counting> counting;
   Time next_step;
   Report report;

@@ -24,7 +24,8 @@ bool interrupts(const FakeEvent& event) {
 FakeProbe::FakeProbe(ProbeOptions options, MessageHandler& handler, FakeClocks& clocks,
                      FakeEvents& events, int cpu_count)
     : cpus(cpu_count, {.counters = decltype(Cpu::counters)(options.counters.size()),
-                       .stats = {.readings = Row(options.columns)}}),
+                       .stats = {.readings = Row(options.columns),
+                                 .overflowed = Row(options.counters.size())}}),
       options_(std::move(options)),
       handler_(handler),
       clocks_(clocks),
@@ -117,11 +118,8 @@ bool FakeProbe::sample_counter(size_t counter, const Fd& event) {
 
 void FakeProbe::overflow(Cpu& cpu, size_t counter, const FakeEvent& event) {
   const bool is_sampled = cpu.state.mode == PMU_SAMPLED;
-  for (size_t i = 0; i < options_.profiled.size(); ++i) {
-    if (options_.profiled[i].counters == std::vector{counter} && !is_sampled) {
-      return profile(cpu, i, event);
-    }
-  }
+  cpu.stats.overflowed[counter] += event.period;
+  if (!is_sampled && listeners.contains(counter)) return listeners.at(counter)(event);
   count_calls(cpu, PMU_HOOK_OVERFLOW, 1, is_sampled ? kProgramNs : 0, interrupts(event));
   if (!is_sampled) return;
   charge(cpu, uint64_t{1} << counter);
@@ -145,28 +143,6 @@ bool FakeProbe::watch_queue(const Fd& timer) {
     count_calls(cpu, PMU_HOOK_QUEUE, 1, kProgramNs, true);
     cpu.stats.totals.looks_with_waiters += cpu.has_waiters;
   });
-}
-
-bool FakeProbe::profile_with(size_t profiled, const Fd& event) {
-  return attach(event, [this, profiled](Cpu& cpu, const FakeEvent& overflowed) {
-    profile(cpu, profiled, overflowed);
-  });
-}
-
-// A cgroup's stack is copied only if its last one of this event is old enough.
-void FakeProbe::profile(Cpu& cpu, size_t profiled, const FakeEvent& event) {
-  const pmu_hook hook = interrupts(event) ? PMU_HOOK_PROFILE_INTERRUPT : PMU_HOOK_PROFILE_CALL;
-  count_calls(cpu, hook, 1, 0, interrupts(event));
-  cpu.stats.totals.profiled[profiled] += event.period;
-  if (cpu.running == kIdle) return;
-  const int shift = event.kind == FakeEvent::Kind::kFaults ? cpu.fault_duty_shift : 0;
-  profiled_weight[profiled] += event.period << shift;
-  Time& last = sampled_at_[{cpu.running, profiled}];
-  if (clocks_.now() < last + sample_spacing) return;
-  last = clocks_.now();
-  ++cpu.stats.totals.profile_samples;
-  cpu.stats.totals.hooks[PMU_HOOK_PROFILE_CALL].ns += kStackCopyNs;
-  cpu.spent_ns += kStackCopyNs;
 }
 
 std::optional<pmu_flush_result> FakeProbe::flush(int number, const pmu_flush& asked) {

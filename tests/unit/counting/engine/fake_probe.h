@@ -15,7 +15,6 @@ constexpr uint64_t kCallNs = 60;
 constexpr uint64_t kChargeNs = 700;
 constexpr uint64_t kProgramNs = 400;
 constexpr uint64_t kInterruptNs = 3000;
-constexpr uint64_t kStackCopyNs = 8000;
 
 // A model of the BPF programs, as bpf/counting/counters.bpf.h and bpf/counting/overflow.bpf.h have
 // them. It fails the test if the exporter breaks a rule of probe.h. Each cgroup has one process.
@@ -35,7 +34,6 @@ class FakeProbe final : public Probe {
     bool has_waiters = false;
     uint64_t switches = 1;
     uint64_t flushes = 0;
-    int fault_duty_shift = 0;
     Time burst_start{};
     std::vector<std::shared_ptr<FakeEvent>> counters;
     CpuStats stats;
@@ -54,6 +52,7 @@ class FakeProbe final : public Probe {
   void request(pmu_request request) { wakes_exporter |= requests_.insert(request).second; }
 
   // A test sets these.
+  std::map<size_t, std::function<void(const FakeEvent&)>> listeners;  // by counter
   int sweeps_to_lose = 0;
   Duration sweep_time = std::chrono::microseconds(100);
 
@@ -61,9 +60,6 @@ class FakeProbe final : public Probe {
   std::vector<Cpu> cpus;
   std::map<pmu_hook, int> attachments;
   int owner_sweeps = 0;
-  std::map<size_t, uint64_t> profiled_weight;  // by event: what its overflows stand for
-  uint64_t profile_clock_ns = 0;
-  Duration sample_spacing{};
   bool wakes_exporter = false;
 
   bool has_hook(pmu_hook hook) const override;
@@ -78,11 +74,7 @@ class FakeProbe final : public Probe {
   bool has_queue_timer() const override { return options_.has_queue_timer(); }
   void set_least_burst(uint64_t ns) override { least_burst_ = Duration(ns); }
 
-  bool profile_with(size_t profiled, const Fd& event) override;
-  void set_profile_clock(uint64_t period_ns) override { profile_clock_ns = period_ns; }
-  void set_sample_price(uint64_t ns) override { sample_spacing = Duration(ns); }
-  void set_fault_halvings(int cpu, int shift) override { cpus.at(cpu).fault_duty_shift = shift; }
-  int profile_ring_fd() const override { return -1; }
+  SharedOverflowMaps shared_overflow_maps() const override { return {}; }
 
   std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked) override;
   pmu_sweep_result sweep(uint64_t flags) override;
@@ -114,7 +106,6 @@ class FakeProbe final : public Probe {
   void charge(Cpu& cpu, uint64_t counters, bool drop = false);
   bool attach(const Fd& event, const std::function<void(Cpu&, const FakeEvent&)>& program);
   void overflow(Cpu& cpu, size_t counter, const FakeEvent& event);
-  void profile(Cpu& cpu, size_t profiled, const FakeEvent& event);
 
   ProbeOptions options_;
   MessageHandler& handler_;
@@ -132,7 +123,6 @@ class FakeProbe final : public Probe {
   uint64_t generation_ = 0;
   std::set<uint64_t> announced_;  // in this generation
   std::set<uint64_t> unread_paths_;
-  std::map<std::pair<uint64_t, size_t>, Time> sampled_at_;  // by cgroup and profiled event
 };
 
 }  // namespace pmuscope::test

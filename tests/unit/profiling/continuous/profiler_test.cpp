@@ -8,6 +8,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "server/pages/profile_pages.h"
 #include "support/host/fake_clocks.h"
 #include "unit/profiling/store/batches.h"
 
@@ -59,7 +60,7 @@ class Profiling : public testing::Test {
     const HttpRequest request{.query = {{"from", std::to_string(from)},
                                         {"to", std::to_string(from + 60)},
                                         {"cgroup", cgroup}}};
-    HttpResponse response = profiler.answer(request, Profiler::Format::kFlameGraph);
+    HttpResponse response = ProfilePages(profiler).answer(request, Profiler::Format::kFlameGraph);
     if (!response.stream) return response;
     response.stream([&](std::string_view part) {
       response.body += part;

@@ -1,4 +1,4 @@
-#include "events/planning/profiled_events.h"
+#include "profiling/continuous/profiled_events.h"
 
 #include <fmt/core.h>
 #include <linux/perf_event.h>
@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "bpf/abi.h"
+#include "bpf/profiling/sample_abi.h"
 
 namespace pmuscope {
 namespace {
@@ -40,7 +40,9 @@ ProfiledEvent profiled_event(const Plan& plan, size_t index) {
            (encoding.type == PERF_TYPE_SOFTWARE && is_fault(encoding.config));
   };
   if (!event.counters.empty() && std::ranges::all_of(event.counters, overflows)) {
-    return {index, event.counters};
+    return {.event = index,
+            .counters = event.counters,
+            .is_hardware = plan.counters[event.counters[0]].group.has_value()};
   }
   const std::optional<uint64_t> config = event.source ? event.source->perf_config : std::nullopt;
   if (config && is_fault(*config)) return {.event = index, .software_config = config};
@@ -66,10 +68,10 @@ std::set<size_t> listed_events(const std::string& list, const Plan& plan) {
   std::ranges::replace(words, ' ', ',');
   for (const std::string_view each : split(words, ',')) {
     const std::string word(each);
-    const auto is_it = [&](const MissingEvent& event) { return is_called(event, word); };
+    const auto is_that_event = [&](const MissingEvent& event) { return is_called(event, word); };
     if (const std::optional<size_t> event = find_counted(plan, word)) {
       chosen.insert(*event);
-    } else if (std::ranges::none_of(plan.missing, is_it)) {
+    } else if (std::ranges::none_of(plan.missing, is_that_event)) {
       throw UsageError(
           fmt::format("--profile.events: '{}' is not counted; add it to --events, and give its "
                       "name or its stem",

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <mutex>
+#include <thread>
+
+#include "counting/engine/engine.h"
+#include "profiling/continuous/profile_rates.h"
+#include "profiling/sampler/records.h"
+#include "profiling/sampler/sampler.h"
+
+namespace pmuscope {
+
+// The sampler of `serve --profile`, with the thread that adjusts its rates. Any thread may call it.
+class ContinuousSampler final : private ProfileControls {
+ public:
+  // Loads the programs and opens the events of --profile.events. The engine was made from
+  // `options`, with shares_overflows set, and must outlive this object. Throws UsageError or Error.
+  ContinuousSampler(Engine& engine, const EngineOptions& options, const std::string& event_list);
+  ~ContinuousSampler() override;
+
+  void start();
+
+  const std::vector<ProfiledEvent>& events() const { return events_; }
+  int samples_fd() const { return sampler_.samples_fd(); }
+  uint64_t lost_samples() const { return sampler_.lost_samples(); }
+
+  // These two are as in ProfileRates.
+  double charge_symbolizer(double seconds);
+  double kernel_seconds();
+
+ private:
+  void run();
+
+  std::vector<CpuAllowance> allowances() override { return engine_.allowances(); }
+  void request_overflows(const std::vector<OverflowRequest>& requests) override {
+    engine_.request_overflows(requests);
+  }
+  Fd open_event(size_t event, int cpu) override;
+  void set_period(const Fd& event, uint64_t period) override {
+    pmuscope::set_period(event, period);
+  }
+  void set_enabled(const Fd& event, bool enabled) override {
+    pmuscope::set_enabled(event, enabled);
+  }
+  std::vector<pmu_sampler_stats> stats() const override { return sampler_.stats(); }
+  void set_clock_period(Duration period) override { sampler_.set_clock_period(period); }
+  void set_copy_interval(Duration interval) override { sampler_.set_copy_interval(interval); }
+  void set_fault_duty_shift(int cpu, int shift) override {
+    sampler_.set_fault_duty_shift(cpu, shift);
+  }
+
+  Engine& engine_;
+  HostPaths paths_;
+  std::vector<ProfiledEvent> events_;
+  Sampler sampler_;
+  RingReader bursts_;
+  Fd stop_;
+
+  std::mutex mutex_;
+  ProfileRates rates_;
+  std::jthread thread_;
+};
+
+}  // namespace pmuscope

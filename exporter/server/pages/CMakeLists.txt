@@ -1,0 +1,1 @@
+pmuscope_module(pmuscope_server_http pmuscope_profiling_continuous)
