@@ -16,7 +16,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
-from support.host.processes import BUILD, ROOT, output_of
+from support.host.processes import BUILD, ROOT, finished, output_of
 from support.product import surface
 
 GENERATED = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -39,6 +39,20 @@ def code(words: Iterable[str]) -> str:
     return ", ".join(f"`{word}`" for word in words if word)
 
 
+def stated_range(refusal: str) -> str:
+    """The range that the error message for a bad value gives, if it gives one."""
+    bounds = re.search(r"from (\S+) to ([^\s,]+)", refusal)
+    return f"{bounds[1]}–{bounds[2]}" if bounds else ""
+
+
+def flag_range(command: str, flag: surface.Flag) -> str:
+    if flag.value not in ("N", "HZ", "MIB", "PERCENT", "DURATION"):
+        return ""
+    # A flag that takes 0ms has no range. The bad log level then keeps the command from running.
+    arguments = [command, f"{flag.spellings[-1]}=0ms", "--log.level=none"]
+    return stated_range(finished(BUILD / "pmuscope", *arguments).stderr)
+
+
 def flags_table(command: str) -> str:
     left_out = ("--help", "--version", *(SHARED_FLAGS if command != "serve" else ()))
     rows = []
@@ -47,8 +61,9 @@ def flags_table(command: str) -> str:
             continue
         default = DEFAULT.search(flag.help)
         name = f"{code(flag.spellings)} {flag.value}".strip()
-        rows.append([name, default[1] if default else "", DEFAULT.sub("", flag.help)])
-    return table(["Flag", "Default", "Meaning"], rows)
+        meaning = DEFAULT.sub("", flag.help)
+        rows.append([name, default[1] if default else "", flag_range(command, flag), meaning])
+    return table(["Flag", "Default", "Range", "Meaning"], rows)
 
 
 def label_list(labels: Sequence[str]) -> str:
@@ -75,10 +90,7 @@ def metrics_table() -> str:
 
 def settings_table() -> str:
     def row(path: str, form: dict[str, Any]) -> list[str]:
-        # The text of the error for a bad value has the range, with a window's units.
-        bounds = re.search(r"from (\S+) to (\S+)$", form["expected"])
-        allowed = f"{bounds[1]}–{bounds[2]}" if bounds else ""
-        return [f"`{path}`", code([form["usual"]]), allowed, form["about"]]
+        return [f"`{path}`", code([form["usual"]]), stated_range(form["expected"]), form["about"]]
 
     forms = json.loads((ROOT / surface.CHART / "files/settings.json").read_text())["forms"]
     rows = []

@@ -16,11 +16,12 @@ struct Flag {
   std::string value_name;  // "LIST"
   std::string help;        // ends with the default, if there is one
   std::variant<Setter, bool*, std::vector<std::string>*> target;
-  // Each use adds a value, which may hold commas. The setter gets them with zero bytes between.
+  // The flag may be repeated, and its values may hold commas. The setter gets all values at once,
+  // separated by zero bytes.
   bool repeats = false;
-  // It needs no value, and its setter then gets "true".
+  // The flag may be given without a value, and the setter then gets "true".
   bool is_switch = false;
-  // Its setter gets each use by itself, in their order among those of other such flags.
+  // The setter is called once for each use. Calls for all such flags follow the typed order.
   bool in_order = false;
 
   bool takes_many() const { return repeats || value_name == "LIST"; }
@@ -35,7 +36,7 @@ struct Command {
   std::function<int()> run;  // returns the exit status, or throws Error or UsageError
   bool reads_config_file = false;
   bool runs_a_program = false;  // the flags end at that program's name
-  // For a flag of perf's that it lacks, the nearest way to do the same.
+  // Given a flag of perf's that this command lacks, returns advice on how to do the same.
   std::string_view (*way_for_perfs_flag)(std::string_view flag) = nullptr;
 };
 

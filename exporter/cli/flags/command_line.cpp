@@ -15,6 +15,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+// Removes the command's name from the arguments. Without a name, the first command is meant.
 const Command& take_command(const std::vector<Command>& commands, Words& arguments) {
   if (arguments.empty() || arguments.front().starts_with('-')) return commands.front();
   Words names;
@@ -42,8 +43,9 @@ bool takes_next_word(const CLI::App& app, const std::string& word) {
   return false;
 }
 
-// Words after "--" belong to another program, and so do all from that program's name on: in
-// `stat sort -o FILE` the -o is sort's. CLI11 would also read "[a,b]" among them as a list.
+// Removes and returns the words that belong to another program: those after "--", or from that
+// program's name on. In `stat sort -o FILE`, the -o is sort's. CLI11 must not see these words,
+// because it would read "[a,b]" among them as a list.
 Words take_verbatim(const Command& command, const CLI::App& app, Words& arguments) {
   auto word = arguments.begin();
   for (; word != arguments.end() && *word != "--"; ++word) {
@@ -78,6 +80,7 @@ std::string command_list(const std::vector<Command>& commands) {
   return text;
 }
 
+// Throws for a word that no flag has taken, and suggests what the user may have meant.
 [[noreturn]] void reject(const Command& command, const CLI::App& app, const std::string& word) {
   Words names;
   for (const CLI::Option* option : app.get_options()) names.push_back(option->get_name());
@@ -108,6 +111,7 @@ void set_flag(const Flag& flag, const std::string& value, const std::string& pla
 const Command* parse_command_line(const std::vector<Command>& commands, Words arguments) {
   const Command& command = take_command(commands, arguments);
 
+  // Declare the command's flags to CLI11.
   CLI::App app(command.summary, "pmuscope " + command.name);
   app.allow_extras();
   app.get_formatter()->column_width(38);
@@ -115,7 +119,8 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
   if (&command == &commands.front()) app.footer(command_list(commands));
   std::string config_file;
   if (command.reads_config_file) {
-    app.add_option("--config.file", config_file, "YAML file with these flags as keys; a flag wins")
+    app.add_option("--config.file", config_file,
+                   "YAML file with these flags as keys; flags override it")
         ->type_name("FILE");
   }
   Words* word_list = nullptr;
@@ -139,6 +144,7 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
     }
   }
 
+  // Parse the command line. No setter is called yet.
   const Words verbatim = take_verbatim(command, app, arguments);
   try {
     app.parse(for_parser(arguments));
@@ -154,18 +160,21 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
     word_list->insert(word_list->end(), verbatim.begin(), verbatim.end());
   }
 
+  // Call each flag's setter, first with the config file's value and then with the command line's.
   std::map<const Flag*, ConfigValue> from_file;
   if (!config_file.empty()) from_file = read_config_file(config_file, command.flags);
-  // In the order of the flags, as one may depend on another.
+  // The flags are set in the order of their declaration, since a flag may depend on an earlier one.
   for (const auto& [option, flag] : setters) {
     if (from_file.contains(flag)) set_flag(*flag, from_file[flag].text, from_file[flag].place);
     const Words& values = option->results();
     if (values.empty() || flag->in_order) continue;
-    // Repeats of a list add up, as with perf's -e; of other flags, the last one wins.
+    // A repeated list flag adds up, as perf's -e does. For any other flag, the last value wins.
     set_flag(*flag,
              flag->takes_many() ? CLI::detail::join(values, flag->separator()) : values.back(),
              option->get_name());
   }
+
+  // Some flags have meaning by their position, such as -e and -G. Set those in the typed order.
   std::map<const CLI::Option*, size_t> uses;
   for (const CLI::Option* used : app.parse_order()) {
     for (const auto& [option, flag] : setters) {

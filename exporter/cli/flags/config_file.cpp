@@ -13,6 +13,7 @@
 namespace pmuscope {
 namespace {
 
+// A real config file has a few kilobytes. This limit stops a wrong path, such as a log or a device.
 constexpr size_t kMaxConfigBytes = 1 << 20;
 
 class ConfigReader {
@@ -43,6 +44,7 @@ class ConfigReader {
     throw UsageError(fmt::format("{}:{}: {}", path_, mark.line + 1, message));
   }
 
+  // A key may be written flat (log.level: debug) or nested (log: {level: debug}).
   void read_section(const YAML::Node& section, const std::string& prefix) {
     if (section.IsNull()) return;
     if (!section.IsMap()) fail(section.Mark(), "expected lines like 'log.level: debug'");

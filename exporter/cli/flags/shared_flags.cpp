@@ -43,7 +43,7 @@ Flag procfs_flag(Host& host) {
 }
 
 Flag cgroupfs_flag(Host& host) {
-  return {"--path.cgroupfs", "DIR", "Mount of the cgroup hierarchy to follow (default: found)",
+  return {"--path.cgroupfs", "DIR", "Mount point of the cgroup hierarchy (default: detected)",
           [&host](const std::string& value) {
             if (!value.empty()) find_hierarchy(value);  // throws if no hierarchy is mounted there
             host.cgroupfs = value;
@@ -52,7 +52,7 @@ Flag cgroupfs_flag(Host& host) {
 
 Flag excluded_cpus_flag(Host& host) {
   return {"--cpus.exclude", "LIST",
-          "CPUs to leave alone, or none (default: isolated and nohz_full)",
+          "CPUs never to count or interrupt, or none (default: isolated and nohz_full)",
           [&host](const std::string& value) {
             host.cpus_to_exclude = parse_cpu_list(value == "none" ? "" : value);
           }};

@@ -13,6 +13,7 @@
 namespace pmuscope {
 namespace {
 
+// Far above what Prometheus can take from one target, so a larger value is a typing mistake.
 constexpr size_t kMaxSeriesCap = 1'000'000;
 constexpr size_t kMaxThreads = 1 << 22;  // the most that Linux allows
 
@@ -57,7 +58,8 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
          validate_events(value, engine.host.paths);
          engine.events = value;
        }},
-      {"--process.by", "KEY", "comm, pid or none (default comm)",
+      {"--process.by", "KEY",
+       "Split cgroups by process name (comm), by pid, or none (default comm)",
        [&engine](Text value) {
          std::string by;
          set_choice(by, {"comm", "pid", "none"})(value);
@@ -65,21 +67,23 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        }},
       program_mode_flag(engine.programs),
       program_name_flag(engine.programs),
-      {"--process.threads", "REGEX", "Split by thread name where it is found in comm or program",
+      {"--process.threads", "REGEX",
+       "Split processes by thread name if their comm or program matches",
        [&engine](Text value) { engine.programs.set_threads(value); }},
-      {"--process.max", "N", "Processes to export; the rest is (other) (default 1024)",
+      {"--process.max", "N", "Most processes to export; the rest become (other) (default 1024)",
        set_count(engine.ledger.max_processes, 1, kMaxSeriesCap)},
-      {"--cgroup.max", "N", "Cgroups to export; the rest is (other) (default 4096)",
+      {"--cgroup.max", "N", "Most cgroups to export; the rest become (other) (default 4096)",
        set_count(engine.ledger.max_cgroups, 1, kMaxSeriesCap)},
-      {"--cgroup.include", "REGEX", "Export only the cgroups whose path it is found in",
+      {"--cgroup.include", "REGEX", "Export only cgroups whose path matches",
        set_pattern(engine.filter.include)},
-      {"--cgroup.exclude", "REGEX", "Add the cgroups whose path it is found in to an ancestor",
+      {"--cgroup.exclude", "REGEX", "Merge cgroups whose path matches into an ancestor",
        set_pattern(engine.filter.exclude)},
-      {"--cgroup.depth", "N", "Add cgroups more than N levels deep to their ancestor",
+      {"--cgroup.depth", "N", "Merge cgroups more than N levels deep into their ancestor",
        [&engine](Text value) {
          set_count(engine.filter.depth.emplace(), 0, PMU_MAX_CGROUP_DEPTH)(value);
        }},
-      {"--series.retention", "DURATION", "How long what has ended is still exported (default 5m)",
+      {"--series.retention", "DURATION",
+       "How long an ended cgroup or process is still exported (default 5m)",
        [&options](Text value) {
          options.names.retention = options.engine.ledger.retention = parse_duration(value);
        }},
@@ -98,21 +102,23 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
            throw UsageError(fmt::format("'{}' is not a time from 10s to 168h", value));
          }
        }},
-      {"--profile.memory", "MIB", "Most memory for them; the oldest go first (default 32)",
+      {"--profile.memory", "MIB",
+       "Memory for stored stacks; the oldest are dropped first (default 32)",
        set_count(options.profiler.most_mebibytes, 1, 16384)},
       {.names = "--profile.allow-remote",
        .help = "Serve stacks also to clients that are neither on loopback nor authenticated",
        .target = set_switch(options.web.allows_remote_stacks),
        .is_switch = true},
-      {"--function.max", "N", "Series of functions; the rest is (other) (default 1024)",
+      {"--function.max", "N", "Most series of functions; the rest become (other) (default 1024)",
        set_count(options.profiler.max_functions, 0, kMaxSeriesCap)},
       {"--overhead.budget", "PERCENT",
-       "Most of each CPU that counting and profiling may cost, or off (default 1)",
+       "Percent of each CPU that counting and profiling may use, or off (default 1)",
        [&engine](Text value) { engine.budget = parse_budget(value); }},
       excluded_cpus_flag(engine.host),
-      {"--kernel.rows", "N", "Rows in each of the two kernel tables (default: by the CPU count)",
+      {"--kernel.rows", "N",
+       "Rows in each of the two BPF tables of counts (default: by the CPU count)",
        set_count(engine.table_rows, 16, kMaxSeriesCap)},
-      {"--kernel.threads", "N", "Threads in the kernel's table of them (default 65536)",
+      {"--kernel.threads", "N", "Most threads that the BPF programs track (default 65536)",
        set_count(engine.max_threads, 16, kMaxThreads)},
       {"--kubernetes.node-name", "NAME",
        "This node's name; turns on pod names (default $NODE_NAME)",
