@@ -108,7 +108,7 @@ enum pmu_sweep_result {
   PMU_SWEEP_LOST,  // the thread that it was to go on from has ended: restart
 };
 
-// The kinds of program whose cost is kept apart.
+// The kinds of program whose cost is kept apart. exporter/counting/kernel/hooks.h describes each.
 enum pmu_hook {
   PMU_HOOK_SWITCH,
   PMU_HOOK_SHOOTDOWN,

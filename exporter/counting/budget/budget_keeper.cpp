@@ -9,14 +9,6 @@
 #include "counting/budget/shares.h"
 
 namespace pmuscope {
-namespace {
-
-constexpr std::array<pmu_hook, PMU_OPTIONAL_HOOKS> kOptionalHooks = {
-    PMU_HOOK_SWITCH, PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE};
-constexpr std::array<std::string_view, PMU_OPTIONAL_HOOKS> kHookNames = {"switches", "TLB flushes",
-                                                                         "renames", "cgroup moves"};
-
-}  // namespace
 
 BudgetKeeper::BudgetKeeper(const Environment& environment, std::optional<double> budget,
                            const Plan& plan, const std::vector<CounterPlace>& places,
@@ -35,11 +27,11 @@ BudgetKeeper::BudgetKeeper(const Environment& environment, std::optional<double>
     readings_.push_back({stats[cpu.number].totals, probe.switches(cpu.number)});
   }
   adjust_periods(observed_at_);
-  for (const pmu_hook hook : kOptionalHooks) {
-    if (!probe.has_hook(hook) || (hook == PMU_HOOK_SWITCH && !probe.may_detach())) continue;
+  for (const Hook& hook : kOptionalHooks) {
+    const bool is_switch = hook.id == PMU_HOOK_SWITCH;
+    if (!probe.has_hook(hook.id) || (is_switch && !probe.may_detach())) continue;
     // The scheduler's count shows when a storm of switches ends.
-    states_.allow_detaching(observed_at_, hook,
-                            hook == PMU_HOOK_SWITCH && readings_.front().switches != 0);
+    states_.allow_detaching(observed_at_, hook.id, is_switch && readings_.front().switches != 0);
   }
 }
 
@@ -89,8 +81,9 @@ std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& trac
                                                  double request_seconds) {
   const double own_before = std::exchange(own_seconds_, clocks_.cpu_seconds());
   const auto cpus = static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
-  const bool counts_switches =
-      probe_.has_hook(PMU_HOOK_SWITCH) || probe_.has_hook(PMU_HOOK_SHOOTDOWN);
+  const bool counts_switches = std::ranges::any_of(kOptionalHooks, [this](const Hook& hook) {
+    return hook.fires_at_switches && probe_.has_hook(hook.id);
+  });
   const std::vector<Probe::CpuStats> stats = probe_.stats();
 
   std::vector<CpuLoad> loads;
@@ -111,12 +104,12 @@ std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& trac
 }
 
 void BudgetKeeper::apply_states() {
-  for (const pmu_hook hook : kOptionalHooks) {
-    const bool attached = !states_.is_detached(hook);
-    if (!probe_.has_hook(hook) || attached == probe_.is_attached(hook)) continue;
-    log::debug(fmt::format("{} the hook on {}", attached ? "attaching" : "detaching",
-                           kHookNames.at(hook)));
-    if (hook != PMU_HOOK_SWITCH) probe_.set_attached(hook, attached);
+  for (const Hook& hook : kOptionalHooks) {
+    const bool attached = !states_.is_detached(hook.id);
+    if (!probe_.has_hook(hook.id) || attached == probe_.is_attached(hook.id)) continue;
+    log::debug(
+        fmt::format("{} the hook on {}", attached ? "attaching" : "detaching", hook.fires_on));
+    if (hook.id != PMU_HOOK_SWITCH) probe_.set_attached(hook.id, attached);
   }
   if (!probe_.has_hook(PMU_HOOK_SWITCH)) return;
 
@@ -154,11 +147,11 @@ bool BudgetKeeper::makes_estimates() const {
   const auto is_sampled = [](const CpuSet::Cpu& cpu) {
     return cpu.started && cpu.mode == PMU_SAMPLED;
   };
-  const auto is_missed = [this](pmu_hook hook) {
-    return probe_.has_hook(hook) && !probe_.is_attached(hook);
+  const auto is_missed = [this](const Hook& hook) {
+    return hook.keeps_cgroups_exact && probe_.has_hook(hook.id) && !probe_.is_attached(hook.id);
   };
-  return std::ranges::any_of(cpu_set_.cpus(), is_sampled) || is_missed(PMU_HOOK_SHOOTDOWN) ||
-         is_missed(PMU_HOOK_MOVE);
+  return std::ranges::any_of(cpu_set_.cpus(), is_sampled) ||
+         std::ranges::any_of(kOptionalHooks, is_missed);
 }
 
 }  // namespace pmuscope

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "counting/kernel/hooks.h"
+
 namespace pmuscope {
 namespace {
 
@@ -9,16 +11,18 @@ namespace {
 // that.
 constexpr double kColdCallFactor = 2;
 
-constexpr std::array kOtherHooks = {PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE};
+// The optional hooks other than the switch hook.
+constexpr std::span<const Hook> kOtherHooks = kOptionalHooks.subspan(PMU_HOOK_SWITCH + 1);
 
 CpuCosts costs_of(const CpuLoad& load) {
-  const SecondsByHook& spent = load.spent;
-  return {.switches = load.switches,
-          .switch_hook = spent[PMU_HOOK_SWITCH],
-          .sampling = spent[PMU_HOOK_OVERFLOW] + spent[PMU_HOOK_TICK],
-          .rest = spent[PMU_HOOK_SHOOTDOWN] + spent[PMU_HOOK_RENAME] + spent[PMU_HOOK_MOVE] +
-                  spent[PMU_HOOK_LIFE] + spent[PMU_HOOK_QUEUE] + load.exporter_seconds +
-                  load.tracepoint_seconds};
+  CpuCosts costs{.switches = load.switches,
+                 .switch_hook = load.spent[PMU_HOOK_SWITCH],
+                 .rest = load.exporter_seconds + load.tracepoint_seconds};
+  for (const Hook& hook : kHooks) {
+    if (hook.id == PMU_HOOK_SWITCH) continue;
+    (hook.samples_counters ? costs.sampling : costs.rest) += load.spent[hook.id];
+  }
+  return costs;
 }
 
 }  // namespace
@@ -35,7 +39,7 @@ double CountingStates::other_sources(const CpuLoad& load, double seconds) const 
   // If even its slowest rate costs the timer more than its share, stopping others would not help.
   double sum = std::min(load.spent[PMU_HOOK_QUEUE], share::kQueueTimer * budget_ * seconds) +
                load.request_seconds + load.tracepoint_seconds;
-  for (const pmu_hook hook : kOtherHooks) sum += load.spent[hook];
+  for (const Hook& hook : kOtherHooks) sum += load.spent[hook.id];
   return sum;
 }
 
@@ -44,9 +48,10 @@ double CountingStates::other_sources(const CpuLoad& load, double seconds) const 
 double CountingStates::limit_of_other_source(const CpuLoad& load, double seconds,
                                              double own) const {
   const double limit = share::kOtherSources * budget_ * seconds;
-  const bool is_costliest =
-      own > 0 && own >= load.tracepoint_seconds &&
-      std::ranges::all_of(kOtherHooks, [&](pmu_hook hook) { return own >= load.spent[hook]; });
+  const bool is_costliest = own > 0 && own >= load.tracepoint_seconds &&
+                            std::ranges::all_of(kOtherHooks, [&](const Hook& hook) {
+                              return own >= load.spent[hook.id];
+                            });
   if (!is_costliest) return limit;
   // If the others leave less than this, one of them is in a storm too and will be stopped next.
   const double min_limit = (share::kOtherSources - share::kQueueTimer - share::kRequests) /
@@ -65,7 +70,7 @@ double CountingStates::usage(pmu_hook hook, const CpuLoad& load, double seconds)
     return load.switches * call_seconds_[hook] * kColdCallFactor / (limit * budget_seconds);
   }
   // A switch between processes calls the TLB hook, so switches show what that hook would cost.
-  if (hook == PMU_HOOK_SHOOTDOWN && is_detached(hook)) {
+  if (kHooks[hook].fires_at_switches && is_detached(hook)) {
     return load.switches * call_seconds_[hook] / (share::kOtherSources * budget_seconds);
   }
   return load.spent[hook] / limit_of_other_source(load, seconds, load.spent[hook]);

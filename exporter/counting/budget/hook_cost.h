@@ -2,6 +2,7 @@
 
 #include "counting/budget/counting_states.h"
 #include "counting/kernel/call_cost.h"
+#include "counting/kernel/hooks.h"
 
 namespace pmuscope {
 
@@ -10,11 +11,14 @@ class HookCost {
  public:
   // An overflow of a hardware counter and a timer also pay for an interrupt.
   HookCost(const CallCosts& calls, double interrupt_seconds, bool overflows_interrupt) {
-    call_seconds_.fill(calls.other_seconds);
-    call_seconds_[PMU_HOOK_SWITCH] = calls.switch_seconds;
-    call_seconds_[PMU_HOOK_TICK] += interrupt_seconds;
-    call_seconds_[PMU_HOOK_QUEUE] += interrupt_seconds;
-    if (overflows_interrupt) call_seconds_[PMU_HOOK_OVERFLOW] += interrupt_seconds;
+    for (const Hook& hook : kHooks) {
+      double& seconds = call_seconds_[hook.id];
+      seconds =
+          hook.trigger == Hook::kSwitchTracepoint ? calls.switch_seconds : calls.other_seconds;
+      if (hook.trigger == Hook::kTimer ||
+          (hook.trigger == Hook::kCounterOverflow && overflows_interrupt))
+        seconds += interrupt_seconds;
+    }
   }
 
   double call_seconds(pmu_hook hook) const { return call_seconds_.at(hook); }

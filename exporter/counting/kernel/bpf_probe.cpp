@@ -17,6 +17,7 @@
 #include "base/error.h"
 #include "bpf/abi.h"  // the skeleton uses its types
 #include "count.skel.h"
+#include "counting/kernel/hooks.h"
 #include "counting/kernel/loader.h"
 #include "counting/kernel/probe.h"
 
@@ -59,10 +60,7 @@ bpf_program* sharing_program(const count_bpf& skeleton, size_t counter) {
 }
 
 bpf_program* hook_program(const count_bpf& skeleton, pmu_hook hook) {
-  const std::array<bpf_program*, PMU_OPTIONAL_HOOKS> programs = {
-      skeleton.progs.on_switch, skeleton.progs.on_tlb_flush, skeleton.progs.on_rename,
-      skeleton.progs.on_move};
-  return programs.at(hook);
+  return bpf_object__find_program_by_name(skeleton.obj, kHooks.at(hook).program);
 }
 
 void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
@@ -174,7 +172,10 @@ class BpfProbe final : public Probe {
     describe_programs(skeleton, options);
     size_maps(skeleton, options, cpus_);
     skeleton.rodata->crowded_rows = crowded_rows();
-    bpf_program__set_autoload(programs.on_tlb_flush, options.hook_columns.contains(PMU_SHOOTDOWNS));
+    for (const Hook& hook : kOptionalHooks) {
+      if (hook.column && !options.hook_columns.contains(*hook.column))
+        bpf_program__set_autoload(hook_program(skeleton, hook.id), false);
+    }
     bpf_program__set_autoload(programs.on_migrate, !options.excluded_cpus.empty());
     bpf_program__set_autoload(programs.on_first_wakeup, !options.excluded_cpus.empty());
     bpf_program__set_autoload(programs.on_exec, options.process_by != PMU_BY_NONE);

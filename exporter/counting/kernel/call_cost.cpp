@@ -10,6 +10,8 @@
 
 #include "base/duration.h"
 
+#include "counting/kernel/hooks.h"
+
 namespace pmuscope {
 namespace {
 
@@ -77,8 +79,7 @@ CallCosts attach_and_measure(Probe& probe) {
   if (probe.has_hook(PMU_HOOK_SWITCH)) {
     costs.switch_seconds = added_seconds(probe, PMU_HOOK_SWITCH, switch_seconds, 0.05, 0.15);
   }
-  probe.set_attached(PMU_HOOK_MOVE, true);
-  probe.set_attached(PMU_HOOK_SHOOTDOWN, probe.has_hook(PMU_HOOK_SHOOTDOWN));
+  for (const Hook& hook : kOptionalHooks) probe.set_attached(hook.id, probe.has_hook(hook.id));
   return costs;
 }
 

@@ -108,9 +108,7 @@ std::unique_ptr<Probe> FakeKernel::load_probe(const ProbeOptions& options,
 }
 
 CallCosts FakeKernel::attach_and_measure(Probe& loaded) {
-  for (const auto hook : {PMU_HOOK_SWITCH, PMU_HOOK_SHOOTDOWN, PMU_HOOK_RENAME, PMU_HOOK_MOVE}) {
-    loaded.set_attached(hook, loaded.has_hook(hook));
-  }
+  for (const Hook& hook : kOptionalHooks) loaded.set_attached(hook.id, loaded.has_hook(hook.id));
   return {kCallNs * 1e-9, kCallNs * 1e-9};
 }
 

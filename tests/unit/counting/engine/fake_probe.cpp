@@ -87,7 +87,8 @@ void FakeProbe::call_hook(Cpu& cpu, pmu_hook hook, uint64_t calls) {
 
 bool FakeProbe::has_hook(pmu_hook hook) const {
   if (hook == PMU_HOOK_SWITCH) return !options_.counters.empty();
-  return hook != PMU_HOOK_SHOOTDOWN || options_.hook_columns.contains(PMU_SHOOTDOWNS);
+  const std::optional<pmu_column> column = kHooks.at(hook).column;
+  return !column || options_.hook_columns.contains(*column);
 }
 
 void FakeProbe::set_attached(pmu_hook hook, bool attached) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "counting/kernel/hooks.h"
 #include "counting/kernel/probe.h"
 #include "support/host/fake_clocks.h"
 #include "unit/counting/engine/fake_events.h"
