@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 
-# pmuscope_tests(NAME LIBRARY...) makes the program NAME_tests from this directory's sources.
+# pmuscope_tests(NAME LIBRARY...) makes the program NAME_tests from the sources in and below this folder.
 function(pmuscope_tests name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   # Optimising GoogleTest's macros takes several times as long as running them.
   target_compile_options(${name}_tests PRIVATE -O0 -U_FORTIFY_SOURCE)

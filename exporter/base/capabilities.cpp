@@ -25,7 +25,7 @@ bool has_capability(int capability) {
 void use_permitted_capabilities() {
   const CapabilitySet held(cap_get_proc(), cap_free);
   cap_fill(held.get(), CAP_EFFECTIVE, CAP_PERMITTED);
-  // If this is forbidden, what needs a capability fails later and names it.
+  // A failure is ignored here. An operation that needs a capability fails later and names it.
   cap_set_proc(held.get());
 }
 

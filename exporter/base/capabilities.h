@@ -7,10 +7,10 @@ namespace pmuscope {
 // Capabilities are numbered as in <linux/capability.h>.
 bool has_capability(int capability);
 
-// Makes the permitted ones effective. The container image's program starts with none effective.
+// Makes the permitted capabilities effective. In the container image, none is effective at start.
 void use_permitted_capabilities();
 
-// Gives up all others for good. It acts on the calling thread and the threads made after it.
+// Drops all other capabilities permanently, for the calling thread and threads created later.
 void keep_only_capabilities(const std::vector<int>& capabilities);
 
 }  // namespace pmuscope

@@ -6,8 +6,8 @@
 
 namespace pmuscope {
 
-// The clocks that control logic reads and waits on. A test gives it clocks that move only on
-// request, and so plays minutes in a moment.
+// The clocks that control logic reads and waits on. A test supplies fake clocks that advance only
+// on request, so it can simulate minutes in an instant.
 class Clocks {
  public:
   virtual ~Clocks() = default;

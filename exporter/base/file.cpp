@@ -16,10 +16,10 @@
 namespace pmuscope {
 namespace {
 
-// Opening a FIFO or a terminal with these returns at once, and reading one does too.
+// With these flags, opening or reading a FIFO or a terminal does not block.
 constexpr int kWithoutWaiting = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
 
-// Stops soon after max_bytes. Returns 0 or an errno, which is open's if that has just failed.
+// Returns 0 or an errno: EFBIG past max_bytes, and open()'s errno if `fd` is not valid.
 int read_into(const Fd& fd, size_t max_bytes, std::string& text) {
   if (!fd) return errno;
   std::array<char, 8192> buffer;

@@ -16,7 +16,7 @@ struct HostPaths {
 // A sysfs, procfs or cgroupfs file without its trailing white space; nothing if it is unreadable.
 std::optional<std::string> read_kernel_file(const std::string& path);
 
-// Sorted; none if it cannot be read.
+// The names in a directory, sorted. Empty if the directory cannot be read.
 std::vector<std::string> directory_names(const std::string& directory);
 
 // A file that the user named. Throws UsageError if it is unreadable or larger than max_bytes.

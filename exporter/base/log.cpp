@@ -29,7 +29,7 @@ void write(spdlog::level::level_enum level, std::string_view message) {
   if (const size_t dropped = take_dropped_stderr_writes()) {
     logger().warn("\"{} log lines were dropped while nobody read standard error\"", dropped);
   }
-  // With control characters gone, escaping " and \ gives a string of both formats.
+  // Once control characters are replaced, escaping " and \ gives a valid string in logfmt and JSON.
   std::ostringstream quoted;
   quoted << std::quoted(printable(message));
   const std::string text = quoted.str();

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-// Messages may hold strangers' text: each becomes one quoted, printable line on standard error.
+// Messages may hold untrusted text: each becomes one quoted, printable line on standard error.
 namespace pmuscope::log {
 
 // level is debug, info, warn or error; format is logfmt or json.

@@ -21,7 +21,8 @@ bool is_open_as(const struct stat& file, int descriptor) {
          open.st_ino == file.st_ino;
 }
 
-// Opening a standard stream's file again would write over what it holds.
+// The standard stream that the path refers to, if any. Opening that file a second time would
+// overwrite what the stream has written.
 std::optional<int> stream_named(const std::string& path) {
   if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
   if (path == "/dev/stderr") return STDERR_FILENO;
@@ -71,8 +72,9 @@ bool Output::shares_file_with(const Output& other) const {
   return ::fstat(descriptor(), &file) == 0 && is_open_as(file, other.descriptor());
 }
 
-// False if no other file can take this one's place: it has several names, is a mount point, has an
-// owner that we cannot give, or its directory is not ours to write.
+// Writes a temporary file and renames it over the old one. Returns false if that is not possible:
+// the old file has hard links, is a mount point, has an owner that we cannot set, or is in a
+// directory that we cannot write.
 bool Output::replace_file(std::string_view text) {
   struct stat old {};
   if (::fstat(file_.get(), &old) != 0 || old.st_nlink > 1) return false;
@@ -91,7 +93,7 @@ bool Output::replace_file(std::string_view text) {
   return false;
 }
 
-// It takes the room first, so that a full disk leaves the old content.
+// Reserves the space first, so that a full disk leaves the old content intact.
 void Output::overwrite_file(std::string_view text) {
   const auto size = static_cast<off_t>(text.size());
   if ((::fallocate(file_.get(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 && is_lack_of_room(errno)) ||
@@ -121,7 +123,8 @@ void Output::write_or_show(std::string_view text) {
 
 void occupy_closed_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    // A result that is written to it still fails, and a command that we run finds it closed.
+    // Standard output is opened read-only, so writing a result still fails. O_CLOEXEC keeps the
+    // stream closed for a command that we run.
     const int mode = stream == STDERR_FILENO ? O_WRONLY : O_RDONLY;
     if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", mode | O_CLOEXEC);
   }

@@ -24,7 +24,7 @@ class Output {
   // Throws Error.
   void write(std::string_view text);
 
-  // The same, but a report that its file cannot take first goes to the standard stream.
+  // Like write(), but if the file cannot be written, prints the report before throwing.
   void write_or_show(std::string_view text);
 
  private:
@@ -40,11 +40,11 @@ class Output {
   bool written_ = false;
 };
 
-// Keeps files from getting the number of a standard stream that is closed, and with it our
-// messages.
+// Opens /dev/null in place of each closed standard stream. Otherwise the next file opened would get
+// that descriptor, and our messages would be written into it.
 void occupy_closed_streams();
 
-// One printable line on standard error, if that takes it.
+// Writes one printable line to standard error, and ignores a failure.
 void tell_user(std::string_view message);
 
 }  // namespace pmuscope

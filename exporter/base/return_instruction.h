@@ -4,7 +4,7 @@
 
 namespace pmuscope {
 
-// The shortest function there is, for workloads that call into pages of their own making.
+// The machine code of a bare return, for known workloads that call into pages that they generate.
 #if defined(__x86_64__)
 constexpr uint32_t kReturnInstruction = 0xc3;
 #elif defined(__aarch64__)

@@ -17,7 +17,7 @@ class Setting {
 
   static Setting parse(const std::string& file, const std::string& text);
 
-  // A mapping with any keys, or with these alone. No value is an empty one.
+  // Reads a mapping. The second form refuses other keys. A missing value is an empty mapping.
   Section section() const;
   Section section(const std::vector<std::string>& keys) const;
 

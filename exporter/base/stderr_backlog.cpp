@@ -16,9 +16,10 @@
 namespace pmuscope {
 namespace {
 
-// Each write is made by a thread that may be left behind. O_NONBLOCK would not do, since other
-// processes share the flag, nor would spdlog's asynchronous logger, which joins its thread at exit.
-// No thread stays, so none keeps the capabilities that the exporter drops after its start.
+// Each write is made by a detached thread, which may block for ever. O_NONBLOCK would not work,
+// since other processes share that flag. Nor would spdlog's asynchronous logger, which joins its
+// thread at exit. The thread ends when the backlog is empty, so no long-lived thread keeps the
+// capabilities that the exporter drops after it starts.
 class StderrBacklog {
  public:
   void write(std::string_view text) {

@@ -24,7 +24,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-bool steers_terminal(char32_t c) {
+bool is_terminal_control(char32_t c) {
   return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
          (c >= 0x2066 && c <= 0x2069);
 }
@@ -40,7 +40,7 @@ std::string valid_utf8(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::u32string characters = utf8::utf8to32(valid_utf8(text));
-  std::replace_if(characters.begin(), characters.end(), steers_terminal, U'?');
+  std::replace_if(characters.begin(), characters.end(), is_terminal_control, U'?');
   return utf8::utf32to8(characters);
 }
 

@@ -23,13 +23,13 @@ std::string_view trimmed(std::string_view text);
 // The non-empty parts between separators. They point into text.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-// Whether word is among those that spaces separate in `words`.
+// Whether `word` is in the space-separated list `words`.
 bool is_one_of(std::string_view words, std::string_view word);
 
 // The candidate with the smallest edit distance from word, ignoring case. Empty if there are none.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 
-// The same, but only if a slip of the hand could turn it into word.
+// Like nearest(), but only if the word could be a typo of the candidate: one or two edits away.
 std::optional<std::string> truly_near(std::string_view word,
                                       const std::vector<std::string>& candidates);
 

@@ -13,8 +13,9 @@
 namespace pmuscope {
 namespace {
 
-// yaml-cpp takes some 500 bytes for a value and 300 for a mark of punctuation, and may scan a whole
-// line before it reports a value. These limits leave room for 1 MiB of users or of certificates.
+// yaml-cpp uses about 500 bytes of memory for a value and 300 for a punctuation mark, and may scan
+// a whole line before it reports a value. These limits bound that memory, and still allow a file
+// with 1 MiB of users or certificates.
 constexpr size_t kMaxYamlPunctuation = 120'000;
 constexpr size_t kMaxYamlValues = 40'000;
 constexpr size_t kMaxYamlTextBytes = 4 << 20;
@@ -33,8 +34,8 @@ void limit_punctuation(const std::string& yaml) {
   }
 }
 
-// Measures a document without building it, and notes where its first value is. An alias counts as
-// all that it stands for, since a reader visits that again.
+// Measures a document without building it, and records where its first value is. An alias counts as
+// the whole value that it refers to, since code that reads the document visits that value again.
 class YamlSurvey : public YAML::EventHandler {
  public:
   using Mark = YAML::Mark;
@@ -105,8 +106,9 @@ std::string with_line_feeds(std::string yaml) {
   return yaml;
 }
 
-// Where something follows the first document, which YAML::Load would pass over in silence.
-// YAML::LoadAll would tell, but never returns on ",". Throws if a document is over the limits.
+// Returns the position of any content after the first document, which YAML::Load would silently
+// ignore. YAML::LoadAll would find it, but loops for ever on ",". Throws if a document is over the
+// limits.
 std::optional<YAML::Mark> survey_documents(const std::string& yaml) {
   std::istringstream stream(yaml);
   YAML::Parser parser(stream);

@@ -1,3 +1,5 @@
+# The folders depend one way: names.* uses kubernetes/ and containers/, which use cgroups/ and api/.
+# programs/ uses none of them.
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(OpenSSL REQUIRED)
 find_package(nlohmann_json REQUIRED)

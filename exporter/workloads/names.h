@@ -7,12 +7,9 @@
 #include <vector>
 
 #include "base/duration.h"
-#include "workloads/cgroups/cgroup_names.h"
+#include "workloads/cgroups/cgroup_path.h"
 
 namespace pmuscope {
-
-// What the path alone says: pod_uid, container_id, unit, and a workload made of them or the path.
-CgroupNames names_from_path(std::string_view path);
 
 struct NameOptions {
   std::string node_name;                // empty: no pods are watched
@@ -25,8 +22,8 @@ struct NameOptions {
 // Throws Error unless the engine at the socket lists its containers.
 void require_container_engine(const std::string& socket);
 
-// Names cgroups from their paths, from this node's pods and from its engine's containers. Threads
-// of its own watch those, so no method waits for a server.
+// Names a cgroup from its path, this node's pods and the container engine's containers. Background
+// threads watch the pods and containers, so no method waits for a server.
 class NameDirectory {
  public:
   explicit NameDirectory(const NameOptions& options);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "fuzz/fuzz.h"
-#include "workloads/names.h"
+#include "workloads/cgroups/cgroup_path.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;

@@ -9,7 +9,7 @@ namespace {
 
 using Values = std::vector<double>;
 
-// None unless every run was counted.
+// Empty unless every run was counted.
 Values counts_of(const RunCounts& runs) {
   Values counts;
   for (const RunCount& run : runs) {
@@ -36,20 +36,20 @@ std::optional<double> median_of(Values values) {
   return values[values.size() / 2];
 }
 
-// The mean distance from the median, as a share of it.
-double unsteadiness(Values values) {
+// The mean absolute deviation from the median, divided by the median.
+double relative_spread(Values values) {
   const double middle = median_of(values).value_or(0);
   if (middle <= 0) return INFINITY;
   for (double& value : values) value = std::abs(value / middle - 1);
   return *mean_of(values);
 }
 
-Agreement judged(Agreement agreement, double least) {
+Agreement judged(Agreement agreement, double min_count) {
   if (!agreement.ours) {
     agreement.outcome = Agreement::kNotCounted;
   } else if (!agreement.reference) {
     agreement.outcome = Agreement::kNoReference;
-  } else if (std::max(*agreement.ours, *agreement.reference) < least) {
+  } else if (std::max(*agreement.ours, *agreement.reference) < min_count) {
     agreement.outcome = Agreement::kTooFew;
   } else {
     const double difference = std::abs(*agreement.ours - *agreement.reference);
@@ -62,21 +62,22 @@ Agreement judged(Agreement agreement, double least) {
 }  // namespace
 
 Agreement judge_same_runs(const RunCounts& ours, const RunCounts& reference) {
-  constexpr double kLeast = 50;
+  constexpr double kMinCount = 50;  // below this, a difference of three events exceeds the limit
   return judged({.ours = mean_of(counts_of(ours)), .reference = mean_of(counts_of(reference))},
-                kLeast);
+                kMinCount);
 }
 
 Agreement judge_separate_runs(const RunCounts& ours, const RunCounts& reference) {
-  constexpr double kLeast = 10'000;
+  constexpr double kMinCount = 10'000;  // below this, separate runs differ too much by chance
   Agreement agreement{.ours = median_of(counts_of(ours)),
                       .reference = median_of(counts_of(reference))};
   const double our_rate = median_of(rates_of(ours)).value_or(0);
-  if (our_rate > 0 && unsteadiness(rates_of(reference)) < unsteadiness(counts_of(reference))) {
+  if (our_rate > 0 &&
+      relative_spread(rates_of(reference)) < relative_spread(counts_of(reference))) {
     agreement.by_cpu_time = true;
     agreement.reference = *agreement.ours * *median_of(rates_of(reference)) / our_rate;
   }
-  return judged(agreement, kLeast);
+  return judged(agreement, kMinCount);
 }
 
 }  // namespace pmuscope

@@ -8,7 +8,7 @@ namespace pmuscope {
 
 constexpr double kAgreementLimit = 0.05;
 
-// An event in one run of a workload that always does the same.
+// An event's count in one run of a workload that always does the same work.
 struct RunCount {
   std::optional<double> count;  // nothing if it was not counted
   double cpu_ns = 0;            // the workload's

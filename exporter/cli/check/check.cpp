@@ -14,19 +14,19 @@
 namespace pmuscope {
 namespace {
 
-void print_finding(std::string_view verdict, std::string_view subject, std::string_view text) {
-  fmt::print("{:8}{:9}{}\n", verdict, subject, printable(text));
+void print_finding(std::string_view verdict, std::string_view topic, std::string_view text) {
+  fmt::print("{:8}{:9}{}\n", verdict, topic, printable(text));
 }
 
 // Prints an Error as a finding, so that one run shows all that is wrong.
-bool passes(std::string_view subject, const std::function<void()>& trial) {
+bool passes(std::string_view topic, const std::function<void()>& trial) {
   try {
     trial();
     return true;
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
-    print_finding("FAILED", subject, error.what());
+    print_finding("FAILED", topic, error.what());
     return false;
   }
 }

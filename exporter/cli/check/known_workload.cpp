@@ -25,7 +25,8 @@ namespace {
 class MixedWork {
  public:
   MixedWork() {
-    // Pages this far apart compete for one set of a TLB. A small address space takes less.
+    // Pages this far apart compete for one set of a TLB. If the address space is too small, the
+    // stride is halved until the region fits.
     char* region = nullptr;
     size_t stride = size_t{16} << 30;
     while ((region = map(kFarPages * stride, PROT_NONE)) == nullptr && stride > page_bytes_)
@@ -43,16 +44,19 @@ class MixedWork {
   }
 
   void round() {
+    // TLB misses, for instructions and for data.
     for (int pass = 0; pass < 4; ++pass) {
       for (char* page : code_) reinterpret_cast<void (*)()>(page)();
       for (volatile char* page : data_) static_cast<void>(*page);
       for (volatile char* page : data_) *page = 1;
     }
+    // Arithmetic, unpredictable branches and cache misses.
     for (int turn = 0; turn < 20'000; ++turn) {
       state_ = state_ * 6364136223846793005 + 1;
       volatile char& cell = cells_[(state_ >> 32) % cells_.size()];
       if (state_ >> 59 == 0) cell = static_cast<char>(cell + 1);
     }
+    // Page faults.
     for (size_t i = 0; i < kFaults; ++i)
       static_cast<volatile char*>(faulting_)[i * page_bytes_] = 1;
     ::madvise(faulting_, kFaults * page_bytes_, MADV_DONTNEED);
@@ -88,25 +92,25 @@ bool receive_value(const Fd& socket, Plain& value) {
 
 // A process on the caller's CPU, so that the caller is preempted and has to wait. It ends with
 // the caller.
-class Rival {
+class Competitor {
  public:
-  Rival() {
+  Competitor() {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()) != 0) ::_exit(1);
     socket_ = Fd(ends[0]);
-    const Fd rivals_end(ends[1]);
+    const Fd competitors_end(ends[1]);
     const pid_t pid = ::fork();
     if (pid < 0) ::_exit(1);
     if (pid > 0) return;
     socket_ = Fd();
-    for (char turn = 0; receive_value(rivals_end, turn); send_value(rivals_end, turn)) {
+    for (char turn = 0; receive_value(competitors_end, turn); send_value(competitors_end, turn)) {
       for (const Time end = Clock::now() + std::chrono::microseconds(300); Clock::now() < end;) {
       }
     }
     ::_exit(0);
   }
 
-  void give_a_turn() const {
+  void yield_to() const {
     char turn = 0;
     send_value(socket_, turn);
     while (::recv(socket_.get(), &turn, 1, MSG_DONTWAIT) < 0 && errno == EAGAIN) ::sched_yield();
@@ -120,10 +124,11 @@ class Rival {
   constexpr int kSleeps = 100;
   const CpuPin pin(cpu);
   if (!pin) ::_exit(1);
-  const Rival rival;
+  const Competitor competitor;
   ::prctl(PR_SET_NAME, comm.c_str());
   MixedWork work;
   work.round();
+  // Calibrate for 30 ms, so that one request takes about 300 ms.
   int rounds = 0;  // between two sleeps
   for (const Time end = Clock::now() + std::chrono::milliseconds(30); Clock::now() < end; ++rounds)
     work.round();
@@ -131,7 +136,7 @@ class Rival {
   for (char request = 0; receive_value(socket, request);) {
     for (int sleep = 0; sleep < kSleeps; ++sleep) {
       for (int i = 0; i < rounds; ++i) work.round();
-      rival.give_a_turn();
+      competitor.yield_to();
       ::usleep(200);
     }
     send_value(socket, ThreadAccount::of_caller());
@@ -166,7 +171,8 @@ ThreadAccount VerifyWorkload::run() const {
   if (!send_value(socket_, char{}) || !receive_value(socket_, account)) {
     throw Error("the workload ended early; it needs about 25 MiB of memory, so check the limits");
   }
-  // It may still need this CPU to fall asleep, and would wait for longer than its account says.
+  // The child may still need this CPU to go to sleep. If we kept the CPU, the child would wait in
+  // the run queue for longer than the account that it has already sent.
   ::usleep(1000);
   account.read_system_time_of(pid_);
   return account;

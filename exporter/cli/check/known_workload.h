@@ -12,7 +12,7 @@ namespace pmuscope {
 
 // A child process on one CPU that does the same work whenever it is asked: arithmetic, branches,
 // cache and TLB misses, page faults and sleeps, for about a third of a second.
-// Make it before any thread is started.
+// It forks, so construct it before any thread is started.
 class VerifyWorkload {
  public:
   explicit VerifyWorkload(int cpu);

@@ -14,7 +14,8 @@ namespace {
 
 constexpr int kVerifyRuns = 5;
 
-// So that each group that rotates has two turns in what is taken as one run.
+// How many times to repeat the workload in one run, so that each multiplexed group is scheduled at
+// least twice.
 int repeats_for(const Plan& plan) {
   constexpr size_t kWorkMs = 300;
   size_t round_ms = 0;
@@ -33,7 +34,8 @@ std::optional<double> counted_between(const Totals& before, const Totals& after,
   return *after.events[index] - before.events[index].value_or(0);
 }
 
-// The engine makes a plan of its own, with other counters, so events are matched by stem.
+// Runs the workload under perf's counters and under the engine. The engine makes its own plan with
+// other counters, so events are matched by stem.
 class VerifyRuns {
  public:
   VerifyRuns(const EngineOptions& options, const CpuList& counted, int cpu)
@@ -44,7 +46,7 @@ class VerifyRuns {
   }
 
   std::vector<VerifiedEvent> verify() {
-    // Hardware counters are too few to count one run both ways, so perf has runs of its own.
+    // There are too few hardware counters to count one run both ways, so perf gets separate runs.
     for (size_t group = 0; group < perf_plan_.groups.size(); ++group) count_with_perf(group);
     const Plan plan = count_with_engine();
     std::vector<VerifiedEvent> results;

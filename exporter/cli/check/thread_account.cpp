@@ -53,8 +53,8 @@ ThreadAccount ThreadAccount::of_caller() {
   return account;
 }
 
-// getrusage scales this time. A process's clocks for the profiling and the virtual timer have it as
-// it was booked, and libc has no names for them.
+// getrusage() scales the system time. The raw value is the process's profiling clock (user and
+// system time) minus its virtual clock (user time). libc has no names for these clocks' ids.
 void ThreadAccount::read_system_time_of(pid_t sleeper) {
   const clockid_t user_and_system = ~sleeper * 8;
   const clockid_t user = user_and_system + 1;

@@ -10,17 +10,18 @@
 
 namespace pmuscope {
 
-// What the kernel has counted for a thread since it began, as the thread itself is told it.
+// The kernel's own counts for a thread since it started, from getrusage(), its clock and /proc.
 class ThreadAccount {
  public:
-  // All but the system time.
+  // Reads every count except the system time.
   static ThreadAccount of_caller();
 
-  // For a process of one thread. It cannot read this itself, since a tick may yet find it in the
-  // kernel on its way to sleep, and one tick can be more than the difference that is allowed.
+  // Reads the system time of a sleeping, single-threaded process. The process cannot read this
+  // itself, because a timer tick may still charge it on its way to sleep, and one tick can exceed
+  // the allowed difference.
   void read_system_time_of(pid_t sleeper);
 
-  // The sum of the counts' growth. Nothing if the kernel does not show one of them.
+  // The total increase of these counts. Nothing if the kernel does not expose one of them.
   std::optional<double> since(const ThreadAccount& earlier,
                               const std::vector<ThreadCount>& counts) const;
 

@@ -28,8 +28,8 @@ std::vector<VerifiedEvent> with_topdown_shares(std::vector<VerifiedEvent> rows) 
   };
   PlannedEvent share = std::ranges::find_if(rows, is_term)->event;
   std::erase_if(rows, is_term);
-  // Both sides read the same events, so only the sum can show that those are the wrong ones. On
-  // AMD's it may fall short, by what the sibling thread took.
+  // Both sides read the same events, so only a sum above 100% can reveal that the events are wrong.
+  // On AMD CPUs the sum may be below 100%, by the slots that the sibling thread used.
   const bool is_possible = std::accumulate(ours->begin(), ours->end(), 0.0) <= 1 + kAgreementLimit;
   for (size_t i = 0; i < kTopdownShares.size(); ++i) {
     share.name = std::string(kTopdownShares.at(i).title) + " (%)";

@@ -9,7 +9,8 @@
 namespace pmuscope {
 namespace {
 
-// A major fault needs a disk, which the workload may not have. The default events include them.
+// Major faults are a default event, but they need a disk, which the workload may not have. So equal
+// counts pass even when they are too few to judge.
 bool is_beyond_the_workload(const VerifiedEvent& verified) {
   const Agreement& agreement = verified.agreement;
   return verified.event.thread_counts == std::vector{ThreadCount::kMajorFaults} &&

@@ -22,7 +22,7 @@ std::string format_verified(const std::vector<VerifiedEvent>& rows, int cpu);
 // Keeps each event's worst outcome on any core type.
 class Verdicts {
  public:
-  // Names an event that some core type must judge.
+  // Records that the event must be compared on at least one core type.
   void expect(const std::string& name) { outcomes_.try_emplace(name); }
   void add(const VerifiedEvent& verified);
 

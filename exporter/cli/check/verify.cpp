@@ -51,7 +51,7 @@ void verify_counts(EngineOptions options) {
     std::vector<VerifiedEvent> rows;
     for (VerifiedEvent& row : with_topdown_shares(verify_on_cpu(options, counted, cpu))) {
       const bool is_elsewhere = is_for_other_cores(row.event, cpu, options.host.paths);
-      // Where the terms count, their shares are judged.
+      // Top-down terms are judged through their shares, on the core type that counts them.
       if (is_elsewhere && std::ranges::count(kTopdownTerms, row.event.name) > 0) continue;
       verdicts.expect(row.event.name);
       if (is_elsewhere) continue;

@@ -33,7 +33,7 @@ std::vector<ResolvedEvent> events_to_show(const EventsOptions& options, const Ma
   return events;
 }
 
-// False if they cannot be tried: the CPU is not this host's, or the user may not open events.
+// False if the events cannot be tried: the CPU is not this host's, or perf_event_open is denied.
 bool try_events(std::vector<ResolvedEvent>& events, const EventsOptions& options,
                 const Machine& machine) {
   if (!options.cpu.empty() || options.paths.sysfs != HostPaths().sysfs) return false;
@@ -49,9 +49,10 @@ bool try_events(std::vector<ResolvedEvent>& events, const EventsOptions& options
 }
 
 nlohmann::ordered_json event_json(const ResolvedEvent& event, bool tried) {
-  const std::optional<Form> twin = has_hook(event.source) ? perf_form(*event.source) : std::nullopt;
+  const std::optional<Form> perf_equivalent =
+      has_hook(event.source) ? perf_form(*event.source) : std::nullopt;
   auto encodings = nlohmann::ordered_json::array();
-  for (const Form& form : twin ? std::vector{*twin} : event.forms) {
+  for (const Form& form : perf_equivalent ? std::vector{*perf_equivalent} : event.forms) {
     for (const Form::Part& part : form.parts) {
       const Encoding& encoding = part.encoding;
       encodings.push_back({{"pmu", valid_utf8(encoding.pmu)},

@@ -14,7 +14,7 @@ struct EventsOptions {
   HostPaths paths;
 };
 
-// What `pmuscope events` prints. It tries the events where it may. Throws UsageError.
+// What `pmuscope events` prints. The events are tried on the host if possible. Throws UsageError.
 std::string list_events(const EventsOptions& options);
 
 }  // namespace pmuscope

@@ -91,7 +91,7 @@ RuleSettings read_rule_settings(const std::string& path) {
   }
   if (path.empty()) return settings;
 
-  // The file may be the chart's, so its other keys are not ours to judge.
+  // The file may hold all of the chart's values, so other top-level keys are allowed.
   const Setting file = Setting::parse(path, read_user_file(path, kMaxValuesBytes));
   const Setting::Section top = file.section();
   if (!top.contains("rules")) file.refuse("there is no key \"rules\"; put the settings under it");

@@ -15,7 +15,7 @@
 namespace pmuscope {
 namespace {
 
-// Works out the columns from the growth of one series.
+// Computes the columns from the increase of one series.
 class TopRates {
  public:
   TopRates(const Plan& plan, double seconds) : plan_(plan), seconds_(seconds) {
@@ -62,7 +62,8 @@ class TopRates {
 
 bool has_run(const TopRow& row) { return row.values[0].value_or(0) > 0; }
 
-// Contention is one cause, whatever the number of neighbours; the largest of them is named.
+// The largest cause of a cgroup's run-queue wait. Contention counts as one cause however many
+// neighbours there are, and the result then names the neighbour that caused the most.
 std::string main_cause(const CgroupTotals* before, const CgroupTotals& after, double seconds) {
   std::map<WaitCause, double> by_cause;
   std::pair<double, std::string> worst_neighbour;
@@ -81,8 +82,8 @@ std::string main_cause(const CgroupTotals* before, const CgroupTotals& after, do
     if (part.cause != WaitCause::kContention || ns <= worst_neighbour.first) continue;
     worst_neighbour = {ns, part.by_names ? part.by_names->workload : part.by_cgroup};
   }
-  constexpr double kLeastWaitShare = 0.02;
-  if (all_ns <= 0 || all_ns < kLeastWaitShare * seconds * 1e9) return {};
+  constexpr double kMinWaitShare = 0.02;  // of one CPU; a shorter wait is not worth showing
+  if (all_ns <= 0 || all_ns < kMinWaitShare * seconds * 1e9) return {};
   const WaitCause cause =
       std::ranges::max_element(by_cause, {}, [](const auto& entry) { return entry.second; })->first;
   return cause == WaitCause::kContention ? "by " + worst_neighbour.second

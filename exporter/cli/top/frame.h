@@ -17,14 +17,14 @@ const std::vector<Formula>& top_columns();
 struct TopRow {
   std::string name;   // a cgroup's path or a process's name
   std::string pod;    // namespace/pod/container, if known
-  std::string cause;  // of most of a cgroup's wait, if that is worth a look: "quota", "by NAME"
+  std::string cause;  // the main cause of a long run-queue wait: "quota", "by NAME"
   uint32_t pid = 0;
   std::vector<std::optional<double>> values =
       std::vector<std::optional<double>>(top_columns().size());
   std::vector<TopRow> processes;
 };
 
-// What happened between two reports. It has only what ran.
+// The activity between two reports. Cgroups and processes that did not run are left out.
 struct TopFrame {
   std::string summary;
   TopRow node;

@@ -11,7 +11,7 @@
 namespace pmuscope {
 namespace {
 
-// What has no value comes last in either direction.
+// Rows with no value come last in either direction.
 void sort_top_rows(std::vector<TopRow>& rows, const TopView& view) {
   const auto rank = [&](const TopRow& row) {
     const std::optional<double>& value = row.values[view.sort_column];
@@ -50,10 +50,10 @@ std::string cgroup_line(const TopRow& row, std::optional<size_t> width) {
   const std::string numbers = top_numbers(row);
   const std::string cause = row.cause.empty() ? "" : "  waits: " + row.cause;
   if (!width) return numbers + row.name + (row.pod.empty() ? "" : " (" + row.pod + ")") + cause;
-  constexpr size_t kLeastRoom = 12;
-  const size_t room = std::max(*width, numbers.size() + kLeastRoom) - numbers.size();
-  // The cause may take half of the room, and loses its end.
-  const std::string shown = room < 2 * kLeastRoom ? "" : cause.substr(0, room / 2);
+  constexpr size_t kMinNameWidth = 12;
+  const size_t room = std::max(*width, numbers.size() + kMinNameWidth) - numbers.size();
+  // The cause may take half of the width, and is truncated at its end.
+  const std::string shown = room < 2 * kMinNameWidth ? "" : cause.substr(0, room / 2);
   const std::string& name = row.pod.empty() ? row.name : row.pod;
   const size_t left = room - shown.size();
   return numbers + (name.size() <= left ? name : "..." + name.substr(name.size() - left + 3)) +

@@ -29,7 +29,7 @@ struct TopLine {
   bool is_cgroup = false;
 };
 
-// The heading, the node, then the cgroups. With a width, a long path loses its beginning.
+// The heading, the node, then the cgroups. A path that exceeds `width` is cut at its start.
 std::vector<TopLine> top_lines(TopFrame frame, const TopView& view, std::optional<size_t> width);
 
 }  // namespace pmuscope

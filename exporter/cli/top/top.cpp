@@ -26,7 +26,7 @@ bool has_terminal() {
 
 // Returns false if the user quits first.
 bool wait_for_next_frame(Time due, const Interrupts& interrupts, TopScreen* screen) {
-  // The signal that tells of a new size may go to another thread and leave this one asleep.
+  // SIGWINCH may go to another thread and not wake this one, so poll with a short timeout.
   constexpr auto kLongestSleep = 200ms;
   std::array<pollfd, 2> waits = {{{interrupts.fd(), POLLIN}, {screen ? STDIN_FILENO : -1, POLLIN}}};
   do {
@@ -65,7 +65,7 @@ void run_top(const TopOptions& options, EngineOptions engine_options,
 
   std::shared_ptr<const Report> before = engine.collect(&names);
   for (size_t shown = 0; shown < options.iterations; ++shown) {
-    // The first picture comes quickly.
+    // Show the first frame quickly.
     const Duration wait =
         screen && shown == 0 ? std::min<Duration>(options.interval, 300ms) : options.interval;
     if (!wait_for_next_frame(before->time + wait, interrupts, screen.get())) break;

@@ -19,7 +19,7 @@ struct TopOptions {
   bool plain = false;
 };
 
-// Otherwise it prints one snapshot after another.
+// If false, `top` prints one snapshot after another.
 bool uses_full_screen(const TopOptions& options);
 
 // Returns when the user quits, or after the iterations. Throws Error.

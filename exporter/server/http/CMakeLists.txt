@@ -4,5 +4,9 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(WEB REQUIRED IMPORTED_TARGET libcrypt)
 pmuscope_module(pmuscope_base)
 target_link_libraries(${module} PRIVATE Boost::headers PkgConfig::WEB OpenSSL::SSL ZLIB::ZLIB)
-# Beast is slow to compile, so a change to a route must not compile it again.
-set_source_files_properties(http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Beast is slow to compile, so transport/ is a unit of its own, which a change to a route leaves alone.
+get_target_property(sources ${module} SOURCES)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP routes)
+list(FILTER sources INCLUDE REGEX "/transport/[^/]+$")
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP transport)
+set_target_properties(${module} PROPERTIES UNITY_BUILD_MODE GROUP)

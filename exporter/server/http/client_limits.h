@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstddef>
 
-// What clients may cost. docs/security.md repeats the main figures.
+// Limits on the memory, connections and time that HTTP clients may use.
 namespace pmuscope::web_limits {
 
 constexpr size_t kConnections = 256;
@@ -14,18 +14,19 @@ constexpr size_t kLineBytes = 8 << 10;
 // Queued requests keep their connections, so they must leave some for health checks.
 constexpr size_t kQueuedScrapes = 192;
 constexpr size_t kQueuedPasswords = 16;
-constexpr size_t kProfiles = 16;  // that are waited for or built
+constexpr size_t kProfiles = 16;  // requests for a profile, waiting or in progress
 static_assert(kScrapes + kQueuedScrapes + kQueuedPasswords + kProfiles < kConnections - 16);
 
 constexpr std::chrono::seconds kRequestTime{10};   // for the TLS handshake and the request's head
 constexpr std::chrono::seconds kResponseTime{60};  // from its first byte
 constexpr std::chrono::seconds kLingerTime{1};  // for the client to close after the last response
 constexpr std::chrono::seconds kIdleTime{300};  // Prometheus keeps a connection this long
-constexpr std::chrono::seconds kQueueTime{10};  // for a turn to scrape or to have a password hashed
+constexpr std::chrono::seconds kQueueTime{10};  // to wait for a scrape slot or a password check
 
-// A scrape whose client reads nothing for this long gives way to one that waits.
+// If a client reads nothing for this long, its scrape gives up its slot to a waiting request.
 constexpr std::chrono::milliseconds kStallTime{500};
-// The same while one client after another stalls, so that a queue full of them clears in time.
+// The shorter limit applies while clients stall one after another, so that a queue full of stalled
+// clients clears within kQueueTime.
 constexpr std::chrono::milliseconds kShortStallTime{100};
 static_assert(kStallTime + kShortStallTime * (kQueuedScrapes / kScrapes) < kQueueTime / 2);
 

@@ -111,7 +111,7 @@ std::shared_ptr<const WebConfig> WebConfigFile::current() {
   if (!files_.changed()) return config_;
   try {
     auto next = load(read_regular_file);
-    // A file that is being rewritten may be cut short. That must not open the door.
+    // A file that is being rewritten may be truncated, which must not turn off a protection.
     if (next->tls.has_value() != config_->tls.has_value() ||
         (next->tls && next->tls->is_laxer_than(*config_->tls)) ||
         (next->users.empty() && !config_->users.empty())) {

@@ -25,12 +25,12 @@ struct WebConfig {
 // --web.config.file, in the format of Prometheus's exporter-toolkit.
 class WebConfigFile {
  public:
-  // An empty path means plain HTTP for all. Only this first reading may be of a pipe.
+  // An empty path means plain HTTP for everyone. The file may be a pipe only for this first read.
   // Throws UsageError.
   explicit WebConfigFile(std::string path);
 
-  // Follows changes to the file and to those it names. One that cannot be used is logged, and
-  // leaves the last good config in force.
+  // Reloads the config if the file, or a file that it names, has changed. A change that cannot be
+  // used is logged, and the last good config stays in force.
   std::shared_ptr<const WebConfig> current();
 
  private:

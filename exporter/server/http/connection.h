@@ -6,24 +6,24 @@
 
 namespace pmuscope {
 
-// What a connection says of its client.
+// What is known about a connection's client.
 struct Peer {
   std::string address;  // as text; an IPv4 address is never in IPv6's form
   bool gave_certificate = false;
 };
 
-// A client's connection, as far as any thread may use it.
+// The methods of a client's connection that any thread may call.
 class Connection {
  public:
   virtual ~Connection() = default;
 
-  // It does not change once a request has been read.
+  // The peer does not change once a request has been read.
   virtual const Peer& peer() const = 0;
 
-  // Since when it has been waiting for the client to send or read; Time::max() if it is not.
+  // When the connection began to wait for the client to send or read; Time::max() if not waiting.
   virtual Time waiting_since() const = 0;
 
-  // Closes it soon, and does not wait for that.
+  // Closes the connection asynchronously.
   virtual void interrupt() = 0;
 };
 

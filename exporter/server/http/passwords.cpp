@@ -18,8 +18,9 @@ namespace pmuscope {
 namespace {
 
 constexpr size_t kBcryptLength = 60;
-constexpr size_t kMaxWrongRemembered = 1024;
-constexpr int kRestPerWrongHash = 9;
+constexpr size_t kMaxWrongRemembered = 1024;  // bounds the memory that guessing can use
+// After a wrong password, hashing pauses for this many times the CPU time that the hash took.
+constexpr int kPausePerWrongHash = 9;
 
 const unsigned char* bytes_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
@@ -93,6 +94,7 @@ PasswordCheck::Verdict PasswordCheck::check(const PasswordHashes& users,
   SHA256(bytes_of(attempt), attempt.size(), digest.data());
 
   std::unique_lock lock(mutex_);
+  // Wait until the verdict is cached, or until this thread may compute a hash.
   const Time deadline = Clock::now() + web_limits::kQueueTime;
   while (true) {
     if (const auto verdict = recall(user, digest)) return *verdict;
@@ -105,14 +107,16 @@ PasswordCheck::Verdict PasswordCheck::check(const PasswordHashes& users,
     --waiting_;
   }
 
+  // Hash without the lock, so that cached verdicts are still served meanwhile.
   const auto scratch = std::make_unique<crypt_data>();
   next_hash_ = Time::max();
   lock.unlock();
   const Duration before = thread_cpu_time();
   const bool right = matches(password, hash, *scratch) && known;
-  const Duration rest = right ? Duration::zero() : kRestPerWrongHash * (thread_cpu_time() - before);
+  const Duration pause =
+      right ? Duration::zero() : kPausePerWrongHash * (thread_cpu_time() - before);
   lock.lock();
-  next_hash_ = Clock::now() + rest;
+  next_hash_ = Clock::now() + pause;
   hashed_.notify_all();
   if (right) {
     right_[user] = digest;

@@ -22,8 +22,8 @@ constexpr int kMaxBcryptCost = 18;  // each step doubles the time; this one take
 // Nothing if the text is not a bcrypt hash.
 std::optional<int> bcrypt_cost(std::string_view hash);
 
-// Checks basic authentication at a bounded cost. Verdicts are remembered, one hash is computed at
-// a time, and a wrong password is followed by a rest, so guessing takes a tenth of a core at most.
+// Checks basic authentication at a bounded cost. Verdicts are cached, one hash is computed at a
+// time, and hashing pauses after a wrong password. So guessing uses at most a tenth of a core.
 class PasswordCheck {
  public:
   enum class Verdict : uint8_t { kRight, kWrong, kBusy };
@@ -38,7 +38,7 @@ class PasswordCheck {
 
   std::optional<Verdict> recall(const std::string& user, const Digest& digest) const;
 
-  std::string salt_;  // so that memory holds nothing that a table of digests could reverse
+  std::string salt_;  // so that a precomputed table cannot reverse the cached digests
   std::mutex mutex_;
   std::condition_variable hashed_;
   std::map<std::string, Digest> right_;  // by user

@@ -12,7 +12,7 @@ namespace pmuscope {
 struct Exposition {
   std::function<void(const Sink&)> write;
   std::function<void()> sent = [] {};  // called if all was sent to a client that is still there
-  std::function<void(const Sink&)> write_protobuf;  // the same as `write`, which gives text
+  std::function<void(const Sink&)> write_protobuf;  // the same metrics; `write` gives text
 };
 
 // What routes may ask of the rest of the exporter. Any thread may call these.
@@ -20,7 +20,7 @@ struct Backend {
   std::function<Exposition()> metrics;  // collects
   std::function<bool()> healthy;
   std::string version;
-  // Empty unless it profiles.
+  // These are empty unless profiling is on.
   std::function<HttpResponse(const HttpRequest&)> pprof;
   std::function<HttpResponse(const HttpRequest&)> flame_graph;
 };
@@ -34,7 +34,7 @@ struct Route {
 
   std::string_view link;      // its name on the landing page; empty for none
   bool is_probe = false;      // needs no password, and is outside the rate limit
-  bool is_scrape = false;     // waits its turn, and counts as a scrape until it is sent
+  bool is_scrape = false;     // holds a scrape slot until the response is sent
   bool shows_stacks = false;  // is only for local and authenticated clients, by default
 };
 

@@ -14,7 +14,8 @@ ScrapeSlots::Slot ScrapeSlots::take(Connection& connection, const std::stop_toke
     woken.notify_one();
   });
 
-  // Only the first in the queue may go, is crowded out, or looks for a stalled scrape to replace.
+  // Only the first request in the queue acts: it takes a free slot, gives up if the queue is over
+  // its limit, or interrupts a stalled scrape.
   std::unique_lock lock(mutex_);
   waiters_.push_back(&woken);
   if (waiters_.size() > web_limits::kQueuedScrapes) wake_first();
@@ -60,9 +61,9 @@ void ScrapeSlots::interrupt_stalled() {
   if (std::ranges::any_of(holders_, &Holder::interrupted)) return;  // its slot is about to be free
   const auto waiting_since = [](const Holder& one) { return one.connection->waiting_since(); };
   Holder& stalest = *std::ranges::min_element(holders_, {}, waiting_since);
-  const auto patience = stalled_in_a_row_ < web_limits::kScrapes ? web_limits::kStallTime
-                                                                 : web_limits::kShortStallTime;
-  if (waiting_since(stalest) > Clock::now() - patience) return;
+  const auto stall_limit = stalled_in_a_row_ < web_limits::kScrapes ? web_limits::kStallTime
+                                                                    : web_limits::kShortStallTime;
+  if (waiting_since(stalest) > Clock::now() - stall_limit) return;
   stalest.interrupted = true;
   stalest.connection->interrupt();
 }

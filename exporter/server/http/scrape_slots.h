@@ -11,13 +11,13 @@
 
 namespace pmuscope {
 
-// Bounds the scrapes in progress, and so their memory, without letting stalled ones block the rest.
+// Limits the scrapes in progress, and so their memory. A stalled scrape cannot block the others.
 class ScrapeSlots {
  public:
-  using Slot = std::shared_ptr<void>;  // given back with its last copy
+  using Slot = std::shared_ptr<void>;  // released when its last copy is destroyed
 
-  // Waits for a slot: first come, first served. Null if none came free in time. A full queue loses
-  // its oldest request, which is the likeliest to have been given up.
+  // Waits for a slot, in order of arrival. Null if none became free in time. A full queue drops its
+  // oldest request, whose client is the most likely to have timed out.
   Slot take(Connection& connection, const std::stop_token& stop);
 
   size_t waiting();

@@ -9,9 +9,9 @@
 #include "base/text.h"
 #include "server/http/config.h"
 #include "server/http/encoding.h"
-#include "server/http/http_server.h"
 #include "server/http/local_client.h"
 #include "server/http/scrape_slots.h"
+#include "server/http/transport/http_server.h"
 
 namespace pmuscope {
 
@@ -93,8 +93,8 @@ struct WebServer::State {
     return std::nullopt;
   }
 
-  // Makes the stream come in even pieces, compressed if it may be, and hold the slot while it
-  // lasts.
+  // Wraps the stream so that it is sent in equal pieces, with gzip if the client accepts that. The
+  // wrapper holds the scrape slot until the response is done.
   static void encode(HttpResponse& response, const HttpRequest& request, ScrapeSlots::Slot slot) {
     const bool gzip = accepts_gzip(request.header("accept-encoding"));
     std::string& vary = response.headers["Vary"];
@@ -111,7 +111,7 @@ struct WebServer::State {
   ScrapeSlots slots;
   Backend backend;
   std::span<const Route> routes;
-  HttpServer http;  // last, so that its threads end before the rest goes
+  HttpServer http;  // last, so that its threads end before the other members are destroyed
 };
 
 void validate_listen_address(const std::string& address) { parse_listen_address(address); }

@@ -35,7 +35,7 @@ struct ClientPolicy {
   bool verifies = false;
 };
 
-// Without it, OpenSSL asks the terminal for the password of an encrypted key.
+// Without this callback, OpenSSL asks the terminal for the password of an encrypted key.
 int no_password(char*, int, int, void*) { return -1; }
 
 std::string openssl_reason() {
@@ -101,7 +101,7 @@ void set_identity(SSL_CTX* context, const Pem& chain, const Pem& key) {
   }
 }
 
-// OpenSSL's list for TLS 1.2, from IANA's names. As in Go, those of TLS 1.3 change nothing.
+// OpenSSL's list for TLS 1.2, from IANA's names. As in Go, TLS 1.3's suites are ignored.
 std::string cipher_list(const std::vector<Setting>& suites) {
   std::string list;
   for (const Setting& suite : suites) {
@@ -238,7 +238,8 @@ void TlsContext::set_client_policy(const Setting::Section& keys, WatchedFiles& f
     }
   } else if (policy.verifies && policy.demands) {
     type->refuse(
-        "needs client_ca_file or client_ca; the system's authorities would let strangers in");
+        "needs client_ca_file or client_ca; the system's authorities would admit untrusted "
+        "clients");
   }
   if (const Setting* sans = find_setting(keys, "client_allowed_sans")) {
     if (!policy.demands) sans->refuse(kNeedsPolicy);

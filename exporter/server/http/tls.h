@@ -22,7 +22,7 @@ class TlsContext {
 
   SSL_CTX& openssl() const { return *context_; }
 
-  // Whether a handshake succeeds only with no certificate, or one from a listed authority.
+  // Whether a client's certificate, if it gives one, must come from a listed authority.
   bool verifies_clients() const { return verifies_clients_; }
 
   // Whether this lacks a check of client certificates that `other` makes.

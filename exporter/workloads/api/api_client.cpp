@@ -24,7 +24,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "workloads/kubernetes/pod.h"
+#include "workloads/api/json_fields.h"
 
 namespace pmuscope {
 namespace {
@@ -41,7 +41,7 @@ using UnixStream = beast::basic_stream<asio::local::stream_protocol, Executor>;
 
 constexpr std::chrono::seconds kConnectTime{10};
 constexpr size_t kMaxAccountFileBytes = 1 << 20;
-constexpr size_t kMaxRefusalBytes = 64 << 10;
+constexpr size_t kMaxErrorBodyBytes = 64 << 10;
 constexpr size_t kReadBytes = 32 << 10;  // also the limit on a response's head
 
 std::string percent_encoded(std::string_view text) {
@@ -98,7 +98,7 @@ asio::ssl::context context_trusting(const std::string& ca_file) {
   return context;
 }
 
-// A quiet watch looks like a dead server; this tells them apart within a minute.
+// A watch with no events looks like a dead server. TCP keep-alive tells them apart within a minute.
 void keep_alive(int socket) {
   const auto set = [&](int level, int option, int value) {
     ::setsockopt(socket, level, option, &value, sizeof value);
@@ -129,7 +129,7 @@ class ApiExchange {
   Stream& stream() { return stream_; }
   int socket() { return transport().socket().native_handle(); }
 
-  // Returns 0, or the number of the error.
+  // Returns 0 or an errno.
   template <typename Endpoint>
   int connect(const Endpoint& endpoint) {
     transport().close();
@@ -140,7 +140,8 @@ class ApiExchange {
     return 0;
   }
 
-  // Only Beast's asynchronous operations have a time limit and can be stopped.
+  // Starts an asynchronous operation and waits for it. Beast's synchronous operations have no
+  // timeout and cannot be cancelled.
   error_code run(Duration limit, const std::function<void(Done)>& start) {
     error_code outcome = asio::error::operation_aborted;
     if (stop_.stop_requested()) return outcome;
@@ -153,17 +154,17 @@ class ApiExchange {
     return outcome;
   }
 
-  // Throws Error. `remedy` has the advice for a refusal's status.
-  void get(const std::string& request, Duration silence, const ApiClient::Receiver& receive,
+  // Throws Error. `remedy` returns the advice for an HTTP error status.
+  void get(const std::string& request, Duration idle_timeout, const ApiClient::Receiver& receive,
            std::string_view (*remedy)(int)) {
     std::string refusal;
-    const bool complete = exchange(request, silence, [&](std::string_view piece) {
-      if (status() != 200) return refusal.append(piece).size() < kMaxRefusalBytes;
+    const bool complete = exchange(request, idle_timeout, [&](std::string_view piece) {
+      if (status() != 200) return refusal.append(piece).size() < kMaxErrorBodyBytes;
       receive(piece);
       return true;
     });
     if (status() != 0 && status() != 200) {
-      throw ApiRefusal(status(), status_message(refusal).append(remedy(status())), retry_after());
+      throw ApiRefusal(status(), error_message_in(refusal).append(remedy(status())), retry_after());
     }
     if (!complete) throw Error("the connection broke or fell silent");
   }
@@ -172,17 +173,17 @@ class ApiExchange {
   auto& transport() { return beast::get_lowest_layer(stream_); }
 
   // Returns whether the whole response came. `receive` returns whether it wants more of the body.
-  bool exchange(const std::string& request, Duration silence,
+  bool exchange(const std::string& request, Duration idle_timeout,
                 const std::function<bool(std::string_view)>& receive) {
-    error_code error =
-        run(silence, [&](Done done) { asio::async_write(stream_, asio::buffer(request), done); });
+    error_code error = run(
+        idle_timeout, [&](Done done) { asio::async_write(stream_, asio::buffer(request), done); });
     std::string piece(kReadBytes, '\0');
     while (!error && !parser_.is_done()) {
       auto& room = parser_.get().body();
       room.data = piece.data();
       room.size = piece.size();
-      error =
-          run(silence, [&](Done done) { http::async_read_some(stream_, input_, parser_, done); });
+      error = run(idle_timeout,
+                  [&](Done done) { http::async_read_some(stream_, input_, parser_, done); });
       if (error == http::error::need_buffer) error = {};
       const size_t size = piece.size() - room.size;
       if (size > 0 && !receive({piece.data(), size})) return false;
@@ -224,7 +225,8 @@ void connect_to_cluster(ApiExchange<TlsStream>& api, const ApiServer& server) {
                        "check that it is up and that no NetworkPolicy blocks it");
 }
 
-void shake_hands(ApiExchange<TlsStream>& api, const ApiServer& server, const std::string& ca_file) {
+void tls_handshake(ApiExchange<TlsStream>& api, const ApiServer& server,
+                   const std::string& ca_file) {
   SSL* tls = api.stream().native_handle();
   X509_VERIFY_PARAM* checks = SSL_get0_param(tls);
   X509_VERIFY_PARAM_set_flags(checks, X509_V_FLAG_PARTIAL_CHAIN);  // the CA need not be a root
@@ -256,25 +258,27 @@ std::string_view engine_remedy(int status) {
 
 std::string_view socket_remedy(int error_number) {
   if (error_number == EACCES) {
-    return "pmuscope's user needs the socket's group, and a way through its directory";
+    return "pmuscope's user needs the socket's group, and permission to search its directory";
   }
   return "check the path, and that docker.socket or podman.socket is started";
 }
 
 void get_from(const ApiServer& server, const std::stop_token& stop, const std::string& path,
-              const ApiClient::Query& query, Duration silence, const ApiClient::Receiver& receive) {
+              const ApiClient::Query& query, Duration idle_timeout,
+              const ApiClient::Receiver& receive) {
   const std::string request =
       request_text(path, query, host_and_port(server), bearer_token(server));
   const std::string ca_file = server.service_account_dir + "/ca.crt";
   asio::ssl::context tls_context = context_trusting(ca_file);
   ApiExchange<TlsStream> api(stop, tls_context);
   connect_to_cluster(api, server);
-  shake_hands(api, server, ca_file);
-  api.get(request, silence, receive, cluster_remedy);
+  tls_handshake(api, server, ca_file);
+  api.get(request, idle_timeout, receive, cluster_remedy);
 }
 
 void get_from(const EngineSocket& socket, const std::stop_token& stop, const std::string& path,
-              const ApiClient::Query& query, Duration silence, const ApiClient::Receiver& receive) {
+              const ApiClient::Query& query, Duration idle_timeout,
+              const ApiClient::Receiver& receive) {
   if (socket.path.size() >= sizeof(sockaddr_un::sun_path)) {
     throw system_failure("connect", ENAMETOOLONG, "give a shorter link to the socket");
   }
@@ -282,7 +286,7 @@ void get_from(const EngineSocket& socket, const std::stop_token& stop, const std
   if (const int failure = api.connect(asio::local::stream_protocol::endpoint(socket.path))) {
     throw system_failure("connect", failure, socket_remedy(failure));
   }
-  api.get(request_text(path, query, "localhost"), silence, receive, engine_remedy);
+  api.get(request_text(path, query, "localhost"), idle_timeout, receive, engine_remedy);
 }
 
 }  // namespace
@@ -292,10 +296,11 @@ ApiRefusal::ApiRefusal(int http_status, std::string_view message, Duration wait)
       status(http_status),
       retry_after(wait) {}
 
-void ApiClient::get(const std::string& path, const Query& query, Duration silence,
+void ApiClient::get(const std::string& path, const Query& query, Duration idle_timeout,
                     const Receiver& receive) const {
-  std::visit([&](const auto& server) { get_from(server, stop_, path, query, silence, receive); },
-             server_);
+  std::visit(
+      [&](const auto& server) { get_from(server, stop_, path, query, idle_timeout, receive); },
+      server_);
 }
 
 }  // namespace pmuscope

@@ -32,8 +32,8 @@ class ApiRefusal : public Error {
   Duration retry_after;
 };
 
-// Makes requests, each on a new connection. To the Kubernetes API server that is one of TLS, with
-// the token and CA that are on disk at that moment.
+// Makes each request on a new connection. A request to the Kubernetes API server uses TLS, and
+// reads the token and the CA from disk again, since both can be rotated.
 class ApiClient {
  public:
   using Query = std::multimap<std::string, std::string>;
@@ -45,8 +45,9 @@ class ApiClient {
   ApiClient(EngineSocket socket, std::stop_token stop)
       : server_(std::move(socket)), stop_(std::move(stop)) {}
 
-  // Passes on the body as it arrives. Throws Error, also after `silence` without a byte.
-  void get(const std::string& path, const Query& query, Duration silence,
+  // Calls `receive` with each piece of the body as it arrives. Throws Error, also if no byte
+  // arrives for `idle_timeout`.
+  void get(const std::string& path, const Query& query, Duration idle_timeout,
            const Receiver& receive) const;
 
  private:

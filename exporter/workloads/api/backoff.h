@@ -11,7 +11,7 @@
 
 namespace pmuscope {
 
-// Delays that double, and are random so that a cluster's nodes do not all return at once.
+// Exponential backoff. The jitter keeps a cluster's nodes from all retrying at once.
 class Backoff {
  public:
   static constexpr Duration kFirst = std::chrono::milliseconds(500);
@@ -34,7 +34,7 @@ class Backoff {
   Duration ceiling_ = kFirst;
 };
 
-// Waits for the time to pass, or for the stop. Returns whether the stop came.
+// Sleeps for `time`, or until a stop is requested. Returns whether a stop was requested.
 inline bool stopped_within(const std::stop_token& stop, Duration time) {
   std::mutex mutex;
   std::unique_lock lock(mutex);

@@ -32,4 +32,11 @@ std::string text_at(const Json& object, std::string_view key) {
   return valid_utf8(whole_text(member(object, key)).substr(0, kMaxFieldBytes));
 }
 
+std::string error_message_in(std::string_view body) {
+  constexpr size_t kMaxQuotedBytes = 100;  // a proxy may answer with a whole HTML page
+  if (body.empty()) return "no reason given";
+  const std::string message = text_at(parse_fields(body, {"message"}), "message");
+  return message.empty() ? std::string(body.substr(0, kMaxQuotedBytes)) : message;
+}
+
 }  // namespace pmuscope

@@ -10,11 +10,11 @@ namespace pmuscope {
 
 using Json = nlohmann::json;
 
-constexpr int kMaxJsonDepth = 100;
-constexpr size_t kMaxFieldBytes = 512;
+constexpr int kMaxJsonDepth = 100;      // far deeper than a pod, and shallow enough for the stack
+constexpr size_t kMaxFieldBytes = 512;  // tenants write these fields, and they become labels
 
-// Keeps only the members with these keys, at any depth. What is not JSON gives a value that has no
-// members. Throws Error if it nests too deep.
+// Keeps only the members with these keys, at any depth. Text that is not JSON gives a value with no
+// members. Throws Error if the JSON nests too deep.
 Json parse_fields(std::string_view text, const std::set<std::string>& wanted);
 
 // Null if there is no such member.
@@ -23,7 +23,10 @@ const Json& member(const Json& object, std::string_view key);
 // Empty if the value is not a string.
 std::string whole_text(const Json& value);
 
-// The member's text, cut to the limit and fit for a label.
+// The member's string as valid UTF-8, cut to kMaxFieldBytes.
 std::string text_at(const Json& object, std::string_view key);
+
+// The `message` member of an error response, or else the start of its body.
+std::string error_message_in(std::string_view body);
 
 }  // namespace pmuscope

@@ -25,7 +25,7 @@ void ObjectSplitter::add(std::string_view piece) {
       if (whole.size() <= kMaxObjectBytes) {
         take_(whole);
       } else {
-        ++passed_over_;
+        ++skipped_count_;
       }
     }
   }

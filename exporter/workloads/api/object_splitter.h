@@ -6,8 +6,8 @@
 
 namespace pmuscope {
 
-// Cuts JSON that arrives in pieces into its outermost objects, whether those follow one another or
-// are in an array. One that is too large is passed over, so it costs no other its turn.
+// Splits a stream of JSON into its top-level objects, whether they follow one another or are in an
+// array. An object that is too large is skipped, so that the objects after it are still read.
 class ObjectSplitter {
  public:
   static constexpr size_t kMaxObjectBytes = 1 << 20;
@@ -17,7 +17,7 @@ class ObjectSplitter {
   // Throws Error if anything else stands between the objects.
   void add(std::string_view piece);
 
-  size_t passed_over() const { return passed_over_; }
+  size_t skipped_count() const { return skipped_count_; }
 
  private:
   std::function<void(std::string_view)> take_;
@@ -25,7 +25,7 @@ class ObjectSplitter {
   size_t depth_ = 0;
   bool in_string_ = false;
   bool after_backslash_ = false;
-  size_t passed_over_ = 0;
+  size_t skipped_count_ = 0;
 };
 
 }  // namespace pmuscope

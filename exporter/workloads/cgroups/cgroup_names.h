@@ -6,7 +6,7 @@
 
 namespace pmuscope {
 
-// The name of whatever has no name or no room of its own.
+// The label value for work that has no name, or that is over a limit on the number of series.
 constexpr std::string_view kOther = "(other)";
 
 // What a cgroup is called. Every value is valid UTF-8; an empty one is unknown.

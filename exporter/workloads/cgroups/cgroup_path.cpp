@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "workloads/cgroups/name_shapes.h"
 #include "workloads/cgroups/unit_name.h"
-#include "workloads/names.h"
 
 namespace pmuscope {
 namespace {
@@ -45,7 +44,7 @@ bool is_ecs_container(std::string_view component) {
 
 using Components = std::span<const std::string_view>;
 
-// The last of them, or the one so many levels above it.
+// The last component, or the component that is `levels` above the last. Empty if there is none.
 std::string_view level_up(Components above, size_t levels = 0) {
   return levels < above.size() ? above[above.size() - 1 - levels] : std::string_view();
 }
@@ -82,7 +81,8 @@ std::string machine_in(std::string_view component, Components above) {
   return machine_of_unit(component);
 }
 
-// "SLICE:RUNTIME:ID" is what a runtime makes of systemd's notation when it does not use systemd.
+// Splits a path at its slashes. A runtime that is given systemd's notation but does not use systemd
+// creates one directory "SLICE:RUNTIME:ID", which counts as two components.
 std::vector<std::string_view> components_of(std::string_view path) {
   std::vector<std::string_view> components;
   for (const std::string_view directory : split(path, '/')) {
@@ -112,11 +112,13 @@ std::vector<PodLevel> pod_levels(std::string_view path) {
 
 CgroupNames names_from_path(std::string_view path) {
   CgroupNames names;
+  // In a pod, the path gives only the pod's UID and the container's id.
   if (const auto levels = pod_levels(path); !levels.empty()) {
     names.workload = names.pod_uid = levels.back().pod_uid;
     names.container_id = levels.back().container_id;
     return names;
   }
+  // Otherwise walk down the path. A deeper container, job or unit replaces the workload so far.
   const std::vector<std::string_view> components = components_of(path);
   std::string machines;  // "OUTER/INNER/"
   std::string owner;     // the workload that a container here would be part of
@@ -130,7 +132,7 @@ CgroupNames names_from_path(std::string_view path) {
     } else if (is_ecs_container(component)) {
       names.workload = names.container_id = component;
     }
-    // All that is in a container belongs to it, but for another container.
+    // Everything below a container belongs to that container, unless it is another container.
     if (!names.container_id.empty()) continue;
 
     if (is_systemd_unit(component)) unit = component;
@@ -139,11 +141,12 @@ CgroupNames names_from_path(std::string_view path) {
     } else if (const auto job = slurm_job_in(component, above); !job.empty()) {
       names.workload = owner = machines + "job_" + std::string(job);
     } else if (is_systemd_unit(component)) {
-      names.workload = machines + lasting_unit_name(component);
+      names.workload = machines + stable_unit_name(component);
       owner = is_containers_own_service(component) ? names.workload : "";
     } else if (component.ends_with(".slice")) {
       owner.clear();
     }
+    // A system container (LXC, systemd-nspawn) adds its name in front of the workloads inside it.
     if (const std::string machine = machine_in(component, above); !machine.empty()) {
       machines += machine + '/';
       owner.clear();

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "workloads/names.h"
+#include "workloads/cgroups/cgroup_path.h"
 
 namespace pmuscope {
 namespace {
@@ -51,8 +51,9 @@ std::vector<CgroupMount> cgroup_mounts(const std::string& mounts_file) {
   return mounts;
 }
 
-// Larger is better.
-auto merit(const CgroupMount& mount) {
+// Larger is better. In order of weight: the mount shows the whole tree, holds containers, has any
+// cgroups, is v1, and comes early in kHierarchyNames.
+auto mount_rank(const CgroupMount& mount) {
   namespace fs = std::filesystem;
   bool has_containers = false;
   bool has_children = false;
@@ -85,11 +86,11 @@ std::vector<CgroupMount> ranked_mounts(std::vector<CgroupMount> candidates,
     }
   }
   if (candidates.size() > 1) {
-    std::map<std::string, decltype(merit(candidates.front()))> merits;
-    for (const CgroupMount& mount : candidates) merits[mount.directory] = merit(mount);
+    std::map<std::string, decltype(mount_rank(candidates.front()))> ranks;
+    for (const CgroupMount& mount : candidates) ranks[mount.directory] = mount_rank(mount);
     std::stable_sort(candidates.begin(), candidates.end(),
                      [&](const CgroupMount& a, const CgroupMount& b) {
-                       return merits.at(a.directory) > merits.at(b.directory);
+                       return ranks.at(a.directory) > ranks.at(b.directory);
                      });
   }
   return candidates;

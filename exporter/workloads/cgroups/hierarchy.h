@@ -7,7 +7,7 @@
 
 namespace pmuscope {
 
-// The cgroup tree that is followed.
+// The cgroup hierarchy to which pmuscope attributes work.
 struct Hierarchy {
   pmu_hierarchy kind = PMU_V2;
   std::string name = "v2";  // or the v1 controller
@@ -18,12 +18,12 @@ struct Hierarchy {
   bool memory_is_v1 = false;
 };
 
-// Picks among the cgroup mounts at or under `root`, or among all if that is empty: the one that
-// holds the containers. Throws UsageError if `root` has none.
+// Picks the cgroup mount that holds the containers. A non-empty `root` limits the choice to mounts
+// at or under that path. Throws UsageError if there is no mount there.
 Hierarchy find_hierarchy(const std::string& root,
                          const std::string& mounts_file = "/proc/self/mounts");
 
-// Where whole trees are mounted, in find_hierarchy's order of preference. Throws as that does.
+// The mount points of whole hierarchies, best first. Throws UsageError as find_hierarchy does.
 std::vector<std::string> hierarchy_mounts(const std::string& root,
                                           const std::string& mounts_file = "/proc/self/mounts");
 

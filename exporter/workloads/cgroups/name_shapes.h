@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-// The shapes of the parts that programs put in the names that they make up.
+// Recognises the ids, hashes and numbers in generated names.
 namespace pmuscope {
 
 constexpr size_t kContainerIdLength = 64;
@@ -35,7 +35,7 @@ inline bool is_uuid(std::string_view text) {
          std::ranges::equal(split(text, '-'), std::array{8U, 4U, 4U, 4U, 12U}, is_hex_id);
 }
 
-// What stands between the two. Empty if the text does not start and end so.
+// The text between the prefix and the suffix. Empty if the text lacks either.
 inline std::string_view between(std::string_view prefix, std::string_view text,
                                 std::string_view suffix = {}) {
   if (!text.starts_with(prefix)) return {};

@@ -72,7 +72,7 @@ bool is_systemd_unit(std::string_view name) {
       kTypes, [&](std::string_view type) { return !between("", name, type).empty(); });
 }
 
-std::string lasting_unit_name(std::string_view unit) {
+std::string stable_unit_name(std::string_view unit) {
   const std::string_view service = between("", unit, ".service");
   if (const size_t at = service.find('@');
       at != service.npos && is_connection(service.substr(at + 1))) {

@@ -5,14 +5,14 @@
 
 namespace pmuscope {
 
-// Slices only group units, so they are not among these.
+// False for a slice, which only groups other units.
 bool is_systemd_unit(std::string_view name);
 
 // The unit's name without the part that is new for each connection, login or run.
-std::string lasting_unit_name(std::string_view unit);
+std::string stable_unit_name(std::string_view unit);
 
-// Whether this is a service whose name suits a container in it. An engine's does not, as it holds
-// the containers of many.
+// Whether a container inside this service should take the service's name. False for a container
+// engine or a user's manager, which hold the containers of many workloads.
 bool is_containers_own_service(std::string_view unit);
 
 // The machine that this unit of systemd-nspawn or systemd-machined holds. Empty for other units.

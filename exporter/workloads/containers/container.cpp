@@ -7,7 +7,8 @@
 namespace pmuscope {
 namespace {
 
-// Managers put a replica's number or a task's id in a container's name, and what lasts in labels.
+// Compose and ECS put a replica number or a task id in a container's name. The stable name of the
+// service is in these pairs of labels.
 constexpr std::array<std::pair<const char*, const char*>, 2> kServiceLabelPairs{{
     {"com.docker.compose.project", "com.docker.compose.service"},
     {"com.amazonaws.ecs.task-definition-family", "com.amazonaws.ecs.container-name"},
@@ -83,8 +84,9 @@ std::string service_of(const Json& labels, std::string_view name) {
   return text_at(labels, kSwarmServiceLabel);
 }
 
-// `container` has the engine's own spelling, and no service yet.
-std::optional<Container> tidied(Container container, const Json& labels) {
+// Takes the fields as the engine wrote them, cleans them up and adds the service. Returns nothing
+// if the id is not valid.
+std::optional<Container> normalized(Container container, const Json& labels) {
   if (!is_hex_id(container.id, kContainerIdLength)) return std::nullopt;
   if (container.name.starts_with('/')) container.name.erase(0, 1);
   container.service = service_of(labels, container.name);
@@ -125,21 +127,21 @@ bool needs_inspection(const Container& container) {
 
 std::optional<Container> read_listed_container(std::string_view text) {
   const Json json = parse_container_fields(text);
-  return tidied({.id = text_at(json, "Id"),
-                 .name = own_name(member(json, "Names")),
-                 .image = text_at(json, "Image"),
-                 .image_id = text_at(json, "ImageID")},
-                member(json, "Labels"));
+  return normalized({.id = text_at(json, "Id"),
+                     .name = own_name(member(json, "Names")),
+                     .image = text_at(json, "Image"),
+                     .image_id = text_at(json, "ImageID")},
+                    member(json, "Labels"));
 }
 
 std::optional<Container> read_inspected_container(std::string_view text) {
   const Json json = parse_container_fields(text);
   const Json& config = member(json, "Config");
-  return tidied({.id = text_at(json, "Id"),
-                 .name = text_at(json, "Name"),
-                 .image = text_at(config, "Image"),
-                 .image_id = text_at(json, "Image")},
-                member(config, "Labels"));
+  return normalized({.id = text_at(json, "Id"),
+                     .name = text_at(json, "Name"),
+                     .image = text_at(config, "Image"),
+                     .image_id = text_at(json, "Image")},
+                    member(config, "Labels"));
 }
 
 std::optional<ContainerEvent> read_container_event(std::string_view text) {
@@ -150,10 +152,10 @@ std::optional<ContainerEvent> read_container_event(std::string_view text) {
   if (text_at(json, "Type") != "container" || known == kActions.end()) return std::nullopt;
   const Json& actor = member(json, "Actor");
   const Json& attributes = member(actor, "Attributes");  // the labels, and the name and image
-  std::optional<Container> container = tidied({.id = text_at(actor, "ID"),
-                                               .name = text_at(attributes, "name"),
-                                               .image = text_at(attributes, "image")},
-                                              attributes);
+  std::optional<Container> container = normalized({.id = text_at(actor, "ID"),
+                                                   .name = text_at(attributes, "name"),
+                                                   .image = text_at(attributes, "image")},
+                                                  attributes);
   if (!container) return std::nullopt;
   return ContainerEvent{known->second, std::move(*container)};
 }

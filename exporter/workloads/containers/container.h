@@ -6,7 +6,7 @@
 
 namespace pmuscope {
 
-// What is kept of a container of Docker or Podman. All of it is fit for labels.
+// The fields of a Docker or Podman container that pmuscope keeps. Each is a valid label value.
 struct Container {
   std::string id;
   std::string name;
@@ -23,7 +23,7 @@ std::string workload_of_container(const Container& container);
 // The image, with its id if the tag does not tell one build from the next.
 std::string revision_of_container(const Container& container);
 
-// Whether its names are poorer than those that an inspection would give.
+// Whether the container's image name or image id is missing, and inspecting it would supply that.
 bool needs_inspection(const Container& container);
 
 struct ContainerEvent {
@@ -33,8 +33,8 @@ struct ContainerEvent {
   Container container;
 };
 
-// Each reads one object of the engine's JSON. They give nothing if it has no container's id or is
-// an event of another kind, and throw Error if it nests too deep.
+// Each function reads one object of the engine's JSON. It returns nothing if the object has no
+// container id or is another kind of event, and throws Error if the object nests too deep.
 std::optional<Container> read_listed_container(std::string_view text);
 std::optional<Container> read_inspected_container(std::string_view text);
 std::optional<ContainerEvent> read_container_event(std::string_view text);

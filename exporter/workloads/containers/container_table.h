@@ -12,14 +12,14 @@
 
 namespace pmuscope {
 
-// An engine's containers: those that run, and the latest of the others, whose series may still be
-// exported. Safe for several threads.
+// An engine's running containers, and the most recently stopped ones, whose series may still be
+// exported. Thread-safe.
 class ContainerTable {
  public:
-  // Past it, the one that has been stopped longest is forgotten. One that runs never is.
+  // At this limit, the container that stopped first is forgotten. A running container never is.
   static constexpr size_t kMaxContainers = 4096;
 
-  // A new one counts as stopped, until it is said to run.
+  // A new container counts as stopped until set_running() is called.
   void put(const Container& container);
   void set_running(const std::string& id, bool running);
   void stop_all_but(const std::set<std::string>& ids);

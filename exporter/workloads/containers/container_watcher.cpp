@@ -10,31 +10,31 @@
 namespace pmuscope {
 namespace {
 
-constexpr std::chrono::seconds kEngineListSilence{30};
+constexpr std::chrono::seconds kEngineListTimeout{30};
 
-// An inspection holds up the events, so an engine that does not answer one is left alone a while.
-constexpr std::chrono::seconds kInspectionSilence{5};
+// An inspection delays the events. So after one times out, no container is inspected for a while.
+constexpr std::chrono::seconds kInspectionTimeout{5};
 constexpr std::chrono::minutes kInspectionPause{1};
 
-// Events are asked for from this long before the list, for containers that have ended since.
+// Events are replayed from this long before the list, to name containers that have already ended.
 constexpr std::chrono::seconds kEventReplay{60};
 
-// An engine drops events if it has too many, and the next list makes up for them.
+// An overloaded engine drops events, so the containers are listed again at this interval.
 constexpr std::chrono::minutes kRelistTime{10};
 
-// Returns how many objects were too large. The paths have no version, since each engine refuses
-// some that another needs, and the fields that are read have not changed.
-size_t get_objects(const ApiClient& engine, const std::string& path, Duration silence,
+// Returns how many objects were too large. The paths have no API version, because no one version is
+// accepted by every engine. The fields that are read are the same in all versions.
+size_t get_objects(const ApiClient& engine, const std::string& path, Duration idle_timeout,
                    const std::function<void(std::string_view)>& take) {
   ObjectSplitter objects(take);
-  engine.get(path, {}, silence, [&](std::string_view piece) { objects.add(piece); });
-  return objects.passed_over();
+  engine.get(path, {}, idle_timeout, [&](std::string_view piece) { objects.add(piece); });
+  return objects.skipped_count();
 }
 
 }  // namespace
 
 size_t list_containers(const ApiClient& engine, const std::function<void(const Container&)>& take) {
-  return get_objects(engine, "/containers/json", kEngineListSilence, [&](std::string_view text) {
+  return get_objects(engine, "/containers/json", kEngineListTimeout, [&](std::string_view text) {
     const std::optional<Container> container = read_listed_container(text);
     if (!container) {
       throw Error(
@@ -75,7 +75,7 @@ void ContainerWatcher::list() {
   }));
   std::set<std::string> ids;
   for (const auto& [id, container] : listed) ids.insert(id);
-  // These come first, so that room is made only at the cost of those that have stopped.
+  // Update which containers are running before adding any, so that only stopped ones are evicted.
   table_.stop_all_but(ids);
   for (const std::string& id : ids) table_.set_running(id, true);
   for (auto& [id, container] : listed) {
@@ -97,13 +97,13 @@ void ContainerWatcher::watch(int64_t since_unix_seconds) {
   try {
     client_.get("/events", query, kRelistTime, [&](std::string_view piece) {
       events.add(piece);
-      note_too_large(events.passed_over());
+      note_too_large(events.skipped_count());
       if (is_time_to_list()) throw Error("the watch is over");
     });
     throw Error("it ended its stream of events");
   } catch (const Error&) {
-    // A stream that lasted has worked, even if it had no event. Repeated events alone must not
-    // shorten the wait, since a stream that fails at once begins with those each time.
+    // Reset the backoff only if the stream stayed open for a while. Receiving events proves
+    // nothing, since a stream that fails at once still begins with the replayed events.
     if (Clock::now() - started > Backoff::kLongest) {
       backoff_.reset();
       note_progress();
@@ -120,7 +120,7 @@ void ContainerWatcher::apply(const ContainerEvent& event) {
 }
 
 void ContainerWatcher::remember(Container container) {
-  // Only a container's name can change, and what was first learnt of its image is the best.
+  // Only a container's name can change. Keep the image as first seen, since its tag may have moved.
   const std::optional<Container> known = table_.find(container.id);
   const bool has_image = known && !known->image_id.empty() && !needs_inspection(*known);
   if (has_image || needs_inspection(container)) {
@@ -136,10 +136,10 @@ std::optional<Container> ContainerWatcher::inspect(const std::string& id) {
   std::optional<Container> found;
   if (Clock::now() < next_inspection_) return found;
   try {
-    get_objects(client_, "/containers/" + id + "/json", kInspectionSilence,
+    get_objects(client_, "/containers/" + id + "/json", kInspectionTimeout,
                 [&](std::string_view text) { found = read_inspected_container(text); });
   } catch (const ApiRefusal& refusal) {
-    // As when the container is gone already.
+    // Usually the container is already gone.
     log::debug(fmt::format("cannot inspect container {}: status {}", id, refusal.status));
   } catch (const Error& error) {
     log::debug(fmt::format("cannot inspect container {}: {}", id, error.what()));

@@ -11,11 +11,12 @@
 
 namespace pmuscope {
 
-// Passes on each container that runs. Returns how many were too large to read. Throws Error.
+// Calls `take` for each running container. Returns how many were too large to read. Throws Error.
 size_t list_containers(const ApiClient& engine, const std::function<void(const Container&)>& take);
 
-// Keeps a table up to date with an engine's containers, from a thread of its own: lists them, then
-// follows the engine's events. An event has the names in it, so a container need not outlive it.
+// Keeps a table up to date with an engine's containers, from a background thread. It lists the
+// containers and then follows the engine's events. An event carries the container's names, so even
+// a container that has already exited gets named.
 class ContainerWatcher {
  public:
   ContainerWatcher(const std::string& socket, ContainerTable& table);

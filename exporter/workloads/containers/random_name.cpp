@@ -7,8 +7,8 @@
 namespace pmuscope {
 namespace {
 
-// The words that Docker and Podman draw from. Neither engine says whether it drew a name, and the
-// shape alone would also take "billing_worker" or "elastic_agent".
+// The words from which Docker and Podman generate names. Neither engine says whether a name was
+// generated, and the form WORD_WORD alone would also match "billing_worker" or "elastic_agent".
 constexpr std::string_view kAdjectives =
     " admiring adoring affectionate agitated amazing angry awesome beautiful blissful bold "
     "boring brave busy charming clever compassionate competent condescending confident cool "

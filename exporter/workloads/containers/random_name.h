@@ -4,7 +4,7 @@
 
 namespace pmuscope {
 
-// Whether this is a name that Docker or Podman gives a container that has none, as "eager_turing".
+// Whether Docker or Podman generated this name, such as "eager_turing", for an unnamed container.
 bool is_random_name(std::string_view name);
 
 }  // namespace pmuscope

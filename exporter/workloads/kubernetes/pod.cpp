@@ -18,7 +18,8 @@ constexpr std::array kRevisionLabels{"pod-template-hash", "rollouts-pod-template
                                      "controller-revision-hash"};
 constexpr const char* kAppLabel = "app.kubernetes.io/name";
 
-// Where a pod names what is above its controller, which is made anew for each revision.
+// Knative and OpenShift create a new controller for each revision. These labels or annotations give
+// the stable workload above that controller, and the revision.
 struct RevisionOwner {
   const char* place;
   const char* workload;
@@ -50,20 +51,22 @@ std::string first_text(const Json& object, const std::array<const char*, N>& key
   return {};
 }
 
-// A CronJob names its Jobs by the minute since 1970. A date such as 20260131 is smaller.
+// A CronJob ends a Job's name with the minutes since 1970. The bound rules out dates like 20260131.
 bool is_schedule_minute(std::string_view text) {
   return text.size() == 8 && parse_integer<int>(text).value_or(0) >= 26'000'000;
 }
 
-// A CronWorkflow names its Workflows by the second since 1970. A date and hour is greater.
+// Argo's CronWorkflow ends a Workflow's name with the seconds since 1970. The upper bound rules out
+// a date with an hour, like 2026013108.
 bool is_schedule_second(std::string_view text) {
   const int seconds = parse_integer<int>(text).value_or(0);
   return text.size() == 10 && seconds >= 1'500'000'000 && seconds < 2'020'000'000;
 }
 
-// The API server adds five of these to a generateName. They have no vowel, so few words pass.
+// The API server appends five random characters to a generateName. They include no vowels, so few
+// real words match.
 constexpr size_t kRandomLength = 5;
-bool ends_at_random(std::string_view text) {
+bool has_random_suffix(std::string_view text) {
   return text.size() >= kRandomLength &&
          is_made_of(text.substr(text.size() - kRandomLength), "bcdfghjklmnpqrstvwxz2456789");
 }
@@ -75,16 +78,17 @@ std::string_view without_last_part(std::string_view name) {
   return dash == 0 ? name : name.substr(0, dash);
 }
 
-// The app's name stands in for one that seems to end in a date, a build's number or a hash.
+// Prefers the app label to a name that seems to end in a date, a build number or a hash.
 std::string name_or_app(std::string_view name, const Json& metadata) {
   const std::string_view last = last_part(name);
-  const bool is_of_one_run =
-      is_number(last) || ends_at_random(last) || (last.size() >= kRandomLength && has_digit(last));
+  const bool is_unique_to_run = is_number(last) || has_random_suffix(last) ||
+                                (last.size() >= kRandomLength && has_digit(last));
   const std::string app = text_at(member(metadata, "labels"), kAppLabel);
-  return is_of_one_run && !app.empty() ? app : std::string(name);
+  return is_unique_to_run && !app.empty() ? app : std::string(name);
 }
 
-// Owners' names are enough to find theirs, so no right to read ReplicaSets or Jobs is needed.
+// Derives the name of the controller's owner from the controller's own name, so pmuscope needs no
+// permission to read ReplicaSets or Jobs.
 std::string workload_of_controller(const std::string& kind, std::string_view name,
                                    const Json& metadata, std::string_view revision) {
   const std::string_view last = last_part(name);
@@ -93,7 +97,7 @@ std::string workload_of_controller(const std::string& kind, std::string_view nam
     return std::string(without_last_part(name));
   }
   if (kind != "Job" && kind != "Workflow") return std::string(name);
-  const bool is_generated = last.size() == kRandomLength && ends_at_random(last);
+  const bool is_generated = last.size() == kRandomLength && has_random_suffix(last);
   return name_or_app(is_generated ? without_last_part(name) : name, metadata);
 }
 
@@ -115,7 +119,7 @@ void name_workload(const Json& metadata, CgroupNames& names) {
     names.revision = text_at(member(metadata, keys.place), keys.revision);
     if (!names.workload.empty() && !names.revision.empty()) return;
   }
-  // A StatefulSet's is NAME-HASH.
+  // A StatefulSet's revision label is NAME-HASH.
   const std::string revision = first_text(member(metadata, "labels"), kRevisionLabels);
   names.revision = last_part(revision);
   names.workload = workload_of(metadata, names.revision);
@@ -133,7 +137,7 @@ std::map<std::string, PodContainer> containers_of(const Json& pod) {
   for (const auto& [specs, statuses] : kContainerLists) {
     for (const Json& status : member(member(pod, "status"), statuses)) {
       PodContainer container{.name = text_at(status, "name")};
-      // The status may give a digest, or another tag of the same image.
+      // The spec has the image as the user wrote it. The status may have a digest or another tag.
       container.image = image_of(member(member(pod, "spec"), specs), container.name);
       for (const Json* run : {&status, &member(member(status, "lastState"), "terminated")}) {
         const std::string url = text_at(*run, "containerID");  // "containerd://ID"
@@ -210,12 +214,6 @@ PodEvent PodReader::event(std::string_view text) const {
           .resource_version = text_at(member(object, "metadata"), "resourceVersion"),
           .error_code = code.is_number_integer() ? code.get<int>() : 0,
           .error_message = text_at(object, "message")};
-}
-
-std::string status_message(std::string_view text) {
-  if (text.empty()) return "no reason given";
-  const std::string message = text_at(parse_fields(text, {"message"}), "message");
-  return message.empty() ? std::string(text.substr(0, 100)) : message;
 }
 
 }  // namespace pmuscope

@@ -15,10 +15,10 @@ struct PodContainer {
   std::string image;
 };
 
-// What is kept of a Kubernetes pod.
+// The fields of a Kubernetes pod that pmuscope keeps.
 struct Pod {
   std::string api_uid;
-  CgroupNames names;  // those that its cgroups share; pod_uid is the one in their paths
+  CgroupNames names;  // shared by the pod's cgroups; pod_uid is the UID in their paths
   std::map<std::string, PodContainer> containers;  // by id
   bool is_finished = false;  // it has succeeded or failed, and will not run again
 };
@@ -37,7 +37,7 @@ struct PodEvent {
   std::string error_message;
 };
 
-// Reads the API server's JSON. Throws Error if it is not what was asked for.
+// Reads the API server's JSON. Throws Error if the JSON is of another kind.
 class PodReader {
  public:
   // Throws UsageError if two of the labels to export would get the same name.
@@ -50,8 +50,5 @@ class PodReader {
   std::map<std::string, std::string> label_keys_;  // by metric label name
   std::set<std::string> wanted_fields_;            // the rest of a pod is dropped while parsing
 };
-
-// The message of a Status object, or else the start of the text.
-std::string status_message(std::string_view text);
 
 }  // namespace pmuscope

@@ -7,7 +7,6 @@
 
 #include "base/log.h"
 #include "workloads/cgroups/cgroup_path.h"
-#include "workloads/names.h"
 
 namespace pmuscope {
 
@@ -29,7 +28,8 @@ PodTable::PodEntry* PodTable::entry_for(const Pod& pod) {
     if (known.pod_namespace == pod.names.pod_namespace && known.pod == pod.names.pod) {
       return &found->second;
     }
-    // Anyone can write a static pod's annotation; it must not take another pod's cgroups.
+    // Any pod can carry a static pod's UID annotation. That must not let it claim another pod's
+    // cgroups.
     if (uid != pod.api_uid) return nullptr;
     pods_.erase(found);
   }
@@ -51,7 +51,8 @@ void PodTable::update(const Pod& pod, Time now) {
   entry->api_uid = pod.api_uid;
   entry->ended = pod.is_finished ? std::min(entry->ended, now) : kAlive;
   CgroupNames names = pod.names;
-  // A pod loses its owner when that is deleted without it; its series should not start again.
+  // Keep the first workload name. A pod is orphaned when its owner is deleted without it, and a new
+  // name would restart the pod's series.
   if (!entry->names.workload.empty()) names.workload = entry->names.workload;
   if (names != entry->names) {
     entry->names = std::move(names);

@@ -13,10 +13,10 @@
 
 namespace pmuscope {
 
-// This node's pods and containers, with those that ended lately. Safe for several threads.
+// This node's pods and containers, including those that ended recently. Thread-safe.
 class PodTable {
  public:
-  // Past either limit, what ended or finished first is forgotten early.
+  // At either limit, the entry that ended first is forgotten before its retention is over.
   static constexpr size_t kMaxPods = 4096;
   static constexpr size_t kMaxContainersPerPod = 128;
 
@@ -48,7 +48,7 @@ class PodTable {
   PodEntry* entry_for(const Pod& pod);
   void update_containers(PodEntry& entry, const Pod& pod, Time now);
 
-  // Whether there is, or now is, room for one more.
+  // At the limit, evicts the entry that ended first. Returns whether one more entry fits.
   template <typename Entries>
   bool make_room(Entries& entries, size_t limit);
 

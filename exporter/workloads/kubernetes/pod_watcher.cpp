@@ -14,7 +14,7 @@ constexpr int kPodsPerPage = 100;
 constexpr int kMaxPages = 10'000;
 constexpr size_t kMaxPageBytes = 32 << 20;
 constexpr size_t kMaxEventBytes = 8 << 20;
-constexpr std::chrono::seconds kListSilence{70};  // the server gives up on a list after 60 s
+constexpr std::chrono::seconds kListTimeout{70};  // the server gives up on a list after 60 s
 constexpr std::chrono::seconds kLongestWatch{600};
 constexpr Duration kLongestRetryAfter = std::chrono::minutes(5);
 
@@ -76,8 +76,9 @@ void PodWatcher::list() {
       list_pages(pods_per_page);
       return;
     } catch (const AnswerTooLarge&) {
-      // The server's cache ignores `limit`. Past it, a page is too large only if its pods are.
-      if (std::exchange(cache_will_do_, false)) continue;
+      // The server's cache ignores `limit`, so first retry without the cache. Then try smaller
+      // pages.
+      if (std::exchange(may_use_cache_, false)) continue;
       if (pods_per_page == 1) throw;
       pods_per_page /= 10;
     }
@@ -88,15 +89,16 @@ void PodWatcher::list_pages(int pods_per_page) {
   const ApiClient::Query base{{"fieldSelector", selector_},
                               {"limit", std::to_string(pods_per_page)}};
   ApiClient::Query query = base;
-  // The cache has an index by node; without it an older server reads every pod of the cluster.
-  // If no watch gets anywhere from the cache's version, the next list asks for the newest.
-  if (cache_will_do_) query.emplace("resourceVersion", "0");
+  // Prefer the server's cache, which has an index by node. Without the cache, an older server reads
+  // every pod of the cluster. The cache can be stale, so it is used again only after a watch has
+  // made progress.
+  if (may_use_cache_) query.emplace("resourceVersion", "0");
   std::set<std::string> listed;
   for (int pages = 0; pages < kMaxPages; ++pages) {
     std::string body;
-    client_.get(kPodsPath, query, kListSilence,
+    client_.get(kPodsPath, query, kListTimeout,
                 [&](std::string_view piece) { append_within(body, piece, kMaxPageBytes); });
-    cache_will_do_ = false;
+    may_use_cache_ = false;
     const PodPage page = reader_.page(body);
     for (const Pod& pod : page.pods) {
       table_.update(pod, Clock::now());
@@ -116,7 +118,7 @@ void PodWatcher::list_pages(int pods_per_page) {
 }
 
 void PodWatcher::watch() {
-  // Nodes that started together must not all come back together.
+  // Each watch has a random length, so that nodes that started together do not reconnect together.
   const auto length =
       std::chrono::ceil<std::chrono::seconds>(backoff_.half_to_all_of(kLongestWatch));
   const ApiClient::Query query{{"fieldSelector", selector_},
@@ -126,8 +128,9 @@ void PodWatcher::watch() {
                                {"timeoutSeconds", std::to_string(length.count())}};
   const Time started = Clock::now();
   std::string line;
-  client_.get(kPodsPath, query, length + kListSilence, [&](std::string_view piece) {
-    // If this event cannot be read, watching from the same version would only bring it again.
+  client_.get(kPodsPath, query, length + kListTimeout, [&](std::string_view piece) {
+    // Clear the version while this piece is parsed. If parsing throws, the next attempt lists the
+    // pods, since a watch from the same version would bring the same event again.
     std::string resume_from = std::exchange(resource_version_, {});
     for (size_t end = 0; (end = piece.find('\n')) != piece.npos; piece.remove_prefix(end + 1)) {
       append_within(line, piece.substr(0, end), kMaxEventBytes);
@@ -153,7 +156,7 @@ void PodWatcher::apply(const PodEvent& event) {
 void PodWatcher::note_progress() {
   table_.forget_expired(Clock::now());
   backoff_.reset();
-  cache_will_do_ = true;
+  may_use_cache_ = true;
   if (!std::exchange(last_failure_, {}).empty()) log::info("watching pods again");
 }
 

@@ -21,7 +21,7 @@ class PodWatcher {
 
  private:
   void run();
-  Duration follow();  // returns how long the server asked to be left alone
+  Duration follow();  // returns the server's Retry-After, or zero
   void list();
   void list_pages(int pods_per_page);
   void watch();
@@ -38,7 +38,7 @@ class PodWatcher {
 
   Backoff backoff_;
   std::string resource_version_;  // where to watch from; empty when a list is needed
-  bool cache_will_do_ = true;     // whether a list may come from the server's cache
+  bool may_use_cache_ = true;     // whether a list may come from the server's cache
   std::string last_failure_;
 
   std::thread thread_;

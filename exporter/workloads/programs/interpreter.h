@@ -4,8 +4,8 @@
 
 namespace pmuscope {
 
-// The name of processes whose command line may tell which program they run. The kernel's side
-// compares the first eight bytes, so that other execs cost nothing.
+// The name of a process whose command line may say which program it runs. The BPF program compares
+// the first eight bytes of the name, so other execs cost almost nothing.
 struct InterpreterName {
   std::string text;
   bool is_whole = false;           // otherwise a prefix, as of python3.12

@@ -36,7 +36,7 @@ void ProgramNamer::set_threads(const std::string& regex) {
 
 std::vector<InterpreterName> ProgramNamer::interpreters() const {
   if (mode == Mode::kOff) return {};
-  if (!rules_.empty()) return {InterpreterName{}};  // every name starts with nothing
+  if (!rules_.empty()) return {InterpreterName{}};  // the empty prefix matches every name
   if (mode == Mode::kRulesOnly) return {};
   // Some versions of Node take this name once they run, and may be older than the exporter.
   std::vector<InterpreterName> names = {{"MainThread", true}};

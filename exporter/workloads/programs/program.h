@@ -14,8 +14,8 @@ namespace pmuscope {
 // Decides the `program` and `thread` labels.
 class ProgramNamer {
  public:
-  static constexpr size_t kMaxNameBytes = 128;
-  static constexpr size_t kMaxRules = 64;
+  static constexpr size_t kMaxNameBytes = 128;  // the name is a label of every series
+  static constexpr size_t kMaxRules = 64;       // a command line may be matched against them all
 
   enum class Mode { kOn, kRulesOnly, kOff };
 
@@ -23,11 +23,11 @@ class ProgramNamer {
   void set_rules(const std::vector<std::string_view>& rules);
   void set_threads(const std::string& regex);  // empty for none
 
-  // The processes whose command lines it wants. None if it names no programs.
+  // The processes whose command lines must be read. Empty if no program labels are wanted.
   std::vector<InterpreterName> interpreters() const;
 
-  // What a command line runs, as valid UTF-8; empty if it does not say. A zero byte ends each
-  // argument, but the line may be cut, or overwritten by its process.
+  // The program that a command line runs, as valid UTF-8; empty if unknown. A zero byte ends each
+  // argument, but the line may be truncated, or overwritten by its process.
   std::string program_of(std::string_view command_line) const;
 
   bool splits_threads() const { return threads_.has_value(); }

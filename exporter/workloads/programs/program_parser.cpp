@@ -41,7 +41,7 @@ bool has_suffix_in(std::string_view word, std::string_view list) {
   return any_listed(list, [&](std::string_view suffix) { return word.ends_with(suffix); });
 }
 
-// Such a word may be several that were quoted as one.
+// A word with white space may be several arguments that were quoted as one.
 bool has_white_space(std::string_view word) { return word.find_first_of(" \t\r\n") != word.npos; }
 
 bool is_version_of(const InterpreterSyntax& syntax, std::string_view text) {
@@ -58,18 +58,18 @@ bool is_version_of(const InterpreterSyntax& syntax, std::string_view text) {
 
 struct Interpreter {
   const InterpreterSyntax* syntax = nullptr;
-  bool is_doubtful = false;
+  bool is_ambiguous = false;
 };
 
 Interpreter interpreter_of(std::string_view executable) {
-  // A process that has rewritten its title has the rest of it here.
+  // A process that has rewritten its title has the whole title in this argument.
   if (has_white_space(executable)) return {};
   const std::string_view name = file_name_of(executable);
   const std::string_view stem = name.substr(0, name.find_first_of("0123456789"));
   for (const InterpreterSyntax& syntax : interpreter_syntaxes()) {
     if (is_listed(name, syntax.names)) return {&syntax};
     if (is_listed(stem, syntax.names) && is_version_of(syntax, name.substr(stem.size())))
-      return {&syntax, syntax.version_is_doubtful};
+      return {&syntax, syntax.version_is_ambiguous};
   }
   return {};
 }
@@ -84,19 +84,19 @@ bool has_only_letters_digits_and(std::string_view marks, std::string_view text) 
   });
 }
 
-// Code, a URL or an assignment that is given where the script belongs must not pass for one.
+// Inline code, a URL or an assignment in the script's position must not be taken for a script.
 bool looks_like_name(std::string_view name) {
   return name.find_first_not_of('.') != name.npos && !name.starts_with('-') &&
          has_only_letters_digits_and("._-+$/", name);
 }
 
-// The directory counts too, since a command in one word may end in a secret that has a slash.
+// The directory is checked too, since a quoted command may end in a secret that contains a slash.
 bool looks_like_path(std::string_view path) {
   return !path.starts_with('@') && has_only_letters_digits_and("._-+$/@~", path) &&
          looks_like_name(file_name_of(path));
 }
 
-// As com.shop.Main does.
+// Whether the name has the form of com.shop.Main.
 bool looks_like_class_in_package(std::string_view name) {
   const size_t dot = name.rfind('.');
   return dot != name.npos && dot + 1 < name.size() && is_upper(name[dot + 1]) &&
@@ -107,7 +107,7 @@ bool looks_like_class_in_package(std::string_view name) {
 class OptionReader {
  public:
   OptionReader(Interpreter interpreter, Arguments rest)
-      : syntax_(*interpreter.syntax), rest_(rest), is_in_doubt_(interpreter.is_doubtful) {}
+      : syntax_(*interpreter.syntax), rest_(rest), is_ambiguous_(interpreter.is_ambiguous) {}
 
   std::string_view program() {
     for (;;) {
@@ -116,7 +116,8 @@ class OptionReader {
   }
 
  private:
-  // The program, which is empty if there is none; nothing while the search goes on.
+  // The program once the search is over, empty if there is none. nullopt means that the search goes
+  // on.
   using Verdict = std::optional<std::string_view>;
   static constexpr std::string_view kNone{};
 
@@ -125,12 +126,13 @@ class OptionReader {
     const std::string_view word = rest_.front();
     rest_ = rest_.subspan(1);
     // The script may be within this word, and the next one its argument.
-    if (has_white_space(word)) is_in_doubt_ = true;
+    if (has_white_space(word)) is_ambiguous_ = true;
     return word;
   }
 
   Verdict read(std::string_view word) {
     if (word == "--") return syntax_.script_follows_dashes ? script(next()) : kNone;
+    // First the options that take no further word.
     const WordOptions& words = syntax_.words;
     if (has_prefix_in(word, words.refused)) return kNone;
     if (has_prefix_in(word, words.prefixes)) return std::nullopt;
@@ -139,10 +141,12 @@ class OptionReader {
     if (is_long && words.takes_underscores) std::ranges::replace(name, '_', '-');
     const bool has_value = name.size() < word.size();
     if (is_listed(name, has_value ? words.assigned : words.plain)) return std::nullopt;
+    // The first word that is not an option is the script.
     if (!word.starts_with('-') && !(syntax_.plus_is_option && word.starts_with('+'))) {
       return script(word);
     }
 
+    // Then the options that take a value. An unknown long option ends the search.
     if (is_listed(name, words.valued)) return has_value ? std::nullopt : skip_value();
     if (is_listed(name, words.module)) {
       const std::string_view module = has_value ? word.substr(name.size() + 1) : next();
@@ -167,7 +171,7 @@ class OptionReader {
     return !rest_.empty() && holds(lower_case(rest_.front()), "stdin") ? kNone : skip_value();
   }
 
-  // Interpreters differ on whether an option in the place of a value is one.
+  // Interpreters differ on whether a value may start with a dash, so such a value ends the search.
   Verdict skip_value() { return next().starts_with('-') ? Verdict(kNone) : std::nullopt; }
 
   std::string_view named_file(std::string_view path) const {
@@ -178,19 +182,20 @@ class OptionReader {
     return !is_stream && has_suffix && looks_like_path(path) ? name : kNone;
   }
 
-  // A word that only its place makes the program.
+  // For a word that is taken as the program only because of its position.
   std::string_view script(std::string_view path) const {
     const bool is_usual = has_suffix_in(path, syntax_.usual_suffixes) ||
                           (syntax_.runs_classes && looks_like_class_in_package(path));
-    return !is_in_doubt_ || is_usual ? named_file(path) : kNone;
+    return !is_ambiguous_ || is_usual ? named_file(path) : kNone;
   }
 
   const InterpreterSyntax& syntax_;
   Arguments rest_;
-  bool is_in_doubt_;
+  bool is_ambiguous_;
 };
 
-// As in `#!/usr/bin/env python3`. With options, the interpreter's own exec tells.
+// Skips `env` and its assignments, as in `#!/usr/bin/env python3`. If `env` has options, the
+// program is found later, when `env` executes the interpreter.
 Arguments without_env(Arguments arguments) {
   if (arguments.empty() || file_name_of(arguments.front()) != "env") return arguments;
   const auto command = std::ranges::find_if(arguments.subspan(1), [](std::string_view word) {

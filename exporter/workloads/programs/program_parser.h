@@ -8,12 +8,13 @@ namespace pmuscope {
 
 inline constexpr size_t kMaxArguments = 1024;
 
-// The first kMaxArguments of a command line, with the empty ones. One that no zero byte ends was
-// cut, and is left out.
+// The first kMaxArguments arguments of a command line, including empty ones. A last argument with
+// no zero byte after it was truncated, and is left out.
 std::vector<std::string_view> arguments_of(std::string_view command_line);
 
 // The script, module, jar or main class that an interpreter's arguments name, without its
-// directory. It is a part of one argument, and empty whenever there is doubt.
+// directory. The result points into one argument. It is empty if the arguments are ambiguous, since
+// a wrong guess could put a secret in a label.
 std::string_view interpreted_program(std::span<const std::string_view> arguments);
 
 }  // namespace pmuscope

@@ -12,8 +12,8 @@ constexpr InterpreterSyntax kPython = {
     .runs_text_after_c = true,
     .usual_suffixes = ".py .pyc .pyz"};
 
-// -jar takes no value: it says what the first word that is no option is. An @file is not listed,
-// because it may hold the main class. A checkpoint that is restored has its own.
+// -jar takes no value: it says that the first word after the options is a jar. An @file ends the
+// search, because it may hold the main class. So does a restored checkpoint, which has its own.
 constexpr InterpreterSyntax kJava = {
     .names = "java",
     .words = {.plain = "-jar -server -client -d64 -ea -da -esa -dsa -enableassertions "
@@ -37,7 +37,7 @@ constexpr InterpreterSyntax kJava = {
 constexpr InterpreterSyntax kNode = {
     .names = "node nodejs",
     .versions = "[1-9][0-9]",
-    .version_is_doubtful = true,
+    .version_is_ambiguous = true,
     .words = {.plain = "--abort-on-uncaught-exception --allow-addons --allow-child-process "
                        "--allow-wasi --allow-worker --cpu-prof --disable-wasm-trap-handler "
                        "--disallow-code-generation-from-strings --enable-fips "
@@ -131,7 +131,7 @@ constexpr InterpreterSyntax kBash = {
     .runs_text_after_c = true,
     .usual_suffixes = ".sh .bash"};
 
-// Only the letters that take no value in any of them.
+// Lists only the letters that take no value in any of these shells.
 constexpr InterpreterSyntax kShell = {.names = "sh dash ash ksh ksh93 mksh zsh",
                                       .letters = {.plain = "aCefhilmnpruvx", .next_valued = "o"},
                                       .script_follows_dashes = true,

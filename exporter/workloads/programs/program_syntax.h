@@ -28,16 +28,16 @@ struct WordOptions {
 };
 
 struct InterpreterSyntax {
-  std::string_view names;     // of its file
+  std::string_view names;     // of the interpreter's executable
   std::string_view versions;  // a regular expression for what may follow a name, as in python3.12
-  bool version_is_doubtful = false;  // other programs are numbered in the same way
+  bool version_is_ambiguous = false;  // other programs have such names too, as node20
   LetterOptions letters;
   WordOptions words;
   bool script_follows_dashes = false;  // after --
   bool plus_is_option = false;         // as in sh +e
   bool runs_text_after_c = false;
   std::string_view suffixes;  // if there are any, a program's file ends with one
-  // Where there is doubt about a word's place, only a file with one of these is taken.
+  // If a word's position is ambiguous, the word is taken only if it has one of these suffixes.
   std::string_view usual_suffixes;
   bool runs_classes = false;  // a class in a package is then taken too
 };

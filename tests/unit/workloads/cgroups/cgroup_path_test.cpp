@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "workloads/names.h"
+#include "workloads/cgroups/cgroup_path.h"
 
 namespace pmuscope {
 namespace {

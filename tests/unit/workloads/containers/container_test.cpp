@@ -2,9 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "base/error.h"
-#include "pod_json.h"
-#include "workloads/api/object_splitter.h"
+#include "unit/workloads/kubernetes/pod_json.h"
 #include "workloads/containers/container_table.h"
 
 namespace pmuscope::test {
@@ -54,17 +52,6 @@ TEST(ContainerTable, AFloodOfShortContainersCostsARunningOneNothing) {
   EXPECT_TRUE(table.find(container_id(0)));
   EXPECT_TRUE(table.find(container_id(last)));
   EXPECT_FALSE(table.find(container_id(1)));
-}
-
-TEST(ObjectSplitter, FindsObjectsHoweverTheyAreCutAndSkipsAHugeOne) {
-  std::vector<std::string> objects;
-  ObjectSplitter splitter([&](std::string_view object) { objects.emplace_back(object); });
-  const std::string awkward = R"({"a":"}\"\\","b":{}})";
-  for (const char c : "[" + awkward + ",\n") splitter.add({&c, 1});
-  splitter.add(R"({"a":")" + std::string(ObjectSplitter::kMaxObjectBytes, 'x') + R"("}{}])");
-  EXPECT_THAT(objects, testing::ElementsAre(awkward, "{}"));
-  EXPECT_EQ(splitter.passed_over(), 1U);
-  EXPECT_THROW(splitter.add("<html>"), Error);
 }
 
 }  // namespace
