@@ -95,8 +95,8 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
   return best;
 }
 
-std::optional<std::string> truly_near(std::string_view word,
-                                      const std::vector<std::string>& candidates) {
+std::optional<std::string> likely_intended(std::string_view word,
+                                           const std::vector<std::string>& candidates) {
   const size_t most_edits = word.size() < 6 ? 1 : 2;
   std::string best = nearest(word, candidates);
   if (best.empty() || edit_distance(lower_case(word), lower_case(best)) > most_edits) {

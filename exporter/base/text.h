@@ -30,8 +30,8 @@ bool is_one_of(std::string_view words, std::string_view word);
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 
 // Like nearest(), but only if the word could be a typo of the candidate: one or two edits away.
-std::optional<std::string> truly_near(std::string_view word,
-                                      const std::vector<std::string>& candidates);
+std::optional<std::string> likely_intended(std::string_view word,
+                                           const std::vector<std::string>& candidates);
 
 // The number in the line "KEY NUMBER" or "KEY NUMBER kB" of a kernel's file.
 std::optional<uint64_t> number_after(std::string_view text, std::string_view key);

@@ -141,12 +141,12 @@ const std::vector<Preset>& presets() {
        "L1-dcache-load-misses,LLC-loads,LLC-load-misses,L1-icache-loads,L1-icache-load-misses,"
        "dTLB-loads,dTLB-load-misses,iTLB-loads,iTLB-load-misses,L1-dcache-prefetches,"
        "L1-dcache-prefetch-misses"},
-      {"topdown", ""},  // they depend on the CPU
+      {"topdown", ""},  // its events depend on the CPU
   };
   return all;
 }
 
-bool is_drivers_event(std::string_view name) {
+bool is_sysfs_event_name(std::string_view name) {
   constexpr std::string_view kNames =
       "slots mem-loads mem-loads-aux mem-stores cycles-t cycles-ct tx-start tx-commit tx-abort "
       "tx-capacity tx-conflict el-start el-commit el-abort el-capacity el-conflict "

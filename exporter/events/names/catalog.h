@@ -9,13 +9,13 @@
 
 namespace pmuscope {
 
-// An event that the kernel or the hook defines, whatever the CPU.
+// An event that the kernel or pmuscope defines, with the same name on every CPU.
 struct GenericEvent {
   std::string name;
   std::vector<std::string> aliases;
   uint32_t type = 0;
   uint64_t config = 0;
-  std::string ratio;  // events with the same text are the halves of a ratio
+  std::string ratio;  // events with the same value form a ratio, and stay in one group
   const Source* source = nullptr;
 };
 
@@ -27,14 +27,14 @@ struct Preset {
 const std::vector<GenericEvent>& generic_events();
 const std::vector<Preset>& presets();
 
-// These two only `stat` knows, from the clock and from the command's use of resources.
+// Only `stat` has these two events. They come from the clock and from the command's rusage.
 constexpr std::string_view kDurationEvent = "duration_time";
 constexpr std::string_view kUserTimeEvent = "user_time";
 
 // Whether some CPU's driver lists the name in sysfs.
-bool is_drivers_event(std::string_view name);
+bool is_sysfs_event_name(std::string_view name);
 
-// Both take lower case, and return null for an unknown name.
+// Both functions take a name in lower case, and return null if it is unknown.
 const GenericEvent* find_generic_event(std::string_view name);
 const Preset* find_preset(std::string_view name);
 

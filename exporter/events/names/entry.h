@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "events/names/resolve.h"
 
-// One entry of a list to its events. For this module alone.
+// Resolves one entry of an event list. Only events/names uses this header.
 namespace pmuscope {
 
 struct UnknownEvent : UsageError {
@@ -15,13 +15,13 @@ struct UnknownEvent : UsageError {
   std::string name;
 };
 
-// Throws it again as a UsageError with advice, which takes a search of thousands of names.
+// Throws a UsageError that suggests a similar name. Finding one searches thousands of names.
 [[noreturn]] void suggest_another(const UnknownEvent& unknown, const Machine& machine);
 
 // For an entry that is neither a preset nor a tracepoint. Throws UnknownEvent or UsageError.
 ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine);
 
-// At least one, which is absent if the kernel has none of them. Throws UsageError.
+// Returns at least one event, which is absent if no tracepoint matches. Throws UsageError.
 std::vector<ResolvedEvent> resolve_tracepoints(const EventSpec& spec, const Machine& machine);
 
 }  // namespace pmuscope

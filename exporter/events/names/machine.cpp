@@ -191,7 +191,7 @@ Machine machine_for_cpu(const std::string& cpu_id) {
   if (const size_t rows = rows_for_cpu(id->id).size(); rows > 1) pmus.resize(rows);
   if (pmus.empty()) pmus = {arm ? "armv8_pmuv3_0" : "cpu"};
   for (const std::string& name : pmus) {
-    // The kernel numbers further PMUs at boot; these stand in for its numbers.
+    // The kernel assigns the types of further PMUs at boot, so these numbers are placeholders.
     const auto later_type = static_cast<uint32_t>(PERF_TYPE_MAX + 1 + machine.cores.size());
     machine.cores.push_back({.name = name,
                              .type = machine.cores.empty() ? uint32_t{PERF_TYPE_RAW} : later_type,

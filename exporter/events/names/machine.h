@@ -20,10 +20,10 @@ struct Pmu {
   std::map<std::string, std::string> events;   // "inst_retired" to "event=0x0008"
   std::map<std::string, double> scales;        // of the events that have one
   const CpuRow* row = nullptr;                 // if the core is in the table
-  uint32_t rotation_ms = 0;          // how long a group's turn lasts, if they must take turns
+  uint32_t rotation_ms = 0;                    // the multiplexing interval
   std::string cpu_id;                // of a core, as Machine::cpu_model
   std::optional<unsigned> stepping;  // on Arm, 16 times the variant plus the revision
-  unsigned slots = 0;                // operations that it can issue in a cycle, if sysfs says
+  unsigned slots = 0;                // issue slots per cycle, or 0 if sysfs does not say
 };
 
 // What event names are resolved against: this host, or a CPU known only by its id.
@@ -49,7 +49,8 @@ bool is_uncore_pmu(const Machine& machine, const std::string& name);
 // A PMU that is not a core's and counts for each CPU, such as msr.
 std::optional<Pmu> read_other_pmu(const Machine& machine, const std::string& name);
 
-// Has the terms of every core's PMU, to check spelling where the PMU itself is absent.
+// A stand-in PMU with the terms of every core's PMU, to check a list's syntax on a host with no
+// PMU.
 Pmu any_core_pmu();
 
 // The named PMU's perf_event_mux_interval_ms; 0 if it has none.

@@ -7,8 +7,8 @@
 
 namespace pmuscope {
 
-// Gives an event what its entry asks for after the colon, and then its stem. Throws UsageError if
-// that has no meaning for the event.
+// Applies the entry's modifiers (:u, :k, :H and so on) to the event, and sets the event's stem.
+// Throws UsageError if a modifier has no meaning for the event.
 void apply_modifiers(const EventSpec& spec, const Machine& machine, ResolvedEvent& event);
 
 }  // namespace pmuscope

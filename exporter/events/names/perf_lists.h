@@ -14,17 +14,18 @@ namespace pmuscope {
 
 // The events of one kind of core.
 struct PerfList {
-  char letter;                 // stands for it in the table
+  char letter;                 // identifies this list in the table
   std::string_view folder;     // in Linux's pmu-events
   std::string_view ids;        // as in CpuRow
   std::string_view steppings;  // a regular expression for one hex digit; empty for any
   std::string_view pmu;        // as in CpuRow
 };
 
-// The lists that fit a core, best first. There are two only if its stepping matters and is unknown.
+// The lists that fit a core, best first. There are two only if the list depends on the stepping and
+// the stepping is unknown.
 std::vector<const PerfList*> perf_lists_for(const Pmu& pmu);
 
-// The PMUs of a hybrid CPU, the performance core's first. Empty for any other.
+// The PMUs of a hybrid CPU, the performance core's first. Empty for any other CPU.
 std::vector<std::string> hybrid_pmus(const std::string& cpu_id);
 
 std::optional<Encoding> perf_listed_event(std::string_view name, const Pmu& pmu);
@@ -38,7 +39,7 @@ bool has_listed_masks(const std::string& event);
 // Whether the name is that of an event outside the cores, such as a memory controller's.
 bool is_uncore_event(std::string_view name);
 
-// Those of one core, or of all if it is null. They are sorted.
+// The sorted event names of one core, or of all cores if `pmu` is null.
 std::vector<std::string> perf_listed_names(const Pmu* pmu);
 
 }  // namespace pmuscope

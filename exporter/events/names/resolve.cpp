@@ -29,8 +29,8 @@ Form::Part raw_part(const Encoding& encoding) {
   return {encoding, text};
 }
 
-// On Intel's hybrid CPUs the upper half of a generic config picks the PMU. Arm's drivers go by
-// the CPU that the event is opened on, and refuse that half before Linux 6.6.
+// On Intel's hybrid CPUs, the upper 32 bits of a generic event's config select the PMU. Arm's
+// drivers select by the CPU on which the event is opened, and refuse those bits before Linux 6.6.
 Form::Part generic_part(const GenericEvent& event, const Pmu& pmu) {
   const uint64_t which = pmu.name.starts_with("cpu_") ? uint64_t{pmu.type} << 32 : 0;
   return {{.pmu = pmu.name, .type = event.type, .config = event.config | which},
@@ -64,7 +64,7 @@ std::optional<uint64_t> raw_config(std::string_view name) {
   return parse_integer<uint64_t>(name.substr(name.starts_with("r0x") ? 3 : 1), 16);
 }
 
-// A name that is the PMU's own: raw, in sysfs or the vendor's.
+// Resolves a name that is specific to the PMU: a raw code, a name in sysfs or a vendor's name.
 std::optional<Encoding> native_event(const std::string& name, const Pmu& pmu,
                                      const Machine& machine) {
   if (const auto config = raw_config(name)) {
@@ -79,7 +79,7 @@ double scale_of(const std::string& name, const Pmu& pmu) {
   return found == pmu.scales.end() ? 1 : found->second;
 }
 
-// No parts if the PMU lacks it.
+// The form has no parts if the PMU lacks the event.
 Form named_form(const std::string& name, const Pmu& pmu, const Machine& machine) {
   if (const auto column = tlb_column(name)) return portable_form(*column, pmu);
   if (const GenericEvent* event = find_generic_event(name)) {
@@ -94,11 +94,11 @@ Form named_form(const std::string& name, const Pmu& pmu, const Machine& machine)
 bool is_hardware_name(const std::string& name, const Machine& machine) {
   const auto lists_it = [&](const Pmu& pmu) { return pmu.events.contains(name); };
   return tlb_column(name) || find_generic_event(name) != nullptr || raw_config(name) ||
-         std::ranges::any_of(machine.cores, lists_it) || is_drivers_event(name) ||
+         std::ranges::any_of(machine.cores, lists_it) || is_sysfs_event_name(name) ||
          is_vendor_event(name);
 }
 
-// Without the vendor's, which take libpfm4.
+// All names except the vendor's, which need libpfm4 to start.
 std::vector<std::string> common_names(const Machine& machine) {
   std::vector<std::string> names(kTlbEvents.begin(), kTlbEvents.end());
   for (const GenericEvent& event : generic_events()) names.push_back(event.name);
@@ -108,13 +108,15 @@ std::vector<std::string> common_names(const Machine& machine) {
   return names;
 }
 
-// The terms between slashes: fields of the PMU, after at most one event's name. Terms adjust the
-// name's encoding. No parts if the name is another CPU's.
+// Encodes the terms between slashes. The first term may be an event's name; the other terms are
+// fields of the PMU, and adjust that event's encoding. The form has no parts if only another CPU
+// has the named event.
 Form terms_form(const std::vector<Term>& terms, const Pmu& pmu, const Machine& machine) {
   Encoding encoding{.pmu = pmu.name, .type = pmu.type};
   double scale = 1;
   for (const Term& term : terms) {
     if (apply_term(term, pmu, encoding)) continue;
+    // The term is not a field, so it must be an event's name: first, and with no value.
     if (term.value || &term != &terms.front()) {
       std::string fields = "name, config, config1, config2";
       for (const auto& format : pmu.formats) fields += ", " + format.first;
@@ -169,7 +171,7 @@ ResolvedEvent topdown_term(const std::string& name, const Machine& machine) {
     }
   } else if (!machine.cores.empty()) {
     return unsupported(
-        name, terms.terms.empty() ? terms.advice : "this CPU's top-down formulas do without it");
+        name, terms.terms.empty() ? terms.advice : "this CPU's top-down formulas do not use it");
   }
   return event;
 }
@@ -208,12 +210,14 @@ ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
 ResolvedEvent resolve_terms(const EventSpec& spec, const Machine& machine) {
   ResolvedEvent event{.name = fmt::format("{}/{}/", spec.head, spec.terms_text)};
   const auto is_named = [&](const Pmu& pmu) { return is_name_of_pmu(spec.head, pmu.name); };
+  // The head is a core's PMU, an uncore PMU, another per-CPU PMU, or else an event's name.
   if (std::ranges::any_of(machine.cores, is_named) || names_a_core_pmu(spec.head)) {
     for (const Pmu& pmu : machine.cores) {
       if (is_named(pmu) || spec.head == "cpu") {
         add_form(event, terms_form(spec.terms, pmu, machine));
       }
     }
+    // With no such PMU here, still report a bad term.
     if (event.forms.empty()) terms_form(spec.terms, any_core_pmu(), machine);
   } else if (is_uncore_pmu(machine, spec.head) || spec.head.starts_with("unc_")) {
     return uncore_event(event.name);
@@ -252,9 +256,10 @@ void explain_absence(ResolvedEvent& event, const Machine& machine) {
         "vendor's event by name or in raw form",
         machine.cpu_model);
   } else if (std::ranges::any_of(split(event.name.substr(0, event.name.find(':')), '/'),
-                                 is_drivers_event)) {
+                                 is_sysfs_event_name)) {
     event.reason = "not_supported";
-    event.advice = "it exists only where the CPU's driver lists it in sysfs, as seen on the host";
+    event.advice =
+        "the event exists only where the CPU's driver lists it in sysfs, as seen on the host";
   } else {
     event.reason = "not_supported";
     event.advice =
@@ -268,7 +273,8 @@ void explain_absence(ResolvedEvent& event, const Machine& machine) {
   }
 }
 
-// The hook adds up the core types' counts before any scale is applied.
+// The BPF program adds up the core types' counts before any scale is applied, so the scales must be
+// equal.
 void require_one_scale(ResolvedEvent& event) {
   if (std::ranges::adjacent_find(event.forms, std::not_equal_to(), &Form::scale) ==
       event.forms.end())
@@ -297,15 +303,17 @@ void suggest_another(const UnknownEvent& unknown, const Machine& machine) {
   for (const GenericEvent& event : generic_events()) {
     known.insert(known.end(), event.aliases.begin(), event.aliases.end());
   }
-  const bool like_a_vendors = name.find_first_of("._") != std::string::npos;
-  if (like_a_vendors) std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
-  const std::optional<std::string> near = truly_near(name, known);
-  throw UsageError(fmt::format(
-      "{};{} `pmuscope events` lists the names{}", unknown.what(),
-      near ? fmt::format(" did you mean '{}'?", *near) : "",
-      like_a_vendors ? ". Any event can be given in raw form, with the numbers that `perf list "
-                       "--details` shows: cpu/event=0x85,umask=0x0e,name=my_event/ or r0e85"
-                     : ""));
+  const bool looks_like_vendor_event = name.find_first_of("._") != std::string::npos;
+  if (looks_like_vendor_event)
+    std::ranges::move(vendor_event_names(machine), std::back_inserter(known));
+  const std::optional<std::string> near = likely_intended(name, known);
+  throw UsageError(
+      fmt::format("{};{} `pmuscope events` lists the names{}", unknown.what(),
+                  near ? fmt::format(" did you mean '{}'?", *near) : "",
+                  looks_like_vendor_event
+                      ? ". Any event can be given in raw form, with the numbers that `perf list "
+                        "--details` shows: cpu/event=0x85,umask=0x0e,name=my_event/ or r0e85"
+                      : ""));
 }
 
 ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine) {

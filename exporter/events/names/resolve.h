@@ -12,7 +12,7 @@
 
 namespace pmuscope {
 
-// How one PMU counts an event: as the sum of its parts.
+// The form of an event on one PMU: one or more encodings, whose counts are added.
 struct Form {
   struct Part {
     Encoding encoding;
@@ -28,7 +28,8 @@ struct Form {
   std::string text() const;
 };
 
-// An event as the tables and sysfs describe it. Only a trial shows whether it counts.
+// An event as the tables and sysfs describe it. Only a trial (events/perf/trial.h) shows whether
+// the event really counts.
 struct ResolvedEvent {
   std::string name;
   std::string stem;
@@ -38,18 +39,18 @@ struct ResolvedEvent {
   std::string known_as;            // its generic or portable name, without modifiers; else empty
   std::string ratio;               // as in GenericEvent
   size_t braces = 0;               // as in EventSpec
-  bool names_a_side = false;       // the list says :H or :G, so no other is tried
-  Modifiers modifiers;             // as they were typed, for its samples
-  size_t topdown_set = 0;  // those with the same one, if it is not 0, count together or not at all
+  bool names_a_side = false;       // the user wrote :H or :G, so there is no retry with :H
+  Modifiers modifiers;             // as typed; sampling needs them
+  size_t topdown_set = 0;  // events with the same nonzero value count together or not at all
 
-  // If it needs counters and has no forms, as in MissingEvent.
+  // Why the event is absent, as in MissingEvent.
   std::string reason;
   std::string advice;
 
   bool absent() const { return !takes_no_counter(source) && forms.empty(); }
   bool is_tracepoint() const;
 
-  // Whether it is one of Intel's PERF_METRICS, which open only in a group that `slots` leads.
+  // Whether this is one of Intel's PERF_METRICS events, which open only in a group led by `slots`.
   bool needs_slots() const;
 };
 
@@ -61,23 +62,24 @@ struct ListedEntry {
   ResolvedEvent event;
 };
 
-// As resolve_events, but with the repeats. Throws UsageError.
+// Like resolve_events(), but repeats are kept. Throws UsageError.
 std::vector<ListedEntry> resolve_entries(std::string_view list, const Machine& machine);
 
-// Merges the repeats. Throws UsageError for a bad stem, or two events with one.
+// Merges repeated events. Throws UsageError if a stem is invalid or two different events share one.
 std::vector<ResolvedEvent> merge_entries(std::vector<ListedEntry> entries);
 
 // The list's events in order, with presets expanded and repeats merged. Throws UsageError.
 std::vector<ResolvedEvent> resolve_events(std::string_view list, const Machine& machine);
 
-// The same, but it spares the search of thousands of names for one that is like an unknown one.
+// Like resolve_events(), but the error for an unknown name has no suggestion, which is slow to
+// find.
 std::vector<ResolvedEvent> resolve_events_without_suggestion(std::string_view list,
                                                              const Machine& machine);
 
 // Every event that has a name on this machine.
 std::vector<ResolvedEvent> named_events(const Machine& machine);
 
-// perf's counter on a whole CPU for what a source counts; nothing if perf has none.
+// The perf software event that counts the same as this source on a whole CPU, if there is one.
 std::optional<Form> perf_form(const Source& source);
 
 }  // namespace pmuscope

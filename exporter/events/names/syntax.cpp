@@ -29,7 +29,7 @@ bool is_name(std::string_view text) {
 
 bool is_pattern_character(char c) { return is_name_character(c) || c == '*' || c == '?'; }
 
-// All of perf's, and :U and :K.
+// Tells modifiers from a tracepoint's name. The letters are all of perf's modifiers, plus U and K.
 bool looks_like_modifiers(std::string_view text) {
   if (text.find_first_of("*?") != std::string_view::npos) return false;
   return text.size() <= 2 || text.find_first_not_of("uUkKhHGpPDWISebRX") == std::string_view::npos;
@@ -80,7 +80,7 @@ class ListParser {
     return word;
   }
 
-  // A part of lower_, in the case that was typed.
+  // Returns the same part of the list in its original letter case. `part` points into lower_.
   std::string_view as_typed(std::string_view part) const {
     return typed_.substr(static_cast<size_t>(part.data() - lower_.data()), part.size());
   }
@@ -159,7 +159,7 @@ class ListParser {
     const std::string_view letters = as_typed(take_word());
     const auto has = [&](const char* some) { return letters.find_first_of(some) != letters.npos; };
     const auto precision = static_cast<int>(std::ranges::count(letters, 'p'));
-    // Every group is weak, so :W asks for nothing.
+    // :W (weak group) is accepted and ignored, since pmuscope splits any group that does not fit.
     if (letters.empty() || letters.find_first_not_of("uUkKhHGpPDW") != letters.npos ||
         precision >= Modifiers::kHighestPrecision) {
       throw UsageError(fmt::format(

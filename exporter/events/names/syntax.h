@@ -34,7 +34,7 @@ struct Modifiers {
 // HEAD:TRACEPOINT[:MODIFIERS].
 struct EventSpec {
   std::string head;        // an event, a preset, a tracepoint's system or, before terms, a PMU
-  std::string tracepoint;  // it and the head may have wildcards
+  std::string tracepoint;  // the tracepoint and the head may have wildcards
   std::vector<Term> terms;
   std::string terms_text;  // as typed, without name=
   std::string stem;        // from name=

@@ -6,8 +6,9 @@
 #include "events/names/perf_lists.h"
 #include "events/plan/topdown.h"
 
-// The formulas are the vendors', as in the metrics of Linux's tools/perf/pmu-events. Intel's use
-// PERF_METRICS from Ice Lake on; each read of that stops the PMU, so general counters stand in.
+// The formulas are the vendors', as in the metrics of Linux's tools/perf/pmu-events. From Ice Lake
+// on, Intel's formulas use PERF_METRICS. Each read of that register stops the PMU, so pmuscope uses
+// equivalent events on general counters.
 namespace pmuscope {
 namespace {
 
@@ -46,7 +47,8 @@ Terms crestmont_terms() {
           {kBackendSlots, "topdown_be_bound.all_p"}};
 }
 
-// The rest went to the sibling thread. The NMI watchdog leaves no counter for that.
+// The remaining slots went to the sibling thread. Beside the NMI watchdog, no counter is left to
+// count those.
 Terms zen_terms(double width) {
   return {{kAllSlots, "ls_not_halted_cyc", width},
           {kRetiredSlots, "ex_ret_ops"},
@@ -74,7 +76,7 @@ Terms n2_or_v2_terms(const Pmu& pmu) {
   Terms terms =
       neoverse_terms(pmu, is_n2 ? 5 : 8,
                      {{kFrontendExcess, "br_mis_pred", 1}, {kBackendExcess, "br_mis_pred", 3}});
-  // Before r0p3, it counts one stalled slot too many in each cycle.
+  // Before r0p3, the N2 counts one stalled slot too many in each cycle.
   if (is_n2 && pmu.stepping.value_or(0) < 3) terms.push_back({kStalledExcess, "cpu_cycles"});
   return terms;
 }

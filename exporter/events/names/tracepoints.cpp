@@ -35,7 +35,7 @@ FoundTracepoints search_tracefs(const std::string& events, const std::string& sy
     }
   }
   if (!result.found.empty()) return result;
-  const auto near = truly_near(fmt::format("{}:{}", system_pattern, name_pattern), others);
+  const auto near = likely_intended(fmt::format("{}:{}", system_pattern, name_pattern), others);
   result.advice =
       "this kernel has no such tracepoint; " +
       (near ? fmt::format("did you mean '{}'?", *near) : events + " lists those it has");

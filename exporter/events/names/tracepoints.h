@@ -18,7 +18,7 @@ struct FoundTracepoints {
   std::string advice;             // if there are none
 };
 
-// Both halves are patterns as a shell's, in any letter case.
+// `system` and `name` may have shell wildcards. Letter case is ignored.
 FoundTracepoints find_tracepoints(const std::string& system, const std::string& name,
                                   const Machine& machine);
 

@@ -35,8 +35,8 @@ const std::vector<pfm_pmu_info_t>& core_tables() {
   return tables;
 }
 
-// Whether the table has the event that comes before the name's unit masks. The library is slow to
-// refuse a name, as it compares the names of all its tables first.
+// Whether the table has the event, ignoring the name's unit masks. This check comes first because
+// libpfm4 is slow to reject a name: it searches all of its tables.
 bool lists_event(const pfm_pmu_info_t& table, std::string_view name) {
   static std::map<pfm_pmu_t, std::set<std::string>> events_by_table;
   const auto [events, is_new] = events_by_table.try_emplace(table.pmu);
@@ -63,7 +63,7 @@ bool encode_by_table(const pfm_pmu_info_t& table, const std::string& name, Encod
   }
   encoding.config = attributes.config;
   encoding.config1 = attributes.config1;
-  // The library reads "NAME.u" as user mode only, which the encoding here would not say.
+  // libpfm4 reads "NAME.u" as user mode only. `encoding` would lose that, so refuse the name.
   return !attributes.exclude_user && !attributes.exclude_kernel;
 }
 

@@ -7,8 +7,8 @@
 #include "events/names/machine.h"
 #include "events/plan/plan.h"
 
-// The vendors' own event names: perf's, and then libpfm4's. The library starts at the first name
-// that perf lacks, which must come before the process has other threads.
+// Looks up a vendor's event name in perf's lists, and then in libpfm4. libpfm4 is initialised at
+// the first name that perf lacks. That calls setenv(), so it must happen before any thread starts.
 namespace pmuscope {
 
 std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,

@@ -7,7 +7,7 @@ namespace pmuscope {
 // The CPUs that the calling thread may run on.
 CpuList allowed_cpus();
 
-// Keeps the calling thread on one CPU while it lives. False if the thread's cpuset forbids it.
+// Pins the calling thread to one CPU until destroyed. Converts to false if the cpuset forbids that.
 class CpuPin {
  public:
   explicit CpuPin(int cpu);

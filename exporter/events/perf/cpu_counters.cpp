@@ -36,8 +36,9 @@ int open_member(const Encoding& encoding, size_t index, const EventTarget& targe
 
 }  // namespace
 
-// The kernel runs a software event's old period once more after it is given a new one, so that
-// must be short. Such an overflow is only a call, and the program returns at once.
+// After a software event is given a new period, the kernel finishes the old period first. So the
+// resting period must be short. That is cheap: a software overflow is a function call and not an
+// interrupt, and the BPF program returns at once.
 uint64_t resting_period(const Encoding& encoding) {
   constexpr uint64_t kSoftwarePeriod = 251;
   return encoding.type == PERF_TYPE_SOFTWARE ? kSoftwarePeriod : kEndlessPeriod;

@@ -11,7 +11,7 @@
 
 namespace pmuscope {
 
-// So long that a sampling event never overflows.
+// A period so long that the event never overflows.
 constexpr uint64_t kEndlessPeriod = uint64_t{1} << 56;
 
 // The period of a counter that is not being sampled.
@@ -29,7 +29,7 @@ struct CounterChoice {
   uint64_t closed = 0;    // bit i: leave counter i closed
 };
 
-// Opens and starts them. Returns nothing if the CPU is offline. Throws Error.
+// Opens and starts the plan's counters. Returns nothing if the CPU is offline. Throws Error.
 std::optional<CpuCounters> open_cpu_counters(const Plan& plan, const HostPaths& paths, int cpu,
                                              CounterChoice choice);
 

@@ -14,7 +14,7 @@ namespace {
 double median_interrupt_seconds(const Encoding& encoding, const HostPaths& paths) {
   constexpr uint64_t kPeriod = 500'000;  // cycles or nanoseconds
   constexpr Duration kSpin = std::chrono::milliseconds(8);
-  constexpr Duration kLeastPause = std::chrono::nanoseconds(200);
+  constexpr Duration kMinPause = std::chrono::nanoseconds(200);
   perf_event_attr attributes = attributes_of(encoding);
   attributes.sample_period = kPeriod;
   const Fd event = open_event(attributes, {.pid = 0}, paths).fd;
@@ -24,7 +24,7 @@ double median_interrupt_seconds(const Encoding& encoding, const HostPaths& paths
   const Time start = Clock::now();
   for (Time last = start; last - start < kSpin;) {
     const Time now = Clock::now();
-    if (const Duration pause = now - std::exchange(last, now); pause > kLeastPause) {
+    if (const Duration pause = now - std::exchange(last, now); pause > kMinPause) {
       pauses.push_back(pause);
     }
   }

@@ -30,7 +30,7 @@ perf_event_attr attributes_of(const Encoding& encoding) {
 
 OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
                        const HostPaths& paths) {
-  if (target.leader >= 0) attributes.pinned = 0;  // the leader's holds for the group
+  if (target.leader >= 0) attributes.pinned = 0;  // only a group's leader may be pinned
   const unsigned long flags =
       PERF_FLAG_FD_CLOEXEC | (target.pid_is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
   const long fd =

@@ -35,7 +35,7 @@ struct PerfReading {
 perf_event_attr attributes_of(const Encoding& encoding);
 
 // Throws Error, with cause and remedy, if the process may not open events or has too many files.
-// The other failures are about the event or the CPU, and are returned.
+// Other failures concern the event or the CPU, and are returned in `error`.
 OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
                        const HostPaths& paths);
 

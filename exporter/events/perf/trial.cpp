@@ -18,16 +18,17 @@ constexpr auto kTrialStep = std::chrono::microseconds(200);
 constexpr auto kReleaseTime = std::chrono::milliseconds(250);
 constexpr int kCodeFetches = 8;
 
-// A group that waits for its turn gets it within a few of the kernel's rotations. One event or one
-// ratio is lost if it fails, so it may wait behind many groups.
-Duration patience(uint32_t rotation_ms, bool behind_many) {
+// A multiplexed group is scheduled within a few multiplexing intervals. A group of one event or one
+// ratio cannot be split further and is dropped if it times out, so it may wait behind many groups.
+Duration scheduling_timeout(uint32_t rotation_ms, bool behind_many) {
   using std::chrono::milliseconds;
-  const milliseconds turn(std::min(rotation_ms, kLongestTurnMs));
-  return behind_many ? std::max(25 * turn, milliseconds(250))
-                     : std::max(6 * turn, milliseconds(25));
+  const milliseconds interval(std::min(rotation_ms, kLongestTurnMs));
+  return behind_many ? std::max(25 * interval, milliseconds(250))
+                     : std::max(6 * interval, milliseconds(25));
 }
 
-// Has the kernel unmap this function's own page, which it maps again from the file at once.
+// Unmaps this function's own page. The kernel maps the page again at once, which causes an iTLB
+// walk.
 [[gnu::noinline]] bool refetch_code(size_t page_bytes) {
   const auto address = reinterpret_cast<uintptr_t>(&refetch_code);
   return ::madvise(reinterpret_cast<void*>(address - address % page_bytes), page_bytes,
@@ -43,8 +44,8 @@ bool run_known_loop() {
   const auto* pages = static_cast<const volatile char*>(memory);
   for (size_t offset = 0; offset < bytes; offset += page_bytes) static_cast<void>(pages[offset]);
   // The volatile bound keeps the compiler from unrolling the branches away.
-  const volatile uint64_t turns = kLoopTurns;
-  for (uint64_t turn = 0; turn < turns; ++turn) static_cast<void>(pages[0]);
+  const volatile uint64_t iterations = kLoopIterations;
+  for (uint64_t i = 0; i < iterations; ++i) static_cast<void>(pages[0]);
   ::munmap(memory, bytes);
   for (int i = 0; i < kCodeFetches; ++i) {
     if (!refetch_code(page_bytes)) return false;
@@ -76,9 +77,11 @@ bool HostTrials::runs(const std::vector<Encoding>& group) {
   const OpenedGroup opened = open_group(group, cpu_for(group.front().pmu), paths_);
   if (opened.fds.empty()) return false;
   const bool is_small = group.size() <= 2;
-  const Time deadline = Clock::now() + patience(read_rotation_ms(paths_, group.front().pmu),
-                                                is_small && !has_starved_);
-  // Each failed attempt to schedule a group can add a moment of running time, so look at steps.
+  const Time deadline =
+      Clock::now() +
+      scheduling_timeout(read_rotation_ms(paths_, group.front().pmu), is_small && !has_timed_out_);
+  // A failed attempt to schedule a group can add a moment of running time. So require the group to
+  // run for most of one short step.
   PerfReading before = read_event(opened.fds[0]);
   for (int step = 0; step < 3 || Clock::now() < deadline; ++step) {
     std::this_thread::sleep_for(kTrialStep);
@@ -88,12 +91,12 @@ bool HostTrials::runs(const std::vector<Encoding>& group) {
     }
     before = after;
   }
-  has_starved_ |= is_small;
+  has_timed_out_ |= is_small;
   return false;
 }
 
-// Some PMUs give an event to one counter at a time, and the kernel frees the counters of a
-// pmuscope that has just ended only a moment later. So the first zero gets a second chance.
+// Some PMUs give an event to only one counter at a time, and the kernel frees the counters of a
+// pmuscope that has just exited a moment later. So the first count of zero is retried.
 std::vector<uint64_t> HostTrials::count_known_loop(const std::vector<Encoding>& group) {
   std::vector<uint64_t> counts = count_once(group);
   if (counts != std::vector<uint64_t>{0} || std::exchange(has_waited_, true)) return counts;

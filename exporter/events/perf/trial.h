@@ -9,15 +9,17 @@
 
 namespace pmuscope {
 
-// The known loop runs this many turns, each with a load and a branch. It reads this many pages
-// that were never mapped before, and runs code from such a page.
-constexpr uint64_t kLoopTurns = 100'000;
+// The known loop is a small workload that shows whether a counter really counts. Each iteration has
+// a load and a branch. To cause TLB walks, the loop also reads kLoopPages freshly mapped pages and
+// runs code from a freshly mapped page.
+constexpr uint64_t kLoopIterations = 100'000;
 constexpr uint64_t kLoopPages = 256;
 
-// Trials wait for their turn on the PMU as if no rotation were slower than this.
+// A trial's timeout is based on the multiplexing interval, capped at this value to keep the start
+// quick.
 constexpr uint32_t kLongestTurnMs = 100;
 
-// The questions that only running an event answers. Tests answer them for made-up PMUs.
+// What can be learnt only by opening and running an event. Tests implement this for fake PMUs.
 class Trials {
  public:
   virtual ~Trials() = default;
@@ -25,7 +27,7 @@ class Trials {
   // 0 if the kernel accepts the event, else the errno.
   virtual int open_error(const Encoding& encoding) = 0;
 
-  // Whether the group gets onto its PMU, beside whoever else holds counters.
+  // Whether the kernel schedules the group, given the counters that other programs hold.
   virtual bool runs(const std::vector<Encoding>& group) = 0;
 
   // Each member's count over the known loop; none if it could not be counted from start to end.
@@ -47,8 +49,8 @@ class HostTrials : public Trials {
 
   HostPaths paths_;
   CpuList cpus_;
-  bool has_waited_ = false;
-  bool has_starved_ = false;  // the long wait is spent in vain only once
+  bool has_waited_ = false;     // count_known_loop() retries only once
+  bool has_timed_out_ = false;  // after one long timeout, later trials use the short one
 };
 
 }  // namespace pmuscope

@@ -25,7 +25,7 @@ struct Encoding {
   bool exclude_host = false;
   bool exclude_guest = false;    // the work of this host's KVM guests
   bool with_hypervisor = false;  // matters only if one of the two modes is excluded
-  bool pinned = false;           // it takes no turns with other events
+  bool pinned = false;           // it is never multiplexed
 
   bool operator==(const Encoding&) const = default;
 };
@@ -40,7 +40,7 @@ struct PlannedEvent {
   std::string name;  // canonical, as perf prints it
   std::string stem;
   const Source* source = nullptr;  // null if only a counter knows it
-  std::vector<size_t> counters;    // into Plan::counters; their sum. Events may share one
+  std::vector<size_t> counters;    // into Plan::counters, to be summed; may be shared
   std::optional<size_t> group;     // the group of all its counters
   std::vector<EventOrigin> origins;
   std::vector<ThreadCount> thread_counts;  // if any, the event is their sum and needs no counter
@@ -57,11 +57,11 @@ struct MissingEvent {
   std::string advice;  // the cause and its remedy, for people
 };
 
-// A PMU with too few counters for its groups at once, so that the kernel has them take turns.
+// A PMU with too few counters for all of its groups, so the kernel multiplexes the groups.
 struct Rotation {
   std::string pmu;
   size_t groups = 0;
-  uint32_t interval_ms = 0;  // of a turn, when the plan was made
+  uint32_t interval_ms = 0;  // the multiplexing interval when the plan was made
 };
 
 // What this host will count. events[0] is CPU time and events[1] is context switches.
@@ -74,7 +74,7 @@ struct Plan {
   size_t core_types = 0;            // above 1 on a hybrid CPU
   std::vector<Rotation> rotations;
 
-  // The PMUs of a hybrid CPU that have a hardware event, if others do not: "cpu_core".
+  // If only some core types of a hybrid CPU have the event, their PMUs, as "cpu_core". Else empty.
   std::string only_on(const PlannedEvent& event) const;
 };
 

@@ -22,16 +22,18 @@ std::optional<std::array<double, 4>> topdown_shares(
   double retiring = share(kRetiredSlots);
   double bad = share(kWastedSlots) + (has(kIssuedSlots) ? share(kIssuedSlots) - retiring : 0);
   if (has(kStalledSlots)) {
-    // Arm's operations are not slots, so only their ratio serves.
+    // Arm counts operations and not slots, so the ratio of retired to issued operations splits the
+    // slots that were not stalled.
     if (share(kIssuedSlots) <= 0) return std::nullopt;
     const double busy = 1 - share(kStalledSlots) + share(kStalledExcess);
     retiring = busy * share(kRetiredSlots) / share(kIssuedSlots);
     bad = busy - retiring + share(kFrontendExcess) + share(kBackendExcess);
   }
+  // A share that the CPU does not measure is the remainder.
   if (!measures_bad) bad = 1 - frontend - backend - retiring;
   if (!has(kBackendSlots)) backend = 1 - frontend - bad - retiring;
 
-  // The events are not exact, so a share near an end may come out past it.
+  // The events are not exact, so a share can come out slightly below 0 or above 1.
   std::array shares = {retiring, bad, frontend, backend};
   for (double& each : shares) each = std::clamp(each, 0.0, 1.0);
   return shares;

@@ -6,23 +6,23 @@
 #include <string>
 #include <string_view>
 
-// Level 1 of the top-down method: what became of a core's issue slots. Each CPU counts some of the
-// terms below, all in slots, and the terms that are there pick the formula. So a saved result needs
-// nothing but its counts. dashboards/source/rules/topdown.ts has the same formulas.
+// Level 1 of the top-down method: how a core's issue slots were used. Each CPU counts some of the
+// terms below, all in slots. The terms that are present select the formula, so a saved result needs
+// only its counts. dashboards/source/rules/topdown.ts has the same formulas.
 namespace pmuscope {
 
-// As events' names.
+// The terms' event names. An "excess" is subtracted from its term, and an "extra" is added.
 constexpr std::string_view kAllSlots = "slots-all";
 constexpr std::string_view kRetiredSlots = "slots-retired";
 constexpr std::string_view kIssuedSlots = "slots-issued";
 constexpr std::string_view kWastedSlots = "slots-wasted";  // other than by issued operations
 constexpr std::string_view kFrontendSlots = "slots-frontend";
-constexpr std::string_view kFrontendExcess = "slots-frontend-excess";  // truly bad speculation
+constexpr std::string_view kFrontendExcess = "slots-frontend-excess";  // really bad speculation
 constexpr std::string_view kBackendSlots = "slots-backend";
-constexpr std::string_view kBackendExcess = "slots-backend-excess";  // the same
-constexpr std::string_view kBackendExtra = "slots-backend-extra";    // that it leaves out
+constexpr std::string_view kBackendExcess = "slots-backend-excess";  // really bad speculation
+constexpr std::string_view kBackendExtra = "slots-backend-extra";    // missed by slots-backend
 constexpr std::string_view kStalledSlots = "slots-stalled";
-constexpr std::string_view kStalledExcess = "slots-stalled-excess";  // also in the frontend's
+constexpr std::string_view kStalledExcess = "slots-stalled-excess";  // also in slots-frontend
 
 inline constexpr std::array kTopdownTerms = {
     kAllSlots,     kRetiredSlots,  kIssuedSlots,  kWastedSlots,  kFrontendSlots, kFrontendExcess,

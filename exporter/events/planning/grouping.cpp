@@ -12,28 +12,29 @@ namespace pmuscope {
 namespace {
 
 using Members = std::vector<const ResolvedEvent*>;
-using Slot = std::vector<Encoding>;  // one counter, on each PMU that has it
+using CounterEncodings = std::vector<Encoding>;  // one counter's encoding on each PMU
 
-// Each step keeps fewer events together. The last one is for a sum whose parts other events use.
+// The steps by which a group that does not fit is split. Each step keeps fewer events together. The
+// last step separates even events that share a counter.
 enum Step { kAsListed, kHeadlineAndRatios, kRatios, kSharedCounters, kAlone };
 
-std::vector<Slot> slots_of(const ResolvedEvent& event) {
-  std::vector<Slot> slots;
+std::vector<CounterEncodings> counters_of(const ResolvedEvent& event) {
+  std::vector<CounterEncodings> counters;
   for (const Form& form : event.forms) {
-    slots.resize(std::max(slots.size(), form.parts.size()));
-    for (size_t i = 0; i < form.parts.size(); ++i) slots[i].push_back(form.parts[i].encoding);
+    counters.resize(std::max(counters.size(), form.parts.size()));
+    for (size_t i = 0; i < form.parts.size(); ++i) counters[i].push_back(form.parts[i].encoding);
   }
-  return slots;
+  return counters;
 }
 
-std::vector<Slot> distinct_slots(const Members& members) {
-  std::vector<Slot> slots;
+std::vector<CounterEncodings> distinct_counters(const Members& members) {
+  std::vector<CounterEncodings> counters;
   for (const ResolvedEvent* event : members) {
-    for (Slot& slot : slots_of(*event)) {
-      if (std::ranges::count(slots, slot) == 0) slots.push_back(std::move(slot));
+    for (CounterEncodings& counter : counters_of(*event)) {
+      if (std::ranges::count(counters, counter) == 0) counters.push_back(std::move(counter));
     }
   }
-  return slots;
+  return counters;
 }
 
 // The alerts and dashboards divide these by one another.
@@ -42,23 +43,25 @@ bool is_headline(const ResolvedEvent& event) {
          event.known_as == "itlb-walks" || event.known_as == "dtlb-walks";
 }
 
-std::string bond_of(const ResolvedEvent& event, Step step) {
+std::string group_key(const ResolvedEvent& event, Step step) {
   if (step == kAsListed) return std::to_string(event.braces);
   if (step == kHeadlineAndRatios && is_headline(event)) return "headline";
   if (step <= kRatios && !event.ratio.empty()) return "ratio " + event.ratio;
   return "event " + event.stem;
 }
 
-// A group is open on a core type whole or not at all. Events that count the same thing share a
-// counter, which saves one, and on RISC-V is the only way: the second would count nothing.
+// A group is opened whole or not at all on a core type, so its events must have the same PMUs.
+// Events with the same encoding share a counter. That saves a counter, and on RISC-V a second
+// counter for the same event would count nothing.
 bool belong_together(const ResolvedEvent& a, const ResolvedEvent& b, Step step) {
   if (!std::ranges::equal(a.forms, b.forms, {}, &Form::pmu, &Form::pmu)) return false;
   if (a.forms[0].parts[0].encoding.pinned != b.forms[0].parts[0].encoding.pinned) return false;
-  if (bond_of(a, step) == bond_of(b, step)) return true;
+  if (group_key(a, step) == group_key(b, step)) return true;
   return step != kAlone &&
-         distinct_slots({&a, &b}).size() < slots_of(a).size() + slots_of(b).size();
+         distinct_counters({&a, &b}).size() < counters_of(a).size() + counters_of(b).size();
 }
 
+// Divides the events into sets that are connected by belong_together().
 std::vector<Members> divide(Members rest, Step step) {
   std::vector<Members> sets;
   while (!rest.empty()) {
@@ -80,12 +83,13 @@ std::vector<Members> divide(Members rest, Step step) {
 
 bool runs_on_every_pmu(const Members& members, Trials& trials) {
   std::map<std::string, std::vector<Encoding>> groups;
-  for (const Slot& slot : distinct_slots(members)) {
-    for (const Encoding& encoding : slot) groups[encoding.pmu].push_back(encoding);
+  for (const CounterEncodings& counter : distinct_counters(members)) {
+    for (const Encoding& encoding : counter) groups[encoding.pmu].push_back(encoding);
   }
   return std::ranges::all_of(groups, [&](const auto& group) { return trials.runs(group.second); });
 }
 
+// Each set that runs becomes a group. A set that does not run is divided again at the next step.
 void find_groups(const Members& members, Step step, Trials& trials, std::vector<Members>& groups) {
   for (Members& set : divide(members, step)) {
     const bool failed_before = step != kAsListed && set.size() == members.size();
@@ -111,14 +115,14 @@ PlannedEvent describe(const ResolvedEvent& event) {
 
 void add_counters(const Members& members, std::optional<size_t> group, Plan& plan) {
   const size_t first = plan.counters.size();
-  const std::vector<Slot> slots = distinct_slots(members);
-  for (const Slot& slot : slots) plan.counters.push_back({slot, group});
+  const std::vector<CounterEncodings> counters = distinct_counters(members);
+  for (const CounterEncodings& counter : counters) plan.counters.push_back({counter, group});
   for (const ResolvedEvent* event : members) {
     PlannedEvent& planned = *std::ranges::find(plan.events, event->stem, &PlannedEvent::stem);
     planned.group = group;
-    for (const Slot& slot : slots_of(*event)) {
+    for (const CounterEncodings& counter : counters_of(*event)) {
       planned.counters.push_back(
-          first + static_cast<size_t>(std::ranges::find(slots, slot) - slots.begin()));
+          first + static_cast<size_t>(std::ranges::find(counters, counter) - counters.begin()));
     }
   }
 }

@@ -8,9 +8,9 @@
 
 namespace pmuscope {
 
-// Gives screened events their counters and groups. Hardware events share one group if it runs.
-// If not, they are split no further than needed, and the kernel rotates the groups.
-// Throws UsageError past kMaxCounters.
+// Assigns counters and groups to the screened events. All hardware events share one group if the
+// PMU can run it. Otherwise they are split no further than needed, and the kernel multiplexes the
+// groups. Throws UsageError if more than kMaxCounters are needed.
 Plan arrange_events(const std::vector<ResolvedEvent>& events, Trials& trials);
 
 // What one PMU is given: its groups, each with its leader first.

@@ -9,7 +9,7 @@ std::vector<PerfGroup> group_as_perf(const std::vector<ResolvedEvent>& events) {
   constexpr uint64_t kSlotsConfig = 0x0400;
   const bool has_metrics = std::ranges::any_of(events, &ResolvedEvent::needs_slots);
   std::vector<PerfGroup> groups;
-  std::map<std::string, size_t> places;  // by PMU and bond
+  std::map<std::string, size_t> places;  // by PMU and group_key
   for (size_t i = 0; i < events.size(); ++i) {
     const ResolvedEvent& event = events[i];
     for (size_t form = 0; form < event.forms.size(); ++form) {
@@ -17,10 +17,11 @@ std::vector<PerfGroup> group_as_perf(const std::vector<ResolvedEvent>& events) {
       Encoding first = parts[0].encoding;
       const bool is_led_by_slots =
           has_metrics && event.hardware && (event.needs_slots() || first.config == kSlotsConfig);
-      const std::string bond = is_led_by_slots                       ? "slots"
-                               : event.hardware && event.braces != 0 ? std::to_string(event.braces)
-                                                                     : "event " + event.stem;
-      const auto [place, is_new] = places.try_emplace(first.pmu + ' ' + bond, groups.size());
+      const std::string group_key = is_led_by_slots ? "slots"
+                                    : event.hardware && event.braces != 0
+                                        ? std::to_string(event.braces)
+                                        : "event " + event.stem;
+      const auto [place, is_new] = places.try_emplace(first.pmu + ' ' + group_key, groups.size());
       if (is_new) groups.emplace_back();
       PerfGroup& group = groups[place->second];
       if (is_new && is_led_by_slots) {

@@ -29,7 +29,8 @@ Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& t
   do {
     plan = arrange_events(events, trials);
     plan.rotations = find_rotations(plan, machine, trials);
-  } while (drop_broken_topdown(events, plan) || drop_silenced_form(events, plan, machine, trials));
+  } while (drop_broken_topdown(events, plan) ||
+           drop_form_that_counts_only_alone(events, plan, machine, trials));
   plan.cpu_model = machine.cpu_model;
   plan.core_types = machine.cores.size();
   return plan;

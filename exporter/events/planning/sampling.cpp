@@ -28,7 +28,7 @@ bool can_interrupt(const Encoding& encoding, const HostPaths& paths, const CpuLi
 
 OpenedEvent open_precisely(perf_event_attr attributes, int precision, const EventTarget& target,
                            const HostPaths& paths) {
-  // Only so does the kernel let a program read the stack of a precise sample.
+  // Without this flag, the kernel does not let a BPF program read the stack of a precise sample.
   if (precision != 0) attributes.sample_type |= PERF_SAMPLE_CALLCHAIN;
   const bool takes_less = precision == Modifiers::kHighestPrecision;
   for (int level = takes_less ? precision - 1 : precision;; --level) {
@@ -42,7 +42,7 @@ bool is_sampled_by_hook(const Source* source) {
   return has_hook(source) && source->hook->can_sample;
 }
 
-// Only a counter can overflow.
+// Sampling needs a counter that overflows, so use perf's software event in place of the source.
 void use_perf_counter(ResolvedEvent& event) {
   const Source& source = *std::exchange(event.source, nullptr);
   const std::optional<Form> form = perf_form(source);
@@ -52,7 +52,7 @@ void use_perf_counter(ResolvedEvent& event) {
   }
   if (source.sampled_as) event.name = source.sampled_as->name;
   event.forms = {*form};
-  // A clock's samples have a mode, though its count has none.
+  // :u and :k apply to a clock's samples, although they do not apply to its count.
   const Modifiers& asked = event.modifiers;
   if (!source.is_time || asked.user == asked.kernel) return;
   Encoding& encoding = event.forms[0].parts[0].encoding;
@@ -83,10 +83,10 @@ ResolvedEvent resolve_for_sampling(const std::string& name, const HostPaths& pat
 
   HostTrials trials(paths, cpus);
   screen_events(events, machine, trials);
-  const auto mute = [&](const Form& form) {
+  const auto cannot_sample = [&](const Form& form) {
     return !can_interrupt(form.parts[0].encoding, paths, cpus);
   };
-  if (std::erase_if(event.forms, mute) > 0) {
+  if (std::erase_if(event.forms, cannot_sample) > 0) {
     event.advice = "its PMU counts it but cannot interrupt on it; sample cpu-clock instead";
   }
   return event;

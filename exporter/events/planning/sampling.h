@@ -19,7 +19,7 @@ struct SampledEvent {
   std::string name;  // canonical; "cpu-clock" for either clock
   std::string stem;
   std::vector<Encoding> encodings;  // each part of the sum, on each PMU that has the event
-  const Source* hooked = nullptr;   // if it has none, and the sampler's own hook takes it
+  const Source* hooked = nullptr;   // set if a BPF hook samples it, with no encodings
   int precision = 0;                // as in Modifiers
 };
 

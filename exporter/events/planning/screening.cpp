@@ -18,14 +18,14 @@ struct Fault {
   std::string advice;
 };
 
-// The least that a working counter shows for the known loop, far below what any CPU gives.
-// 0 for events that the loop need not cause.
-uint64_t least_count(const std::string& name) {
-  static const std::map<std::string, uint64_t> least = {{"cycles", kLoopTurns / 10},
-                                                        {"ref-cycles", kLoopTurns / 100},
-                                                        {"instructions", kLoopTurns},
-                                                        {"branches", kLoopTurns / 10},
-                                                        {"L1-dcache-loads", kLoopTurns / 10},
+// The minimum that a working counter shows for the known loop, far below what any real CPU gives. 0
+// for events that the loop may not cause.
+uint64_t min_expected_count(const std::string& name) {
+  static const std::map<std::string, uint64_t> least = {{"cycles", kLoopIterations / 10},
+                                                        {"ref-cycles", kLoopIterations / 100},
+                                                        {"instructions", kLoopIterations},
+                                                        {"branches", kLoopIterations / 10},
+                                                        {"L1-dcache-loads", kLoopIterations / 10},
                                                         {"stalled-cycles-frontend", 1},
                                                         {"stalled-cycles-backend", 1},
                                                         {"dtlb-walks", 1},
@@ -36,9 +36,9 @@ uint64_t least_count(const std::string& name) {
   return found == least.end() ? 0 : found->second;
 }
 
-uint64_t least_count(const ResolvedEvent& event, const Form& form) {
+uint64_t min_expected_count(const ResolvedEvent& event, const Form& form) {
   const Encoding& encoding = form.parts[0].encoding;
-  return encoding.exclude_user || encoding.exclude_host ? 0 : least_count(event.known_as);
+  return encoding.exclude_user || encoding.exclude_host ? 0 : min_expected_count(event.known_as);
 }
 
 std::optional<uint64_t> count_alone(const Encoding& encoding, Trials& trials) {
@@ -62,10 +62,12 @@ class Screen {
   Screen(const Machine& machine, Trials& trials) : machine_(machine), trials_(trials) {}
 
   std::optional<Fault> fault_of(const ResolvedEvent& event, Form& form) {
+    // First the events that cannot be counted all the time.
     if (event.needs_slots()) {
-      return Fault{"not_supported",
-                   "each read of it stops the PMU, so only `stat` counts it; use the preset "
-                   "`topdown` here"};
+      return Fault{
+          "not_supported",
+          "each read of this event stops the PMU, so only `stat` counts it; use the preset "
+          "`topdown` here"};
     }
     if (event.name.starts_with("sched:sched_stat_")) {
       return Fault{
@@ -73,6 +75,7 @@ class Screen {
           "it counts nanoseconds and not hits, so its cost cannot be known; task-clock and "
           "runqueue-wait have those times"};
     }
+    // The kernel must accept the event.
     retry_without_guests(event, form);
     std::erase_if(form.parts, [&](const Form::Part& part) {
       return part.optional && trials_.open_error(part.encoding) != 0;
@@ -83,12 +86,13 @@ class Screen {
       group.push_back(part.encoding);
     }
     if (!event.hardware) return std::nullopt;
+    // A hardware event must also get a counter, and that counter must count.
     if (!trials_.runs(group)) {
       return Fault{"never_scheduled",
-                   "it opens but never gets a counter, because others hold them; stop the other "
+                   "it opens but never gets a counter, because all are in use; stop the other "
                    "profiler, or free one with `sysctl kernel.nmi_watchdog=0`"};
     }
-    const uint64_t least = least_count(event, form);
+    const uint64_t least = min_expected_count(event, form);
     if (least > 0 ? counts_too_little(group[0], least) : is_dead(form.pmu())) {
       return Fault{"not_counting",
                    "the PMU says that it is running but counted almost nothing in a loop of known "
@@ -98,7 +102,8 @@ class Screen {
   }
 
  private:
-  // As perf does. Apple's PMU cannot count guests, nor can any while a guest has it mediated.
+  // Retries with guests excluded, as perf does. Apple's PMU cannot count guests, and no PMU can
+  // while KVM has handed it to a guest (a mediated PMU).
   void retry_without_guests(const ResolvedEvent& event, Form& form) {
     if (!event.hardware || event.names_a_side) return;
     for (Form::Part& part : form.parts) {
@@ -111,17 +116,18 @@ class Screen {
     return count_alone(encoding, trials_).value_or(least) < least;
   }
 
-  // Speaks for the events that the known loop cannot judge.
+  // Whether the PMU fails to count even cycles and instructions. This decides for events that the
+  // known loop may not cause.
   bool is_dead(const std::string& pmu) {
     const auto [entry, is_new] = dead_.try_emplace(pmu, false);
     if (!is_new) return entry->second;
-    for (ResolvedEvent& witness : resolve_events("cycles,instructions", machine_)) {
-      for (Form& form : witness.forms) {
+    for (ResolvedEvent& reference : resolve_events("cycles,instructions", machine_)) {
+      for (Form& form : reference.forms) {
         if (form.pmu() != pmu) continue;
-        retry_without_guests(witness, form);
+        retry_without_guests(reference, form);
         const std::optional<uint64_t> count = count_alone(form.parts[0].encoding, trials_);
         if (!count) continue;
-        entry->second = *count < least_count(witness.known_as);
+        entry->second = *count < min_expected_count(reference.known_as);
         if (!entry->second) return false;
       }
     }
@@ -133,17 +139,19 @@ class Screen {
   std::map<std::string, bool> dead_;
 };
 
-// Whether a part of the form counted in the known loop alone, and did not in the company given.
-bool is_silenced(const ResolvedEvent& event, const Form& form, const std::vector<Encoding>& company,
-                 const std::vector<uint64_t>& counts, Trials& trials) {
-  constexpr uint64_t kBeyondChance = 100;  // so many in one run of the loop, and none in the next
+// Whether a part of the form counts in the known loop alone, but not beside the counters in
+// `together`. `counts` holds the results of running those counters together.
+bool counts_only_alone(const ResolvedEvent& event, const Form& form,
+                       const std::vector<Encoding>& together, const std::vector<uint64_t>& counts,
+                       Trials& trials) {
+  constexpr uint64_t kMinCountAlone = 100;  // a fall from this many to zero is not chance
   for (const Form::Part& part : form.parts) {
     const auto place =
-        static_cast<size_t>(std::ranges::find(company, part.encoding) - company.begin());
+        static_cast<size_t>(std::ranges::find(together, part.encoding) - together.begin());
     if (place >= counts.size()) continue;
-    const uint64_t least = &part == &form.parts.front() ? least_count(event, form) : 0;
+    const uint64_t least = &part == &form.parts.front() ? min_expected_count(event, form) : 0;
     if (counts[place] < least) return true;
-    if (counts[place] == 0 && count_alone(part.encoding, trials).value_or(0) >= kBeyondChance)
+    if (counts[place] == 0 && count_alone(part.encoding, trials).value_or(0) >= kMinCountAlone)
       return true;
   }
   return false;
@@ -199,21 +207,22 @@ bool drop_broken_topdown(std::vector<ResolvedEvent>& events, const Plan& plan) {
   });
 }
 
-// Splitting the group would not help: the kernel would put its pieces on the same counters.
-bool drop_silenced_form(std::vector<ResolvedEvent>& events, const Plan& plan,
-                        const Machine& machine, Trials& trials) {
+// Splitting the group would not help, since the kernel would put the smaller groups on the same
+// counters.
+bool drop_form_that_counts_only_alone(std::vector<ResolvedEvent>& events, const Plan& plan,
+                                      const Machine& machine, Trials& trials) {
   for (const Pmu& pmu : machine.cores) {
     const bool rotates = std::ranges::count(plan.rotations, pmu.name, &Rotation::pmu) > 0;
-    std::vector<std::vector<Encoding>> companies = groups_on(plan, pmu.name);
-    if (!rotates) companies.assign(1, counters_on(plan, pmu.name));
-    for (const std::vector<Encoding>& company : companies) {
-      if (company.size() < 2) continue;
-      const std::vector<uint64_t> counts = trials.count_known_loop(company);
+    std::vector<std::vector<Encoding>> scheduled_sets = groups_on(plan, pmu.name);
+    if (!rotates) scheduled_sets.assign(1, counters_on(plan, pmu.name));
+    for (const std::vector<Encoding>& together : scheduled_sets) {
+      if (together.size() < 2) continue;
+      const std::vector<uint64_t> counts = trials.count_known_loop(together);
       for (auto event = events.rbegin(); event != events.rend(); ++event) {
-        const auto silenced = [&](const Form& form) {
-          return is_silenced(*event, form, company, counts, trials);
+        const auto fails_together = [&](const Form& form) {
+          return counts_only_alone(*event, form, together, counts, trials);
         };
-        if (std::erase_if(event->forms, silenced) == 0) continue;
+        if (std::erase_if(event->forms, fails_together) == 0) continue;
         event->reason = "not_counting";
         event->advice =
             "it counts alone but not beside the other events, as when a hypervisor backs fewer "

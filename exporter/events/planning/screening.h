@@ -9,13 +9,13 @@ namespace pmuscope {
 // left with none gets the reason.
 void screen_events(std::vector<ResolvedEvent>& events, const Machine& machine, Trials& trials);
 
-// With a term missing, top-down's formulas would be another CPU's. So unless all are in one group,
-// this drops them all. If it returns true, arrange the events again.
+// With a term missing, top-down would select another CPU's formula. So this drops all of top-down's
+// events unless they are all in one group. If it returns true, arrange the events again.
 bool drop_broken_topdown(std::vector<ResolvedEvent>& events, const Plan& plan);
 
 // Runs the known loop on the counters that the plan has on each PMU at one time, and drops one form
 // that counts alone but not among the others. If it returns true, arrange the events again.
-bool drop_silenced_form(std::vector<ResolvedEvent>& events, const Plan& plan,
-                        const Machine& machine, Trials& trials);
+bool drop_form_that_counts_only_alone(std::vector<ResolvedEvent>& events, const Plan& plan,
+                                      const Machine& machine, Trials& trials);
 
 }  // namespace pmuscope

@@ -94,7 +94,9 @@ struct MadeUpTrials : Trials {
   bool counts_guests = true;
   std::set<uint64_t> fixed;
   std::set<std::pair<uint32_t, uint64_t>> refused;  // type and config
-  std::function<uint64_t(const Encoding&)> count = [](const Encoding&) { return 3 * kLoopTurns; };
+  std::function<uint64_t(const Encoding&)> count = [](const Encoding&) {
+    return 3 * kLoopIterations;
+  };
 
   int open_error(const Encoding& encoding) override {
     if (!counts_guests && !encoding.exclude_guest && encoding.pmu != "software") return EOPNOTSUPP;

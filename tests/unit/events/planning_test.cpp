@@ -169,7 +169,7 @@ TEST_F(Planning, APmuThatCountsAlmostNothingGivesNoEvent) {
 TEST_F(Planning, APmuThatCountsOnlyArchitecturalEventsLosesOnlyWhatTheLoopCauses) {
   host.arm("0x410fd0c0");
   trials.count = [](const Encoding& encoding) {
-    return encoding.type == PERF_TYPE_HARDWARE ? 3 * kLoopTurns : 0;
+    return encoding.type == PERF_TYPE_HARDWARE ? 3 * kLoopIterations : 0;
   };
   const Plan result = plan("default,LLC-load-misses");
   EXPECT_THAT(missing_of(result),
@@ -201,7 +201,7 @@ TEST_F(Planning, AnEventThatTheLoopSeldomCausesStaysInItsGroup) {
   host.intel(0x55);
   trials.backed = 2;
   trials.count = [](const Encoding& encoding) {
-    return encoding.type == PERF_TYPE_RAW ? 3 : 3 * kLoopTurns;
+    return encoding.type == PERF_TYPE_RAW ? 3 : 3 * kLoopIterations;
   };
   EXPECT_THAT(groups_of(plan("cycles,instructions,r1")), ElementsAre("cycles instructions r1"));
 }

@@ -20,7 +20,7 @@ TEST(ThreadAccount, SystemTimeIsTheSleepersUpToItsSleep) {
   };
   const ThreadAccount before = account_at_next_stop();
   const ThreadAccount after = account_at_next_stop();
-  // It is booked in ticks, which a hypervisor may withhold.
+  // System time is accounted in ticks, which a hypervisor may withhold.
   EXPECT_NEAR(after.since(before, {ThreadCount::kSystemTime}).value_or(0), 200e6, 150e6);
 }
 

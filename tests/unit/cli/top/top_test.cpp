@@ -85,7 +85,7 @@ TEST(Top, ShowsOnlyWhatRanAndCountsARestartedSeriesFromZero) {
   EXPECT_EQ(value_in(frame.cgroups[0], "switches"), 5);
 }
 
-TEST(Top, NamesTheMainCauseOfAWaitThatIsWorthALook) {
+TEST(Top, NamesTheMainCauseOfALongWait) {
   const auto neighbour = [](const char* name, double ns) {
     return WaitPart{WaitCause::kContention, "/n", std::make_shared<CgroupNames>(CgroupNames{name}),
                     ns, ns};

@@ -377,7 +377,7 @@ TEST_F(WebConfigTest, MayComeFromAPipeAtTheStart) {
   EXPECT_EQ(scrape_as("eve", "e"), 401);
 }
 
-TEST_F(WebConfigTest, BrokenChangeNeverOpensTheDoor) {
+TEST_F(WebConfigTest, ABrokenChangeNeverTurnsOffAProtection) {
   for (const std::string& yaml : {tls, users + user_line("ann", "a")}) {
     serve(yaml);
     const int refused = yaml == tls ? 400 : 401;

@@ -68,7 +68,8 @@ TEST_F(ScrapeSlotsTest, FirstComeFirstServed) {
 }
 
 TEST_F(ScrapeSlotsTest, AFullQueueLosesItsOldest) {
-  // Only the oldest needs its place. One by one, the rest could take longer than it may wait.
+  // Only the oldest request needs a known place in the queue. Adding the rest one by one could take
+  // longer than that request may wait.
   queue(1);
   while (scrapes.size() < web_limits::kQueuedScrapes) arrive();
   wait_for_all_to_queue();

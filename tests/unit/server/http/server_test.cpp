@@ -169,7 +169,7 @@ TEST(WebServer, ConcurrentScrapesAreAllWhole) {
   for (auto& scrape : scrapes) EXPECT_TRUE(scrape.get());
 }
 
-TEST(WebServer, TwentyScrapersBackToBackAllGetTheirTurns) {
+TEST(WebServer, TwentyScrapersBackToBackAreAllServed) {
   constexpr int kScrapers = 20;
   constexpr int kTurns = 10;
   Backend backend = backend_serving("");

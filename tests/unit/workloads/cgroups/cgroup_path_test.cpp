@@ -88,7 +88,7 @@ TEST(CgroupPath, GivesPodContainerAndUnit) {
   }
 }
 
-TEST(CgroupPath, AWorkloadOutlastsARestartAndJoinsNoStrangers) {
+TEST(CgroupPath, AWorkloadSurvivesARestartAndIsNotMergedWithUnrelatedOnes) {
   const std::string uuid = "11111111-2222-4333-8444-555555555555";
   const std::string id(64, 'c');
   for (const auto& [path, workload] : std::vector<std::pair<std::string, std::string>>{

@@ -11,7 +11,7 @@
 namespace pmuscope::test {
 namespace {
 
-// Spaces part the arguments, and a ~ stands for a space within one.
+// Spaces separate the arguments, and a ~ stands for a space within one.
 std::string command_line(std::string words) {
   std::ranges::replace(words, ' ', '\0');
   std::ranges::replace(words, '~', ' ');
