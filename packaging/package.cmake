@@ -17,7 +17,8 @@ install(FILES ${packaging}/profile.conf DESTINATION ${CMAKE_INSTALL_DATADIR}/pmu
 file(GLOB dashboards CONFIGURE_DEPENDS dashboards/*.json)
 install(FILES ${dashboards} DESTINATION ${CMAKE_INSTALL_DATADIR}/pmuscope/dashboards)
 
-# Only on request (--component service), since it writes to /etc. It keeps a file that is there.
+# Installed only on request (--component service), since it writes to /etc. An existing
+# configuration file is kept.
 install(FILES ${packaging}/pmuscope.service DESTINATION lib/systemd/system
   COMPONENT service EXCLUDE_FROM_ALL)
 install(CODE "

@@ -6,7 +6,9 @@ export interface Form {
   kind: "number" | "window" | "text" | "matchers";
   usual: string;
   about: string;
-  /** Valid in POSIX, Go and JavaScript alike. */
+  /**
+   * Valid in both RE2 and JavaScript, with no escape between brackets except a doubled backslash.
+   */
   pattern: string;
   /** Follows "expected" in an error. */
   expected: string;

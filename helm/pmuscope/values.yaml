@@ -5,20 +5,21 @@ image:
   repository: localhost/pmuscope
   # Default: the chart's appVersion.
   tag: ""
-  # sha256:...; wins over the tag.
+  # sha256:...; overrides the tag.
   digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# Adds SYS_ADMIN, for nodes with kernel.perf_event_paranoid above 2 (Debian's and Ubuntu's default)
-# and for CRI-O's seccomp profile, and SYS_RESOURCE, for Linux 5.10. The pod's log says when.
+# Adds SYS_ADMIN and SYS_RESOURCE. SYS_ADMIN is needed under CRI-O's seccomp profile, and on nodes
+# with kernel.perf_event_paranoid above 2 (Debian's and Ubuntu's default). SYS_RESOURCE is needed on
+# Linux 5.10. The pod's log says when to set this.
 legacyCapabilities: false
 
 # Lets `kubectl exec` run `pmuscope stat` and `pmuscope hot` on the node's processes.
 hostPID: false
-# Adds SYS_PTRACE, DAC_READ_SEARCH, SYSLOG and CHECKPOINT_RESTORE, with which `pmuscope hot` names
-# the functions of other containers and of the kernel. Needs hostPID. It lets whoever may exec read
-# the node's files.
+# Adds SYS_PTRACE, DAC_READ_SEARCH, SYSLOG and CHECKPOINT_RESTORE, which `pmuscope hot` needs to
+# read the symbols of other containers and of the kernel. Needs hostPID. Anyone who may exec into
+# the pod can then read the node's files.
 symbolCapabilities: false
 
 profile:
@@ -29,8 +30,8 @@ profile:
   enabled: false
 
 tracefs:
-  # Lets `events` name tracepoints. It mounts the node's tracefs and, as only root may read that,
-  # adds DAC_READ_SEARCH.
+  # Allows tracepoints in `events`. This mounts the node's tracefs and adds DAC_READ_SEARCH, since
+  # only root may read tracefs.
   enabled: false
 
 # The exporter's configuration file, whose keys are the flags of `pmuscope serve`:
@@ -89,7 +90,7 @@ prometheusRule:
   enabled: false
   additionalLabels: {}
 
-# What the rules and dashboards judge, and how. docs/alerts.md has every setting and its default.
+# Settings of the rules and dashboards. docs/alerts.md lists each with its default.
 rules:
   # walkFactor: 3
   thresholds: {}
@@ -123,8 +124,8 @@ networkPolicy:
   # NetworkPolicy egress rules. Default: TCP 443 and 6443, where API servers listen.
   egress: []
 
-# The label `release`, by which kube-prometheus-stack selects monitors and rules: the name of its
-# Helm release, or true for this one's, as when both are parts of one chart.
+# The label `release`, by which kube-prometheus-stack selects monitors and rules. Give the name of
+# that stack's Helm release, or true to use this release's name, as when both are in one chart.
 releaseLabel: false
 
 # docs/accuracy.md has the measurements behind these. A CPU limit would only delay scrapes.
@@ -150,7 +151,7 @@ updateStrategy:
     maxUnavailable: 10%
 revisionHistoryLimit: 10
 
-# Timings only: the chart chooses the check.
+# Only the timings can be set here. The chart chooses the type of probe.
 livenessProbe:
   periodSeconds: 10
   timeoutSeconds: 5

@@ -22,7 +22,8 @@ install_build_packages() {
   fi
   installed "${packages[@]}" || apt_update
 
-  # Before anything is installed. The releases that fail here lack other packages too.
+  # Check libbpf before installing anything, since the releases that fail here lack other packages
+  # too.
   libbpf=$(apt_version libbpf-dev)
   dpkg --compare-versions "$libbpf" ge 1.0 ||
     die "pmuscope needs libbpf 1.0 or later, and this system has ${libbpf:-none}." \
@@ -33,7 +34,7 @@ install_build_packages() {
   apt_install "$clang" "${packages[@]}"
 }
 
-# configure DIRECTORY [CMAKE_OPTION...]: as in compile, two suites take turns with one directory.
+# configure DIRECTORY [CMAKE_OPTION...]: locks the directory, since two suites may share it.
 configure() {
   local directory=$1 generator=()
   shift

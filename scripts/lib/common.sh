@@ -27,7 +27,7 @@ skip() {
   exit $SKIPPED_STATUS
 }
 
-# Whether this is root, or sudo will do. The answer is kept, so that sudo asks only once.
+# Whether this runs as root or can use sudo. The answer is cached, so that sudo asks only once.
 can_be_root() {
   ((EUID != 0)) || return 0
   if [[ -z ${PMUSCOPE_HAS_SUDO:-} ]]; then
@@ -53,10 +53,10 @@ as_root() {
   fi
 }
 
-# cannot_be_root MESSAGE: the test suites replace this, since they go on without.
+# cannot_be_root MESSAGE: the test suites replace this, since they can continue without root.
 cannot_be_root() { die "$*"; }
 
-# installed PACKAGE...: whether all are.
+# installed PACKAGE...: whether all of the packages are installed.
 installed() {
   local package
   for package; do
@@ -73,11 +73,11 @@ apt_version() {
   fi | sed -E 's/^[0-9]+://; s/-[^-]*$//'
 }
 
-# Suites that run side by side take turns with apt.
+# The lock keeps suites that run in parallel from using apt at the same time.
 APT_GET=(flock --close /etc/apt apt-get)
 
 apt_update() {
-  # Without root, the lists that are there must do.
+  # Without root, use the package lists as they are.
   if [[ -z ${PMUSCOPE_APT_UPDATED:-} ]] && can_be_root; then
     as_root "update the package lists" "${APT_GET[@]}" update -qq >&2
   fi

@@ -17,7 +17,7 @@ may_skip ''
 cannot_be_root() { skip "$*"; }
 
 # Prints why the real program cannot be tested on this kernel, or nothing if it can. This must not
-# ask pmuscope itself, or a fault in it would pass for a lack of the machine's.
+# ask pmuscope itself, or a bug in pmuscope would be mistaken for a limit of the machine.
 obstacle_to_bpf() {
   if ! can_be_root; then
     echo "there is neither root nor sudo"

@@ -78,7 +78,7 @@ def rise_in(text):
 def test_a_noisy_neighbour_is_named(server):
     text = text_of(server, "CPUContention", host.VICTIM)
     assert "It waits most on this-host." in text
-    assert int(re.search(rf"Its time goes to {host.NEIGHBOUR} \((\d+)%\)", text)[1]) > 20
+    assert int(re.search(rf"It waits for {host.NEIGHBOUR} \((\d+)%\)", text)[1]) > 20
 
 
 def test_a_rise_in_faults_is_reported(server):

@@ -39,7 +39,7 @@ def test_alerts_name_the_function_that_rose_most_and_go_on_naming_it(ruler):
             (
                 "spread",
                 faults,
-                f"{rose} The largest rise is outside its busiest own functions.",
+                f"{rose} The largest rise is in (other), outside the workload's busiest functions.",
                 {},
             ),
         ],

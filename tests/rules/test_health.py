@@ -103,7 +103,7 @@ def test_low_coverage(ruler):
     ]
     text = "They cover 2% of the CPU time, where the regression alerts need 10%."
     firing = [
-        (name, f"Hardware counters on {name} hardly run.", text)
+        (name, f"Hardware counters on {name} are rarely scheduled.", text)
         for name in ("starved", "starved-in-a-group")
     ]
     check(ruler, "PmuscopeLowCoverage", series, {10: [], 30: firing})
@@ -124,7 +124,7 @@ def test_overflow(ruler):
     firing = [
         (
             instance,
-            f"pmuscope on {instance} has run out of room for names.",
+            f"pmuscope on {instance} has reached a limit on cgroups, processes or threads.",
             "Some work is summed under (other), where no alert sees it."
             f" Overflows since the start: {overflows}.",
         )

@@ -132,7 +132,7 @@ def test_alerts_name_neighbours_and_say_whether_contention_rose(ruler):
         "CPUContention": (
             {"workload": "api", "severity": "warning"},
             "shop/api (app) waits for other workloads for 50% of the time that it wants to run.",
-            "It waits most on node-1. Its time goes to shop/hog (38%), shop/db (12%).",
+            "It waits most on node-1. It waits for shop/hog (38%), shop/db (12%).",
         ),
         "IPCRegression": (
             {"workload": "api", "severity": "info"},

@@ -83,7 +83,7 @@ function events(side: Side, stems: string): string {
 
 const TIMES = ".+_seconds";
 
-/** Every event but the divisor, over the divisor. */
+/** Every other event, divided by the event `stem`. */
 function eventsPer(side: Side, stem: string): string {
   const divisor = events(side, stem);
   return `(${events(side, ".+")} unless ${divisor}) / on () group_left () (${divisor} > 0)`;
@@ -157,7 +157,7 @@ function functionChanges(stem: string, title: string) {
   return table({
     title: `Functions by ${title}`,
     description:
-      "Per second of each side's CPU time, by its own innermost function, with the largest rise first.",
+      "Events per second of each side's CPU time, by the innermost function of the workload's own code. The largest rise is first.",
     width: 12,
     empty: NEEDS_PROFILE,
     labels: ["function"],
@@ -174,7 +174,7 @@ function functionChanges(stem: string, title: string) {
   });
 }
 
-/** The nodes of side B, each with the revision of side A that ran there most, if that is another. */
+/** The nodes of side B. Each gets the revision of side A that ran there most, unless it is B's. */
 function comparedFlameGraphs() {
   const cpus = (side: Side) => {
     const info = `last_over_time(${cgroups(...scope(side))}[${STEP}])`;
@@ -188,7 +188,7 @@ function comparedFlameGraphs() {
   return flameGraphs(
     `${paired} or on (${on}, revision) ${cpus("b")}`,
     ["namespace", "workload", "revision", "base_revision"],
-    "Where side B ran. If side A's revision ran there too, the page is coloured by the change from it.",
+    "The nodes where side B ran. If side A's revision ran there too, the flame graph is coloured by the change from A to B.",
     24,
   );
 }
@@ -205,13 +205,13 @@ export const compare = board({
       table({
         title: "Per second of CPU time",
         description:
-          "Every event that is counted, over CPU time, with the largest rise first. This table needs no hardware counters.",
+          "Each counted event divided by CPU time. The largest rise is first. This table needs no hardware counters.",
         ...sideBySide("event", (side) => eventsPer(side, "cpu_seconds")),
       }),
       table({
         title: "Derived figures",
         description:
-          "What perf stat prints beside its counts. TLB misses over TLB loads is left out, because the load event means something else on each CPU.",
+          "The ratios that perf stat prints beside its counts. The TLB miss rate is left out, because the TLB load event means something different on each CPU.",
         ...sideBySide("figure", derived),
       }),
       ...[figures.cpus, figures.waiting, figures.systemShare, figures.faultsPerCpuSecond].map(
@@ -226,14 +226,14 @@ export const compare = board({
       table({
         title: "Per operation",
         description:
-          "Each event over the request counters named above. CPU time per operation ranks two versions; IPC and miss shares only explain the ranking.",
+          "Each event divided by the request counter named at the top. Compare two versions by CPU time per operation. IPC and miss rates only explain the difference.",
         empty: "Name each side's request counter at the top",
         ...sideBySide("event", perOperation),
       }),
       table({
         title: "Per 1,000 instructions",
         description:
-          "Every event that is counted, with the largest rise first. Traffic cancels out of these figures.",
+          "Each counted event per 1,000 instructions, which does not depend on the amount of traffic. The largest rise is first.",
         empty: figures.NEEDS_PMU,
         ...sideBySide(
           "event",

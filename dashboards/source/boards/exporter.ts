@@ -29,7 +29,7 @@ export function exporterPanels(
     graph({
       title: "Coverage",
       description:
-        "The share of CPU time during which the least-counted hardware group ran. Below 100% the counters are shared, and the counts are scaled estimates.",
+        "The share of CPU time for which the least-scheduled group of hardware events had counters. Below 100% the counters are multiplexed, and the counts are scaled estimates.",
       width: 8,
       unit: "percentunit",
       empty: NEEDS_PMU,
@@ -38,7 +38,7 @@ export function exporterPanels(
     graph({
       title: "Mode: exact (100%) or sampled (0%)",
       description:
-        "The share of time during which no count was an estimate. In a storm of switches the exporter samples hardware events, to stay within --overhead.budget. CPU time, switches and page faults stay exact.",
+        "The share of time during which no count was an estimate. At a very high rate of context switches, the exporter samples hardware events, to stay within --overhead.budget. CPU time, switches and page faults stay exact.",
       width: 8,
       unit: "percentunit",
       lines: lines(figures.exact, "min"),

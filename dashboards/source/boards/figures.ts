@@ -13,7 +13,9 @@ export interface Figure {
   description: string;
   unit: Unit;
   expr: (sum: Sum) => string;
-  /** The event that picks the lines to show: its own for a rate, and CPU time for a ratio. */
+  /**
+   * The event by which lines are ranked: the figure's own event for a rate, CPU time for a ratio.
+   */
   rankedBy: string;
   empty?: string;
 }
@@ -74,7 +76,8 @@ export const faultsPerCpuSecond = figureOf({
   denominator: "cpu_seconds",
   panel: {
     title: "Page faults per CPU-second",
-    description: "It does not move with traffic. PageFaultRegression watches this figure.",
+    description:
+      "Page faults divided by CPU time, which does not depend on the amount of traffic. PageFaultRegression alerts on this figure.",
     unit: "short",
   },
 });
@@ -100,7 +103,7 @@ export const PROCESS = ["comm", "program", "thread", "pid"];
 export const PROCESSES = {
   title: "Processes",
   description:
-    "The 50 busiest now. comm is the main thread's name, and program what an interpreter runs. thread needs --process.threads.",
+    "The 50 busiest processes now. comm is the main thread's name. program is the script or class that an interpreter runs. thread needs --process.threads.",
   empty: "Needs --process.by=comm or pid",
 };
 
@@ -122,7 +125,7 @@ export function eventsNotCounted(available: string, width: number) {
   return table({
     title: "Events not counted",
     description:
-      "Events that were asked for and that a node cannot count. no_pmu means that it shows no hardware counters, as on most virtual machines. `pmuscope check` on the node gives the remedy.",
+      "Events that were asked for and that a node cannot count. no_pmu means that the node has no hardware counters, as on most virtual machines. `pmuscope check` on the node gives the remedy.",
     width,
     empty: "Every event that was asked for is counted",
     labels: ["event", "reason"],

@@ -56,7 +56,7 @@ function againstBaseline(basis: Basis, floors: [string, string][], warnFrom: str
 }
 
 const WHICH_BASELINE =
-  "A row with a revision is compared with the oldest running revision, any other with the workload's own past.";
+  "A row with a revision is compared with the oldest running revision. Other rows are compared with the workload's own past.";
 
 /** Empty, and not 0, where no node counts one of the events. */
 function firing(alerts: string[], events: string[]): string {
@@ -133,7 +133,7 @@ export const fleet = board({
       }),
       stat({
         title: "Highest cost of counting",
-        description: "Time in the context-switch hook as a share of all CPUs, on the worst node.",
+        description: "Time in pmuscope's BPF programs as a share of all CPUs, on the worst node.",
         width: 4,
         unit: "percentunit",
         expr: `max(max by (${TARGET}) (${nodes.overhead}))`,
@@ -143,7 +143,7 @@ export const fleet = board({
       table({
         title: "Busiest workloads",
         description:
-          "The 50 that use most CPU. Hardware figures leave out nearly idle cgroups; a dash is a figure that was not measured.",
+          "The 50 workloads that use the most CPU. Hardware figures leave out nearly idle cgroups. A dash means that the figure was not measured.",
         width: 24,
         height: 7,
         empty: "Needs the recording rules",
@@ -193,7 +193,7 @@ export const fleet = board({
       graph({
         title: "Time lost to other workloads",
         description:
-          "The ten highest. The share of the time that a workload wants to run during which it waits for others. CPUContention watches this figure.",
+          "The ten highest. The share of a workload's runnable time that it spends waiting for a CPU that other workloads hold. CPUContention alerts on this figure.",
         width: 12,
         unit: "percentunit",
         empty: "Needs the recording rules",
@@ -210,7 +210,9 @@ export const fleet = board({
     "Against their baseline": [
       table({
         title: "Page faults and shootdowns per CPU-second, against their baseline",
-        description: `What PageFaultRegression and TLBShootdownRegression compare, with negligible rates left out. ${WHICH_BASELINE}`,
+        description: `What PageFaultRegression and TLBShootdownRegression compare, with negligible rates left out. ${
+          WHICH_BASELINE
+        }`,
         empty: "Nothing to compare: needs two hours of history, and more than negligible rates",
         ...againstBaseline(
           perCpuSecond,

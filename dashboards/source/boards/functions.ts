@@ -19,7 +19,7 @@ export const addressVariable = () =>
   new dashboard.TextBoxVariableBuilder("flamegraph")
     .label("Flame graph address")
     .description(
-      "Where your browser reaches an exporter, as through kubectl port-forward, or a proxy that takes the node as the first part of the path.",
+      "The URL at which your browser reaches an exporter, such as a kubectl port-forward. It may also be a proxy that takes the node's name as the first part of the path.",
     )
     .defaultValue(flameGraphAddress)
     .current({ text: flameGraphAddress, value: flameGraphAddress });
@@ -42,7 +42,9 @@ export function flameGraphs(
   ];
   return table({
     title: "Flame graphs",
-    description: `${description} Click a node. It keeps an hour of stacks, also of pods that have ended.`,
+    description: `${
+      description
+    } Click a node to open its flame graph. By default each node keeps an hour of stacks, including those of pods that have ended.`,
     width,
     empty: NEEDS_PROFILE,
     labels: ["instance", ...parameters],

@@ -21,7 +21,8 @@ const workloadRise = sumBy("cgroup", WORKLOAD, rise);
 function show(figure: figures.Figure, width: number, stacked = false) {
   const ten = `topk(10, ${total(workloadRise(figure.rankedBy), "@ end()")} > 0)`;
   const sum: figures.Sum = (stem) => `(${sumBy("cgroup", WORKLOAD)(stem)} and ${ten})`;
-  const which = figure.rankedBy === "cpu_seconds" ? "used most CPU" : "had most";
+  const which =
+    figure.rankedBy === "cpu_seconds" ? "used the most CPU" : "had the most of this event";
   const description = `The ten workloads that ${which}. ${figure.description}`;
   return figures.figureGraph(
     { ...figure, description },
@@ -38,7 +39,8 @@ function busiest(level: string, labels: string[]) {
 const cacheMissRate: figures.Figure = {
   ...figures.cacheMisses,
   title: "Cache misses",
-  description: "The top band takes most from the shared cache and the memory bus.",
+  description:
+    "The workload with the most misses puts the most load on the shared cache and the memory bus.",
   unit: "cps",
   expr: (sum) => sum("cache_misses"),
   rankedBy: "cache_misses",
@@ -52,7 +54,7 @@ function whoDelaysWhom() {
   return table({
     title: "Who delays whom",
     description:
-      "The 50 longest waits of a workload for a neighbour, by_workload, over the whole time range. Waiting is in seconds per second. Share is of the time that the workload wanted to run.",
+      "The 50 longest waits of a workload for a CPU that a neighbour (by_workload) held, over the whole time range. Waiting is in seconds per second. Share is that wait divided by the workload's runnable time.",
     width: 16,
     empty: NO_NEIGHBOURS,
     labels: [...WORKLOAD, ...NEIGHBOUR.split(", ")],
@@ -72,7 +74,7 @@ export const node = board({
   name: "Node",
   description: "The workloads on one machine, and what they do to each other.",
   variables: [one("instance", "Node", "instance", series("pmuscope_node_info", IN_CLUSTER))],
-  // A node starts many cgroups, so the reader turns these on.
+  // A node starts many cgroups, so these marks are off until the user turns them on.
   annotations: [starts(SCOPE).enable(false)],
   rows: {
     "Who runs and who waits": [

@@ -176,8 +176,8 @@ export function table(panel: Table) {
         .displayName(panel.sortBy ?? columns[0].title)
         .desc(true),
     ]);
-  // Without these, a cell with no value would repeat the text of the empty panel. A label's stays
-  // blank, because its text goes into links.
+  // Without these overrides, a cell with no value would show the empty panel's text. A label's cell
+  // stays blank, because its text goes into links.
   const dash = { id: "noValue", value: "–" };
   const blank = { id: "noValue", value: "" };
   for (const label of labels) {

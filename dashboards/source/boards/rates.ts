@@ -1,6 +1,6 @@
-// Rates that include a series' first increase. rate() alone misses all that a series counted before
-// its first scrape, which is the whole of a short job. A series that is new on an exporter that is
-// not new started from 0, so its value is its rise.
+// Rates that include a series' first increase. rate() alone misses everything that a series counted
+// before its first scrape, which can be the whole of a short job. If a series is new and its
+// exporter is not, the series started from 0, so its value is its increase.
 import { TARGET, series } from "../promql.js";
 import { IN_CLUSTER } from "./board.js";
 

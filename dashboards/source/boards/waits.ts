@@ -28,7 +28,7 @@ export function waitByNeighbour(scope: string[], width: number) {
   return graph({
     title: "Neighbours that cause the wait",
     description:
-      "The contention, by the workload that had the CPU meanwhile: the ten that caused most. A workload's own name stands for its other pods and containers.",
+      "Run-queue wait from contention, split by the workload that held the CPU: the ten that caused the most. A workload's own name means its other pods and containers.",
     width,
     unit: "short",
     stacked: true,

@@ -16,7 +16,7 @@ const HERE = [IN_CLUSTER, ...SCOPE];
 const pick = (name: string) => series(name, ...HERE);
 const rate = (level: string, stem: string) => rates.rate(pick(`pmuscope_${level}_${stem}_total`));
 
-/** Names a line by container and revision, of which a plain host has neither. */
+/** Names a line by container and revision. A host outside Kubernetes may have neither. */
 function byRevision(expr: string, aggregate = "sum"): string {
   // A short job's series may have ended within the window. One that is still there is newer.
   const all = cgroups(...SCOPE);
@@ -54,7 +54,7 @@ function functionGraph(stem: string, title: string) {
   return graph({
     title: `Functions by ${title}`,
     description:
-      "Per second, by the workload's own innermost function and by revision: the eight with most. Estimated from samples.",
+      "Events per second for the top eight functions, by revision. Each sample goes to the innermost function of the workload's own code, so the figures are estimates.",
     width: 12,
     unit: "short",
     stacked: true,
@@ -71,7 +71,7 @@ const functionColumn = (title: string, stem: string) =>
 const topdown = Object.entries(TOPDOWN).map(([share, [title, description]]) =>
   graph({
     title,
-    description: `${description} It is for all pods and nodes of a revision.`,
+    description: `${description} The share covers all pods and nodes of a revision.`,
     width: 6,
     unit: "percentunit",
     empty: "Needs --events=default,topdown and the recording rules",
@@ -120,7 +120,7 @@ export const workload = board({
       table({
         title: "Pods",
         description:
-          "The 50 busiest now, or on a plain host the workload on each node. One odd row points to a node; all rows alike, to the code or its input.",
+          "The 50 busiest pods now; outside Kubernetes, the workload on each node. If one row stands out, suspect its node. If all rows changed alike, suspect the code or its input.",
         height: 6,
         ...busiest("cgroup", [CLUSTER, "instance", "pod", "container"]),
       }),
@@ -133,7 +133,7 @@ export const workload = board({
       table({
         title: "Functions",
         description:
-          "The workload's own innermost functions, as means over the time range. (other) is those with a small share, and work with no own code on its stack.",
+          "Mean rates over the time range, by the innermost function of the workload's own code. (other) holds the functions with a small share, and stacks with none of the workload's own code.",
         width: 14,
         empty: NEEDS_PROFILE,
         labels: ["function", "revision"],
@@ -182,32 +182,37 @@ export const workload = board({
       graph({
         title: "Nodes by huge-page mode",
         description:
-          "The nodes that run the workload, by their mode of transparent huge pages. On one of them, pmuscope pages gives the reason and the remedy.",
+          "The nodes that run the workload, by their mode of transparent huge pages. Run pmuscope pages on a node to see why memory is not on huge pages.",
         width: 8,
         unit: "short",
         stacked: true,
         empty: "The kernel has no transparent huge pages",
         lines: {
-          "{{enabled}}": `count by (enabled) (${series("pmuscope_node_huge_page_info", IN_CLUSTER)} and on (${TARGET}) ${cgroups(...SCOPE)})`,
+          "{{enabled}}": `count by (enabled) (${series("pmuscope_node_huge_page_info", IN_CLUSTER)} and on (${
+            TARGET
+          }) ${cgroups(...SCOPE)})`,
         },
       }),
       graph({
         title: "Huge pages given and refused",
         description:
-          "Per second: the workload's faults that got one and its collapses, beside the faults of all workloads on its nodes that wanted one and got small pages.",
+          "Huge pages per second that the workload got at a page fault or by a collapse. Refused counts the faults that fell back to small pages, for all workloads on the same nodes.",
         width: 8,
         unit: "short",
         empty: NEEDS_V2,
         lines: {
           "at a fault": `sum(rate(${pick("pmuscope_cgroup_huge_page_faults_total")}[$__rate_interval]))`,
           collapsed: `sum(rate(${pick("pmuscope_cgroup_huge_page_collapses_total")}[$__rate_interval]))`,
-          "refused on its nodes": `sum(rate(${series("pmuscope_node_huge_page_fallbacks_total", IN_CLUSTER)}[$__rate_interval]) and on (${TARGET}) ${cgroups(...SCOPE)})`,
+          "refused on its nodes": `sum(rate(${series(
+            "pmuscope_node_huge_page_fallbacks_total",
+            IN_CLUSTER,
+          )}[$__rate_interval]) and on (${TARGET}) ${cgroups(...SCOPE)})`,
         },
       }),
       graph({
         title: "Page tables",
         description:
-          "Summed over pods. They are large where many processes map one shared memory with small pages.",
+          "Summed over pods. Page tables grow large when many processes map the same shared memory with small pages.",
         width: 8,
         unit: "bytes",
         empty: NEEDS_V2,
@@ -222,7 +227,9 @@ export const workload = board({
     "Top-down: what became of the issue slots": topdown,
     "Why a panel is empty": [
       figures.eventsNotCounted(
-        `(${series("pmuscope_event_available", IN_CLUSTER)} and on (${TARGET}) ${cgroups(...SCOPE)})`,
+        `(${series("pmuscope_event_available", IN_CLUSTER)} and on (${TARGET}) ${cgroups(
+          ...SCOPE,
+        )})`,
         24,
       ),
     ],

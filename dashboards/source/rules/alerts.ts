@@ -85,7 +85,7 @@ function contentionRose(): string {
   );
 }
 
-/** One sentence for each CPU model and revision that regressed, those on causes, and one on contention. */
+/** A sentence for each CPU model and revision that regressed, then the causes, then contention. */
 function forEachComparison(
   { begins, lasts, alert }: Regression,
   sentence: string,
@@ -189,17 +189,19 @@ function cpuContention(): Rule {
   const highest = `max_over_time(${recorded.contention}[${duration(windows.contentionFor)}])`;
   return alert({
     name: "CPUContention",
-    // Once it fires, it takes as long to end as it took to begin.
+    // Once the alert fires, it takes as long to resolve as it took to fire.
     expr: lines(
       `${recorded.contention} > ${thresholds.contention}`,
       `or ${whileFiring(`${highest} > ${thresholds.contention}`, `alertname="CPUContention"`)}`,
     ),
     minutes: windows.contentionFor,
-    summary: `${WHO} waits for other workloads for {{ humanizePercentage $value }} of the time that it wants to run.`,
+    summary: `${
+      WHO
+    } waits for other workloads for {{ humanizePercentage $value }} of the time that it wants to run.`,
     description:
       THIS_WORKLOAD +
       `{{ range ${query(node, "$workload")} }}It waits most on {{ .Labels.instance }}.{{ end }}` +
-      `{{ with ${query(neighbours, "$workload")} }} Its time goes to` +
+      `{{ with ${query(neighbours, "$workload")} }} It waits for` +
       "{{ range $i, $_ := . }}{{ if $i }},{{ end }} " +
       `{{ with .Labels.by_namespace }}{{ . }}/{{ end }}{{ .Labels.by_workload }} (${PERCENT})` +
       "{{ end }}.{{ end }}",
@@ -240,7 +242,7 @@ const health = [
       "The alerts on contention, page faults and shootdowns need no hardware counters.",
   }),
   alert({
-    // PmuscopeNoPMU stands for the nodes without a PMU where none has one.
+    // If no node has a PMU, PmuscopeNoPMU fires once instead of this alert firing for each node.
     name: "PmuscopeNoHardwareCounters",
     expr: `count by (${INSTANCE}) ${block(
       lines(
@@ -261,12 +263,14 @@ const health = [
     expr: `min by (${INSTANCE}) ${block(
       lines(
         `rate(${scraped("pmuscope_node_counted_seconds_total")}[${RATE}])`,
-        `/ ignoring (${GROUP}) group_left () (rate(${scraped("pmuscope_node_cpu_seconds_total")}[${RATE}]) > ${thresholds.idleCpus})`,
+        `/ ignoring (${GROUP}) group_left () (rate(${scraped(
+          "pmuscope_node_cpu_seconds_total",
+        )}[${RATE}]) > ${thresholds.idleCpus})`,
         ONLY_ALERT_GROUPS,
       ),
     )} < ${thresholds.coverage}`,
     minutes: windows.healthFor,
-    summary: "Hardware counters on {{ $labels.instance }} hardly run.",
+    summary: "Hardware counters on {{ $labels.instance }} are rarely scheduled.",
     description:
       "They cover {{ humanizePercentage $value }} of the CPU time, where the regression alerts " +
       `need {{ humanizePercentage ${thresholds.coverage} }}.`,
@@ -282,10 +286,14 @@ const health = [
       ),
     )}`,
     minutes: windows.healthFor,
-    summary: "pmuscope on {{ $labels.instance }} has run out of room for names.",
+    summary:
+      "pmuscope on {{ $labels.instance }} has reached a limit on cgroups, processes or threads.",
     description:
       "Some work is summed under (other), where no alert sees it. Overflows since the start:" +
-      `{{ range ${query(`${scraped("pmuscope_overflow_total", "%[1]s")} > 0`, THIS_INSTANCE)} | sortByLabel "table" }}` +
+      `{{ range ${query(
+        `${scraped("pmuscope_overflow_total", "%[1]s")} > 0`,
+        THIS_INSTANCE,
+      )} | sortByLabel "table" }}` +
       " {{ humanize .Value }} ({{ .Labels.table }} table){{ end }}.",
   }),
 ];

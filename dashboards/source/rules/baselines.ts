@@ -34,8 +34,8 @@ export function comparisons(basis: Basis): Rule[] {
   const revisionRatio = `${basis.revisionEvents}{${compared(basis)}, revision!=""}`;
   return [
     {
-      // An intermittent workload never fills the recent window. It is judged on a longer one that
-      // holds at least two runs, so that one odd run is no more than a spike.
+      // An intermittent workload never fills the recent window. It is judged over a longer window
+      // that holds at least two runs, so that one unusual run does not fire an alert.
       record: basis.recent,
       expr: lines(
         low(workloadRatio, RECENT),
@@ -47,7 +47,8 @@ export function comparisons(basis: Basis): Rule[] {
       labels: { against: "past" },
     },
     {
-      // Only newer revisions are judged, or a better canary would accuse the stable one.
+      // Only newer revisions are judged. Otherwise a faster canary would fire an alert on the
+      // stable revision.
       record: basis.recent,
       expr: lines(
         low(revisionRatio, RECENT),
@@ -74,9 +75,9 @@ const PAST = `against="past"`;
 const anyOf = (parts: string[]) => block(parts.join("\nor "));
 
 /** A dip or a short rollback must not make the regression its own baseline. */
-const MENDED_FOR = "2h";
+const RECOVERED_FOR = "2h";
 
-/** It copies itself until the regression is mended or too old, also while nothing is judged. */
+/** The series carries itself forward until the regression ends or is too old, even while idle. */
 const regressedSince: Rule = {
   record: recorded.regressedSince,
   expr: `min by (${COMPARISON}) ${block(
@@ -92,7 +93,7 @@ const regressedSince: Rule = {
       `unless on (${COMPARISON}) ${block(
         lines(
           anyOf(BASES.map(({ recent, baseline }) => `${recent}{${PAST}} and ${baseline}{${PAST}}`)),
-          `unless ${anyOf(REGRESSIONS.map(({ lasts }) => lasts(PAST, MENDED_FOR)))}`,
+          `unless ${anyOf(REGRESSIONS.map(({ lasts }) => lasts(PAST, RECOVERED_FOR)))}`,
         ),
       )}`,
     ),
@@ -104,14 +105,15 @@ function pastBaseline(basis: Basis): Rule[] {
   const latest = `last_over_time(${basis.baseline}{${PAST}}[${RECENT}])`;
   const beforeThePause = `last_over_time(${basis.lastBaseline}[${duration(windows.hold)}])`;
   const or = `or on (${COMPARISON})`;
-  // The low quantile ignores a regression in progress and the later part of a creep. Yesterday's
-  // value at this hour lifts the baseline over a nightly batch or a quiet night's cold TLBs.
+  // The low quantile ignores a regression in progress and the later part of a slow drift.
+  // Yesterday's value at this hour raises the baseline during a nightly batch job, or on a quiet
+  // night when the TLBs are cold.
   const usual = lines(
     low(workloadRatio, HISTORY),
     `  and present_over_time(${workloadRatio}[${HISTORY}] offset ${duration(windows.minimumHistory)})`,
     `or max_over_time(${basis.recent}{${PAST}}[2h] offset 23h)`,
   );
-  // A little odd work during a pause says less than the baseline from before it.
+  // After a pause, keep the old baseline until there is enough new history.
   const enough = `10 * count_over_time(${workloadRatio}[${HISTORY}:10m]) >= ${windows.minimumHistory}`;
   const resumed = `${beforeThePause} unless on (${COMPARISON}) ${enough}`;
   const held = `(${latest} ${or} ${beforeThePause}) and on (${COMPARISON}) ${recorded.regressedSince}`;
@@ -119,13 +121,15 @@ function pastBaseline(basis: Basis): Rule[] {
     {
       record: basis.baseline,
       expr: lines(
-        `max by (${COMPARISON}) ${block(lines(held, `${or} ${resumed}`, `${or} ${block(usual)}`, `${or} ${beforeThePause}`))}`,
+        `max by (${COMPARISON}) ${block(
+          lines(held, `${or} ${resumed}`, `${or} ${block(usual)}`, `${or} ${beforeThePause}`),
+        )}`,
         `and on (${COMPARISON}) present_over_time(${basis.recent}{${PAST}}[${RECENT}])`,
       ),
       labels: { against: "past" },
     },
     {
-      // It has samples only just after a workload stops, so a week of it is quick to read.
+      // This series has samples only just after a workload stops, so a week of it is quick to read.
       record: basis.lastBaseline,
       expr: `max by (${COMPARISON}) (${latest} unless ${basis.baseline}{${PAST}})`,
     },

@@ -36,7 +36,8 @@ const cgroupRunnable = `sum by (${NAMED_CGROUP}) ${block(
 
 export const contention: Rule[] = [
   {
-    // The floor counts the wait too, or a cgroup that is starved of CPU would pass for idle.
+    // The idle threshold includes the wait. Otherwise a cgroup that is starved of CPU would look
+    // idle.
     record: recorded.runnable,
     expr: cgroupRunnable,
   },
@@ -45,7 +46,8 @@ export const contention: Rule[] = [
     record: recorded.contention,
     expr: lines(
       block(lines(`sum by (${WORKLOAD}) ${block(waitForOthers([]))}`, `or 0 * ${runnable()}`)),
-      // Not the recorded series, which under vmalert may be a round older than the wait.
+      // This avoids the recorded series, which under vmalert may be one evaluation older than the
+      // wait.
       `/ sum by (${WORKLOAD}) ${block(cgroupRunnable)}`,
     ),
   },

@@ -27,11 +27,15 @@ export function functionThatRose(measure: Measure): string {
   const print = (value: string) => `{{ printf "${measure.format}" ${value} }}`;
   return [
     `{{ range ${ask(rise)} }}{{ $function := .Labels.function }}`,
-    `{{ if eq $function "(other)" }} The largest rise is outside its busiest own functions.{{ else }}`,
+    `{{ if eq $function "(other)" }} The largest rise is in (other), outside the workload's busiest functions.{{ else }}`,
     `{{ $before := 0.0 }}`,
-    `{{ range ${ask(before)} }}{{ if eq .Labels.function $function }}{{ $before = .Value }}{{ end }}{{ end }}`,
+    `{{ range ${ask(
+      before,
+    )} }}{{ if eq .Labels.function $function }}{{ $before = .Value }}{{ end }}{{ end }}`,
     `{{ range ${ask(after)} }}{{ if eq .Labels.function $function }}`,
-    ` The function that rose most is {{ $function }}, from ${print("$before")} to ${print(".Value")} ${measure.what}.`,
+    ` The function that rose most is {{ $function }}, from ${print("$before")} to ${print(
+      ".Value",
+    )} ${measure.what}.`,
     "{{ end }}{{ end }}{{ end }}{{ end }}",
   ].join("");
 }

@@ -1,4 +1,4 @@
-// The sentences of the TLB alert's text that say when huge pages went at the same time.
+// The sentences of the TLB alert that report a loss of huge pages at the same time.
 import { CGROUP, TARGET } from "../promql.js";
 import { RATE, RECENT, scraped } from "./rule.js";
 import { BEFORE, ask, regressedCgroups } from "./templates.js";

@@ -42,7 +42,7 @@ const IPC = formula("ipc");
 const among = (judged: string) =>
   joinLabel("revision, cpu_model", NAMED_CGROUP, `0 * ${judged} + 1`);
 
-/** Cgroups for which a sample more or less would look like a change. */
+/** Cgroups with so few samples that one sample more or fewer would look like a change. */
 function tooFewSamples(): string {
   const rate = (stem: string) => `rate(${counter(stem)}[${RATE}])`;
   const leastInstructions = TLBS.map(({ tlb, floor, walks }) => {
@@ -57,7 +57,7 @@ function tooFewSamples(): string {
 
 /**
  * A node that lacks the event must not add its work to the divisor. Both halves come from scraped
- * series, since under vmalert a recorded one may be a round older.
+ * series, since under vmalert a recorded one may be one evaluation older.
  */
 function perWork(basis: Basis, events: readonly string[]): Rule {
   const each = (expression: (event: string) => string) =>
@@ -77,7 +77,7 @@ function perWork(basis: Basis, events: readonly string[]): Rule {
   };
 }
 
-/** Each event over `work`, that of the cgroups whose ratios mean something: by revision, then by workload. */
+/** Each event divided by `work`, by revision and then by workload. `work` selects the cgroups. */
 function ratios(basis: Basis, work: string, events: readonly string[]): Rule[] {
   const weights = `on (${REVISION}) group_left () ${basis.revisionWork}`;
   return [

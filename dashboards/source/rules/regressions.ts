@@ -14,8 +14,10 @@ export interface Regression {
   alert: string;
   /** The comparisons that start the alert. `scope` has further matchers. */
   begins: (scope: string) => string;
-  /** Those that keep it firing. They ask for less, so that noise does not end it. With
-   * `over`, they ask it of the highest recent value in that window. */
+  /**
+   * The comparisons that keep the alert firing. Their thresholds are lower, so that noise does not
+   * resolve the alert. With `over`, they use the highest recent value in that window.
+   */
   lasts: (scope: string, over?: string) => string;
 }
 
@@ -61,7 +63,7 @@ export const ipcFell = regression(
   (is) => `${is.baseline} / ${is.recent} < ${is.factor}`,
 );
 
-/** Its value is the recent figure and not a factor, because the baseline is often 0. */
+/** The alert's value is the recent figure and not a factor, because the baseline is often 0. */
 export const kernelEventRose = (each: (typeof KERNEL_EVENTS)[number]) =>
   regression(
     `alertname="${each.alert}"`,

@@ -15,14 +15,15 @@ import { RECENT, type Rule, counter, scraped } from "./rule.js";
 const OF_REVISION = `${WORKLOAD}, revision`;
 const judgedLately = `present_over_time(${perCpuSecond.revisionWork}{revision!=""}[${RECENT}])`;
 const cgroups = scraped("pmuscope_cgroup_info", `revision!=""`);
-/** Also of idle cgroups, and from their first scrape. */
+/** Total CPU time, which also exists for idle cgroups and from a cgroup's first scrape. */
 const cpuSoFar = (by: string) =>
   `sum by (${by}) (${counter("cpu_seconds")} ${joinLabel("revision", CGROUP, cgroups)})`;
 
 export const revisionAges: Rule[] = [
   {
-    // It copies itself for as long as the revision has a cgroup, so no window limits an age. Of
-    // revisions that are first seen together, the one with most CPU time is the oldest.
+    // The series carries itself forward while the revision has a cgroup, so no window limits the
+    // age. Among revisions that are first seen together, the one with the most CPU time is the
+    // oldest.
     record: recorded.firstSeen,
     expr: `min by (${OF_REVISION}) ${block(
       lines(

@@ -48,7 +48,7 @@ export function counter(stem: string, ...matchers: string[]): string {
 
 /**
  * rate() misses all that a series counted before its first scrape, which is the whole of a short
- * job. A series that is new on an exporter that is not new started from 0, so its value is its rise.
+ * job. If a series is new and its exporter is not, it started from 0, so its value is its increase.
  */
 export function perSecond(stem: string, ...matchers: string[]): string {
   const total = counter(stem, ...matchers);
@@ -72,7 +72,7 @@ export function withRevisionAndModel(expression: string, stem: string): string {
   return lines(expression, joinLabel("revision", CGROUP, block(info)), WITH_MODEL);
 }
 
-/** The events without which the TLB and IPC alerts are blind, as a regular expression. */
+/** The events that the TLB and IPC alerts need, as a regular expression. */
 export const ALERT_EVENTS = ["instructions", "cycles", ...TLBS.map(({ walks }) => walks)].join("|");
 
 /**

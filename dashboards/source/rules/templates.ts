@@ -16,8 +16,9 @@ export function query(expression: string, ...variables: string[]): string {
 }
 
 /**
- * A rise takes most of the recent window to make its alert pending, and under vmalert some rounds
- * more, so two windows back is before it. This follows a range, in a query that `ask` makes.
+ * A rise takes most of the recent window to make its alert pending, and a few more evaluations
+ * under vmalert. So two windows earlier is before the rise. Put this after a range, in a query of
+ * `ask`.
  */
 export const BEFORE = ` @ %[3]s offset ${duration(sumOf(windows.recent, windows.recent))}`;
 

@@ -1,5 +1,5 @@
-# For a large fleet. Every alert still fires. Processes, the smaller causes of a wait, and the
-# panels of the dropped families are gone.
+# For a large fleet. Every alert still works. The series of processes and of the smaller causes of
+# run-queue wait are dropped, and the panels of the dropped metrics stay empty.
 config:
   process.by: none
 prometheus:

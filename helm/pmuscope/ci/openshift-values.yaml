@@ -1,4 +1,4 @@
-# OpenShift, and without its first key any nodes with CRI-O and SELinux.
+# For OpenShift. Without the key `openshift`, it suits any nodes with CRI-O and SELinux.
 openshift:
   securityContextConstraints: privileged
 # CRI-O's default seccomp profile allows perf_event_open only with SYS_ADMIN.

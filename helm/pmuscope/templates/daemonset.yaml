@@ -78,7 +78,8 @@ spec:
           securityContext: {{- include "pmuscope.containerSecurityContext" . | nindent 12 }}
           terminationMessagePolicy: FallbackToLogsOnError
           volumeMounts:
-            # Over the container's own view of it, so that commands run by `kubectl exec` need no flag.
+            # Mounted over the container's own cgroup view, so that commands run by `kubectl exec`
+            # need no flag.
             - {name: cgroup, mountPath: /sys/fs/cgroup, readOnly: true}
             {{- if (.Values.tracefs).enabled }}
             - {name: tracefs, mountPath: /sys/kernel/tracing, readOnly: true}

@@ -27,7 +27,8 @@ spec:
       {{- end }}
       {{- end }}
       relabelings:
-        # These describe the exporter's own pod, and would land on every cgroup that is in no pod.
+        # These labels describe the exporter's own pod, and would be added to every cgroup that is
+        # in no pod.
         - action: labeldrop
           regex: namespace|pod|container|service|endpoint
         # The pod's address changes with every upgrade; the node's name does not.

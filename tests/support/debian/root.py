@@ -26,7 +26,7 @@ def minimal_root(release: str) -> Path:
     sources = [f"deb {suite} main" for suite in (f"{mirror()} {release}", *sorted(updates))]
 
     def fill(root: Path) -> None:
-        # Its mounts stay in a namespace of their own, whatever becomes of it.
+        # mmdebstrap gets its own mount namespace, so that its mounts cannot leak if it fails.
         command = ("unshare", "--mount", "mmdebstrap", "--quiet", "--mode=root", "--variant=apt")
         options = (f"--keyring={KEYRING}", "--dpkgopt=force-unsafe-io")
         output_of(*command, *options, release, root, *sources)

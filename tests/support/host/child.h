@@ -27,7 +27,7 @@ Words threads_of(pid_t pid);
 // counts of it then stand still.
 void wait_until_stopped(pid_t pid);
 
-// A running program, killed if it has not ended when this goes.
+// A running program, killed by the destructor if it has not ended.
 class Child {
  public:
   // `prepare` runs in the child, before exec.
@@ -39,7 +39,7 @@ class Child {
   void wait_for_output(const std::string& text);
   void wait_for_stop() const { wait_until_stopped(pid_); }
   void signal(int number) const;
-  void stop() const;  // and waits until it has
+  void stop() const;  // sends SIGSTOP, and waits until the process has stopped
   void resume() const;
 
   // Returns the exit status, or 128 and the signal.

@@ -77,7 +77,7 @@ def running(
 def process_files(
     pid: int, directory: str, name: str = "", read: Callable[[Path], str] = Path.read_text
 ) -> list[str]:
-    """A text for each thread or descriptor, but those that end meanwhile."""
+    """A text for each thread or descriptor, except those that disappear meanwhile."""
     texts = []
     for entry in Path(f"/proc/{pid}/{directory}").iterdir():
         with contextlib.suppress(FileNotFoundError, ProcessLookupError):

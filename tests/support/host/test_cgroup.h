@@ -13,7 +13,7 @@ const std::string& test_hierarchy();
 // Where cgroup v1 has this controller, or an empty string.
 std::string v1_mount_of(const std::string& controller);
 
-// A cgroup of the test's own, removed when this goes.
+// A cgroup of the test's own, removed by the destructor.
 class TestCgroup {
  public:
   // Under the root of a hierarchy, with this process's id in its name.

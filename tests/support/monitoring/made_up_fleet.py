@@ -213,7 +213,7 @@ def _scrapes(is_counter: bool, value: float, start: int, end: int, zero: int) ->
 
 @functools.cache
 def _rounds(value: float, minutes: int, step: int, end: int, rose: bool) -> bytes:
-    """Noise makes a quantile sort. It spares times, the value 1 and the last round."""
+    """Adds noise so that quantiles must sort, except to times, the value 1 and the last round."""
     noise = random.Random(1)
     spread = 0 if value == 1 or value > 1e9 else 0.01
     times = range(end - 60 * minutes // step * step, end + 1, step)

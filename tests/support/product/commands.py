@@ -59,7 +59,7 @@ def started(*command: str | Path) -> Iterator["subprocess.Popen[str]"]:
 
 @contextlib.contextmanager
 def watching(*command: str | Path) -> Iterator["subprocess.Popen[str]"]:
-    """A command line that runs stat or hot, once that has begun to watch."""
+    """A command line that runs stat or hot, once that has begun to count."""
     with started(*command) as process:
         wait_for(lambda: process.poll() is not None or has_begun(process.pid), "it to begin")
         yield process

@@ -30,7 +30,8 @@ Exporter::Exporter(const Words& flags, const std::function<void()>& prepare)
 
 Exporter::~Exporter() {
   if (process_.has_ended()) return;
-  // In this order. At exit LeakSanitizer waits for a stop, which a late SIGCONT would cancel.
+  // SIGCONT must come first. At exit, LeakSanitizer stops the process, and a late SIGCONT would
+  // undo that.
   process_.signal(SIGCONT);
   process_.signal(SIGTERM);
   EXPECT_EQ(process_.wait(), 0) << process_.output();

@@ -2,7 +2,7 @@
 
 import math
 
-# A normal estimate is further out than this once in 150,000 runs.
+# A normally distributed estimate is further from the truth than this once in 150,000 runs.
 STANDARD_ERRORS = 4.5
 
 

@@ -73,7 +73,7 @@ def soak(cgroups: int, flags: Sequence[str] = (), scrapers: int = 2, retention: 
     ):
         if "--profile" in flags:
             wait_for(lambda: serving.scrape()["pmuscope_profile_reader_up"], "the reader")
-        # Long paths make it plain if some are never forgotten.
+        # Long paths make a leak of paths visible in the memory use.
         parent = top.child("a" * 250).child("b" * 250).child("c" * 250)
         idle = serving.descriptors()
 

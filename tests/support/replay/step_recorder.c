@@ -3,7 +3,7 @@
 // needs root.
 //
 // Each stop is a context switch, at which a perf event has the kernel walk the frame pointers. The
-// true callers come from watching calls and returns, and so owe nothing to any unwinder.
+// true callers come from watching calls and returns, and so do not depend on any unwinder.
 #define _GNU_SOURCE
 #include <elf.h>
 #include <err.h>

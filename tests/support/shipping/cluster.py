@@ -145,7 +145,7 @@ def cluster(directory: Path, disk: Path, files: Mapping[str, Path]) -> Iterator[
     etcd = Archive("trixie", "amd64").unpack(["etcd-server"], dependencies=False) / "bin/etcd"
     control = Cluster(directory)
     node_files = {**files, "etc/kubernetes/kubeconfig": control.kubeconfig}
-    # Whatever must be downloaded is, before the network goes.
+    # Download everything before entering the isolated network.
     initramfs = cluster_node.node_initramfs(node_files, directory)
     with ExitStack() as stack:
         stack.enter_context(_own_network())

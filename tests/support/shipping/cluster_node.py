@@ -159,7 +159,7 @@ def node_initramfs(files: Mapping[str, Path], directory: Path) -> Path:
 
 @contextmanager
 def node(disk: Path, initramfs: Path) -> Iterator[Node]:
-    """Boots the node, but for its kubelet, and leaves the disk as it was."""
+    """Boots the node without starting its kubelet, and leaves the disk unchanged."""
     options = [
         *("-smp", "1", "-m", "2048"),
         *("-drive", f"file={disk},format=raw,if=virtio,snapshot=on"),
