@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "fuzz/fuzz.h"
+#include "workloads/api/json_fields.h"
 #include "workloads/api/object_splitter.h"
 #include "workloads/containers/container.h"
 #include "workloads/kubernetes/pod.h"
@@ -63,7 +64,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     } else if (data[0] == 'C') {
       ObjectSplitter(require_container_labels).add(text);
     } else {
-      require(!status_message(text).empty());
+      require(!error_message_in(text).empty());
     }
   } catch (const Error& error) {
     require(std::string_view(error.what()).starts_with("its answer "));
