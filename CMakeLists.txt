@@ -42,8 +42,8 @@ set(PMUSCOPE_MODULES
   events/plan events/names events/perf events/planning
   workloads
   counting/ledger counting/kernel counting/budget counting/engine counting/collectors
-  profiling/stack profiling/sampler profiling/symbols profiling/unwind profiling/processes profiling/formats
-  profiling/symbolizer profiling/store profiling/continuous
+  profiling/stack profiling/sampler profiling/symbols profiling/unwind profiling/runtimes
+  profiling/processes profiling/symbolizer profiling/formats profiling/store profiling/continuous
   server/metrics server/http server/pages
   cli/flags cli/target cli/results
   cli/serve cli/check cli/events cli/stat cli/diff cli/hot cli/pages cli/top cli/rules cli/main)

@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "fuzz/fuzz.h"
-#include "profiling/symbols/call_frames.h"
-#include "profiling/symbols/file_names.h"
+#include "profiling/symbols/elf_symbolizer.h"
 #include "profiling/symbols/go_table.h"
+#include "profiling/unwind/call_frames.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;
@@ -27,8 +27,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     std::set<uint64_t> addresses;
     for (uint64_t offset = 0; offset < size; offset += 32)
       addresses.insert(elf.layout().address_at(offset));
-    AddressNames names(addresses);
-    FileNames(elf, "/input", [](const auto&, const auto&) { return Fd(); }).name_addresses(names);
+    SymbolLookup names(addresses);
+    ElfSymbolizer(elf, "/input", [](const auto&, const auto&) { return Fd(); }).symbolize(names);
     for (const uint64_t address : addresses) {
       const std::string_view name = names.name_of(address);
       require(name.size() <= 1024 && name.find('\0') == name.npos);

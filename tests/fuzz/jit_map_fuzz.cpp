@@ -4,7 +4,8 @@
 #include <string>
 
 #include "fuzz/fuzz.h"
-#include "profiling/symbols/jit_symbols.h"
+#include "profiling/runtimes/jitdump/jitdump.h"
+#include "profiling/runtimes/perf_map/perf_map.h"
 #include "profiling/symbols/untrusted_file.h"
 
 using namespace pmuscope;
@@ -15,11 +16,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view map = as_text(data, size);
   const std::vector<MapGrowth> growth = {{0, UINT64_MAX}};
   JitSymbols names(addresses);
-  names.read_map(map, growth);
+  read_perf_map(map, growth, names);
   JitSymbols later(addresses);
-  later.read_map(std::string(map) + "\n1010 1 compiled again", growth);
+  read_perf_map(std::string(map) + "\n1010 1 compiled again", growth, later);
   JitSymbols dump(addresses);
-  dump.read_dump(file_holding(map));
+  read_jitdump(file_holding(map), dump);
 
   for (const uint64_t address : addresses) {
     const auto name_in = [&](const JitSymbols& symbols) {

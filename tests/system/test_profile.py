@@ -316,7 +316,7 @@ def test_a_reader_that_crashes_is_started_again_and_counting_goes_on(node):
     scrape = until(restarted, "a new reader")
     counted = total(scrape, "pmuscope_cgroup_page_faults_total", meanwhile.path)
     assert_planted(counted, 20_000, START_FAULTS)
-    assert "the reader of stacks has stopped" in served.log.read_text()
+    assert "the symbolizer has stopped" in served.log.read_text()
     with service(after, BASKET, "footers", 1000):
         assert_all_are(sampled(served, after, event="page_faults"), "main;")
 

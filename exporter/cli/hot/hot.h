@@ -5,7 +5,7 @@
 
 #include "base/host.h"
 #include "cli/target/target.h"
-#include "profiling/formats/own_code.h"
+#include "profiling/stack/own_code.h"
 
 namespace pmuscope {
 

@@ -1,15 +1,16 @@
 #include "cli/hot/record.h"
 
 #include <ctime>
+#include <fstream>
 #include <random>
 #include <thread>
 
 #include "base/error.h"
 #include "cli/hot/sampling_rate.h"
 #include "counting/kernel/probe.h"
-#include "profiling/processes/listing.h"
-#include "profiling/processes/recorder.h"
 #include "profiling/sampler/sample_feed.h"
+#include "profiling/symbolizer/annotate.h"
+#include "profiling/symbolizer/recorder.h"
 #include "workloads/cgroups/hierarchy.h"
 
 namespace pmuscope {
@@ -114,12 +115,11 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& t
   // The kernel takes a tenth of a second to detach the hooks, and as long to list its symbols, so
   // the two are done side by side.
   std::jthread detaching([&] { sampler.reset(); });
-  std::string kallsyms = read_kernel_file("/proc/kallsyms").value_or("");
+  Symbolizer symbolizer(Symbolizer::Mode::kOneRun);
+  symbolizer.read_kernel_symbols(std::ifstream("/proc/kallsyms"));
   detaching.join();
 
-  NameSources sources{
-      [&](AddressNames& names) { return name_from_kallsyms(std::exchange(kallsyms, {}), names); }};
-  named_ = name_recording(recorder.take(), files_, sources);
+  named_ = symbolizer.symbolize(recorder.take(), files_);
   Profile& profile = named_.profile;
   profile.target = options.target.describe();
   profile.event = event_.name;
@@ -133,7 +133,7 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& t
 }
 
 void ProfileRun::list(std::vector<Listing> listings) {
-  for (Listing& listing : listings) list_code(listing, named_, files_);
+  for (Listing& listing : listings) annotate(listing, named_, files_);
   named_.profile.listings = std::move(listings);
 }
 

@@ -4,8 +4,8 @@
 #include "cli/hot/hot.h"
 #include "cli/target/target_run.h"
 #include "events/planning/sampling.h"
-#include "profiling/processes/naming.h"
-#include "profiling/processes/process_files.h"
+#include "profiling/processes/process_table.h"
+#include "profiling/symbolizer/symbolizer.h"
 
 namespace pmuscope {
 
@@ -23,8 +23,8 @@ class ProfileRun {
  private:
   SampledEvent event_;
   CpuList cpus_;
-  ProcessFiles files_;
-  NamedRecording named_;
+  ProcessTable files_;
+  Recording named_;
 };
 
 }  // namespace pmuscope

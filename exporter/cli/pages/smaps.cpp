@@ -3,7 +3,7 @@
 #include <sys/sysmacros.h>
 
 #include "base/text.h"
-#include "profiling/symbols/address_names.h"
+#include "profiling/symbols/symbol_lookup.h"
 
 namespace pmuscope {
 namespace {

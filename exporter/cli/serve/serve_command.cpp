@@ -29,7 +29,7 @@ void drop_capabilities(const ServeOptions& options) {
   if (paranoid >= 3 || !has_capability(CAP_BPF) || !has_capability(CAP_PERFMON)) {
     kept.push_back(CAP_SYS_ADMIN);
   }
-  // A rotated key may belong to another user. Beside a reader of stacks, the server reads only its
+  // A rotated key may belong to another user. Beside a symbolizer, the server reads only its
   // own.
   if (!options.web.config_file.empty() && !options.profiles()) kept.push_back(CAP_DAC_READ_SEARCH);
   keep_only_capabilities(kept);
@@ -72,10 +72,10 @@ int serve(const ServeOptions& options) {
   // Each request has a thread, and a malloc arena for each thread would keep that thread's peak.
   ::mallopt(M_ARENA_MAX, 1);
   // Before all else, so that it has nothing of the server's.
-  std::optional<ReaderKeeper> keeper;
-  if (options.profiles()) keeper.emplace();
+  std::optional<SymbolizerLauncher> launcher;
+  if (options.profiles()) launcher.emplace();
   const std::vector<std::string> obstacles =
-      keeper ? obstacles_to_naming() : std::vector<std::string>();
+      launcher ? obstacles_to_symbolization() : std::vector<std::string>();
   // The port is bound early, so that a port in use is reported before anything is loaded. Signals
   // are not blocked yet, so they can interrupt reading a web config that is a pipe.
   auto bound = std::make_unique<WebServer>(options.web);
@@ -93,17 +93,17 @@ int serve(const ServeOptions& options) {
   Engine engine(options.engine);
   check_metric_names(engine.plan());
   std::optional<ContinuousSampler> sampler;
-  if (keeper) sampler.emplace(engine, options.engine, options.profiler.events);
+  if (launcher) sampler.emplace(engine, options.engine, options.profiler.events);
   drop_capabilities(options);
   engine.start();
   const NameDirectory names(options.names);
   std::optional<Profiler> profiler;
   std::optional<ProfilePages> pages;
-  if (keeper && sampler) {
+  if (launcher && sampler) {
     sampler->start();
-    profiler.emplace(system_clocks(), options.profiler, profile_sources(engine, *sampler, *keeper),
-                     names);
-    profiler->link().start();
+    profiler.emplace(system_clocks(), options.profiler,
+                     profile_sources(engine, *sampler, *launcher), names);
+    profiler->client().start();
     pages.emplace(*profiler);
   }
   ReadProfile read_profile;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/capabilities.h"
-#include "profiling/symbolizer/reader_process.h"
+#include "profiling/symbolizer/service/main_loop.h"
 
 namespace pmuscope {
 namespace {
@@ -31,9 +31,9 @@ std::vector<QueryableEvent> queryable_events(const ProfileSources& sources) {
 
 }  // namespace
 
-std::vector<std::string> obstacles_to_naming() {
+std::vector<std::string> obstacles_to_symbolization() {
   std::vector<std::string> obstacles;
-  if (!std::ranges::all_of(naming_capabilities(), has_capability)) {
+  if (!std::ranges::all_of(symbolizer_capabilities(), has_capability)) {
     obstacles.emplace_back(
         "--profile cannot name all code; run as root, or add CAP_SYS_PTRACE, CAP_DAC_READ_SEARCH, "
         "CAP_SYSLOG and CAP_CHECKPOINT_RESTORE (Helm: profile.enabled=true)");
@@ -47,14 +47,14 @@ std::vector<std::string> obstacles_to_naming() {
 }
 
 ProfileSources profile_sources(Engine& engine, ContinuousSampler& sampler,
-                               const ReaderKeeper& keeper) {
-  return {
-      .plan = engine.plan(),
-      .events = sampler.events(),
-      .lost_samples = [&sampler] { return sampler.lost_samples(); },
-      .charge_reader = [&sampler](double seconds) { return sampler.charge_symbolizer(seconds); },
-      .label_of = [&engine](uint64_t cgroup_id) { return engine.label_of(cgroup_id); },
-      .start_reader = [&] { return keeper.start_reader(sampler.samples_fd()); }};
+                               const SymbolizerLauncher& launcher) {
+  return {.plan = engine.plan(),
+          .events = sampler.events(),
+          .lost_samples = [&sampler] { return sampler.lost_samples(); },
+          .charge_symbolizer =
+              [&sampler](double seconds) { return sampler.charge_symbolizer(seconds); },
+          .label_of = [&engine](uint64_t cgroup_id) { return engine.label_of(cgroup_id); },
+          .start_symbolizer = [&] { return launcher.start(sampler.samples_fd()); }};
 }
 
 Profiler::Profiler(Clocks& clocks, const ProfilerOptions& options, const ProfileSources& sources,
@@ -68,9 +68,9 @@ Profiler::Profiler(Clocks& clocks, const ProfilerOptions& options, const Profile
       series_(indexes_of(sources.events), options.max_functions),
       store_(options.retention, options.most_mebibytes << 20, clocks_.unix_now()),
       complete_since_(store_.complete_since()),
-      link_(clocks, sources.events.size(),
-            {sources.start_reader, sources.charge_reader,
-             [this](const std::optional<StackBatch>& batch) { take(batch); }}) {}
+      client_(clocks, sources.events.size(),
+              {sources.start_symbolizer, sources.charge_symbolizer,
+               [this](const std::optional<StackBatch>& batch) { take(batch); }}) {}
 
 void Profiler::take(const std::optional<StackBatch>& batch) {
   const Time now = clocks_.now();
@@ -81,11 +81,11 @@ void Profiler::take(const std::optional<StackBatch>& batch) {
       owner = {label->text, names.workload,  names.pod_namespace,
                names.pod,   names.container, names.revision};
       const std::scoped_lock lock(series_mutex_);
-      series_.add(owner.cgroup, batch->stacks, now);
+      series_.add(owner.cgroup, batch->profile, now);
     }
   }
   const std::scoped_lock lock(store_mutex_);
-  if (batch) store_.add(owner, batch->stacks, now);
+  if (batch) store_.add(owner, batch->profile, now);
   if (now >= expired_at_ + std::chrono::seconds(1)) store_.expire(expired_at_ = now);
   stack_bytes_ = store_.bytes();
   complete_since_ = store_.complete_since();
@@ -97,8 +97,8 @@ double Profiler::kept_since() const {
 
 ProfileTotals Profiler::totals(const Report& report) {
   const std::scoped_lock lock(series_mutex_);
-  ProfileTotals totals = series_.settle(report.snapshot, report.time);
-  link_.describe(totals);
+  ProfileTotals totals = series_.update(report.snapshot, report.time);
+  client_.describe(totals);
   totals.stack_bytes = stack_bytes_;
   totals.stacks_since = kept_since();
   totals.lost_samples = lost_samples_();
@@ -113,7 +113,7 @@ std::string Profiler::query(const std::map<std::string, std::string>& parameters
   const auto end =
       static_cast<double>(std::max(asked.selection.to, asked.base ? asked.base->to : 0));
   clocks_.sleep(from_seconds(end - clocks_.unix_now()), stop);
-  if (end > clocks_.unix_now() - kLateSeconds) link_.catch_up(stop);
+  if (end > clocks_.unix_now() - kLateSeconds) client_.catch_up(stop);
   if (stop.stop_requested()) throw Refusal(503, "the exporter is stopping");
 
   const std::scoped_lock answering(answer_mutex_);

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "profiling/continuous/continuous_sampler.h"
-#include "profiling/continuous/reader_link.h"
+#include "profiling/continuous/symbolizer_client.h"
 #include "profiling/store/answers.h"
 #include "profiling/store/function_series.h"
-#include "profiling/symbolizer/keeper.h"
+#include "profiling/symbolizer/service/launcher.h"
 
 namespace pmuscope {
 
@@ -22,22 +22,22 @@ struct ProfilerOptions {
 
 // What will keep functions from being named, with its remedy. Call it before capabilities are
 // dropped.
-std::vector<std::string> obstacles_to_naming();
+std::vector<std::string> obstacles_to_symbolization();
 
-// What the profiler needs of counting, of the sampler and of the process that starts readers.
+// What the profiler needs of counting, of the sampler and of the process that starts symbolizers.
 struct ProfileSources {
   const Plan& plan;
   const std::vector<ProfiledEvent>& events;
   // These are as in ContinuousSampler and Engine.
   std::function<uint64_t()> lost_samples = [] { return 0; };
-  std::function<double(double seconds)> charge_reader;
+  std::function<double(double seconds)> charge_symbolizer;
   std::function<SharedLabel(uint64_t cgroup_id)> label_of;
-  std::function<Fd()> start_reader;
+  std::function<Fd()> start_symbolizer;
 };
 
 // The arguments must outlive what is returned.
 ProfileSources profile_sources(Engine& engine, ContinuousSampler& sampler,
-                               const ReaderKeeper& keeper);
+                               const SymbolizerLauncher& launcher);
 
 // The server's side of `serve --profile`. Any thread may call it.
 class Profiler {
@@ -49,7 +49,7 @@ class Profiler {
            const NameDirectory& names);
 
   // Samples come in once its thread is started, or as its step() is called.
-  ReaderLink& link() { return link_; }
+  SymbolizerClient& client() { return client_; }
 
   // What a scrape shows of the profile. Call it with each report, in order.
   ProfileTotals totals(const Report& report);
@@ -81,7 +81,7 @@ class Profiler {
 
   std::mutex answer_mutex_;  // one answer is built at a time
 
-  ReaderLink link_;  // last, as its thread uses the rest
+  SymbolizerClient client_;  // last, as its thread uses the rest
 };
 
 }  // namespace pmuscope

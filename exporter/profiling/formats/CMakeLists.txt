@@ -1,9 +1,9 @@
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(PROTOZERO_INCLUDE protozero/pbf_writer.hpp REQUIRED)
-pmuscope_module(pmuscope_base pmuscope_events_plan)
+pmuscope_module(pmuscope_profiling_stack pmuscope_events_plan)
 target_include_directories(${module} SYSTEM PRIVATE ${PROTOZERO_INCLUDE})
-target_link_libraries(${module} PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(${module} PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS flame_graph.html flame_graph.js)
 file(READ flame_graph.js SCRIPT)

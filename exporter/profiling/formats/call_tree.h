@@ -5,43 +5,54 @@
 #include <string>
 #include <vector>
 
-#include "profiling/formats/own_code.h"
-#include "profiling/stack/labelled_stacks.h"
+#include "profiling/stack/own_code.h"
 #include "profiling/stack/profile.h"
 
 namespace pmuscope {
 
-// Stacks, merged by their labels.
+// Stacks, merged where they begin with the same callers. Each process name is a root. A stack that
+// is not whole hangs below a marker such as "[cut short]".
 class CallTree {
  public:
-  // The tag of the stacks that the others are compared with.
-  static constexpr uint64_t kBaseTag = UINT64_MAX;
+  // What a flame graph shows in a box.
+  struct Label {
+    enum class Style : uint8_t { kProcess, kOwn, kLibrary, kJit, kKernel, kMarker };
 
-  // Stacks that pass through one label, under the same callers.
+    std::string name;
+    std::string source;
+    Style style = Style::kProcess;
+
+    auto operator<=>(const Label&) const = default;
+  };
+
+  // The sum of the stacks that reach one label through the same callers.
   struct Node {
-    uint32_t label = 0;
+    uint32_t label = 0;  // an index into labels()
     size_t depth = 0;
     uint64_t count = 0;
     uint64_t weight = 0;
-    uint64_t own_count = 0;  // of those that end here
-    uint64_t own_weight = 0;
-    uint64_t base_weight = 0;  // is in none of the above
+    uint64_t self_count = 0;  // these two sum only the stacks that have no callee here
+    uint64_t self_weight = 0;
+    uint64_t base_weight = 0;  // the baseline's stacks count here and in no other field
   };
 
-  explicit CallTree(LabelledStacks labelled);
+  // Takes a profile by function.
+  explicit CallTree(Profile profile);
 
-  const std::vector<StackLabel>& labels() const { return labels_; }
+  const std::vector<Label>& labels() const { return labels_; }
 
-  // Callers before their callees, which are in order of name. `take` returns whether to go on to
-  // a node's callees.
-  void walk(const std::function<bool(const Node&)>& take) const;
+  // Visits a caller before its callees, and the callees in order of name. `visit` returns whether
+  // to descend into the node.
+  void walk(const std::function<bool(const Node&)>& visit) const;
 
  private:
-  std::vector<StackLabel> labels_;     // in order
-  std::vector<LabelledStack> stacks_;  // in order of their labels
+  std::vector<Label> labels_;  // sorted
+  // Sorted by their frames, which are paths from a root: indexes into labels_, outermost first.
+  std::vector<StackSample> paths_;
 };
 
-// One line for each stack, as `main;f;g 12`: samples of the CPU clock, and otherwise events.
+// One line for each stack, such as `main;f;g 12`. The number is of samples for the CPU clock, and
+// of events otherwise.
 std::string profile_to_folded(const Profile& profile, const OwnCode& own);
 
 }  // namespace pmuscope

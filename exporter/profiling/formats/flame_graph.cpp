@@ -4,18 +4,18 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "profiling/formats/labelling.h"
+#include "profiling/stack/by_function.h"
 
 namespace pmuscope {
 namespace {
 
-// Keeps the page small. What is narrower still counts in its caller.
+// Narrower boxes are left out to keep the page small. Their weight still counts in their callers.
 constexpr double kNarrowestShare = 1.0 / 20'000;
 
-// In the order of StackLabel::Kind, as the page's styles name them.
-constexpr std::array kKindNames = {"process", "own", "library", "jit", "kernel", "cut"};
+// In the order of CallTree::Label::Style. The page's style sheet uses these names.
+constexpr std::array kStyleNames = {"process", "own", "library", "jit", "kernel", "cut"};
 
-// flame_graph.html, with flame_graph.js in its place.
+// flame_graph.html, with flame_graph.js embedded.
 constexpr std::string_view kFlameGraphPage =
 #include "flame_graph.inc"
     ;
@@ -39,8 +39,8 @@ std::string flame_graph_page(const CallTree& tree, const FlameGraphText& words) 
   tree.walk([&](const CallTree::Node& node) {
     if (static_cast<double>(node.weight) <= kNarrowestShare * total) return false;
     const auto [entry, is_new] = shown.try_emplace(node.label, labels.size());
-    const auto& [name, source, kind] = tree.labels()[node.label];
-    if (is_new) labels.push_back({name, source, kKindNames.at(static_cast<size_t>(kind))});
+    const auto& [name, source, style] = tree.labels()[node.label];
+    if (is_new) labels.push_back({name, source, kStyleNames.at(static_cast<size_t>(style))});
     for (const uint64_t number :
          {entry->second, node.depth, node.weight, node.count, node.base_weight})
       nodes.push_back(number);
@@ -56,7 +56,7 @@ std::string flame_graph_page(const CallTree& tree, const FlameGraphText& words) 
   data["labels"] = std::move(labels);
   data["nodes"] = std::move(nodes);
 
-  // Without '<', nothing in it can end the element that holds it.
+  // Escape '<', so that no name can close the HTML element that holds the data.
   std::string text;
   for (const char c : data.dump(-1, ' ', /*ensure_ascii=*/true)) {
     text += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
@@ -67,7 +67,7 @@ std::string flame_graph_page(const CallTree& tree, const FlameGraphText& words) 
 
 std::string profile_to_flame_graph(const Profile& profile, const HotReport& report,
                                    const OwnCode& own) {
-  return flame_graph_page(CallTree(label_stacks(profile, own)),
+  return flame_graph_page(CallTree(merge_by_function(profile, own)),
                           {headline(profile, report), report.notes});
 }
 

@@ -5,7 +5,7 @@
 
 #include "profiling/formats/call_tree.h"
 #include "profiling/formats/hotspots.h"
-#include "profiling/formats/own_code.h"
+#include "profiling/stack/own_code.h"
 #include "profiling/stack/profile.h"
 
 namespace pmuscope {
@@ -13,10 +13,10 @@ namespace pmuscope {
 struct FlameGraphText {
   std::string title;
   std::vector<std::string> notes;
-  bool compares = false;  // the colours show the change from the tree's base
+  bool compares = false;  // the colours show the change from the baseline
 };
 
-// These give a web page that needs nothing else.
+// Both return a self-contained web page.
 std::string flame_graph_page(const CallTree& tree, const FlameGraphText& words);
 std::string profile_to_flame_graph(const Profile& profile, const HotReport& report,
                                    const OwnCode& own);

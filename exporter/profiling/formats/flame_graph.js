@@ -1,4 +1,4 @@
-// Draws the flame graph. Names are strangers' text, so they reach the page only as textContent.
+// Draws the flame graph. Names are untrusted text, so they reach the page only as textContent.
 
 /**
  * @typedef {object} Box

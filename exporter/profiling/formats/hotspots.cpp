@@ -11,7 +11,9 @@
 namespace pmuscope {
 namespace {
 
+// Sampled addresses that lie further apart than one cache line belong to different regions.
 constexpr uint64_t kRegionGapBytes = 64;
+// Beyond the hottest few, a region is annotated only if it has this share of all events.
 constexpr double kLeastListedShare = 0.05;
 
 struct Hits {
@@ -33,12 +35,12 @@ std::vector<HotSpot> largest_first(std::vector<HotSpot> spots) {
 // Sums samples into the rows that have the same name, source, path, pid and tid.
 class Tally {
  public:
-  // A row gets the `within` that has the largest part of it.
+  // Of the `within` values that are added to a row, the row keeps the one with the largest share.
   void add(const HotSpot& spot, const Hits& hits) {
     Row& row = rows_.try_emplace({spot.name, spot.source, spot.path, spot.pid, spot.tid}, Row{spot})
                    .first->second;
     row.spot.samples += hits.samples;
-    row.spot.share = std::min(row.spot.share + hits.share, 1.0);  // sums round
+    row.spot.share = std::min(row.spot.share + hits.share, 1.0);  // rounding could pass 1
     if (spot.within.empty()) return;
     const double part = row.parts[spot.within] += hits.share;
     if (part > row.parts[row.spot.within]) row.spot.within = spot.within;
@@ -59,11 +61,11 @@ class Tally {
   std::map<std::tuple<std::string, std::string, std::string, uint32_t, uint32_t>, Row> rows_;
 };
 
-// Gives each weight's share of the profile.
+// Converts a weight to its share of the whole profile.
 class Scale {
  public:
   explicit Scale(const Profile& profile) {
-    for (const NamedSample& sample : profile.samples) total_ += static_cast<double>(sample.weight);
+    for (const StackSample& sample : profile.samples) total_ += static_cast<double>(sample.weight);
   }
 
   template <typename Samples>
@@ -91,7 +93,7 @@ void add_regions(const HotSpot& function, const HitsByAddress& addresses,
 
 void sum_running_code(const Profile& profile, const Scale& scale, HotReport& report) {
   std::map<uint32_t, HitsByAddress> by_function;
-  for (const NamedSample& sample : profile.samples) {
+  for (const StackSample& sample : profile.samples) {
     const Location& location = profile.locations.at(sample.frames.at(0));
     by_function[location.function][location.address] += scale(sample);
   }
@@ -119,10 +121,11 @@ void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale
                   HotReport& report) {
   Tally callers;
   Tally lines;
-  for (const NamedSample& sample : profile.samples) {
+  for (const StackSample& sample : profile.samples) {
     const Location& running = profile.locations[sample.frames[0]];
-    HotSpot caller{.name = sample.end == StackEnd::kWhole ? "[no own code]" : kCutShortName,
-                   .within = frame_name(profile, {&running, running.function})};
+    HotSpot caller{
+        .name = sample.end == StackEnd::kWhole ? "[no own code]" : end_marker(sample.end),
+        .within = frame_name(profile, {&running, running.function})};
     if (const std::optional<Frame> frame = own.innermost(sample)) {
       const CodeSource& source = profile.sources[profile.functions[frame->function].source];
       caller.name = frame_name(profile, *frame);
@@ -149,7 +152,7 @@ HotReport summarize(const Profile& profile, const OwnCode& own) {
   sum_running_code(profile, scale, report);
   sum_own_code(profile, own, scale, report);
   Tally processes;
-  for (const NamedSample& sample : profile.samples) {
+  for (const StackSample& sample : profile.samples) {
     processes.add({.name = sample.comm, .pid = sample.pid}, scale(sample));
     report.samples += sample.count;
   }
@@ -177,7 +180,7 @@ std::vector<Listing> regions_to_list(const HotReport& report, size_t most) {
 std::vector<HotSpot> hits_in(const Profile& profile, const Listing& listing) {
   const Scale scale(profile);
   HitsByAddress by_address;
-  for (const NamedSample& sample : profile.samples) {
+  for (const StackSample& sample : profile.samples) {
     const Location& location = profile.locations[sample.frames[0]];
     if (location.function == listing.function) by_address[location.address] += scale(sample);
   }

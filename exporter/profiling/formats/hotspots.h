@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "profiling/formats/own_code.h"
+#include "profiling/stack/own_code.h"
 #include "profiling/stack/profile.h"
 
 namespace pmuscope {
 
-// One row of a table. Each table fills in the members that it has.
+// One row of a table. Each table fills in only the members that it shows.
 struct HotSpot {
   std::string name;  // of the function, line, source, process or thread
   std::string source;
@@ -19,7 +19,8 @@ struct HotSpot {
   uint32_t function = 0;  // of a region
   uint32_t pid = 0;
   uint32_t tid = 0;
-  std::string within;  // a line's function; for a caller, the function that most often was running
+  // For a line, its function. For a caller, the function that was most often running below it.
+  std::string within;
   uint64_t samples = 0;
   double share = 0;  // of all events, from 0 to 1
 };
@@ -27,11 +28,11 @@ struct HotSpot {
 // Each table is complete, with the largest share first.
 struct HotReport {
   uint64_t samples = 0;
-  // By the innermost frame.
+  // These tables count a sample at its innermost frame.
   std::vector<HotSpot> regions;  // sampled addresses of one function that lie close together
   std::vector<HotSpot> functions;
   std::vector<HotSpot> sources;
-  // By the innermost frame of the workload's own code.
+  // These tables count a sample at its innermost frame in the workload's own code.
   std::vector<HotSpot> callers;
   std::vector<HotSpot> lines;
 

@@ -12,6 +12,7 @@ namespace {
 using ReportJson = nlohmann::ordered_json;
 
 constexpr int kReportVersion = 1;
+// A long run has a region for nearly every sampled address, and only the hot ones matter.
 constexpr size_t kMaxJsonRegions = 1000;
 
 ReportJson spots_to_json(std::span<const HotSpot> spots,

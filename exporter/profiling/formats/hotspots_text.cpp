@@ -9,6 +9,7 @@
 namespace pmuscope {
 namespace {
 
+// C++ names can fill a screen, so the tables cut them. The JSON has the whole names.
 constexpr size_t kMaxShownNameBytes = 160;
 constexpr size_t kMaxShownCalleeBytes = 40;
 
@@ -22,7 +23,7 @@ std::string id_cell(uint32_t id) { return id == 0 ? "-" : std::to_string(id); }
 
 struct HotTable {
   const char* title;
-  TableRow header;  // after the share and the samples
+  TableRow header;  // the columns after the share and the samples
   const char* alignment;
   std::function<TableRow(const HotSpot&)> cells;
 
@@ -50,7 +51,7 @@ struct HotTable {
   }
 };
 
-// Each run of instructions from one source line follows that line, which has their sum.
+// A source line is printed above its instructions, with the sum of their samples.
 std::string format_listing(const Profile& profile, const Listing& listing, const HotSpot& region) {
   std::string text = '\n' +
                      printable(fmt::format("{:.2f}% in {}, of {}", 100 * region.share,

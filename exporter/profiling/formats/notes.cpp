@@ -11,15 +11,17 @@
 namespace pmuscope {
 namespace {
 
+// A problem that affects a smaller share of the events is not worth a note.
 constexpr double kLeastNotedShare = 0.01;
+// With fewer samples, a share can be wrong by ten points.
 constexpr uint64_t kFewSamples = 100;
 
-// The problems that have one cause.
+// The problems that have the same cause.
 struct ProblemKind {
   double share = 0;
   std::map<std::string, double> subjects;
 
-  // The largest stands for the rest.
+  // Names the subject with the largest share, and counts the others.
   std::string describe(const std::string& cause, const char* ending) const {
     const std::string& largest =
         std::ranges::max_element(subjects, {}, [](const auto& each) { return each.second; })->first;
@@ -37,7 +39,7 @@ class ProblemKinds {
     kinds_[problem.cause].subjects[problem.subject] += share;
   }
 
-  // Leaves out the causes in `told`, and adds its own.
+  // Writes a note for each cause that is not in `told` yet, and adds that cause to `told`.
   void write(const char* lack, std::set<std::string>& told, std::vector<std::string>& notes) const {
     std::multimap<double, std::string, std::greater<>> sentences;
     for (const auto& [cause, kind] : kinds_) {
@@ -83,7 +85,7 @@ Problem why_cut_short(StackEnd end, const CodeSource& last) {
     return {"", "they go on past the 32 KiB of a stack that are copied, or past 512 frames"};
   if (end == StackEnd::kNotCopied)
     return {"", "no stack was copied in their functions; sample for longer, or less often"};
-  if (last.kind == CodeSource::Kind::kJit) {
+  if (last.kind == FrameKind::kJit) {
     return {"",
             "they end in JIT code without frame pointers; Java keeps them with "
             "-XX:+PreserveFramePointer"};
@@ -97,27 +99,27 @@ Problem why_cut_short(StackEnd end, const CodeSource& last) {
 std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own) {
   double total_weight = 0;
   uint64_t samples = 0;
-  for (const NamedSample& sample : profile.samples) {
+  for (const StackSample& sample : profile.samples) {
     total_weight += static_cast<double>(sample.weight);
     samples += sample.count;
   }
   ProblemKinds unnamed;
   ProblemKinds unnamed_callers;
   ProblemKinds cuts;
-  for (const NamedSample& sample : profile.samples) {
+  for (const StackSample& sample : profile.samples) {
     const double share = static_cast<double>(sample.weight) / std::max(total_weight, 1.0);
-    const auto add_if_unnamed = [&](ProblemKinds& kinds, uint32_t function) {
-      const auto& [name, source] = profile.functions.at(function);
-      if (name.empty()) kinds.add(profile.sources.at(source).problem, share);
+    const auto add_if_unnamed = [&](ProblemKinds& kinds, uint32_t id) {
+      const Function& function = profile.functions.at(id);
+      if (function.name.empty()) kinds.add(profile.sources.at(function.source).problem, share);
     };
     add_if_unnamed(unnamed, profile.locations.at(sample.frames.at(0)).function);
     if (const std::optional<Frame> caller = own.innermost(sample))
       add_if_unnamed(unnamed_callers, caller->function);
     const CodeSource& last =
         profile.sources[profile.functions[profile.locations[sample.frames.back()].function].source];
-    // Where a file could not be read, the note on its names has the cause.
-    const bool is_told = !last.was_read && last.kind != CodeSource::Kind::kJit &&
-                         last.kind != CodeSource::Kind::kKernel;
+    // Where a file could not be read, the cause is the same as for its missing symbols.
+    const bool is_told =
+        !last.was_read && last.kind != FrameKind::kJit && last.kind != FrameKind::kKernel;
     if (sample.end != StackEnd::kWhole)
       cuts.add(is_told ? last.problem : why_cut_short(sample.end, last), share);
   }

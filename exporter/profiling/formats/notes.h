@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "profiling/formats/own_code.h"
+#include "profiling/stack/own_code.h"
 #include "profiling/stack/profile.h"
 
 namespace pmuscope {

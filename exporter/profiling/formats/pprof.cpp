@@ -11,14 +11,16 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "profiling/formats/own_code.h"
+#include "profiling/stack/own_code.h"
 
 namespace pmuscope {
 namespace {
 
 using protozero::pbf_writer;
 
-constexpr uint32_t kCutShortLocation = UINT32_MAX;
+// The marker of a stack that is not whole is written as a location. Its index is this plus the
+// StackEnd, beyond the profile's own locations.
+constexpr uint32_t kFirstMarkerLocation = UINT32_MAX - UINT8_MAX;
 
 // The field numbers of profile.proto's messages.
 namespace field {
@@ -52,10 +54,10 @@ enum Function : uint32_t { kName = 2, kSourceFile = 4 };
 constexpr uint32_t kId = 1;  // of a mapping, location or function, and a line's function
 }  // namespace field
 
-// pprof takes the first mapping for the main program.
+// pprof assumes that the first mapping is the main program.
 std::vector<size_t> heaviest_file_first(const Profile& profile) {
   std::vector<uint64_t> weights(profile.sources.size());
-  for (const NamedSample& sample : profile.samples) {
+  for (const StackSample& sample : profile.samples) {
     for (const uint32_t frame : sample.frames) {
       const size_t source = profile.functions.at(profile.locations.at(frame).function).source;
       if (!profile.sources.at(source).path.empty()) weights[source] += sample.weight;
@@ -71,7 +73,7 @@ std::vector<size_t> heaviest_file_first(const Profile& profile) {
 uint64_t mean_period(const Profile& profile) {
   uint64_t weight = 0;
   uint64_t count = 0;
-  for (const NamedSample& sample : profile.samples) {
+  for (const StackSample& sample : profile.samples) {
     weight += sample.weight;
     count += sample.count;
   }
@@ -87,7 +89,7 @@ class PprofWriter {
     write_type(field::kSampleType, profile.event, unit);
     write_type(field::kPeriodType, profile.event, unit);
     out_.add_uint64(field::kPeriod, mean_period(profile));
-    for (const NamedSample& sample : profile.samples) write_sample(profile, sample);
+    for (const StackSample& sample : profile.samples) write_sample(profile, sample);
     write_code(profile);
     for (const std::string* text : texts_) out_.add_string(field::kStringTable, *text);
     out_.add_uint64(field::kTimeNanos, profile.start_unix_ns);
@@ -96,7 +98,7 @@ class PprofWriter {
   }
 
  private:
-  // pprof prints these to a terminal as they are.
+  // Strings are made printable, because pprof writes them to a terminal unchanged.
   uint64_t text_id(const std::string& text) {
     const auto [entry, is_new] = text_ids_.try_emplace(printable(text), texts_.size());
     if (is_new) texts_.push_back(&entry->first);
@@ -109,7 +111,7 @@ class PprofWriter {
     message.add_uint64(field::kUnit, text_id(unit));
   }
 
-  void write_sample(const Profile& profile, const NamedSample& sample) {
+  void write_sample(const Profile& profile, const StackSample& sample) {
     pbf_writer message(out_, field::kSample);
     std::vector<uint64_t> ids;
     ids.reserve(sample.frames.size());
@@ -119,17 +121,20 @@ class PprofWriter {
       ids.push_back(entry->second);
     };
     std::ranges::for_each(sample.frames, add);
-    if (sample.end != StackEnd::kWhole) add(kCutShortLocation);
+    if (sample.end != StackEnd::kWhole)
+      add(kFirstMarkerLocation + static_cast<uint32_t>(sample.end));
     message.add_packed_uint64(field::kLocationIds, ids.begin(), ids.end());
-    const std::map<std::string, std::string> none;
-    const auto& labels =
-        profile.labels_by_tag.empty() ? none : profile.labels_by_tag.at(sample.tag);
-    const int64_t sign = labels.contains(kPprofBaseLabel) ? -1 : 1;
+    // A baseline is written as pprof's -diff_base writes it: negated, and with a label.
+    const int64_t sign = sample.is_base ? -1 : 1;
     const std::array values = {sign * static_cast<int64_t>(sample.count),
                                sign * static_cast<int64_t>(sample.weight)};
     message.add_packed_int64(field::kValues, values.begin(), values.end());
     write_label(message, "comm", sample.comm);
-    for (const auto& [key, text] : labels) write_label(message, key, text);
+    if (!profile.label_sets.empty()) {
+      for (const auto& [key, text] : profile.label_sets.at(sample.label_set))
+        write_label(message, key, text);
+    }
+    if (sample.is_base) write_label(message, "pprof::base", "true");
     if (sample.pid != 0) write_label(message, "pid", std::to_string(sample.pid));
   }
 
@@ -149,12 +154,12 @@ class PprofWriter {
     line.add_uint64(field::kNumber, number);
   }
 
-  // Returns whether it has source lines.
+  // Returns whether the location has source lines.
   bool write_location(const Profile& profile, uint32_t index, uint64_t id) {
     pbf_writer message(out_, field::kLocation);
     message.add_uint64(field::kId, id);
-    if (index == kCutShortLocation) {
-      write_line(message, kCutShortName, "", 0);
+    if (index >= kFirstMarkerLocation) {
+      write_line(message, end_marker(static_cast<StackEnd>(index - kFirstMarkerLocation)), "", 0);
       return false;
     }
     const Location& location = profile.locations[index];
@@ -169,7 +174,7 @@ class PprofWriter {
     return !location.lines.empty();
   }
 
-  // Some readers want ids from 1, in order.
+  // Some programs that read this format need the ids to start at 1 and to be in order.
   void write_code(const Profile& profile) {
     std::vector<bool> has_lines(profile.sources.size());
     const std::vector<size_t> sources = heaviest_file_first(profile);

@@ -6,10 +6,7 @@
 
 namespace pmuscope {
 
-// Samples with this label are subtracted, as those of pprof's -diff_base are.
-constexpr const char* kPprofBaseLabel = "pprof::base";
-
-// The bytes of a gzipped profile.proto. It holds all names, so pprof needs none of the programs.
+// The bytes of a gzipped profile.proto. The profile is symbolized, so pprof needs no binaries.
 std::string profile_to_pprof(const Profile& profile);
 
 }  // namespace pmuscope

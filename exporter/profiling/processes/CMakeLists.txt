@@ -1,1 +1,1 @@
-pmuscope_module(pmuscope_profiling_unwind)
+pmuscope_module(pmuscope_profiling_runtimes)

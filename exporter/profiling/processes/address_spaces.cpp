@@ -7,8 +7,10 @@
 namespace pmuscope {
 namespace {
 
-// Processes that were not sampled get half. /proc makes up for theirs, should they be sampled.
+// Bounds the memory. Processes that have not been sampled may fill only half of it, since /proc
+// can supply their mappings later.
 constexpr size_t kMaxLayers = 1 << 18;
+// Bounds the recursion of a lookup through a chain of forks.
 constexpr size_t kMaxAncestors = 64;
 
 }  // namespace
@@ -48,7 +50,7 @@ void AddressSpace::add(const std::shared_ptr<Region>& region, uint64_t needed_fr
               .first;
     }
     auto& layers = range->second.layers;
-    // A layer without a region stands for those that no sample can need any more.
+    // Layers that no sample can still need are folded into one with an empty mapping.
     while (layers.size() > 2 && layers[2]->since_ns < needed_from_ns) {
       layers[0] = std::make_shared<Region>(Region{.since_ns = layers[0]->since_ns});
       layers.erase(layers.begin() + 1);
@@ -60,24 +62,25 @@ void AddressSpace::add(const std::shared_ptr<Region>& region, uint64_t needed_fr
   }
 }
 
-void AddressSpace::add_found(std::vector<Mapping> mappings) {
-  count_layers(-std::ssize(found_));
-  found_.clear();
+void AddressSpace::add_from_proc(std::vector<Mapping> mappings) {
+  count_layers(-std::ssize(from_proc_));
+  from_proc_.clear();
   for (Mapping& mapping : mappings) {
     const uint64_t end = mapping.end;
-    found_.emplace(end, Region{std::move(mapping)});
+    from_proc_.emplace(end, Region{std::move(mapping)});
   }
-  count_layers(std::ssize(found_));
+  count_layers(std::ssize(from_proc_));
 }
 
 void AddressSpace::forget_all() {
   ranges_.clear();
-  found_.clear();
+  from_proc_.clear();
   parent_ = nullptr;
   count_layers(-static_cast<ptrdiff_t>(layers_));
 }
 
 Region* AddressSpace::find_exactly(uint64_t address, uint64_t time_ns) const {
+  // First, the latest mapping that was seen being made before that time.
   const auto after = ranges_.upper_bound(address);
   const bool was_changed = after != ranges_.begin() && std::prev(after)->second.end > address;
   if (was_changed) {
@@ -85,14 +88,17 @@ Region* AddressSpace::find_exactly(uint64_t address, uint64_t time_ns) const {
     const auto later = std::ranges::upper_bound(layers, time_ns, {}, &Region::since_ns);
     if (later != layers.begin()) return later[-1]->mapping.end != 0 ? later[-1].get() : nullptr;
   }
+  // Second, what the parent had at the fork.
   if (Region* inherited = parent_ ? parent_->find_exactly(address, began_ns_) : nullptr)
     return inherited;
-  const auto found = found_.upper_bound(address);
-  if (found == found_.end() || found->second.mapping.start > address) return nullptr;
-  // /proc may have been read after the later change.
+  // Last, what /proc showed.
+  const auto found = from_proc_.upper_bound(address);
+  if (found == from_proc_.end() || found->second.mapping.start > address) return nullptr;
+  // If /proc was read after a later mapping replaced this one, it showed the wrong mapping. That
+  // does not matter if both are anonymous.
   const Mapping* later = was_changed ? &std::prev(after)->second.layers[0]->mapping : nullptr;
   const bool may_be_later =
-      was_changed && std::prev(after)->second.layers[0]->since_ns <= found_at_ns_;
+      was_changed && std::prev(after)->second.layers[0]->since_ns <= proc_read_at_ns_;
   const bool is_all_jit =
       later && later->end != 0 && is_anonymous(*later) && is_anonymous(found->second.mapping);
   return may_be_later && !is_all_jit ? nullptr : &found->second;
@@ -101,7 +107,8 @@ Region* AddressSpace::find_exactly(uint64_t address, uint64_t time_ns) const {
 Region* AddressSpace::find(uint64_t address, uint64_t time_ns) const {
   Region* region = find_exactly(address, time_ns);
   if (!region || !is_anonymous(region->mapping)) return region;
-  // Some programs copy the middle of their code into huge pages, in place. It is still the file's.
+  // Some programs copy the middle of their code into huge pages, in place. Anonymous memory
+  // between two parts of one file therefore counts as that file.
   Region* head = find_exactly(region->mapping.start - 1, time_ns);
   if (!head || is_anonymous(head->mapping)) return region;
   const Region* tail = find_exactly(region->mapping.end, time_ns);
@@ -113,7 +120,7 @@ Region* AddressSpace::find(uint64_t address, uint64_t time_ns) const {
 
 void AddressSpace::each_region(const std::function<void(Region&)>& take) const {
   for (const auto& [start, range] : ranges_) take(*range.layers.back());
-  for (auto& [end, region] : found_) take(region);
+  for (auto& [end, region] : from_proc_) take(region);
 }
 
 const std::shared_ptr<AddressSpace>& AddressSpaces::latest(uint32_t pid) {
@@ -133,7 +140,7 @@ Region* AddressSpaces::apply(MemoryChange change) {
   }
   AddressSpace& space = *latest(change.pid);
   if (layers_ >= (space.process ? kMaxLayers : kMaxLayers / 2)) {
-    // What is left could give wrong names.
+    // Without this change, the older mappings could give wrong names.
     dropped_changes_ += space.process ? 1 : 0;
     space.forget_all();
     return nullptr;
@@ -144,13 +151,13 @@ Region* AddressSpaces::apply(MemoryChange change) {
   return region.get();
 }
 
-void AddressSpaces::add_found(uint32_t pid, uint64_t time_ns, std::vector<Mapping> mappings) {
+void AddressSpaces::add_from_proc(uint32_t pid, uint64_t time_ns, std::vector<Mapping> mappings) {
   if (layers_ + mappings.size() > kMaxLayers) {
     dropped_changes_ += mappings.size();
   } else if (!mappings.empty()) {
     AddressSpace& space = find_or_add(pid, time_ns);
-    space.add_found(std::move(mappings));
-    space.found_at_ns_ = time_ns;
+    space.add_from_proc(std::move(mappings));
+    space.proc_read_at_ns_ = time_ns;
   }
 }
 
@@ -169,14 +176,14 @@ AddressSpace& AddressSpaces::find_or_add(uint32_t pid, uint64_t time_ns) {
 }
 
 void AddressSpaces::forget_before(uint64_t time_ns, uint64_t now_ns,
-                                  const std::function<bool(uint32_t)>& lives) {
+                                  const std::function<bool(uint32_t)>& is_alive) {
   needed_from_ns_ = time_ns;
   std::erase_if(histories_, [&](const auto& entry) { return entry.second.gone_by_ns < time_ns; });
   for (auto& [pid, history] : histories_) {
     const auto later =
         std::ranges::upper_bound(history.spaces, time_ns, {}, &AddressSpace::began_ns);
     if (later != history.spaces.begin()) history.spaces.erase(history.spaces.begin(), later - 1);
-    if (history.gone_by_ns == UINT64_MAX && !lives(pid)) history.gone_by_ns = now_ns;
+    if (history.gone_by_ns == UINT64_MAX && !is_alive(pid)) history.gone_by_ns = now_ns;
   }
 }
 

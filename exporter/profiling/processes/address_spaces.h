@@ -16,37 +16,38 @@ struct Process;
 
 struct Region {
   Mapping mapping;
-  uint64_t since_ns = 0;           // 0 if it was found in /proc, and not seen being made
-  std::shared_ptr<CodeFile> file;  // once it has been looked for
+  uint64_t since_ns = 0;           // when it was mapped; 0 if it is known only from /proc
+  std::shared_ptr<CodeFile> file;  // null until the file has been looked for
 };
 
-// One process's code from a fork or an exec to the next exec. A fork copies nothing: the child asks
-// its parent what it had at that time.
+// One process's code from a fork or an exec to the next exec. A fork copies nothing: a lookup in
+// the child falls back on what the parent had at the time of the fork.
 class AddressSpace {
  public:
   AddressSpace(size_t& all_layers, uint64_t began_ns, std::shared_ptr<AddressSpace> parent);
   AddressSpace(const AddressSpace&) = delete;
   ~AddressSpace() { all_layers_ -= layers_; }
 
-  // Null if nothing is known to have been there.
+  // Returns null if no mapping is known at that address and time.
   Region* find(uint64_t address, uint64_t time_ns) const;
 
   uint64_t began_ns() const { return began_ns_; }
   const std::shared_ptr<AddressSpace>& parent() const { return parent_; }
   void each_region(const std::function<void(Region&)>& take) const;
 
-  std::shared_ptr<Process> process;  // only if it, or a child of it, was sampled
+  std::shared_ptr<Process> process;  // null unless the process or its child was sampled
 
  private:
   friend class AddressSpaces;
 
+  // A range of addresses, with each mapping that has covered it as one layer.
   struct Range {
     uint64_t end = 0;
     std::vector<std::shared_ptr<Region>> layers;  // oldest first
   };
 
   void add(const std::shared_ptr<Region>& region, uint64_t needed_from_ns);
-  void add_found(std::vector<Mapping> mappings);
+  void add_from_proc(std::vector<Mapping> mappings);
   void cut_at(uint64_t address);
   void count_layers(ptrdiff_t more);
   void forget_all();
@@ -57,28 +58,29 @@ class AddressSpace {
   uint64_t began_ns_;
   std::shared_ptr<AddressSpace> parent_;
   size_t ancestors_ = 0;
-  std::map<uint64_t, Range> ranges_;          // by start; no two overlap
-  mutable std::map<uint64_t, Region> found_;  // by end; these hold where nothing else is known
-  uint64_t found_at_ns_ = 0;
+  std::map<uint64_t, Range> ranges_;              // by start; no two overlap
+  mutable std::map<uint64_t, Region> from_proc_;  // by end; used where ranges_ knows nothing
+  uint64_t proc_read_at_ns_ = 0;
 };
 
 // Follows forks, execs and mappings, to tell what a process had at an address at a recent time.
 class AddressSpaces {
  public:
-  // In order of time. Returns the new region of a mapping, unless there was no room for it.
+  // Changes must come in order of time. Returns a mapping's new region, if there was room for it.
   Region* apply(MemoryChange change);
 
-  // What /proc/PID/maps showed at that time, up to which all changes have been applied.
-  void add_found(uint32_t pid, uint64_t time_ns, std::vector<Mapping> mappings);
+  // Takes what /proc/PID/maps showed at a time. All earlier changes must have been applied.
+  void add_from_proc(uint32_t pid, uint64_t time_ns, std::vector<Mapping> mappings);
 
   // Null if nothing is known of the process.
   AddressSpace* find(uint32_t pid, uint64_t time_ns) const;
   AddressSpace& find_or_add(uint32_t pid, uint64_t time_ns);
 
-  // Frees what only earlier samples could need. An ended process goes at a later call.
-  void forget_before(uint64_t time_ns, uint64_t now_ns, const std::function<bool(uint32_t)>& lives);
+  // Frees what only earlier samples could need. An ended process is freed by a later call.
+  void forget_before(uint64_t time_ns, uint64_t now_ns,
+                     const std::function<bool(uint32_t)>& is_alive);
 
-  size_t layers() const { return layers_; }  // mappings, and parts of them, that are kept
+  size_t layers() const { return layers_; }  // how many mappings and parts of them are kept
   uint64_t dropped_changes() const { return dropped_changes_; }
 
  private:

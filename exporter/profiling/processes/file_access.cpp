@@ -21,8 +21,8 @@
 namespace pmuscope {
 namespace {
 
-constexpr int kMaxFollowedLinks = 40;
-constexpr size_t kMaxAclEntries = 1024;
+constexpr int kMaxFollowedLinks = 40;    // the kernel's own limit
+constexpr size_t kMaxAclEntries = 1024;  // a file with a longer ACL is refused
 
 std::string link_to(const Fd& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
 
@@ -44,7 +44,7 @@ bool is_in_group(const FileUser& user, uint32_t group) {
   return std::ranges::find(user.groups, group) != user.groups.end();
 }
 
-// For a user who is not the owner. The kernel lists users before groups.
+// Checks the ACL for a user who does not own the file. The kernel lists users before groups.
 bool acl_permits(std::span<const posix_acl_xattr_entry> entries, const FileUser& user,
                  const struct stat& status, unsigned right) {
   // With an ACL, the group's bits of the mode are its mask.
@@ -109,7 +109,7 @@ std::optional<FileUser> user_in_status(std::string_view status) {
 Fd open_as_user(const FileUser& user, const Fd& root, std::string_view path) {
   if (path.size() >= PATH_MAX) return {};
   std::string rest(path);
-  std::vector<Fd> way;  // from below the root to the last name that was opened
+  std::vector<Fd> way;  // each component that has been opened below the root
   int links = 0;
   while (!rest.empty()) {
     const std::string name = rest.substr(0, rest.find('/'));

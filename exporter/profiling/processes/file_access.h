@@ -9,13 +9,13 @@
 #include "base/fd.h"
 
 // Reading files on behalf of a sampled process, with no more rights than its user has. The checks
-// are made here, as taking on that user's ids would need CAP_SETUID.
+// are made here, because switching to that user's ids would need CAP_SETUID.
 namespace pmuscope {
 
 struct FileUser {
   uint32_t uid = 0;
   std::vector<uint32_t> groups;
-  bool reads_everything = false;  // it is root, and has a capability that overrides modes
+  bool reads_everything = false;  // root, with a capability that overrides modes
 };
 
 // The real ids in the text of /proc/PID/status, which a set-user-ID program does not change.

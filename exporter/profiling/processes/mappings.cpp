@@ -10,7 +10,7 @@ namespace pmuscope {
 
 bool is_anonymous(const Mapping& mapping) {
   const std::string& path = mapping.path;
-  // It is asked for each frame, and most paths are settled by their second byte.
+  // This runs for each frame, and the second byte alone rules out most paths.
   constexpr std::string_view kSecondBytes = "/hasdS";
   if (path.size() > 1 && std::ranges::count(kSecondBytes, path[1]) == 0) return false;
   return path.empty() || path == "//anon" || path == "[heap]" || path.starts_with("[anon") ||

@@ -7,7 +7,7 @@
 
 namespace pmuscope {
 
-// Memory that no file on disk stands behind, where a JIT compiler puts its code.
+// Whether no file on disk backs the mapping. JIT compilers put their code in such memory.
 bool is_anonymous(const Mapping& mapping);
 
 // The executable mappings in the text of /proc/PID/maps.

@@ -1,1 +1,2 @@
-# Headers only: the types that the rest of profiling passes around.
+pmuscope_module(pmuscope_base)
+target_link_libraries(${module} PRIVATE ${CMAKE_DL_LIBS})

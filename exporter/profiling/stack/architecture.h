@@ -9,12 +9,12 @@
 
 namespace pmuscope {
 
-// The registers of one architecture. Numbers are DWARF's, and words are places in the kernel's
-// struct pt_regs, whose start is part of its ABI.
+// The registers of one architecture. A register's number is DWARF's. A "word" is an index into the
+// kernel's struct pt_regs, whose first fields are part of the kernel's ABI.
 struct Architecture {
   std::string_view name;
   uint16_t elf_machine = 0;
-  bool call_pushes = false;  // otherwise a call leaves the return address in a register
+  bool call_pushes = false;  // a call puts the return address on the stack, not in a register
   uint8_t stack_pointer = 0;
   uint8_t frame_pointer = 0;
   uint8_t return_address = 0;
@@ -43,16 +43,17 @@ inline constexpr Architecture kArm64{.name = "arm64",
                                      .return_address = 30,
                                      .registers = 32,
                                      .pc_word = 32};
-inline constexpr Architecture kRiscv64{.name = "riscv64",
-                                       .elf_machine = EM_RISCV,
-                                       .stack_pointer = 2,
-                                       .frame_pointer = 8,
-                                       .return_address = 1,
-                                       .registers = 32,
-                                       .pc_word = 0};  // in the place of x0, which is always 0
+inline constexpr Architecture kRiscv64{
+    .name = "riscv64",
+    .elf_machine = EM_RISCV,
+    .stack_pointer = 2,
+    .frame_pointer = 8,
+    .return_address = 1,
+    .registers = 32,
+    .pc_word = 0};  // the pc takes the word of x0, which is always 0
 inline constexpr std::array kArchitectures = {&kX86, &kArm64, &kRiscv64};
 
-// The one that this program is built for.
+// The architecture that this program is built for.
 #if defined(__x86_64__)
 inline constexpr const Architecture& kHostArchitecture = kX86;
 #elif defined(__aarch64__)

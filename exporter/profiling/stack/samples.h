@@ -50,7 +50,6 @@ struct Sample {
   std::span<const uint64_t> user_frames;    // by frame pointers, so all but the first may be wrong
   bool lost_stack = false;                  // only the innermost frame was kept
   const StackCopy* copy = nullptr;
-  uint64_t tag = 0;
   const Architecture* architecture = &kHostArchitecture;  // differs only in a test's replay
 };
 

@@ -9,12 +9,13 @@
 
 #include "base/table.h"
 #include "profiling/formats/flame_graph.h"
-#include "profiling/formats/labelling.h"
 #include "profiling/formats/pprof.h"
+#include "profiling/stack/by_function.h"
 
 namespace pmuscope {
 namespace {
 
+// A comparison's notes list at most this many functions, and only those that changed noticeably.
 constexpr size_t kListedChanges = 3;
 constexpr double kLeastListedChange = 0.02;  // of the larger total
 
@@ -29,55 +30,56 @@ double seconds_of(const ProfileQuery& query, const StackSelection& selection,
                            : static_cast<double>(selection.to - selection.from));
 }
 
-// Moves the base's stacks in with the others, and its owners behind theirs.
+// Moves the base's stacks into the found profile, scaled to the same length of time.
 void merge_base(QueryResult& result) {
   if (!result.base || !result.query.base) return;
-  auto& [stacks, owners, seconds] = result.found;
   const double scale = seconds_of(result.query, result.query.selection, result.found) /
                        seconds_of(result.query, *result.query.base, *result.base);
-  for (LabelledStack& stack : result.base->stacks.stacks) {
-    for (uint32_t& label : stack.labels) label += static_cast<uint32_t>(stacks.labels.size());
+  Profile& profile = result.found.profile;
+  Profile base = std::move(result.base->profile);
+  const auto first_location = static_cast<uint32_t>(profile.locations.size());
+  FunctionAdder functions(profile);
+  for (uint32_t i = 0; i < base.locations.size(); ++i) functions.add(function_at(base, i));
+  profile.samples.reserve(profile.samples.size() + base.samples.size());
+  for (StackSample& stack : base.samples) {
+    for (uint32_t& frame : stack.frames) frame += first_location;
     stack.weight = static_cast<uint64_t>(std::llround(static_cast<double>(stack.weight) * scale));
-    stack.tag += owners.size();
-    stacks.stacks.push_back(std::move(stack));
+    stack.label_set += static_cast<uint32_t>(profile.label_sets.size());
+    stack.is_base = true;
+    profile.samples.push_back(std::move(stack));
   }
-  std::ranges::move(result.base->stacks.labels, std::back_inserter(stacks.labels));
-  std::ranges::move(result.base->owners, std::back_inserter(owners));
+  std::ranges::move(base.label_sets, std::back_inserter(profile.label_sets));
 }
 
-// A new version's program or library may have another file name, and is still the same code. So a
-// label of the base takes the source that its function has now, and a process that has gone takes
-// the name of the heaviest new one.
-void match_names(const LabelledStacks& now, LabelledStacks& base) {
-  const auto processes_of = [](const LabelledStacks& all) {
-    std::map<std::string, uint64_t> weights;
-    for (const LabelledStack& stack : all.stacks)
-      weights[all.labels[stack.labels[0]].name] += stack.weight;
-    return weights;
-  };
-  const std::map<std::string, uint64_t> present = processes_of(now);
+// A new version of a program or library may have another file name, and still be the same code.
+// This renames the base's functions and processes, so that they line up with the current ones.
+void match_names(const Profile& current, Profile& base) {
+  // A function that has gone from its source takes the source of a current function of that name.
+  std::set<FunctionKey> functions;
+  for (uint32_t i = 0; i < current.locations.size(); ++i) functions.insert(function_at(current, i));
+  Profile matched{.samples = std::move(base.samples), .label_sets = std::move(base.label_sets)};
+  FunctionAdder adder(matched);
+  for (uint32_t i = 0; i < base.locations.size(); ++i) {
+    const FunctionKey old = function_at(base, i);
+    const auto alike = functions.lower_bound({old.name});
+    const bool has_moved = !functions.contains(old) && alike != functions.end() &&
+                           alike->name == old.name && alike->kind == old.kind &&
+                           alike->is_own == old.is_own;
+    adder.add(has_moved ? *alike : old);
+  }
+  base = std::move(matched);
+
+  // A process that has gone takes the name of the heaviest new process.
+  std::map<std::string, uint64_t> present;
+  for (const StackSample& stack : current.samples) present[stack.comm] += stack.weight;
   std::map<std::string, uint64_t> arrived = present;
-  for (const auto& [name, weight] : processes_of(base)) arrived.erase(name);
+  for (const StackSample& stack : base.samples) arrived.erase(stack.comm);
+  if (arrived.empty()) return;
   const auto heaviest =
       std::ranges::max_element(arrived, {}, [](const auto& each) { return each.second; });
-  const std::set<StackLabel> labels(now.labels.begin(), now.labels.end());
-  for (StackLabel& label : base.labels) {
-    if (labels.contains(label)) continue;
-    const auto alike = labels.lower_bound({label.name});
-    if (label.kind == StackLabel::Kind::kProcess) {
-      if (heaviest != arrived.end()) label.name = heaviest->first;
-    } else if (alike != labels.end() && alike->name == label.name && alike->kind == label.kind) {
-      label = *alike;
-    }
+  for (StackSample& stack : base.samples) {
+    if (!present.contains(stack.comm)) stack.comm = heaviest->first;
   }
-}
-
-std::map<std::string, std::string> labels_of(const StackOwner& owner) {
-  std::map<std::string, std::string> labels = {
-      {"cgroup", owner.cgroup}, {"workload", owner.workload},   {"namespace", owner.pod_namespace},
-      {"pod", owner.pod},       {"container", owner.container}, {"revision", owner.revision}};
-  std::erase_if(labels, [](const auto& label) { return label.second.empty(); });
-  return labels;
 }
 
 std::string describe(const StackSelection& selection) {
@@ -92,8 +94,9 @@ std::string describe(const StackSelection& selection) {
                      selection.to - selection.from, utc_text(selection.from));
 }
 
-// The own functions that changed most. One that has gone has no box, so only this shows it.
-std::vector<std::string> largest_changes(const LabelledStacks& all, const QueryableEvent& event,
+// Notes on the own functions that changed most. A function that has gone has no box in the flame
+// graph, so only these notes show it.
+std::vector<std::string> largest_changes(const Profile& all, const QueryableEvent& event,
                                          double seconds) {
   struct Change {
     double before = 0;
@@ -101,11 +104,12 @@ std::vector<std::string> largest_changes(const LabelledStacks& all, const Querya
   };
   std::map<std::string, Change> functions;
   Change total;
-  for (const LabelledStack& stack : all.stacks) {
-    const auto side = stack.tag == CallTree::kBaseTag ? &Change::before : &Change::after;
+  const OwnCode own(all, {});
+  for (const StackSample& stack : all.samples) {
+    const auto side = stack.is_base ? &Change::before : &Change::after;
     const double rate = static_cast<double>(stack.weight) / seconds;
     total.*side += rate;
-    if (const auto own = innermost_own(all, stack)) functions[all.labels[*own].name].*side += rate;
+    if (const auto frame = own.innermost(stack)) functions[frame_name(all, *frame)].*side += rate;
   }
   const auto line = [&](const std::string& what, const Change& change) {
     const auto shown = [&](double rate) {
@@ -130,15 +134,9 @@ std::vector<std::string> largest_changes(const LabelledStacks& all, const Querya
 }  // namespace
 
 std::string result_to_pprof(QueryResult result) {
-  const size_t own_owners = result.found.owners.size();
   merge_base(result);
   const auto& [event, selection, base, notes] = result.query;
-  Profile profile = profile_of(std::exchange(result.found.stacks, {}));
-  for (const StackOwner& owner : result.found.owners) {
-    const bool is_base = profile.labels_by_tag.size() >= own_owners;
-    auto& labels = profile.labels_by_tag.emplace_back(labels_of(owner));
-    if (is_base) labels[kPprofBaseLabel] = "true";
-  }
+  Profile& profile = result.found.profile;
   profile.event = event.is_time ? "cpu" : event.stem;
   profile.weight_is_time = event.is_time;
   profile.start_unix_ns = static_cast<uint64_t>(selection.from) * std::nano::den;
@@ -148,29 +146,26 @@ std::string result_to_pprof(QueryResult result) {
 
 std::string result_to_flame_graph(QueryResult result) {
   const ProfileQuery& query = result.query;
-  LabelledStacks& all = result.found.stacks;
-  const size_t own_stacks = all.stacks.size();
-  if (result.base) match_names(all, result.base->stacks);
-  merge_base(result);
+  Profile& all = result.found.profile;
+  const size_t current_stacks = all.samples.size();
   double samples = 0;
-  for (size_t i = 0; i < all.stacks.size(); ++i) {
-    all.stacks[i].tag = i < own_stacks ? 0 : CallTree::kBaseTag;
-    if (i < own_stacks) samples += static_cast<double>(all.stacks[i].count);
-  }
+  for (const StackSample& stack : all.samples) samples += static_cast<double>(stack.count);
+  if (result.base) match_names(all, result.base->profile);
+  merge_base(result);
 
   FlameGraphText words{
       fmt::format("{} samples of {} for {}", with_commas(samples),
                   query.event.is_time ? "CPU time" : query.event.name, describe(query.selection)),
       query.notes, query.base.has_value()};
-  if (own_stacks == 0)
+  if (current_stacks == 0)
     words.notes.emplace_back("No samples: nothing of that name ran on this node then.");
   if (query.base) {
     words.notes.push_back(
         fmt::format("The base is {}. Colours compare {}.", describe(*query.base),
                     compares_revisions(query) ? "one cgroup's rate in each" : "the rates"));
-    if (all.stacks.size() == own_stacks) {
+    if (all.samples.size() == current_stacks) {
       words.notes.emplace_back("The base has no samples on this node, so all looks new.");
-    } else if (own_stacks > 0) {
+    } else if (current_stacks > 0) {
       std::ranges::move(
           largest_changes(all, query.event, seconds_of(query, query.selection, result.found)),
           std::back_inserter(words.notes));

@@ -7,8 +7,8 @@
 
 namespace pmuscope {
 
-// What a query has found. A base is scaled to the time of the other: that of the windows, or
-// between revisions, that for which their cgroups ran.
+// The stacks that a query has selected. An answer scales the base's weights to the same length of
+// time: that of the window or, when it compares revisions, the time for which their cgroups ran.
 struct QueryResult {
   ProfileQuery query;
   SelectedStacks found;

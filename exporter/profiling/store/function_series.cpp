@@ -5,35 +5,39 @@
 #include <utility>
 
 #include "base/text.h"
-#include "profiling/formats/labelling.h"
+#include "profiling/stack/by_function.h"
 
 namespace pmuscope {
 namespace {
 
-// Of a sample's weight: half of the time between scrapes, within these.
+// The half-life of a sample's weight is half of the time between scrapes, within these bounds.
 constexpr Duration kLeastHalfLife = std::chrono::seconds(10);
 constexpr Duration kMostHalfLife = std::chrono::seconds(60);
 
-// Shares of a cgroup's samples. A series begins at the second, and ends after a time below the
-// first.
-constexpr double kLastingShare = 0.01;
+// A function gets a series once it has kEnteringShare of its cgroup's weight and kEnteringSamples.
+// The series ends after kIdleLife below kLastingShare. The gap between the shares prevents churn.
 constexpr double kEnteringShare = 0.05;
-constexpr double kLargeShare = 0.2;
 constexpr double kEnteringSamples = 3;
-constexpr double kSureSamples = 50;
+constexpr double kLastingShare = 0.01;
 constexpr Duration kIdleLife = std::chrono::minutes(10);
-// No series is displaced before this age, and a large share is news for this long.
+// A share that rests on fewer samples than this is discounted when functions compete for a series.
+constexpr double kSureSamples = 50;
+// A function that reaches kLargeShare may be a regression, so for kPriorityTime it can displace any
+// series that is older than kLeastLife.
+constexpr double kLargeShare = 0.2;
+constexpr Duration kPriorityTime = std::chrono::minutes(2);
 constexpr Duration kLeastLife = std::chrono::minutes(1);
-constexpr Duration kNewsLife = std::chrono::minutes(2);
 
+// These bound the series, the remembered functions and the label sizes of one cgroup and event.
 constexpr size_t kSeriesPerCount = 10;
 constexpr size_t kKeptFunctions = 64;
 constexpr size_t kMaxFunctionBytes = 256;
 
-// Samples come seconds after their events. A count that outruns them by more than this is new work,
-// and goes to (other) rather than to the functions of the old.
-constexpr double kCreditPerWeight = 2;
-constexpr double kMostCredit = 4;
+// Samples arrive seconds after their events. They may explain this multiple of their own weight.
+// Growth beyond that is new work, and goes to (other) and not to the functions of the old work.
+constexpr double kAttributablePerWeight = 2;
+// What has not been used can be saved, up to this multiple of the recent samples' weight.
+constexpr double kMaxSavedPerWeight = 4;
 
 std::string shortened(const std::string& name) {
   return name.size() <= kMaxFunctionBytes ? name
@@ -50,42 +54,45 @@ double FunctionSeries::Recent::share(const Function& function) const {
   return found == functions.end() || all.weight <= 0 ? 0 : found->second.weight / all.weight;
 }
 
-void FunctionSeries::fade(Recent& recent, Time now) const {
+void FunctionSeries::decay(Recent& recent, Time now) const {
   const double kept =
       std::exp2(-to_seconds(now - std::exchange(recent.added_at, now)) / to_seconds(half_life_));
-  const auto scale = [kept](Evidence& evidence) {
-    evidence.weight *= kept;
-    // A quiet cgroup needs long to have enough.
-    evidence.samples *= std::pow(kept, 0.25);
+  const auto scale = [kept](DecayingSum& sum) {
+    sum.weight *= kept;
+    // The number of samples decays more slowly, so that a quiet cgroup can collect enough.
+    sum.samples *= std::pow(kept, 0.25);
   };
   scale(recent.all);
-  for (auto& [function, evidence] : recent.functions) scale(evidence);
+  for (auto& [function, sum] : recent.functions) scale(sum);
 }
 
-void FunctionSeries::add(const std::string& cgroup, const LabelledStacks& batch, Time now) {
+void FunctionSeries::add(const std::string& cgroup, const Profile& batch, Time now) {
+  // Decay the old samples of each event in the batch, and add the new ones.
   std::map<size_t, Recent*> touched;
-  for (const LabelledStack& stack : batch.stacks) {
-    const size_t event = SampleTag::of(stack.tag).event;
+  const OwnCode own(batch, {});
+  for (const StackSample& stack : batch.samples) {
+    const size_t event = stack.slot.event;
     Recent*& recent = touched[event];
-    if (!recent) fade(*(recent = &recent_[{event, cgroup}]), now);
-    const auto count = [&](Evidence& evidence) {
-      evidence.weight += static_cast<double>(stack.weight);
-      evidence.samples += static_cast<double>(stack.count);
+    if (!recent) decay(*(recent = &recent_[{event, cgroup}]), now);
+    const auto count = [&](DecayingSum& sum) {
+      sum.weight += static_cast<double>(stack.weight);
+      sum.samples += static_cast<double>(stack.count);
     };
     count(recent->all);
-    recent->credit += kCreditPerWeight * static_cast<double>(stack.weight);
-    if (const std::optional<uint32_t> own = innermost_own(batch, stack)) {
-      const StackLabel& label = batch.labels[*own];
-      count(recent->functions[{shortened(label.name), shortened(label.source)}]);
+    recent->attributable += kAttributablePerWeight * static_cast<double>(stack.weight);
+    if (const std::optional<Frame> frame = own.innermost(stack)) {
+      const FunctionKey function = function_at(batch, frame->function);
+      count(recent->functions[{shortened(function.name), shortened(function.source)}]);
     }
   }
+  // Note which shares have become large, and keep only the heaviest functions.
   for (const auto& [event, recent] : touched) {
     std::vector<double> weights;
-    for (auto& [function, evidence] : recent->functions) {
-      const double share = evidence.weight / recent->all.weight;
-      if (share < kEnteringShare) evidence.large_since = {};
-      if (share >= kLargeShare && evidence.large_since == Time{}) evidence.large_since = now;
-      weights.push_back(evidence.weight);
+    for (auto& [function, sum] : recent->functions) {
+      const double share = sum.weight / recent->all.weight;
+      if (share < kEnteringShare) sum.large_since = {};
+      if (share >= kLargeShare && sum.large_since == Time{}) sum.large_since = now;
+      weights.push_back(sum.weight);
     }
     if (weights.size() <= kKeptFunctions) continue;
     std::ranges::nth_element(weights, weights.begin() + kKeptFunctions, std::greater());
@@ -121,13 +128,15 @@ std::vector<FunctionSeries::Active> FunctionSeries::find_growth(const Snapshot& 
   return all;
 }
 
-// A score is a share, discounted where there are few samples.
+// Ends idle series, and lists the functions that want a series and those that could lose theirs. A
+// claim's score is the function's share, discounted if the samples are few or old.
 void FunctionSeries::gather_claims(const Active& active, Time now, std::vector<Claim>& wanting,
                                    std::vector<Claim>& holding) const {
   static const Recent none;
   const Recent& recent = active.recent ? *active.recent : none;
-  const double sureness = std::min(1.0, recent.all.samples / kSureSamples) *
-                          std::exp2(-to_seconds(now - recent.added_at) / to_seconds(kMostHalfLife));
+  const double confidence =
+      std::min(1.0, recent.all.samples / kSureSamples) *
+      std::exp2(-to_seconds(now - recent.added_at) / to_seconds(kMostHalfLife));
   auto& all_series = active.split->series;
   for (auto entry = all_series.begin(); entry != all_series.end();) {
     auto& [function, series] = *entry;
@@ -137,20 +146,22 @@ void FunctionSeries::gather_claims(const Active& active, Time now, std::vector<C
       entry = all_series.erase(entry);
       continue;
     }
-    if (now >= series.began + kLeastLife) holding.push_back({share * sureness, &active, function});
+    if (now >= series.began + kLeastLife)
+      holding.push_back({share * confidence, &active, function});
     ++entry;
   }
   if (active.growth <= 0) return;
-  for (const auto& [function, evidence] : recent.functions) {
+  for (const auto& [function, sum] : recent.functions) {
     const double share = recent.share(function);
-    if (share < kEnteringShare || evidence.samples < kEnteringSamples ||
-        all_series.contains(function))
+    if (share < kEnteringShare || sum.samples < kEnteringSamples || all_series.contains(function))
       continue;
-    const bool has_risen = evidence.large_since != Time{} && now < evidence.large_since + kNewsLife;
-    wanting.push_back({share * sureness, &active, function, has_risen});
+    const bool has_risen = sum.large_since != Time{} && now < sum.large_since + kPriorityTime;
+    wanting.push_back({share * confidence, &active, function, has_risen});
   }
 }
 
+// Gives series to the strongest claims. At a limit, a claim displaces the weakest holder if it has
+// twice that holder's score, or has just become large.
 void FunctionSeries::admit(const std::vector<Active>& all, Time now) {
   std::vector<Claim> wanting;
   std::vector<Claim> holding;
@@ -162,37 +173,39 @@ void FunctionSeries::admit(const std::vector<Active>& all, Time now) {
   std::ranges::sort(wanting, std::greater(),
                     [](const Claim& claim) { return std::pair(claim.has_risen, claim.score); });
   std::ranges::sort(holding, {}, &Claim::score);
-  const double since = unix_seconds_at(settled_at_);
+  const double since = unix_seconds_at(updated_at_);
   auto weakest = holding.begin();
   for (const Claim& claim : wanting) {
     auto& series = claim.of->split->series;
     const bool is_crowded = series.size() >= kSeriesPerCount;
     if (is_crowded || count >= most_series_) {
       while (weakest != holding.end() && !weakest->of) ++weakest;
-      const auto giver =
+      const auto displaced =
           is_crowded ? std::ranges::find(weakest, holding.end(), claim.of, &Claim::of) : weakest;
-      if (giver == holding.end() || (!claim.has_risen && claim.score <= 2 * giver->score)) {
+      if (displaced == holding.end() || (!claim.has_risen && claim.score <= 2 * displaced->score)) {
         overflows_ += is_crowded ? 0 : 1;
         continue;
       }
-      // What has given way does not come back as news.
-      if (Recent* recent = giver->of->recent; recent && recent->functions.contains(giver->function))
-        recent->functions[giver->function].large_since = now - kNewsLife;
-      std::exchange(giver->of, nullptr)->split->series.erase(giver->function);
+      // A displaced function loses its priority, so that it cannot at once displace another.
+      if (Recent* recent = displaced->of->recent;
+          recent && recent->functions.contains(displaced->function))
+        recent->functions[displaced->function].large_since = now - kPriorityTime;
+      std::exchange(displaced->of, nullptr)->split->series.erase(displaced->function);
       --count;
     }
     series[claim.function] = {
-        0, settled_at_ == Time{} ? claim.of->split->since : std::max(since, claim.of->split->since),
+        0, updated_at_ == Time{} ? claim.of->split->since : std::max(since, claim.of->split->since),
         now, now};
     ++count;
   }
 }
 
-void FunctionSeries::share_out(const Active& active) {
+void FunctionSeries::distribute(const Active& active) {
   double rest = active.growth;
   if (Recent* recent = active.recent) {
-    const double explained = std::min(active.growth, recent->credit);
-    recent->credit = std::min(recent->credit - explained, kMostCredit * recent->all.weight);
+    const double explained = std::min(active.growth, recent->attributable);
+    recent->attributable =
+        std::min(recent->attributable - explained, kMaxSavedPerWeight * recent->all.weight);
     for (auto& [function, series] : active.split->series) {
       const double part = explained * recent->share(function);
       series.total += part;
@@ -202,17 +215,17 @@ void FunctionSeries::share_out(const Active& active) {
   active.split->other += std::max(rest, 0.0);
 }
 
-ProfileTotals FunctionSeries::settle(const Snapshot& snapshot, Time now) {
-  if (settled_at_ != Time{})
-    half_life_ = std::clamp<Duration>((now - settled_at_) / 2, kLeastHalfLife, kMostHalfLife);
+ProfileTotals FunctionSeries::update(const Snapshot& snapshot, Time now) {
+  if (updated_at_ != Time{})
+    half_life_ = std::clamp<Duration>((now - updated_at_) / 2, kLeastHalfLife, kMostHalfLife);
   const std::vector<Active> all = find_growth(snapshot);
   admit(all, now);
-  settled_at_ = now;
+  updated_at_ = now;
 
   ProfileTotals totals{.series_overflows = overflows_};
   for (const size_t event : events_) totals.events.push_back({event});
   for (const Active& active : all) {
-    share_out(active);
+    distribute(active);
     std::vector<FunctionTotal>& functions = totals.events[active.event].functions;
     for (const auto& [function, series] : active.split->series) {
       functions.push_back(

@@ -14,18 +14,19 @@ namespace {
 constexpr int kBadRequest = 400;
 constexpr int kGone = 410;
 
-constexpr int64_t kUsualAheadSeconds = 30;
-constexpr int64_t kUsualBackSeconds = 600;
+// A future window is 30 s by default, as in Go. It holds a request open, so it has a limit.
+constexpr int64_t kDefaultAheadSeconds = 30;
+constexpr int64_t kDefaultBackSeconds = 600;
 constexpr int64_t kMostAheadSeconds = 300;
-constexpr int64_t kClockSkewSeconds = 60;  // between the node and whoever asks
+constexpr int64_t kClockSkewSeconds = 60;  // between the node and the client
 
 const std::vector<std::string> kParameters = {"seconds",   "from",      "to",           "event",
                                               "cgroup",    "namespace", "workload",     "revision",
                                               "base_from", "base_to",   "base_revision"};
 
-class QueryReader {
+class QueryParser {
  public:
-  QueryReader(const std::map<std::string, std::string>& parameters, const QueryContext& context)
+  QueryParser(const std::map<std::string, std::string>& parameters, const QueryContext& context)
       : parameters_(parameters),
         context_(context),
         now_(static_cast<int64_t>(std::ceil(context.now))),
@@ -55,7 +56,7 @@ class QueryReader {
     throw Refusal(kBadRequest, printable(fmt::format(reason, std::forward<Parts>(parts)...)));
   }
 
-  // A dashboard leaves empty what it does not know.
+  // An empty parameter counts as absent, because a dashboard sends its unset variables as empty.
   std::optional<std::string> text(const std::string& name) const {
     const auto found = parameters_.find(name);
     return found == parameters_.end() || found->second.empty() ? std::nullopt
@@ -90,7 +91,7 @@ class QueryReader {
            wanted, fmt::join(stems, ", "));
   }
 
-  // Cuts it to what is kept.
+  // Sets a window in the past, cut to the time for which stacks are kept.
   void set_past(StackSelection& selection, const std::string& prefix, int64_t from, int64_t to) {
     if (from > now_ || to > now_ + kClockSkewSeconds) {
       refuse(
@@ -120,7 +121,7 @@ class QueryReader {
       refuse("give seconds for a coming window, or from and to for a past one");
     const bool is_of_revision = text("revision") || text("base_revision");
     if (ahead || (context_.looks_ahead && !from && !to && !is_of_revision)) {
-      const int64_t length = ahead.value_or(kUsualAheadSeconds);
+      const int64_t length = ahead.value_or(kDefaultAheadSeconds);
       if (length < 1 || length > kMostAheadSeconds)
         refuse("give seconds from 1 to {}", kMostAheadSeconds);
       query_.selection.from = std::llround(context_.now);
@@ -128,7 +129,7 @@ class QueryReader {
       return;
     }
     const int64_t end = to.value_or(now_);
-    set_past(query_.selection, "", from.value_or(is_of_revision ? 0 : end - kUsualBackSeconds),
+    set_past(query_.selection, "", from.value_or(is_of_revision ? 0 : end - kDefaultBackSeconds),
              end);
   }
 
@@ -160,7 +161,7 @@ class QueryReader {
 
 ProfileQuery parse_profile_query(const std::map<std::string, std::string>& parameters,
                                  const QueryContext& context) {
-  return QueryReader(parameters, context).read();
+  return QueryParser(parameters, context).read();
 }
 
 std::string utc_text(int64_t unix_seconds) {

@@ -31,10 +31,10 @@ struct ProfileQuery {
 };
 
 struct QueryContext {
-  std::vector<QueryableEvent> events;  // the profiled ones
+  std::vector<QueryableEvent> events;  // the profiled events
   double now = 0;                      // these two are Unix times
   double kept_since = 0;
-  bool looks_ahead = false;  // by default, as Go's route does; otherwise it looks back
+  bool looks_ahead = false;  // the default window is in the future, as in Go's pprof route
 };
 
 // Reads a route's parameters. With `seconds`, the window ends in the future. Throws Refusal.

@@ -7,6 +7,7 @@
 namespace pmuscope {
 namespace {
 
+// A chunk is dropped whole, so stacks outlive the retention by at most one chunk's time.
 constexpr int kChunksPerRetention = 12;
 constexpr Duration kMostChunkTime = std::chrono::minutes(5);
 
@@ -21,15 +22,26 @@ bool is_selected(const StackOwner& owner, const StackSelection& selection) {
          allows(selection.revision, owner.revision);
 }
 
+std::map<std::string, std::string> labels_of(const StackOwner& owner) {
+  std::map<std::string, std::string> labels = {
+      {"cgroup", owner.cgroup}, {"workload", owner.workload},   {"namespace", owner.pod_namespace},
+      {"pod", owner.pod},       {"container", owner.container}, {"revision", owner.revision}};
+  std::erase_if(labels, [](const auto& label) { return label.second.empty(); });
+  return labels;
+}
+
+// The selected samples of one stack in one chunk.
 struct NodeSum {
   const Chunk* chunk = nullptr;
   uint32_t node = 0;
+  StackEnd end = StackEnd::kWhole;
   float count = 0;
   double weight = 0;
 };
 
-// Keeps the heavy ones, and of the rest one in each equal stretch of their weight.
-void thin_out(std::vector<NodeSum>& sums, size_t most) {
+// Systematic sampling: the total weight is divided into `most` steps. A stack that weighs a step or
+// more is kept. The lighter stacks are shuffled, and one of them stands for each step of their sum.
+void downsample(std::vector<NodeSum>& sums, size_t most) {
   if (sums.size() <= most) return;
   double total = 0;
   for (const NodeSum& sum : sums) total += sum.weight;
@@ -64,7 +76,7 @@ void StackStore::seal(Kept& kept) {
   chunk_bytes_ += kept.chunk->bytes();
 }
 
-void StackStore::add(const StackOwner& owner, const LabelledStacks& batch, Time now) {
+void StackStore::add(const StackOwner& owner, const Profile& batch, Time now) {
   if (const auto open = open_.find(owner.cgroup); open != open_.end()) {
     // A pod's names may come after its first samples.
     StackOwner& known = open->second->chunk->owner;
@@ -94,7 +106,8 @@ void StackStore::drop_oldest() {
 }
 
 void StackStore::expire(Time now) {
-  // An open chunk is several times as large as a sealed one.
+  // An open chunk is several times as large as a sealed one, so open chunks get at most a third of
+  // the memory.
   size_t open_bytes = 0;
   for (auto kept = chunks_.rbegin(); kept != chunks_.rend(); ++kept) {
     if (kept->is_open) open_bytes += kept->chunk->bytes();
@@ -103,6 +116,7 @@ void StackStore::expire(Time now) {
   const size_t chunks = chunks_.size();
   while (!chunks_.empty() && now > chunks_.front().began + chunk_time_ + retention_) drop_oldest();
   if (chunks_.size() < chunks) pool_.forget_unused();
+  // Sweeping the pool is slow, so a 64th of the chunks is dropped between two sweeps.
   while (bytes() > most_bytes_ && !chunks_.empty()) {
     for (size_t left = chunks_.size() / 64 + 1; left > 0; --left) drop_oldest();
     pool_.forget_unused();
@@ -110,6 +124,7 @@ void StackStore::expire(Time now) {
 }
 
 SelectedStacks StackStore::select(const StackSelection& selection) const {
+  // Sum each stack's entries within the window, and note when each owner had samples.
   std::vector<NodeSum> sums;
   std::map<StackOwner, std::pair<uint32_t, uint32_t>> spans;
   for (const Kept& kept : chunks_) {
@@ -119,38 +134,49 @@ SelectedStacks StackStore::select(const StackSelection& selection) const {
       continue;
     }
     auto& [first, last] = spans.try_emplace(chunk.owner, UINT32_MAX, 0).first->second;
-    std::unordered_map<uint32_t, size_t> places;
+    std::unordered_map<uint64_t, size_t> places;  // indexes into `sums`
     for (const Chunk::Entry& entry : chunk.entries()) {
       if (entry.unix_second < selection.from || entry.unix_second >= selection.to) continue;
       first = std::min(first, entry.unix_second);
       last = std::max(last, entry.unix_second);
       if (entry.event != selection.event) continue;
-      const auto [place, is_new] = places.try_emplace(entry.node, sums.size());
-      if (is_new) sums.push_back({&chunk, entry.node});
+      const auto [place, is_new] = places.try_emplace(
+          uint64_t{entry.node} << 8 | static_cast<uint8_t>(entry.end), sums.size());
+      if (is_new) sums.push_back({&chunk, entry.node, entry.end});
       sums[place->second].count += static_cast<float>(entry.count);
       sums[place->second].weight += entry.weight;
     }
-    if (sums.size() > 8 * kMostSelected) thin_out(sums, 4 * kMostSelected);
+    // Downsampling on the way bounds the memory, and leaves enough stacks for the last round.
+    if (sums.size() > 8 * kMostSelected) downsample(sums, 4 * kMostSelected);
   }
-  thin_out(sums, kMostSelected);
+  downsample(sums, kMostSelected);
 
+  // Decode the sums into a profile.
   SelectedStacks selected;
+  Profile& profile = selected.profile;
+  std::map<StackOwner, uint32_t> label_sets;
   for (const auto& [owner, span] : spans) {
-    selected.owners.push_back(owner);
+    label_sets.emplace(owner, label_sets.size());
+    profile.label_sets.push_back(labels_of(owner));
     if (span.first <= span.second) selected.owner_seconds += span.second - span.first + 1;
   }
-  std::unordered_map<const StackLabel*, uint32_t> ids;
-  auto& [labels, stacks] = selected.stacks;
+  FunctionAdder functions(profile);
+  std::unordered_map<const FunctionKey*, uint32_t> ids;
+  profile.samples.reserve(sums.size());
   for (const NodeSum& sum : sums) {
-    const auto owner = std::ranges::lower_bound(selected.owners, sum.chunk->owner);
-    LabelledStack& stack = stacks.emplace_back(
-        LabelledStack{.count = static_cast<uint64_t>(sum.count),
-                      .weight = static_cast<uint64_t>(sum.weight),
-                      .tag = static_cast<uint64_t>(owner - selected.owners.begin())});
-    for (const StackLabel* label : sum.chunk->stack_at(sum.node)) {
-      const auto [id, is_new] = ids.try_emplace(label, labels.size());
-      if (is_new) labels.push_back(*label);
-      stack.labels.push_back(id->second);
+    std::vector<const FunctionKey*> path = sum.chunk->stack_at(sum.node);
+    StackSample& stack =
+        profile.samples.emplace_back(StackSample{.comm = path.back()->name,
+                                                 .count = static_cast<uint64_t>(sum.count),
+                                                 .weight = static_cast<uint64_t>(sum.weight),
+                                                 .end = sum.end,
+                                                 .label_set = label_sets.at(sum.chunk->owner)});
+    stack.frames.reserve(path.size() + 1);  // leaves a call tree room for the root and a marker
+    path.pop_back();
+    for (const FunctionKey* function : path) {
+      const auto [id, is_new] = ids.try_emplace(function);
+      if (is_new) id->second = functions.add(*function);
+      stack.frames.push_back(id->second);
     }
   }
   return selected;

@@ -1,2 +1,2 @@
-pmuscope_module(pmuscope_profiling_sampler pmuscope_profiling_processes pmuscope_profiling_formats)
+pmuscope_module(pmuscope_profiling_sampler pmuscope_profiling_processes pmuscope_profiling_unwind)
 target_include_directories(${module} SYSTEM PRIVATE ${PROTOZERO_INCLUDE})

@@ -10,6 +10,6 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   find_library(DISASSEMBLER_LIBRARY capstone REQUIRED)
 endif()
 
-pmuscope_module(pmuscope_base pmuscope_events_plan)
+pmuscope_module(pmuscope_profiling_stack pmuscope_events_plan)
 target_link_libraries(${module} PRIVATE PkgConfig::libelf PkgConfig::libdw PkgConfig::liblzma
   ZLIB::ZLIB ${IBERTY_LIBRARY} ${DISASSEMBLER_LIBRARY})

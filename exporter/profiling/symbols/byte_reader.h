@@ -7,8 +7,8 @@
 
 namespace pmuscope {
 
-// Reads the fields of a stranger's table in this machine's byte order. Past the end it gives zeros,
-// and ok() stays false.
+// Reads the fields of an untrusted table in this machine's byte order. Past the end it returns
+// zeros, and ok() stays false.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes, uint64_t position = 0) : bytes_(bytes) {
@@ -36,7 +36,7 @@ class ByteReader {
     return field;
   }
 
-  // Up to a zero byte, which is passed. A longer text is cut.
+  // Reads a string and its terminating zero byte. A string longer than `most` is cut.
   std::string_view text(size_t most) {
     const std::string_view found = take(std::min(bytes_.substr(position_, most).find('\0'), most));
     take(1);

@@ -15,6 +15,7 @@ namespace pmuscope {
 namespace {
 
 constexpr std::string_view kDebugRoot = "/usr/lib/debug";
+// These bound the memory for unpacking an untrusted file, and the time for checking one.
 constexpr uint64_t kMaxMiniDebugMebibytes = 64;
 constexpr uint64_t kMaxChecksummedBytes = 1 << 30;
 constexpr uint64_t kChecksumBlockBytes = 1 << 20;
@@ -24,7 +25,7 @@ FileTest has_build_id(const std::string& build_id) {
     try {
       return ElfFile(file).build_id() == build_id;
     } catch (const Error&) {
-      return true;  // so that its damage is told of
+      return true;  // accept the file, so that its damage is reported
     }
   };
 }

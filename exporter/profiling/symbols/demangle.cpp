@@ -1,35 +1,31 @@
 #include "profiling/symbols/demangle.h"
 
 #include <cxxabi.h>
-#include <fcntl.h>
-#include <sys/time.h>
-#include <sys/wait.h>
 
-#include <array>
-#include <cerrno>
-#include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <span>
 
-#include "base/fd.h"
+#include "base/error.h"
+#include "base/limited_child.h"
 
-// libiberty's. Its header declares a basename() that is at odds with the C library's.
+// From libiberty, whose header declares a basename() that conflicts with the C library's.
 extern "C" char* rust_demangle(const char* mangled, int options);
 
 namespace pmuscope {
 namespace {
 
-constexpr size_t kMaxDemangledBytes = 2048;
-constexpr suseconds_t kMicrosecondsPerName = 100'000;
+// A mangled name of 200 bytes can expand to terabytes, and the demanglers cannot be interrupted. So
+// they run in a child process. After a few names that pass its limits, the rest stay mangled.
+constexpr ChildLimits kDemangleLimits = {256 << 20, std::chrono::milliseconds(100)};
 constexpr int kMaxSlowNames = 8;
-constexpr size_t kMaxKnownBytes = 4 << 20;
+constexpr size_t kMaxDemangledBytes = 2048;  // a longer result is cut
+constexpr size_t kMaxKnownBytes = 4 << 20;   // a cache that passes this size starts again
 
 bool is_mangled(const std::string& name) {
   return name.starts_with("_Z") || name.starts_with("_R");
 }
 
-// Empty if it cannot be demangled.
+// Returns an empty string if the name cannot be demangled.
 std::string demangled(std::string name) {
   const std::string suffix = name.ends_with("@plt") ? "@plt" : "";
   name.resize(name.size() - suffix.size());
@@ -41,59 +37,25 @@ std::string demangled(std::string name) {
   return name;
 }
 
-[[noreturn]] void write_demangled(std::span<std::string* const> names, const Fd& output) {
-  std::signal(SIGPROF, SIG_DFL);
-  for (const std::string* name : names) {
-    const itimerval limit{.it_value = {.tv_usec = kMicrosecondsPerName}};
-    ::setitimer(ITIMER_PROF, &limit, nullptr);
-    const std::string answer = demangled(*name);
-    if (::write(output.get(), answer.c_str(), answer.size() + 1) < 0) break;
-  }
-  ::_exit(0);
-}
-
-// A mangled name of 200 bytes can stand for terabytes, and the demangler cannot be told to stop.
-// So it runs in a child, which a timer ends. Returns how many names it got through.
-size_t demangle_in_child(std::span<std::string* const> names) {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return names.size();
-  const Fd input(ends[0]);
-  Fd output(ends[1]);
-  const pid_t child = ::fork();
-  if (child < 0) return names.size();
-  if (child == 0) write_demangled(names, output);
-  output = Fd();
-
-  size_t done = 0;
-  std::string answer;
-  std::array<char, 8192> buffer;
-  for (ssize_t size = 0;
-       (size = TEMP_FAILURE_RETRY(::read(input.get(), buffer.data(), buffer.size()))) > 0;) {
-    for (const char c : std::span(buffer.data(), static_cast<size_t>(size))) {
-      if (c != '\0') {
-        answer += c;
-        continue;
-      }
-      if (!answer.empty()) *names[done] = std::exchange(answer, {});
-      ++done;
+// Returns a result of demangled() for each name.
+std::vector<std::string> demangle_in_children(const std::vector<std::string>& names) {
+  std::vector<std::string> results;
+  try {
+    for (int slow = 0; results.size() < names.size() && slow < kMaxSlowNames; ++slow) {
+      const size_t first = results.size();
+      const auto job = [&](size_t i) { return demangled(names[first + i]); };
+      for (std::string& result : run_in_limited_child(kDemangleLimits, names.size() - first, job))
+        results.push_back(std::move(result));
+      results.emplace_back();  // skips the name at which the child ended, if there is one
     }
+  } catch (const Error&) {
+    // Without a child process, the names stay mangled.
   }
-  TEMP_FAILURE_RETRY(::waitpid(child, nullptr, 0));
-  return done;
+  results.resize(names.size());
+  return results;
 }
 
 }  // namespace
-
-void demangle(std::vector<std::string>& names) {
-  std::vector<std::string*> mangled;
-  for (std::string& name : names) {
-    if (is_mangled(name)) mangled.push_back(&name);
-  }
-  size_t next = 0;
-  for (int slow = 0; next < mangled.size() && slow < kMaxSlowNames; ++slow) {
-    next += demangle_in_child(std::span(mangled).subspan(next)) + 1;
-  }
-}
 
 void Demangler::demangle(std::vector<std::string>& names) {
   if (bytes_ > kMaxKnownBytes) *this = {};
@@ -101,9 +63,9 @@ void Demangler::demangle(std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (is_mangled(name) && !known_.contains(name)) fresh.push_back(name);
   }
-  std::vector<std::string> plain = fresh;
-  pmuscope::demangle(plain);
+  std::vector<std::string> plain = demangle_in_children(fresh);
   for (size_t i = 0; i < fresh.size(); ++i) {
+    if (plain[i].empty()) plain[i] = fresh[i];
     bytes_ += 2 * sizeof(std::string) + fresh[i].size() + plain[i].size();
     known_.emplace(std::move(fresh[i]), std::move(plain[i]));
   }

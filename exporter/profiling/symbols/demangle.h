@@ -6,13 +6,12 @@
 
 namespace pmuscope {
 
-// Demangles the C++ and Rust names among these, in place. A name that cannot be demangled stays.
-// It forks, so call it while the program has one thread.
-void demangle(std::vector<std::string>& names);
-
-// The same, but it remembers the answers, so that a name costs a child process only once.
+// Demangles C++ and Rust names. It remembers the results, so a name costs a child process only
+// once.
 class Demangler {
  public:
+  // Works in place, and leaves a name that cannot be demangled as it is. It forks, so call it only
+  // while the program has one thread.
   void demangle(std::vector<std::string>& names);
 
  private:

@@ -26,7 +26,7 @@ struct Decoded {
 // After bytes that cannot be read, nothing tells where the next instruction begins.
 constexpr size_t kUnreadBytes = SIZE_MAX;
 
-// Zydis has Intel's names where objdump, and so the reader, has others.
+// Zydis has Intel's names for some instructions. Users know objdump's names.
 std::string objdump_mnemonic(const ZydisDisassembledInstruction& decoded, std::string name) {
   using Renaming = std::pair<std::string_view, std::string_view>;
   if (name.starts_with("movzx") || name.starts_with("movsx")) {

@@ -9,8 +9,8 @@
 
 namespace pmuscope {
 
-// The instructions of this machine's architecture in `code`, which begins with one at `address`.
-// One begins at each of `known_starts`, and decoding goes on there after bytes that it cannot read.
+// Decodes `code` for this machine's architecture. An instruction begins at `address` and at each of
+// `known_starts`. After bytes that cannot be decoded, decoding resumes at the next known start.
 // Throws Error, with a phrase, if there is no disassembler.
 std::vector<Listing::Instruction> disassemble(std::string_view code, uint64_t address,
                                               const std::set<uint64_t>& known_starts);

@@ -7,13 +7,14 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "profiling/symbols/address_names.h"
 #include "profiling/symbols/byte_reader.h"
+#include "profiling/symbols/symbol_lookup.h"
 #include "profiling/symbols/untrusted_file.h"
 
 namespace pmuscope {
 namespace {
 
+// The file is untrusted. These limits bound the memory and the time that its headers can ask for.
 constexpr uint64_t kMaxTableBytes = 256 << 20;
 constexpr uint64_t kMaxSectionNamesBytes = 4 << 20;
 constexpr size_t kMaxSectionNameBytes = 32;
@@ -22,8 +23,8 @@ constexpr size_t kMaxNoteSections = 32;
 constexpr size_t kMaxCodeSegments = 64;
 constexpr size_t kMaxBuildIdBytes = 64;
 
-// With these counts the real ones are in the first section header, and libelf allocates for as
-// many as that states.
+// Certain counts in the ELF header mean that the real counts are in the first section header.
+// libelf would allocate memory for whatever that header states.
 template <typename Header>
 void check_counts(std::string start, uint64_t file_size) {
   start.resize(sizeof(Header));
@@ -31,7 +32,7 @@ void check_counts(std::string start, uint64_t file_size) {
   if ((header.e_shnum == 0 && header.e_shoff != 0) || header.e_phnum == PN_XNUM) {
     throw Error("has more than the limit of 65,534 sections or segments");
   }
-  // libelf takes such a file for one without sections.
+  // libelf would treat such a file as having no sections.
   const uint64_t table_bytes = uint64_t{header.e_shnum} * header.e_shentsize;
   if (header.e_ident[EI_DATA] == ELFDATA2LSB &&
       (header.e_shoff > file_size || table_bytes > file_size - header.e_shoff)) {

@@ -46,8 +46,8 @@ struct CodeLayout {
   std::optional<uint64_t> offset_of(uint64_t address) const;
 };
 
-// An ELF file that may be damaged or hostile. It is read, not mapped, as its owner may truncate it.
-// Its functions throw Error, with a phrase like "is not an ELF file".
+// An ELF file that may be damaged or hostile. It is read and not mapped, because its owner may
+// truncate it. The functions throw Error, with a phrase like "is not an ELF file".
 class ElfFile {
  public:
   static bool has_magic(const Fd& file);
@@ -66,12 +66,12 @@ class ElfFile {
   std::string build_id() const;
 
   const std::vector<ElfSection>& sections() const { return sections_; }
-  // Null unless the file holds its content.
+  // These return null unless the section exists and has its content in this file.
   const ElfSection* section(std::string_view name) const;
   const ElfSection* section_of_type(uint32_t type) const;
   std::string read(const ElfSection& section, uint64_t most_mebibytes) const;
 
-  // At most `size` bytes.
+  // Reads at most `size` bytes.
   std::string code_at(uint64_t address, uint64_t size) const;
 
   // Calls `take` with each entry of a symbol table, in order. Names last as long as this object.

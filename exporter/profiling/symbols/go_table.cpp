@@ -9,10 +9,10 @@
 namespace pmuscope {
 namespace {
 
-constexpr uint64_t kMaxGoTableMebibytes = 128;
+constexpr uint64_t kMaxGoTableMebibytes = 128;  // the whole table is read into memory
 constexpr uint32_t kGo118Magic = 0xfffffff0;
 constexpr uint32_t kGo120Magic = 0xfffffff1;
-constexpr int kMaxGoValueSteps = 1 << 16;
+constexpr int kMaxGoValueSteps = 1 << 16;  // bounds the time for one lookup
 constexpr uint8_t kGoTopFrame = 1;
 constexpr uint8_t kGoWritesStackPointer = 2;
 
@@ -25,7 +25,7 @@ struct GoHeader {
   uint64_t names_offset, units_offset, files_offset, values_offset, functions_offset;
 };
 
-// From Go 1.26 on, only the runtime's moduledata has it.
+// From Go 1.26 on, only the runtime's moduledata has the address of the text.
 uint64_t go_text_address(const ElfFile& elf) {
   constexpr size_t kTextWord = 22;
   const ElfSection* module = elf.section(".go.module");
@@ -83,7 +83,7 @@ std::optional<GoTable::Entry> GoTable::entry_at(uint64_t address) const {
   return entry;
 }
 
-void GoTable::name_addresses(AddressNames& names) const {
+void GoTable::symbolize(SymbolLookup& names) const {
   for (auto address = names.first_unnamed_from(0); address && *address != UINT64_MAX;
        address = names.first_unnamed_from(*address + 1)) {
     if (const std::optional<Entry> entry = entry_at(*address)) {
@@ -93,7 +93,8 @@ void GoTable::name_addresses(AddressNames& names) const {
   }
 }
 
-// Pairs of a change in the value and the number of instructions for which it then holds.
+// The table is a list of pairs: a change in the frame's size, and the number of instructions for
+// which the new size holds.
 std::optional<int64_t> GoTable::frame_bytes(const Entry& entry, uint64_t address) const {
   if (entry.frame_sizes == 0) return std::nullopt;
   ByteReader reader(bytes_, values_offset_ + entry.frame_sizes);
@@ -119,7 +120,7 @@ std::optional<FrameRule> GoTable::rule_at(uint64_t address) const {
                  .cfa_offset = *size + (architecture_->call_pushes ? 8 : 0),
                  .return_register = architecture_->return_address,
                  .is_outermost = (entry->flags & kGoTopFrame) != 0};
-  // Such a function moves to another stack, where no size says where its caller is.
+  // Such a function switches to another stack, so its frame size does not lead to its caller.
   if (entry->flags & kGoWritesStackPointer) rule.cfa_register = StackCopy::kRegisters;
   if (architecture_->call_pushes || *size > 0) {
     rule.registers.push_back({RegisterRule::kAtCfaPlus, architecture_->return_address,

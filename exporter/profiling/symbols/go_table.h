@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "profiling/symbols/address_names.h"
-#include "profiling/symbols/call_frames.h"
+#include "profiling/stack/frame_rule.h"
 #include "profiling/symbols/elf_file.h"
+#include "profiling/symbols/symbol_lookup.h"
 
 namespace pmuscope {
 
@@ -19,7 +19,7 @@ class GoTable {
   bool empty() const { return functions_ == 0; }
   size_t bytes() const { return bytes_.size(); }
 
-  void name_addresses(AddressNames& names) const;
+  void symbolize(SymbolLookup& names) const;
   std::optional<FrameRule> rule_at(uint64_t address) const;
 
  private:

@@ -6,40 +6,63 @@
 #include "base/text.h"
 
 namespace pmuscope {
+namespace {
 
-KernelSymbols::KernelSymbols(std::istream& kallsyms) {
+// The list has no sizes, and unlisted memory follows the last function of a module.
+constexpr uint64_t kMaxKernelFunctionBytes = 1 << 18;
+
+}  // namespace
+
+KernelSymbols::KernelSymbols(std::istream& kallsyms, bool is_long_lived)
+    : is_long_lived_(is_long_lived) {
   std::map<std::string, uint16_t, std::less<>> modules;
   for (std::string line; std::getline(kallsyms, line);) {
+    // ADDRESS TYPE NAME [MODULE]
     std::string_view rest = line;
     const uint64_t start = parse_integer<uint64_t>(take_word(rest), 16).value_or(0);
-    const bool is_code = take_word(rest).find_first_of("tTwW") == 0;
+    const bool is_text = take_word(rest).find_first_of("tTwW") == 0;
     const std::string_view name = take_word(rest);
     const bool is_mark = name.starts_with('$') || name.starts_with("__pfx_");
-    // Data of a module may lie between its functions.
-    if (start == 0 || is_mark || rest == "[bpf]" || (!is_code && rest.empty())) continue;
+    if (start == 0 || is_mark || (is_long_lived && rest == "[bpf]")) continue;
+    // Data matters only where it ends a function. The core kernel is listed in order, so there only
+    // the first of a run of data symbols can. A module's symbols are in no order.
+    const bool follows_code = !entries_.empty() && entries_.back().is_code;
+    if (!is_text && rest.empty() && !follows_code) continue;
     auto module = modules.find(rest);
     if (module == modules.end()) module = modules.emplace(rest, modules.size()).first;
-    const bool names_code = is_code && !name.ends_with("_etext") && name != "_einittext";
-    functions_.push_back({start, static_cast<uint32_t>(names_.size()), module->second, names_code});
-    if (names_code) names_.append(name).push_back('\0');
+    const bool is_code = is_text && !name.ends_with("_etext") && name != "_einittext";
+    entries_.push_back({start, static_cast<uint32_t>(names_.size()), module->second, is_code});
+    if (is_code) names_.append(name).push_back('\0');
   }
-  std::ranges::stable_sort(functions_, {}, &Function::start);
-  functions_.shrink_to_fit();
+  // Only the modules' part needs sorting.
+  const auto by_start = [](const Entry& a, const Entry& b) { return a.start < b.start; };
+  const auto unsorted = std::is_sorted_until(entries_.begin(), entries_.end(), by_start);
+  std::stable_sort(unsorted, entries_.end(), by_start);
+  std::inplace_merge(entries_.begin(), unsorted, entries_.end(), by_start);
+  if (!is_long_lived) return;
+  entries_.shrink_to_fit();
   names_.shrink_to_fit();
 }
 
-bool KernelSymbols::name_addresses(AddressNames& names) const {
+bool KernelSymbols::symbolize(SymbolLookup& names) const {
   for (uint64_t from = 0; const std::optional<uint64_t> address = names.first_unnamed_from(from);) {
-    const auto next = std::ranges::upper_bound(functions_, *address, {}, &Function::start);
-    if (next == functions_.end()) break;
+    const auto next = std::ranges::upper_bound(entries_, *address, {}, &Entry::start);
+    if (next != entries_.begin()) {
+      // Of several names for one address, take the first, as the kernel's own stack traces do.
+      const auto aliases = std::ranges::lower_bound(entries_, next[-1].start, {}, &Entry::start);
+      const auto found =
+          std::find_if(aliases, next, [](const Entry& each) { return each.is_code; });
+      const bool is_last = next == entries_.end();
+      if (found != next && (!is_long_lived_ || (!is_last && next->module == found->module))) {
+        const uint64_t room = (is_last ? UINT64_MAX : next->start) - found->start;
+        names.claim(found->start, found->start + std::min(room, kMaxKernelFunctionBytes),
+                    names_.c_str() + found->name);
+      }
+    }
+    if (*address == UINT64_MAX) break;
     from = *address + 1;
-    if (next == functions_.begin()) continue;
-    // The list has no sizes, so nothing tells where a module's last function ends.
-    const Function& found = next[-1];
-    if (found.is_code && found.module == next->module)
-      names.claim(found.start, next->start, names_.c_str() + found.name);
   }
-  return !functions_.empty();
+  return !entries_.empty();
 }
 
 }  // namespace pmuscope

@@ -5,30 +5,31 @@
 #include <string>
 #include <vector>
 
-#include "profiling/symbols/address_names.h"
+#include "profiling/symbols/symbol_lookup.h"
 
 namespace pmuscope {
 
-// The kernel's functions, kept for a process that names many samples: listing them takes the kernel
-// a tenth of a second. BPF programs come and go, and are left out.
+// The kernel's functions, in a compact table. The kernel needs a tenth of a second to list them.
 class KernelSymbols {
  public:
-  // From the text of /proc/kallsyms.
-  explicit KernelSymbols(std::istream& kallsyms);
+  // Parses the text of /proc/kallsyms. BPF programs come and go, so a table that `is_long_lived`
+  // leaves them out, and names no address at which a later program could lie.
+  KernelSymbols(std::istream& kallsyms, bool is_long_lived);
 
   // Returns false if the kernel hides its addresses.
-  bool name_addresses(AddressNames& names) const;
+  bool symbolize(SymbolLookup& names) const;
 
  private:
-  struct Function {
+  struct Entry {
     uint64_t start = 0;
-    uint32_t name = 0;  // into names_
+    uint32_t name = 0;  // an offset into names_
     uint16_t module = 0;
-    bool is_code = false;
+    bool is_code = false;  // otherwise the entry only ends the function before it
   };
 
-  std::vector<Function> functions_;  // by start
-  std::string names_;                // each ends with a zero byte
+  bool is_long_lived_;
+  std::vector<Entry> entries_;  // sorted by start
+  std::string names_;           // each name ends with a zero byte
 };
 
 }  // namespace pmuscope

@@ -8,17 +8,18 @@
 #include <climits>
 #include <cstring>
 
-#include "base/trial_run.h"
-#include "profiling/symbols/address_names.h"
+#include "base/limited_child.h"
 #include "profiling/symbols/byte_reader.h"
+#include "profiling/symbols/symbol_lookup.h"
 
 namespace pmuscope {
 namespace {
 
+// libdw's cost cannot be predicted from an untrusted file, so these limits end the child process.
 constexpr size_t kMaxDwarfMebibytes = 1024;
 constexpr std::chrono::seconds kMaxDwarfTime{20};
-constexpr int kMaxDieDepth = 128;
-constexpr size_t kMaxLinesBytes = 64 << 20;
+constexpr int kMaxDieDepth = 128;            // bounds the recursion
+constexpr size_t kMaxLinesBytes = 64 << 20;  // bounds what the parent receives
 
 std::string dwarf_text(Dwarf_Die& die, int name) {
   Dwarf_Attribute attribute;
@@ -33,7 +34,7 @@ Dwarf_Word dwarf_number(Dwarf_Die& die, int name) {
   return number;
 }
 
-// Those of the addresses that lie in an entry's code.
+// The addresses that lie in an entry's code.
 std::set<uint64_t> addresses_in(Dwarf_Die& die, const std::set<uint64_t>& addresses) {
   std::set<uint64_t> inside;
   Dwarf_Addr base = 0;
@@ -55,7 +56,7 @@ class UnitReader {
         dwarf_getsrcfiles(&unit_, &files_, nullptr) != 0 && dwarf_hasattr(&unit_, DW_AT_stmt_list);
   }
 
-  // Returns false if it is damaged.
+  // Returns false if the unit is damaged.
   bool read(const std::set<uint64_t>& addresses,
             std::map<uint64_t, std::vector<DebugLine>>& lines) {
     all_ = &addresses;
@@ -122,9 +123,10 @@ class UnitReader {
   std::map<uint64_t, std::vector<DebugLine>> calls_;  // outermost first
 };
 
-// In the child, which leaves freeing to its exit. The first byte says whether it is damaged.
+// Runs in the child process, and so frees nothing. The result's first byte says whether the debug
+// information is damaged.
 std::string encoded_lines(const Fd& file, const Fd& shared, const std::set<uint64_t>& addresses) {
-  // libdw would open any path that the file names.
+  // Forbid new descriptors, because libdw would open any path that the file names.
   const rlimit no_files{0, 0};
   ::setrlimit(RLIMIT_NOFILE, &no_files);
   Dwarf* dwarf = dwarf_begin(file.get(), DWARF_C_READ);
@@ -156,16 +158,16 @@ std::string encoded_lines(const Fd& file, const Fd& shared, const std::set<uint6
 }  // namespace
 
 DebugLines read_debug_lines(const Fd& file, const Fd& shared, const std::set<uint64_t>& addresses) {
-  const std::optional<std::string> bytes =
-      result_within(kMaxDwarfMebibytes << 20, kMaxDwarfTime,
-                    [&] { return encoded_lines(file, shared, addresses); });
-  if (!bytes) {
+  const std::vector<std::string> results =
+      run_in_limited_child({kMaxDwarfMebibytes << 20, kMaxDwarfTime}, 1,
+                           [&](size_t) { return encoded_lines(file, shared, addresses); });
+  if (results.empty()) {
     return {.problem = fmt::format(
                 "has debug information that is damaged, or takes over {} MiB or {} s to read",
                 kMaxDwarfMebibytes, kMaxDwarfTime.count())};
   }
   DebugLines lines;
-  ByteReader reader(*bytes);
+  ByteReader reader(results[0]);
   if (reader.read<uint8_t>() != 0) lines.problem = "has damaged debug information";
   while (!reader.at_end()) {
     DebugLine& line = lines.by_address[reader.read<uint64_t>()].emplace_back();

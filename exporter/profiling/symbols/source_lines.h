@@ -11,7 +11,7 @@
 namespace pmuscope {
 
 struct DebugLine {
-  std::string function;  // mangled, if it was inlined. Empty for the one that has the machine code
+  std::string function;  // the mangled name of an inlined function; empty for the outermost one
   std::string file;
   uint32_t number = 0;
 };
@@ -22,7 +22,7 @@ struct DebugLines {
   std::string problem;  // a phrase like "has damaged debug information"
 };
 
-// Reads DWARF in a child process with limits, so call it while the program has one thread.
+// Reads DWARF in a limited child process, so call it only while the program has one thread.
 // `shared` is the file of dwz's shared entries, or empty.
 DebugLines read_debug_lines(const Fd& file, const Fd& shared, const std::set<uint64_t>& addresses);
 

@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <ratio>
 
+#include "base/duration.h"
+
 namespace pmuscope {
 namespace {
 
@@ -47,8 +49,13 @@ FileFacts facts_of(const Fd& file) {
           seconds * std::nano::den + status.st_mtim.tv_nsec};
 }
 
+int64_t unix_ns_at(uint64_t time_ns) {
+  const Duration now = std::chrono::system_clock::now().time_since_epoch();
+  return now.count() + static_cast<int64_t>(time_ns - monotonic_ns());
+}
+
 std::string read_at(const Fd& file, uint64_t offset, uint64_t size) {
-  // Going by the stated size keeps us from reading procfs, whose files can block and state 0.
+  // Reading no more than the stated size keeps us out of procfs, whose files state 0 and can block.
   const uint64_t end = facts_of(file).size;
   if (offset >= end) return {};
   std::string content(std::min(size, end - offset), '\0');

@@ -19,7 +19,7 @@ Fd open_in_root(const Fd& root, const std::string& path, LastLink last = LastLin
 // Opens the file behind a link that the kernel keeps in /proc. Empty on failure.
 Fd open_proc_link(const std::string& path);
 
-// A file in memory with this content.
+// Creates a file in memory with this content.
 Fd file_holding(std::string_view content);
 
 struct FileFacts {
@@ -28,14 +28,17 @@ struct FileFacts {
   uint32_t owner = 0;
   int64_t written_unix_ns = 0;
 
-  // Whether the file was written between the two looks.
+  // Whether the file was written between the two calls of facts_of().
   bool differs_from(const FileFacts& other) const {
     return size != other.size || written_unix_ns != other.written_unix_ns;
   }
 };
 FileFacts facts_of(const Fd& file);
 
-// At most `size` bytes.
+// Converts a CLOCK_MONOTONIC time, so that it can be compared with a file's timestamp.
+int64_t unix_ns_at(uint64_t time_ns);
+
+// Reads at most `size` bytes.
 std::string read_at(const Fd& file, uint64_t offset, uint64_t size);
 
 }  // namespace pmuscope

@@ -9,6 +9,7 @@
 namespace pmuscope {
 namespace {
 
+// An expression is evaluated at every sample, so an untrusted one must not be long.
 constexpr size_t kMaxExpressionBytes = 256;
 
 // The operations that compilers, linkers and the C library's assembly code use in unwind tables.

@@ -19,8 +19,8 @@ struct Registers {
   }
 };
 
-// The value of a DWARF expression from an unwind table, which starts with `pushed` on its stack.
-// Nothing if it is damaged, or needs what is not known.
+// The value of a DWARF expression from an unwind table, with `pushed` as its initial stack.
+// Returns nothing if the expression is damaged, or needs a value that is not known.
 std::optional<uint64_t> evaluate(std::string_view expression, std::optional<uint64_t> pushed,
                                  const Registers& registers, const StackCopy& copy);
 

@@ -10,7 +10,9 @@
 namespace pmuscope {
 namespace {
 
+// Bounds the time for one sample. A note in formats/notes.cpp quotes this number.
 constexpr size_t kMaxUserFrames = 512;
+// A read this close beyond the copy means that the stack is too deep, and not that it is corrupt.
 constexpr uint64_t kLargestLikelyFrame = 1 << 20;
 // Where the machine context lies in a signal's frame, on arm64 and riscv64. On x86 the C library
 // returns from a handler, and has tables for that.
@@ -46,18 +48,19 @@ bool doubts_first_caller(std::span<const uint64_t> walk, const CodeLookup& code_
 // Adds the callers from walk[next] on, for as long as the last frame keeps a frame pointer.
 void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t next,
                     const CodeLookup& code_at, const Architecture& architecture) {
-  for (CodeFacts code = code_at(stack.addresses.back()); code.is_mapped; ++next) {
+  for (CodeInfo code = code_at(stack.addresses.back()); code.is_mapped; ++next) {
     if (code.rule && code.rule->is_outermost) stack.end = StackEnd::kWhole;
-    const bool keeps_it = code.rule ? code.rule->cfa_register == architecture.frame_pointer &&
-                                          code.rule->cfa_expression.empty()
-                                    : !code.is_vdso;
-    if (!keeps_it || next >= walk.size() || stack.end == StackEnd::kWhole) return;
+    const bool has_frame_pointer = code.rule
+                                       ? code.rule->cfa_register == architecture.frame_pointer &&
+                                             code.rule->cfa_expression.empty()
+                                       : !code.is_vdso;
+    if (!has_frame_pointer || next >= walk.size() || stack.end == StackEnd::kWhole) return;
     code = code_at(walk[next] - 1);
     if (code.is_mapped) stack.addresses.push_back(walk[next] - 1);
   }
 }
 
-// A template, because constant register numbers make each frame about a tenth cheaper.
+// This is a template, because constant register numbers make each frame about a tenth cheaper.
 template <const Architecture& kArchitecture>
 class Unwinder {
  public:
@@ -67,7 +70,7 @@ class Unwinder {
   }
 
   UserStack run() {
-    UserStack stack{.end = StackEnd::kNoWayOn};
+    UserStack stack{.end = StackEnd::kNoUnwindInfo};
     while (stack.addresses.size() < kMaxUserFrames) {
       // On x86 the tables give the program counter the return address's number.
       if (kArchitecture.call_pushes)
@@ -75,11 +78,11 @@ class Unwinder {
       uint64_t address = registers_.pc - (was_interrupted_ ? 0 : 1);
       if (!kArchitecture.call_pushes && code_at_(registers_.pc).is_signal_return)
         address = registers_.pc;
-      const CodeFacts code = code_at_(address);
+      const CodeInfo code = code_at_(address);
       if (!code.is_mapped && !stack.addresses.empty()) return stack;
       // A handler returns to the first instruction of this frame, which made no call.
       stack.addresses.push_back(code.rule && code.rule->is_signal_frame ? registers_.pc : address);
-      // The loader's entry has no tables, and marks itself as the ABI says.
+      // The dynamic loader's entry point has no tables. The ABI marks it by a zero frame pointer.
       const bool ends_frame_pointers =
           code.is_in_file && !was_interrupted_ && registers_.get(kArchitecture.frame_pointer) == 0U;
       if (code.rule ? code.rule->is_outermost : ends_frame_pointers && !code.is_vdso) {
@@ -106,7 +109,7 @@ class Unwinder {
     return copy_.word_at(address);
   }
 
-  bool step(const CodeFacts& code) {
+  bool step(const CodeInfo& code) {
     if (code.is_signal_return) return step_out_of_signal();
     if (code.rule) return step_by_rule(*code.rule);
     return (code.is_vdso && step_out_of_leaf()) || step_by_frame_pointer();
@@ -115,7 +118,7 @@ class Unwinder {
   bool go_to(Registers caller, std::optional<uint64_t> pc, bool was_interrupted) {
     if (!pc) return false;
     caller.pc = without_signature(*pc);
-    // Only a signal can come from another stack.
+    // A caller's frame lies above its callee's, unless a signal handler runs on another stack.
     const auto from = registers_.get(kArchitecture.stack_pointer);
     const auto to = caller.get(kArchitecture.stack_pointer);
     const bool goes_back = from && to && (*to < *from || (*to == *from && !was_interrupted_));
@@ -218,8 +221,8 @@ class Unwinder {
   const StackCopy& copy_;
   const CodeLookup& code_at_;
   Registers registers_;
-  bool was_interrupted_ =
-      true;  // the frame is at an instruction that has not run, not after a call
+  // The pc is that of an interrupted instruction, and not a return address.
+  bool was_interrupted_ = true;
   bool left_the_copy_ = false;
 };
 
@@ -239,7 +242,8 @@ UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const Co
                     : &architecture == &kArm64 ? Unwinder<kArm64>(copy, code_at).run()
                                                : Unwinder<kRiscv64>(copy, code_at).run();
   if (stack.end == StackEnd::kWhole) return stack;
-  // In a recursion, the walk must have passed the last frame's address as often.
+  // Find the last unwound frame in the kernel's walk, and continue from there. In a recursion its
+  // address occurs several times, so take the same occurrence.
   const uint64_t last = stack.addresses.back();
   auto times = std::ranges::count(stack.addresses, last);
   const size_t first = doubts_first_caller(walk, code_at, architecture) ? 2 : 0;

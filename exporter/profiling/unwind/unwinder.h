@@ -5,35 +5,35 @@
 #include <span>
 #include <vector>
 
+#include "profiling/stack/frame_rule.h"
 #include "profiling/stack/profile.h"
 #include "profiling/stack/samples.h"
-#include "profiling/symbols/call_frames.h"
 
 namespace pmuscope {
 
 // What the unwinder needs to know of the code at an address.
-struct CodeFacts {
+struct CodeInfo {
   bool is_mapped = false;
   bool is_in_file = false;
   bool is_vdso = false;
-  bool is_signal_return = false;    // in the vDSO, whose tables do not say where the registers are
-  const FrameRule* rule = nullptr;  // until the next look-up
+  bool is_signal_return = false;    // the vDSO's tables do not locate a signal's registers
+  const FrameRule* rule = nullptr;  // valid until the next lookup
 };
-using CodeLookup = std::function<CodeFacts(uint64_t address)>;
+using CodeLookup = std::function<CodeInfo(uint64_t address)>;
 
 struct UserStack {
-  // Innermost first. A caller's is one less than its return address, and so within its call.
+  // Innermost first. A caller's address is its return address less one, which lies in the call.
   std::vector<uint64_t> addresses;
   StackEnd end = StackEnd::kNotCopied;
 };
 
-// As much of the kernel's walk by frame pointers as the unwind tables do not put in doubt.
-// `walk` is not empty.
+// `walk` is the stack that the kernel found by following frame pointers, and is not empty. This
+// keeps its frames up to the first function that, by its unwind tables, has no frame pointer.
 UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup& code_at,
                                const Architecture& architecture);
 
-// Goes through the copy by the unwind tables, and by frame pointers where code has none. Past the
-// copy's end it goes on with the kernel's walk, as far as that holds.
+// Unwinds the copied stack by the unwind tables, and by frame pointers where code has no tables.
+// Past the end of the copy, it continues with as much of the kernel's walk as can be trusted.
 UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const CodeLookup& code_at,
                  const Architecture& architecture);
 

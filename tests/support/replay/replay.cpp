@@ -1,6 +1,6 @@
 #include "support/replay/replay.h"
 
-#include "profiling/processes/naming.h"
+#include "profiling/symbolizer/symbolizer.h"
 
 namespace pmuscope::test {
 namespace {
@@ -25,23 +25,22 @@ Replay::Replay(const RecordedRun& run)
   recorder_.add_changes(std::move(changes));
 }
 
-void Replay::add(const RecordedSample& recorded, uint64_t tag) {
+void Replay::add(const RecordedSample& recorded, uint32_t id) {
   StackCopy copy = recorded.copy;
   copy.words = recorded.words;
   copy.has_page = recorded.has_page;
-  recorder_.add_sample({.pid = kReplayedPid,
-                        .tid = kReplayedPid,
-                        .count = 1,
-                        .weight = 1,
-                        .user_frames = recorded.walk,
-                        .copy = recorded.words.empty() ? nullptr : &copy,
-                        .tag = tag,
-                        .architecture = architecture_});
+  recorder_.add_to_slot({.pid = kReplayedPid,
+                         .tid = kReplayedPid,
+                         .count = 1,
+                         .weight = 1,
+                         .user_frames = recorded.walk,
+                         .copy = recorded.words.empty() ? nullptr : &copy,
+                         .architecture = architecture_},
+                        {.event = id});
 }
 
 Profile Replay::take_profile() {
-  NameSources sources{[](AddressNames&) { return false; }};
-  return name_recording(recorder_.take(), files_, sources).profile;
+  return Symbolizer(Symbolizer::Mode::kOneRun).symbolize(recorder_.take(), files_).profile;
 }
 
 }  // namespace pmuscope::test

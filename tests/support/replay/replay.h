@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "profiling/processes/recorder.h"
 #include "profiling/stack/profile.h"
+#include "profiling/symbolizer/recorder.h"
 #include "support/replay/recorded_run.h"
 
 namespace pmuscope::test {
@@ -13,15 +13,16 @@ class Replay {
  public:
   explicit Replay(const RecordedRun& run);
 
-  // It counts as one sample of weight 1. Samples with different tags are never summed.
-  void add(const RecordedSample& recorded, uint64_t tag = 0);
+  // It counts as one sample of weight 1. Samples with different ids are never summed, and the id
+  // becomes the event of the sample's slot.
+  void add(const RecordedSample& recorded, uint32_t id = 0);
 
   // Names all that was added since the last call.
   Profile take_profile();
 
  private:
   const Architecture* architecture_;
-  ProcessFiles files_;
+  ProcessTable files_;
   UnwindTables tables_;
   Recorder recorder_;
 };

@@ -1,4 +1,5 @@
-// The server's side of the profile, with a fake clock. The test plays the reader, on a real socket.
+// The server's side of the profile, with a fake clock. The test plays the symbolizer, on a real
+// socket.
 
 #include "profiling/continuous/profiler.h"
 
@@ -23,31 +24,32 @@ constexpr uint64_t kShop = 7;  // a cgroup's id
 
 class Profiling : public testing::Test {
  protected:
-  // Steps until the time is over, as the link's thread does while the reader is silent.
+  // Steps until the time is over, as the client's thread does while the symbolizer is silent.
   void wait(Duration time) {
     for (const Time end = clocks.now() + time;;) {
-      const Time next = profiler.link().step();
+      const Time next = profiler.client().step();
       if (clocks.now() == end) return;
       clocks.advance(std::min(next, end) - clocks.now());
     }
   }
 
   void send(const std::string& bytes) {
-    ASSERT_EQ(::send(reader.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL), bytes.size());
-    profiler.link().step();
+    ASSERT_EQ(::send(symbolizer.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL), bytes.size());
+    profiler.client().step();
   }
 
   void send_stack(uint64_t cgroup, std::string_view frames) {
     StackBatch batch{cgroup};
-    add_stack(batch.stacks, frames, 1'000'000, static_cast<uint32_t>(clocks.unix_now()) - kEpoch);
+    add_stack(batch.profile, frames, 1'000'000, static_cast<uint32_t>(clocks.unix_now()) - kEpoch);
     send(encode({.batch = batch}));
   }
 
   // The last that has come, if any.
-  std::optional<ReaderOrder> take_order() {
-    std::optional<ReaderOrder> last;
-    for (ReaderOrder order; ::recv(reader.get(), &order, sizeof(order), MSG_DONTWAIT) > 0;) {
-      last = order;
+  std::optional<SymbolizerRequest> take_request() {
+    std::optional<SymbolizerRequest> last;
+    for (SymbolizerRequest request;
+         ::recv(symbolizer.get(), &request, sizeof(request), MSG_DONTWAIT) > 0;) {
+      last = request;
     }
     return last;
   }
@@ -69,18 +71,18 @@ class Profiling : public testing::Test {
     return response;
   }
 
-  Fd start_reader() {
+  Fd start_symbolizer() {
     starts.push_back(to_seconds(clocks.now() - began));
-    if (cannot_start) throw Error("no keeper");
+    if (cannot_start) throw Error("no launcher");
     std::array<int, 2> ends{};
     EXPECT_EQ(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), 0);
-    reader = Fd(ends[0]);
+    symbolizer = Fd(ends[0]);
     return Fd(ends[1]);
   }
 
   FakeClocks clocks;
   const Time began = clocks.now();
-  Fd reader;
+  Fd symbolizer;
   std::vector<double> starts;  // in seconds since the test began
   bool cannot_start = false;
   double charged = 0;
@@ -93,7 +95,7 @@ class Profiling : public testing::Test {
                     {.retention = 10min},
                     {.plan = plan,
                      .events = events,
-                     .charge_reader =
+                     .charge_symbolizer =
                          [this](double seconds) {
                            charged += seconds;
                            return allowance;
@@ -102,14 +104,14 @@ class Profiling : public testing::Test {
                          [](uint64_t id) {
                            return id == kShop ? std::make_shared<CgroupLabel>("/shop") : nullptr;
                          },
-                     .start_reader = [this] { return start_reader(); }},
+                     .start_symbolizer = [this] { return start_symbolizer(); }},
                     names};
 };
 
-TEST_F(Profiling, AReaderThatKeepsDyingIsStartedAfterEverLongerPauses) {
+TEST_F(Profiling, ASymbolizerThatKeepsDyingIsStartedAfterEverLongerPauses) {
   for (int second = 0; second < 100; ++second) {
-    profiler.link().step();
-    reader = {};
+    profiler.client().step();
+    symbolizer = {};
     wait(999ms);
     clocks.advance(1ms);
   }
@@ -118,7 +120,7 @@ TEST_F(Profiling, AReaderThatKeepsDyingIsStartedAfterEverLongerPauses) {
   EXPECT_FALSE(health().reader_is_up);
 }
 
-TEST_F(Profiling, AReaderThatCannotStartIsTriedAgainAndALongLifeResetsThePause) {
+TEST_F(Profiling, ASymbolizerThatCannotStartIsTriedAgainAndALongLifeResetsThePause) {
   cannot_start = true;
   wait(4s);
   cannot_start = false;
@@ -128,12 +130,12 @@ TEST_F(Profiling, AReaderThatCannotStartIsTriedAgainAndALongLifeResetsThePause) 
     wait(60s);
   }
   EXPECT_TRUE(health().reader_is_up);
-  reader = {};
+  symbolizer = {};
   wait(2s);
   EXPECT_THAT(starts, ElementsAre(0, 1, 3, 7, 371));
 }
 
-TEST_F(Profiling, AReaderThatIsSilentForAMinuteIsReplaced) {
+TEST_F(Profiling, ASymbolizerThatIsSilentForAMinuteIsReplaced) {
   wait(0s);
   send(encode({}));
   wait(60s);
@@ -146,7 +148,7 @@ TEST_F(Profiling, AReaderThatIsSilentForAMinuteIsReplaced) {
   EXPECT_THAT(starts, ElementsAre(0, 66));
 }
 
-TEST_F(Profiling, AReaderThatFailsOrSendsNonsenseIsReplacedAndItsHalfMessageIsDropped) {
+TEST_F(Profiling, ASymbolizerThatFailsOrSendsNonsenseIsReplacedAndItsHalfMessageIsDropped) {
   const std::string half = encode({}).substr(0, 6);
   for (const std::string& last_words : {encode({.error = "no memory"}), std::string(8, '\xff')}) {
     wait(5s);
@@ -161,35 +163,35 @@ TEST_F(Profiling, AReaderThatFailsOrSendsNonsenseIsReplacedAndItsHalfMessageIsDr
   EXPECT_EQ(health().reader_restarts, 2);
 }
 
-TEST_F(Profiling, TheReaderIsChargedForAllButItsStartAndIsToldItsAllowance) {
+TEST_F(Profiling, TheSymbolizerIsChargedForAllButItsStartAndIsToldItsAllowance) {
   wait(0s);
-  EXPECT_EQ(take_order().value().allowance, 0.005);
+  EXPECT_EQ(take_request().value().allowance, 0.005);
   allowance = 0.002;
   for (const double cpu_seconds : {0.5, 0.75, 0.25, 1.0}) send(encode({cpu_seconds}));
   EXPECT_EQ(charged, 0.5);
   EXPECT_EQ(health().reader_seconds, 1);
-  EXPECT_FALSE(take_order());
+  EXPECT_FALSE(take_request());
   wait(5s);
-  EXPECT_EQ(take_order().value().allowance, 0.002);
+  EXPECT_EQ(take_request().value().allowance, 0.002);
 }
 
-TEST_F(Profiling, AFlushIsOrderedAtOnceAndCannotBeConfirmedAhead) {
+TEST_F(Profiling, AFlushIsRequestedAtOnceAndCannotBeConfirmedAhead) {
   wait(1s);
   send(encode({.flushed = 5}));
-  const uint64_t flush = profiler.link().ask_for_flush();
+  const uint64_t flush = profiler.client().ask_for_flush();
   wait(0s);
-  EXPECT_EQ(take_order().value().flush, flush);
-  EXPECT_FALSE(profiler.link().is_flushed(flush));
+  EXPECT_EQ(take_request().value().flush, flush);
+  EXPECT_FALSE(profiler.client().is_flushed(flush));
   send(encode({.flushed = flush}));
-  EXPECT_TRUE(profiler.link().is_flushed(flush));
+  EXPECT_TRUE(profiler.client().is_flushed(flush));
 }
 
-TEST_F(Profiling, StacksOutliveTheirReaderUnderTheirCgroupAndEndWithTheRetention) {
+TEST_F(Profiling, StacksOutliveTheirSymbolizerUnderTheirCgroupAndEndWithTheRetention) {
   wait(30s);
   send_stack(kShop, "app;main;render_basket");
   send_stack(kShop + 1, "app;main;of_no_known_cgroup");
   EXPECT_EQ(health().read_samples, 200);
-  reader = {};
+  symbolizer = {};
   wait(90s);
   EXPECT_THAT(minute_from(2min, "/shop").body,
               testing::AllOf(HasSubstr("render_basket"), Not(HasSubstr("of_no_known_cgroup"))));

@@ -12,14 +12,13 @@ using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-using SourceKind = CodeSource::Kind;
 
 // Two processes with JIT code of one name, and a stripped library.
 Profile small_profile() {
   return {.event = "cycles",
-          .sources = {{SourceKind::kJit, "JIT code"},
-                      {SourceKind::kJit, "JIT code"},
-                      {.kind = SourceKind::kFile,
+          .sources = {{FrameKind::kJit, "JIT code"},
+                      {FrameKind::kJit, "JIT code"},
+                      {.kind = FrameKind::kNative,
                        .name = "libz.so",
                        .path = "/lib/libz.so",
                        .was_read = true,
@@ -40,7 +39,7 @@ std::string caller_in(const std::vector<std::pair<std::string, std::string>>& st
   Profile profile{.samples = {{.count = 1, .weight = 1}}};
   for (const auto& [name, path] : stack) {
     const auto index = static_cast<uint32_t>(profile.functions.size());
-    profile.sources.push_back({.kind = path.empty() ? SourceKind::kJit : SourceKind::kFile,
+    profile.sources.push_back({.kind = path.empty() ? FrameKind::kJit : FrameKind::kNative,
                                .name = path.substr(path.rfind('/') + 1),
                                .path = path,
                                .is_static = path == "/static"});
@@ -84,7 +83,7 @@ TEST(HotReport, SaysWhatWasLostAndWhenThereIsNothing) {
   EXPECT_THAT(profile_to_json(profile, report), HasSubstr("\"functions\": []"));
 }
 
-TEST(HotReport, StrangersTextStaysText) {
+TEST(HotReport, UntrustedTextStaysText) {
   const std::string name = "a\x1b[2J\xc2\x9b\xff";
   Profile profile = small_profile();
   profile.target = profile.functions[0].name = profile.samples[0].comm = name;
@@ -106,7 +105,7 @@ TEST(HotReport, StrangersTextStaysText) {
 TEST(Folded, HasEachStackOnceAndMarksThoseCutShort) {
   Profile profile = small_profile();
   profile.functions[0].name = "a;b\nc";
-  profile.samples[3].end = StackEnd::kNoWayOn;
+  profile.samples[3].end = StackEnd::kNoUnwindInfo;
   EXPECT_EQ(profile_to_folded(profile, OwnCode(profile, {})),
             "java;[cut short];loop 50\njava;[unknown] in libz.so 250\n"
             "java;[unknown] in libz.so;a:b?c 400\njava;a:b?c 300\n");

@@ -42,7 +42,7 @@ TEST(Maps, KeepsExecutableRangesWithTheirWholePaths) {
 TEST(AddressSpaces, FollowsForkExecAndAReusedPid) {
   AddressSpaces spaces;
   apply_all(spaces, {{Kind::kFork, 10, 2, 1}});
-  spaces.add_found(1, 12, {{100, 200, 0, 0, 0, "shell"}});
+  spaces.add_from_proc(1, 12, {{100, 200, 0, 0, 0, "shell"}});
   apply_all(spaces, {map_at(15, 1, 100, 200, "later in parent"),
                      {Kind::kExec, 30, 2},
                      map_at(40, 2, 100, 200, "child"),
@@ -58,7 +58,7 @@ TEST(AddressSpaces, FollowsForkExecAndAReusedPid) {
 TEST(AddressSpaces, WhatProcShowsSaysNothingOfTheTimeBeforeAnExecOrAChange) {
   AddressSpaces spaces;
   apply_all(spaces, {{Kind::kExec, 30, 1}, map_at(40, 1, 300, 400, "loaded")});
-  spaces.add_found(1, 50, {{100, 200, 0, 0, 0, "new"}, {300, 400, 0, 0, 0, "loaded"}});
+  spaces.add_from_proc(1, 50, {{100, 200, 0, 0, 0, "new"}, {300, 400, 0, 0, 0, "loaded"}});
   EXPECT_EQ(path_at(spaces, 1, 150, 20), "none");
   EXPECT_EQ(path_at(spaces, 1, 150, 31), "new");
   EXPECT_EQ(path_at(spaces, 1, 350, 31), "none");

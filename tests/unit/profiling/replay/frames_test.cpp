@@ -32,9 +32,9 @@ class Frames : public testing::TestWithParam<std::string> {
 
   // The profile's samples are in the order of these.
   Profile replay_apart(const std::vector<RecordedSample>& samples) {
-    for (size_t i = 0; i < samples.size(); ++i) replay_.add(samples[i], i);
+    for (uint32_t i = 0; i < samples.size(); ++i) replay_.add(samples[i], i);
     Profile profile = replay_.take_profile();
-    std::ranges::sort(profile.samples, {}, &NamedSample::tag);
+    std::ranges::sort(profile.samples, {}, &StackSample::slot);
     return profile;
   }
 
@@ -73,7 +73,7 @@ class Frames : public testing::TestWithParam<std::string> {
   }
 
   // With inlined functions, innermost first.
-  std::vector<SourceLine> lines_of(const NamedSample& sample) const {
+  std::vector<SourceLine> lines_of(const StackSample& sample) const {
     std::vector<SourceLine> lines;
     for (const uint32_t frame : sample.frames) {
       const Location& location = profile_.locations.at(frame);
@@ -208,7 +208,7 @@ TEST_P(Frames, EachTickIsCountedUnderItsFunctionsAndLines) {
   profile_ = replay_.take_profile();
   Counts ticks;
   uint64_t all = 0;
-  for (const NamedSample& sample : profile_.samples) {
+  for (const StackSample& sample : profile_.samples) {
     all += sample.count;
     const std::vector<SourceLine> lines = lines_of(sample);
     if (name_of(lines[0].function) != "tick") continue;

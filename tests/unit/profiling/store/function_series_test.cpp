@@ -21,7 +21,7 @@ class SeriesRun {
   std::map<std::string, double> step(const Work& work, bool sampled = true) {
     const Time now = at_second(10.0 * static_cast<double>(++steps_));
     for (const auto& [cgroup, functions] : work) {
-      LabelledStacks batch;
+      Profile batch;
       for (const auto& [name, weight] : functions) {
         add_stack(batch, "app;main;" + name, weight);
         counted[cgroup] += static_cast<double>(weight);
@@ -34,7 +34,7 @@ class SeriesRun {
           {.path = path, .names = std::make_shared<CgroupNames>(), .totals = {{total}}});
     }
     std::map<std::string, double> shown;
-    const ProfileTotals totals = series_.settle(snapshot, now);
+    const ProfileTotals totals = series_.update(snapshot, now);
     for (const FunctionTotal& each : totals.events[0].functions) {
       shown[snapshot.cgroups[each.cgroup].path + " " + each.function] = each.total;
     }

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 void add_second(StackStore& store, const StackOwner& owner, const std::string& names,
                 uint64_t weight, uint32_t second) {
-  LabelledStacks batch;
+  Profile batch;
   add_stack(batch, names, weight, second);
   store.add(owner, batch, at_second(second));
   store.expire(at_second(second));
@@ -20,7 +20,7 @@ void add_second(StackStore& store, const StackOwner& owner, const std::string& n
 
 uint64_t weight_of(const SelectedStacks& found) {
   uint64_t weight = 0;
-  for (const LabelledStack& stack : found.stacks.stacks) weight += stack.weight;
+  for (const StackSample& stack : found.profile.samples) weight += stack.weight;
   return weight;
 }
 
@@ -63,16 +63,33 @@ TEST(StackStore, WhenMemoryIsShortTheOldestGoAndItSaysHowFarBackItReaches) {
   EXPECT_EQ(weight_of(store.select({.from = 0, .to = kEpoch + 3000})), kEpoch + 3000 - since);
 }
 
-TEST(StackStore, ALargeSelectionIsThinnedOutAndKeepsItsWeight) {
+TEST(StackStore, ALargeSelectionIsDownsampledAndKeepsItsWeight) {
   StackStore store(hours(1), 1 << 30, kEpoch);
   for (int cgroup = 0; cgroup < 100; ++cgroup) {
-    LabelledStacks batch;
+    Profile batch;
     for (int i = 0; i < 300; ++i) add_stack(batch, "app;f" + std::to_string(i), 1000 + i);
     store.add({.cgroup = "/" + std::to_string(cgroup)}, batch, at_second(0));
   }
   const SelectedStacks found = store.select({.from = 0, .to = kEpoch + 1});
-  EXPECT_LE(found.stacks.stacks.size(), StackStore::kMostSelected);
+  EXPECT_LE(found.profile.samples.size(), StackStore::kMostSelected);
   EXPECT_NEAR(static_cast<double>(weight_of(found)) / (100 * 300 * 1149.5), 1, 0.001);
+}
+
+TEST(StackStore, AFullChunkKeepsEveryWeightAndMarksTheStacksThatItCuts) {
+  StackStore store(hours(1), 1 << 30, kEpoch);
+  Profile batch;
+  for (int i = 0; i < 5000; ++i) add_stack(batch, "app;main;f" + std::to_string(i), 1);
+  store.add({.cgroup = "/a"}, batch, at_second(0));
+  const SelectedStacks found = store.select({.from = 0, .to = kEpoch + 1});
+  EXPECT_EQ(weight_of(found), 5000);
+  std::set<std::pair<StackEnd, size_t>> shapes;
+  for (const StackSample& stack : found.profile.samples) {
+    EXPECT_EQ(stack.comm, "app");
+    shapes.emplace(stack.end, stack.frames.size());
+  }
+  EXPECT_EQ(shapes, (std::set<std::pair<StackEnd, size_t>>{{StackEnd::kWhole, 2},
+                                                           {StackEnd::kTooManyStacks, 1},
+                                                           {StackEnd::kTooManyStacks, 0}}));
 }
 
 ProfileQuery query_of(const std::map<std::string, std::string>& parameters) {

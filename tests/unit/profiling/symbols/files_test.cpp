@@ -7,7 +7,7 @@
 #include <random>
 
 #include "base/error.h"
-#include "profiling/symbols/elf_names.h"
+#include "profiling/symbols/elf_symbols.h"
 #include "profiling/symbols/untrusted_file.h"
 #include "support/host/temp_dir.h"
 
@@ -48,7 +48,7 @@ std::string name_at_offset(const std::string& bytes, uint64_t offset) {
   const Fd file = file_holding(bytes);
   const ElfFile elf(file);
   elf.build_id();
-  AddressNames names({elf.layout().address_at(offset)});
+  SymbolLookup names({elf.layout().address_at(offset)});
   name_from_symbols(elf, names);
   return std::string(names.name_of(elf.layout().address_at(offset)));
 }

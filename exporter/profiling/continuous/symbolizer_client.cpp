@@ -1,0 +1,167 @@
+#include "profiling/continuous/symbolizer_client.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/error.h"
+#include "base/log.h"
+
+namespace pmuscope {
+namespace {
+
+// The symbolizer sends a message each second, so one that is silent for this long has hung.
+constexpr Duration kLongestSilence = std::chrono::minutes(1);
+// A query waits at most this long for the latest samples.
+constexpr Duration kLongestCatchUp = std::chrono::seconds(2);
+// The allowance changes slowly, and each request wakes the symbolizer.
+constexpr Duration kRequestInterval = std::chrono::seconds(5);
+// A symbolizer that exits is restarted after a pause. The pause doubles at each restart, until a
+// symbolizer has lived for kHealthyLife.
+constexpr Duration kLeastPause = std::chrono::seconds(1);
+constexpr Duration kMostPause = std::chrono::seconds(32);
+constexpr Duration kHealthyLife = std::chrono::minutes(5);
+
+}  // namespace
+
+SymbolizerClient::SymbolizerClient(const Clocks& clocks, size_t events, Callbacks callbacks)
+    : clocks_(clocks),
+      events_(events),
+      callbacks_(std::move(callbacks)),
+      wake_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      pause_(kLeastPause) {}
+
+void SymbolizerClient::start() {
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+void SymbolizerClient::run(const std::stop_token& stop) {
+  const std::stop_callback wake(stop, [this] { ::eventfd_write(wake_.get(), 1); });
+  while (!stop.stop_requested()) {
+    const Time next = step();
+    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next - clocks_.now());
+    std::array<pollfd, 2> waits = {
+        {{wake_.get(), POLLIN}, {symbolizer_ ? symbolizer_->socket.get() : -1, POLLIN}}};
+    ::poll(waits.data(), waits.size(), std::max(0, static_cast<int>(wait.count())));
+    if (eventfd_t count = 0; waits[0].revents != 0) ::eventfd_read(wake_.get(), &count);
+  }
+}
+
+Time SymbolizerClient::step() {
+  const Time now = clocks_.now();
+  if (!symbolizer_ && now < next_start_) return next_start_;
+  try {
+    if (!symbolizer_) connect(now);
+    receive(*symbolizer_, now);
+    send_request(*symbolizer_, now);
+    return symbolizer_->next_request;
+  } catch (const std::exception& error) {
+    disconnect(error.what());
+    return next_start_;
+  }
+}
+
+void SymbolizerClient::connect(Time now) {
+  if (std::exchange(started_at_, now)) {
+    const std::scoped_lock lock(mutex_);
+    ++health_.reader_restarts;
+  }
+  symbolizer_ = {.socket = callbacks_.start_symbolizer(),
+                 .request = {.allowance = callbacks_.charge(0)},
+                 .heard_at = now,
+                 .next_request = now};
+}
+
+void SymbolizerClient::disconnect(std::string_view cause) {
+  symbolizer_.reset();
+  const Time now = clocks_.now();
+  if (now > *started_at_ + kHealthyLife) pause_ = kLeastPause;
+  log::warn(
+      fmt::format("the symbolizer has stopped: {}; counting goes on, and it starts again in {} s",
+                  cause, to_seconds(pause_)));
+  next_start_ = now + std::exchange(pause_, std::min(2 * pause_, kMostPause));
+  callbacks_.take(std::nullopt);
+  const std::scoped_lock lock(mutex_);
+  health_.reader_is_up = false;
+}
+
+void SymbolizerClient::send_request(Connection& symbolizer, Time now) {
+  std::unique_lock lock(mutex_);
+  const bool flushes = std::exchange(symbolizer.request.flush, wanted_flush_) != wanted_flush_;
+  lock.unlock();
+  if (!flushes && now < symbolizer.next_request) return;
+  ::send(symbolizer.socket.get(), &symbolizer.request, sizeof(symbolizer.request),
+         MSG_NOSIGNAL | MSG_DONTWAIT);
+  symbolizer.next_request = now + kRequestInterval;
+}
+
+// Reads one block at a time, so that a symbolizer that never stops sending still gets requests.
+void SymbolizerClient::receive(Connection& symbolizer, Time now) {
+  std::array<char, 64 << 10> block;
+  const ssize_t size = ::recv(symbolizer.socket.get(), block.data(), block.size(), MSG_DONTWAIT);
+  if (size < 0 && errno == EAGAIN) {
+    if (now > symbolizer.heard_at + kLongestSilence) throw Error("it has hung for a minute");
+    return;
+  }
+  if (size <= 0) throw Error("its process has ended");
+  symbolizer.bytes.append(block.data(), size);
+  while (const auto message = take_message(symbolizer.bytes, events_)) {
+    const double spent = std::max(0.0, message->cpu_seconds - symbolizer.cpu_seconds);
+    symbolizer.cpu_seconds += spent;
+    symbolizer.request.allowance = handle(*message, spent);
+    symbolizer.heard_at = now;
+  }
+}
+
+// Returns the symbolizer's new allowance.
+double SymbolizerClient::handle(const SymbolizerMessage& message, double cpu_seconds) {
+  if (!message.error.empty()) throw Error(message.error);
+  callbacks_.take(message.batch);
+  // The first message reports the cost of starting. That cost is not charged, because it does not
+  // depend on the sampling probability.
+  const double allowance = callbacks_.charge(health_.reader_is_up ? cpu_seconds : 0);
+  const std::scoped_lock lock(mutex_);
+  health_.reader_is_up = true;
+  health_.reader_seconds += cpu_seconds;
+  if (message.batch) {
+    for (const StackSample& stack : message.batch->profile.samples) {
+      (stack.end == StackEnd::kOverBudget ? health_.unread_samples : health_.read_samples) +=
+          stack.count;
+    }
+  }
+  if (message.flushed > flushed_) changed_.notify_all();
+  flushed_ = std::max(flushed_, std::min(message.flushed, wanted_flush_));
+  return allowance;
+}
+
+uint64_t SymbolizerClient::ask_for_flush() {
+  const std::scoped_lock lock(mutex_);
+  ::eventfd_write(wake_.get(), 1);
+  return ++wanted_flush_;
+}
+
+bool SymbolizerClient::is_flushed(uint64_t flush) const {
+  const std::scoped_lock lock(mutex_);
+  return flushed_ >= flush;
+}
+
+void SymbolizerClient::catch_up(const std::stop_token& stop) {
+  const uint64_t wanted = ask_for_flush();
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, stop, kLongestCatchUp, [&] { return flushed_ >= wanted; });
+}
+
+void SymbolizerClient::describe(ProfileTotals& totals) const {
+  const std::scoped_lock lock(mutex_);
+  totals.reader_is_up = health_.reader_is_up;
+  totals.reader_restarts = health_.reader_restarts;
+  totals.reader_seconds = health_.reader_seconds;
+  totals.read_samples = health_.read_samples;
+  totals.unread_samples = health_.unread_samples;
+}
+
+}  // namespace pmuscope

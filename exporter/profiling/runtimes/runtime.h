@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "profiling/runtimes/jit_symbols.h"
+#include "profiling/stack/profile.h"
+#include "profiling/symbols/code_file.h"
+
+// A language runtime creates code that no ELF file has symbols for. Support for a runtime is one
+// folder here and one line in the list in runtime.cpp. It has three steps: a RuntimeFinder finds
+// the runtime in a process, Runtime::refresh() follows it while the process is sampled, and
+// Runtime::read_symbols() names the sampled frames.
+namespace pmuscope {
+
+// What a runtime is told about its process.
+struct RuntimeProcess {
+  ProcessIdentity identity;
+  uint32_t uid = 0;
+  bool was_denied = false;     // we lack the right to look into the process
+  const Root* root = nullptr;  // null if the process's root directory is not known
+  int descriptor_limit = 0;    // a descriptor with this number or above must not be kept open
+};
+
+struct RuntimeSymbols {
+  std::optional<JitSymbols> table;  // absent if the process offers no symbols in this form
+  Problem why_unnamed;              // for the addresses that the table lacks
+  bool is_damaged = false;          // why_unnamed describes damage, which gets a note of its own
+  std::shared_ptr<CodeFile> code_file;  // the file that JitSymbol::code_offset refers to
+};
+
+// One runtime in one process. Everything that it reads from the process is untrusted.
+class Runtime {
+ public:
+  virtual ~Runtime() = default;
+
+  // Is called soon after a sample in JIT code, and again before read_symbols(). The process may end
+  // at any time, so this is the place to open whatever read_symbols() will need.
+  virtual void refresh(const RuntimeProcess& /*process*/) {}
+
+  // A number that grows with time whenever an address may have come to hold another function.
+  // Samples are summed only within one generation.
+  virtual uint64_t generation(uint64_t time_ns) const = 0;
+
+  // The process may have ended by now.
+  virtual RuntimeSymbols read_symbols(const std::set<uint64_t>& addresses) const = 0;
+};
+
+// Returns a runtime if the file shows that the process has one, and otherwise null. It is called
+// with each file that a sampled process maps as code, and once with null at the process's first
+// sample in JIT code. A later result replaces an earlier one.
+using RuntimeFinder = std::unique_ptr<Runtime> (*)(const std::shared_ptr<CodeFile>& file);
+
+// The runtimes of one process. Each function passes the call on to all of them.
+class ProcessRuntimes {
+ public:
+  void find_in(const std::shared_ptr<CodeFile>& file);
+  void refresh(const RuntimeProcess& process);
+  uint64_t generation(uint64_t time_ns) const;
+  // In order of precedence.
+  std::vector<RuntimeSymbols> read_symbols(const std::set<uint64_t>& addresses) const;
+
+  uint64_t refreshed_at_ns() const { return refreshed_at_ns_; }
+
+ private:
+  std::map<size_t, std::unique_ptr<Runtime>> runtimes_;  // by position in the list of finders
+  uint64_t refreshed_at_ns_ = 0;
+};
+
+}  // namespace pmuscope

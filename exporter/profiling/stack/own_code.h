@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/pattern.h"
+#include "profiling/stack/profile.h"
+
+namespace pmuscope {
+
+// One function call in a stack. A location has several frames where functions were inlined.
+struct Frame {
+  const Location* location = nullptr;
+  uint32_t function = 0;
+  const SourceLine* line = nullptr;  // null without debug information
+};
+
+// The location's frames, innermost first.
+std::vector<Frame> frames_at(const Location& location);
+
+// The function's name or, without one, its position: "[unknown] in xz at 0x5a30".
+std::string frame_name(const Profile& profile, const Frame& frame);
+
+// Each pattern is tried on a function's name, the path of its program or library, and the path of
+// its source file.
+struct OwnRules {
+  std::optional<Pattern> own;  // replaces the default rules
+  std::optional<Pattern> not_own;
+};
+
+// Tells the workload's own code from the kernel's, the system's libraries' and its runtime's.
+class OwnCode {
+ public:
+  // The profile must outlive this object.
+  OwnCode(const Profile& profile, OwnRules rules);
+
+  bool is_own(const Frame& frame) const;
+
+  // The frame to blame for the sample: the innermost one in own code. Nothing if there is none.
+  std::optional<Frame> innermost(const StackSample& sample) const;
+
+ private:
+  const Profile& profile_;
+  OwnRules rules_;
+  std::vector<std::optional<Frame>> innermost_at_;  // the innermost own frame of each location
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,37 @@
+#include "profiling/symbolizer/jit_symbolizer.h"
+
+namespace pmuscope {
+
+JitSymbolizer::JitSymbolizer(Process& process, const std::set<uint64_t>& addresses,
+                             const ProcessTable& processes, std::vector<Problem>& damage) {
+  uint64_t until_ns = UINT64_MAX;
+  Process* each = &process;
+  for (int i = 0; each && i < kMaxJitAncestors; ++i, each = each->forked_from.get()) {
+    processes.refresh_runtimes(*each);
+    for (RuntimeSymbols& found : each->runtimes.read_symbols(addresses)) {
+      // The first table explains a missing name. Without any table, the first runtime does.
+      if (tables_.empty() && (found.table || why_unnamed_.cause.empty()))
+        why_unnamed_ = found.why_unnamed;
+      if (found.is_damaged) damage.push_back(found.why_unnamed);
+      if (found.table) tables_.push_back({std::move(*found.table), found.code_file, until_ns});
+    }
+    until_ns = each->identity.start_ns;
+  }
+}
+
+JitSymbolizer::Found JitSymbolizer::at(uint64_t address, uint64_t time_ns) const {
+  for (const Table& table : tables_) {
+    const JitSymbols::Found found = table.symbols.at(address, std::min(time_ns, table.until_ns));
+    if (found.symbol || found.is_ambiguous)
+      return {found.symbol, table.code_file, found.is_ambiguous};
+  }
+  return {};
+}
+
+Problem JitSymbolizer::why_ambiguous() const {
+  return {why_unnamed_.subject,
+          "lists several functions at their addresses, and cannot tell which was there when; a "
+          "jitdump file can, as from node --perf-prof"};
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,208 @@
+#include "profiling/symbolizer/recorder.h"
+
+#include <algorithm>
+
+#include "base/duration.h"
+#include "profiling/processes/mappings.h"
+
+namespace pmuscope {
+namespace {
+
+// The sampled programs decide how much there is to record, so each table has a limit.
+constexpr size_t kMaxLocations = 1 << 20;
+constexpr size_t kMaxSources = 1 << 16;
+constexpr size_t kMaxAccesses = 1 << 16;
+constexpr size_t kMaxThreads = 1 << 16;
+// Once half of this is used, a new stack keeps only its innermost frame, which is all that most of
+// `hot`'s tables need.
+constexpr size_t kMaxStackBytes = 256 << 20;
+constexpr size_t kStackEntryBytes = 176;  // the size of a stack's entry, without its frames
+// Refreshing a process's runtimes costs several system calls, so it is done at most this often.
+constexpr uint64_t kRuntimeRefreshNs = 20'000'000;
+
+std::string why_unknown(uint32_t pid, const AddressSpace* space) {
+  if (pid == 0) {
+    return "their processes are outside this pid namespace, so their files cannot be seen; run on "
+           "the host, or in a pod with hostPID";
+  }
+  if (space && space->process->was_denied) {
+    return std::string("their processes' mappings may not be read; ") + kPtraceRemedy;
+  }
+  return "their code was unmapped, or their processes had ended, before their mappings were read";
+}
+
+}  // namespace
+
+Recorder::RawFrame Recorder::user_frame(const View& view, uint64_t address) {
+  Region* region = view.space ? view.space->find(address, view.time_ns) : nullptr;
+  if (!region) return {FrameKind::kUnknown, address};
+  const Mapping& mapping = region->mapping;
+  if (is_anonymous(mapping)) return {FrameKind::kJit, address};
+  const std::shared_ptr<CodeFile>& file = processes_.file_of(*view.space->process, *region);
+  // Some runtimes map their compiled code from a file, which is not an ELF file.
+  if (file->file ? !file->is_elf : mapping.path.starts_with("/memfd:"))
+    return {FrameKind::kJit, address};
+  if (file->is_vdso) return {FrameKind::kVdso, address - mapping.start, &file};
+  return {FrameKind::kNative, address - mapping.start + mapping.file_offset, &file};
+}
+
+CodeInfo Recorder::code_at(const View& view, uint64_t address) {
+  const RawFrame frame = user_frame(view, address);
+  if (!frame.file) return {.is_mapped = frame.kind != FrameKind::kUnknown};
+  // A file that could not be opened may lack frame pointers, so this rule ends the stack there.
+  static const FrameRule kNoRule{.cfa_register = StackCopy::kRegisters};
+  const std::shared_ptr<CodeFile>& file = *frame.file;
+  return {.is_mapped = true,
+          .is_in_file = true,
+          .is_vdso = file->is_vdso,
+          .is_signal_return = tables_.is_signal_return(file, frame.address),
+          .rule = file->file ? tables_.rule_at(file, frame.address) : &kNoRule};
+}
+
+std::optional<uint32_t> Recorder::location_of(View& view, const RawFrame& frame) {
+  CodeOrigin origin{frame.kind, frame.file ? *frame.file : nullptr};
+  if (frame.kind == FrameKind::kUnknown) origin.cause = why_unknown(view.pid, view.space);
+  if (frame.kind == FrameKind::kJit) {
+    origin.process = view.space->process;
+    view.has_jit_code = true;
+  }
+
+  // A new source gets an unnamed function with the same index, which holds all its locations.
+  Profile& profile = recording_.profile;
+  auto known = source_ids_.find(origin);
+  if (known == source_ids_.end()) {
+    if (source_ids_.size() >= kMaxSources) return std::nullopt;
+    known = source_ids_.emplace(origin, profile.sources.size()).first;
+    profile.sources.push_back({frame.kind});
+    profile.functions.push_back({.source = known->second});
+    recording_.origins.push_back(origin);
+    location_ids_.emplace_back();
+  }
+
+  std::unordered_map<uint64_t, uint32_t>& ids = location_ids_[known->second];
+  if (const auto found = ids.find(frame.address); found != ids.end()) return found->second;
+  if (profile.locations.size() >= kMaxLocations) return std::nullopt;
+  const FrameRule* rule = origin.file ? tables_.rule_at(origin.file, frame.address) : nullptr;
+  profile.locations.push_back({known->second, frame.address, rule ? rule->function_start : 0});
+  return ids[frame.address] = static_cast<uint32_t>(profile.locations.size() - 1);
+}
+
+void Recorder::follow_jit_code(Process& process) {
+  if (annotates_ && !process.memory) processes_.hold_memory(process);
+  const uint64_t now_ns = monotonic_ns();
+  Process* each = &process;
+  for (int i = 0; each && i < kMaxJitAncestors; ++i, each = each->forked_from.get()) {
+    if (now_ns >= each->runtimes.refreshed_at_ns() + kRuntimeRefreshNs)
+      processes_.refresh_runtimes(*each);
+  }
+}
+
+void Recorder::keep_access(const View& view, uint32_t location) {
+  if (!view.space || !view.space->process->access || recording_.accesses.size() >= kMaxAccesses)
+    return;
+  const Profile& profile = recording_.profile;
+  const size_t source = profile.functions[profile.locations[location].function].source;
+  recording_.accesses[{source, view.pid}] = view.space->process->access;
+}
+
+UserStack Recorder::user_stack(const Sample& sample, const View& view, StackSample& stack) {
+  if (sample.user_frames.empty())
+    return {.end = sample.lost_stack ? StackEnd::kNotCopied : StackEnd::kWhole};
+  const CodeLookup lookup = [&](uint64_t address) { return code_at(view, address); };
+  UserStack known = check_frame_pointers(sample.user_frames, lookup, *sample.architecture);
+  if (!sample.copy || known.end == StackEnd::kWhole) return known;
+  UserStack unwound = unwind(*sample.copy, sample.user_frames, lookup, *sample.architecture);
+  // If the copy only extends the frame pointers' stack, it can lend its callers to other samples.
+  if (std::ranges::mismatch(known.addresses, unwound.addresses).in1 == known.addresses.end()) {
+    stack.frames_without_copy =
+        static_cast<uint16_t>(sample.kernel_frames.size() + known.addresses.size());
+  }
+  return unwound;
+}
+
+void Recorder::add_to_slot(const Sample& sample, SampleSlot slot) {
+  // Unwind the part of the stack that is in user space.
+  const AddressSpace* space = processes_.spaces().find(sample.pid, sample.time_ns);
+  View view{space && space->process ? space : nullptr, sample.pid, sample.time_ns};
+  StackSample stack{.pid = sample.pid, .comm = std::string(sample.comm), .slot = slot};
+  const UserStack user = user_stack(sample, view, stack);
+  stack.end = user.end;
+
+  // Give each frame its kind and its location. A kernel caller's address is moved back by one, from
+  // the return address into the call, as the unwinder has done for the user frames.
+  stack.frames.reserve(sample.kernel_frames.size() + user.addresses.size());
+  bool has_room = true;
+  const auto add_frame = [&](const RawFrame& frame) {
+    const std::optional<uint32_t> location = location_of(view, frame);
+    has_room = has_room && location;
+    if (has_room) stack.frames.push_back(*location);
+  };
+  for (const uint64_t address : sample.kernel_frames)
+    add_frame({FrameKind::kKernel, address - (stack.frames.empty() ? 0 : 1)});
+  for (const uint64_t address : user.addresses) add_frame(user_frame(view, address));
+  if (view.has_jit_code) follow_jit_code(*view.space->process);
+  if (!stack.frames.empty()) keep_access(view, stack.frames[0]);
+
+  // Count the sample. When memory is short, it loses its callers, and at last is lost itself.
+  const bool loses_stack =
+      !has_room || (stack_bytes_ > kMaxStackBytes / 2 && !recording_.stacks.contains(stack));
+  if (loses_stack && !stack.frames.empty()) {
+    stack.frames = std::vector{stack.frames[0]};
+    stack.end = StackEnd::kNotCopied;
+    stack.frames_without_copy = 0;
+  }
+  SampleLosses& losses = recording_.profile.losses;
+  if (stack.frames.empty() || !count(std::move(stack), sample, view)) {
+    losses.samples += sample.count;
+    return;
+  }
+  losses.stacks += loses_stack ? sample.count : 0;
+  count_thread(sample);
+}
+
+bool Recorder::count(StackSample stack, const Sample& sample, const View& view) {
+  auto entry = recording_.stacks.find(stack);
+  const bool is_new = entry == recording_.stacks.end();
+  const auto generation = [&](uint64_t time_ns) {
+    return view.has_jit_code ? view.space->process->runtimes.generation(time_ns) : 0;
+  };
+  if (is_new || generation(entry->second.back().time_ns) != generation(sample.time_ns)) {
+    if (stack_bytes_ > kMaxStackBytes) return false;
+    stack_bytes_ += is_new ? kStackEntryBytes + stack.frames.size() * sizeof(uint32_t)
+                           : 2 * sizeof(StackCounts);
+    if (is_new) entry = recording_.stacks.try_emplace(std::move(stack)).first;
+    entry->second.push_back({.time_ns = sample.time_ns});
+  }
+  StackCounts& counts = entry->second.back();
+  counts.count += sample.count;
+  counts.weight += sample.weight;
+  if (sample.copy)
+    counts.uncopied_weight += static_cast<double>(sample.weight) *
+                              static_cast<double>(sample.copy->inverse_probability - 1);
+  return true;
+}
+
+void Recorder::count_thread(const Sample& sample) {
+  // Outside our pid namespace, only names tell threads apart.
+  std::tuple key(sample.pid, sample.tid, std::string(sample.tid == 0 ? sample.thread : ""));
+  if (threads_.size() >= kMaxThreads && !threads_.contains(key)) key = {0, 0, "[other]"};
+  const auto& [pid, tid, name] = key;
+  ThreadSamples& thread = threads_.try_emplace(key, ThreadSamples{pid, tid, name}).first->second;
+  if (tid != 0 && sample.time_ns >= thread.named_at_ns) {
+    thread.name = sample.thread;
+    thread.named_at_ns = sample.time_ns;
+  }
+  thread.count += sample.count;
+  thread.weight += sample.weight;
+}
+
+Recording Recorder::take() {
+  for (auto& [key, thread] : std::exchange(threads_, {}))
+    recording_.profile.threads.push_back(std::move(thread));
+  source_ids_ = {};
+  location_ids_ = {};
+  stack_bytes_ = 0;
+  return std::exchange(recording_, {});
+}
+
+}  // namespace pmuscope

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "profiling/processes/process_table.h"
+#include "profiling/symbolizer/recording.h"
+#include "profiling/unwind/unwind_tables.h"
+#include "profiling/unwind/unwinder.h"
+
+namespace pmuscope {
+
+// The first half of the path from a sample to a symbolized stack, for `hot` and `serve` alike. It
+// unwinds each sample as it arrives, and sums equal stacks. The Symbolizer is the second half. The
+// recorder's memory is bounded, however long the run is.
+class Recorder final : public SampleSink {
+ public:
+  // With `annotates`, it also keeps what annotate() needs: each process's memory, for its JIT code,
+  // and its rights to source files.
+  Recorder(ProcessTable& processes, UnwindTables& tables, bool annotates)
+      : processes_(processes), tables_(tables), annotates_(annotates) {}
+
+  void add_process(const SampledProcess& process) override {
+    processes_.add_process(process, annotates_);
+  }
+  void add_changes(std::vector<MemoryChange> changes) override {
+    processes_.add_changes(std::move(changes));
+  }
+  void forget_before(uint64_t time_ns) override { processes_.forget_before(time_ns); }
+  void add_sample(const Sample& sample) override { add_to_slot(sample, {}); }
+
+  // Samples in different slots are never summed.
+  void add_to_slot(const Sample& sample, SampleSlot slot);
+
+  // Returns everything that was added since the last call.
+  Recording take();
+
+ private:
+  // A process's address space at the time of one sample.
+  struct View {
+    const AddressSpace* space = nullptr;  // null if the process is not known
+    uint32_t pid = 0;
+    uint64_t time_ns = 0;
+    bool has_jit_code = false;  // some frame of the sample is in JIT code
+  };
+  // A frame whose kind is known, before it has a place in the profile.
+  struct RawFrame {
+    FrameKind kind = FrameKind::kUnknown;
+    uint64_t address = 0;                             // in a file, the offset
+    const std::shared_ptr<CodeFile>* file = nullptr;  // for native code and the vDSO
+  };
+
+  RawFrame user_frame(const View& view, uint64_t address);
+  CodeInfo code_at(const View& view, uint64_t address);
+  UserStack user_stack(const Sample& sample, const View& view, StackSample& stack);
+  // Returns nothing if the frame is new and there is no room for it.
+  std::optional<uint32_t> location_of(View& view, const RawFrame& frame);
+  void follow_jit_code(Process& process);
+  void keep_access(const View& view, uint32_t location);
+  // Returns false if there is no room.
+  bool count(StackSample stack, const Sample& sample, const View& view);
+  void count_thread(const Sample& sample);
+
+  ProcessTable& processes_;
+  UnwindTables& tables_;
+  bool annotates_;
+  Recording recording_;
+  std::map<CodeOrigin, uint32_t> source_ids_;
+  std::vector<std::unordered_map<uint64_t, uint32_t>> location_ids_;  // by source, then by address
+  std::map<std::tuple<uint32_t, uint32_t, std::string>, ThreadSamples> threads_;
+  size_t stack_bytes_ = 0;
+};
+
+}  // namespace pmuscope

@@ -1,0 +1,82 @@
+#include "profiling/runtimes/jit_symbols.h"
+
+#include <gmock/gmock.h>
+
+#include "profiling/runtimes/jitdump/jitdump.h"
+#include "profiling/runtimes/perf_map/perf_map.h"
+#include "profiling/symbols/untrusted_file.h"
+
+namespace pmuscope {
+namespace {
+
+std::string jit_name(const JitSymbols& symbols, uint64_t address, uint64_t time_ns = 100) {
+  const JitSymbols::Found found = symbols.at(address, time_ns);
+  return found.symbol ? found.symbol->name : (found.is_ambiguous ? "ambiguous" : "");
+}
+
+std::string dump_words(std::initializer_list<uint64_t> words) {
+  return {reinterpret_cast<const char*>(words.begin()), 8 * words.size()};
+}
+
+std::string dump_load(uint64_t time_ns, uint64_t address, uint64_t index, char name) {
+  return dump_words({uint64_t{62} << 32, time_ns, 0, address, address, 4, index}) + name + '\0' +
+         "code";
+}
+
+TEST(PerfMap, LaterLinesWinAndBadOnesAreSkipped) {
+  JitSymbols symbols({0x1004, 0x1024, 0x2000, 0x3000});
+  read_perf_map(
+      "\xef\xbb\xbf"
+      "1000 40 old code\r\n\nnot a line\n0x0000000000001020 0x10 JS:*hot a.js:1\r\n"
+      "1 ffffffffffffffff wraps\n3000 10\n2000 1 " +
+          std::string(100'000, 'x'),
+      {{1, 1 << 20}}, symbols);
+  EXPECT_EQ(jit_name(symbols, 0x1004), "old code");
+  EXPECT_EQ(jit_name(symbols, 0x1024), "JS:*hot a.js:1");
+  EXPECT_EQ(jit_name(symbols, 0x2000).size(), 1024U);
+  EXPECT_EQ(jit_name(symbols, 0x3000), "");
+}
+
+TEST(PerfMap, AnAddressHasANameOnceNoLaterLineDisagrees) {
+  JitSymbols symbols({0x10, 0x20});
+  read_perf_map("10 4 a\n10 4 b\n10 4 b\n20 4 c\n", {{50, 7}, {200, 14}}, symbols);
+  EXPECT_EQ(jit_name(symbols, 0x10, 100), "ambiguous");
+  EXPECT_EQ(jit_name(symbols, 0x10, 200), "b");
+  EXPECT_EQ(jit_name(symbols, 0x20, 0), "c");
+}
+
+TEST(JitDump, NamesGoByTimeAndFollowMovesUpToDamage) {
+  const std::string header = dump_words({0x4a695444, 40, 0, 0, 0});
+  const std::string move = dump_words({uint64_t{64} << 32 | 1, 30, 0, 0, 0x10, 0x20, 4, 1});
+  const Fd file = file_holding(header + dump_load(10, 0x10, 1, 'a') + move +
+                               dump_load(40, 0x10, 2, 'b') + dump_words({0, 0}));
+  JitSymbols symbols({0x10, 0x23});
+  EXPECT_EQ(read_jitdump(file, symbols), "is damaged");
+  EXPECT_EQ(jit_name(symbols, 0x10, 39), "a");
+  EXPECT_EQ(jit_name(symbols, 0x10, 40), "b");
+  EXPECT_EQ(jit_name(symbols, 0x23, 40), "a");
+  EXPECT_EQ(read_at(file, symbols.at(0x23, 40).symbol->code_offset, 4), "code");
+  EXPECT_EQ(read_jitdump(file_holding("JiTD"), symbols), "is not a jitdump file");
+}
+
+TEST(ProcessRuntimes, AJitdumpIsFoundByItsNameAndComesBeforeThePerfMap) {
+  const auto dump_at = [](const char* path, char name) {
+    const std::string bytes = dump_words({0x4a695444, 40, 0, 0, 0}) + dump_load(10, 0x10, 1, name);
+    return std::make_shared<CodeFile>(CodeFile{path, file_holding(bytes)});
+  };
+  ProcessRuntimes runtimes;
+  runtimes.refresh({.identity = {.pid = 70, .own_pid = 7}});
+  runtimes.find_in(dump_at("/app/jit-6.dump", 'a'));
+  runtimes.find_in(dump_at("/app/jit-7.dump", 'b'));
+  runtimes.find_in(dump_at("/app/jit-7/other.dump", 'c'));
+
+  const std::vector<RuntimeSymbols> found = runtimes.read_symbols({0x10});
+  ASSERT_EQ(found.size(), 2U);
+  EXPECT_EQ(jit_name(found[0].table.value(), 0x10), "b");
+  EXPECT_FALSE(found[1].table);
+  EXPECT_EQ(found[1].why_unnamed.subject, "/tmp/perf-7.map");
+  EXPECT_LT(runtimes.generation(0), runtimes.generation(1'000'000'000));
+}
+
+}  // namespace
+}  // namespace pmuscope

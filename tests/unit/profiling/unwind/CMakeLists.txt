@@ -1,0 +1,1 @@
+pmuscope_tests(unit_profiling_unwind pmuscope_profiling_unwind)
