@@ -66,6 +66,21 @@ TEST(Budget, ASampleGoesToTheTaskThatMadeTheCounterOverflow) {
   EXPECT_FALSE(is_exact(exporter));
 }
 
+// On a sampled CPU each overflow goes either to counting or to the profile.
+TEST(Budget, CountingAndTheProfileShareTheOverflowsOfASampledCounter) {
+  Exporter exporter({kCounter, "--profile", "--profile.events=page-faults:u"});
+  const Storm storm("1", 0);
+  wait_until_detached(exporter, "on_switch");
+  const TestCgroup late("late");
+  const Child faulting({built("workload"), "pin=1", "join=" + late.directory() + "/cgroup.procs",
+                        "fault-rate=20000"});
+  wait_for_a_sample(exporter, "page_faults_u", late);
+  exporter.scrape_until("a stack of " + late.path(), [&](const Scrape& scrape) {
+    return scrape.sum("pmuscope_function_page_faults_u_total", {{"cgroup", late.path()}}) > 0;
+  });
+  EXPECT_FALSE(is_exact(exporter));
+}
+
 TEST(Budget, WithExcludedCpusTheHookStaysInPlace) {
   Exporter exporter({kTinyBudget, kCounter, "--cpus.exclude=0"}, [] { pin(0); });
   const Storm storm("1", 1);
