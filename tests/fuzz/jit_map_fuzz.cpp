@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   JitSymbols later(addresses);
   read_perf_map(std::string(map) + "\n1010 1 compiled again", growth, later);
   JitSymbols dump(addresses);
-  read_jitdump(file_holding(map), dump);
+  read_jitdump(std::make_shared<CodeFile>(CodeFile{.file = file_holding(map)}), dump);
 
   for (const uint64_t address : addresses) {
     const auto name_in = [&](const JitSymbols& symbols) {

@@ -16,10 +16,10 @@
 namespace pmuscope {
 namespace {
 
-// The places that one run writes to, no two of them the same.
+// The files and streams that one run writes to. It refuses two outputs to the same file.
 class HotOutputs {
  public:
-  // Null for an empty path.
+  // Returns null for an empty path.
   Output* add_file(const char* flag, const std::string& path) {
     return path.empty() ? nullptr : &add(flag, STDOUT_FILENO, path);
   }
@@ -54,7 +54,7 @@ class HotOutputs {
 int run_hot(HotOptions options, Host host) {
   Target& target = options.target;
   target.resolve(host);
-  // `kubectl exec` without a terminal does not pass on Ctrl-C, and would leave it sampling.
+  // `kubectl exec` without a terminal does not pass on Ctrl-C, so sampling must end by itself.
   if (target.command.empty() && !target.duration) target.duration = std::chrono::seconds(10);
   if (options.hertz != 0 && options.period != 0) {
     throw UsageError("give --frequency or --period, not both");
@@ -77,7 +77,7 @@ int run_hot(HotOptions options, Host host) {
   const HotReport report = summarize(profile, own);
   if (options.annotate) run.list(regions_to_list(report, options.rows));
 
-  // One that cannot be written does not cost the others.
+  // If one output cannot be written, the others are still written.
   std::exception_ptr failure;
   const auto write = [&](Output* to, const std::function<std::string()>& text) {
     try {

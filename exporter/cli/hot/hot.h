@@ -12,7 +12,7 @@ namespace pmuscope {
 struct HotOptions {
   Target target;
   std::string event;
-  size_t hertz = 0;  // these two are 0 unless the user chose
+  size_t hertz = 0;  // this and the period are 0 unless the user gave them
   size_t period = 0;
   size_t rows = 10;
   bool json = false;

@@ -87,10 +87,10 @@ void sample_until_the_end(SampleFeed& sampler, TargetRun& target_run, const Samp
 ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& target_run)
     : event_(resolve_sampled_event(options.event, host.paths, host.included_cpus())),
       cpus_(cpus_to_sample(event_, options.target, host)),
-      files_(descriptors_for(cpus_)) {
+      processes_(descriptors_for(cpus_)) {
   const TaskFilter filter = options.target.task_filter(target_run.child());
   UnwindTables tables(kMaxUnwindBytes);
-  Recorder recorder(files_, tables, options.annotate);
+  Recorder recorder(processes_, tables, options.annotate);
   std::optional<SampleFeed> sampler(
       std::in_place,
       SamplerOptions{
@@ -119,8 +119,8 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& t
   symbolizer.read_kernel_symbols(std::ifstream("/proc/kallsyms"));
   detaching.join();
 
-  named_ = symbolizer.symbolize(recorder.take(), files_);
-  Profile& profile = named_.profile;
+  recording_ = symbolizer.symbolize(recorder.take(), processes_);
+  Profile& profile = recording_.profile;
   profile.target = options.target.describe();
   profile.event = event_.name;
   profile.weight_is_time = is_clock(event_);
@@ -128,13 +128,13 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& t
   profile.seconds = target_run.seconds();
   losses.samples += profile.losses.samples;
   losses.stacks += profile.losses.stacks;
-  losses.memory_changes += files_.spaces().dropped_changes();
+  losses.memory_changes += processes_.spaces().dropped_changes();
   profile.losses = losses;
 }
 
 void ProfileRun::list(std::vector<Listing> listings) {
-  for (Listing& listing : listings) annotate(listing, named_, files_);
-  named_.profile.listings = std::move(listings);
+  for (Listing& listing : listings) annotate(listing, recording_, processes_);
+  recording_.profile.listings = std::move(listings);
 }
 
 }  // namespace pmuscope

@@ -15,7 +15,7 @@ class ProfileRun {
   // Throws UsageError or Error.
   ProfileRun(const HotOptions& options, const Host& host, TargetRun& target_run);
 
-  const Profile& profile() const { return named_.profile; }
+  const Profile& profile() const { return recording_.profile; }
 
   // Disassembles the listings and adds them to the profile.
   void list(std::vector<Listing> listings);
@@ -23,8 +23,8 @@ class ProfileRun {
  private:
   SampledEvent event_;
   CpuList cpus_;
-  ProcessTable files_;
-  Recording named_;
+  ProcessTable processes_;
+  Recording recording_;
 };
 
 }  // namespace pmuscope

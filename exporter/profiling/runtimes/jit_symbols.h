@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "profiling/symbols/code_file.h"
+
 namespace pmuscope {
 
 // The cause of a Problem whose subject is a runtime's file of symbols.
@@ -15,8 +17,9 @@ struct JitSymbol {
   std::string name;
   uint64_t start = 0;
   uint64_t size = 0;
-  uint64_t since_ns = 0;     // the function was in place by this time
-  uint64_t code_offset = 0;  // where a file has a copy of the machine code; 0 if none has
+  uint64_t since_ns = 0;                // the function was in place by this time
+  std::shared_ptr<CodeFile> code_file;  // null unless a file has a copy of the machine code
+  uint64_t code_offset = 0;
 };
 
 // The history of the sampled addresses of one process. A runtime reuses its memory, so an address

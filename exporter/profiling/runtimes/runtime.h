@@ -8,7 +8,6 @@
 
 #include "profiling/runtimes/jit_symbols.h"
 #include "profiling/stack/profile.h"
-#include "profiling/symbols/code_file.h"
 
 // A language runtime creates code that no ELF file has symbols for. Support for a runtime is one
 // folder here and one line in the list in runtime.cpp. It has three steps: a RuntimeFinder finds
@@ -29,7 +28,6 @@ struct RuntimeSymbols {
   std::optional<JitSymbols> table;  // absent if the process offers no symbols in this form
   Problem why_unnamed;              // for the addresses that the table lacks
   bool is_damaged = false;          // why_unnamed describes damage, which gets a note of its own
-  std::shared_ptr<CodeFile> code_file;  // the file that JitSymbol::code_offset refers to
 };
 
 // One runtime in one process. Everything that it reads from the process is untrusted.

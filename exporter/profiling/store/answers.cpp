@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <utility>
 
 #include "base/table.h"
@@ -53,32 +52,32 @@ void merge_base(QueryResult& result) {
 
 // A new version of a program or library may have another file name, and still be the same code.
 // This renames the base's functions and processes, so that they line up with the current ones.
-void match_names(const Profile& current, Profile& base) {
+void match_names(Profile& all, uint32_t current_functions) {
   // A function that has gone from its source takes the source of a current function of that name.
-  std::set<FunctionKey> functions;
-  for (uint32_t i = 0; i < current.locations.size(); ++i) functions.insert(function_at(current, i));
-  Profile matched{.samples = std::move(base.samples), .label_sets = std::move(base.label_sets)};
-  FunctionAdder adder(matched);
-  for (uint32_t i = 0; i < base.locations.size(); ++i) {
-    const FunctionKey old = function_at(base, i);
-    const auto alike = functions.lower_bound({old.name});
-    const bool has_moved = !functions.contains(old) && alike != functions.end() &&
-                           alike->name == old.name && alike->kind == old.kind &&
-                           alike->is_own == old.is_own;
-    adder.add(has_moved ? *alike : old);
+  std::map<FunctionKey, size_t> sources;
+  for (uint32_t i = 0; i < current_functions; ++i)
+    sources[function_at(all, i)] = all.functions[i].source;
+  for (uint32_t i = current_functions; i < all.functions.size(); ++i) {
+    FunctionKey old = function_at(all, i);
+    const auto alike = sources.lower_bound({old.name});
+    if (sources.contains(old) || alike == sources.end()) continue;
+    old.source = alike->first.source;
+    if (old == alike->first) all.functions[i].source = alike->second;
   }
-  base = std::move(matched);
 
   // A process that has gone takes the name of the heaviest new process.
   std::map<std::string, uint64_t> present;
-  for (const StackSample& stack : current.samples) present[stack.comm] += stack.weight;
+  for (const StackSample& stack : all.samples) {
+    if (!stack.is_base) present[stack.comm] += stack.weight;
+  }
   std::map<std::string, uint64_t> arrived = present;
-  for (const StackSample& stack : base.samples) arrived.erase(stack.comm);
-  if (arrived.empty()) return;
+  for (const StackSample& stack : all.samples) {
+    if (stack.is_base) arrived.erase(stack.comm);
+  }
   const auto heaviest =
       std::ranges::max_element(arrived, {}, [](const auto& each) { return each.second; });
-  for (StackSample& stack : base.samples) {
-    if (!present.contains(stack.comm)) stack.comm = heaviest->first;
+  for (StackSample& stack : all.samples) {
+    if (!arrived.empty() && !present.contains(stack.comm)) stack.comm = heaviest->first;
   }
 }
 
@@ -150,8 +149,9 @@ std::string result_to_flame_graph(QueryResult result) {
   const size_t current_stacks = all.samples.size();
   double samples = 0;
   for (const StackSample& stack : all.samples) samples += static_cast<double>(stack.count);
-  if (result.base) match_names(all, result.base->profile);
+  const auto current_functions = static_cast<uint32_t>(all.functions.size());
   merge_base(result);
+  if (result.base) match_names(all, current_functions);
 
   FlameGraphText words{
       fmt::format("{} samples of {} for {}", with_commas(samples),

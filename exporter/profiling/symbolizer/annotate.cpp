@@ -75,9 +75,10 @@ std::string read_jit_code(const Recording& recording, uint32_t function, uint64_
                           uint64_t address, uint64_t size) {
   if (const auto dumped = recording.dumped.find({function, function_start});
       dumped != recording.dumped.end()) {
-    const auto& [dump, offset, bytes] = dumped->second;
+    const JitSymbol& symbol = dumped->second;
     const uint64_t into = address - function_start;
-    return read_at(dump->file, offset + into, std::min(size, bytes - into));
+    return read_at(symbol.code_file->file, symbol.code_offset + into,
+                   std::min(size, symbol.size - into));
   }
   std::string code(size, '\0');
   const Fd& memory =

@@ -13,17 +13,16 @@ JitSymbolizer::JitSymbolizer(Process& process, const std::set<uint64_t>& address
       if (tables_.empty() && (found.table || why_unnamed_.cause.empty()))
         why_unnamed_ = found.why_unnamed;
       if (found.is_damaged) damage.push_back(found.why_unnamed);
-      if (found.table) tables_.push_back({std::move(*found.table), found.code_file, until_ns});
+      if (found.table) tables_.emplace_back(std::move(*found.table), until_ns);
     }
     until_ns = each->identity.start_ns;
   }
 }
 
-JitSymbolizer::Found JitSymbolizer::at(uint64_t address, uint64_t time_ns) const {
-  for (const Table& table : tables_) {
-    const JitSymbols::Found found = table.symbols.at(address, std::min(time_ns, table.until_ns));
-    if (found.symbol || found.is_ambiguous)
-      return {found.symbol, table.code_file, found.is_ambiguous};
+JitSymbols::Found JitSymbolizer::at(uint64_t address, uint64_t time_ns) const {
+  for (const auto& [table, until_ns] : tables_) {
+    const JitSymbols::Found found = table.at(address, std::min(time_ns, until_ns));
+    if (found.symbol || found.is_ambiguous) return found;
   }
   return {};
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <set>
 #include <vector>
 
@@ -14,29 +13,18 @@ namespace pmuscope {
 // processes that it was forked from.
 class JitSymbolizer {
  public:
-  struct Found {
-    const JitSymbol* symbol = nullptr;
-    std::shared_ptr<CodeFile> code_file;  // as in RuntimeSymbols
-    bool is_ambiguous = false;
-  };
-
   // Problems with damaged files are added to `damage`.
   JitSymbolizer(Process& process, const std::set<uint64_t>& addresses,
                 const ProcessTable& processes, std::vector<Problem>& damage);
 
-  Found at(uint64_t address, uint64_t time_ns) const;
+  JitSymbols::Found at(uint64_t address, uint64_t time_ns) const;
 
   Problem why_unnamed() const { return why_unnamed_; }
   Problem why_ambiguous() const;
 
  private:
-  struct Table {
-    JitSymbols symbols;
-    std::shared_ptr<CodeFile> code_file;
-    uint64_t until_ns = UINT64_MAX;  // an ancestor's table holds only up to the fork
-  };
-
-  std::vector<Table> tables_;
+  // Each table holds up to a time: an ancestor's table holds only up to the fork.
+  std::vector<std::pair<JitSymbols, uint64_t>> tables_;
   Problem why_unnamed_;
 };
 

@@ -34,20 +34,13 @@ struct StackCounts {
 // each in the unnamed function of its source. The Symbolizer then names the functions, and moves
 // the stacks into the profile.
 struct Recording {
-  // Where a runtime's file has the machine code of a JIT function.
-  struct DumpedCode {
-    std::shared_ptr<CodeFile> file;
-    uint64_t offset = 0;
-    uint64_t size = 0;
-  };
-
   Profile profile;
   std::vector<CodeOrigin> origins;  // one for each of the profile's sources
   std::unordered_map<StackSample, std::vector<StackCounts>, StackSample::Hash> stacks;
 
   // The rest is for annotate(). The keys are a source and a pid, and a function and its start.
   std::map<std::pair<size_t, uint32_t>, std::shared_ptr<const FileAccess>> accesses;
-  std::map<std::pair<uint32_t, uint64_t>, DumpedCode> dumped;
+  std::map<std::pair<uint32_t, uint64_t>, JitSymbol> dumped;
 };
 
 }  // namespace pmuscope

@@ -116,8 +116,7 @@ class Symbolizer::Pass {
 
   void symbolize_file(uint32_t id, const std::vector<uint32_t>& locations, CodeFile& file) {
     CodeSource& source = profile_.sources[id];
-    // A file that was a mount point, as runc's own binary is, has the path "/" once it is
-    // unmounted.
+    // A file that was a mount point, as runc's own binary is, has the path "/" after an unmount.
     source.name = file.path == "/" ? "unmounted file" : file.path.substr(file.path.rfind('/') + 1);
     if (file.path.starts_with('/')) source.path = file.path;
     source.problem = {file.path, file.file ? kOverwritten : file.cause};
@@ -189,7 +188,7 @@ class Symbolizer::Pass {
     const size_t source = source_of(id);
     if (profile_.sources[source].kind != FrameKind::kJit) return id;
     const uint64_t address = profile_.locations[id].address;
-    const JitSymbolizer::Found found = jit_.at(source).at(address, time_ns);
+    const JitSymbols::Found found = jit_.at(source).at(address, time_ns);
     if (!found.symbol && !found.is_ambiguous) return id;
     const auto [entry, is_new] =
         jit_locations_.try_emplace({id, found.symbol}, profile_.locations.size());
@@ -197,9 +196,7 @@ class Symbolizer::Pass {
       const JitSymbol& symbol = *found.symbol;
       const uint32_t function = function_id(source, symbol.name);
       profile_.locations.push_back({function, address, symbol.start});
-      if (symbol.code_offset != 0)
-        recording_.dumped[{function, symbol.start}] = {found.code_file, symbol.code_offset,
-                                                       symbol.size};
+      if (symbol.code_file) recording_.dumped[{function, symbol.start}] = symbol;
     } else if (is_new) {
       profile_.locations.push_back({function_id(ambiguous_source(source), ""), address});
     }

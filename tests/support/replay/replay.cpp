@@ -14,9 +14,9 @@ constexpr size_t kTableBytes = 64 << 20;
 
 Replay::Replay(const RecordedRun& run)
     : architecture_(run.architecture),
-      files_(kOtherDescriptors),
+      processes_(kOtherDescriptors),
       tables_(kTableBytes),
-      recorder_(files_, tables_, false) {
+      recorder_(processes_, tables_, false) {
   std::vector<MemoryChange> changes;
   changes.reserve(run.mappings.size());
   for (const Mapping& mapping : run.mappings)
@@ -40,7 +40,7 @@ void Replay::add(const RecordedSample& recorded, uint32_t id) {
 }
 
 Profile Replay::take_profile() {
-  return Symbolizer(Symbolizer::Mode::kOneRun).symbolize(recorder_.take(), files_).profile;
+  return Symbolizer(Symbolizer::Mode::kOneRun).symbolize(recorder_.take(), processes_).profile;
 }
 
 }  // namespace pmuscope::test

@@ -22,7 +22,7 @@ class Replay {
 
  private:
   const Architecture* architecture_;
-  ProcessTable files_;
+  ProcessTable processes_;
   UnwindTables tables_;
   Recorder recorder_;
 };

@@ -41,14 +41,15 @@ struct DumpMove {
 };
 
 // The function of the load record at this offset.
-JitSymbol loaded_at(const Fd& file, uint64_t offset) {
+JitSymbol loaded_at(const std::shared_ptr<CodeFile>& dump, uint64_t offset) {
   const std::string bytes =
-      read_at(file, offset, sizeof(DumpRecord) + sizeof(DumpLoad) + kMaxSymbolBytes + 1);
+      read_at(dump->file, offset, sizeof(DumpRecord) + sizeof(DumpLoad) + kMaxSymbolBytes + 1);
   ByteReader reader(bytes);
   const auto record = reader.read<DumpRecord>();
   const auto load = reader.read<DumpLoad>();
   JitSymbol symbol{std::string(reader.text(kMaxSymbolBytes)), load.address, load.size};
   if (symbol.name.size() < kMaxSymbolBytes && load.size <= record.size - reader.position()) {
+    symbol.code_file = dump;
     symbol.code_offset = offset + reader.position();
   }
   return symbol;
@@ -62,11 +63,9 @@ class JitDump final : public Runtime {
 
   RuntimeSymbols read_symbols(const std::set<uint64_t>& addresses) const override {
     JitSymbols symbols(addresses);
-    const std::string damage = read_jitdump(file_->file, symbols);
-    return {std::move(symbols),
-            {file_->path, damage.empty() ? kNotListed : damage},
-            !damage.empty(),
-            file_};
+    const std::string damage = read_jitdump(file_, symbols);
+    return {
+        std::move(symbols), {file_->path, damage.empty() ? kNotListed : damage}, !damage.empty()};
   }
 
  private:
@@ -82,7 +81,8 @@ std::unique_ptr<Runtime> find_jitdump(const std::shared_ptr<CodeFile>& file) {
                                                              : nullptr;
 }
 
-std::string read_jitdump(const Fd& file, JitSymbols& symbols) {
+std::string read_jitdump(const std::shared_ptr<CodeFile>& dump, JitSymbols& symbols) {
+  const Fd& file = dump->file;
   const auto header = ByteReader(read_at(file, 0, sizeof(DumpHeader))).read<DumpHeader>();
   if (header.magic != kDumpMagic || header.size < sizeof(header)) return "is not a jitdump file";
   symbols.has_exact_times = (header.flags & kDumpHasCpuTimestamps) == 0;
@@ -103,13 +103,13 @@ std::string read_jitdump(const Fd& file, JitSymbols& symbols) {
       const auto load = reader.read<DumpLoad>();
       if (record.size <= sizeof(record) + sizeof(load)) return "is damaged";
       if (loads.empty() || load.index > loads.back().first) loads.emplace_back(load.index, offset);
-      if (symbols.wants(load.address, load.size)) symbol = loaded_at(file, offset);
+      if (symbols.wants(load.address, load.size)) symbol = loaded_at(dump, offset);
     } else if (record.kind == kCodeMove) {
       const auto move = reader.read<DumpMove>();
       const auto load = std::ranges::lower_bound(loads, std::pair(move.index, uint64_t{0}));
       if (load != loads.end() && load->first == move.index &&
           symbols.wants(move.address, move.size)) {
-        symbol = loaded_at(file, load->second);
+        symbol = loaded_at(dump, load->second);
         symbol.start = move.address;
       }
     }

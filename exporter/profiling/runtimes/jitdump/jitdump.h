@@ -11,6 +11,6 @@ namespace pmuscope {
 std::unique_ptr<Runtime> find_jitdump(const std::shared_ptr<CodeFile>& file);
 
 // Reads up to the first damaged record. Returns a phrase that describes the damage, or nothing.
-std::string read_jitdump(const Fd& file, JitSymbols& symbols);
+std::string read_jitdump(const std::shared_ptr<CodeFile>& dump, JitSymbols& symbols);
 
 }  // namespace pmuscope

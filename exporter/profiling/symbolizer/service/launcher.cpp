@@ -2,7 +2,6 @@
 
 #include <linux/capability.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -11,19 +10,11 @@
 #include <cstring>
 
 #include "base/capabilities.h"
-#include "base/error.h"
+#include "base/socket.h"
 #include "profiling/symbolizer/service/main_loop.h"
 
 namespace pmuscope {
 namespace {
-
-std::pair<Fd, Fd> socket_pair() {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw system_failure("make a socket", errno, "raise `ulimit -n`, and allow AF_UNIX");
-  }
-  return {Fd(ends[0]), Fd(ends[1])};
-}
 
 // A message of one byte, which carries the descriptors of the ring and of the symbolizer's socket.
 struct StartRequest {

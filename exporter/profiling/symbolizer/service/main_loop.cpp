@@ -5,14 +5,13 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 
 #include <array>
-#include <cerrno>
 #include <fstream>
 
 #include "base/capabilities.h"
 #include "base/file.h"
+#include "base/socket.h"
 #include "profiling/sampler/records.h"
 #include "profiling/symbolizer/service/batcher.h"
 
@@ -39,13 +38,7 @@ void limit_memory() {
 }
 
 void send_message(const Fd& socket, const SymbolizerMessage& message) {
-  const std::string bytes = encode(message);
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t sent =
-        TEMP_FAILURE_RETRY(::send(socket.get(), rest.data(), rest.size(), MSG_NOSIGNAL));
-    if (sent < 0) ::_exit(0);
-    rest.remove_prefix(sent);
-  }
+  if (!send_whole(socket, encode(message))) ::_exit(0);
 }
 
 void read_samples(const Fd& ring_fd, const Fd& socket) {
@@ -65,10 +58,7 @@ void read_samples(const Fd& ring_fd, const Fd& socket) {
   for (Time next_step = Clock::now();;) {
     const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next_step - Clock::now());
     ::poll(waits.data(), waits.size(), std::max(0, static_cast<int>(wait.count())));
-    if (waits[0].revents != 0 &&
-        ::recv(socket.get(), &request, sizeof(request), MSG_WAITALL) != sizeof(request)) {
-      return;
-    }
+    if (waits[0].revents != 0 && !receive_whole(socket, &request, sizeof(request))) return;
     ring.read(kStepTime / 4);
     if (request.flush == flushed && Clock::now() < next_step) continue;
     batcher.step(request.allowance, request.flush != flushed);

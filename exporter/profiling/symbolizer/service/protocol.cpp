@@ -26,19 +26,13 @@ void require(bool holds) {
   if (!holds) throw Error("it sent a malformed message");
 }
 
-bool is(protozero::pbf_reader& in, uint32_t field, protozero::pbf_wire_type type) {
-  return in.tag() == field && in.wire_type() == type;
-}
-bool is_number(protozero::pbf_reader& in, uint32_t field) {
-  return is(in, field, protozero::pbf_wire_type::varint);
-}
-bool is_bytes(protozero::pbf_reader& in, uint32_t field) {
-  return is(in, field, protozero::pbf_wire_type::length_delimited);
+bool is_bytes(const protozero::pbf_reader& in, uint32_t field) {
+  return in.tag() == field && in.wire_type() == protozero::pbf_wire_type::length_delimited;
 }
 
 // These read the next field, which must be the given one.
 uint64_t next_number(protozero::pbf_reader& in, uint32_t field) {
-  require(in.next() && is_number(in, field));
+  require(in.next() && in.tag() == field && in.wire_type() == protozero::pbf_wire_type::varint);
   return in.get_uint64();
 }
 std::string next_text(protozero::pbf_reader& in, uint32_t field) {

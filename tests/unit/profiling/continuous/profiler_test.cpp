@@ -8,7 +8,7 @@
 
 #include <array>
 
-#include "base/error.h"
+#include "base/socket.h"
 #include "server/pages/profile_pages.h"
 #include "support/host/fake_clocks.h"
 #include "unit/profiling/store/batches.h"
@@ -74,10 +74,9 @@ class Profiling : public testing::Test {
   Fd start_symbolizer() {
     starts.push_back(to_seconds(clocks.now() - began));
     if (cannot_start) throw Error("no launcher");
-    std::array<int, 2> ends{};
-    EXPECT_EQ(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), 0);
-    symbolizer = Fd(ends[0]);
-    return Fd(ends[1]);
+    auto [ours, theirs] = socket_pair();
+    symbolizer = std::move(ours);
+    return std::move(theirs);
   }
 
   FakeClocks clocks;

@@ -30,7 +30,7 @@ class Frames : public testing::TestWithParam<std::string> {
     ASSERT_EQ(profile_.samples.size(), run_.samples.size());
   }
 
-  // The profile's samples are in the order of these.
+  // The profile has one sample for each of these, in the same order.
   Profile replay_apart(const std::vector<RecordedSample>& samples) {
     for (uint32_t i = 0; i < samples.size(); ++i) replay_.add(samples[i], i);
     Profile profile = replay_.take_profile();
@@ -102,7 +102,7 @@ class Frames : public testing::TestWithParam<std::string> {
     return run_.samples[sample].copy.registers[run_.architecture->frame_pointer];
   }
 
-  // The true stack, but for a caller that nothing can tell.
+  // The true stack, without a caller that no unwinder could find.
   Places best_stack(size_t sample) const {
     Places places = true_stack(run_.samples[sample]);
     if (hides_its_caller(sample)) places.erase(places.begin() + 1);

@@ -23,6 +23,10 @@ std::string dump_load(uint64_t time_ns, uint64_t address, uint64_t index, char n
          "code";
 }
 
+std::shared_ptr<CodeFile> code_file(const std::string& bytes, const char* path = "") {
+  return std::make_shared<CodeFile>(CodeFile{path, file_holding(bytes)});
+}
+
 TEST(PerfMap, LaterLinesWinAndBadOnesAreSkipped) {
   JitSymbols symbols({0x1004, 0x1024, 0x2000, 0x3000});
   read_perf_map(
@@ -48,21 +52,21 @@ TEST(PerfMap, AnAddressHasANameOnceNoLaterLineDisagrees) {
 TEST(JitDump, NamesGoByTimeAndFollowMovesUpToDamage) {
   const std::string header = dump_words({0x4a695444, 40, 0, 0, 0});
   const std::string move = dump_words({uint64_t{64} << 32 | 1, 30, 0, 0, 0x10, 0x20, 4, 1});
-  const Fd file = file_holding(header + dump_load(10, 0x10, 1, 'a') + move +
-                               dump_load(40, 0x10, 2, 'b') + dump_words({0, 0}));
+  const auto file = code_file(header + dump_load(10, 0x10, 1, 'a') + move +
+                              dump_load(40, 0x10, 2, 'b') + dump_words({0, 0}));
   JitSymbols symbols({0x10, 0x23});
   EXPECT_EQ(read_jitdump(file, symbols), "is damaged");
   EXPECT_EQ(jit_name(symbols, 0x10, 39), "a");
   EXPECT_EQ(jit_name(symbols, 0x10, 40), "b");
   EXPECT_EQ(jit_name(symbols, 0x23, 40), "a");
-  EXPECT_EQ(read_at(file, symbols.at(0x23, 40).symbol->code_offset, 4), "code");
-  EXPECT_EQ(read_jitdump(file_holding("JiTD"), symbols), "is not a jitdump file");
+  EXPECT_EQ(read_at(file->file, symbols.at(0x23, 40).symbol->code_offset, 4), "code");
+  EXPECT_EQ(read_jitdump(code_file("JiTD"), symbols), "is not a jitdump file");
 }
 
 TEST(ProcessRuntimes, AJitdumpIsFoundByItsNameAndComesBeforeThePerfMap) {
   const auto dump_at = [](const char* path, char name) {
     const std::string bytes = dump_words({0x4a695444, 40, 0, 0, 0}) + dump_load(10, 0x10, 1, name);
-    return std::make_shared<CodeFile>(CodeFile{path, file_holding(bytes)});
+    return code_file(bytes, path);
   };
   ProcessRuntimes runtimes;
   runtimes.refresh({.identity = {.pid = 70, .own_pid = 7}});

@@ -139,5 +139,20 @@ TEST(Answers, RevisionsAreComparedForOneCgroupEach) {
   EXPECT_THAT(page, HasSubstr("g rose from 0 to 300 a second.\",\"f fell from 100 to 0 a second."));
 }
 
+TEST(Answers, ARenamedProgramLinesUpWithItsBase) {
+  const auto stacks_of = [](const std::string& program, uint64_t weight) {
+    SelectedStacks found{.owner_seconds = 1};
+    const uint32_t frame =
+        FunctionAdder(found.profile).add({"f", program, FrameKind::kNative, true});
+    found.profile.samples = {{.comm = program, .count = 1, .weight = weight, .frames = {frame}}};
+    return found;
+  };
+  const std::string page =
+      result_to_flame_graph({query_of({{"revision", "2"}, {"base_revision", "1"}}),
+                             stacks_of("shop-2", 30), stacks_of("shop-1", 20)});
+  // Each node is its label, depth, weight, count and base weight.
+  EXPECT_THAT(page, HasSubstr(R"("nodes":[0,0,30,1,20,1,1,30,1,20])"));
+}
+
 }  // namespace
 }  // namespace pmuscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+#include <string_view>
+
+#include "base/error.h"
+#include "base/fd.h"
+
+// Stream sockets between a process and its child.
+namespace pmuscope {
+
+// Throws Error.
+inline std::pair<Fd, Fd> socket_pair() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw system_failure("make a socket", errno, "raise `ulimit -n`, and allow AF_UNIX");
+  }
+  return {Fd(ends[0]), Fd(ends[1])};
+}
+
+// Both block until all bytes are through, and return false if the other end is closed first.
+inline bool send_whole(const Fd& socket, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent =
+        TEMP_FAILURE_RETRY(::send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL));
+    if (sent < 0) return false;
+    bytes.remove_prefix(sent);
+  }
+  return true;
+}
+inline bool receive_whole(const Fd& socket, void* into, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t got =
+        TEMP_FAILURE_RETRY(::recv(socket.get(), static_cast<char*>(into) + done, size - done, 0));
+    if (got <= 0) return false;
+    done += got;
+  }
+  return true;
+}
+
+}  // namespace pmuscope
