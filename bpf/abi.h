@@ -17,16 +17,17 @@ enum pmu_thread_count {
   PMU_SWITCHES,
   PMU_MINOR_FAULTS,
   PMU_MAJOR_FAULTS,
-  PMU_MIGRATIONS,
-  PMU_SLICE_COUNTS,  // with a target, the switch hook checks those above against its own
-  PMU_WAIT_NS = PMU_SLICE_COUNTS,
+  PMU_SLICE_COUNTS,  // the counts above grow only within a time slice
+  PMU_MIGRATIONS = PMU_SLICE_COUNTS,
+  PMU_WAIT_NS,
   PMU_PREEMPTIONS,
   PMU_SYSTEM_NS,
   PMU_THROTTLED_NS,  // as much of the wait as its cgroup's CPU quota can account for
   PMU_THREAD_COUNTS,
 };
 
-// A row is an array of __u64: the thread counts, these columns, then each counter's count.
+// A row is an array of __u64: the thread counts, these columns, then each counter's count. With a
+// target, PMU_SLICE_COUNTS columns follow, for the thread counts of the slices that were seen.
 enum pmu_column {
   PMU_CLOCK_NS = PMU_THREAD_COUNTS,  // time on the CPU, as perf counts it
   PMU_SEEN_SWITCHES,
@@ -42,7 +43,8 @@ enum pmu_group_column {
   PMU_ABSENT_NS,  // the CPU did not have the group open
   PMU_LEADER_COLUMNS,
 };
-#define PMU_MAX_COLUMNS (PMU_FIXED_COLUMNS + PMU_LEADER_COLUMNS * PMU_MAX_COUNTERS)
+#define PMU_MAX_COLUMNS \
+  (PMU_FIXED_COLUMNS + PMU_LEADER_COLUMNS * PMU_MAX_COUNTERS + PMU_SLICE_COUNTS)
 
 // Whose work a row holds. A row of counters belongs to one CPU, so that it needs no atomics.
 struct pmu_row_key {
@@ -208,7 +210,6 @@ enum pmu_target_kind {
 
 struct pmu_target {
   __u32 kind;
-  __u32 pid;            // of a command, as the pid namespace below numbers it
-  __u64 pid_namespace;  // its inode
+  __u64 pid_namespace;  // the inode of the namespace in which user space numbers tasks
   __u64 cgroup_id;
 };

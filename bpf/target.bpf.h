@@ -7,7 +7,8 @@
 
 const volatile struct pmu_target target = {};
 
-// The running processes or threads that were named, as the tool's pid namespace numbers them.
+// The processes or threads that were named, or the command before its exec, as user space's pid
+// namespace numbers them.
 struct {
   __uint(type, BPF_MAP_TYPE_HASH);
   __uint(max_entries, 1);  // set at load time
@@ -81,7 +82,9 @@ static __always_inline void follow(struct task_struct* task) {
 
 // exec renames the task at the point where perf starts its own enable-on-exec counters.
 static __always_inline void follow_exec(struct task_struct* task) {
-  if (target.kind == PMU_TARGET_COMMAND && visible_pid(task) == target.pid) follow(task);
+  if (target.kind != PMU_TARGET_COMMAND) return;
+  const __u32 key = visible_pid(task);
+  if (bpf_map_lookup_elem(&chosen, &key)) follow(task);
 }
 
 SEC("tp_btf/task_newtask")

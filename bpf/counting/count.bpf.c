@@ -1,6 +1,7 @@
 // The counting programs. This file has the hooks on a task's life, which keep both the thread
 // counts (settle.bpf.h) and the counters (counters.bpf.h) with the right owner.
 
+#include "bpf/counting/flush.bpf.h"
 #include "bpf/counting/overflow.bpf.h"
 #include "bpf/counting/queue.bpf.h"
 #include "bpf/counting/share_overflow.bpf.h"

@@ -20,7 +20,6 @@ static __always_inline struct slice_counts slice_counts_of(struct task_struct* t
       [PMU_SWITCHES] = FIELD(typed, task, nvcsw) + FIELD(typed, task, nivcsw),
       [PMU_MINOR_FAULTS] = FIELD(typed, task, min_flt),
       [PMU_MAJOR_FAULTS] = FIELD(typed, task, maj_flt),
-      [PMU_MIGRATIONS] = FIELD(typed, task, se.nr_migrations),
   }};
 }
 
@@ -42,6 +41,7 @@ __noinline __u64 throttled_ns(__u64 task) {
 // The pointer must be one whose type the verifier does not know.
 static __always_inline void read_counts(struct task_struct* task, struct thread_counts* counts) {
   *(struct slice_counts*)counts = slice_counts_of(task, false);
+  counts->of[PMU_MIGRATIONS] = BPF_CORE_READ(task, se.nr_migrations);
   counts->of[PMU_WAIT_NS] = bpf_core_field_exists(task->sched_info.run_delay)
                                 ? BPF_CORE_READ(task, sched_info.run_delay)
                                 : 0;

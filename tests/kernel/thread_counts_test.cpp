@@ -189,7 +189,7 @@ TEST(ThreadCounts, MajorFaultsAreThoseThatRead) {
 
 // To the engine, a hook whose link is closed behind its back is a kernel that withholds switches.
 void withhold_all_switches() {
-  const auto links = links_to(::getpid(), "on_switch");
+  const auto links = links_to(::getpid(), "on_stat_switch");
   ASSERT_EQ(links.size(), 1);
   ::dup2(STDERR_FILENO, links.begin()->first);
 }

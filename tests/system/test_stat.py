@@ -7,14 +7,16 @@ import re
 import resource
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from support.host.cgroups import V1_IF_ANY, own_cgroup
-from support.host.processes import stolen_seconds
+from support.host.processes import stolen_seconds, wait_for
 from support.product.commands import (
     HOT_WORKLOAD,
     WORKLOAD,
+    has_begun,
     interrupt,
     pmuscope,
     read_until,
@@ -178,6 +180,47 @@ def test_a_run_does_not_pay_for_the_end_of_the_last_ones_hooks():
         return events["context_switches"]["value"] - events["preemptions"]["value"]
 
     assert sleeps("-r4") < sleeps() + 3
+
+
+def bpf_programs_of(pid):
+    """The ids of the BPF programs that a process holds."""
+    descriptors = "".join(file.read_text() for file in Path(f"/proc/{pid}/fdinfo").iterdir())
+    return set(re.findall(r"prog_id:\s+(\d+)", descriptors))
+
+
+def test_the_bpf_programs_are_loaded_once_for_all_runs():
+    with started(PMUSCOPE, "stat", "-r2", "sh", "-c", "echo; read x") as stat:
+        programs = []
+        for _ in range(2):
+            stat.stdout.readline()
+            wait_for(lambda: has_begun(stat.pid), "stat to wait for its command")
+            programs.append(bpf_programs_of(stat.pid))
+            print(file=stat.stdin, flush=True)
+        assert stat.wait(timeout=60) == 0
+    assert programs[0] == programs[1] != set()
+
+
+def test_a_child_that_an_earlier_run_left_behind_is_not_counted(tmp_path):
+    for name in ("go", "done"):
+        os.mkfifo(tmp_path / name)
+    # The warm-up leaves a child, which takes its faults in the middle of the counted run.
+    script = f"""
+        cd {tmp_path}
+        if [ -e warm ]; then echo >go; read x <done; exec {FAULTS}; fi
+        : >warm; (read x <go; {FAULTS}; {FAULTS}; echo >done) &
+    """
+    result = report("stat", "--warmup=1", "sh", "-c", script)
+    assert faults(result) == faults_of(20000, programs=2)
+
+
+def test_work_on_an_excluded_cpu_is_left_out():
+    steps = ["pin=1", "faults=50000", "pin=0", "faults=20000"]
+    assert faults(report("stat", "--cpus.exclude=1", WORKLOAD, *steps)) == faults_of(20000)
+
+
+def test_faults_have_perfs_meaning():
+    # The thread's own count would include the pages that the kernel fills when it maps them.
+    assert faults(report("stat", WORKLOAD, "populate=30000", "faults=20000")) == faults_of(20000)
 
 
 def test_progress_is_shown_on_a_terminal_only():

@@ -10,7 +10,6 @@
 #include "base/table.h"
 #include "cli/results/event_index.h"
 #include "cli/results/figures.h"
-#include "cli/results/stat_table.h"
 
 namespace pmuscope {
 namespace {
@@ -91,7 +90,7 @@ Basis basis_for(const std::vector<NamedResult>& results) {
   std::vector<double> lengths;
   for (const auto& [name, result] : results) {
     const double seconds = result.elapsed_seconds.value_or(Measure()).value;
-    if (!result.watched || seconds < kShortestWatch) return Basis::kWhole;
+    if (!result.is_timed || seconds < kShortestWatch) return Basis::kWhole;
     lengths.push_back(seconds);
   }
   const auto [shortest, longest] = std::ranges::minmax(lengths);

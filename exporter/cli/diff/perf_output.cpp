@@ -171,14 +171,15 @@ class PerfTotals {
 StatResult read_perf_heading(NumberedLines& lines) {
   std::string_view text = lines.line();
   text = trimmed(text.substr(text.find(kPerfHeading) + kPerfHeading.size()));
-  StatResult result{.watched = text.starts_with("process id") || text.starts_with("thread id")};
+  StatResult result{.is_timed = text.starts_with("process id") || text.starts_with("thread id")};
   if (text.starts_with('\'')) text.remove_prefix(1);
   // The command may be a script of several lines.
   const auto is_last = [&] {
     const std::string_view line = trimmed(lines.line());
     return line.ends_with("':") || line.ends_with(" runs):");
   };
-  result.target = text.substr(0, is_last() && !result.watched ? text.rfind('\'') : text.size() - 1);
+  result.target =
+      text.substr(0, is_last() && !result.is_timed ? text.rfind('\'') : text.size() - 1);
   result.target.resize(std::min(result.target.size(), kMaxPerfName));
   while (!is_last() && lines.advance()) {
   }

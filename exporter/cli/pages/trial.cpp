@@ -13,7 +13,6 @@
 #include "cli/pages/remedies.h"
 #include "cli/results/figures.h"
 #include "cli/stat/counted_run.h"
-#include "cli/stat/hook_counter.h"
 
 namespace pmuscope {
 namespace {
@@ -51,9 +50,9 @@ void refuse_what_must_not_change(const ProcessMemory& process) {
 
 class TrialCounter {
  public:
-  TrialCounter(Target target, const Host& host) : target_(std::move(target)) {
+  TrialCounter(Target target, const Host& host)
+      : target_(std::move(target)), counter_(target_, host, "default") {
     target_.duration = target_.duration.value_or(kUsualTrialTime) / kTrialRuns;
-    counter_.emplace(host, "default", pid_filter(target_.pids));
   }
 
   bool was_interrupted() { return interrupted_ = interrupted_ || interrupts_.take().has_value(); }
@@ -63,7 +62,7 @@ class TrialCounter {
     std::vector<StatResult> runs;
     do {
       TargetRun target_run(target_, interrupts_, false);
-      runs.push_back(count_run(target_, {&*counter_}, target_run).results[0]);
+      runs.push_back(count_run({&counter_}, target_run).results[0]);
       if (target_run.exited())
         throw Error(
             fmt::format("pid {} ended while it was counted; give a process that keeps running",
@@ -76,7 +75,7 @@ class TrialCounter {
  private:
   Target target_;
   Interrupts interrupts_;
-  std::optional<HookCounter> counter_;
+  TargetCounter counter_;
   bool interrupted_ = false;
 };
 

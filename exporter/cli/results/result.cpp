@@ -4,7 +4,25 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/table.h"
+#include "events/plan/builtin/sources.h"
+
 namespace pmuscope {
+
+bool is_time(const EventCount& event) {
+  // With name=, a user can give a plain count the stem of a built-in time.
+  const Source* source = source_with_stem(event.stem);
+  return event.stem == kCpuSecondsStem || (is_time(source) && event.name == source->name);
+}
+
+std::string describe_absence(const EventCount& event) {
+  return event.reason == "no_pmu" || event.reason == "not_supported" ? "not supported"
+                                                                     : "not counted";
+}
+
+std::string format_per_op(double value) {
+  return value == 0 || value >= 0.1 ? with_commas(value, 3) : significant(value);
+}
 
 std::optional<Measure> mean_of(const std::vector<double>& values) {
   if (values.empty()) return std::nullopt;
@@ -38,19 +56,19 @@ StatResult combine_runs(const std::vector<StatResult>& runs) {
     if (combined.exit_status == 0) combined.exit_status = run.exit_status;
   }
   if (combined.ops) combined.ops = mean_of(ops)->value;
-  // That a run did more operations than another is no spread.
+  // The spread is taken after scaling each run to the mean number of operations, so that a run
+  // that merely did more work does not add to it.
   const auto over_runs = [&](const auto& measure_in) {
     std::vector<double> values;
-    std::vector<double> for_like_work;
+    std::vector<double> scaled;
     for (const StatResult& run : runs) {
       const std::optional<Measure> measure = measure_in(run);
       if (!measure) continue;
       values.push_back(measure->value);
-      for_like_work.push_back(measure->value *
-                              (combined.ops && run.ops ? *combined.ops / *run.ops : 1));
+      scaled.push_back(measure->value * (combined.ops && run.ops ? *combined.ops / *run.ops : 1));
     }
     std::optional<Measure> mean = mean_of(values);
-    if (mean) mean->stddev = mean_of(for_like_work)->stddev;
+    if (mean) mean->stddev = mean_of(scaled)->stddev;
     return mean;
   };
   combined.elapsed_seconds = over_runs([](const StatResult& run) { return run.elapsed_seconds; });

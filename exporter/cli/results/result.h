@@ -14,7 +14,7 @@ namespace pmuscope {
 // A mean over runs.
 struct Measure {
   double value = 0;
-  std::optional<double> stddev;  // of one run; needs two runs
+  std::optional<double> stddev;  // of a single run, not of the mean; it needs two runs
 };
 
 struct EventCount {
@@ -26,17 +26,31 @@ struct EventCount {
   std::string reason;              // why it was not counted, as in pmuscope_event_available
   std::string advice;
   std::string only_on;  // the PMUs of a hybrid CPU that have the event, if others do not
+
+  // Whether no counter could even be opened for the event.
+  bool is_absent() const { return !count && encoding.empty(); }
 };
 
-// What `pmuscope stat` measured. An empty text is unknown.
+// Whether an event's count is in seconds.
+bool is_time(const EventCount& event);
+
+// Returns "not supported" if the host lacks the event, and otherwise "not counted".
+std::string describe_absence(const EventCount& event);
+
+// Formats a count per operation, to three decimals unless it is too small for that.
+std::string format_per_op(double value);
+
+// What `pmuscope stat` measured. A text is empty if it is unknown.
 struct StatResult {
   std::string target;
   std::string cpu_model;
   std::string kernel;
   size_t runs = 1;
   bool interrupted = false;
-  bool watched = false;  // its length is the user's choice, and not the time that some work took
-  int exit_status = 0;   // of the first run in which the command failed by itself
+  // Whether the user chose the run's length, so that it is not the time that some work took. Its
+  // key in JSON is "watched".
+  bool is_timed = false;
+  int exit_status = 0;        // of the first run in which the command failed by itself
   std::optional<double> ops;  // operations in one run
   std::optional<Measure> elapsed_seconds;
   std::vector<EventCount> events;
@@ -47,11 +61,11 @@ struct StatResult {
   std::optional<Measure> count(std::string_view stem) const;
 };
 
-// Nothing if there are none.
+// Returns nothing if there are no values.
 std::optional<Measure> mean_of(const std::vector<double>& values);
 
-// Mean and spread of runs that asked for the same events, in any order. A run in which an event
-// was not counted is left out of that event's mean.
+// Gives the mean and spread of runs that asked for the same events, in any order. A run in which an
+// event was not counted is left out of that event's mean.
 StatResult combine_runs(const std::vector<StatResult>& runs);
 
 }  // namespace pmuscope

@@ -228,11 +228,11 @@ StatResult result_from_json(std::string_view text) {
       if (const auto spread = each.number(key.c_str())) result.figure_spreads[key] = *spread;
     }
   }
-  // The first release did not say, and could not tell a watch from a process that ended.
+  // Results of the first release lack this key. There, a process or a cgroup implies a timed run.
   const Json* watched = members.find("watched");
-  result.watched = watched
-                       ? *watched == Json(true)
-                       : result.target.starts_with("pid ") || result.target.starts_with("cgroup ");
+  result.is_timed = watched
+                        ? *watched == Json(true)
+                        : result.target.starts_with("pid ") || result.target.starts_with("cgroup ");
   return result;
 }
 
@@ -243,7 +243,7 @@ std::string result_to_json(const StatResult& result) {
                       {"kernel", result.kernel},
                       {"runs", result.runs},
                       {"interrupted", result.interrupted},
-                      {"watched", result.watched},
+                      {"watched", result.is_timed},
                       {"exit_status", result.exit_status}};
   if (result.ops) json["ops"] = whole_if_possible(*result.ops);
   if (result.elapsed_seconds) {

@@ -24,7 +24,7 @@ bool is_ready(const Fd& pipe, short event) {
   return ::poll(&wait, 1, 0) > 0;
 }
 
-// With both ends open, opening does not wait and writers may come and go.
+// The FIFO is opened for writing too, so that open() does not block and writers may come and go.
 Fd open_fifo(const std::string& path) {
   std::error_code ignored;
   Fd fifo(std::filesystem::is_fifo(path, ignored) ? ::open(path.c_str(), O_RDWR | O_CLOEXEC) : -1);
@@ -35,7 +35,7 @@ Fd open_fifo(const std::string& path) {
   return fifo;
 }
 
-// A copy, since the command may need the original.
+// The descriptor is copied, because the command may need the original.
 Fd copy_descriptor(std::string_view number) {
   Fd copy(::fcntl(parse_integer<int>(number).value_or(-1), F_DUPFD_CLOEXEC, 0));
   struct stat status {};
@@ -122,7 +122,7 @@ void ControlChannel::serve(const std::function<void(std::string_view)>& obey) {
       unfinished_ += c;
     }
   }
-  // perf needs no line end after these.
+  // perf accepts these commands without a newline.
   if (unfinished_ == "enable" || unfinished_ == "disable" || unfinished_ == "ping") finish();
 }
 

@@ -8,35 +8,38 @@
 
 namespace pmuscope {
 
-// A whole number from 1 to 1e18, such as 500 or 1e6. Throws UsageError.
+// Parses a number of operations: a whole number from 1 to 1e18, such as 500 or 1e6. Throws
+// UsageError.
 double parse_ops(std::string_view text);
 
-// The two pipes of perf's --control: one brings commands, and the other says that each is done.
+// The two pipes of perf's --control: one brings commands, and the other acknowledges them.
 class ControlChannel {
  public:
   // "fifo:CONTROL[,ACK]" or "fd:CONTROL[,ACK]". Throws UsageError.
   explicit ControlChannel(std::string_view flag);
 
-  // Makes two FIFOs, and names them in the environment. Make it before any thread. Throws Error.
+  // For --marked: makes two FIFOs, and puts their paths in the environment. That is safe only
+  // before any thread has started. Throws Error.
   ControlChannel();
 
   ControlChannel(const ControlChannel&) = delete;
   ~ControlChannel();
 
-  // To poll. Negative once its last writer has gone.
+  // The descriptor to poll for commands. It is negative once the last writer has closed the pipe.
   int fd() const { return control_.get(); }
 
   // Passes on each command that has arrived, and acknowledges it.
   void serve(const std::function<void(std::string_view)>& obey);
 
-  // An answer that the last run did not read would let the next one go on too early.
+  // Discards acknowledgements that the last run did not read. The next run would take them for its
+  // own, and go on too early.
   void forget_answers();
 
  private:
   Fd control_;
   Fd ack_;
-  std::string directory_;  // of our own FIFOs
-  std::string unfinished_;
+  std::string directory_;   // holds the FIFOs of --marked
+  std::string unfinished_;  // a command whose line has not ended yet
 };
 
 }  // namespace pmuscope

@@ -12,18 +12,18 @@
 namespace pmuscope {
 namespace {
 
-// Follows the spans of a run during which counting is on.
-class CountedSpans {
+// Enables and disables the counters together, and adds up the time for which they were enabled.
+class EnabledTime {
  public:
-  explicit CountedSpans(const std::vector<SpanCounter*>& counters) : counters_(counters) {}
+  explicit EnabledTime(const std::vector<TargetCounter*>& counters) : counters_(counters) {}
 
   void enable() {
-    if (!opened_) opened_ = mark(false);
+    if (!enabled_since_) enabled_since_ = read(/*was_enabled=*/false);
   }
 
   void disable() {
     bring_up_to_date();
-    opened_.reset();
+    enabled_since_.reset();
   }
 
   void obey(std::string_view command) {
@@ -42,11 +42,11 @@ class CountedSpans {
 
   bool was_paused() const { return was_paused_; }
 
-  // What was counted since the last call.
+  // Returns what was counted since the last call.
   std::vector<StatResult> take() {
     bring_up_to_date();
     std::vector<StatResult> results;
-    for (SpanCounter* counter : counters_) {
+    for (TargetCounter* counter : counters_) {
       StatResult& result = results.emplace_back(counter->take());
       result.ops = ops_;
       if (length_) {
@@ -54,7 +54,7 @@ class CountedSpans {
         continue;
       }
       for (EventCount& event : result.events) {
-        if (!event.count && event.encoding.empty()) continue;
+        if (event.is_absent()) continue;
         event.count.reset();
         event.reason = "never_enabled";
         event.advice = "the run ended before its --delay, or before `enable` came";
@@ -66,32 +66,34 @@ class CountedSpans {
   }
 
  private:
-  Time mark(bool wanted) {
+  Time read(bool was_enabled) {
     Time time{};
-    for (SpanCounter* counter : counters_) time = counter->mark(wanted);
+    for (TargetCounter* counter : counters_) time = counter->read(was_enabled);
     return time;
   }
 
   void bring_up_to_date() {
-    if (!opened_) return;
-    const Time now = mark(true);
-    length_ = length_.value_or(Duration()) + (now - *std::exchange(opened_, now));
+    if (!enabled_since_) return;
+    const Time now = read(/*was_enabled=*/true);
+    length_ = length_.value_or(Duration()) + (now - *std::exchange(enabled_since_, now));
   }
 
-  const std::vector<SpanCounter*>& counters_;
-  std::optional<Time> opened_;
-  std::optional<Duration> length_;  // nothing if counting was never on
+  const std::vector<TargetCounter*>& counters_;
+  std::optional<Time> enabled_since_;
+  std::optional<Duration> length_;  // empty if counting was never enabled
   bool was_paused_ = false;
   std::optional<double> ops_;
 };
 
 }  // namespace
 
-CountedRun count_run(const Target& target, const std::vector<SpanCounter*>& counters,
-                     TargetRun& target_run, const MeasuredPart& part) {
-  CountedSpans spans(counters);
+CountedRun count_run(const std::vector<TargetCounter*>& counters, TargetRun& target_run,
+                     const MeasuredPart& part) {
+  const Target& target = counters[0]->target();
+  for (TargetCounter* counter : counters) counter->prepare(target_run);
+  EnabledTime enabled(counters);
   const bool from_start = part.delay == Duration::zero();
-  if (from_start) spans.enable();
+  if (from_start) enabled.enable();
   if (part.control != nullptr) part.control->forget_answers();
   // As in perf, the intervals' clock starts after the delay.
   const Time start = Clock::now() + part.delay.value_or(Duration());
@@ -99,31 +101,34 @@ CountedRun count_run(const Target& target, const std::vector<SpanCounter*>& coun
   Time enable_at = part.delay && !from_start ? start : Time::max();
   Time interval_end = part.interval ? start + *part.interval : Time::max();
   for (bool goes_on = true; goes_on;) {
+    // Sleep until the run ends, the delay or an interval is over, or a control command comes.
     const Duration left = std::min(enable_at, interval_end) - Clock::now();
     goes_on = target_run.wait(std::clamp<Duration>(left, {}, std::chrono::hours(1)),
                               {part.control != nullptr ? part.control->fd() : -1});
     const Time now = Clock::now();
     if (goes_on && now >= interval_end) {
-      part.on_interval(to_seconds(now - start), spans.take());
+      part.on_interval(to_seconds(now - start), enabled.take());
+      // If this process was held up for several intervals, they are reported as one.
       interval_end += ((now - interval_end) / *part.interval + 1) * *part.interval;
     }
     if (goes_on && now >= enable_at) {
-      spans.enable();
+      enabled.enable();
       enable_at = Time::max();
     }
     if (part.control != nullptr)
-      part.control->serve([&](std::string_view command) { spans.obey(command); });
+      part.control->serve([&](std::string_view command) { enabled.obey(command); });
   }
-  CountedRun run{spans.take()};
+  CountedRun run{enabled.take()};
   if (part.interval) part.on_interval(std::max(0.0, to_seconds(Clock::now() - start)), run.results);
 
-  // Anything else was counted from one reading to another.
-  const bool is_whole = target.is_command() && from_start && !spans.was_paused();
+  // The command's own times apply only if it was counted from its start to its end. Otherwise the
+  // elapsed time is that between the readings.
+  const bool is_whole = target.is_command() && from_start && !enabled.was_paused();
   if (is_whole) run.usage = target_run.usage();
   for (StatResult& result : run.results) {
     result.kernel = kernel_release();
     result.target = target.describe();
-    result.watched = !target_run.exited() || target.is_timed_by_sleep();
+    result.is_timed = !target_run.exited() || target.is_timed_by_sleep();
     result.exit_status = target_run.own_status();
     if (is_whole) result.elapsed_seconds = Measure{target_run.seconds()};
   }

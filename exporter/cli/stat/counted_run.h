@@ -4,30 +4,28 @@
 #include <optional>
 #include <vector>
 
-#include "cli/results/result.h"
 #include "cli/stat/control_channel.h"
-#include "cli/stat/span_counter.h"
-#include "cli/target/target_run.h"
+#include "cli/stat/target_counter.h"
 
 namespace pmuscope {
 
-// The part of a run that counts.
+// The part of a run that is counted.
 struct MeasuredPart {
-  std::optional<Duration> delay = Duration::zero();  // nothing: it begins only when it is told to
+  std::optional<Duration> delay = Duration::zero();  // if empty, counting waits for `enable`
   ControlChannel* control = nullptr;
-  // If there is an interval, each one's counts go here as it ends, with the seconds since the
-  // start.
+  // With -I, `on_interval` gets the seconds since the start and each interval's counts.
   std::optional<Duration> interval;
   std::function<void(double, std::vector<StatResult>)> on_interval;
 };
 
 struct CountedRun {
-  std::vector<StatResult> results;  // by counter; of the last interval, if there are any
+  std::vector<StatResult> results;  // one for each counter; with -I, the last interval's
   std::optional<rusage> usage;      // of a command that was counted from its start to its end
 };
 
-// Begins the run, and counts until it ends.
-CountedRun count_run(const Target& target, const std::vector<SpanCounter*>& counters,
-                     TargetRun& target_run, const MeasuredPart& part = {});
+// Prepares the counters, begins the run, and counts until it ends. `target_run` is a run of the
+// first counter's target. Throws Error.
+CountedRun count_run(const std::vector<TargetCounter*>& counters, TargetRun& target_run,
+                     const MeasuredPart& part = {});
 
 }  // namespace pmuscope

@@ -15,37 +15,37 @@
 
 namespace pmuscope {
 
-PerfCounter::PerfCounter(std::vector<ResolvedEvent> events, const std::vector<EventTarget>& places,
+PerfCounter::PerfCounter(std::vector<ResolvedEvent> events, const std::vector<EventTarget>& scopes,
                          bool from_exec, const Machine& machine, HostPaths paths)
     : events_(std::move(events)),
       from_exec_(from_exec),
-      on_cpus_(!places.empty() && places[0].cpu >= 0),
+      on_cpus_(!scopes.empty() && scopes[0].cpu >= 0),
       cpu_model_(machine.cpu_model),
       cores_(machine.cores),
       paths_(std::move(paths)),
-      taps_(events_.size()) {
+      terms_(events_.size()) {
   constexpr size_t kOtherDescriptors = 64;
   const std::vector<PerfGroup> groups = group_as_perf(events_);
   size_t members = 0;
   for (const PerfGroup& group : groups) members += group.members.size();
-  require_descriptors(kOtherDescriptors + members * places.size());
+  require_descriptors(kOtherDescriptors + members * scopes.size());
   for (const PerfGroup& group : groups) {
-    for (size_t i = 0; i < places.size(); ++i) {
-      if (places[i].cpu < 0 || pmu_serves(paths_, group.members[0].encoding.pmu, places[i].cpu)) {
-        open_group_at(group, i, places[i]);
+    for (size_t i = 0; i < scopes.size(); ++i) {
+      if (scopes[i].cpu < 0 || pmu_serves(paths_, group.members[0].encoding.pmu, scopes[i].cpu)) {
+        open_group_at(group, i, scopes[i]);
       }
     }
   }
   if (from_exec_) return;
-  for (const Opened& counter : counters_) set_enabled(counter.fd, true);
+  for (const OpenCounter& counter : counters_) set_enabled(counter.fd, true);
 }
 
 OpenedEvent PerfCounter::open_one(const Encoding& encoding, const EventTarget& target) const {
   perf_event_attr attributes = attributes_of(encoding);
   attributes.disabled = target.leader < 0;
   attributes.enable_on_exec = from_exec_ && target.leader < 0;
-  attributes.inherit = target.pid >= 0;
-  // With no CPU to go by, only the upper half of a generic config tells which core type is meant.
+  attributes.inherit = !on_cpus_;
+  // On a hybrid CPU, a thread's generic event names its core type in the upper half of the config.
   const auto core = std::ranges::find(cores_, encoding.pmu, &Pmu::name);
   const bool is_generic =
       encoding.type == PERF_TYPE_HARDWARE || encoding.type == PERF_TYPE_HW_CACHE;
@@ -58,14 +58,16 @@ OpenedEvent PerfCounter::open_one(const Encoding& encoding, const EventTarget& t
   return open_event(attributes, target, paths_);
 }
 
-void PerfCounter::open_group_at(const PerfGroup& group, size_t place, EventTarget target) {
+void PerfCounter::open_group_at(const PerfGroup& group, size_t scope_index, EventTarget target) {
   std::vector<std::pair<Encoding, size_t>> shared;
   for (const PerfGroup::Member& member : group.members) {
+    // Members with the same encoding share one counter.
     const auto twin =
         std::ranges::find(shared, member.encoding, &std::pair<Encoding, size_t>::first);
     const size_t counter = twin != shared.end() ? twin->second : counters_.size();
     if (twin == shared.end()) {
       OpenedEvent opened = open_one(member.encoding, target);
+      // If the group is too large for the PMU, this event begins a new group.
       if (!opened.fd && target.leader >= 0 && group.may_split && member.part == 0) {
         target.leader = -1;
         opened = open_one(member.encoding, target);
@@ -75,6 +77,7 @@ void PerfCounter::open_group_at(const PerfGroup& group, size_t place, EventTarge
         if (member.event && events_[*member.event].forms[member.form].parts[member.part].optional) {
           continue;
         }
+        // A group that cannot be split counts whole or not at all.
         for (const PerfGroup::Member& lost :
              group.may_split ? std::vector{member} : group.members) {
           if (lost.event) errors_[{*lost.event, lost.form}] = opened.error;
@@ -86,18 +89,18 @@ void PerfCounter::open_group_at(const PerfGroup& group, size_t place, EventTarge
       counters_.push_back({std::move(opened.fd)});
     }
     if (member.event)
-      taps_[*member.event].push_back({place, member.form, counter, member.part == 0});
+      terms_[*member.event].push_back({scope_index, member.form, counter, member.part == 0});
   }
 }
 
-Time PerfCounter::mark(bool wanted) {
+Time PerfCounter::read(bool was_enabled) {
   const Time now = Clock::now();
-  for (Opened& counter : counters_) {
+  for (OpenCounter& counter : counters_) {
     const PerfReading reading = read_event(counter.fd);
-    // A pinned one that has lost its counter reads 0.
+    // A pinned event that has lost its hardware counter reads 0.
     if (reading.enabled_ns < counter.last.enabled_ns) continue;
     const PerfReading before = std::exchange(counter.last, reading);
-    if (!wanted) continue;
+    if (!was_enabled) continue;
     counter.sum.count += reading.count - before.count;
     counter.sum.enabled_ns += reading.enabled_ns - before.enabled_ns;
     counter.sum.running_ns += reading.running_ns - before.running_ns;
@@ -110,6 +113,8 @@ EventCount PerfCounter::count_of(size_t index) const {
   EventCount result{
       .stem = event.stem, .name = event.name, .reason = event.reason, .advice = event.advice};
   if (event.forms.empty()) return result;
+
+  // Find the forms that the kernel accepted: one for each PMU that counts the event.
   std::vector<std::string> pmus;
   std::vector<std::string> encodings;
   for (size_t i = 0; i < event.forms.size(); ++i) {
@@ -128,20 +133,24 @@ EventCount PerfCounter::count_of(size_t index) const {
     result.only_on = fmt::format("{}", fmt::join(pmus, " and "));
   }
 
-  // A thread's counter on each core type is enabled throughout, and runs only on that type.
-  std::map<size_t, PerfReading> by_place;
-  for (const Tap& tap : taps_[index]) {
-    if (errors_.contains({index, tap.form})) continue;
-    const PerfReading& sum = counters_[tap.counter].sum;
-    PerfReading& place = by_place[tap.place];
-    place.count += sum.count;
-    place.enabled_ns = std::max(place.enabled_ns, sum.enabled_ns);
-    if (tap.has_times) place.running_ns += sum.running_ns;
+  // Sum each scope's counters. On a hybrid CPU, a thread has a counter for each core type, which is
+  // enabled throughout and runs only on that type. So running times add up, and enabled times do
+  // not.
+  std::map<size_t, PerfReading> by_scope;
+  for (const Term& term : terms_[index]) {
+    if (errors_.contains({index, term.form})) continue;
+    const PerfReading& sum = counters_[term.counter].sum;
+    PerfReading& scope = by_scope[term.scope];
+    scope.count += sum.count;
+    scope.enabled_ns = std::max(scope.enabled_ns, sum.enabled_ns);
+    if (term.has_times) scope.running_ns += sum.running_ns;
   }
+
+  // Scale each scope's count up for the time that multiplexing took from it.
   double total = 0;
   double enabled_ns = 0;
   double running_ns = 0;
-  for (const auto& [place, sum] : by_place) {
+  for (const auto& [scope, sum] : by_scope) {
     const auto enabled = static_cast<double>(sum.enabled_ns);
     const auto running = static_cast<double>(sum.running_ns);
     const bool scales = on_cpus_ || result.only_on.empty();
@@ -164,7 +173,7 @@ EventCount PerfCounter::count_of(size_t index) const {
 StatResult PerfCounter::take() {
   StatResult result{.cpu_model = cpu_model_};
   for (size_t i = 0; i < events_.size(); ++i) result.events.push_back(count_of(i));
-  for (Opened& counter : counters_) counter.sum = {};
+  for (OpenCounter& counter : counters_) counter.sum = {};
   return result;
 }
 

@@ -3,40 +3,43 @@
 #include <map>
 #include <vector>
 
-#include "cli/stat/span_counter.h"
+#include "base/duration.h"
+#include "cli/results/result.h"
 #include "events/perf/perf_event.h"
 #include "events/planning/perf_groups.h"
 
 namespace pmuscope {
 
-// Counts as perf does, with counters on each thread or CPU and no BPF. So it needs no more
-// privilege than perf, sees idle CPUs too, and makes only the target pay for a tracepoint.
-class PerfCounter : public SpanCounter {
+// Counts as perf does, with counters on each thread or CPU and no BPF. It needs no more privilege
+// than perf, and only the target pays for a tracepoint.
+class PerfCounter {
  public:
-  // The places are threads, whose children inherit the counters, or CPUs. Throws Error.
-  PerfCounter(std::vector<ResolvedEvent> events, const std::vector<EventTarget>& places,
+  // Each scope is a thread, whose children inherit the counters, or a CPU.
+  // With `from_exec`, counting begins at the thread's next exec. Throws Error.
+  PerfCounter(std::vector<ResolvedEvent> events, const std::vector<EventTarget>& scopes,
               bool from_exec, const Machine& machine, HostPaths paths);
 
-  Time mark(bool wanted) override;
-  StatResult take() override;
+  // These two work as in TargetCounter. The result has the events in their given order.
+  Time read(bool was_enabled);
+  StatResult take();
 
  private:
-  struct Opened {
+  struct OpenCounter {
     Fd fd;
     PerfReading last;
     PerfReading sum;
   };
 
-  // What one counter gives to an event.
-  struct Tap {
-    size_t place = 0;
+  // One counter that adds to an event. An event may sum several, and events may share a counter.
+  struct Term {
+    size_t scope = 0;
     size_t form = 0;
     size_t counter = 0;      // into counters_
-    bool has_times = false;  // one for each form has
+    bool has_times = false;  // only a form's first counter gives the form's running time
   };
 
   OpenedEvent open_one(const Encoding& encoding, const EventTarget& target) const;
-  void open_group_at(const PerfGroup& group, size_t place, EventTarget target);
+  void open_group_at(const PerfGroup& group, size_t scope_index, EventTarget target);
   EventCount count_of(size_t index) const;
 
   std::vector<ResolvedEvent> events_;
@@ -45,13 +48,13 @@ class PerfCounter : public SpanCounter {
   std::string cpu_model_;
   std::vector<Pmu> cores_;
   HostPaths paths_;
-  std::vector<Opened> counters_;
-  std::vector<std::vector<Tap>> taps_;  // by event
-  std::map<std::pair<size_t, size_t>, int>
-      errors_;  // by event and form, if it was refused somewhere
+  std::vector<OpenCounter> counters_;
+  std::vector<std::vector<Term>> terms_;  // by event
+  // By event and form: the errno, if the kernel refused that form in any scope.
+  std::map<std::pair<size_t, size_t>, int> errors_;
 };
 
-// Whether this process may open counters for that target, with the kernel's work included.
+// Whether this process may open counters in that scope, with the kernel's work included.
 bool may_count_kernel(const EventTarget& target, const HostPaths& paths);
 
 }  // namespace pmuscope

@@ -37,7 +37,7 @@ std::string_view way_for_perfs_flag(std::string_view flag) {
       {"--no-merge --hybrid-merge --cputype --pmu-filter",
        "core types are summed; name one's PMU, as in cpu_atom/cycles/"},
       {"--pfm-events", "-e takes libpfm's names too, with a dot before a unit mask"},
-      {"--bpf-counters --bpf-attr-map", "leave it out, as BPF is used wherever it serves"},
+      {"--bpf-counters --bpf-attr-map", "leave it out, as BPF is used wherever it can be"},
       {"-b --bpf-prog --iostat --record-tpebs --tpebs-mode --affinity", "use perf for that"}};
   for (const auto& [flags, way] : ways) {
     if (is_one_of(flags, flag)) return way;

@@ -4,52 +4,58 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <deque>
 #include <utility>
 
 #include "base/error.h"
 #include "base/output.h"
 #include "cli/results/figures.h"
 #include "cli/results/result_json.h"
-#include "cli/results/stat_table.h"
 #include "cli/stat/counted_run.h"
-#include "cli/stat/counting_way.h"
+#include "cli/stat/stat_table.h"
+#include "cli/stat/target_counter.h"
 
 namespace pmuscope {
 namespace {
 
+// One target, with the results of its runs so far. Only -G and --for-each-cgroup give several.
 struct CountedPart {
-  CountingWay way;
-  std::vector<size_t> places;  // as in StatPart
+  CountedPart(StatPart part, const Host& host, const std::string& events)
+      : counter(part.target, host, events), positions(std::move(part.positions)) {}
+
+  TargetCounter counter;
+  std::vector<size_t> positions;  // as in StatPart
   std::vector<StatResult> runs;
 };
 
-std::vector<CountedPart> counted_parts(StatOptions& options, const Host& host) {
-  std::vector<CountedPart> parts;
+// A deque, because a counter cannot be moved.
+std::deque<CountedPart> counted_parts(StatOptions& options, const Host& host) {
+  std::deque<CountedPart> parts;
   for (StatPart& part : resolve_stat_options(options)) {
     Host own = host;
     part.target.resolve(own);
-    parts.push_back({{part.target, own, *options.events}, part.places});
+    parts.emplace_back(std::move(part), own, *options.events);
   }
   return parts;
 }
 
-// As with perf, a table leaves standard output to the command, and so do the forms for scripts.
+// As in perf, standard output is left to the command, and -x and -I write to standard error.
 int stream_for(const StatOptions& options) {
-  const bool is_perfs = options.separator || options.interval || !options.target.command.empty();
-  return is_perfs && !options.json ? STDERR_FILENO : STDOUT_FILENO;
+  const bool like_perf = options.separator || options.interval || !options.target.command.empty();
+  return like_perf && !options.json ? STDERR_FILENO : STDOUT_FILENO;
 }
 
-// The runs of one `stat`, and the one report of them.
+// Does all the runs of one `stat`, and writes their report.
 class StatRuns {
  public:
-  StatRuns(const StatOptions& options, std::vector<CountedPart> parts)
+  StatRuns(const StatOptions& options, std::deque<CountedPart> parts)
       : options_(options),
         output_(stream_for(options), options.output),
         parts_(std::move(parts)),
-        target_(parts_[0].way.target()) {
+        target_(parts_[0].counter.target()) {
     if (options.marked) control_.emplace();
     if (!options.control.empty()) control_.emplace(options.control);
-    // perf begins a file so, and scripts skip two lines.
+    // perf begins its files with these two lines, so scripts expect to skip them.
     if (!options.output.empty() && (options.separator || options.interval)) {
       heading_ = fmt::format("# started on {:%c}\n\n", fmt::localtime(std::time(nullptr)));
     }
@@ -76,15 +82,16 @@ class StatRuns {
   size_t runs() const { return parts_[0].runs.size(); }
 
   CountedRun count(TargetRun& target_run) {
-    std::vector<SpanCounter*> counters;
+    std::vector<TargetCounter*> counters;
     counters.reserve(parts_.size());
-    for (CountedPart& part : parts_) counters.push_back(&part.way.prepare(target_run));
+    for (CountedPart& part : parts_) counters.push_back(&part.counter);
     const auto show_interval = [&](double seconds, std::vector<StatResult> results) {
-      for (size_t i = 0; i < parts_.size(); ++i) parts_[i].way.add_times(results[i], std::nullopt);
+      for (size_t i = 0; i < parts_.size(); ++i)
+        parts_[i].counter.add_times(results[i], std::nullopt);
       write(results, seconds);
     };
     return count_run(
-        target_, counters, target_run,
+        counters, target_run,
         {options_.delay, control_ ? &*control_ : nullptr, options_.interval, show_interval});
   }
 
@@ -92,7 +99,7 @@ class StatRuns {
     const bool warms_up = started_++ < options_.warm_ups;
     show_progress(warms_up ? fmt::format("warm-up {} of {}", started_, options_.warm_ups)
                            : fmt::format("run {} of {}", runs() + 1, options_.repeats));
-    for (CountedPart& part : parts_) part.way.forget_command();
+    for (CountedPart& part : parts_) part.counter.forget_command();
     TargetRun target_run(target_, interrupts_, options_.json && output_.is_standard_output());
     CountedRun run = count(target_run);
     if (warms_up) {
@@ -108,7 +115,7 @@ class StatRuns {
     const bool cut_short =
         target_run.interrupted() || (target_.command.empty() && target_run.exited());
     if (!cut_short || runs() == 0) keep(std::move(run));
-    // Before the command is ended, which may take long.
+    // Report before ending the command, which may take a long time.
     if (cut_short || runs() == options_.repeats) {
       report(target_run.interrupted() && (target_.duration || !target_.command.empty()));
     }
@@ -125,8 +132,8 @@ class StatRuns {
       if (!part.runs.empty() && result.ops.has_value() != part.runs[0].ops.has_value()) {
         throw Error("only some runs wrote `ops N`; have each one write it");
       }
-      result.target = part.way.target().describe();
-      part.way.add_times(result, run.usage);
+      result.target = part.counter.target().describe();
+      part.counter.add_times(result, run.usage);
       part.runs.push_back(std::move(result));
     }
   }
@@ -147,9 +154,10 @@ class StatRuns {
     std::string text = std::exchange(heading_, {});
     for (size_t i = 0; i < parts_.size(); ++i) {
       const CountedPart& part = parts_[i];
-      const std::vector<ShownEvent> shown = part.way.shown(part.places);
+      const std::vector<ShownEvent> shown = part.counter.shown(part.positions);
       RowContext context{seconds};
-      if (parts_.size() > 1 || !target_.cgroup.empty()) context.cgroup = part.way.target().cgroup;
+      if (parts_.size() > 1 || !target_.cgroup.empty())
+        context.cgroup = part.counter.target().cgroup;
       text += options_.separator ? format_fields(results[i], shown, context, *options_.separator)
               : seconds          ? format_interval(results[i], shown, context)
               : options_.json    ? result_to_json(results[i])
@@ -166,11 +174,11 @@ class StatRuns {
   const StatOptions& options_;
   Output output_;
   Interrupts interrupts_;
-  std::vector<CountedPart> parts_;
-  const Target& target_;  // the first part's, whose end is that of a run
+  std::deque<CountedPart> parts_;
+  const Target& target_;  // the first part's; a run ends when this target does
   std::optional<ControlChannel> control_;
   std::string heading_;
-  size_t started_ = 0;  // with the warm-ups
+  size_t started_ = 0;  // runs, the warm-ups included
   int status_ = 0;
   bool reported_ = false;
 };
@@ -178,7 +186,7 @@ class StatRuns {
 }  // namespace
 
 int run_stat(StatOptions options, const Host& host) {
-  std::vector<CountedPart> parts = counted_parts(options, host);
+  std::deque<CountedPart> parts = counted_parts(options, host);
   return StatRuns(options, std::move(parts)).run_all();
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 constexpr size_t kMaxRepeats = 10'000;
 
-// perf's form: milliseconds, or -1 for none.
+// Takes a duration, or milliseconds as perf does. Returns nothing for perf's -1.
 std::optional<Duration> parse_delay(const std::string& text) {
   const std::optional<int> milliseconds = parse_integer<int>(text);
   if (!milliseconds) return parse_duration(text);
@@ -41,8 +41,8 @@ void add_cgroups(const std::string& list, StatOptions& options) {
   std::ranges::move(comma_separated(list), std::back_inserter(options.cgroups.back().names));
 }
 
-// The forms that people bring from `perf stat`.
-std::vector<Flag> with_perf_forms(std::vector<Flag> flags, StatOptions& options) {
+// Adds the flags that `stat` shares with `perf stat`.
+std::vector<Flag> with_perf_flags(std::vector<Flag> flags, StatOptions& options) {
   flags.insert(
       flags.end(),
       {{.names = "-d,--detailed",
@@ -85,7 +85,7 @@ Command stat_command() {
       .name = "stat",
       .summary = "Count events once, for a command, processes, a cgroup or CPUs",
       .flags = with_target_flags(
-          with_perf_forms(
+          with_perf_flags(
               {
                   {.names = "-e,--events,--event",
                    .value_name = "LIST",

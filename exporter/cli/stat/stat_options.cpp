@@ -11,7 +11,7 @@
 namespace pmuscope {
 namespace {
 
-// Each has hooks of its own.
+// Each cgroup has its own BPF programs, and its own counters on every CPU.
 constexpr size_t kMaxStatCgroups = 32;
 
 constexpr std::array<const char*, 3> kDetailedEvents = {
@@ -19,8 +19,8 @@ constexpr std::array<const char*, 3> kDetailedEvents = {
     "L1-icache-loads,L1-icache-load-misses,dTLB-loads,dTLB-load-misses,iTLB-loads,iTLB-load-misses",
     "L1-dcache-prefetches,L1-dcache-prefetch-misses"};
 
-// The forms that scripts read have perf's rows.
-std::string usual_events(const StatOptions& options) {
+// Scripts read the output of -x and -I, so its default events are perf's.
+std::string default_events(const StatOptions& options) {
   if (!options.separator && !options.interval) {
     return std::string(kStatEvents) + (options.detail > 0 ? ",branch" : "");
   }
@@ -31,7 +31,7 @@ std::string usual_events(const StatOptions& options) {
 }
 
 std::string whole_event_list(const StatOptions& options) {
-  std::string list = options.events.value_or(options.topdown ? "" : usual_events(options));
+  std::string list = options.events.value_or(options.topdown ? "" : default_events(options));
   if (options.topdown) list += ",topdown";
   for (size_t i = 0; i < std::min(options.detail, kDetailedEvents.size()); ++i) {
     (list += ',') += kDetailedEvents.at(i);
@@ -45,7 +45,8 @@ void check_measured_part(StatOptions& options) {
     throw UsageError("--repeat needs a COMMAND or --duration");
   }
   if (options.warm_ups > 0 && target.command.empty()) {
-    throw UsageError("--warmup needs a COMMAND; to leave out the start of a watch, give --delay");
+    throw UsageError(
+        "--warmup needs a COMMAND; to leave out the start of a timed run, give --delay");
   }
   if (options.marked) {
     if (target.command.empty() || !options.control.empty() ||
@@ -68,7 +69,7 @@ void check_output_form(StatOptions& options) {
   if (options.intervals > 0 && !options.interval) throw UsageError("--interval-count needs -I");
 }
 
-void settle_duration(StatOptions& options) {
+void limit_duration(StatOptions& options) {
   std::optional<Duration>& duration = options.target.duration;
   const auto end_after = [&](Duration counted) {
     duration =
@@ -78,7 +79,8 @@ void settle_duration(StatOptions& options) {
   if (options.intervals > 0) end_after(*options.interval * static_cast<int64_t>(options.intervals));
 }
 
-// For each entry of the list, or one for them all. An empty name is the whole machine, as in perf.
+// Returns the cgroup of each entry of the list, or one cgroup for all the entries. As in perf, an
+// empty name means the whole machine.
 std::vector<std::string> cgroup_of_each_entry(const StatOptions& options,
                                               const std::string& typed) {
   const std::vector<CgroupsOfEvents>& uses = options.cgroups;
@@ -106,8 +108,9 @@ std::vector<StatPart> parts_of(const StatOptions& options,
                                const std::vector<std::string>& cgroups) {
   std::vector<StatPart> parts;
   const auto part_for = [&](const std::string& cgroup) -> StatPart& {
-    const auto has_it = [&](const StatPart& part) { return part.target.cgroup == cgroup; };
-    if (const auto found = std::ranges::find_if(parts, has_it); found != parts.end()) return *found;
+    const auto is_for_cgroup = [&](const StatPart& part) { return part.target.cgroup == cgroup; };
+    if (const auto found = std::ranges::find_if(parts, is_for_cgroup); found != parts.end())
+      return *found;
     if (parts.size() == kMaxStatCgroups) {
       throw UsageError(fmt::format(
           "more than {} cgroups are named; `serve` and `top` count them all", kMaxStatCgroups));
@@ -118,7 +121,7 @@ std::vector<StatPart> parts_of(const StatOptions& options,
     return parts.back();
   };
   for (const std::string& cgroup : options.each_cgroup) part_for(cgroup);
-  for (size_t i = 0; i < cgroups.size(); ++i) part_for(cgroups[i]).places.push_back(i);
+  for (size_t i = 0; i < cgroups.size(); ++i) part_for(cgroups[i]).positions.push_back(i);
   if (parts.size() <= 1) return {{parts.empty() ? options.target : parts[0].target}};
 
   if (options.json) throw UsageError("--json is the result of one cgroup; run `stat` for each");
@@ -134,10 +137,10 @@ std::vector<StatPart> resolve_stat_options(StatOptions& options) {
     throw UsageError("give only one of --cgroup, -G and --for-each-cgroup");
   }
   check_output_form(options);
-  settle_duration(options);
+  limit_duration(options);
   check_measured_part(options);
   Target& target = options.target;
-  // With nothing to watch, perf counts the whole machine.
+  // With no target and no command, perf counts the whole machine.
   if (target.is_command() && target.command.empty()) target.all_cpus = true;
   const std::string typed = options.events.value_or("");
   options.events = whole_event_list(options);

@@ -11,9 +11,9 @@ namespace pmuscope {
 
 constexpr const char* kStatEvents = "default,cpu-migrations";
 
-// One use of -G, for the events since the last one: one cgroup for them all, or one for each.
+// One -G flag. It names one cgroup for all the events since the previous -G, or one for each.
 struct CgroupsOfEvents {
-  std::string events_before;  // all that were listed until then
+  std::string events_before;  // the whole list of events up to this flag
   std::vector<std::string> names;
 };
 
@@ -38,14 +38,14 @@ struct StatOptions {
   std::string output;
 };
 
-// One cgroup, or the one target, and the entries of the list of events that are shown for it.
+// A target, and which of the listed events are shown for it.
 struct StatPart {
   Target target;
-  std::vector<size_t> places;  // in the list; empty for all
+  std::vector<size_t> positions;  // in the list of events; empty for all
 };
 
-// Checks the flags against each other, and gives `events` its whole list. Returns what is to be
-// counted, with targets that are not settled yet. Throws UsageError.
+// Checks the flags against each other, and completes the list of events. Returns what is to be
+// counted, with targets that are not resolved yet. Throws UsageError.
 std::vector<StatPart> resolve_stat_options(StatOptions& options);
 
 }  // namespace pmuscope

@@ -15,6 +15,7 @@ bool may_sample(const EngineOptions& options, const Plan& plan) {
 ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
                            pmu_hierarchy hierarchy, const CpuList& excluded) {
   const bool by_process = options.process_by != PMU_BY_NONE;
+  const bool has_target = options.target.kind != PMU_TARGET_ALL;
   std::set<size_t> hook_columns;
   for (const PlannedEvent& event : plan.events) {
     if (has_hook(event.source)) hook_columns.insert(event.source->hook->column);
@@ -25,13 +26,13 @@ ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const
       .target = options.target,
       .excluded_cpus = excluded,
       .counters = columns.counters,
-      .columns = columns.layout.columns,
+      .columns = columns.layout.columns + (has_target ? PMU_SLICE_COUNTS : 0),
       .samples = may_sample(options, plan),
       .hook_columns = hook_columns,
       .table_rows = options.table_rows,
       .max_threads = options.max_threads,
       .names_per_cgroup = options.ledger.max_processes,
-      .watches_queues = columns.layout.wait && options.target.kind == PMU_TARGET_ALL,
+      .watches_queues = columns.layout.wait && !has_target,
       .interpreters = by_process ? options.programs.interpreters() : std::vector<InterpreterName>(),
       .splits_threads = by_process && options.programs.splits_threads(),
       .shares_overflows = options.shares_overflows};
@@ -60,7 +61,8 @@ Counting::Counting(const Environment& environment, const EngineOptions& options,
       options_(options),
       plan_(plan),
       columns_(columns_of(plan)),
-      rows_(clocks_, options.filter, options.programs, options.ledger.max_cgroups),
+      rows_(clocks_, options.filter, options.programs, options.ledger.max_cgroups,
+            columns_.layout.columns),
       probe_(environment.kernel.load_probe(
           probe_options(options, plan, columns_, hierarchy, excluded), rows_)),
       cost_(attach_hooks(environment.kernel, *probe_, options, plan)),
@@ -140,6 +142,11 @@ void Counting::keep_counters(Time now) {
   cpus_.reopen(lease_.wants_hardware(now));
   if (change == kResume) log::info("the host was suspended, so the counters were opened again");
   if (change == kRetake) log::info("counting hardware events again");
+}
+
+void Counting::follow_command(pid_t child) {
+  probe_->follow_command(child);
+  sweep(PMU_SWEEP_OWNERS, clocks_.now());  // the last command may have left threads behind
 }
 
 void Counting::release_counters(Time until) {
@@ -245,7 +252,7 @@ Report Counting::report(Time now, const CgroupFacts& facts) {
     double& unseen = report.unseen.emplace_back();
     if (!event.thread_counts.empty()) continue;
     for (const ThreadCount count : slice_counts_for(event)) {
-      unseen += rows_.thread_sums().at(static_cast<size_t>(count));
+      unseen += rows_.unseen_counts().at(static_cast<size_t>(count));
     }
   }
   return report;

@@ -34,6 +34,8 @@ class Counting {
   // Follows gather(), with no step between.
   Report report(Time now, const CgroupFacts& facts);
 
+  void follow_command(pid_t child);  // as in Engine
+
   // Closes the hardware counters until the given time.
   void release_counters(Time until);
 

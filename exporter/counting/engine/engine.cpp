@@ -139,6 +139,11 @@ SharedLabel Engine::label_of(uint64_t cgroup_id) {
   return counting_->label_of(cgroup_id);
 }
 
+void Engine::follow_command(pid_t child) {
+  const std::scoped_lock lock(counting_mutex_);
+  counting_->follow_command(child);
+}
+
 void Engine::release_counters(Duration time) {
   const std::scoped_lock lock(counting_mutex_);
   counting_->release_counters(Clock::now() + time);

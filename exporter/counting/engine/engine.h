@@ -34,6 +34,9 @@ class Engine {
   // Says that a report has reached its reader whole. Until then, none of its series ends.
   void note_delivered(const Report& report);
 
+  // If the target is a command, makes its next run the target. `child` has not called exec yet.
+  void follow_command(pid_t child);
+
   // Leaves the hardware counters to others for this long from now; zero takes them back.
   void release_counters(Duration time);
 

@@ -36,9 +36,10 @@ double credible_count(__u64 column, double seconds) {
 }
 
 RowReader::RowReader(const Clocks& clocks, const CgroupFilter& filter, const ProgramNamer& namer,
-                     size_t max_cgroups)
+                     size_t max_cgroups, size_t ledger_columns)
     : clocks_(clocks),
       filter_(filter),
+      ledger_columns_(ledger_columns),
       details_(namer),
       least_most_paths_(max_cgroups + kSparePaths),
       most_paths_(least_most_paths_) {}
@@ -77,16 +78,16 @@ void RowReader::renew_paths(Probe& probe, Time now) {
 
 // Returns whether the row holds any work.
 bool RowReader::read_counts(Probe::Columns columns, double seconds, Counts& counts) {
-  counts.resize(columns.size());
-  for (size_t i = 0; i < PMU_THREAD_COUNTS; ++i) {
-    thread_sums_[i] += static_cast<double>(static_cast<int64_t>(columns[i]));
+  const Probe::Columns seen = columns.subspan(ledger_columns_);  // empty without a target
+  for (size_t i = 0; i < seen.size(); ++i) {
+    unseen_counts_[i] += static_cast<double>(columns[i]) - static_cast<double>(seen[i]);
   }
+  counts.resize(ledger_columns_);
   // A difference below zero is not credible either: a multiplexed counter's times can step back by
   // a little on older kernels.
-  for (size_t i = 0; i < columns.size(); ++i) {
-    counts[i] = i < PMU_THREAD_COUNTS
-                    ? static_cast<double>(std::max<int64_t>(0, static_cast<int64_t>(columns[i])))
-                    : credible_count(columns[i], seconds);
+  for (size_t i = 0; i < counts.size(); ++i) {
+    counts[i] = i < PMU_THREAD_COUNTS ? static_cast<double>(columns[i])
+                                      : credible_count(columns[i], seconds);
   }
   counts[PMU_NAMES] = 0;
   return std::ranges::any_of(counts, [](double count) { return count != 0; });

@@ -21,7 +21,7 @@ double credible_count(__u64 column, double seconds);
 class RowReader : public MessageHandler {
  public:
   RowReader(const Clocks& clocks, const CgroupFilter& filter, const ProgramNamer& namer,
-            size_t max_cgroups);
+            size_t max_cgroups, size_t ledger_columns);
 
   void on_path(uint64_t cgroup_id, const std::string& path, Time made_at,
                uint64_t generation) override;
@@ -53,8 +53,9 @@ class RowReader : public MessageHandler {
 
   uint64_t pathless_rows() const { return pathless_rows_; }
 
-  // The sums of the first columns, by pmu_thread_count. With a target they can fall.
-  const std::array<double, PMU_THREAD_COUNTS>& thread_sums() const { return thread_sums_; }
+  // With a target: by pmu_thread_count, what its threads have counted outside the time slices that
+  // the switch hook saw.
+  const std::array<double, PMU_SLICE_COUNTS>& unseen_counts() const { return unseen_counts_; }
 
  private:
   struct KnownPath {
@@ -68,6 +69,7 @@ class RowReader : public MessageHandler {
 
   const Clocks& clocks_;
   const CgroupFilter& filter_;
+  size_t ledger_columns_;
   std::unordered_map<uint64_t, KnownPath> paths_;  // by cgroup id
   DetailTable details_;
   SightingSums sightings_;
@@ -78,7 +80,7 @@ class RowReader : public MessageHandler {
   Time renewed_ = clocks_.now();
   Time taken_ = clocks_.now();
   uint64_t pathless_rows_ = 0;
-  std::array<double, PMU_THREAD_COUNTS> thread_sums_{};
+  std::array<double, PMU_SLICE_COUNTS> unseen_counts_{};
 };
 
 }  // namespace pmuscope

@@ -60,12 +60,17 @@ bpf_program* sharing_program(const count_bpf& skeleton, size_t counter) {
 }
 
 bpf_program* hook_program(const count_bpf& skeleton, pmu_hook hook) {
+  if (hook == PMU_HOOK_SWITCH && skeleton.rodata->target.kind != PMU_TARGET_ALL) {
+    return skeleton.progs.on_stat_switch;
+  }
   return bpf_object__find_program_by_name(skeleton.obj, kHooks.at(hook).program);
 }
 
 void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
   auto& constants = *skeleton.rodata;
-  constants.reads_counters = !options.counters.empty() || options.target.kind != PMU_TARGET_ALL;
+  const bool has_target = options.target.kind != PMU_TARGET_ALL;
+  constants.reads_counters = !options.counters.empty() || has_target;
+  if (has_target) constants.seen_column = options.columns - PMU_SLICE_COUNTS;
   constants.counter_count = options.counters.size();
   for (size_t i = 0; i < options.counters.size(); ++i) {
     const CounterPlace& place = options.counters[i];
@@ -80,7 +85,8 @@ void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
     bpf_program__set_autoload(sharing_program(skeleton, i), overflows && options.shares_overflows);
   }
   bpf_program__set_autoload(skeleton.progs.on_tick, options.samples);
-  bpf_program__set_autoload(skeleton.progs.on_switch, constants.reads_counters);
+  bpf_program__set_autoload(skeleton.progs.on_switch, constants.reads_counters && !has_target);
+  bpf_program__set_autoload(skeleton.progs.on_stat_switch, has_target);
 }
 
 void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
@@ -357,6 +363,15 @@ class BpfProbe final : public Probe {
   size_t table_rows() const override { return bpf_map__max_entries(skeleton_->maps.rows0); }
 
   uint64_t unfollowed() const override { return skeleton_->bss->unfollowed; }
+
+  void follow_command(pid_t child) override {
+    for (const bpf_map* tasks : {skeleton_->maps.chosen, skeleton_->maps.followed}) {
+      for (uint32_t key = 0; bpf_map_get_next_key(bpf_map__fd(tasks), nullptr, &key) == 0;) {
+        bpf_map_delete_elem(bpf_map__fd(tasks), &key);
+      }
+    }
+    name_chosen_tasks(skeleton_->maps.chosen, command_filter(child));
+  }
 
   int message_fd() const override { return bpf_map__fd(skeleton_->maps.messages); }
 

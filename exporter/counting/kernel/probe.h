@@ -104,6 +104,8 @@ class Probe {
   // The scheduler's count, which wraps; 0 if it is unknown.
   virtual uint32_t switches(int cpu) const = 0;
   virtual uint64_t unfollowed() const = 0;
+  // Forgets the tasks of the target, which is a command, and waits for this child's exec instead.
+  virtual void follow_command(pid_t child) = 0;
 
   virtual int message_fd() const = 0;  // readable when messages wait
   virtual void read_messages() = 0;

@@ -20,7 +20,7 @@ uint64_t inode_of(const std::string& path, std::string_view remedy) {
 uint64_t own_pid_namespace() { return inode_of("/proc/self/ns/pid", "mount /proc"); }
 
 TaskFilter command_filter(pid_t pid) {
-  return {{PMU_TARGET_COMMAND, static_cast<uint32_t>(pid), own_pid_namespace()}};
+  return {{.kind = PMU_TARGET_COMMAND, .pid_namespace = own_pid_namespace()}, {pid}};
 }
 
 TaskFilter pid_filter(std::vector<pid_t> pids) {

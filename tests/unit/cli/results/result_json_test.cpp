@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/diff/diff_table.h"
-#include "cli/results/stat_table.h"
+#include "cli/stat/stat_table.h"
 #include "saved.h"
 
 namespace pmuscope {

@@ -93,6 +93,7 @@ class FakeProbe final : public Probe {
   std::vector<CpuStats> stats() const override;
   uint32_t switches(int cpu) const override { return cpus.at(cpu).switches; }
   uint64_t unfollowed() const override { return 0; }
+  void follow_command(pid_t /*child*/) override {}
 
   int message_fd() const override { return -1; }
   void read_messages() override;

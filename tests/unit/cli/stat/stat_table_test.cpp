@@ -1,9 +1,9 @@
-#include "cli/results/stat_table.h"
+#include "cli/stat/stat_table.h"
 
 #include <gmock/gmock.h>
 
 #include "base/table.h"
-#include "saved.h"
+#include "unit/cli/results/saved.h"
 
 namespace pmuscope {
 namespace {

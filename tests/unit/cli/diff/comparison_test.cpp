@@ -5,7 +5,7 @@
 #include "cli/diff/diff_table.h"
 #include "cli/diff/gates.h"
 #include "cli/results/figures.h"
-#include "saved.h"
+#include "unit/cli/results/saved.h"
 
 namespace pmuscope {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/results/perf_rows.h"
+#include "cli/stat/perf_rows.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,12 +10,12 @@
 #include "base/text.h"
 #include "cli/results/event_index.h"
 #include "cli/results/figures.h"
-#include "cli/results/stat_table.h"
+#include "cli/stat/stat_table.h"
 
 namespace pmuscope {
 namespace {
 
-// The cells that both forms have.
+// The cells that -x and -I have in common.
 struct PerfRow {
   std::string label;  // empty in a row that has only a figure
   std::string absence;
@@ -66,7 +66,7 @@ PerfRow perf_row(const StatResult& result, const EventCount& event, const std::s
   const double cpu_seconds = result.count(kCpuSecondsStem).value_or(Measure()).value;
   row.running_percent = 100 * event.coverage.value_or(1);
   row.running_ns = in_ns ? row.count : cpu_seconds * 1e9 * event.coverage.value_or(1);
-  // Our rates have other units than perf's; the other figures are alike.
+  // Shares and ratios are the same as perf's. Rates are worked out again, in perf's units.
   const auto figure = std::ranges::find_if(figures, [&](const Figure& each) {
     return each.stem == event.stem && (each.style.percent || each.style.decimals);
   });

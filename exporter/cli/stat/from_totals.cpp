@@ -1,4 +1,4 @@
-#include "cli/results/from_totals.h"
+#include "cli/stat/from_totals.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -29,9 +29,9 @@ EventCount count_of(const Plan& plan, size_t index, const Totals& totals) {
       return event;
     }
     event.only_on = plan.only_on(planned);
-    // A group's two times are not updated at quite the same moment.
-    constexpr double kWhole = 0.99;
-    if (counted_ns < cpu_ns * kWhole) event.coverage = counted_ns / cpu_ns;
+    // The two times are not read at quite the same moment, so nearly all counts as all.
+    constexpr double kWholeCoverage = 0.99;
+    if (counted_ns < cpu_ns * kWholeCoverage) event.coverage = counted_ns / cpu_ns;
   }
   event.count = Measure{planned.shown(total.value_or(0))};
   return event;

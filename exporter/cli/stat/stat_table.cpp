@@ -1,4 +1,4 @@
-#include "cli/results/stat_table.h"
+#include "cli/stat/stat_table.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,6 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "cli/results/figures.h"
-#include "events/plan/builtin/sources.h"
 
 namespace pmuscope {
 namespace {
@@ -73,23 +72,8 @@ std::string stat_footnotes(const StatResult& result) {
 
 }  // namespace
 
-bool is_time(const EventCount& event) {
-  // A user's name= may have given a count the stem of a later source.
-  const Source* source = source_with_stem(event.stem);
-  return event.stem == kCpuSecondsStem || (is_time(source) && event.name == source->name);
-}
-
 bool is_nanoseconds(const EventCount& event) {
   return event.stem == "duration_time" || event.stem == "user_time";
-}
-
-std::string format_per_op(double value) {
-  return value == 0 || value >= 0.1 ? with_commas(value, 3) : significant(value);
-}
-
-std::string describe_absence(const EventCount& event) {
-  return event.reason == "no_pmu" || event.reason == "not_supported" ? "not supported"
-                                                                     : "not counted";
 }
 
 std::string format_stat_table(const StatResult& result) {

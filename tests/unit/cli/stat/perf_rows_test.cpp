@@ -1,9 +1,9 @@
-#include "cli/results/perf_rows.h"
+#include "cli/stat/perf_rows.h"
 
 #include <gmock/gmock.h>
 
-#include "cli/results/stat_table.h"
-#include "saved.h"
+#include "cli/stat/stat_table.h"
+#include "unit/cli/results/saved.h"
 
 namespace pmuscope {
 namespace {

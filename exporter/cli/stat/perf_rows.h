@@ -6,7 +6,7 @@
 
 #include "cli/results/result.h"
 
-// The forms of `perf stat` that scripts read: -x and -I.
+// Writes the two formats of `perf stat` that scripts read: -x and -I.
 namespace pmuscope {
 
 struct ShownEvent {

@@ -6,7 +6,7 @@
 
 namespace pmuscope {
 
-// The events of one run, from how much its totals grew, with the reason for each that has no count.
+// Turns the growth of the engine's totals into a result. An event with no count gets the reason.
 StatResult result_of(const Plan& plan, const Totals& totals);
 
 }  // namespace pmuscope

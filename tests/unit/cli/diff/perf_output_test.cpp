@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "cli/diff/diff_table.h"
 #include "cli/diff/perf_lines.h"
-#include "saved.h"
+#include "unit/cli/results/saved.h"
 
 namespace pmuscope {
 namespace {
@@ -112,7 +112,7 @@ TEST(PerfOutput, ReadsTheClockAsEachReleaseWritesIt) {
                              std::string(line) + "\n 1.5 seconds time elapsed";
     const StatResult result = result_from_text(text, "p");
     EXPECT_NEAR(result.count("cpu_seconds")->value, 1.5, 0.001) << line;
-    EXPECT_TRUE(result.watched);
+    EXPECT_TRUE(result.is_timed);
   }
 }
 

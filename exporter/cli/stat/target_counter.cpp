@@ -1,4 +1,4 @@
-#include "cli/stat/counting_way.h"
+#include "cli/stat/target_counter.h"
 
 #include <fmt/core.h>
 #include <linux/capability.h>
@@ -8,25 +8,23 @@
 
 #include "base/capabilities.h"
 #include "base/text.h"
-#include "cli/stat/hook_counter.h"
-#include "cli/stat/perf_counter.h"
 #include "events/names/catalog.h"
 
 namespace pmuscope {
 namespace {
 
-bool may_use_hooks(const HostPaths& paths) {
+bool has_bpf_privilege(const HostPaths& paths) {
   return (has_capability(CAP_SYS_ADMIN) || has_capability(CAP_BPF)) &&
          may_count_kernel({.cpu = ::sched_getcpu()}, paths);
 }
 
-bool needs_hooks(const ResolvedEvent& event) {
+bool perf_lacks(const ResolvedEvent& event) {
   return event.source != nullptr && !event.source->perf_config;
 }
 
-// Whether perf, lacking privilege, would count it in user mode instead.
+// Whether the event includes kernel mode. Without privilege, perf narrows it to user mode.
 bool includes_kernel(const ResolvedEvent& event) {
-  if (needs_hooks(event) || event.name == kDurationEvent || event.name == kUserTimeEvent)
+  if (perf_lacks(event) || event.name == kDurationEvent || event.name == kUserTimeEvent)
     return false;
   if (event.forms.empty()) return !event.stem.ends_with("_u") && !event.stem.ends_with("_k");
   const Encoding& encoding = event.forms[0].parts[0].encoding;
@@ -45,7 +43,7 @@ void leave_out_kernel(ResolvedEvent& event) {
       if (!is_time(event.source)) part.text += ":u";
     }
   }
-  if (is_time(event.source)) return;  // a clock runs on in the kernel
+  if (is_time(event.source)) return;  // a clock takes no notice of the mode
   event.name = in_user_mode(event.name, event.is_tracepoint());
   event.stem += "_u";
   if (!event.absent())
@@ -58,46 +56,47 @@ double seconds_in(const timeval& time) {
 
 }  // namespace
 
-CountingWay::CountingWay(Target target, Host host, std::string events)
+TargetCounter::TargetCounter(Target target, Host host, std::string events)
     : target_(std::move(target)),
       host_(std::move(host)),
-      events_(std::move(events)),
+      list_(std::move(events)),
       machine_(read_machine(host_.paths)),
-      entries_(resolve_entries(events_, machine_)) {
-  merge_entries(entries_);  // which refuses two events with one stem
-  const bool suits_hooks = std::ranges::none_of(entries_, [](const ListedEntry& entry) {
+      entries_(resolve_entries(list_, machine_)) {
+  merge_entries(entries_);  // this refuses two events with the same stem
+  // The engine would open a tracepoint for the whole host, and cannot read Intel's PERF_METRICS.
+  const bool suits_engine = std::ranges::none_of(entries_, [](const ListedEntry& entry) {
     return entry.event.is_tracepoint() || entry.event.needs_slots();
   });
-  uses_hooks_ = !target_.cgroup.empty() ||
-                (!target_.is_whole_cpus() && suits_hooks && may_use_hooks(host_.paths));
+  uses_bpf_ = !target_.cgroup.empty() ||
+              (!target_.is_whole_cpus() && suits_engine && has_bpf_privilege(host_.paths));
   user_mode_only_ =
-      !uses_hooks_ && !target_.is_whole_cpus() && !may_count_kernel({.pid = 0}, host_.paths);
-  if (uses_hooks_) {
-    if (target_.cpus.empty()) {
-      mention_excluded_cpus(host_.excluded_cpus());
-    }
+      !uses_bpf_ && !target_.is_whole_cpus() && !may_count_kernel({.pid = 0}, host_.paths);
+  if (uses_bpf_) {
+    if (target_.cpus.empty()) mention_excluded_cpus(host_.excluded_cpus());
     return;
   }
+  // A preset leaves out the events that perf lacks. Those that were listed by name say why.
   std::erase_if(entries_, [](const ListedEntry& entry) {
-    return entry.is_expanded && needs_hooks(entry.event);
+    return entry.is_expanded && perf_lacks(entry.event);
   });
 }
 
-std::vector<ResolvedEvent> CountingWay::events_for_perf() const {
+std::vector<ResolvedEvent> TargetCounter::events_for_perf() const {
   std::vector<ResolvedEvent> listed = resolve_events("task-clock,context-switches", machine_);
   for (const ListedEntry& entry : entries_) listed.push_back(entry.event);
   std::vector<ResolvedEvent> events;
   for (ResolvedEvent& event : listed) {
-    if (needs_hooks(event)) {
+    if (perf_lacks(event)) {
       event.reason = "not_supported";
       event.advice =
-          "only pmuscope's hooks count it, which take privilege and a target other than -a or -C, "
-          "and are not used beside a tracepoint";
+          "only pmuscope's BPF programs count it, which take privilege and a target other than -a "
+          "or -C, and are not used beside a tracepoint";
     } else if (has_hook(event.source)) {
-      const bool is_cpus_clock = is_time(event.source) && target_.is_whole_cpus();
-      if (is_cpus_clock) event.name = "cpu-clock";
+      // The BPF programs normally count this event, so it has no encoding yet.
+      const bool is_cpu_clock = is_time(event.source) && target_.is_whole_cpus();
+      if (is_cpu_clock) event.name = "cpu-clock";
       const uint64_t config =
-          is_cpus_clock ? uint64_t{PERF_COUNT_SW_CPU_CLOCK} : *event.source->perf_config;
+          is_cpu_clock ? uint64_t{PERF_COUNT_SW_CPU_CLOCK} : *event.source->perf_config;
       event.forms = {
           {.parts = {{{"software", PERF_TYPE_SOFTWARE, config}, "generic:" + event.name}}}};
     }
@@ -109,43 +108,42 @@ std::vector<ResolvedEvent> CountingWay::events_for_perf() const {
   return events;
 }
 
-std::vector<EventTarget> CountingWay::places_for_perf(const TargetRun& target_run) const {
-  std::vector<EventTarget> places;
+// Where perf's counters are opened: on each CPU, or on each thread.
+std::vector<EventTarget> TargetCounter::scopes_for_perf(const TargetRun& run) const {
+  if (target_.is_command()) return {{.pid = run.child()}};
+  std::vector<EventTarget> scopes;
   if (target_.is_whole_cpus()) {
-    for (const int cpu : host_.included_cpus()) {
-      places.push_back({.cpu = cpu});
-    }
+    for (const int cpu : host_.included_cpus()) scopes.push_back({.cpu = cpu});
   }
-  if (target_.is_command()) places.push_back({.pid = target_run.child()});
-  for (const pid_t thread : target_.threads) places.push_back({.pid = thread});
+  for (const pid_t thread : target_.threads) scopes.push_back({.pid = thread});
   for (const pid_t process : target_.pids) {
     for (const std::string& thread : directory_names(fmt::format("/proc/{}/task", process))) {
-      places.push_back({.pid = parse_integer<pid_t>(thread).value_or(process)});
+      scopes.push_back({.pid = parse_integer<pid_t>(thread).value_or(process)});
     }
   }
-  return places;
+  return scopes;
 }
 
-void CountingWay::forget_command() {
-  if (target_.is_command()) counter_.reset();
+void TargetCounter::forget_command() {
+  if (target_.is_command()) perf_.reset();
 }
 
-SpanCounter& CountingWay::prepare(const TargetRun& target_run) {
-  if (counter_) return *counter_;
-  if (uses_hooks_) {
-    counter_ =
-        std::make_unique<HookCounter>(host_, events_, target_.task_filter(target_run.child()));
-  } else {
-    counter_ = std::make_unique<PerfCounter>(events_for_perf(), places_for_perf(target_run),
-                                             target_.is_command(), machine_, host_.paths);
+void TargetCounter::prepare(const TargetRun& run) {
+  if (bpf_) {
+    // The BPF programs are loaded once for all runs.
+    if (target_.is_command()) bpf_->follow_command(run.child());
+  } else if (uses_bpf_) {
+    bpf_.emplace(host_, list_, target_.task_filter(run.child()));
+  } else if (!perf_) {
+    perf_.emplace(events_for_perf(), scopes_for_perf(run), target_.is_command(), machine_,
+                  host_.paths);
   }
-  return *counter_;
 }
 
-std::vector<ShownEvent> CountingWay::shown(const std::vector<size_t>& places) const {
+std::vector<ShownEvent> TargetCounter::shown(const std::vector<size_t>& positions) const {
   std::vector<ShownEvent> rows;
   for (const ListedEntry& entry : entries_) {
-    if (!places.empty() && std::ranges::count(places, entry.place) == 0) continue;
+    if (!positions.empty() && std::ranges::count(positions, entry.place) == 0) continue;
     const ResolvedEvent& event = entry.event;
     ShownEvent& row = rows.emplace_back(ShownEvent{entry.label, event.stem});
     if (!user_mode_only_ || !includes_kernel(event)) continue;
@@ -155,7 +153,7 @@ std::vector<ShownEvent> CountingWay::shown(const std::vector<size_t>& places) co
   return rows;
 }
 
-void CountingWay::add_times(StatResult& result, const std::optional<rusage>& usage) const {
+void TargetCounter::add_times(StatResult& result, const std::optional<rusage>& usage) const {
   const auto set = [&](const std::string& stem, double value, const char* encoding) {
     const auto event = std::ranges::find(result.events, stem, &EventCount::stem);
     if (event == result.events.end()) return;
