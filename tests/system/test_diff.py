@@ -35,7 +35,7 @@ def test_a_doubling_is_marked(results):
 
 
 @pytest.mark.parametrize(
-    ("gates", "status", "message"),
+    ("thresholds", "status", "message"),
     [
         (["page-faults:4"], 0, ""),
         (["page_faults:1.2", "page_faults:4"], 1, "above the limit of 1.2"),
@@ -43,8 +43,8 @@ def test_a_doubling_is_marked(results):
         (["page_faults"], 2, "METRIC:RATIO"),
     ],
 )
-def test_the_gate(results, gates, status, message):
-    run = pmuscope("diff", *(f"--fail-above={gate}" for gate in gates), *results)
+def test_fail_above(results, thresholds, status, message):
+    run = pmuscope("diff", *(f"--fail-above={threshold}" for threshold in thresholds), *results)
     assert run.returncode == status
     assert message in run.stderr
 

@@ -137,7 +137,7 @@ def test_65000_mappings_give_a_report_that_fits_a_screen():
 
 
 def ranked_by_faults():
-    """Gives the faults that a churning heap took while it was watched, and its report's figure."""
+    """Gives the faults that a churning heap took while it was sampled, and its report's figure."""
     with planted(PAGES_WORKLOAD, "mib=128", "refused", "mib=4", "plain", "churn") as workload:
         process = workload.process
 
@@ -243,7 +243,7 @@ def test_try_asks_first(answer, agreed):
 def test_try_refuses_in_a_cgroup_that_has_no_room():
     v1 = Path("/sys/fs/cgroup/memory")
     mount, limit = (v1, "memory.limit_in_bytes") if v1.is_dir() else (MOUNT, "memory.max")
-    with own_cgroup("room", mount) as top:
+    with own_cgroup("headroom", mount) as top:
         (top.directory / limit).write_text(str(64 * MIB))
         with planted(*top.child("below").around(PAGES_WORKLOAD, "mib=256", "sparse")) as workload:
             run = pmuscope("pages", "--try", "--yes", workload.flag)

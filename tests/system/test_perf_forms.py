@@ -48,7 +48,7 @@ NAME = f"planted{os.getpid()}"
 FORKED, IN_A, IN_B = faults_of(100000, 2), faults_of(100000, 2), faults_of(50000)
 IN_BOTH, SOME = faults_of(150000, 3), Between(1)
 BY_COUNTER = counter_faults_of(100000)
-# In the gate $T is 50 ms. Two clocks of CPU time are microseconds apart at each switch.
+# $T is 50 ms, except in the accuracy tests. Two CPU clocks differ by microseconds at each switch.
 SPUN, SLEPT = Between(45), Between(50)
 
 # Each has what is known of some events' counts, as a list if the event has several rows. Of the

@@ -103,7 +103,7 @@ def test_diff_reads_the_result_of_a_command_of_60000_words(tmp_path):
     assert len(run.stdout) < 4000
 
 
-def test_a_service_that_is_watched_for_longer_passes_the_gate(tmp_path):
+def test_a_service_that_is_counted_for_longer_stays_under_the_threshold(tmp_path):
     # Each second of any run has the same duration_time.
     files, milliseconds = [tmp_path / "short", tmp_path / "long"], 50
     with started("sleep", "600") as service:

@@ -100,13 +100,13 @@ def test_the_status_and_standard_output_are_the_commands(script, status):
     assert re.search(r"[1-9]\d* +page-faults", result.stderr)
 
 
-def test_a_crashed_run_passes_no_gate(tmp_path):
+def test_a_crashed_run_passes_no_threshold(tmp_path):
     good, bad = tmp_path / "good", tmp_path / "bad"
     pmuscope("stat", "--json", "-o", good, "--", *FAULTS.split())
     assert pmuscope("stat", "--json", "-o", bad, "--", "sh", "-c", "kill -9 $$").returncode == 137
-    gate = pmuscope("diff", "--fail-above=page-faults:2", good, bad)
-    assert gate.returncode == 2
-    assert f"137 in {bad}" in gate.stderr
+    diff = pmuscope("diff", "--fail-above=page-faults:2", good, bad)
+    assert diff.returncode == 2
+    assert f"137 in {bad}" in diff.stderr
 
 
 @pytest.mark.parametrize("name", ["/dev/stderr", "/dev/fd/2", "log"])

@@ -14,14 +14,14 @@
 namespace pmuscope {
 namespace {
 
-constexpr double kLeastChange = 1.05;
-constexpr double kLeastCount = 20;  // one migration against three is chance, not a threefold rise
-constexpr double kLeastSeconds = 0.02;  // a few of the kernel's ticks
-constexpr size_t kLargestChanges = 3;
-constexpr double kLowCoverage = 0.25;
+constexpr double kMinChange = 1.05;   // a smaller ratio is not marked
+constexpr double kMinCount = 20;      // one migration against three is chance, not a threefold rise
+constexpr double kMinSeconds = 0.02;  // a few of the kernel's ticks
+constexpr size_t kLargestChanges = 3;  // so many get the mark **
+constexpr double kLowCoverage = 0.25;  // an event counted for less of the time gets a warning
 
-// Watches that differ by less are of the same length.
-constexpr double kLikeLengths = 1.01;
+// Timed runs whose lengths differ by less than this ratio are compared as totals.
+constexpr double kSameLengthRatio = 1.01;
 
 // Fills a comparison's rows, in the order in which the results first have them.
 class RowBuilder {
@@ -86,21 +86,21 @@ Basis basis_for(const std::vector<NamedResult>& results) {
   if (std::ranges::all_of(results, [](const auto& each) { return each.result.ops.has_value(); })) {
     return Basis::kPerOperation;
   }
-  constexpr double kShortestWatch = 1e-6;
+  constexpr double kShortestRunSeconds = 1e-6;
   std::vector<double> lengths;
   for (const auto& [name, result] : results) {
     const double seconds = result.elapsed_seconds.value_or(Measure()).value;
-    if (!result.is_timed || seconds < kShortestWatch) return Basis::kWhole;
+    if (!result.is_timed || seconds < kShortestRunSeconds) return Basis::kWhole;
     lengths.push_back(seconds);
   }
   const auto [shortest, longest] = std::ranges::minmax(lengths);
-  return longest > shortest * kLikeLengths ? Basis::kPerSecond : Basis::kWhole;
+  return longest > shortest * kSameLengthRatio ? Basis::kPerSecond : Basis::kWhole;
 }
 
 bool is_rare(const EventIndex& events, const std::string& stem) {
   const EventCount* event = events.find(stem);
   if (event == nullptr || !event->count || stem == kCpuSecondsStem) return false;
-  return event->count->value < (is_time(*event) ? kLeastSeconds : kLeastCount);
+  return event->count->value < (is_time(*event) ? kMinSeconds : kMinCount);
 }
 
 double size_of_change(double ratio) { return std::abs(std::log(ratio)); }
@@ -110,7 +110,7 @@ void judge_value(const Measure& first, ComparedValue& value, bool rare) {
   if (first.value == 0 && other.value == 0) return;
   value.ratio =
       first.value == 0 ? std::numeric_limits<double>::infinity() : other.value / first.value;
-  if (rare || size_of_change(*value.ratio) < size_of_change(kLeastChange)) return;
+  if (rare || size_of_change(*value.ratio) < size_of_change(kMinChange)) return;
   value.change = is_within_spread(first, other) ? Change::kWithinSpread : Change::kChanged;
 }
 
@@ -142,8 +142,8 @@ void judge_rows(Comparison& comparison, const std::vector<std::string>& stems) {
   }
 }
 
-// No program runs for a billion cycles without one of these.
-void doubt_zeros(Comparison& comparison) {
+// No program runs for a billion cycles without a stall or an L1 access, so such a 0 gets a remark.
+void flag_unlikely_zeros(Comparison& comparison) {
   constexpr double kLongRunCycles = 1e9;
   if (!std::ranges::all_of(comparison.results, [&](const auto& each) {
         return each.result.count("cycles").value_or(Measure()).value > kLongRunCycles;
@@ -162,21 +162,21 @@ void doubt_zeros(Comparison& comparison) {
 
 void warn_of_differences(const NamedResult& a, const NamedResult& b,
                          std::vector<std::string>& warnings) {
-  const auto warn_if_unlike = [&](const std::string& what, const std::string& in_a,
-                                  const std::string& in_b) {
+  const auto warn_if_different = [&](const std::string& what, const std::string& in_a,
+                                     const std::string& in_b) {
     if (in_a.empty() || in_b.empty() || in_a == in_b) return;
     warnings.push_back(fmt::format("{} differ: {} in {}, {} in {}; the counts may not compare",
                                    what, in_a, a.name, in_b, b.name));
   };
-  warn_if_unlike("CPU models", a.result.cpu_model, b.result.cpu_model);
+  warn_if_different("CPU models", a.result.cpu_model, b.result.cpu_model);
   const EventIndex others(b.result);
   for (const EventCount& event : a.result.events) {
     if (const EventCount* other = others.find(event.stem)) {
-      warn_if_unlike("encodings of " + event.name, event.encoding, other->encoding);
+      warn_if_different("encodings of " + event.name, event.encoding, other->encoding);
     }
   }
-  warn_if_unlike("exit statuses", std::to_string(a.result.exit_status),
-                 std::to_string(b.result.exit_status));
+  warn_if_different("exit statuses", std::to_string(a.result.exit_status),
+                    std::to_string(b.result.exit_status));
   if (a.result.ops.has_value() != b.result.ops.has_value()) {
     warnings.push_back(
         fmt::format("only one of {} and {} was made with --ops; comparing totals", a.name, b.name));
@@ -213,7 +213,7 @@ Comparison compare_results(std::vector<NamedResult> results) {
   for (size_t i = 0; i < comparison.results.size(); ++i) rows.add_counts(i);
   for (size_t i = 0; i < comparison.results.size(); ++i) rows.add_figures(i);
   judge_rows(comparison, rows.stems());
-  doubt_zeros(comparison);
+  flag_unlikely_zeros(comparison);
   for (size_t i = 0; i < comparison.results.size(); ++i) {
     if (i > 0)
       warn_of_differences(comparison.results[0], comparison.results[i], comparison.warnings);

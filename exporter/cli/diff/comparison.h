@@ -34,7 +34,7 @@ struct ComparedRow {
 // What each result's counts are divided by: nothing, its operations, or its elapsed time.
 enum class Basis { kWhole, kPerOperation, kPerSecond };
 
-// Two or more results, each held against the first.
+// Two or more results, each compared with the first.
 struct Comparison {
   std::vector<NamedResult> results;
   Basis basis = Basis::kWhole;
@@ -44,12 +44,13 @@ struct Comparison {
   const ComparedRow* find(std::string_view key) const;
 };
 
-// Of several runs, the interrupted one is left out.
+// Whether the counts are those of an interrupted run. With several runs they are not, because the
+// interrupted run is left out of the mean.
 inline bool is_part_of_a_run(const StatResult& result) {
   return result.interrupted && result.runs == 1;
 }
 
-// Whether the two differ by no more than their standard deviations together.
+// Whether two measures differ by no more than their standard deviations together.
 bool is_within_spread(const Measure& a, const Measure& b);
 
 Comparison compare_results(std::vector<NamedResult> results);

@@ -6,8 +6,8 @@
 #include "base/output.h"
 #include "cli/diff/comparison.h"
 #include "cli/diff/diff_table.h"
-#include "cli/diff/gates.h"
 #include "cli/diff/result_file.h"
+#include "cli/diff/thresholds.h"
 #include "cli/flags/command.h"
 
 namespace pmuscope {
@@ -17,7 +17,7 @@ constexpr size_t kMaxDiffFiles = 26;  // lettered A to Z
 
 struct DiffOptions {
   std::vector<std::string> files;
-  std::vector<std::string> gates;
+  std::vector<std::string> thresholds;
   bool beyond_spread = false;
   bool markdown = false;
 };
@@ -28,11 +28,11 @@ int run_diff(const DiffOptions& options) {
         "give 2 to {} files of `pmuscope stat --json` or `perf stat`: pmuscope diff A B",
         kMaxDiffFiles));
   }
-  std::vector<Gate> gates;
-  for (const std::string& text : options.gates) {
-    for (Gate& gate : parse_gates(text)) gates.push_back(std::move(gate));
+  std::vector<Threshold> thresholds;
+  for (const std::string& text : options.thresholds) {
+    for (Threshold& threshold : parse_thresholds(text)) thresholds.push_back(std::move(threshold));
   }
-  if (options.beyond_spread && gates.empty())
+  if (options.beyond_spread && thresholds.empty())
     throw UsageError("--beyond-spread needs --fail-above");
   std::vector<NamedResult> results;
   results.reserve(options.files.size());
@@ -41,7 +41,8 @@ int run_diff(const DiffOptions& options) {
   Output output(STDOUT_FILENO);
   if (!options.markdown) output.write(format_diff_table(comparison));
   for (const std::string& warning : comparison.warnings) tell_user("warning: " + warning);
-  const std::vector<std::string> failures = failed_gates(comparison, gates, options.beyond_spread);
+  const std::vector<std::string> failures =
+      exceeded_thresholds(comparison, thresholds, options.beyond_spread);
   if (options.markdown) {
     std::vector<std::string> remarks = failures;
     remarks.insert(remarks.end(), comparison.warnings.begin(), comparison.warnings.end());
@@ -61,7 +62,7 @@ Command diff_command() {
             &options->files},
            {"--fail-above", "METRIC:RATIO",
             "Exit 1 if METRIC is more than RATIO times the first result's; may be repeated",
-            &options->gates},
+            &options->thresholds},
            {"--beyond-spread", "", "Fail only if the change is also larger than the runs' spread",
             &options->beyond_spread},
            {"--markdown", "", "Write Markdown, as for a pull request", &options->markdown}},

@@ -15,7 +15,7 @@ namespace {
 
 std::string letter_of(size_t index) { return {static_cast<char>('A' + index)}; }
 
-// A command may fill screens.
+// A target may be a command that would fill several screens.
 std::string shortened(const std::string& target) {
   constexpr size_t kMaxBytes = 200;
   return target.size() > kMaxBytes ? valid_utf8(target.substr(0, kMaxBytes)) + "..." : target;
@@ -40,10 +40,10 @@ std::string change_cell(Change change) {
   return {};
 }
 
-// One of the tables, apart from how it is drawn.
+// The content of one table, which is then written as text or as Markdown.
 struct DiffPart {
   std::string title;
-  std::vector<TableRow> rows;  // the first is the heading, as is one after an empty row
+  std::vector<TableRow> rows;  // the first row is a heading, and so is any after an empty row
   std::string alignment;
   std::string note;
 };
@@ -129,7 +129,7 @@ std::string as_text(const DiffPart& part) {
          (part.note.empty() ? "" : '\n' + part.note + '\n');
 }
 
-// A name stays text: it starts no link, tag, mention or new cell.
+// Escapes a name, so that it cannot start a link, a tag, a mention or a new cell.
 std::string markdown_text(std::string_view text) {
   std::string escaped;
   for (const char c : printable(trimmed(text))) {
@@ -141,10 +141,10 @@ std::string markdown_text(std::string_view text) {
 }
 
 std::string as_markdown(const DiffPart& part) {
-  std::vector<size_t> columns;  // those that have a cell
+  std::vector<size_t> columns;  // the columns that are not empty
   for (size_t i = 0; i < part.alignment.size(); ++i) {
-    const auto has_it = [&](const TableRow& row) { return i < row.size() && !row[i].empty(); };
-    if (std::ranges::any_of(part.rows, has_it)) columns.push_back(i);
+    const auto has_cell = [&](const TableRow& row) { return i < row.size() && !row[i].empty(); };
+    if (std::ranges::any_of(part.rows, has_cell)) columns.push_back(i);
   }
   std::string text = part.title.empty() ? "" : part.title + "\n\n";
   bool is_heading = true;

@@ -6,7 +6,7 @@
 
 namespace pmuscope {
 
-// The results side by side, lettered from A, then ranked by cost if all have operations.
+// Shows the results side by side, lettered from A. If all have operations, also ranks them by cost.
 std::string format_diff_table(const Comparison& comparison);
 
 // The same tables in GitHub's Markdown, under a list of `remarks`.

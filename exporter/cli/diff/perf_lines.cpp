@@ -24,9 +24,10 @@ bool has_letter(std::string_view text) {
   return std::ranges::any_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
 }
 
-// The bytes of the mark between groups of digits that `text` begins with, or 0.
+// Returns the size in bytes of the thousands separator that `text` begins with, or 0.
 size_t group_mark_size(std::string_view text) {
-  // After ASCII's: no-break and narrow no-break space, a typographic apostrophe, Latin-1's space.
+  // The last four are the no-break space, its narrow form, the typographic apostrophe, and the
+  // no-break space in Latin-1.
   constexpr std::array<std::string_view, 8> kMarks = {",",      ".",      "'",      " ",
                                                       "\u00a0", "\u202f", "\u2019", "\xa0"};
   for (const std::string_view mark : kMarks) {
@@ -52,7 +53,7 @@ size_t count_size(std::string_view text) {
   return size;
 }
 
-// Only the table has its digits in groups, so elsewhere any mark is the decimal one.
+// Only the table has its digits in groups, so in -x and -j any separator is the decimal mark.
 std::optional<double> ungrouped_number(std::string_view text) {
   const size_t whole = digits_at_start(text);
   if (whole == text.size()) return local_number(text, '.');
@@ -60,14 +61,14 @@ std::optional<double> ungrouped_number(std::string_view text) {
   return local_number(text, text[whole]);
 }
 
-// False if `text` is neither that number nor perf's word for a missing one.
+// Returns false if `text` is neither a number nor perf's word for a missing count.
 bool set_perf_count(PerfLine& line, std::string_view text, std::optional<double> number) {
   line.count = number;
   line.supported = text != kNotSupported;
   return number || !line.supported || text == kNotCounted;
 }
 
-// Takes "(33.33%)" and "( +- 1.20% )" off the end. Early releases put the first in [].
+// Takes "(33.33%)" and "( +- 1.20% )" off the end. Early releases of perf write "[33.33%]".
 bool take_percentages(std::string_view& text, char decimal_mark, PerfLine& line) {
   while (text.ends_with(')') || text.ends_with(']')) {
     const size_t open = text.find_last_of("([");
@@ -85,7 +86,7 @@ bool take_percentages(std::string_view& text, char decimal_mark, PerfLine& line)
   return true;
 }
 
-// The fields of a line of -x. perf quotes none, though the separator may be in some.
+// The fields of a line of -x. perf quotes no field, although a field may hold the separator.
 class CsvFields {
  public:
   CsvFields(std::string_view line, char separator) : rest_(line), separator_(separator) {}
@@ -104,7 +105,7 @@ class CsvFields {
     return take_bytes(rest_.find(separator_, size + 1));
   }
 
-  // "cpu/event=0x3c,umask=0/u" is one.
+  // An event such as "cpu/event=0x3c,umask=0/u" is one field, despite its comma.
   std::string_view take_event() {
     const size_t slash = next().find('/');
     if (slash == std::string_view::npos) return take();
@@ -175,7 +176,7 @@ std::optional<double> local_number(std::string_view text, char decimal_mark) {
     const size_t mark = is_first ? 0 : group_mark_size(whole);
     whole.remove_prefix(mark);
     const size_t digits = digits_at_start(whole);
-    // India's groups have two digits but for the last, and some of China's four.
+    // In India, all groups but the last have two digits. In some Chinese locales they have four.
     const size_t least = digits == whole.size() ? 3 : 2;
     if (!is_first && (mark == 0 || digits < least || digits > 4)) return std::nullopt;
     plain += whole.substr(0, digits);

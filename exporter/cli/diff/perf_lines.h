@@ -4,11 +4,11 @@
 #include <string>
 #include <string_view>
 
-// One line of `perf stat`, in each of its three forms.
+// Reads one line of `perf stat` in any of its three formats: the table, -x and -j.
 namespace pmuscope {
 
 struct PerfLine {
-  std::string event;  // empty if the line only goes on from the one above
+  std::string event;  // empty if the line only continues the line above
   std::string unit;
   std::optional<double> count;
   bool has_fraction = false;
@@ -17,10 +17,11 @@ struct PerfLine {
   std::optional<double> counted_percent;
 };
 
-// A number as a locale writes it, with its digits in groups or not. Nothing if it is not one.
+// Parses a number as a locale writes it, with or without grouped digits. Returns nothing on
+// failure.
 std::optional<double> local_number(std::string_view text, char decimal_mark);
 
-// These give nothing for a line that is not one event's total.
+// These return nothing for a line that is not one event's total.
 std::optional<PerfLine> read_table_line(std::string_view line, char decimal_mark);
 std::optional<PerfLine> read_csv_line(std::string_view line);
 std::optional<PerfLine> read_json_line(std::string_view line);

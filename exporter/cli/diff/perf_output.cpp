@@ -17,17 +17,18 @@ namespace {
 constexpr std::string_view kPerfHeading = "Performance counter stats for ";
 constexpr std::string_view kPerfElapsed = " seconds time elapsed";
 constexpr std::string_view kPerfJsonKey = "\"counter-value\"";
+// The file is untrusted, and these limits are far above what perf writes.
 constexpr size_t kMaxPerfEvents = 4096;
 constexpr size_t kMaxPerfName = 1024;
 
-// The lines that are not blank, without their ends, of either kind.
+// Steps through the lines that are not blank. A line may end in LF or CRLF.
 class NumberedLines {
  public:
   explicit NumberedLines(std::string_view text) : rest_(text) {
     if (rest_.starts_with("\xef\xbb\xbf")) rest_.remove_prefix(3);
   }
 
-  // False, and stays at the last line, if there are no more.
+  // If there are no more lines, returns false and stays at the last.
   bool advance() {
     for (size_t number = number_ + 1; !rest_.empty(); ++number) {
       std::string_view line = rest_.substr(0, rest_.find('\n'));
@@ -59,7 +60,7 @@ class NumberedLines {
 
   std::string_view line() const { return line_; }
   bool has(std::string_view part) const { return line_.find(part) != std::string_view::npos; }
-  bool has_its_end() const { return ended_; }
+  bool ends_in_newline() const { return ended_; }
   bool is_at(const NumberedLines& other) const { return number_ == other.number_; }
 
   [[noreturn]] void refuse(std::string_view why) const {
@@ -80,7 +81,7 @@ class NumberedLines {
   bool ended_ = false;
 };
 
-// As `stat` has it. perf adds :H by itself, so that makes no other stem.
+// Returns the stem that `stat` gives the same event. :H is ignored, since perf adds it by itself.
 std::string stem_of_perf_event(std::string_view name) {
   const size_t colon = name.rfind(':');
   if (colon == std::string_view::npos ||
@@ -136,7 +137,7 @@ class PerfTotals {
  private:
   EventCount event_of(const PerfLine& line, const NumberedLines& at) {
     EventCount event{.stem = stem_of_perf_event(line.event), .name = line.event, .coverage = 1};
-    // The second of task-clock and cpu-clock.
+    // If both task-clock and cpu-clock were counted, the second needs a stem of its own.
     if (event.stem == kCpuSecondsStem && stems_.contains(event.stem) && line.event != clock_) {
       event.stem = stem_of(line.event) + "_too";
     }
@@ -146,7 +147,8 @@ class PerfTotals {
     double unit = 1;
     if (event.stem == kCpuSecondsStem) {
       clock_ = line.event;
-      // Without a unit, early releases wrote milliseconds with a fraction, and late ones whole ns.
+      // Without a unit, old releases of perf mean milliseconds, with a fraction, and new ones whole
+      // ns.
       unit = line.unit == "msec" || (line.unit.empty() && line.has_fraction) ? 1e3 : 1e9;
     } else if (event.stem == "duration_time" || event.stem == "system_seconds") {
       if (event.stem == "system_seconds") event.name = "system-time";
@@ -197,7 +199,8 @@ StatResult read_perf_table(NumberedLines lines) {
   if (!last.advance_to(kPerfElapsed)) {
     last.refuse("perf's table is cut short here, before its \"time elapsed\"; copy all of it");
   }
-  // Of all its numbers only this one always has a fraction, which tells the two marks apart.
+  // The elapsed time is the only number that always has a fraction, so it shows whether the
+  // locale's decimal mark is '.' or ','.
   const std::string_view elapsed_line = trimmed(last.line());
   const std::string_view seconds = elapsed_line.substr(0, elapsed_line.find(' '));
   const size_t point = seconds.find_last_of(".,");
@@ -234,11 +237,13 @@ bool is_perf_output(std::string_view text) {
 StatResult result_from_perf(std::string_view text) {
   // What the command printed may come first.
   if (NumberedLines table(text); table.advance_to(kPerfHeading)) return read_perf_table(table);
+  // With -x or -j, a file that is cut at the end of a line cannot be detected. These formats also
+  // omit the number of runs, so their spread remains that of the mean.
   const bool is_json = text.find(kPerfJsonKey) != std::string_view::npos;
   NumberedLines lines(text);
   PerfTotals totals;
   while (lines.advance_past_comments()) {
-    if (!lines.has_its_end() && !(is_json && lines.line().ends_with('}'))) {
+    if (!lines.ends_in_newline() && !(is_json && lines.line().ends_with('}'))) {
       lines.refuse("the file seems cut short here; copy all of it, with its last line's end");
     }
     totals.add(is_json ? read_json_line(lines.line()) : read_csv_line(lines.line()), lines);

@@ -7,8 +7,8 @@
 
 namespace pmuscope {
 
-// What `pmuscope stat --json` or `perf stat` saved. Throws UsageError that begins with file_name
-// and names the cause.
+// Reads what `pmuscope stat --json` or `perf stat` saved. Throws UsageError that begins with
+// file_name and names the cause.
 StatResult result_from_text(std::string_view text, const std::string& file_name);
 
 StatResult read_result(const std::string& path);

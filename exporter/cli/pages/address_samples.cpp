@@ -13,11 +13,13 @@
 namespace pmuscope {
 namespace {
 
+// Both rates are prime, so that sampling does not fall into step with a loop of the target.
 constexpr uint64_t kFaultPeriod = 7;
 constexpr uint64_t kMissHertz = 499;
-constexpr size_t kMaxSampledPages = 1 << 20;
-constexpr Duration kDrainSpacing = std::chrono::milliseconds(25);
-constexpr Duration kPidsLife = std::chrono::milliseconds(500);
+constexpr size_t kMaxSampledPages = 1 << 20;  // bounds the memory of the counts
+constexpr Duration kDrainInterval = std::chrono::milliseconds(25);
+// How often to read a cgroup's list of processes again.
+constexpr Duration kPidsInterval = std::chrono::milliseconds(500);
 
 using Rings = std::list<AddressRing>;
 
@@ -28,7 +30,7 @@ Rings open_rings(const std::string& name, AddressEvent which, const HostPaths& p
       which == kFaults ? Sampling{.period = kFaultPeriod} : Sampling{.frequency_hz = kMissHertz};
   sampling.adjust = [which](perf_event_attr& attr) {
     attr.sample_type = AddressRing::kSampleType;
-    // With a period in its samples, the kernel takes one at every software event.
+    // If the samples of a software event include the period, the kernel samples every occurrence.
     if (which == kFaults) attr.sample_type ^= PERF_SAMPLE_PERIOD | PERF_SAMPLE_ID;
     // Only a precise sample has the address of its data.
     attr.precise_ip = which == kDataMisses ? 1 : 0;
@@ -41,7 +43,7 @@ Rings open_rings(const std::string& name, AddressEvent which, const HostPaths& p
   return rings;
 }
 
-// Of the first that this CPU has; none if it has none.
+// Opens the first of the named events that this CPU has. Returns no rings if it has none of them.
 Rings open_any(const std::vector<std::string>& names, AddressEvent which, const HostPaths& paths,
                const CpuList& cpus) {
   for (const std::string& name : names) {
@@ -75,8 +77,8 @@ AddressSamples sample_addresses(const Target& target, const Interrupts& interrup
   target_run.begin();
   Time pids_at{};
   for (bool goes_on = true; goes_on;) {
-    goes_on = target_run.wait(kDrainSpacing);
-    if (target.pids.empty() && Clock::now() > pids_at + kPidsLife) {
+    goes_on = target_run.wait(kDrainInterval);
+    if (target.pids.empty() && Clock::now() > pids_at + kPidsInterval) {
       pids = pids_in_cgroup(target.cgroup_directory);
       pids_at = Clock::now();
     }

@@ -12,7 +12,7 @@
 
 namespace pmuscope {
 
-// In the order by which mappings are ranked.
+// The sampled events, in the order in which they rank mappings.
 enum AddressEvent : size_t { kDataMisses, kCodeMisses, kFaults, kAddressEvents };
 using AddressCounts = std::array<uint64_t, kAddressEvents>;  // estimates of events
 
@@ -23,7 +23,8 @@ struct AddressSamples {
   std::vector<std::string> notes;
 };
 
-// Samples where a process or cgroup faults and misses the TLB, for its duration. Throws Error.
+// Samples where a process or cgroup faults and misses the TLB, for the target's duration. Throws
+// Error.
 AddressSamples sample_addresses(const Target& target, const Interrupts& interrupts,
                                 const Host& host);
 

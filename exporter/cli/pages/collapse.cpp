@@ -17,13 +17,14 @@
 namespace pmuscope {
 namespace {
 
-constexpr int kCollapseAdvice = 25;  // MADV_COLLAPSE, which older C libraries lack
-constexpr size_t kBlocksAtOnce = 16;
-// Larger and emptier than this, a mapping is a reservation that would take long to search.
+constexpr int kCollapseAdvice = 25;     // MADV_COLLAPSE, which older C libraries lack
+constexpr size_t kBlocksPerBatch = 16;  // the free memory is checked again before each batch
+// A mapping over this size with under 1/64 of it resident is skipped. It is only reserved address
+// space, and would take long to search.
 constexpr uint64_t kMaxSparseBytes = uint64_t{256} << 30;
 constexpr uint64_t kSparsePart = 64;
 
-// Of an entry of /proc/PID/pagemap.
+// Bits of an entry in /proc/PID/pagemap.
 constexpr uint64_t kIsPresent = uint64_t{1} << 63;
 constexpr uint64_t kIsExclusive = uint64_t{1} << 56;
 
@@ -93,7 +94,7 @@ std::optional<uint64_t> Collapse::growth_at(uint64_t start, bool is_shared) cons
       std::ranges::none_of(pages, [](uint64_t page) { return (page & kIsPresent) != 0; })) {
     return std::nullopt;
   }
-  // A page that a fork has left shared is copied.
+  // A private page that is still shared after a fork will be copied, so it adds to the growth.
   const uint64_t kept = is_shared ? kIsPresent : kIsPresent | kIsExclusive;
   return small_bytes *
          std::ranges::count_if(pages, [kept](uint64_t page) { return (page & kept) != kept; });
@@ -116,7 +117,7 @@ std::string Collapse::move_block(const HugePageHost& host, const ProcessMemory& 
   if (reason_for(host, process, *area) == Reason::kHuge) return {};
   if (!can_collapse(host, process, area - process.areas.begin())) return kIsGone;
   int error = EAGAIN;
-  // The first attempt drains the lists that hold pages for a moment.
+  // The first attempt may fail on pages in the kernel's per-CPU lists, and it drains those lists.
   for (int attempt = 0; attempt < 2 && error == EAGAIN; ++attempt) {
     const std::optional<uint64_t> growth = growth_at(start, is_shared_memory(process, *area));
     if (!growth) return kIsGone;
@@ -134,7 +135,7 @@ std::vector<std::string> Collapse::run(const HugePageHost& host, const ProcessMe
   // A block may use its own announced growth, and what the blocks before it have left of theirs.
   uint64_t allowance = 0;
   for (std::span rest(blocks_); !rest.empty();) {
-    const std::span some = rest.first(std::min(rest.size(), kBlocksAtOnce));
+    const std::span some = rest.first(std::min(rest.size(), kBlocksPerBatch));
     uint64_t growth = allowance;
     for (const Block& block : some) growth += block.growth;
     if (!may_grow(std::min(growth, some.size() * page_bytes_))) {

@@ -16,28 +16,29 @@ class Collapse {
  public:
   struct Block {
     uint64_t start = 0;
-    uint64_t growth = 0;  // as it was when the block was found
+    uint64_t growth = 0;  // what moving the block would have added when it was found
   };
 
   // Finds the blocks that are in use and have not opted out. It changes nothing. Throws Error if
   // this kernel or this user cannot collapse.
   Collapse(const HugePageHost& host, const ProcessMemory& process);
 
-  // About so much is to be moved, and the process grows by at most so much.
+  // The approximate size of the memory to move, and the most that the process will grow by.
   uint64_t bytes() const { return bytes_; }
   uint64_t growth() const { return growth_; }
 
-  // Judges each block again just before it moves it, and leaves those that would take the process
-  // past growth(). `process` is a new reading of the same one. `may_grow` is asked before each few
-  // blocks, and ends the work by returning false. Returns a sentence for each cause of failure.
+  // Checks each block again just before moving it, and skips any that would make the process grow
+  // by more than growth(). `process` is a fresh reading of the same process. `may_grow` is asked
+  // before each batch of blocks, and stops the work by returning false. Returns a sentence for each
+  // cause of failure.
   std::vector<std::string> run(const HugePageHost& host, const ProcessMemory& process,
                                const std::function<bool(uint64_t)>& may_grow) const;
 
  private:
   void add_blocks(const ProcessMemory& process, const MemoryArea& area);
-  // What moving the block at `start` would add now. Nothing if none of it is in use.
+  // Returns the bytes that moving the block at `start` would add, or nothing if it is unused.
   std::optional<uint64_t> growth_at(uint64_t start, bool is_shared) const;
-  // Takes the block's growth from `allowance`. Returns why it was not moved, or an empty text.
+  // Moves a block and subtracts its growth from `allowance`. On failure, returns the cause.
   std::string move_block(const HugePageHost& host, const ProcessMemory& process, uint64_t start,
                          uint64_t& allowance) const;
   int advise(uint64_t start, uint64_t size) const;

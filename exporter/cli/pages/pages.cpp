@@ -36,23 +36,24 @@ void check_pages_options(const PagesOptions& options) {
   }
   if (target.pids.empty() == target.cgroup.empty())
     throw UsageError("give one of --pid=N and --cgroup=PATH");
-  if (options.tries && target.pids.empty())
+  if (options.try_collapse && target.pids.empty())
     throw UsageError("--try changes one process; give --pid=N");
-  if (options.is_agreed && !options.tries)
+  if (options.assume_yes && !options.try_collapse)
     throw UsageError("--yes is the answer to --try; give both, or neither");
 }
 
-PagesReport survey(const Target& target, const PagesHost& host, const AddressSamples& samples) {
-  Findings findings(host, samples);
+PagesReport inspect_memory(const Target& target, const PagesHost& host,
+                           const AddressSamples& samples) {
+  RegionCollector collector(host, samples);
   if (!target.pids.empty()) {
     const ProcessMemory process = read_process_memory(static_cast<uint32_t>(target.pids[0]));
-    findings.add(process);
-    return findings.finish(fmt::format("{} ({})", target.describe(), process.name));
+    collector.add(process);
+    return collector.finish(fmt::format("{} ({})", target.describe(), process.name));
   }
   size_t processes = 0;
   for (const uint32_t pid : pids_in_cgroup(target.cgroup_directory)) {
     try {
-      findings.add(read_process_memory(pid));
+      collector.add(read_process_memory(pid));
       ++processes;
     } catch (const NoMemory&) {
       continue;
@@ -63,8 +64,8 @@ PagesReport survey(const Target& target, const PagesHost& host, const AddressSam
         "{} has no process with memory that can be seen from here; a container needs hostPID",
         target.describe()));
   }
-  return findings.finish(fmt::format("{} ({} {})", target.describe(), processes,
-                                     processes == 1 ? "process" : "processes"));
+  return collector.finish(fmt::format("{} ({} {})", target.describe(), processes,
+                                      processes == 1 ? "process" : "processes"));
 }
 
 }  // namespace
@@ -74,19 +75,19 @@ void run_pages(PagesOptions options, Host host) {
   Target& target = options.target;
   target.resolve(host);
   const PagesHost pages_host = read_pages_host(host.paths);
-  std::optional<CollapseTrial> trial;
+  std::optional<CollapseExperiment> experiment;
   AddressSamples samples;
-  if (options.tries) {
-    trial = try_huge_pages(target, pages_host.huge, host, options.is_agreed);
+  if (options.try_collapse) {
+    experiment = try_huge_pages(target, pages_host.huge, host, options.assume_yes);
   } else if (target.duration) {
-    survey(target, pages_host, samples);  // what would end it at last is found before the wait
+    inspect_memory(target, pages_host, samples);  // so that an error comes before the wait
     mention_how_to_stop(target);
     samples = sample_addresses(target, Interrupts(), host);
   }
   Output output(STDOUT_FILENO);
-  if (trial && !options.json) return output.write(format_trial(*trial));
-  const PagesReport report = survey(target, pages_host, samples);
-  output.write(options.json ? pages_to_json(report, trial) : format_pages(report));
+  if (experiment && !options.json) return output.write(format_experiment(*experiment));
+  const PagesReport report = inspect_memory(target, pages_host, samples);
+  output.write(options.json ? pages_to_json(report, experiment) : format_pages(report));
 }
 
 }  // namespace pmuscope

@@ -7,8 +7,8 @@ namespace pmuscope {
 
 struct PagesOptions {
   Target target;
-  bool tries = false;
-  bool is_agreed = false;
+  bool try_collapse = false;
+  bool assume_yes = false;
   bool json = false;
 };
 

@@ -18,6 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Finding a thread's stack takes a read in /proc, so only this many threads are looked at.
 constexpr size_t kMaxStackThreads = 4096;
 
 std::vector<std::string> thread_directories(uint32_t pid) {
@@ -67,7 +68,7 @@ Runtime runtime_of(const ProcessMemory& process) {
              std::string_view(area.path).substr(area.path.rfind('/') + 1).starts_with(library);
     });
   };
-  // Redis opts out only where the mode is `always`, so that does not give it away.
+  // Redis is recognised by name, because it opts out only where the host's mode is `always`.
   if (is_called("redis-server") || is_called("valkey-server") || is_called("keydb-server"))
     return Runtime::kRedis;
   if (maps("libjvm.so")) return Runtime::kJvm;
@@ -76,7 +77,7 @@ Runtime runtime_of(const ProcessMemory& process) {
   if (program == "node" || program == "nodejs" || maps("libnode.so")) return Runtime::kNode;
   if (maps("libjemalloc")) return Runtime::kJemalloc;
   if (maps("libtcmalloc") || maps("libmimalloc")) return Runtime::kUnknown;
-  // Its file had the version in its name up to 2.33.
+  // Up to glibc 2.33, the library's file had the version in its name.
   if (maps("libc-2.")) return Runtime::kOldGlibc;
   return maps("libc.so.6") ? Runtime::kGlibc : Runtime::kUnknown;
 }

@@ -16,7 +16,7 @@ enum class Runtime { kUnknown, kGlibc, kOldGlibc, kJemalloc, kJvm, kNode, kGo, k
 
 struct ProcessMemory {
   uint32_t pid = 0;
-  std::string directory;  // in /proc, of a thread that lives
+  std::string directory;  // the /proc directory of a thread that is still alive
   std::string name;
   Runtime runtime = Runtime::kUnknown;
   bool has_opted_out = false;
@@ -31,16 +31,17 @@ struct ProcessMemory {
   std::map<uint64_t, Tmpfs> tmpfs;  // by device
 };
 
-// It has ended, or is a kernel thread.
+// Thrown for a process that has ended or is a kernel thread.
 class NoMemory : public Error {
  public:
   using Error::Error;
 };
 
-// Throws NoMemory, or Error if it may not be read.
+// Throws NoMemory, or Error if this user may not read the process.
 ProcessMemory read_process_memory(uint32_t pid);
 
-// Of a cgroup and its descendants. A process outside this pid namespace is 0.
+// Returns the processes of a cgroup and its descendants. Any outside this pid namespace appear as
+// 0.
 std::set<uint32_t> pids_in_cgroup(const std::string& directory);
 
 }  // namespace pmuscope

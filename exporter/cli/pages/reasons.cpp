@@ -36,7 +36,7 @@ Reason reason_for_shared(const HugePageHost& host, const ProcessMemory& process,
   const auto mount = process.tmpfs.find(area.device);
   if (mount != process.tmpfs.end() && mode != "deny" && mode != "force") mode = mount->second.huge;
   if (mode == "never" || mode == "deny") return Reason::kSharedMemoryOff;
-  return mode == "advise" && !area.has_asked ? Reason::kNotRequested : Reason::kNotYet;
+  return mode == "advise" && !area.has_requested ? Reason::kNotRequested : Reason::kNotYet;
 }
 
 // The kernel aligns shared memory only where it may have huge pages.
@@ -83,9 +83,9 @@ bool is_shared_memory(const ProcessMemory& process, const MemoryArea& area) {
 AlignedSpan aligned_span(const MemoryArea& area, uint64_t page_bytes) {
   const uint64_t start = (area.start + page_bytes - 1) / page_bytes * page_bytes;
   const uint64_t end = area.end / page_bytes * page_bytes;
-  const bool is_in_step =
+  const bool offset_is_aligned =
       is_private_memory(area) || (area.start - area.file_offset) % page_bytes == 0;
-  return start < end && is_in_step ? AlignedSpan{start, end} : AlignedSpan();
+  return start < end && offset_is_aligned ? AlignedSpan{start, end} : AlignedSpan();
 }
 
 MemoryKind kind_of(const ProcessMemory& process, size_t index) {
@@ -106,7 +106,7 @@ Reason reason_for(const HugePageHost& host, const ProcessMemory& process, const 
   const uint64_t ends = (area.end - area.start) - (end - start);
   if (area.huge > 0 && area.resident - area.huge <= ends + area.resident / kNegligiblePart)
     return Reason::kHuge;
-  // Where none fits, removing any other obstacle would change nothing.
+  // If no huge page fits, removing any other obstacle would change nothing.
   if (start == end && !would_be_aligned(host, process, area)) return Reason::kTooSmall;
   if (process.has_opted_out) return Reason::kProcessOptedOut;
   if (area.has_opted_out) return Reason::kMappingOptedOut;
@@ -114,9 +114,9 @@ Reason reason_for(const HugePageHost& host, const ProcessMemory& process, const 
   if (!is_private_memory(area))
     return area.is_eligible ? Reason::kNotYet : Reason::kFileUnsupported;
   if (host.enabled.value == "never") return Reason::kHostOff;
-  // From Linux 6.18 a process can opt out of all that it does not ask for.
+  // From Linux 6.18, a process can opt out for all the memory for which it has not called madvise.
   const bool must_ask = host.enabled.value == "madvise" || !area.is_eligible;
-  return must_ask && !area.has_asked ? Reason::kNotRequested : Reason::kNotYet;
+  return must_ask && !area.has_requested ? Reason::kNotRequested : Reason::kNotYet;
 }
 
 }  // namespace pmuscope

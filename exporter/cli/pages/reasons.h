@@ -23,7 +23,7 @@ enum class Reason {
   kNotYet
 };
 
-// As the JSON has them.
+// The names that the JSON uses.
 std::string_view name_of(MemoryKind kind);
 std::string_view name_of(Reason reason);
 
@@ -43,7 +43,7 @@ bool is_shared_memory(const ProcessMemory& process, const MemoryArea& area);
 
 MemoryKind kind_of(const ProcessMemory& process, size_t area);
 
-// Why it is not on huge pages: the first obstacle to remove.
+// Returns why a mapping is not on huge pages. Of several obstacles, it gives the first to remove.
 Reason reason_for(const HugePageHost& host, const ProcessMemory& process, const MemoryArea& area);
 
 }  // namespace pmuscope

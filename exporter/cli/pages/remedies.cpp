@@ -16,7 +16,7 @@ constexpr const char* kHostRisk =
 constexpr const char* kOptOutRisk =
     "Someone chose that, often against growth or pauses; find out why first.";
 
-Remedy request_for(Runtime runtime, MemoryKind kind, const HugePageHost& host) {
+Remedy remedy_for_unrequested(Runtime runtime, MemoryKind kind, const HugePageHost& host) {
   Remedy for_the_host = {
       fmt::format(
           "It has no setting that asks for them. Call madvise(MADV_HUGEPAGE) on this memory, "
@@ -72,7 +72,7 @@ Remedy allow_shared(const HugePageHost& host, const ProcessMemory& process,
           kHostRisk};
 }
 
-Remedy place_code(Runtime runtime) {
+Remedy remedy_for_code(Runtime runtime) {
   if (runtime == Runtime::kNode)
     return {"Start Node with `--use-largepages=on`.",
             "Each process then has its own copy of the code."};
@@ -83,8 +83,9 @@ Remedy place_code(Runtime runtime) {
       "The file grows, and fewer instruction TLB misses often gain no time."};
 }
 
-// The host's counts are since it booted, so they only point to a cause.
-Remedy hasten(const PagesHost& all, const MemoryArea& area) {
+// For memory that may have huge pages and has not got them. The host's counts run from its boot,
+// so they only hint at the cause.
+Remedy remedy_for_delay(const PagesHost& all, const MemoryArea& area) {
   const HugePageHost& host = all.huge;
   if (host.fallbacks > host.faults / 20 && 2 * host.limit_fallbacks >= host.fallbacks) {
     return {
@@ -141,15 +142,15 @@ Remedy remedy_for(const PagesHost& host, const ProcessMemory& process, const Mem
                           host.huge.enabled.file),
               "Every program that asks for huge pages then gets them."};
     case Reason::kNotRequested:
-      return request_for(process.runtime, kind, host.huge);
+      return remedy_for_unrequested(process.runtime, kind, host.huge);
     case Reason::kSharedMemoryOff:
       return allow_shared(host.huge, process, area);
     case Reason::kNotYet:
-      return hasten(host, area);
+      return remedy_for_delay(host, area);
     default:
       break;
   }
-  if (kind == MemoryKind::kCode) return fits_by_size ? place_code(process.runtime) : Remedy();
+  if (kind == MemoryKind::kCode) return fits_by_size ? remedy_for_code(process.runtime) : Remedy();
   if (reason == Reason::kFileUnsupported) {
     return {
         "Keep the file on a file system with large folios, such as XFS, and call "

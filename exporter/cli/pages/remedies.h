@@ -6,7 +6,7 @@
 
 namespace pmuscope {
 
-// Whole sentences. What the user is to type stands between backquotes.
+// Advice in whole sentences. Anything that the user should type is in backquotes.
 struct Remedy {
   std::string text;  // empty if there is nothing to do
   std::string risk;
@@ -16,16 +16,15 @@ struct Remedy {
 
 struct PagesHost {
   HugePageHost huge;
-  uint64_t reserved_pages = 0;  // of hugetlbfs, and their size
+  uint64_t reserved_pages = 0;  // the number of hugetlbfs pages, and below their size
   uint64_t reserved_page_bytes = 0;
-  double collapse_bytes_per_second = 0;  // at which khugepaged scans
+  double collapse_bytes_per_second = 0;  // khugepaged's scan rate
 };
 
 // The warning for a process whose runtime is harmed by huge pages.
 constexpr const char* kRedisWarning =
     "Redis and Valkey are better off without huge pages: after each fork for a snapshot, every "
-    "write "
-    "copies a whole one, which costs latency and memory. Leave them off.";
+    "write copies a whole one, which costs latency and memory. Leave them off.";
 
 Remedy remedy_for(const PagesHost& host, const ProcessMemory& process, const MemoryArea& area,
                   MemoryKind kind, Reason reason);

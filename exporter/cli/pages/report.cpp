@@ -19,7 +19,7 @@ constexpr size_t kShownRows = 8;
 constexpr size_t kShownRemedies = 3;
 constexpr size_t kShownNameBytes = 36;
 constexpr size_t kLineBytes = 100;
-// A TLB reaches about this far with small pages.
+// A TLB covers about this much with small pages, so a remedy for less memory gains nothing.
 constexpr uint64_t kWorthwhileBytes = 8 << 20;
 
 constexpr std::array<const char*, kAddressEvents> kHeadings = {"data misses", "code misses",
@@ -35,7 +35,7 @@ std::string wrapped(const std::string& text, const std::string& indent = "") {
   std::string piece;
   for (const std::string_view word : split(plain, ' ')) {
     piece.append(piece.empty() ? "" : " ").append(word);
-    // What is to be typed stays on one line.
+    // Text in backquotes is never broken across lines.
     if (std::ranges::count(piece, '`') % 2 != 0) continue;
     if (!line.empty() && line.size() + piece.size() >= kLineBytes)
       lines += std::exchange(line, {}) + '\n';
@@ -45,52 +45,52 @@ std::string wrapped(const std::string& text, const std::string& indent = "") {
   return lines + line + '\n';
 }
 
-// Those with one key are summed, and the order is by rank.
+// Sums the regions that have the same key, and sorts the sums by rank.
 template <typename KeyOf>
-std::vector<Finding> summed_by(const std::vector<Finding>& findings, const KeyOf& key_of) {
-  std::map<decltype(key_of(findings[0])), size_t> places;
-  std::vector<Finding> sums;
-  for (const Finding& each : findings) {
+std::vector<Region> summed_by(const std::vector<Region>& regions, const KeyOf& key_of) {
+  std::map<decltype(key_of(regions[0])), size_t> places;
+  std::vector<Region> sums;
+  for (const Region& each : regions) {
     const auto [place, is_new] = places.try_emplace(key_of(each), sums.size());
     if (is_new) sums.push_back(each);
     if (!is_new) sums[place->second].add(each);
   }
-  std::ranges::stable_sort(sums, &Finding::ranks_before);
+  std::ranges::stable_sort(sums, &Region::ranks_before);
   return sums;
 }
 
-std::vector<Finding> worthwhile_remedies(const PagesReport& report) {
-  // The text for memory that only has to wait differs with its size.
-  std::vector<Finding> remedies = summed_by(report.findings, [](const Finding& each) {
+std::vector<Region> worthwhile_remedies(const PagesReport& report) {
+  // The remedy for memory that waits for khugepaged varies with its size, so it is grouped by risk.
+  std::vector<Region> remedies = summed_by(report.regions, [](const Region& each) {
     return std::tuple(each.reason, each.kind,
                       each.reason == Reason::kNotYet ? each.remedy.risk : each.remedy.text);
   });
-  std::erase_if(remedies, [](const Finding& each) {
+  std::erase_if(remedies, [](const Region& each) {
     return each.remedy.text.empty() || each.resident - each.huge < kWorthwhileBytes;
   });
   return remedies;
 }
 
 std::string conclusion(const PagesReport& report) {
-  Finding all;
-  for (const Finding& each : report.findings) all.add(each);
+  Region all;
+  for (const Region& each : report.regions) all.add(each);
   const double percent = 100.0 * static_cast<double>(all.huge) /
                          static_cast<double>(std::max<uint64_t>(all.resident, 1));
   std::string text = fmt::format("{} has {} resident, {:.0f}% of it on huge pages. ", report.target,
                                  size_of(all.resident), percent);
-  const std::vector<Finding> remedies = worthwhile_remedies(report);
-  if (report.is_harmed) return text + "It should stay off them.";
+  const std::vector<Region> remedies = worthwhile_remedies(report);
+  if (report.should_avoid_huge_pages) return text + "It should stay off them.";
   if (remedies.empty())
     return text + "There is nothing to gain: no remedy would move " + size_of(kWorthwhileBytes) +
            " or more.";
   uint64_t movable = 0;
-  for (const Finding& each : remedies) movable += each.resident - each.huge;
+  for (const Region& each : remedies) movable += each.resident - each.huge;
   return text + fmt::format("{} more could be. The main obstacle, for its {}: {}.",
                             size_of(movable), words_for(remedies[0].kind),
                             words_for(remedies[0].reason));
 }
 
-std::string shortened_name(const Finding& row) {
+std::string shortened_name(const Region& row) {
   std::string name = row.name;
   if (name.size() > kShownNameBytes) name = "..." + name.substr(name.size() - kShownNameBytes + 3);
   return row.mappings > 1
@@ -99,15 +99,15 @@ std::string shortened_name(const Finding& row) {
 }
 
 std::string table_of(const PagesReport& report) {
-  const std::vector<Finding> sums = summed_by(report.findings, [](const Finding& each) {
+  const std::vector<Region> sums = summed_by(report.regions, [](const Region& each) {
     return std::tuple(each.kind, each.reason, each.name);
   });
   std::vector<TableRow> rows = {{"", "kind", "resident", "huge"}};
   for (size_t event = 0; event < kAddressEvents; ++event)
     rows[0].emplace_back(report.was_sampled[event] ? kHeadings[event] : "");
   rows[0].insert(rows[0].end(), {"state", "mappings"});
-  Finding rest{.mappings = 0};
-  for (const Finding& sum : sums) {
+  Region rest{.mappings = 0};
+  for (const Region& sum : sums) {
     if (rows.size() > kShownRows) {
       rest.add(sum);
       continue;
@@ -127,21 +127,21 @@ std::string table_of(const PagesReport& report) {
   return format_table(rows, "llrrrrrll");
 }
 
-std::string cost_of(const CollapseTrial& trial) {
+std::string cost_of(const CollapseExperiment& experiment) {
   return fmt::format(
       "{} more is on huge pages after {:.2f} s. The process has grown by {}, and its page tables "
       "went from {} to {}.",
-      in_bytes(trial.collapsed_bytes), trial.seconds, in_bytes(trial.grown_bytes),
-      size_of(trial.page_tables_before), size_of(trial.page_tables_after));
+      in_bytes(experiment.collapsed_bytes), experiment.seconds, in_bytes(experiment.grown_bytes),
+      size_of(experiment.page_tables_before), size_of(experiment.page_tables_after));
 }
 
 }  // namespace
 
 std::string format_pages(const PagesReport& report) {
   std::string text = wrapped(conclusion(report)) + '\n' + table_of(report);
-  std::vector<Finding> remedies = worthwhile_remedies(report);
+  std::vector<Region> remedies = worthwhile_remedies(report);
   remedies.resize(std::min(remedies.size(), kShownRemedies));
-  for (const Finding& each : remedies) {
+  for (const Region& each : remedies) {
     text += fmt::format("\nFor {} of {} ({}):\n", size_of(each.resident - each.huge),
                         words_for(each.kind), words_for(each.reason));
     text += wrapped(each.remedy.text, "  ") + wrapped("Risk: " + each.remedy.risk, "  ");
@@ -154,15 +154,16 @@ std::string format_pages(const PagesReport& report) {
                     report.host.shmem_enabled.value));
 }
 
-std::string format_trial(const CollapseTrial& trial) {
-  std::string text =
-      format_diff_table(compare_results({{"before", trial.before}, {"after", trial.after}}));
-  text += '\n' + wrapped(cost_of(trial));
-  for (const std::string& note : trial.notes) text += wrapped(note);
-  return text + wrapped(verdict_on(trial));
+std::string format_experiment(const CollapseExperiment& experiment) {
+  std::string text = format_diff_table(
+      compare_results({{"before", experiment.before}, {"after", experiment.after}}));
+  text += '\n' + wrapped(cost_of(experiment));
+  for (const std::string& note : experiment.notes) text += wrapped(note);
+  return text + wrapped(verdict_on(experiment));
 }
 
-std::string pages_to_json(const PagesReport& report, const std::optional<CollapseTrial>& trial) {
+std::string pages_to_json(const PagesReport& report,
+                          const std::optional<CollapseExperiment>& experiment) {
   using Json = nlohmann::ordered_json;
   Json json = {{"format_version", kPagesVersion},
                {"target", report.target},
@@ -173,17 +174,17 @@ std::string pages_to_json(const PagesReport& report, const std::optional<Collaps
                {"shmem_enabled", report.host.shmem_enabled.value},
                {"page_table_bytes", report.page_table_bytes},
                {"sampled_seconds", report.sampled_seconds}};
-  if (trial) {
-    json["trial"] = {{"verdict", verdict_on(*trial)},
-                     {"notes", trial->notes},
-                     {"collapsed_bytes", static_cast<int64_t>(trial->collapsed_bytes)},
-                     {"grown_bytes", static_cast<int64_t>(trial->grown_bytes)},
-                     {"seconds", trial->seconds},
-                     {"before", Json::parse(result_to_json(trial->before))},
-                     {"after", Json::parse(result_to_json(trial->after))}};
+  if (experiment) {
+    json["trial"] = {{"verdict", verdict_on(*experiment)},
+                     {"notes", experiment->notes},
+                     {"collapsed_bytes", static_cast<int64_t>(experiment->collapsed_bytes)},
+                     {"grown_bytes", static_cast<int64_t>(experiment->grown_bytes)},
+                     {"seconds", experiment->seconds},
+                     {"before", Json::parse(result_to_json(experiment->before))},
+                     {"after", Json::parse(result_to_json(experiment->after))}};
   }
   Json& mappings = json["mappings"] = Json::array();
-  for (const Finding& each : report.findings) {
+  for (const Region& each : report.regions) {
     mappings.push_back({{"pid", each.pid},
                         {"start", fmt::format("{:#x}", each.start)},
                         {"kind", name_of(each.kind)},

@@ -3,16 +3,17 @@
 #include <optional>
 #include <string>
 
-#include "cli/pages/findings.h"
-#include "cli/pages/trial.h"
+#include "cli/pages/experiment.h"
+#include "cli/pages/regions.h"
 
 namespace pmuscope {
 
-// For a terminal. It fits a screen, however many mappings there are.
+// Formats the report for a terminal. The text fits one screen, however many mappings there are.
 std::string format_pages(const PagesReport& report);
 
-std::string format_trial(const CollapseTrial& trial);
+std::string format_experiment(const CollapseExperiment& experiment);
 
-std::string pages_to_json(const PagesReport& report, const std::optional<CollapseTrial>& trial);
+std::string pages_to_json(const PagesReport& report,
+                          const std::optional<CollapseExperiment>& experiment);
 
 }  // namespace pmuscope

@@ -33,7 +33,7 @@ void read_field(MemoryArea& area, std::string_view key, std::string_view rest) {
   if (key == "VmFlags:") {
     for (const std::string_view flag : split(rest, ' ')) {
       area.has_opted_out = area.has_opted_out || flag == "nh";
-      area.has_asked = area.has_asked || flag == "hg";
+      area.has_requested = area.has_requested || flag == "hg";
       area.is_hugetlb = area.is_hugetlb || flag == "ht";
       area.is_device = area.is_device || flag == "io" || flag == "pf" || flag == "mm";
     }

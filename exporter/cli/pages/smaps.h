@@ -20,15 +20,15 @@ struct MemoryArea {
   bool is_shared = false;
 
   uint64_t resident = 0;
-  uint64_t huge = 0;  // of the resident
+  uint64_t huge = 0;  // the part of the resident size that is on huge pages
   bool is_hugetlb = false;
   bool is_eligible = false;
   bool has_opted_out = false;
-  bool has_asked = false;
-  bool is_device = false;  // or another that the kernel does not page
+  bool has_requested = false;
+  bool is_device = false;  // a device, or other memory that the kernel does not page
 };
 
-// In order of address.
+// Returns the mappings in order of address.
 std::vector<MemoryArea> parse_smaps(std::istream& text);
 
 }  // namespace pmuscope

@@ -7,7 +7,8 @@
 
 namespace pmuscope {
 
-// StatResult::find in constant time, for a caller that looks up every event. The result must last.
+// Finds events by stem in constant time, for a caller that looks up every event. The result must
+// outlive the index.
 class EventIndex {
  public:
   explicit EventIndex(const StatResult& result) {

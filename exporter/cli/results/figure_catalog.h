@@ -13,17 +13,17 @@
 // structs below, and `panel` for the dashboards, whose source reads the same file.
 namespace pmuscope {
 
-// As a denominator: the time on the wall clock.
+// A formula names this stem to divide by the elapsed time.
 constexpr std::string_view kElapsedSecondsStem = "elapsed_seconds";
 
 // How `stat` and `diff` show a figure.
 struct StatStyle {
   std::string unit;   // follows the number, beside the numerator's count: "insn per cycle"
   std::string title;  // stands alone: "IPC"
-  std::optional<int> decimals;  // nothing: about three significant digits
+  std::optional<int> decimals;  // if empty, about three significant digits
   bool percent = false;
-  // For a figure that says less than its numerator's rate, as one whose denominator counts
-  // something else on each CPU.
+  // Whether to prefer the numerator's rate to this figure. It is set where the denominator counts
+  // something different on each CPU model.
   bool after_rates = false;
 };
 
@@ -47,7 +47,7 @@ struct Formula {
   std::optional<TopStyle> top;
 };
 
-// In the order in which they are shown.
+// Returns the formulas in the order in which they are shown.
 const std::vector<Formula>& formulas();
 
 struct Operand {
@@ -55,10 +55,11 @@ struct Operand {
   std::string_view only_on;  // as in EventCount
 };
 
-// Gives nothing for a stem that was not counted.
+// Looks up an operand by its stem. Returns nothing if that event was not counted.
 using Operands = std::function<std::optional<Operand>(const std::string& stem)>;
 
-// Nothing unless both halves were counted for the same work: on a hybrid CPU, on the same cores.
+// Returns nothing unless the numerator and the denominator were both counted. On a hybrid CPU,
+// they must have been counted on the same core types.
 std::optional<Measure> evaluate(const Formula& formula, const Operands& operands);
 
 }  // namespace pmuscope

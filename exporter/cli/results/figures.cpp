@@ -12,12 +12,12 @@
 namespace pmuscope {
 namespace {
 
-// The stem's ending for an event with :u or :k, or nothing.
+// Returns "_u" or "_k" for the stem of an event with :u or :k, and otherwise an empty text.
 std::string mode_of(const std::string& stem) {
   return stem.ends_with("_u") || stem.ends_with("_k") ? stem.substr(stem.size() - 2) : "";
 }
 
-// The endings of stems and keys for each mode, and of titles.
+// For each mode: the suffix of stems and keys, and the suffix of titles.
 const std::vector<std::pair<std::string, std::string>>& mode_endings() {
   static const std::vector<std::pair<std::string, std::string>> all = {
       {"", ""}, {"_u", " (user)"}, {"_k", " (kernel)"}};
@@ -53,7 +53,7 @@ void add_catalogue(std::vector<Formula>& wanted, bool after_rates) {
   }
 }
 
-// The kernel's own events say more per second than per instruction.
+// The kernel's own events are more useful per second than per instruction.
 bool is_kernel_event(const std::string& stem) {
   const Source* source = source_with_stem(stem);
   return source != nullptr ? !source->is_time : stem.ends_with("_faults");
@@ -64,7 +64,7 @@ bool is_miss_event(const std::string& stem) {
          stem.find("refill") != std::string::npos || stem.ends_with("stlb_hits");
 }
 
-// The rate that suits an event of any name, if one does.
+// Chooses a rate for an event from its name: misses per 1,000 instructions, or else per CPU-second.
 std::optional<Formula> rate_of(const EventCount& event, const Operands& operands) {
   const std::string mode = mode_of(event.stem);
   const std::string plain = event.stem.substr(0, event.stem.size() - mode.size());

@@ -18,11 +18,11 @@ struct Figure {
   std::string text() const;
 };
 
-// Every figure whose two halves were counted. An event's most telling figure comes first.
+// Returns every figure whose operands were counted. An event's most useful figure comes first.
 std::vector<Figure> derive_figures(const StatResult& result);
 
-// combine_runs, with each figure's spread taken from the runs' own values of it. Its two halves
-// rise and fall together with the load, so their spreads say little about it.
+// Works like combine_runs, and also takes each figure's spread from its value in each run. A
+// figure's operands rise and fall together with the load, so their own spreads would overstate it.
 StatResult summarize_runs(const std::vector<StatResult>& runs);
 
 }  // namespace pmuscope

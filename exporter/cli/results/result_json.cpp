@@ -17,11 +17,13 @@ namespace pmuscope {
 namespace {
 
 using Json = nlohmann::json;
-// It finds a key by reading them all, so it is only for writing.
+// An ordered object finds a key by linear search, so this type is used only for writing.
 using OrderedJson = nlohmann::ordered_json;
 using SectionKeys = std::map<std::string, std::vector<std::string>>;
 
 constexpr int kResultVersion = 1;
+// A saved result is untrusted. These limits are far above any real result's, and bound the memory
+// and time that reading one can take.
 constexpr int kMaxResultDepth = 16;
 constexpr size_t kMaxResultKeys = 65536;
 constexpr size_t kMaxResultText = 4096;
@@ -29,7 +31,7 @@ constexpr double kMaxResultNumber = 1e30;
 constexpr const char* kSaveAgain = "save one with `pmuscope stat --json -o FILE`";
 
 OrderedJson whole_if_possible(double value) {
-  constexpr double kLargestExact = 9e15;
+  constexpr double kLargestExact = 9e15;  // just under 2^53
   if (value == std::floor(value) && value < kLargestExact) return static_cast<int64_t>(value);
   return value;
 }
@@ -41,7 +43,8 @@ OrderedJson measure_to_json(const Measure& measure, std::optional<double> ops) {
   return json;
 }
 
-// Also lists the keys of each top-level object, in the order of the file.
+// Parses within the limits above, and refuses repeated keys. `order` gets the keys of each
+// top-level object in the order of the file.
 Json parse_bounded(std::string_view text, SectionKeys& order) {
   if (text.find_first_not_of(" \t\r\n\xef\xbb\xbf") == std::string_view::npos) {
     throw UsageError(fmt::format("the file is empty; {}", kSaveAgain));
@@ -52,7 +55,8 @@ Json parse_bounded(std::string_view text, SectionKeys& order) {
   size_t keys = 0;
   std::vector<std::set<std::string>> keys_by_depth(kMaxResultDepth + 2);
   std::vector<std::string>* section = nullptr;
-  // This pass keeps nothing: with a callback, the parser takes square time to build an object.
+  // The first pass only checks and keeps nothing, because with a callback the parser takes
+  // quadratic time to build an object.
   const auto check = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth > kMaxResultDepth) {
       throw UsageError(fmt::format("nested deeper than {} levels, so it is not a result; {}",
@@ -139,7 +143,7 @@ class Members {
   std::string path_;
 };
 
-// A run can well have none of these. perf prints 0 for some other events that it cannot count.
+// A run may really have none of these events. For some others, perf prints 0 if it cannot count.
 bool zero_is_believable(const std::string& stem) {
   return stem == kCpuSecondsStem || stem == "context_switches" || stem == "cpu_migrations" ||
          stem == "tlb_shootdowns" || stem.ends_with("_faults");

@@ -17,9 +17,9 @@
 namespace pmuscope {
 namespace {
 
-// Those that still have a thread.
+// Returns this process's descendants that still have a thread running.
 std::vector<pid_t> living_descendants() {
-  constexpr size_t kThreadsField = 17;
+  constexpr size_t kThreadsField = 17;  // num_threads, counted from the state
   std::multimap<pid_t, pid_t> children;
   std::set<pid_t> ended;
   std::error_code error;
@@ -57,7 +57,7 @@ void reap_orphans(pid_t spared) {
 void end_descendants(std::chrono::milliseconds grace) {
   const Time kill_from = Clock::now() + grace;
   std::set<pid_t> asked;
-  // One that is stuck in the kernel, or is another user's, may outlast even SIGKILL.
+  // Give up in the end: a process that is stuck in the kernel, or is another user's, may survive.
   while (Clock::now() < kill_from + grace) {
     const std::vector<pid_t> left = living_descendants();
     if (left.empty()) return;

@@ -6,13 +6,13 @@
 
 namespace pmuscope {
 
-// Makes this program the parent of its descendants' orphans, so that none gets out of reach.
+// Makes this process a subreaper, so that its orphaned descendants can still be found.
 void adopt_orphans();
 
-// Waits for those of this program's children that have ended, but for `spared`.
+// Reaps this process's children that have ended, except `spared`.
 void reap_orphans(pid_t spared);
 
-// Sends SIGTERM to all of this program's descendants, and SIGKILL to those left after `grace`.
+// Sends SIGTERM to all of this process's descendants, and SIGKILL to those left after `grace`.
 void end_descendants(std::chrono::milliseconds grace);
 
 }  // namespace pmuscope

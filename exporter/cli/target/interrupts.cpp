@@ -19,7 +19,7 @@ Interrupts::Interrupts() {
   if (hang_up.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);  // nohup ignores it
   fd_ = Fd(::signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC));
   if (!fd_) throw system_failure("watch for signals", errno);
-  // A message that nobody reads, or a file past its limit, must not end us before the report.
+  // A closed pipe, or a file over its size limit, must not kill this process before it reports.
   sigaddset(&signals, SIGPIPE);
   sigaddset(&signals, SIGXFSZ);
   ::pthread_sigmask(SIG_BLOCK, &signals, &original_mask_);
@@ -28,7 +28,7 @@ Interrupts::Interrupts() {
 Interrupts::~Interrupts() {
   while (take()) {
   }
-  std::signal(SIGXFSZ, SIG_IGN);  // drops one that waits; the failed write has been reported
+  std::signal(SIGXFSZ, SIG_IGN);  // discards a pending SIGXFSZ; the failed write was reported
   ::pthread_sigmask(SIG_SETMASK, &original_mask_, nullptr);
 }
 

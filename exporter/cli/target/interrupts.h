@@ -9,12 +9,13 @@
 
 namespace pmuscope {
 
-// Turns SIGINT, SIGTERM and SIGHUP into something to poll. Make it before any thread.
+// Turns SIGINT, SIGTERM and SIGHUP into a descriptor to poll. Construct it before starting any
+// thread, so that every thread blocks those signals.
 class Interrupts {
  public:
   struct Signal {
     int number = 0;
-    bool from_terminal = false;  // so the whole foreground process group has it
+    bool from_terminal = false;  // if so, the whole foreground process group got it
   };
 
   Interrupts();

@@ -21,8 +21,9 @@ bool is_cgroup_directory(const std::filesystem::path& path) {
          (status.f_type == CGROUP_SUPER_MAGIC || status.f_type == CGROUP2_SUPER_MAGIC);
 }
 
-// A directory brings its own hierarchy. Anything else is a label, and is looked for in every
-// hierarchy: a running exporter chose its own at its start, and serve may choose another by now.
+// A directory is used with the hierarchy that it lies in. Any other path is a `cgroup` label, which
+// is looked for in every hierarchy. A running exporter chose its hierarchy when it started, and the
+// choice could be different by now.
 void find_cgroup(Target& target, std::string& cgroupfs) {
   namespace fs = std::filesystem;
   if (target.cgroup.starts_with('/') && is_cgroup_directory(target.cgroup)) {
@@ -80,7 +81,7 @@ void Target::resolve(Host& host) {
   }
   if (kills_children && command.empty()) {
     throw UsageError(
-        "--kill-children is for -- COMMAND; a running process or cgroup is only watched");
+        "--kill-children is for -- COMMAND; a running process or cgroup is never ended");
   }
   choose_cpus(*this, host);
   if (!cgroup.empty()) find_cgroup(*this, host.cgroupfs);
@@ -111,7 +112,7 @@ void mention_how_to_stop(const Target& target) {
   if (!target.command.empty() || ::isatty(STDERR_FILENO) == 0) return;
   const std::string time =
       target.duration ? fmt::format(" for {} s", to_seconds(*target.duration)) : "";
-  tell_user(fmt::format("watching {}{}; Ctrl-C stops and reports", target.describe(), time));
+  tell_user(fmt::format("measuring {}{}; Ctrl-C stops and reports", target.describe(), time));
 }
 
 void mention_excluded_cpus(const CpuList& cpus) {

@@ -11,8 +11,8 @@
 
 namespace pmuscope {
 
-// What `stat` or `hot` is pointed at, and for how long. Beside another target, a command only sets
-// the length of the run.
+// What `stat`, `hot` or `pages` measures, and for how long. If a command is given together with
+// another target, the command only sets the length of the run.
 struct Target {
   std::vector<pid_t> pids;
   std::vector<pid_t> threads;
@@ -21,11 +21,11 @@ struct Target {
   CpuList cpus;
   std::vector<std::string> command;
   std::optional<Duration> duration;
-  bool kills_children = false;   // of the command, when the run ends
+  bool kills_children = false;   // whether to end the command's descendants after the run
   std::string cgroup_directory;  // set by resolve()
 
-  // Checks that there is one target. In `host` it sets the CPUs to leave out, and the mount of the
-  // cgroup's hierarchy. Throws UsageError or Error.
+  // Checks that there is exactly one target, and finds its cgroup. In `host`, sets the CPUs to
+  // exclude and the mount of the cgroup's hierarchy. Throws UsageError or Error.
   void resolve(Host& host);
 
   bool has_tasks() const { return !pids.empty() || !threads.empty(); }
@@ -40,13 +40,13 @@ struct Target {
   std::string describe() const;
 };
 
-// Tells a user at a terminal what the silence means.
+// Tells a user at a terminal that the run has begun, and how to stop it.
 void mention_how_to_stop(const Target& target);
 
-// Tells the user if some CPUs are not looked at.
+// Tells the user if some CPUs are excluded.
 void mention_excluded_cpus(const CpuList& cpus);
 
-// Warns of work that the hooks could not follow, if there was any. The count is as in Report.
+// Warns if the BPF programs could not follow some of the target. `count` is Report::unfollowed.
 void mention_unfollowed(bool of_cgroup, uint64_t count);
 
 }  // namespace pmuscope

@@ -11,7 +11,7 @@ namespace {
 
 Flag::Setter set_task_numbers(std::vector<pid_t>& target) {
   return [&target](const std::string& list) {
-    constexpr size_t kLargestPid = 1 << 22;
+    constexpr size_t kLargestPid = 1 << 22;  // the kernel's PID_MAX_LIMIT
     std::set<pid_t> numbers;
     for (const std::string& word : comma_separated(list)) {
       size_t number = 0;

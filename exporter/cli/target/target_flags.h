@@ -10,12 +10,13 @@
 // The flags that stat, hot and top share.
 namespace pmuscope {
 
-// The given flags, then those that name the target, then the host's.
+// Returns the given flags, then those that name the target, then the host's.
 std::vector<Flag> with_target_flags(std::vector<Flag> flags, Target& target, HostOptions& host);
 
 Flag duration_flag(Target& target, const std::string& default_text);
 
-// With the empty ones. The values of a flag that repeats are in the list too.
+// Splits a list at its commas, and keeps empty items. It also splits at zero bytes, which separate
+// the values of a repeated flag.
 std::vector<std::string> comma_separated(const std::string& list);
 
 Flag pid_flag(Target& target, const std::string& value_name, const std::string& help);

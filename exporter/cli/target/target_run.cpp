@@ -20,11 +20,13 @@
 namespace pmuscope {
 namespace {
 
+// How long a command gets to end after a signal, before it is sent a stronger one.
 constexpr int kGraceMilliseconds = 2000;
-constexpr int kSignalBase = 128;
-constexpr Duration kLifeCheck = std::chrono::milliseconds(250);
+constexpr int kSignalBase = 128;  // a shell reports death by signal N as 128 + N
+// How often to check that a thread or a cgroup still exists, since neither can be polled.
+constexpr Duration kExistenceCheckInterval = std::chrono::milliseconds(250);
 
-// As a shell gives it. The child stays to be waited for.
+// Returns the child's exit status as a shell would give it, without reaping the child.
 int status_of_child(pid_t child) {
   siginfo_t info{};
   TEMP_FAILURE_RETRY(::waitid(P_PID, child, &info, WEXITED | WNOWAIT));
@@ -89,12 +91,13 @@ void TargetRun::fork_command(bool keep_stdout) {
   }
   channel_ = Fd(ends[0]);
   const Fd child_end(ends[1]);
-  std::signal(SIGCHLD, SIG_DFL);  // if it was ignored, there would be no exit status
+  std::signal(SIGCHLD, SIG_DFL);  // with SIGCHLD ignored, the exit status would be lost
   const pid_t child = ::fork();
   if (child < 0) throw system_failure("start the command", errno);
   child_ = child;
   if (child > 0) return;
 
+  // The child waits until begin() sends a byte. If exec fails, it sends back the errno.
   channel_ = Fd();
   interrupts_.restore_in_child();
   if (keep_stdout) ::dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -121,7 +124,7 @@ bool TargetRun::target_is_gone() {
     std::erase_if(threads_, std::not_fn(thread_runs));
     return processes_.empty() && threads_.empty();
   }
-  // One that is made again under the same name, as when a service restarts, is another cgroup.
+  // A cgroup that is made again under the same name, as when a service restarts, is a new cgroup.
   struct stat status {};
   if (cgroup_id_ == 0 ||
       (::stat(target_.cgroup_directory.c_str(), &status) == 0 && status.st_ino == cgroup_id_)) {
@@ -133,10 +136,10 @@ bool TargetRun::target_is_gone() {
 
 bool TargetRun::wait(Duration longest, const std::vector<int>& also) {
   if (child_ == 0 && (cgroup_id_ != 0 || !threads_.empty()))
-    longest = std::min(longest, kLifeCheck);
+    longest = std::min(longest, kExistenceCheckInterval);
   const Time deadline = target_.duration ? began_ + *target_.duration : Time::max();
   std::vector<pollfd> waits = {{interrupts_.fd(), POLLIN}, {process_.get(), POLLIN}};
-  // It takes the end of all, so one at a time is enough.
+  // The run ends only when all the processes have ended, so it is enough to wait for one at a time.
   if (!processes_.empty()) waits[1].fd = processes_.back().get();
   for (const int fd : also) waits.push_back({fd, POLLIN});
   const int64_t ns = std::clamp<Duration>(deadline - Clock::now(), {}, longest).count();
@@ -147,6 +150,7 @@ bool TargetRun::wait(Duration longest, const std::vector<int>& also) {
   if (target_.kills_children) reap_orphans(child_);
   if (child_ == 0 && waits[1].revents != 0) processes_.pop_back();
   if (const std::optional<Interrupts::Signal> signal = interrupts_.take()) {
+    // The terminal has sent its signal to the command too.
     if (child_ != 0 && !signal->from_terminal) ::kill(child_, signal->number);
     ending_ = Ending::kInterrupt;
   } else if ((child_ != 0 && waits[1].revents != 0) || target_is_gone()) {
@@ -170,13 +174,14 @@ std::optional<rusage> TargetRun::usage() const {
   if (child_ == 0 || !exited()) return std::nullopt;
   siginfo_t info{};
   rusage used{};
-  // The library's waitid leaves out the last argument.
+  // The C library's waitid() lacks the rusage argument.
   ::syscall(SYS_waitid, P_PID, child_, &info, WEXITED | WNOWAIT, &used);
   return used;
 }
 
 int TargetRun::finish() {
   if (child_ == 0) return 0;
+  // After Ctrl-C the command has had a signal already, so give it time to end by itself.
   const bool has_ended = command_ends_within(interrupted() ? kGraceMilliseconds : 0);
   if (target_.kills_children) {
     end_descendants(std::chrono::milliseconds(kGraceMilliseconds));
@@ -190,6 +195,7 @@ int TargetRun::finish() {
   const int status = status_of_child(child_);
   ::waitpid(std::exchange(child_, 0), nullptr, WNOHANG);
   if (target_.kills_children) reap_orphans(0);
+  // A command that was ended only because its time was up has not failed.
   const bool by_our_signal = status == kSignalBase + SIGTERM ||
                              (target_.kills_children && status == kSignalBase + SIGKILL);
   return ending_ == Ending::kDuration && by_our_signal ? 0 : status;

@@ -15,7 +15,7 @@ namespace pmuscope {
 // One run of a target, from its start to whichever comes first: its end, the duration, or Ctrl-C.
 class TargetRun {
  public:
-  // A command is forked and held before exec, so that its counters can be armed first. With
+  // A command is forked and held before exec, so that its counters can be set up first. With
   // `keep_stdout` its standard output goes to standard error. Throws Error.
   TargetRun(const Target& target, const Interrupts& interrupts, bool keep_stdout);
   TargetRun(const TargetRun&) = delete;
@@ -31,14 +31,14 @@ class TargetRun {
 
   double seconds() const { return to_seconds(ended_ - began_); }
   bool interrupted() const { return ending_ == Ending::kInterrupt; }
-  // Also by a signal that came after the run's end.
+  // Unlike interrupted(), this includes a signal that came after the run's end.
   bool told_to_stop() const { return interrupted() || signalled_late_; }
   bool exited() const { return ending_ == Ending::kExit; }
 
   // The exit status of a command that has ended by itself; otherwise 0.
   int own_status() const;
 
-  // What a command that has ended by itself used, with the children that it waited for.
+  // The resource usage of a command that has ended by itself, and of the children it waited for.
   std::optional<rusage> usage() const;
 
   // Ends a command that still runs, and returns the status to exit with.
@@ -54,8 +54,8 @@ class TargetRun {
   const Target& target_;
   const Interrupts& interrupts_;
   uint64_t cgroup_id_ = 0;
-  std::vector<Fd> processes_;   // pidfds of those that were named and still run
-  std::vector<pid_t> threads_;  // likewise
+  std::vector<Fd> processes_;   // pidfds of the named processes that still run
+  std::vector<pid_t> threads_;  // the named threads that still run
   pid_t child_ = 0;
   Fd process_;  // a pidfd of the command
   Fd channel_;  // to the held child: a byte releases it, and it answers with exec's errno

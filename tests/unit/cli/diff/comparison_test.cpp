@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "cli/diff/diff_table.h"
-#include "cli/diff/gates.h"
+#include "cli/diff/thresholds.h"
 #include "cli/results/figures.h"
 #include "unit/cli/results/saved.h"
 
@@ -113,7 +113,7 @@ TEST(Comparison, InMarkdownANameStaysText) {
 )");
 }
 
-TEST(Comparison, WarnsOfWhatMakesResultsUnlike) {
+TEST(Comparison, WarnsOfWhatMakesResultsDiffer) {
   const std::string a =
       R"("cpu_model": "GenuineIntel-6-55", "ops": 5,
          "events": {"itlb_walks": {"value": 1, "encoding": "cpu:0x0e85"}})";
@@ -126,58 +126,61 @@ TEST(Comparison, WarnsOfWhatMakesResultsUnlike) {
   EXPECT_THAT(compare_written(a, a).warnings, IsEmpty());
 }
 
-TEST(Gates, FailAboveTheRatioAndNotAtIt) {
-  const std::vector<Gate> gates = parse_gates("Page-Faults:1.1");
-  EXPECT_THAT(failed_gates(compare_written(faults(1000), faults(1100)), gates), IsEmpty());
-  EXPECT_THAT(failed_gates(compare_written(faults(0), faults(0)), gates), IsEmpty());
-  EXPECT_THAT(failed_gates(compare_written(faults(1000), faults(1101)), gates),
+TEST(Thresholds, FailAboveTheRatioAndNotAtIt) {
+  const std::vector<Threshold> thresholds = parse_thresholds("Page-Faults:1.1");
+  EXPECT_THAT(exceeded_thresholds(compare_written(faults(1000), faults(1100)), thresholds),
+              IsEmpty());
+  EXPECT_THAT(exceeded_thresholds(compare_written(faults(0), faults(0)), thresholds), IsEmpty());
+  EXPECT_THAT(exceeded_thresholds(compare_written(faults(1000), faults(1101)), thresholds),
               ElementsAre(HasSubstr("page_faults in b is 1.1010 times")));
-  EXPECT_EQ(failed_gates(compare_written(faults(0), faults(1)), gates).size(), 1U);
-  EXPECT_THAT(failed_gates(compare_saved({"lock-1", "lock-2"}),
-                           parse_gates("task-clock:3,itlb_load_misses_per_1000_instructions:2")),
+  EXPECT_EQ(exceeded_thresholds(compare_written(faults(0), faults(1)), thresholds).size(), 1U);
+  EXPECT_THAT(exceeded_thresholds(
+                  compare_saved({"lock-1", "lock-2"}),
+                  parse_thresholds("task-clock:3,itlb_load_misses_per_1000_instructions:2")),
               ElementsAre(HasSubstr("itlb_load_misses_per_1000_instructions")));
 }
 
-TEST(Gates, NeverPassARunThatEndedEarly) {
-  const std::vector<Gate> gates = parse_gates("page-faults:1.1");
+TEST(Thresholds, NeverPassARunThatEndedEarly) {
+  const std::vector<Threshold> thresholds = parse_thresholds("page-faults:1.1");
   const std::string failed = R"("exit_status": 139, )" + faults(10);
-  EXPECT_THAT([&] { failed_gates(compare_written(faults(1000), failed), gates); },
+  EXPECT_THAT([&] { exceeded_thresholds(compare_written(faults(1000), failed), thresholds); },
               ThrowsMessage<UsageError>(HasSubstr("139 in b")));
   const std::string cut = R"("interrupted": true, )" + faults(10);
-  EXPECT_THAT([&] { failed_gates(compare_written(faults(1000), cut), gates); },
+  EXPECT_THAT([&] { exceeded_thresholds(compare_written(faults(1000), cut), thresholds); },
               ThrowsMessage<UsageError>(HasSubstr("b is from an interrupted run")));
-  EXPECT_THAT([&] { failed_gates(compare_written(failed, failed), gates); },
+  EXPECT_THAT([&] { exceeded_thresholds(compare_written(failed, failed), thresholds); },
               ThrowsMessage<UsageError>(HasSubstr("139 in a")));
 }
 
-TEST(Gates, DoNotHoldTotalsAgainstCountsPerOperation) {
+TEST(Thresholds, DoNotCompareTotalsWithCountsPerOperation) {
   const Comparison mixed = compare_written(R"("ops": 30, )" + faults(1000), faults(1000));
-  EXPECT_THAT([&] { failed_gates(mixed, parse_gates("page-faults:1.1")); },
+  EXPECT_THAT([&] { exceeded_thresholds(mixed, parse_thresholds("page-faults:1.1")); },
               ThrowsMessage<UsageError>(HasSubstr("only one of a and b was made with --ops")));
 }
 
-TEST(Gates, CompareWatchesOfUnequalLengthByTheirRates) {
+TEST(Thresholds, CompareTimedRunsOfUnequalLengthByTheirRates) {
   const auto run = [](const char* kind, int seconds, int count) {
     return fmt::format(R"({}, "elapsed_seconds": {{"value": {}}}, {})", kind, seconds,
                        faults(count));
   };
   const auto failures = [](const std::string& a, const std::string& b) {
-    return failed_gates(compare_written(a, b), parse_gates("page-faults:1.1")).size();
+    return exceeded_thresholds(compare_written(a, b), parse_thresholds("page-faults:1.1")).size();
   };
-  // The second is all that the first release saved.
-  for (const char* watch : {R"("watched": true)", R"("target": "pid 7")"}) {
-    EXPECT_EQ(failures(run(watch, 1, 1000), run(watch, 3, 3000)), 0U);
-    EXPECT_EQ(failures(run(watch, 3, 3000), run(watch, 1, 2000)), 1U);
-    EXPECT_THAT(format_diff_table(compare_written(run(watch, 1, 1000), run(watch, 3, 3000))),
+  // The first release did not save "watched", so the target alone must imply a timed run.
+  for (const char* timed : {R"("watched": true)", R"("target": "pid 7")"}) {
+    EXPECT_EQ(failures(run(timed, 1, 1000), run(timed, 3, 3000)), 0U);
+    EXPECT_EQ(failures(run(timed, 3, 3000), run(timed, 1, 2000)), 1U);
+    EXPECT_THAT(format_diff_table(compare_written(run(timed, 1, 1000), run(timed, 3, 3000))),
                 ContainsRegex("b +3.00 s.*Per second.*page_faults +1,000.00 +1,000.00"));
   }
   const char* to_its_end = R"("target": "pid 7", "watched": false)";
   EXPECT_EQ(failures(run(to_its_end, 1, 1000), run(to_its_end, 3, 3000)), 1U);
 }
 
-TEST(Gates, CanAskThatAChangeExceedTheSpread) {
+TEST(Thresholds, CanAskThatAChangeExceedTheSpread) {
   const auto failures = [](const std::string& a, const std::string& b) {
-    return failed_gates(compare_written(a, b), parse_gates("page-faults:1.01"), true).size();
+    return exceeded_thresholds(compare_written(a, b), parse_thresholds("page-faults:1.01"), true)
+        .size();
   };
   EXPECT_EQ(failures(faults(1000, 100), faults(1200, 100)), 0U);
   EXPECT_EQ(failures(faults(1000, 5), faults(1020, 5)), 1U);
@@ -185,14 +188,14 @@ TEST(Gates, CanAskThatAChangeExceedTheSpread) {
               ThrowsMessage<UsageError>(HasSubstr("has no spread in b")));
 }
 
-TEST(Gates, NeverPassWhatWasNotMeasured) {
+TEST(Thresholds, NeverPassWhatWasNotMeasured) {
   const Comparison locks = compare_saved({"lock-1", "lock-2"});
-  EXPECT_THAT([&] { failed_gates(locks, parse_gates("L1-icache-loads:2")); },
+  EXPECT_THAT([&] { exceeded_thresholds(locks, parse_thresholds("L1-icache-loads:2")); },
               ThrowsMessage<UsageError>(HasSubstr("was not counted in lock-1")));
-  EXPECT_THAT([&] { failed_gates(locks, parse_gates("cylces:2")); },
+  EXPECT_THAT([&] { exceeded_thresholds(locks, parse_thresholds("cylces:2")); },
               ThrowsMessage<UsageError>(HasSubstr("the nearest is cycles")));
   for (const char* text : {"", "cycles", "cycles:", ":2", "cycles:0", "cycles:nan", "cycles:5%"}) {
-    EXPECT_THROW(parse_gates(text), UsageError) << text;
+    EXPECT_THROW(parse_thresholds(text), UsageError) << text;
   }
 }
 

@@ -35,7 +35,7 @@ TEST(Reasons, TheSizeOfAHugePageIsTheHosts) {
                         .end = 768 * kMib,
                         .resident = kMib,
                         .is_eligible = true,
-                        .has_asked = true};
+                        .has_requested = true};
   HugePageHost host = host_with({}).huge;
   EXPECT_EQ(reason_for(host, {}, heap), Reason::kNotYet);
   host.page_bytes = 512 * kMib;  // as with Arm's pages of 64 KiB
@@ -82,21 +82,21 @@ TEST(Remedies, EachRuntimeGetsItsOwn) {
               HasSubstr("vm.nr_hugepages=33"));
 }
 
-TEST(Findings, MissesRankBeforeFaultsAndSize) {
+TEST(RegionCollector, MissesRankBeforeFaultsAndSize) {
   const PagesHost host = host_with({});
   const AddressSamples samples{.counts = {{{1, 0x1000}, {0, 0, 900}}, {{1, 0x400000}, {0, 5, 0}}}};
-  Findings findings(host, samples);
-  findings.add({.pid = 1,
-                .areas = {{.start = 0, .end = 4 * kMib, .resident = 2 * kMib},
-                          {.start = 4 * kMib,
-                           .end = 8 * kMib,
-                           .inode = 5,
-                           .is_executable = true,
-                           .resident = kMib},
-                          {.start = 8 * kMib, .end = 99 * kMib, .resident = 90 * kMib}}});
-  const PagesReport report = findings.finish("");
-  EXPECT_EQ(report.findings.at(0).kind, MemoryKind::kCode);
-  EXPECT_EQ(report.findings.at(1).counts[kFaults], 900);
+  RegionCollector collector(host, samples);
+  collector.add({.pid = 1,
+                 .areas = {{.start = 0, .end = 4 * kMib, .resident = 2 * kMib},
+                           {.start = 4 * kMib,
+                            .end = 8 * kMib,
+                            .inode = 5,
+                            .is_executable = true,
+                            .resident = kMib},
+                           {.start = 8 * kMib, .end = 99 * kMib, .resident = 90 * kMib}}});
+  const PagesReport report = collector.finish("");
+  EXPECT_EQ(report.regions.at(0).kind, MemoryKind::kCode);
+  EXPECT_EQ(report.regions.at(1).counts[kFaults], 900);
 }
 
 StatResult counted(double instructions, double walks) {

@@ -1,4 +1,4 @@
-#include "cli/pages/trial.h"
+#include "cli/pages/experiment.h"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "cli/diff/comparison.h"
 #include "cli/pages/collapse.h"
-#include "cli/pages/memory_room.h"
+#include "cli/pages/memory_headroom.h"
 #include "cli/pages/remedies.h"
 #include "cli/results/figures.h"
 #include "cli/stat/counted_run.h"
@@ -17,8 +17,8 @@
 namespace pmuscope {
 namespace {
 
-constexpr Duration kUsualTrialTime = std::chrono::seconds(5);
-constexpr int kTrialRuns = 5;  // on each side, for the spread
+constexpr Duration kDefaultCountingTime = std::chrono::seconds(5);
+constexpr int kRunsPerSide = 5;  // before and after; several runs give a spread
 
 double sum_of(const ProcessMemory& process, uint64_t MemoryArea::*field) {
   double sum = 0;
@@ -48,16 +48,16 @@ void refuse_what_must_not_change(const ProcessMemory& process) {
   }
 }
 
-class TrialCounter {
+class ExperimentCounter {
  public:
-  TrialCounter(Target target, const Host& host)
+  ExperimentCounter(Target target, const Host& host)
       : target_(std::move(target)), counter_(target_, host, "default") {
-    target_.duration = target_.duration.value_or(kUsualTrialTime) / kTrialRuns;
+    target_.duration = target_.duration.value_or(kDefaultCountingTime) / kRunsPerSide;
   }
 
   bool was_interrupted() { return interrupted_ = interrupted_ || interrupts_.take().has_value(); }
 
-  // It has fewer runs if it is interrupted.
+  // If the user interrupts it, the result has fewer runs.
   StatResult count() {
     std::vector<StatResult> runs;
     do {
@@ -68,7 +68,7 @@ class TrialCounter {
             fmt::format("pid {} ended while it was counted; give a process that keeps running",
                         target_.pids[0]));
       interrupted_ = interrupted_ || target_run.interrupted();
-    } while (runs.size() < kTrialRuns && !interrupted_);
+    } while (runs.size() < kRunsPerSide && !interrupted_);
     return summarize_runs(runs);
   }
 
@@ -81,8 +81,8 @@ class TrialCounter {
 
 }  // namespace
 
-CollapseTrial try_huge_pages(const Target& target, const HugePageHost& huge, const Host& host,
-                             bool is_agreed) {
+CollapseExperiment try_huge_pages(const Target& target, const HugePageHost& huge, const Host& host,
+                                  bool assume_yes) {
   const auto pid = static_cast<uint32_t>(target.pids[0]);
   ProcessMemory process = read_process_memory(pid);
   refuse_what_must_not_change(process);
@@ -94,58 +94,60 @@ CollapseTrial try_huge_pages(const Target& target, const HugePageHost& huge, con
                     pid));
   }
   const Hierarchy hierarchy = find_hierarchy("");
-  // A huge page is filled before its small ones are freed.
+  // The kernel fills a huge page before it frees the small pages, so some memory must be spare.
   const uint64_t spare = 2 * huge.page_bytes;
-  const MemoryRoom room = memory_room(process.directory, hierarchy, host.paths);
+  const MemoryHeadroom headroom = memory_headroom(process.directory, hierarchy, host.paths);
   const auto size = [](uint64_t bytes) { return in_bytes(static_cast<double>(bytes)); };
-  if (collapse.growth() + spare > room.bytes) {
+  if (collapse.growth() + spare > headroom.bytes) {
     throw Error(fmt::format(
         "pid {} may need {} more, and {} leaves {}; nothing was changed. Make room, and try again",
-        pid, size(collapse.growth() + spare), room.limit, size(room.bytes)));
+        pid, size(collapse.growth() + spare), headroom.limit, size(headroom.bytes)));
   }
-  const double seconds = to_seconds(target.duration.value_or(kUsualTrialTime));
+  const double seconds = to_seconds(target.duration.value_or(kDefaultCountingTime));
   tell_user(fmt::format(
       "this counts pid {} ({}) for {} s, moves {} of its memory to huge pages, and counts again",
       pid, process.name, seconds, size(collapse.bytes())));
   tell_user(
       fmt::format("it can grow by {}, and {} leaves {}. Its threads may wait for each page, and "
                   "the change lasts until it ends",
-                  size(collapse.growth()), room.limit, size(room.bytes)));
-  if (!is_agreed) ask_to_go_on();
+                  size(collapse.growth()), headroom.limit, size(headroom.bytes)));
+  if (!assume_yes) ask_to_go_on();
 
-  TrialCounter counter(target, host);
-  CollapseTrial trial{.before = counter.count()};
+  ExperimentCounter counter(target, host);
+  CollapseExperiment experiment{.before = counter.count()};
   if (counter.was_interrupted()) throw Error("it was interrupted, and nothing was changed");
   process = read_process_memory(pid);
   refuse_what_must_not_change(process);
   const Time began = Clock::now();
-  trial.notes = collapse.run(huge, process, [&](uint64_t growth) {
+  experiment.notes = collapse.run(huge, process, [&](uint64_t growth) {
     return !counter.was_interrupted() &&
-           growth + spare <= memory_room(process.directory, hierarchy, host.paths).bytes;
+           growth + spare <= memory_headroom(process.directory, hierarchy, host.paths).bytes;
   });
-  trial.seconds = to_seconds(Clock::now() - began);
+  experiment.seconds = to_seconds(Clock::now() - began);
   const ProcessMemory changed = read_process_memory(pid);
-  trial.collapsed_bytes = sum_of(changed, &MemoryArea::huge) - sum_of(process, &MemoryArea::huge);
-  trial.grown_bytes =
+  experiment.collapsed_bytes =
+      sum_of(changed, &MemoryArea::huge) - sum_of(process, &MemoryArea::huge);
+  experiment.grown_bytes =
       sum_of(changed, &MemoryArea::resident) - sum_of(process, &MemoryArea::resident);
-  trial.page_tables_before = process.page_table_bytes;
-  trial.page_tables_after = changed.page_table_bytes;
-  trial.after = counter.count();
-  return trial;
+  experiment.page_tables_before = process.page_table_bytes;
+  experiment.page_tables_after = changed.page_table_bytes;
+  experiment.after = counter.count();
+  return experiment;
 }
 
-std::string verdict_on(const CollapseTrial& trial) {
-  constexpr double kLeastCpus = 0.02;
-  const Comparison comparison = compare_results({{"before", trial.before}, {"after", trial.after}});
+std::string verdict_on(const CollapseExperiment& experiment) {
+  constexpr double kMinCpus = 0.02;  // a process that uses less is too idle to compare
+  const Comparison comparison =
+      compare_results({{"before", experiment.before}, {"after", experiment.after}});
   const auto value_of = [&](const char* key) {
     const ComparedRow* row = comparison.find(key);
     return row ? row->values[1] : ComparedValue();
   };
   const ComparedValue ipc = value_of("ipc");
-  const double cpu_seconds = trial.before.count("cpu_seconds").value_or(Measure()).value;
-  if (trial.collapsed_bytes <= 0)
+  const double cpu_seconds = experiment.before.count("cpu_seconds").value_or(Measure()).value;
+  if (experiment.collapsed_bytes <= 0)
     return "Nothing was moved, so the counts say nothing of huge pages.";
-  if (cpu_seconds < kLeastCpus * trial.before.elapsed_seconds.value_or(Measure()).value) {
+  if (cpu_seconds < kMinCpus * experiment.before.elapsed_seconds.value_or(Measure()).value) {
     return "The process hardly ran, so these counts cannot show a gain. Compare its own latency "
            "under load.";
   }

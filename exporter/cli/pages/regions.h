@@ -10,8 +10,8 @@
 
 namespace pmuscope {
 
-// One mapping, or many small ones of a kind.
-struct Finding {
+// One row of the report: a mapping, or the sum of many small mappings of one kind.
+struct Region {
   uint32_t pid = 0;
   uint64_t start = 0;
   size_t mappings = 1;
@@ -23,8 +23,8 @@ struct Finding {
   Remedy remedy;
   AddressCounts counts{};
 
-  void add(const Finding& other);
-  bool ranks_before(const Finding& other) const;
+  void add(const Region& other);
+  bool ranks_before(const Region& other) const;
 };
 
 struct PagesReport {
@@ -32,18 +32,19 @@ struct PagesReport {
   HugePageHost host;
   size_t processes = 0;
   uint64_t page_table_bytes = 0;
-  bool is_harmed = false;         // all its processes are better off without huge pages
-  std::vector<Finding> findings;  // the first ranks highest
+  bool should_avoid_huge_pages = false;  // true if that holds for all its processes
+  std::vector<Region> regions;           // highest rank first
   std::array<bool, kAddressEvents> was_sampled{};
   double sampled_seconds = 0;
   std::vector<std::string> notes;
 };
 
-// Takes one process after another. What several of them map is counted once.
-class Findings {
+// Builds a report from one process after another. Memory that several of them map is counted once.
+class RegionCollector {
  public:
-  // Both must outlive it.
-  Findings(const PagesHost& host, const AddressSamples& samples) : host_(host), samples_(samples) {}
+  // Both arguments must outlive this object.
+  RegionCollector(const PagesHost& host, const AddressSamples& samples)
+      : host_(host), samples_(samples) {}
 
   void add(const ProcessMemory& process);
   PagesReport finish(std::string target);
@@ -52,10 +53,10 @@ class Findings {
   const PagesHost& host_;
   const AddressSamples& samples_;
   PagesReport report_;
-  std::vector<Finding> all_;
-  std::map<std::tuple<uint64_t, uint64_t, uint64_t>, size_t>
-      shared_;  // by device, inode and offset
-  size_t harmed_ = 0;
+  std::vector<Region> all_;
+  // The index in all_ of each shared mapping, by its device, inode and offset.
+  std::map<std::tuple<uint64_t, uint64_t, uint64_t>, size_t> shared_;
+  size_t redis_processes_ = 0;
 };
 
 }  // namespace pmuscope

@@ -1,4 +1,4 @@
-#include "cli/diff/gates.h"
+#include "cli/diff/thresholds.h"
 
 #include <fmt/core.h>
 
@@ -11,8 +11,8 @@
 namespace pmuscope {
 namespace {
 
-// A run that ended early has low counts, which would pass any gate.
-void require_like_runs(const std::vector<NamedResult>& results) {
+// A run that ended early has low counts, which would stay under any threshold.
+void require_comparable_runs(const std::vector<NamedResult>& results) {
   const auto& [first_name, first] = results[0];
   for (const auto& [name, result] : results) {
     if (is_part_of_a_run(result)) {
@@ -36,10 +36,10 @@ void require_like_runs(const std::vector<NamedResult>& results) {
 
 }  // namespace
 
-std::vector<Gate> parse_gates(std::string_view text) {
+std::vector<Threshold> parse_thresholds(std::string_view text) {
   std::vector<std::string_view> parts = split(text, ',');
   if (parts.empty()) parts.push_back(text);
-  std::vector<Gate> gates;
+  std::vector<Threshold> thresholds;
   for (const std::string_view part : parts) {
     const size_t colon = part.rfind(':');
     const std::string_view number = colon == std::string_view::npos ? "" : part.substr(colon + 1);
@@ -49,42 +49,43 @@ std::vector<Gate> parse_gates(std::string_view text) {
       throw UsageError(fmt::format(
           "--fail-above: '{}' is not METRIC:RATIO; cycles:1.05 fails on a rise of over 5%", part));
     }
-    gates.push_back({stem_for(part.substr(0, colon)), ratio});
+    thresholds.push_back({stem_for(part.substr(0, colon)), ratio});
   }
-  return gates;
+  return thresholds;
 }
 
-std::vector<std::string> failed_gates(const Comparison& comparison, const std::vector<Gate>& gates,
-                                      bool beyond_spread) {
-  if (!gates.empty()) require_like_runs(comparison.results);
+std::vector<std::string> exceeded_thresholds(const Comparison& comparison,
+                                             const std::vector<Threshold>& thresholds,
+                                             bool beyond_spread) {
+  if (!thresholds.empty()) require_comparable_runs(comparison.results);
   std::vector<std::string> failures;
-  for (const Gate& gate : gates) {
-    const ComparedRow* row = comparison.find(gate.metric);
+  for (const Threshold& threshold : thresholds) {
+    const ComparedRow* row = comparison.find(threshold.metric);
     if (!row) {
       std::vector<std::string> keys;
       keys.reserve(comparison.rows.size());
       for (const ComparedRow& each : comparison.rows) keys.push_back(each.key);
       throw UsageError(fmt::format("--fail-above: the results have no {}; the nearest is {}",
-                                   gate.metric, nearest(gate.metric, keys)));
+                                   threshold.metric, nearest(threshold.metric, keys)));
     }
     for (size_t i = 0; i < row->values.size(); ++i) {
       const ComparedValue& value = row->values[i];
       if (!value.measure) {
         throw UsageError(fmt::format(
             "--fail-above: {} was not counted in {}; choose a metric that every result has",
-            gate.metric, comparison.results[i].name));
+            threshold.metric, comparison.results[i].name));
       }
       if (beyond_spread && !value.measure->stddev) {
         throw UsageError(
             fmt::format("--beyond-spread: {} has no spread in {}; measure it with --repeat=5",
-                        gate.metric, comparison.results[i].name));
+                        threshold.metric, comparison.results[i].name));
       }
       if (beyond_spread && is_within_spread(*row->values[0].measure, *value.measure)) continue;
       constexpr double kRounding = 1 + 1e-12;
-      if (value.ratio.value_or(0) <= gate.ratio * kRounding) continue;
+      if (value.ratio.value_or(0) <= threshold.ratio * kRounding) continue;
       failures.push_back(fmt::format("{} in {} is {:.4f} times that in {}, above the limit of {}",
-                                     gate.metric, comparison.results[i].name, *value.ratio,
-                                     comparison.results[0].name, gate.ratio));
+                                     threshold.metric, comparison.results[i].name, *value.ratio,
+                                     comparison.results[0].name, threshold.ratio));
     }
   }
   return failures;

@@ -1,4 +1,4 @@
-#include "cli/pages/memory_room.h"
+#include "cli/pages/memory_headroom.h"
 
 #include <fmt/core.h>
 
@@ -15,10 +15,11 @@ namespace {
 struct LimitFiles {
   std::vector<const char*> limits;
   const char* usage;
-  const char* idle_cache;  // a key of memory.stat
+  const char* inactive_cache;  // a key of memory.stat
 };
 
-// Lines are "NUMBER:CONTROLLERS:PATH". Nothing if no hierarchy can have the memory controller.
+// Lines are "NUMBER:CONTROLLERS:PATH". Returns nothing if no hierarchy can have the memory
+// controller.
 std::optional<std::pair<std::string, bool>> memory_cgroup_and_is_v1(const std::string& text) {
   std::optional<std::pair<std::string, bool>> found;
   for (std::string_view line : split(text, '\n')) {
@@ -31,7 +32,7 @@ std::optional<std::pair<std::string, bool>> memory_cgroup_and_is_v1(const std::s
   return found;
 }
 
-std::optional<uint64_t> room_in(const std::string& directory, const LimitFiles& files) {
+std::optional<uint64_t> headroom_in(const std::string& directory, const LimitFiles& files) {
   const auto text = [&](const char* name) {
     return read_kernel_file(directory + '/' + name).value_or("");
   };
@@ -42,19 +43,19 @@ std::optional<uint64_t> room_in(const std::string& directory, const LimitFiles& 
   }
   if (!limit) return std::nullopt;
   uint64_t used = parse_integer<uint64_t>(text(files.usage)).value_or(*limit);
-  used -= std::min(used, number_after(text("memory.stat"), files.idle_cache).value_or(0));
+  used -= std::min(used, number_after(text("memory.stat"), files.inactive_cache).value_or(0));
   return *limit - std::min(*limit, used);
 }
 
 }  // namespace
 
-MemoryRoom memory_room(const std::string& directory, const Hierarchy& hierarchy,
-                       const HostPaths& paths) {
+MemoryHeadroom memory_headroom(const std::string& directory, const Hierarchy& hierarchy,
+                               const HostPaths& paths) {
   const std::string meminfo = read_kernel_file(paths.procfs + "/meminfo").value_or("");
-  MemoryRoom room{number_after(meminfo, "MemAvailable:").value_or(0) << 10,
-                  "the host's free memory"};
+  MemoryHeadroom headroom{number_after(meminfo, "MemAvailable:").value_or(0) << 10,
+                          "the host's free memory"};
   const auto cgroup = memory_cgroup_and_is_v1(read_kernel_file(directory + "/cgroup").value_or(""));
-  if (!cgroup) return room;
+  if (!cgroup) return headroom;
   const auto& [path, is_v1] = *cgroup;
   const std::string& mount =
       hierarchy.memory_mount.empty() && !is_v1 ? hierarchy.mount : hierarchy.memory_mount;
@@ -68,10 +69,10 @@ MemoryRoom memory_room(const std::string& directory, const Hierarchy& hierarchy,
       is_v1 ? LimitFiles{{"memory.limit_in_bytes"}, "memory.usage_in_bytes", "total_inactive_file"}
             : LimitFiles{{"memory.max", "memory.high"}, "memory.current", "inactive_file"};
   for (std::filesystem::path each = path;; each = each.parent_path()) {
-    const std::optional<uint64_t> bytes = room_in(mount + each.string(), files);
-    if (bytes && *bytes < room.bytes)
-      room = {*bytes, "the memory limit of the cgroup " + each.string()};
-    if (!each.has_relative_path()) return room;
+    const std::optional<uint64_t> bytes = headroom_in(mount + each.string(), files);
+    if (bytes && *bytes < headroom.bytes)
+      headroom = {*bytes, "the memory limit of the cgroup " + each.string()};
+    if (!each.has_relative_path()) return headroom;
   }
 }
 
