@@ -20,7 +20,8 @@ int repeats_for(const Plan& plan) {
   constexpr size_t kWorkMs = 300;
   size_t round_ms = 0;
   for (const Rotation& rotation : plan.rotations) {
-    round_ms = std::max(round_ms, rotation.groups * std::min(rotation.interval_ms, kLongestTurnMs));
+    round_ms =
+        std::max(round_ms, rotation.groups * std::min(rotation.interval_ms, kMaxMultiplexingMs));
   }
   return static_cast<int>(1 + 2 * round_ms / kWorkMs);
 }

@@ -102,7 +102,7 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
     rates.tick_ns = 0;
   }
 
-  const uint64_t silent = cpu.absent | cpu.counters.mute;
+  const uint64_t silent = cpu.absent | cpu.counters.no_overflow;
   const size_t sources = rates.periods.size() - std::popcount(silent) + (cpu.tick ? 1 : 0);
   const double limit_of_each = limit / static_cast<double>(std::max<size_t>(sources, 1));
   const double per_second =

@@ -45,10 +45,10 @@ std::vector<std::string> rotated_groups(const Plan& plan) {
         "{} groups do not fit on the PMU '{}' at once, so the kernel rotates them every {} ms on "
         "each CPU, at a cost that the overhead budget does not see; count fewer events",
         rotation.groups, rotation.pmu, rotation.interval_ms));
-    if (rotation.interval_ms >= kLongestTurnMs) continue;
+    if (rotation.interval_ms >= kMaxMultiplexingMs) continue;
     line +=
         fmt::format(", or write {} to /sys/bus/event_source/devices/{}/perf_event_mux_interval_ms",
-                    kLongestTurnMs, rotation.pmu);
+                    kMaxMultiplexingMs, rotation.pmu);
   }
   return lines;
 }

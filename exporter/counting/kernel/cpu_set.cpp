@@ -23,16 +23,16 @@ pmu_flush CpuSet::arguments(const Cpu& cpu, uint64_t flags) const {
   return {.mode = probe_.has_hook(PMU_HOOK_SWITCH) ? cpu.mode : PMU_PAUSED,
           .flags = flags | (hooked_ ? PMU_FLUSH_HOOKED : 0),
           .absent = cpu.absent,
-          .mute = cpu.counters.mute};
+          .mute = cpu.counters.no_overflow};
 }
 
 void CpuSet::attach_samplers(Cpu& cpu) {
   for (size_t i = 0; i < plan_.counters.size(); ++i) {
     const uint64_t bit = uint64_t{1} << i;
-    if (((cpu.absent | cpu.counters.mute) & bit) != 0) continue;
-    if (!probe_.sample_counter(i, cpu.counters.fds[i])) cpu.counters.mute |= bit;
+    if (((cpu.absent | cpu.counters.no_overflow) & bit) != 0) continue;
+    if (!probe_.sample_counter(i, cpu.counters.fds[i])) cpu.counters.no_overflow |= bit;
   }
-  if ((cpu.absent | cpu.counters.mute) == 0) return;
+  if ((cpu.absent | cpu.counters.no_overflow) == 0) return;
   cpu.tick = kernel_.open_tick(cpu.number);
   if (cpu.tick) probe_.sample_tick(cpu.tick);
 }

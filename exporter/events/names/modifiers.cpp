@@ -8,21 +8,21 @@
 namespace pmuscope {
 namespace {
 
-// Nothing if all modes count.
+// Empty if all modes are counted.
 std::string mode_letters(const Modifiers& asked) {
   if (asked.user && asked.kernel) return "";
   return std::string(asked.user ? "u" : "") + (asked.kernel ? "k" : "") +
          (asked.hypervisor ? "h" : "");
 }
 
-std::string side_letter(const Modifiers& asked) {
+std::string host_or_guest_letter(const Modifiers& asked) {
   if (asked.host == asked.guest) return "";
   return asked.host ? "H" : "G";
 }
 
-// As in the kernel, the count of a clock takes no notice of the mode, and every switch is in kernel
-// mode.
-void settle_modes_of_hook(Modifiers& asked, ResolvedEvent& event) {
+// As in the kernel, a clock's count ignores the mode, and every context switch is in kernel mode.
+// So those modifiers are dropped. Any other combination needs perf's counter in place of the hook.
+void normalize_modes_of_hook(Modifiers& asked, ResolvedEvent& event) {
   if (!has_hook(event.source) || !event.source->perf_config || mode_letters(asked).empty()) return;
   if (event.source->is_time || asked.kernel) {
     asked.user = asked.kernel = asked.hypervisor = false;
@@ -34,8 +34,8 @@ void settle_modes_of_hook(Modifiers& asked, ResolvedEvent& event) {
 
 void restrict_modes(const Modifiers& asked, ResolvedEvent& event) {
   const std::string modes = mode_letters(asked);
-  const std::string letters = modes + side_letter(asked);
-  event.names_a_side = asked.host || asked.guest;
+  const std::string letters = modes + host_or_guest_letter(asked);
+  event.names_host_or_guest = asked.host || asked.guest;
   if (letters.empty()) return;
   event.source = nullptr;  // only a counter tells the modes apart
   event.name += (event.name.ends_with('/') ? "" : ":") + letters;
@@ -51,7 +51,7 @@ void restrict_modes(const Modifiers& asked, ResolvedEvent& event) {
   }
 }
 
-// promtool takes "_h" for hours, so those letters are spelt out.
+// promtool takes "_h" for hours, so :h, :H and :G are spelt out.
 std::string stem_with_modifiers(const std::string& plain_name, const Modifiers& asked) {
   std::string stem = stem_of(plain_name);
   for (const char letter : mode_letters(asked)) {
@@ -65,13 +65,13 @@ std::string stem_with_modifiers(const std::string& plain_name, const Modifiers& 
 
 void apply_modifiers(const EventSpec& spec, const Machine& machine, ResolvedEvent& event) {
   Modifiers asked = spec.modifiers;
-  settle_modes_of_hook(asked, event);
+  normalize_modes_of_hook(asked, event);
   if (takes_no_counter(event.source) && (!mode_letters(asked).empty() || !spec.stem.empty())) {
     throw UsageError(fmt::format(
         "'{}' is not read from a counter, so it takes no :u, :k or name=; list it alone",
         spec.head));
   }
-  // All of the kernel's own events are the host's.
+  // Software events and tracepoints always happen on the host.
   if (!event.hardware && asked.guest && !asked.host) {
     throw UsageError(fmt::format(
         "only a core's counters tell the host from its guests, so '{}' takes no :G", event.name));
@@ -85,10 +85,11 @@ void apply_modifiers(const EventSpec& spec, const Machine& machine, ResolvedEven
   event.modifiers = spec.modifiers;
   for (Form& form : event.forms) {
     for (Form::Part& part : form.parts) {
-      // The kernel's own events are never short of a counter.
+      // Only hardware events are multiplexed, so only they need pinning.
       part.encoding.pinned = asked.pinned && event.hardware;
-      // KVM starts no guest with a mediated PMU while an event that includes guests is open.
-      if (machine.has_mediated_pmu && event.hardware && !event.names_a_side) {
+      // KVM refuses to start a guest with a mediated PMU while an event that includes guests is
+      // open.
+      if (machine.has_mediated_pmu && event.hardware && !event.names_host_or_guest) {
         part.leave_out_guests();
       }
     }

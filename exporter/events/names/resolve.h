@@ -39,7 +39,7 @@ struct ResolvedEvent {
   std::string known_as;            // its generic or portable name, without modifiers; else empty
   std::string ratio;               // as in GenericEvent
   size_t braces = 0;               // as in EventSpec
-  bool names_a_side = false;       // the user wrote :H or :G, so there is no retry with :H
+  bool names_host_or_guest = false;  // the user wrote :H or :G, so there is no retry with :H
   Modifiers modifiers;             // as typed; sampling needs them
   size_t topdown_set = 0;  // events with the same nonzero value count together or not at all
 

@@ -74,13 +74,6 @@ std::vector<ListedEntry> entries_without_suggestion(std::string_view list, const
   return entries;
 }
 
-// Lists that were valid before these sources came may have a name= that equals their stems.
-bool is_newer_source(const ResolvedEvent& event) {
-  const bool has_own_stem = event.source != nullptr && event.stem == event.source->stem;
-  return has_own_stem && (event.stem == "major_faults" ||
-                          (takes_no_counter(event.source) && !has_hook(event.source)));
-}
-
 void require_good_stem(const ResolvedEvent& event) {
   const std::string problem = stem_problem(event.stem);
   if (problem.empty()) return;
@@ -115,14 +108,8 @@ std::vector<ResolvedEvent> merge_entries(std::vector<ListedEntry> entries) {
     ResolvedEvent& event = entry.event;
     require_good_stem(event);
     const auto earlier = std::ranges::find(events, event.stem, &ResolvedEvent::stem);
-    // An event that the user has given the stem of a later source keeps it.
-    if (earlier != events.end() && is_newer_source(event) && !is_newer_source(*earlier)) continue;
-    if (earlier != events.end() && is_newer_source(*earlier) && !is_newer_source(event)) {
-      *earlier = std::move(event);
-      continue;
-    }
     const Source* fixed = source_with_stem(event.stem);
-    const bool takes_a_fixed_stem = event.source != fixed && is_always_on(fixed) && has_hook(fixed);
+    const bool takes_a_fixed_stem = event.source != fixed && is_always_on(fixed);
     if (takes_a_fixed_stem || (earlier != events.end() && earlier->name != event.name)) {
       throw UsageError(fmt::format(
           "'{}' and {} would both be the metric '{}'; rename one with name=, as in "

@@ -26,7 +26,7 @@ int open_member(const Encoding& encoding, size_t index, const EventTarget& targe
     opened = open_event(attributes, target, paths);
   }
   if (!opened.fd) {
-    counters.mute |= uint64_t{1} << index;
+    counters.no_overflow |= uint64_t{1} << index;
     attributes.sample_period = 0;
     opened = open_event(attributes, target, paths);
   }

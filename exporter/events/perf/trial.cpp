@@ -22,7 +22,7 @@ constexpr int kCodeFetches = 8;
 // ratio cannot be split further and is dropped if it times out, so it may wait behind many groups.
 Duration scheduling_timeout(uint32_t rotation_ms, bool behind_many) {
   using std::chrono::milliseconds;
-  const milliseconds interval(std::min(rotation_ms, kLongestTurnMs));
+  const milliseconds interval(std::min(rotation_ms, kMaxMultiplexingMs));
   return behind_many ? std::max(25 * interval, milliseconds(250))
                      : std::max(6 * interval, milliseconds(25));
 }

@@ -17,7 +17,7 @@ constexpr uint64_t kLoopPages = 256;
 
 // A trial's timeout is based on the multiplexing interval, capped at this value to keep the start
 // quick.
-constexpr uint32_t kLongestTurnMs = 100;
+constexpr uint32_t kMaxMultiplexingMs = 100;
 
 // What can be learnt only by opening and running an event. Tests implement this for fake PMUs.
 class Trials {

@@ -8,7 +8,7 @@
 
 namespace pmuscope {
 
-// What the kernel counts for each thread by itself.
+// The counts that the kernel keeps for each thread, with no perf event.
 enum class ThreadCount {
   kRuntime,
   kSwitches,
@@ -38,7 +38,7 @@ struct KernelFeature {
 
   Kind kind = kFile;
   std::string name;
-  std::string advice;  // where it is missing
+  std::string advice;  // shown if the kernel lacks the feature
 };
 
 // A count that one of pmuscope's own BPF programs makes.
@@ -49,8 +49,8 @@ struct HookCount {
   bool can_sample = false;  // `hot` has a hook for it too
 };
 
-// A way to get an event without a perf counter. All of them are listed in
-// events/plan/builtin/sources.cpp, and other code asks these fields, never which source it has.
+// A way to count an event without a perf counter. events/plan/builtin/sources.cpp lists them all.
+// Other code must use these fields, and never test for a particular source.
 struct Source {
   std::string name;  // of the event, as perf prints it
   std::vector<std::string> aliases;
@@ -66,12 +66,12 @@ struct Source {
   // neither, `stat` takes the thread counts too.
   std::optional<HookCount> hook;
   std::optional<uint64_t> perf_config;  // of the software event that counts it for one task
-  // What `hot` opens in that event's place.
+  // The event that `hot` samples, if it is not the one in perf_config.
   std::optional<SoftwareEvent> sampled_as;
   std::optional<KernelFeature> needs;
 };
 
-// These take null, which stands for an event that only a counter knows.
+// These functions accept null, which stands for an event that needs a perf counter.
 inline bool has_hook(const Source* source) { return source != nullptr && source->hook; }
 inline bool takes_no_counter(const Source* source) {
   return source != nullptr && (source->hook || !source->perf_config);

@@ -18,13 +18,11 @@ Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& t
   std::erase_if(listed, [](const ResolvedEvent& event) { return is_always_on(event.source); });
   std::vector<ResolvedEvent> events;
   for (const Source& source : sources()) {
-    // An event that the user has given the same stem wins.
-    if (source.always_on && std::ranges::count(listed, source.stem, &ResolvedEvent::stem) == 0) {
-      events.push_back(resolve_events(source.name, machine).front());
-    }
+    if (source.always_on) events.push_back(resolve_events(source.name, machine).front());
   }
   std::ranges::move(listed, std::back_inserter(events));
   screen_events(events, machine, trials);
+  // Dropping an event frees counters, so arrange the rest again until nothing is dropped.
   Plan plan;
   do {
     plan = arrange_events(events, trials);

@@ -105,7 +105,7 @@ class Screen {
   // Retries with guests excluded, as perf does. Apple's PMU cannot count guests, and no PMU can
   // while KVM has handed it to a guest (a mediated PMU).
   void retry_without_guests(const ResolvedEvent& event, Form& form) {
-    if (!event.hardware || event.names_a_side) return;
+    if (!event.hardware || event.names_host_or_guest) return;
     for (Form::Part& part : form.parts) {
       if (!part.encoding.exclude_guest && trials_.open_error(part.encoding) == EOPNOTSUPP)
         part.leave_out_guests();

@@ -6,14 +6,14 @@
 
 namespace pmuscope {
 
-// The kernel's counts for each thread whose sum is nearest in meaning to the event. None for an
-// event that only a counter knows, as one with a modifier or in raw form.
+// The kernel's per-thread counts whose sum stands for the event. Empty if the event needs a perf
+// counter, as an event with a modifier or in raw form does.
 std::vector<ThreadCount> thread_counts_for(const PlannedEvent& event);
 
-// Does nothing to an event that has none.
+// Makes the event use its per-thread counts in place of counters, if it has any.
 void take_from_thread_counts(PlannedEvent& event);
 
-// Takes every event that it can from those counts, and drops the counters that are then unused.
+// Applies take_from_thread_counts() to every event, and drops the counters that become unused.
 Plan with_thread_counts(Plan plan);
 
 }  // namespace pmuscope

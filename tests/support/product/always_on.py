@@ -15,13 +15,13 @@ from support.host.processes import finished, output_of
 from support.product.exporter import Exporter
 from support.product.profiles import Stacks, paused, resume
 
-# A cgroup gets so many stacks of one event a second. Before that holds, it can run up a debt of 8,
-# and of 8 more each time that its odds double.
+# The limit on a cgroup's stacks of one event each second. Before the limit holds, the cgroup may
+# get a burst of 8, and 8 more each time that its sampling probability is halved.
 STACKS_A_SECOND = 20
 MOST_DEBT = 8 + 8 * 21
 
-# For a guest's script, after SHELL. Emulation can leave the reader over ten seconds behind, and a
-# page waits only two for it. So `await QUERY TEXT` goes on until the page has the text.
+# For a guest's script, after SHELL. Under emulation the symbolizer can be over ten seconds behind,
+# and a page waits only two for it. So `await QUERY TEXT` polls until the page has the text.
 # `page_of_service EVENT` prints the page of a service that outlives the wait, from after its start.
 ALWAYS_ON_IN_GUEST = """
 serve_profiles() {

@@ -72,7 +72,7 @@ def soak(cgroups: int, flags: Sequence[str] = (), scrapers: int = 2, retention: 
         own_cgroup("soak") as top,
     ):
         if "--profile" in flags:
-            wait_for(lambda: serving.scrape()["pmuscope_profile_reader_up"], "the reader")
+            wait_for(lambda: serving.scrape()["pmuscope_profile_reader_up"], "the symbolizer")
         # Long paths make a leak of paths visible in the memory use.
         parent = top.child("a" * 250).child("b" * 250).child("c" * 250)
         idle = serving.descriptors()

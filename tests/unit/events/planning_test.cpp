@@ -329,13 +329,13 @@ TEST(Denial, EachCauseHasItsOwnRemedy) {
   EXPECT_THAT(advice_when(ENOENT, 3, "0", 2), IsEmpty());
 }
 
-TEST_F(Planning, AnEventThatTheUserGaveALaterSourcesStemKeepsIt) {
+TEST_F(Planning, ANameThatClashesWithADefaultEventIsRefused) {
   for (const std::string stem : {"runqueue_wait_seconds", "preemptions", "major_faults"}) {
     const std::string own = "minor-faults/name=" + stem + "/";
     for (const std::string& list : {"default," + own, own + ",default"}) {
-      const Plan result = plan(list);
-      ASSERT_EQ(std::ranges::count(result.events, stem, &PlannedEvent::stem), 1) << list;
-      EXPECT_EQ(std::ranges::find(result.events, stem, &PlannedEvent::stem)->name, "minor-faults");
+      EXPECT_THAT([&] { plan(list); }, testing::ThrowsMessage<UsageError>(
+                                           testing::HasSubstr("would both be the metric")))
+          << list;
     }
   }
 }

@@ -123,7 +123,7 @@ std::optional<CpuCounters> FakeKernel::open_cpu_counters(const Plan& plan, int c
     const Encoding& encoding = counter.encodings.front();
     const bool samples =
         choice.sampling && counters_interrupt && encoding.type != PERF_TYPE_TRACEPOINT;
-    if (!samples) counters.mute |= uint64_t{1} << i;
+    if (!samples) counters.no_overflow |= uint64_t{1} << i;
     counters.fds[i] = events.open(counter.group ? Kind::kHardware : Kind::kSoftware, cpu,
                                   samples ? resting_period(encoding) : 0);
   }
