@@ -26,16 +26,16 @@ void add_counts(AddressCounts& sum, const AddressCounts& counts) {
   std::ranges::transform(sum, counts, sum.begin(), std::plus());
 }
 
-std::vector<Region> with_small_ones_summed(std::vector<Region> all) {
+std::vector<MemoryRegion> with_small_ones_summed(std::vector<MemoryRegion> all) {
   using Kind = std::pair<uint32_t, MemoryKind>;
   std::map<Kind, size_t> larger;
-  for (const Region& each : all) {
+  for (const MemoryRegion& each : all) {
     if (each.reason == Reason::kTooSmall && each.resident >= kListedSmallBytes)
       ++larger[{each.pid, each.kind}];
   }
-  std::vector<Region> kept;
+  std::vector<MemoryRegion> kept;
   std::map<Kind, size_t> sums;
-  for (Region& each : all) {
+  for (MemoryRegion& each : all) {
     const Kind kind(each.pid, each.kind);
     const bool is_listed = each.reason != Reason::kTooSmall ||
                            (each.resident >= kListedSmallBytes && larger[kind] <= kListedSmall);
@@ -43,7 +43,7 @@ std::vector<Region> with_small_ones_summed(std::vector<Region> all) {
       kept.push_back(std::move(each));
       continue;
     }
-    Region& sum = kept[sums[kind]];
+    MemoryRegion& sum = kept[sums[kind]];
     sum.add(each);
     sum.name = "[small mappings]";
   }
@@ -52,15 +52,15 @@ std::vector<Region> with_small_ones_summed(std::vector<Region> all) {
 
 }  // namespace
 
-void Region::add(const Region& other) {
+void MemoryRegion::add(const MemoryRegion& other) {
   mappings += other.mappings;
   resident += other.resident;
   huge += other.huge;
   add_counts(counts, other.counts);
 }
 
-bool Region::ranks_before(const Region& other) const {
-  const auto rank = [](const Region& each) {
+bool MemoryRegion::ranks_before(const MemoryRegion& other) const {
+  const auto rank = [](const MemoryRegion& each) {
     return std::tuple(each.counts[kDataMisses] + each.counts[kCodeMisses], each.counts[kFaults],
                       each.resident);
   };
@@ -73,7 +73,7 @@ void RegionCollector::add(const ProcessMemory& process) {
   redis_processes_ += process.runtime == Runtime::kRedis ? 1 : 0;
   for (size_t i = 0; i < process.areas.size(); ++i) {
     const MemoryArea& area = process.areas[i];
-    Region found{
+    MemoryRegion found{
         .pid = process.pid, .start = area.start, .resident = area.resident, .huge = area.huge};
     const auto end = samples_.counts.lower_bound({process.pid, area.end});
     for (auto page = samples_.counts.lower_bound({process.pid, area.start}); page != end; ++page)
@@ -105,7 +105,7 @@ PagesReport RegionCollector::finish(std::string target) {
   report_.target = std::move(target);
   report_.host = host_.huge;
   report_.regions = with_small_ones_summed(std::move(all_));
-  std::ranges::stable_sort(report_.regions, &Region::ranks_before);
+  std::ranges::stable_sort(report_.regions, &MemoryRegion::ranks_before);
   report_.should_avoid_huge_pages = redis_processes_ > 0 && redis_processes_ == report_.processes;
   if (redis_processes_ > 0) report_.notes.emplace_back(kRedisWarning);
   report_.was_sampled = samples_.was_sampled;
@@ -115,7 +115,8 @@ PagesReport RegionCollector::finish(std::string target) {
   double faults = 0;
   double placed = 0;
   for (const auto& [page, counts] : samples_.counts) faults += static_cast<double>(counts[kFaults]);
-  for (const Region& each : report_.regions) placed += static_cast<double>(each.counts[kFaults]);
+  for (const MemoryRegion& each : report_.regions)
+    placed += static_cast<double>(each.counts[kFaults]);
   if (placed < 0.95 * faults) {
     report_.notes.push_back(fmt::format(
         "About {} faults were in memory that has been unmapped since; reusing it would save them.",

@@ -11,7 +11,7 @@
 namespace pmuscope {
 
 // One row of the report: a mapping, or the sum of many small mappings of one kind.
-struct Region {
+struct MemoryRegion {
   uint32_t pid = 0;
   uint64_t start = 0;
   size_t mappings = 1;
@@ -23,8 +23,8 @@ struct Region {
   Remedy remedy;
   AddressCounts counts{};
 
-  void add(const Region& other);
-  bool ranks_before(const Region& other) const;
+  void add(const MemoryRegion& other);
+  bool ranks_before(const MemoryRegion& other) const;
 };
 
 struct PagesReport {
@@ -33,7 +33,7 @@ struct PagesReport {
   size_t processes = 0;
   uint64_t page_table_bytes = 0;
   bool should_avoid_huge_pages = false;  // true if that holds for all its processes
-  std::vector<Region> regions;           // highest rank first
+  std::vector<MemoryRegion> regions;     // highest rank first
   std::array<bool, kAddressEvents> was_sampled{};
   double sampled_seconds = 0;
   std::vector<std::string> notes;
@@ -53,7 +53,7 @@ class RegionCollector {
   const PagesHost& host_;
   const AddressSamples& samples_;
   PagesReport report_;
-  std::vector<Region> all_;
+  std::vector<MemoryRegion> all_;
   // The index in all_ of each shared mapping, by its device, inode and offset.
   std::map<std::tuple<uint64_t, uint64_t, uint64_t>, size_t> shared_;
   size_t redis_processes_ = 0;

@@ -47,50 +47,50 @@ std::string wrapped(const std::string& text, const std::string& indent = "") {
 
 // Sums the regions that have the same key, and sorts the sums by rank.
 template <typename KeyOf>
-std::vector<Region> summed_by(const std::vector<Region>& regions, const KeyOf& key_of) {
+std::vector<MemoryRegion> summed_by(const std::vector<MemoryRegion>& regions, const KeyOf& key_of) {
   std::map<decltype(key_of(regions[0])), size_t> places;
-  std::vector<Region> sums;
-  for (const Region& each : regions) {
+  std::vector<MemoryRegion> sums;
+  for (const MemoryRegion& each : regions) {
     const auto [place, is_new] = places.try_emplace(key_of(each), sums.size());
     if (is_new) sums.push_back(each);
     if (!is_new) sums[place->second].add(each);
   }
-  std::ranges::stable_sort(sums, &Region::ranks_before);
+  std::ranges::stable_sort(sums, &MemoryRegion::ranks_before);
   return sums;
 }
 
-std::vector<Region> worthwhile_remedies(const PagesReport& report) {
+std::vector<MemoryRegion> worthwhile_remedies(const PagesReport& report) {
   // The remedy for memory that waits for khugepaged varies with its size, so it is grouped by risk.
-  std::vector<Region> remedies = summed_by(report.regions, [](const Region& each) {
+  std::vector<MemoryRegion> remedies = summed_by(report.regions, [](const MemoryRegion& each) {
     return std::tuple(each.reason, each.kind,
                       each.reason == Reason::kNotYet ? each.remedy.risk : each.remedy.text);
   });
-  std::erase_if(remedies, [](const Region& each) {
+  std::erase_if(remedies, [](const MemoryRegion& each) {
     return each.remedy.text.empty() || each.resident - each.huge < kWorthwhileBytes;
   });
   return remedies;
 }
 
 std::string conclusion(const PagesReport& report) {
-  Region all;
-  for (const Region& each : report.regions) all.add(each);
+  MemoryRegion all;
+  for (const MemoryRegion& each : report.regions) all.add(each);
   const double percent = 100.0 * static_cast<double>(all.huge) /
                          static_cast<double>(std::max<uint64_t>(all.resident, 1));
   std::string text = fmt::format("{} has {} resident, {:.0f}% of it on huge pages. ", report.target,
                                  size_of(all.resident), percent);
-  const std::vector<Region> remedies = worthwhile_remedies(report);
+  const std::vector<MemoryRegion> remedies = worthwhile_remedies(report);
   if (report.should_avoid_huge_pages) return text + "It should stay off them.";
   if (remedies.empty())
     return text + "There is nothing to gain: no remedy would move " + size_of(kWorthwhileBytes) +
            " or more.";
   uint64_t movable = 0;
-  for (const Region& each : remedies) movable += each.resident - each.huge;
+  for (const MemoryRegion& each : remedies) movable += each.resident - each.huge;
   return text + fmt::format("{} more could be. The main obstacle, for its {}: {}.",
                             size_of(movable), words_for(remedies[0].kind),
                             words_for(remedies[0].reason));
 }
 
-std::string shortened_name(const Region& row) {
+std::string shortened_name(const MemoryRegion& row) {
   std::string name = row.name;
   if (name.size() > kShownNameBytes) name = "..." + name.substr(name.size() - kShownNameBytes + 3);
   return row.mappings > 1
@@ -99,15 +99,15 @@ std::string shortened_name(const Region& row) {
 }
 
 std::string table_of(const PagesReport& report) {
-  const std::vector<Region> sums = summed_by(report.regions, [](const Region& each) {
+  const std::vector<MemoryRegion> sums = summed_by(report.regions, [](const MemoryRegion& each) {
     return std::tuple(each.kind, each.reason, each.name);
   });
   std::vector<TableRow> rows = {{"", "kind", "resident", "huge"}};
   for (size_t event = 0; event < kAddressEvents; ++event)
     rows[0].emplace_back(report.was_sampled[event] ? kHeadings[event] : "");
   rows[0].insert(rows[0].end(), {"state", "mappings"});
-  Region rest{.mappings = 0};
-  for (const Region& sum : sums) {
+  MemoryRegion rest{.mappings = 0};
+  for (const MemoryRegion& sum : sums) {
     if (rows.size() > kShownRows) {
       rest.add(sum);
       continue;
@@ -139,9 +139,9 @@ std::string cost_of(const CollapseExperiment& experiment) {
 
 std::string format_pages(const PagesReport& report) {
   std::string text = wrapped(conclusion(report)) + '\n' + table_of(report);
-  std::vector<Region> remedies = worthwhile_remedies(report);
+  std::vector<MemoryRegion> remedies = worthwhile_remedies(report);
   remedies.resize(std::min(remedies.size(), kShownRemedies));
-  for (const Region& each : remedies) {
+  for (const MemoryRegion& each : remedies) {
     text += fmt::format("\nFor {} of {} ({}):\n", size_of(each.resident - each.huge),
                         words_for(each.kind), words_for(each.reason));
     text += wrapped(each.remedy.text, "  ") + wrapped("Risk: " + each.remedy.risk, "  ");
@@ -184,7 +184,7 @@ std::string pages_to_json(const PagesReport& report,
                      {"after", Json::parse(result_to_json(experiment->after))}};
   }
   Json& mappings = json["mappings"] = Json::array();
-  for (const Region& each : report.regions) {
+  for (const MemoryRegion& each : report.regions) {
     mappings.push_back({{"pid", each.pid},
                         {"start", fmt::format("{:#x}", each.start)},
                         {"kind", name_of(each.kind)},
