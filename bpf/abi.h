@@ -1,4 +1,8 @@
-// What the counting programs and the exporter agree on.
+// The constants and structures that the counting BPF programs share with user space.
+//
+// The programs add each task's work to a row: an array of sums with one column for each quantity. A
+// row's key names the owner of the work, which is a cgroup and optionally a process in it.
+// counting/count.bpf.c has an overview of the programs.
 #pragma once
 
 #include <linux/types.h>
@@ -9,9 +13,10 @@
 #define PMU_MAX_CGROUP_DEPTH 64
 #define PMU_MAX_PATH_BYTES 4096
 #define PMU_NAME_BYTES 256
-#define PMU_USUAL_PATH_BYTES 512  // longer paths give way when there is little room
+#define PMU_USUAL_PATH_BYTES 512  // longer paths are dropped first when room is short
 
-// What the kernel counts for each thread by itself. These are also the first columns of a row.
+// The thread counts: what the kernel itself counts for each thread. These are also the first
+// columns of a row.
 enum pmu_thread_count {
   PMU_RUNTIME_NS,
   PMU_SWITCHES,
@@ -22,7 +27,7 @@ enum pmu_thread_count {
   PMU_WAIT_NS,
   PMU_PREEMPTIONS,
   PMU_SYSTEM_NS,
-  PMU_THROTTLED_NS,  // as much of the wait as its cgroup's CPU quota can account for
+  PMU_THROTTLED_NS,  // the part of the wait that the cgroup's CPU quota can explain
   PMU_THREAD_COUNTS,
 };
 
@@ -32,11 +37,11 @@ enum pmu_column {
   PMU_CLOCK_NS = PMU_THREAD_COUNTS,  // time on the CPU, as perf counts it
   PMU_SEEN_SWITCHES,
   PMU_SHOOTDOWNS,
-  PMU_NAMES,  // no count of work: in a cgroup's (other) row, the rows it made in a crowded table
+  PMU_NAMES,  // only in a cgroup's "(other)" row: the rows it added to a rationed table
   PMU_FIXED_COLUMNS,
 };
 
-// A counter that leads a hardware group is followed by these times of the group.
+// The column of a hardware group's leader is followed by these times of the group.
 enum pmu_group_column {
   PMU_ENABLED_NS = 1,
   PMU_RUNNING_NS,
@@ -46,11 +51,12 @@ enum pmu_group_column {
 #define PMU_MAX_COLUMNS \
   (PMU_FIXED_COLUMNS + PMU_LEADER_COLUMNS * PMU_MAX_COUNTERS + PMU_SLICE_COUNTS)
 
-// Whose work a row holds. A row of counters belongs to one CPU, so that it needs no atomics.
+// The owner of a row's work. A row of perf counters belongs to one CPU, so that it needs no atomic
+// operations.
 struct pmu_row_key {
   __u64 cgroup_id;
   __u64 comm[PMU_COMM_BYTES / 8];  // text; zero unless processes are counted
-  __u64 detail;  // a token for the program and the thread's name; zero for neither
+  __u64 detail;  // a hash of the `program` and `thread` labels; zero if there is neither
   __u32 pid;     // zero unless processes are counted by pid
   __u32 cpu;
 };
@@ -78,12 +84,12 @@ enum pmu_hierarchy {
 enum pmu_mode {
   PMU_PAUSED,
   PMU_EXACT,    // at each change of owner
-  PMU_SAMPLED,  // at their overflows, and by the tick
+  PMU_SAMPLED,  // at their overflows, and by a timer for those that cannot overflow
 };
 
 // The flush program's arguments.
 struct pmu_flush {
-  __u64 mode;  // from now on
+  __u64 mode;  // the pmu_mode that applies after the flush
   __u64 flags;
   __u64 absent;  // bit i: counter i is not open on this CPU
   __u64 mute;    // bit i: counter i has no overflow interrupt
@@ -98,16 +104,16 @@ enum pmu_flush_result {
   PMU_FLUSH_STALE,  // the CPU has been offline, which ended its counters
 };
 
-// The sweep program's argument. Without flags it settles the threads that have run.
+// The sweep program's flags. Without any, a sweep accounts the threads that have run.
 #define PMU_SWEEP_RESTART 1  // begin with the first thread
-#define PMU_SWEEP_OWNERS 2   // also look for changes of owner in those that have not run
-#define PMU_SWEEP_CENSUS 4   // also give the owner of each living thread a row
-#define PMU_SWEEP_HURRY 8    // do not end a run because the table is crowded
+#define PMU_SWEEP_OWNERS 2  // also check the owners of threads that have not run
+#define PMU_SWEEP_CENSUS 4  // also give every living thread's owner a row
+#define PMU_SWEEP_HURRY 8  // go on even if the table of rows is filling up
 
 enum pmu_sweep_result {
   PMU_SWEPT,
   PMU_SWEEP_MORE,
-  PMU_SWEEP_LOST,  // the thread that it was to go on from has ended: restart
+  PMU_SWEEP_LOST,  // the thread at the cursor has ended, so the sweep must restart
 };
 
 // The kinds of program whose cost is kept apart. exporter/counting/kernel/hooks.h describes each.
@@ -120,27 +126,28 @@ enum pmu_hook {
   PMU_HOOK_LIFE = PMU_OPTIONAL_HOOKS,  // fork, exec, exit, free, and crossing to an excluded CPU
   PMU_HOOK_OVERFLOW,
   PMU_HOOK_TICK,
-  PMU_HOOK_QUEUE,  // the timer that looks at a CPU's waiting tasks
+  PMU_HOOK_QUEUE,  // the timer that samples a CPU's run queue
   PMU_HOOKS,
 };
 
 struct pmu_hook_stats {
   __u64 calls;
-  __u64 ns;  // inside the program, from a sample of the calls; its shortest path is not timed
+  __u64 ns;  // inside the program, estimated from some calls; early returns are not timed
+  // These two are the state of start_timing and end_timing.
   __u64 last_timed_ns;
   __u64 until_timed;
 };
 
-// Totals for one CPU. In the map they are followed by the last reading of each column.
+// The totals of one CPU. In the map they are followed by the last reading of each column.
 struct pmu_cpu_stats {
   struct pmu_hook_stats hooks[PMU_HOOKS];
-  __u64 writers[2];  // by epoch: programs that are writing rows now, the switch hook aside
+  __u64 writers[2];  // by epoch: the programs that are writing rows, except the switch hook
   __u64 missed_switches;
   __u64 idle_ticks;
-  __u64 last_look_ns;  // at the CPU's queue
+  __u64 last_look_ns;
   __u64 looks_with_waiters;
-  __u64 spills;            // work that went to (other) for want of a row
-  __u64 unlisted_threads;  // times that a thread found no place in the table
+  __u64 spills;  // times that work went to "(other)" because it got no row
+  __u64 unlisted_threads;  // times that a thread did not fit in the thread table
 };
 
 // One CPU's state for sharing overflows with another object's program; see share_overflow.bpf.h.
@@ -153,7 +160,7 @@ struct pmu_shared_overflow {
 };
 #define PMU_LISTENER_SLOT PMU_MAX_COUNTERS  // of counter 0, in the array of overflow programs
 
-// What the programs ask of the exporter.
+// What the programs can ask user space to do.
 enum pmu_request {
   PMU_WANTS_FLUSH,
   PMU_WANTS_SWEEP,
@@ -161,17 +168,18 @@ enum pmu_request {
   PMU_WANTS_PERIODS,   // counters overflow too often
   PMU_REQUESTS,
 };
-#define PMU_BURST_SAMPLES 64  // that is judged by the time that this many take
+#define PMU_BURST_SAMPLES 64  // PMU_WANTS_PERIODS is raised if this many come too quickly
 
 enum pmu_message_kind {
   PMU_WAKE_UP,
-  // `id` is a cgroup's, and `value` the time when it was made. Its names follow, from leaf to root,
-  // each ended by a zero byte.
+  // `id` is a cgroup's id, and `value` the time when the cgroup was created. The components of its
+  // path follow, from leaf to root, each ended by a zero byte.
   PMU_CGROUP_PATH,
-  // `id` is a program's token. Its cgroup's id follows, and then its command line of `value` bytes.
+  // `id` is the hash of a command line. The id of the process's cgroup follows, and then the
+  // command line of `value` bytes.
   PMU_COMMAND_LINE,
-  // `id` is a row's detail that is still in use, and `value` its program's token. The thread's name
-  // follows, which is empty unless threads are told apart.
+  // `id` is a label_id that is still in use, and `value` the hash of its command line. The thread's
+  // name follows, which is empty unless threads have their own labels.
   PMU_DETAIL,
 };
 
@@ -182,22 +190,22 @@ struct pmu_message {
   __u64 generation;
 };
 
-// The command lines of processes whose name has these first bytes are sent to the exporter.
+// A pattern for process names. The command line of a process that matches is sent to user space.
 struct pmu_interpreter {
   __u64 prefix;
   __u64 mask;
-  __u64 skips_dash_c;  // not if the first argument is -c, which gives a text to run
+  __u64 skips_dash_c;  // no match if the first argument is -c, as in `sh -c TEXT`
 };
 #define PMU_MAX_INTERPRETERS 32
 #define PMU_MAX_COMMAND_LINE_BYTES (128 * 1024)
 
-// What one look at a CPU's queue saw.
+// One sample of a CPU's run queue.
 #define PMU_SEEN_WAITERS 32
 #define PMU_YIELDS (1ULL << 63)  // the waiter has asked for less than its share of the CPU
 struct pmu_sighting {
-  __u64 running;                    // a cgroup's id
-  __u64 ns;                         // the wait that each waiter stands for
-  __u64 waiters[PMU_SEEN_WAITERS];  // cgroups' ids, with PMU_YIELDS; zero for none
+  __u64 running;  // the id of the running task's cgroup
+  __u64 ns;  // the waiting time that each waiter stands for
+  __u64 waiters[PMU_SEEN_WAITERS];  // cgroup ids, with PMU_YIELDS; zero for none
 };
 
 enum pmu_target_kind {

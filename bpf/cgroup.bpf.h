@@ -1,4 +1,5 @@
-// Finds a task's cgroup in the hierarchy that is followed.
+// Finds a task's cgroup. On cgroup v1 a task has a cgroup in each hierarchy, and user space chooses
+// one hierarchy at load time.
 #pragma once
 
 #include "bpf/abi.h"
@@ -11,7 +12,7 @@ const volatile __u32 hierarchy = PMU_V2;
   if (hierarchy == (which) && bpf_core_enum_value_exists(enum cgroup_subsys_id, id)) \
   return bpf_core_enum_value(enum cgroup_subsys_id, id)
 
-// The verifier folds this to a constant.
+// The index of the chosen v1 controller in css_set::subsys. The verifier folds this to a constant.
 static __always_inline __u64 controller_index(void) {
   CONTROLLER(PMU_V1_MEMORY, memory_cgrp_id);
   CONTROLLER(PMU_V1_PIDS, pids_cgrp_id);
@@ -49,7 +50,7 @@ static __always_inline __u64 id_of(struct cgroup* cgroup, bool typed) {
   return FIELD(typed, node, id);
 }
 
-// Null for the root.
+// Returns null for the root cgroup.
 static __always_inline struct cgroup* parent_of(struct cgroup* cgroup) {
   struct cgroup_subsys_state* parent = BPF_CORE_READ(cgroup, self.parent);
   return parent ? BPF_CORE_READ(parent, cgroup) : NULL;

@@ -1,4 +1,5 @@
-// The few kernel fields that the programs read. libbpf finds their offsets at load time.
+// Declares the few kernel fields that the programs read. libbpf finds their offsets at load time
+// (CO-RE). A generated vmlinux.h would tie the build to the kernel of the build host.
 #pragma once
 
 #include <linux/bpf.h>
@@ -160,7 +161,7 @@ static __always_inline struct task_struct* current_task(void) {
   return (struct task_struct*)bpf_get_current_task();
 }
 
-// This CPU's run queue. The way to it exists with CONFIG_FAIR_GROUP_SCHED.
+// Returns this CPU's run queue, or null on a kernel without CONFIG_FAIR_GROUP_SCHED.
 static __always_inline struct rq* own_queue(void) {
   struct task_struct* task = current_task();
   return bpf_core_field_exists(task->se.cfs_rq) ? BPF_CORE_READ(task, se.cfs_rq, rq) : NULL;

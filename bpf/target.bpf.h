@@ -1,6 +1,8 @@
-// Tells whether a task belongs to what `stat` or `hot` was pointed at.
-// An object that includes this attaches follow_fork and follow_free, and calls follow_exec from
-// the task_rename tracepoint. counting/kernel/task_filter.h has the options.
+// Tells whether a task belongs to the target of `stat` or `hot`: a command, some processes or
+// threads with their descendants, or a cgroup.
+//
+// An object that includes this file attaches follow_fork and follow_free, and calls follow_exec
+// from the task_rename tracepoint. counting/kernel/task_filter.h has the options.
 #pragma once
 
 #include "bpf/cgroup.bpf.h"
@@ -16,8 +18,8 @@ struct {
   __type(value, __u8);
 } chosen SEC(".maps");
 
-// The target's other processes or threads, from the host's number to the start time. follow_exec
-// and follow_fork write it and follow_free deletes.
+// Maps the host's pid of each other process or thread of the target to its start time. follow_exec
+// and follow_fork add entries, and follow_free deletes them.
 struct {
   __uint(type, BPF_MAP_TYPE_HASH);
   __uint(max_entries, 65536);
@@ -25,10 +27,12 @@ struct {
   __type(value, __u64);
 } followed SEC(".maps");
 
-// Children for which that had no room, or sightings of a cgroup too deep to follow to its root.
+// Counts the children that did not fit in `followed`, and the checks of a task whose cgroup was too
+// deep to follow to the root.
 __u64 unfollowed = 0;
 
-// As the tool's pid namespace has it; 0 if it is outside.
+// Returns a pid as user space's pid namespace numbers it, or 0 if the task is outside that
+// namespace.
 static __always_inline __u32 visible_number(struct pid* pid) {
   const __u32 depth = BPF_CORE_READ(pid, level);
   for (__u32 level = 0; level <= 32 && level <= depth; level++) {
@@ -95,7 +99,7 @@ int BPF_PROG(follow_fork, struct task_struct* child) {
     follow(child);
     return 0;
   }
-  // Its number may have been one of the target's.
+  // The child is not the target's, but may have been given a pid that the target had before.
   bpf_map_delete_elem(&followed, &key);
   if (target.kind == PMU_TARGET_COMMAND) return 0;
   key = chosen_key(child);
@@ -103,7 +107,8 @@ int BPF_PROG(follow_fork, struct task_struct* child) {
   return 0;
 }
 
-// This comes after the last switch, unlike sched_process_exit. By then another may have the number.
+// Unlike sched_process_exit, this fires after the last switch. Another task may have the pid by
+// then, so the start time is compared.
 SEC("tp_btf/sched_process_free")
 int BPF_PROG(follow_free, struct task_struct* task) {
   const __u32 key = task->pid;

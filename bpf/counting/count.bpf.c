@@ -1,5 +1,18 @@
-// The counting programs. This file has the hooks on a task's life, which keep both the thread
-// counts (settle.bpf.h) and the counters (counters.bpf.h) with the right owner.
+// The BPF programs that count events for each cgroup and process.
+//
+// All work is added to a row (rows.bpf.h) whose key is the work's owner (owner.bpf.h). User space
+// takes the rows at each scrape. Work reaches a row in one of two ways:
+//
+//   Thread counts   The kernel already counts CPU time, faults and switches for each thread.
+//                   To "account" a thread is to add their growth to its owner's row
+//                   (accounting.bpf.h). A "sweep" accounts all threads (sweep.bpf.h).
+//   Perf counters   Each counter is open once on each CPU. To "charge" is to add its growth to the
+//                   row of the task that ran, at a context switch (counters.bpf.h) or, if that
+//                   costs too much, at an overflow (overflow.bpf.h).
+//
+// This file has the hooks on a task's life: fork, exec, rename, cgroup move, exit and free. They
+// account and charge just when a task's owner changes, so that earlier work stays with the old
+// owner.
 
 #include "bpf/counting/flush.bpf.h"
 #include "bpf/counting/overflow.bpf.h"
@@ -12,10 +25,12 @@ char LICENSE[] SEC("license") = "Dual MIT/GPL";
 // Whether the switch hook is in use.
 const volatile bool reads_counters = false;
 
+// One call in this many is timed for the overhead budget.
 #define TIMED_CALLS 7
 #define TLB_REMOTE_SHOOTDOWN 1
 
-// One call of a hook that writes rows.
+// One call of a hook that writes rows. It is timed, and user space does not take its epoch's rows
+// before it ends.
 struct call {
   struct pmu_cpu_stats* totals;
   __u64 start_ns;
@@ -33,13 +48,15 @@ static __always_inline int end_call(struct call call, enum pmu_hook kind) {
   return 0;
 }
 
-// A global function takes only numbers, and a copy through memory makes a pointer one.
+// A global BPF function takes only scalars. A copy through memory turns a pointer into a scalar for
+// the verifier.
 static __always_inline __u64 address_of(struct task_struct* task) {
   __u64 address = 0;
   bpf_probe_read_kernel(&address, sizeof(address), &task);
   return address;
 }
 
+// Visits a thread from one of the hooks that are never detached.
 static __always_inline int visit_in_life(struct task_struct* task, __u64 how) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_LIFE);
   if (!totals) return 0;
@@ -63,7 +80,8 @@ int BPF_PROG(on_task_exit, struct task_struct* task) {
   return visit_in_life(task, EXITING);
 }
 
-// This comes after the last switch. A zombie never gets here, but the sweep finds it.
+// Fires after the task's last switch, so its counts are final. A zombie is not freed, but the sweep
+// finds it.
 SEC("tp_btf/sched_process_free")
 int BPF_PROG(on_free, struct task_struct* task) {
   struct thread* thread = thread_of(task);
@@ -71,7 +89,8 @@ int BPF_PROG(on_free, struct task_struct* task) {
   return visit_in_life(task, KEEP_OWNER | FREEING);
 }
 
-// A thread's counts have no CPU, so it is settled whenever it crosses to or from excluded ones.
+// Thread counts do not say on which CPU the work was done. So a thread is accounted whenever it
+// moves between an excluded CPU and a counted one.
 static __always_inline int place(struct task_struct* task, __u32 cpu) {
   struct thread* thread = thread_of(task);
   if (thread && thread->on_excluded_cpu != is_excluded(cpu)) {
@@ -86,17 +105,21 @@ static __always_inline int place(struct task_struct* task, __u32 cpu) {
 SEC("tp_btf/sched_migrate_task")
 int BPF_PROG(on_migrate, struct task_struct* task, int to_cpu) { return place(task, to_cpu); }
 
-// The choice of a new task's CPU is no migration.
+// The choice of a new task's first CPU does not fire sched_migrate_task.
 SEC("tp_btf/sched_wakeup_new")
 int BPF_PROG(on_first_wakeup, struct task_struct* task) { return place(task, task->wake_cpu); }
 
-// An exec always gives a process its name: while on_rename is detached, and after many renames.
+// Gives a process its new name and program. An exec does so even while on_rename is detached, or
+// the process's renames are rate-limited.
 SEC("tp_btf/sched_process_exec")
 int BPF_PROG(on_exec, struct task_struct* task) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_LIFE);
   struct thread* thread = thread_of(task);
   if (!totals || !thread) return 0;
+  // The new program starts with a full bucket of renames.
   thread->calm_at_ns = 0;
+  // Usually on_rename has just set the name. If the command line does not matter either, nothing is
+  // left to do.
   const struct comm name = comm_of(task, true);
   const bool was_renamed = thread->name_hash == hash_of(name) && thread->restlessness == 0;
   if (was_renamed && !thread->program && !splits_threads &&
@@ -106,21 +129,25 @@ int BPF_PROG(on_exec, struct task_struct* task) {
   const struct call call = begin_call(totals, PMU_HOOK_LIFE);
   thread->program = send_command_line();
   if (was_renamed) {
-    // All since the rename is the new program's work.
+    // All work since the rename belongs to the new program, so only the label is corrected.
     thread->owner.detail = detail_of(task, true, thread->program);
     struct cpu_state* state = own_entry(&states);
     if (state && state->owner_task == (__u64)task) state->owner.detail = thread->owner.detail;
   } else {
+    // The rename was missed, so the owner changes here.
     visit(address_of(task), call.epoch | RENAMED, name.words[0], name.words[1]);
     if (reads_counters) change_owner(false, 0, 0);
   }
   return end_call(call, PMU_HOOK_LIFE);
 }
 
+// Changes the owner of all threads of a process whose main thread is about to be renamed.
 static __always_inline void rename_process(struct task_struct* leader, const char* comm,
                                            __u64 how) {
   struct thread* thread = thread_of(leader);
+  // An exec ends the old program. on_exec reads the new command line.
   if (thread && BPF_CORE_READ_BITFIELD_PROBED(leader, in_execve)) thread->program = 0;
+  // A process that floods renames goes to its cgroup's "(other)" once, and is then ignored.
   if (thread && process_by != PMU_BY_NONE && changes_too_often(thread)) {
     if (thread->restlessness >= RESTLESS) return;
     how |= NAMELESS;
@@ -133,7 +160,8 @@ static __always_inline void rename_process(struct task_struct* leader, const cha
   visit_process(address_of(leader), how | RENAMED, name.words[0], name.words[1]);
 }
 
-// Its own counts can wait for the next sweep, but the counters are charged to it as it runs.
+// Handles the rename of a running thread other than the main one. Its thread counts can wait for
+// the next sweep, but the perf counters are charged while it runs.
 static __always_inline void rename_running_thread(struct task_struct* task, const char* comm) {
   struct thread* thread = thread_of(task);
   if (!thread || changes_too_often(thread)) return;
@@ -142,7 +170,7 @@ static __always_inline void rename_running_thread(struct task_struct* task, cons
   change_owner(true, name.words[0], name.words[1]);
 }
 
-// Fires before the name changes, for exec too.
+// Fires before the name changes, also during an exec.
 SEC("tp_btf/task_rename")
 int BPF_PROG(on_rename, struct task_struct* task, const char* comm) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_RENAME);
@@ -162,11 +190,13 @@ int BPF_PROG(on_rename, struct task_struct* task, const char* comm) {
   return end_call(call, PMU_HOOK_RENAME);
 }
 
+// Changes the owner of a thread, or of all threads of a process, after a move to another cgroup.
 static __always_inline void move(struct task_struct* task, bool whole_process, __u64 how) {
   struct thread* thread = thread_of(task);
-  // The moved threads may be running on other CPUs, which only the exporter can interrupt.
+  // The moved threads may be running on other CPUs, whose counters only a flush can charge.
   const bool moves_itself = task->tgid == (int)(bpf_get_current_pid_tgid() >> 32);
   if (reads_counters && (!moves_itself || task->signal->nr_threads > 1)) request(PMU_WANTS_FLUSH);
+  // A thread that floods moves is followed by sweeps alone.
   if (thread && !has_target() && changes_too_often(thread)) {
     request(PMU_WANTS_SWEEP);
     return;
@@ -185,8 +215,9 @@ int BPF_PROG(on_move, struct cgroup* cgroup, const char* path, struct task_struc
              bool whole_process) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_MOVE);
   if (!totals || detached[PMU_HOOK_MOVE]) return 0;
-  // A move in another hierarchy leaves the task where it was in ours. A first thread that has
-  // exited stays behind in any.
+  // Ignore a move in another v1 hierarchy, which leaves the task's cgroup in ours unchanged. The
+  // test does not work for a main thread that has exited, because no move takes such a thread
+  // along.
   if (id_of(cgroup_of(task, true), true) != id_of(cgroup, true) && !(task->flags & PF_EXITING))
     return 0;
   const struct call call = begin_call(totals, PMU_HOOK_MOVE);
@@ -194,6 +225,7 @@ int BPF_PROG(on_move, struct cgroup* cgroup, const char* path, struct task_struc
   return end_call(call, PMU_HOOK_MOVE);
 }
 
+// Records when a cgroup is created, which is exported as the start of its series.
 SEC("tp_btf/cgroup_mkdir")
 int BPF_PROG(on_mkdir, struct cgroup* cgroup) {
   // Ids are unique only within a hierarchy.
@@ -208,14 +240,16 @@ int BPF_PROG(on_mkdir, struct cgroup* cgroup) {
   return 0;
 }
 
-// Only cgroup v1 can do this. It changes the paths of all descendants.
+// Only cgroup v1 allows renames. A rename changes the paths of all descendants, so all paths are
+// sent again.
 SEC("tp_btf/cgroup_rename")
 int BPF_PROG(on_cgroup_rename) {
   cgroup_renames++;
   return 0;
 }
 
-// Going offline ends a CPU's counters for good. The steps that matter run on that CPU itself.
+// Going offline ends a CPU's counters for good. Comparing lists of online CPUs would miss a quick
+// off and on, so this hook marks the CPU. The hotplug steps that matter run on that CPU itself.
 SEC("tp_btf/cpuhp_exit")
 int BPF_PROG(on_hotplug, unsigned int cpu) {
   struct cpu_state* state = own_entry(&states);

@@ -1,7 +1,9 @@
-// Charges what a CPU's perf counters have counted to the task that ran there.
+// Attributes each CPU's perf counters to the tasks that ran there.
 //
-// An exact CPU remembers the owner of its work since the last charge. When the owner changes, the
-// counters are read and the difference is added to the owner's row.
+// Each counter is open once on each CPU, however many cgroups there are. A CPU in exact mode
+// remembers the owner of its current work. When the owner changes, the CPU charges: it reads the
+// counters and adds their growth to the old owner's row. A switch between the threads of one
+// process does not change the owner, and so reads no counter.
 #pragma once
 
 #include "bpf/counting/program.bpf.h"
@@ -11,27 +13,28 @@ const volatile __u32 counter_count = 0;
 const volatile __u64 leaders = 0;  // bit i: counter i leads a hardware group
 
 #define ALL_COUNTERS (~0ULL)
+// One charge in this many is timed for the overhead budget.
 #define TIMED_CHARGES 61
 #define MAX_ERRNO 4095
 
 struct cpu_state {
   struct pmu_row_key owner;
   __u64 owner_task;
-  __u64 owner_process;  // its first thread, if the switch hook set the owner; else 0
+  __u64 owner_process;  // the owner's main thread, if the switch hook set the owner; else 0
   __u64 running_task;
-  __u64 absent;  // these two as in pmu_flush
+  __u64 absent;  // this and the next field are as in pmu_flush
   __u64 mute;
   __u8 mode;
   __u8 epoch;
   __u8 stale;             // the counters must be opened again
-  __u8 busy;              // a program that can be interrupted is charging
+  __u8 busy;  // a program is charging, and one that interrupts it must keep out
   __u8 hooked;            // as PMU_FLUSH_HOOKED
   __u64 unseen_switches;  // the scheduler's count less the hook's, at the last flush
   __u64 burst_start_ns;
   __u64 absent_since_ns;  // the time up to which absent groups have been charged
 };
 
-// Only its own CPU writes an entry.
+// Each CPU writes only its own entry.
 struct {
   __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
   __uint(max_entries, 1);
@@ -39,14 +42,14 @@ struct {
   __type(value, struct cpu_state);
 } states SEC(".maps");
 
-// The exporter writes it, at cpu * counter_count + counter.
+// The perf counters, at index cpu * counter_count + counter. User space fills it.
 struct {
   __uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY);
   __uint(key_size, sizeof(__u32));
   __uint(value_size, sizeof(__u32));
 } counters SEC(".maps");
 
-// The address of each CPU's run queue, which its flush writes.
+// The address of each CPU's run queue. That CPU's flush writes it, and read_switches reads it.
 struct {
   __uint(type, BPF_MAP_TYPE_ARRAY);
   __uint(max_entries, 1);  // set at load time
@@ -61,6 +64,7 @@ static __always_inline void set_owner(struct cpu_state* state, struct task_struc
   state->owner_process = 0;
 }
 
+// Returns the row of the CPU's current owner. A process that floods renames gets no new rows.
 static __always_inline __u64* owner_row(struct cpu_state* state) {
   if (state->owner.cgroup_id == NOBODY) return fixed_row(DROPPED_ROW);
   __u64* row = existing_row(state->epoch, &state->owner);
@@ -71,12 +75,14 @@ static __always_inline __u64* owner_row(struct cpu_state* state) {
   return row_of(state->epoch, &key);
 }
 
+// Adds the growth since the last reading to a column.
 static __always_inline void advance(__u64* row, __u64* last, __u64 reading) {
   *row += reading - *last;
   *last = reading;
 }
 
-// A read fails if the CPU does not have the counter open.
+// Charges a group's leader, with the group's enabled and running times. The read fails if the CPU
+// does not have the counter open, and that time lowers the coverage.
 static __always_inline void charge_leader(__u64* row, __u64* last, __u32 index, __u64 elapsed_ns) {
   struct bpf_perf_event_value value;
   if (bpf_perf_event_read_value(&counters, index, &value, sizeof(value))) {
@@ -88,14 +94,14 @@ static __always_inline void charge_leader(__u64* row, __u64* last, __u32 index, 
   advance(row + PMU_RUNNING_NS, last + PMU_RUNNING_NS, value.running);
 }
 
-// This helper leaves out the times, and so does not read the clock.
+// Charges any other counter. bpf_perf_event_read omits the times, and so saves reading the clock.
 static __always_inline void charge_member(__u64* row, __u64* last, __u32 index) {
   const __u64 count_or_error = bpf_perf_event_read(&counters, index);
   if (count_or_error < (__u64)-MAX_ERRNO) advance(row, last, count_or_error);
 }
 
-// Adds what some counters have counted since their last charge to the owner's row, or drops it.
-// Global, to be verified once.
+// Adds the growth of the counters in the bit mask `which` to the owner's row, or discards it if
+// `drop` is set. The function is global so that the verifier checks it only once.
 __noinline int charge(__u64 which, int drop) {
   struct cpu_state* state = own_entry(&states);
   struct cpu_stats* cpu = own_entry(&stats);
@@ -103,6 +109,7 @@ __noinline int charge(__u64 which, int drop) {
   __u64* row = drop ? fixed_row(DROPPED_ROW) : owner_row(state);
   if (!row) return 0;
 
+  // The clock is slow to read, so it is read only when a counter is absent or counting restarts.
   __u64* last = cpu->last;
   __u64 elapsed_ns = 0;
   if (drop || state->absent) {
@@ -112,6 +119,7 @@ __noinline int charge(__u64 which, int drop) {
   row += PMU_FIXED_COLUMNS;
   last += PMU_FIXED_COLUMNS;
 
+  // Walk the counters. Their columns are in the same order, and a leader has several.
   const __u32 first = state->owner.cpu * counter_count;
   for (__u32 i = 0; i < PMU_MAX_COUNTERS && i < counter_count; i++) {
     const bool leads = (leaders >> i) & 1;
@@ -145,10 +153,11 @@ static __always_inline bool is_new_owner(struct cpu_state* state, struct task_st
   const bool alike = who->cgroup_id == state->owner.cgroup_id &&
                      who->comm.words[0] == state->owner.comm[0] &&
                      who->comm.words[1] == state->owner.comm[1] && who->pid == state->owner.pid;
-  // Between the threads of one process, the program needs no lookup.
+  // Between the threads of one process the labels are the same too, and no map lookup is needed.
   const __u64 process = (__u64)next->group_leader;
   if (alike && !splits_threads && (process == state->owner_process || !names_programs))
     return false;
+  // Otherwise compare the program and thread labels too.
   add_detail(who, next, true);
   if (!alike || who->detail != state->owner.detail) return true;
   state->owner_process = process;
@@ -166,6 +175,7 @@ static __always_inline void switch_owner(struct cpu_state* state, struct pmu_cpu
   end_timing(hook, TIMED_CHARGES, start_ns);
 }
 
+// The hot path: it runs at every context switch, and charges only if the owner changes.
 SEC("tp_btf/sched_switch")
 int BPF_PROG(on_switch, bool preempt, struct task_struct* prev, struct task_struct* next) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_SWITCH);

@@ -1,5 +1,5 @@
-// Charges a CPU's counters between two switches: when the running task changes its name or its
-// cgroup, and when the exporter asks.
+// Charges a CPU's counters between two context switches: when the running task changes its name or
+// its cgroup, and when user space asks for a flush.
 #pragma once
 
 #include "bpf/counting/time_slices.bpf.h"
@@ -14,7 +14,8 @@ static __always_inline void charge_until_now(struct cpu_state* state, struct tas
   charge(ALL_COUNTERS, drop);
 }
 
-// Closes the running task's account, because its cgroup has changed or its name is about to.
+// Charges the running task and sets its new owner, because its cgroup has changed or its name is
+// about to. If `renames` is set, name0 and name1 hold the new name.
 __noinline int change_owner(int renames, __u64 name0, __u64 name1) {
   struct cpu_state* state = own_entry(&states);
   if (!state || state->busy) return 0;
@@ -36,7 +37,8 @@ __noinline int change_owner(int renames, __u64 name0, __u64 name1) {
   return 0;
 }
 
-// The scheduler counts switches itself, also while the hook is detached.
+// Counts the switches that the kernel did not deliver to the hook, by comparing the hook's calls
+// with the scheduler's own count. Time in which the hook was detached is left out.
 static __always_inline void count_missed(struct cpu_state* state, struct pmu_cpu_stats* totals) {
   struct rq* queue = own_queue();
   __u64* known_queue = bpf_map_lookup_elem(&queues, &state->owner.cpu);
@@ -47,13 +49,16 @@ static __always_inline void count_missed(struct cpu_state* state, struct pmu_cpu
   state->unseen_switches = unseen;
 }
 
-// Never attached: the exporter runs it on each CPU, with a pmu_flush.
+// A flush charges the running task, and then applies the mode and the epoch that user space wants.
+// The program is never attached. User space runs it on each CPU with BPF_F_TEST_RUN_ON_CPU, which
+// is why Linux 5.10 is the oldest supported kernel. Its arguments are a pmu_flush.
 SEC("raw_tp")
 int flush(struct bpf_raw_tracepoint_args* context) {
   const struct pmu_flush asked = {context->args[0], context->args[1], context->args[2],
                                   context->args[3]};
   struct cpu_state* state = own_entry(&states);
   struct pmu_cpu_stats* totals = own_entry(&stats);
+  // A flush comes as an interrupt, perhaps in the middle of a charge. User space then tries again.
   if (!state || !totals || state->busy) return PMU_FLUSH_BUSY;
   state->busy = true;
   barrier();
@@ -61,13 +66,15 @@ int flush(struct bpf_raw_tracepoint_args* context) {
   count_missed(state, totals);
   state->hooked = (asked.flags & PMU_FLUSH_HOOKED) != 0;
 
-  // While sampling goes on, the rest of a period waits for its overflow. When it ends, that rest
-  // goes to the owner of the last sample: the running task is too often the exporter.
+  // Charge the unfinished time slice. A CPU that stays in sampled mode skips this, and leaves the
+  // rest of each period to its overflow. When sampling ends, that rest goes to the owner of the
+  // last sample, because the running task is too often pmuscope itself.
   struct task_struct* task = current_task();
   if (state->mode != PMU_SAMPLED || asked.mode != PMU_SAMPLED) {
     charge_until_now(state, task, state->mode == PMU_PAUSED || asked.flags & PMU_FLUSH_FORGET);
     set_owner(state, task, identify(task, false));
   }
+  // Apply the new settings. From here on, this CPU does not write the old epoch's rows.
   if (asked.flags & PMU_FLUSH_RENEW) state->stale = false;
   state->epoch = epoch & 1;
   state->mode = asked.mode;
@@ -78,7 +85,8 @@ int flush(struct bpf_raw_tracepoint_args* context) {
   return state->stale ? PMU_FLUSH_STALE : PMU_FLUSHED;
 }
 
-// Never attached: gives the low half of a CPU's count of switches, without interrupting that CPU.
+// Returns the low 32 bits of the scheduler's count of a CPU's switches, without interrupting that
+// CPU. The program is never attached; user space runs it.
 SEC("raw_tp")
 int read_switches(struct bpf_raw_tracepoint_args* context) {
   const __u32 cpu = context->args[0];

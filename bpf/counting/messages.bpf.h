@@ -1,4 +1,9 @@
-// Sends cgroup paths and requests to the exporter. program.bpf.h has the other messages.
+// Sends cgroup paths and requests to user space through a ring buffer. program.bpf.h has the other
+// messages.
+//
+// A row holds only a cgroup's id. The path is read here, when a thread of the cgroup is accounted.
+// That gives the host's own path, in any cgroup namespace and however short the cgroup's life, and
+// user space never has to walk the cgroup tree.
 #pragma once
 
 #include "bpf/cgroup.bpf.h"
@@ -6,21 +11,22 @@
 
 #define MESSAGE_RING_BYTES (1 << 20)
 
-// The programs write and the exporter reads. A path that does not fit is tried again by the next
+// The programs write and user space reads. A path that does not fit is tried again by the next
 // sweep. The switch hook never writes here.
 struct {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
   __uint(max_entries, MESSAGE_RING_BYTES);
 } messages SEC(".maps");
 
-// The exporter raises it before it forgets paths. Those that are still in use are then sent again.
+// User space raises it before it forgets paths. The paths that are still in use are then sent
+// again.
 volatile __u64 path_generation = 0;
 
-// Each also has all paths sent again.
+// A rename of any cgroup also causes all paths to be sent again.
 volatile __u32 cgroup_renames = 0;
 
-// By a cgroup's id or a row's detail: the generation and the renames at which it was sent. Nobody
-// deletes. When it is full the oldest entry goes, and that one is merely sent again.
+// For each cgroup id and label_id that has been sent, the current_version() at that time. Nothing
+// is deleted. When the map is full its oldest entry is evicted, and is merely sent again.
 struct {
   __uint(type, BPF_MAP_TYPE_LRU_HASH);
   __uint(max_entries, 1);  // set at load time
@@ -28,7 +34,7 @@ struct {
   __type(value, __u64);
 } announced SEC(".maps");
 
-// When the latest cgroups were made, by id. on_mkdir writes it.
+// The creation times of the newest cgroups, by id. on_mkdir writes it.
 struct {
   __uint(type, BPF_MAP_TYPE_LRU_HASH);
   __uint(max_entries, 1);  // set at load time
@@ -37,7 +43,7 @@ struct {
 } births SEC(".maps");
 
 struct path_message {
-  __u64 users;  // programs can preempt each other
+  __u64 users;  // programs can interrupt each other, and only a sole user may write
   struct pmu_message header;
   char names[PMU_MAX_PATH_BYTES + PMU_NAME_BYTES];
 };
@@ -50,7 +56,7 @@ struct {
   __type(value, struct path_message);
 } path_scratch SEC(".maps");
 
-// By pmu_request. The programs set them and the exporter clears them.
+// One flag for each pmu_request. The programs set them and user space clears them.
 volatile __u8 requests[PMU_REQUESTS] = {};
 
 static __always_inline void request(enum pmu_request what) {
@@ -64,7 +70,7 @@ static __always_inline bool messages_exceed(__u64 bytes) {
   return bpf_ringbuf_query(&messages, BPF_RB_AVAIL_DATA) > bytes;
 }
 
-// The exporter reads the ring four times a second, unless it fills faster.
+// User space reads the ring four times a second, and is woken only if the ring fills faster.
 static __always_inline __u64 wake_if_filling(void) {
   return messages_exceed(MESSAGE_RING_BYTES / 4) ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP;
 }
@@ -86,12 +92,14 @@ static __always_inline void note_announcing(__u64 id, __u64 version, bool sent) 
   }
 }
 
-// Returns false if it is worth trying again. A path past the limits is never sent.
+// Returns false if the path should be tried again. A path that is too long or too deep is never
+// sent.
 static __always_inline bool send_path(struct path_message* message, struct cgroup* cgroup,
                                       struct pmu_message header) {
-  // Kept in the map, where the verifier does not follow each value it could take.
+  // The length is kept in the map, where the verifier does not track each value that it could take.
   volatile __u64* length = &message->header.generation;
   *length = 0;
+  // Copy the components from the leaf up to the root.
   for (int level = 0;; level++) {
     struct cgroup* parent = parent_of(cgroup);
     const __u64 offset = *length;
@@ -104,6 +112,7 @@ static __always_inline bool send_path(struct path_message* message, struct cgrou
     *length = offset + size;
     cgroup = parent;
   }
+  // Unusually long paths leave half of the ring to the others.
   if (*length > PMU_USUAL_PATH_BYTES && messages_exceed(MESSAGE_RING_BYTES / 2)) return false;
   const __u64 wake = wake_if_filling();
   const __u64 size = *length;
@@ -112,13 +121,14 @@ static __always_inline bool send_path(struct path_message* message, struct cgrou
   return !bpf_ringbuf_output(&messages, &message->header, sizeof(header) + size, wake);
 }
 
-// Reading the path here gives the host's own, in any cgroup namespace and however short the
-// cgroup's life. The function is global so that the verifier walks its loop once.
+// Sends a cgroup's path, unless it has been sent in this generation. The function is global so that
+// the verifier walks its loop only once.
 __noinline int announce(__u64 cgroup_address, __u64 id, __u64 task) {
   const __u64 version = current_version();
   if (is_announced(id, version)) return 0;
 
-  // For a cgroup that is older than the exporter, the sweep comes to its oldest process first.
+  // A cgroup that is older than pmuscope gets the start time of its oldest process, which the sweep
+  // reaches first.
   const __u64* birth = bpf_map_lookup_elem(&births, &id);
   const __u64 made_ns = birth ? *birth : BPF_CORE_READ((struct task_struct*)task, start_time);
   struct path_message* message = own_entry(&path_scratch);

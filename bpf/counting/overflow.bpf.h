@@ -1,5 +1,9 @@
-// On a CPU that is over its budget, a counter is charged when it overflows, to the task that made
-// it overflow. The cost does not depend on the rate of switches, and the CPU's total stays whole.
+// Sampled mode, for a CPU that switches too often to read its counters at each switch.
+//
+// A counter is charged when it overflows, and its whole period goes to the task that is running.
+// The cost does not depend on the rate of switches. The CPU's total stays exact, and each owner's
+// part is an estimate. A real CPU reports an overflow some instructions late, so near a switch a
+// sample may go to the next task.
 #pragma once
 
 #include "bpf/counting/counters.bpf.h"
@@ -9,13 +13,16 @@
 const volatile __u16 count_columns[PMU_MAX_COUNTERS] = {};
 const volatile __u16 leader_columns[PMU_MAX_COUNTERS] = {};
 
-// PMU_BURST_SAMPLES in less than this wake the exporter, which writes it.
+// If PMU_BURST_SAMPLES overflows take less time than this, user space is asked for longer periods.
+// User space writes it.
 volatile __u64 least_burst_ns = 0;
 
+// One overflow in this many is timed for the overhead budget.
 #define TIMED_SAMPLES 7
 
-// An overflow may come as an NMI, in the middle of another of our programs and of a table's lock.
-// It then waits for the next one.
+// Marks the CPU as busy, or returns null if the overflow must be skipped. An overflow may come as
+// an NMI while another of these programs holds a map's lock. Nothing is lost by skipping it, since
+// the next overflow charges both periods.
 static __always_inline struct cpu_state* begin_sample(const struct pmu_cpu_stats* totals) {
   struct cpu_state* state = own_entry(&states);
   if (!state || !totals || state->mode != PMU_SAMPLED || state->busy || totals->writers[0] ||
@@ -42,7 +49,7 @@ __noinline int sample_owner(void) {
   return true;
 }
 
-// The members of a group read its times a moment apart.
+// The members of a group read its times a moment apart, so a reading may be older than the last.
 static __always_inline void advance_time(__u64* row, __u64* last, __u64 reading) {
   if (reading > *last) advance(row, last, reading);
 }
@@ -54,17 +61,20 @@ static __always_inline void watch_for_burst(struct cpu_state* state, __u64 calls
   state->burst_start_ns = now_ns;
 }
 
+// Charges the one counter that has overflowed. `column` and `leader` are its places in a row.
 static __noinline int overflow(__u32 counter, __u64 column, __u64 leader) {
   struct cpu_stats* cpu = (struct cpu_stats*)count_call(PMU_HOOK_OVERFLOW);
   struct cpu_state* state = begin_sample(cpu ? &cpu->totals : NULL);
   if (!state || !cpu) return 0;
   struct pmu_hook_stats* hook = &cpu->totals.hooks[PMU_HOOK_OVERFLOW];
   const __u64 start_ns = start_timing(hook, TIMED_SAMPLES);
+  // The period goes to the running task, or is discarded if the CPU is idle.
   __u64* row = sample_owner() ? owner_row(state) : fixed_row(DROPPED_ROW);
   struct bpf_perf_event_value value;
   const __u32 index = state->owner.cpu * counter_count + counter;
   if (row && !bpf_perf_event_read_value(&counters, index, &value, sizeof(value))) {
     advance(row + column, cpu->last + column, value.counter);
+    // The group's times go with the count, so that user space can scale for multiplexing.
     if (leader) {
       __u64* last = cpu->last + leader;
       advance_time(row + leader + PMU_ENABLED_NS, last + PMU_ENABLED_NS, value.enabled);
@@ -94,8 +104,8 @@ static __noinline int overflow(__u32 counter, __u64 column, __u64 leader) {
   }
 FOR_EACH_COUNTER(OVERFLOW)
 
-// A timer stands in for counters that cannot interrupt: all since the last tick goes to the
-// running task, which shares them out by time.
+// A timer stands in for counters that cannot interrupt. All growth since the last tick goes to the
+// running task, so such events are divided in proportion to CPU time.
 SEC("perf_event")
 int on_tick(void* context) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_TICK);

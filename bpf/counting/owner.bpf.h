@@ -1,4 +1,5 @@
-// Tells whose work a task does.
+// Finds the owner of a task's work: its cgroup and, depending on --process.by, its process's name
+// and pid. program.bpf.h adds the program and thread labels.
 #pragma once
 
 #include "bpf/target.bpf.h"
@@ -29,7 +30,7 @@ static __always_inline struct comm comm_of(struct task_struct* task, bool typed)
 
 static __always_inline bool has_target(void) { return target.kind != PMU_TARGET_ALL; }
 
-// Leaves out the detail, which takes a lookup.
+// Leaves out label_id, which needs a map lookup.
 static __always_inline struct identity identify_process(struct task_struct* task, bool typed) {
   struct identity who = {.cgroup_id = NOBODY};
   const __u32 tgid = FIELD(typed, task, tgid);
@@ -50,7 +51,7 @@ static __always_inline void set_key(struct pmu_row_key* key, struct identity who
   key->pid = who.pid;
 }
 
-// Makes a key that of its cgroup's (other) process.
+// Turns a key into the key of its cgroup's "(other)" process.
 static __always_inline void drop_name(struct pmu_row_key* key) {
   key->comm[0] = 0x0029726568746f28;  // "(other)", little-endian
   key->comm[1] = 0;

@@ -1,7 +1,9 @@
-// Tells apart what an interpreter runs, and the threads of a process.
+// Provides the `program` label (the script that an interpreter runs) and the `thread` label.
 //
-// The exporter makes names out of command lines. Here a command line is only a token: a hash, so
-// that the many runs of one script share a row.
+// At the exec of an interpreter, the command line is sent to user space, which derives the
+// program's name from it. That needs no access to /proc, however short the process's life. The
+// kernel side keeps only a hash of the command line, so that all runs of one script share a row. A
+// row's label_id is that hash, mixed with the thread's name if threads have their own labels.
 #pragma once
 
 #include "bpf/counting/messages.bpf.h"
@@ -11,11 +13,11 @@ const volatile bool names_programs = false;
 const volatile bool splits_threads = false;
 const volatile struct pmu_interpreter interpreters[PMU_MAX_INTERPRETERS] = {};
 const volatile __u32 interpreter_count = 0;
-// Random, so that nobody can choose a command line that has a neighbour's token.
+// Random, so that nobody can choose a command line with the same hash as a neighbour's.
 const volatile __u64 token_seed = 0;
 
-// Only a process itself can read its memory. One that is older than the exporter has this token
-// until a timer finds it running.
+// BPF can read only the running process's memory. A process that is older than pmuscope has this
+// value in place of a hash until the run-queue timer finds it running.
 #define UNREAD_PROGRAM 1
 
 #define HASHED_LINE_BYTES 512
@@ -25,12 +27,12 @@ static __always_inline __u64 mix(__u64 hash, __u64 word) {
   return (hash ^ hash >> 29) * (token_seed | 1);
 }
 
-// With the top bit, a token is neither 0, UNREAD_PROGRAM nor a cgroup's id.
+// The top bit keeps a hash distinct from 0, from UNREAD_PROGRAM and from any cgroup id.
 static __always_inline __u64 as_token(__u64 hash) { return hash | 1ULL << 63; }
 
 enum interest { NO_INTEREST, UNLESS_DASH_C, WANTED };
 
-// Whether the exporter wants the command line of a process with this name.
+// Whether user space wants the command line of a process with this name.
 __noinline int interest_in(__u64 name0, __u64 name1) {
   if (!names_programs) return NO_INTEREST;
   for (__u32 i = 0; i < PMU_MAX_INTERPRETERS && i < interpreter_count; i++) {
@@ -38,12 +40,13 @@ __noinline int interest_in(__u64 name0, __u64 name1) {
       return interpreters[i].skips_dash_c ? UNLESS_DASH_C : WANTED;
     }
   }
-  // A script with a #! line has its own name, which says it all unless it was cut.
+  // A script with a #! line runs under its own name. The command line is needed only if the kernel
+  // has truncated that name to 15 bytes.
   const bool is_cut = name1 >> 48 != 0;
   return is_cut ? WANTED : NO_INTEREST;
 }
 
-// A build runs thousands of these a second, each with another text.
+// Recognises `sh -c TEXT`. A build runs thousands of these a second, each with a different text.
 static __always_inline bool has_dash_c(const char* line) {
   char start[64];
   const long size = bpf_probe_read_user_str(start, sizeof(start), line);
@@ -53,10 +56,11 @@ static __always_inline bool has_dash_c(const char* line) {
 
 struct line_message {
   struct pmu_message header;
-  __u64 cgroup_id;  // which pays for reading it
+  __u64 cgroup_id;  // the cgroup whose budget pays for parsing the line
 };
 
-// `room` is a compile-time constant. A long line is too rare to be worth hashing.
+// Sends a command line and returns its hash. `room` is a compile-time constant. Long lines are too
+// rare to be worth hashing, so each gets a unique value instead.
 static __always_inline __u64 send_line(const char* line, __u64 size, const __u64 room) {
   struct line_message* message = bpf_ringbuf_reserve(&messages, sizeof(*message) + room, 0);
   if (!message) return UNREAD_PROGRAM;
@@ -80,7 +84,8 @@ static __always_inline __u64 send_line(const char* line, __u64 size, const __u64
   return token;
 }
 
-// Sends the running process's command line, if it is of interest, and returns its token.
+// Sends the running process's command line and returns its hash. Returns 0 if the line is not
+// wanted, and UNREAD_PROGRAM if it should be tried again.
 __noinline __u64 send_command_line(void) {
   struct task_struct* task = current_task();
   const struct comm name = comm_of(BPF_CORE_READ(task, group_leader), false);
@@ -92,7 +97,7 @@ __noinline __u64 send_command_line(void) {
   if (!line || size == 0) return UNREAD_PROGRAM;  // it is in the middle of an exec
   if (interest == UNLESS_DASH_C && has_dash_c(line)) return 0;
 
-  // Command lines leave room in the ring for paths, and long ones for short ones.
+  // Command lines leave room in the ring for paths, and long lines leave room for short ones.
   if (messages_exceed(MESSAGE_RING_BYTES / 4 * 3)) return UNREAD_PROGRAM;
   if (size <= HASHED_LINE_BYTES) return send_line(line, size, HASHED_LINE_BYTES);
   if (messages_exceed(MESSAGE_RING_BYTES / 2)) return UNREAD_PROGRAM;
@@ -113,14 +118,14 @@ static __always_inline __u64 program_of(struct task_struct* task, bool typed) {
   return first ? first->program : 0;
 }
 
-// For a timer, which may interrupt any process.
+// Sends the running process's command line if that is still unread. The run-queue timer calls it.
 static __always_inline void read_unread_program(void) {
   if (!names_programs) return;
   struct thread* first = first_thread_of(current_task(), false);
   if (first && first->program == UNREAD_PROGRAM) first->program = send_command_line();
 }
 
-// All ones in the bytes before the word's first zero.
+// Returns a mask that covers the bytes before the word's first zero byte.
 static __always_inline __u64 text_mask(__u64 word) {
   const __u64 zeros = (word - 0x0101010101010101) & ~word & 0x8080808080808080;
   return ((zeros & -zeros) >> 7) - 1;
@@ -128,7 +133,7 @@ static __always_inline __u64 text_mask(__u64 word) {
 
 static __always_inline __u64 thread_detail(__u64 program, struct comm name) {
   if (program == UNREAD_PROGRAM) program = 0;
-  // Older kernels leave the end of a longer name behind a new one.
+  // Older kernels leave the tail of a longer old name after the new name's zero byte. Clear it.
   const __u64 first = text_mask(name.words[0]);
   name.words[0] &= first;
   name.words[1] &= text_mask(name.words[1]) & (__u64)((__s64)first >> 63);
@@ -150,7 +155,8 @@ static __always_inline struct identity identify(struct task_struct* task, bool t
   return who;
 }
 
-// Tells the exporter, once in a generation, what a detail stands for and that it is still in use.
+// Tells user space, once in each generation, what a label_id stands for and that it is still in
+// use.
 __noinline int announce_detail(__u64 task, __u64 detail, __u64 program) {
   const __u64 version = current_version();
   if (is_announced(detail, version)) return 0;

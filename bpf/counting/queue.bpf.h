@@ -1,24 +1,30 @@
-// Finds out who makes whom wait. A timer on each CPU notes the cgroup that is running and those of
-// the tasks that wait behind it, so nothing is added to a switch or a wake-up.
+// Finds out which cgroup makes which other cgroup wait for a CPU.
+//
+// A timer on each CPU samples the run queue: it records the cgroup of the running task and the
+// cgroups of the tasks that wait behind it. Nothing is added to a context switch or a wake-up. User
+// space divides each cgroup's exact waiting time in proportion to these samples.
 #pragma once
 
 #include "bpf/counting/program.bpf.h"
 
 const volatile bool watches_queues = false;
 
-// The exporter reads it four times a second. A sighting that does not fit is dropped.
+// User space reads this ring four times a second. A sample that does not fit is dropped.
 struct {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
   __uint(max_entries, 1);  // set at load time
 } sightings SEC(".maps");
 
-// A look stands for the time since the last one, unless the timer was held up for longer.
+// A sample stands for the time since the previous one. After a longer gap than this the timer has
+// been stopped, and the sample is skipped.
 #define MAX_LOOK_NS (500 * 1000 * 1000)
 
-// What waiter_at gives for a task that has no cgroup to note.
-#define NOT_IN_COUNT 0  // the scheduler does not count it as running either
+// What waiter_at returns for a task that is not waiting.
+#define NOT_IN_COUNT 0  // it is the running task, or nr_running does not count it
 #define NOT_WAITING PMU_YIELDS
 
+// Whether a task has asked for less than its share of the CPU, by its policy, its nice value or its
+// cgroup's cpu.idle. No neighbour is blamed for such a task's wait.
 static __always_inline bool yields(struct task_struct* task) {
   const __u32 policy = BPF_CORE_READ(task, policy);
   if (policy == SCHED_BATCH || policy == SCHED_IDLE ||
@@ -34,39 +40,40 @@ static __always_inline bool yields(struct task_struct* task) {
   return false;
 }
 
-// The cgroup of the task at a node of the queue's list, with PMU_YIELDS. Global, to be verified
-// once.
+// Returns the cgroup id of the task at a node of the run queue's list, with PMU_YIELDS if it
+// yields. The function is global so that the verifier checks it only once.
 __noinline __u64 waiter_at(__u64 node) {
   struct task_struct* task = NULL;
   task = (struct task_struct*)(node - bpf_core_field_offset(task->se.group_node));
   if (task == current_task()) return NOT_IN_COUNT;
-  // Before Linux 6.18, a task that its quota holds stays on the list.
+  // Before Linux 6.18, a task that is throttled by its quota stays on the list.
   struct cfs_rq* queue = BPF_CORE_READ(task, se.cfs_rq);
   if (bpf_core_field_exists(queue->throttle_count) && BPF_CORE_READ(queue, throttle_count) > 0) {
     return NOT_IN_COUNT;
   }
-  // From Linux 6.12, so does one that has gone to sleep with more than its share behind it.
+  // From Linux 6.12, a sleeping task stays on the list if it has run for more than its share.
   if (bpf_core_field_exists(task->se.sched_delayed) && BPF_CORE_READ(task, se.sched_delayed)) {
     return NOT_WAITING;
   }
   return id_of(cgroup_of(task, false), false) | (yields(task) ? PMU_YIELDS : 0);
 }
 
-// The verifier would follow a branch both ways for each task. The barrier keeps the compiler from
-// making one.
+// Computes `value != 0` without a branch, which the verifier would follow both ways for each task.
+// The barrier keeps the compiler from bringing the branch back.
 static __always_inline __u64 is_not_zero(__u64 value) {
   __u64 negated = -value;
   barrier_var(negated);
   return (value | negated) >> 63;
 }
 
-// Walks in from both ends of the list: those that ran last are at its head, and the starved at its
-// tail. In a longer queue each task that is seen stands for several. Other CPUs may change the
-// list meanwhile; a bad pointer reads as zeros, and gives no cgroup that the exporter knows.
+// Sends one sample of a run queue in which `others` tasks wait. The sample stands for `ns`.
 static __always_inline void look_at_queue(struct rq* queue, __u64 others, __u64 ns) {
   struct pmu_sighting* sighting = bpf_ringbuf_reserve(&sightings, sizeof(*sighting), 0);
   if (!sighting) return;
   __builtin_memset(sighting, 0, sizeof(*sighting));
+  // Walk inwards from both ends of the list, since the tasks that ran last are at its head and the
+  // starved ones at its tail. Other CPUs may change the list meanwhile. A bad pointer reads as
+  // zeros, and gives no cgroup that user space knows.
   struct list_head* front = &queue->cfs_tasks;
   struct list_head* back = front;
   bool saw_all = false;
@@ -85,6 +92,7 @@ static __always_inline void look_at_queue(struct rq* queue, __u64 others, __u64 
     counted += is_not_zero(waiter);
   }
   sighting->running = id_of(cgroup_of(current_task(), false), false);
+  // If the queue is longer than the sample, each task that was seen stands for several.
   sighting->ns = saw_all || counted == 0 || counted > others ? ns : ns * others / counted;
   bpf_ringbuf_submit(sighting, BPF_RB_NO_WAKEUP);
 }
@@ -93,13 +101,15 @@ SEC("perf_event")
 int on_queue_timer(void* context) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_QUEUE);
   if (!totals) return 0;
+  // Every call is timed, which also gives the time that this sample stands for.
   const __u64 start_ns = start_timing(&totals->hooks[PMU_HOOK_QUEUE], 1);
   const __u64 ns = start_ns - totals->last_look_ns;
   totals->last_look_ns = start_ns;
-  // A task that waits for an idle CPU to wake has no neighbour to blame.
+  // Skip an idle CPU. A task that waits for it to wake up has no neighbour to blame.
   if ((__u32)bpf_get_current_pid_tgid() == 0) return 0;
 
   read_unread_program();
+  // Sample the queue if any task is waiting.
   struct rq* queue = own_queue();
   if (watches_queues && queue && bpf_core_field_exists(queue->cfs_tasks) && ns <= MAX_LOOK_NS) {
     const __u32 running = BPF_CORE_READ(queue, nr_running);

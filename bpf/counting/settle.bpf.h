@@ -1,9 +1,11 @@
-// To settle a thread is to add what the kernel has counted for it since the last time to the row
-// of its owner. Doing that late loses nothing, so it is done only when the owner changes, when the
-// thread ends and at a sweep, and never at a switch.
+// Attributes the counts that the kernel keeps for each thread, such as CPU time and page faults.
 //
-// Linux gives all frames of a chain of calls 512 bytes together. So the functions that need much
-// of the stack are not inlined, and `visit` calls them one after the other.
+// To account a thread is to add the growth of those counts to the row of its owner. Doing so late
+// loses nothing. So a thread is accounted only when its owner changes, when it ends and during a
+// sweep, and never at a context switch. `visit` is the entry point for all of these.
+//
+// Linux gives all frames of a call chain 512 bytes of stack together. So the functions that need
+// much stack are not inlined, and `visit` calls them one after the other.
 #pragma once
 
 #include "bpf/counting/program.bpf.h"
@@ -11,7 +13,8 @@
 
 const volatile __u8 excluded_cpus[PMU_MAX_CPUS / 8] = {};
 
-// All the work of a thread that began later is counted, however late the thread is found.
+// The time of the first sweep. All work of a thread that started later is counted, however late the
+// thread is found.
 volatile __u64 counting_since_ns = ~0ULL;
 
 // By pmu_hook. The exporter writes it. A hook that must stay in place returns at once instead.
@@ -19,11 +22,11 @@ volatile __u8 detached[PMU_OPTIONAL_HOOKS] = {};
 
 enum visit_flag {
   IN_EPOCH_1 = 1,
-  IF_IT_RAN = 2,   // do nothing for a known thread that has not run
-  CENSUS = 4,      // make a row even if there is no work
-  KEEP_OWNER = 8,  // do not look at its cgroup or name, and leave an unknown thread alone
-  RENAMED = 16,    // its process is about to get the name that is given
-  NAMELESS = 32,   // and has had too many
+  IF_IT_RAN = 2,  // skip a known thread that has not run since it was last accounted
+  CENSUS = 4,  // create a row even if there is no work
+  KEEP_OWNER = 8,  // do not read its cgroup or name, and skip an unknown thread
+  RENAMED = 16,  // its process is about to get the name that is passed
+  NAMELESS = 32,  // with RENAMED: the process is over the rate limit for renames
   MOVED = 64,      // it has just changed cgroup
   FORKED = 128,
   EXITING = 256,
@@ -39,22 +42,26 @@ static __always_inline void add_growth(__u64* row, const struct thread_counts* b
   const __s64 waited = (__s64)(now->of[PMU_WAIT_NS] - before->of[PMU_WAIT_NS]);
   for (int i = 0; i < PMU_THREAD_COUNTS; i++) {
     __s64 growth = (__s64)(now->of[i] - before->of[i]);
-    // A quota held this thread for no longer than it waited.
+    // The throttled time is that of the whole cgroup. This thread's part is at most its own wait.
     if (i == PMU_THROTTLED_NS && growth > waited) growth = waited;
     if (growth > 0) __sync_fetch_and_add(row + i, growth);
   }
 }
 
+// Adds the growth of a thread's counts to the row of the owner that the thread table has for it.
 static __noinline void settle(struct thread* thread, struct task_struct* task, __u64 how) {
   struct thread_counts now;
   read_counts(task, &now);
-  // What was read from a task that has been freed meanwhile is no longer its own.
+  // If the task was freed during the read, the memory may already belong to another task.
   if (*(volatile __u8*)&thread->freed && !(how & FREEING)) return;
+  // Find out whether there is any work. Throttled time alone is not work of this thread.
   __u64 any = how & CENSUS;
   for (int i = 0; i < PMU_THROTTLED_NS; i++) any |= now.of[i] ^ thread->settled.of[i];
-  // After a move, the time that is read is that of another group.
+  // Skip throttled time in which the thread did nothing. Skip it after a move too, because the
+  // reading is then that of the new cgroup.
   if (!any || how & MOVED) thread->settled.of[PMU_THROTTLED_NS] = now.of[PMU_THROTTLED_NS];
   if (!any) return;
+  // Add the growth. If there is no row, the counts stay unaccounted until the next visit.
   if (thread->owner.cgroup_id != NOBODY && !thread->on_excluded_cpu) {
     __u64* row = row_of(how & IN_EPOCH_1, &thread->owner);
     if (!row) return;
@@ -67,7 +74,9 @@ static __always_inline __u32 hash_of(struct comm name) {
   return ((name.words[0] * 0x9e3779b97f4a7c15 + name.words[1]) * 0x9e3779b97f4a7c15) >> 32;
 }
 
-// A name that is found changed twice running is as restless as one that was seen to change.
+// Sets a thread's owner, and tracks whether its process floods renames. A process floods if it is
+// over the rate limit, or if its name has changed unseen at two consecutive visits. Its work then
+// goes to its cgroup's "(other)" process.
 static __always_inline void set_thread_owner(struct thread* thread, const struct identity* who,
                                              __u64 how) {
   const __u32 name_hash = hash_of(who->comm);
@@ -87,7 +96,7 @@ static __always_inline bool is_older_than_counting(struct task_struct* task) {
   return has_target() || BPF_CORE_READ(task, start_time) < counting_since_ns;
 }
 
-// For a thread that is not in the table. Null if it finds no place.
+// Adds a thread to the thread table. Returns null if it does not fit.
 static __noinline struct thread* meet(struct task_struct* task, const struct identity* who,
                                       __u64 program, __u64 how) {
   struct thread* thread = enter_thread((__u64)task, who->cgroup_id);
@@ -99,6 +108,8 @@ static __noinline struct thread* meet(struct task_struct* task, const struct ide
   thread->program = program;
   thread->on_excluded_cpu = is_excluded(BPF_CORE_READ(task, wake_cpu));
   set_thread_owner(thread, who, how | FORKED);
+  // A thread that is older than pmuscope is counted from here on. Any other is counted from its
+  // start, except for throttled time, which its cgroup may have had before.
   if (!(how & FORKED) && is_older_than_counting(task)) {
     read_counts(task, &thread->settled);
   } else {
@@ -113,7 +124,7 @@ static __always_inline __u64* row_for(const struct identity* who, __u32 in_epoch
   return row_of(in_epoch, &key);
 }
 
-// All the work of a thread that found no place is counted at its exit.
+// Accounts the whole life of an exiting thread that never fitted in the thread table.
 static __noinline void settle_whole(struct task_struct* task, const struct identity* who,
                                     __u64 how) {
   if (is_older_than_counting(task) || is_excluded(BPF_CORE_READ(task, wake_cpu))) return;
@@ -124,14 +135,16 @@ static __noinline void settle_whole(struct task_struct* task, const struct ident
   for (int i = 0; i < PMU_THROTTLED_NS; i++) __sync_fetch_and_add(row + i, now.of[i]);
 }
 
+// The body of `visit`. The caller holds the thread's lock.
 static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm new_name) {
   struct task_struct* task = (struct task_struct*)address;
   struct thread* thread = bpf_map_lookup_elem(&threads, &address);
-  // The entry may be that of an earlier task at this address.
+  // Drop an entry that was left by an earlier task at the same address.
   if (thread && (how & FORKED || (thread->freed && !(how & KEEP_OWNER)))) {
     forget_thread(address, thread);
     thread = NULL;
   }
+  // If the owner cannot change, only account. After its exit a thread keeps its last owner.
   if (how & KEEP_OWNER || (thread && thread->exited)) {
     if (!thread) return;
     settle(thread, task, how & ~CENSUS);
@@ -139,6 +152,7 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
     return;
   }
 
+  // Find the present owner, and make sure that user space has its cgroup's path and its labels.
   struct identity who = identify_process(task, false);
   if (how & RENAMED && process_by != PMU_BY_NONE) who.comm = new_name;
   __u64 program = 0;
@@ -146,13 +160,15 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
     announce((__u64)who.cgroup, who.cgroup_id, address);
     program = program_of(how & FORKED ? current_task() : task, false);
     who.detail = detail_of(task, false, program);
-    // An exec has just sent the program of a process that is born or dies.
+    // A sweep reminds user space of the programs that are in use. The hooks need not, because the
+    // exec has sent the command line.
     if (who.detail && (splits_threads || !(how & (FORKED | EXITING | RENAMED | MOVED)))) {
       announce_detail(address, who.detail, program);
     }
   }
+  // Add a thread that is not in the table yet.
   if (!thread) {
-    // One that is exiting without a place has been counted whole.
+    // An exiting thread that is not in the table was accounted in full at its exit.
     if (who.cgroup_id == NOBODY || (BPF_CORE_READ(task, flags) & PF_EXITING && !(how & EXITING))) {
       return;
     }
@@ -164,7 +180,9 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
     if (!thread || how & FORKED) return;
   }
 
-  // Nobody knows when a change came that no hook was there for. Most come early in a task's life.
+  // Account, and update the owner. If a hook reports the change, the work so far belongs to the old
+  // owner. If no hook saw it, its time is unknown. Most changes come early in a task's life, so the
+  // work then goes to the new owner.
   const bool moved = who.cgroup_id != thread->owner.cgroup_id;
   const bool has_new_detail = who.detail != thread->owner.detail && thread->restlessness == 0;
   const bool came_unseen =
@@ -176,20 +194,24 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
   if (how & EXITING) thread->exited = true;
 }
 
-// A very short run may end before the scheduler's clock has moved.
+// Switches are compared too, because a very short run may end before the scheduler's clock moves.
 static __always_inline bool has_run(const struct thread* thread, struct task_struct* task) {
   return thread->settled.of[PMU_RUNTIME_NS] != BPF_CORE_READ(task, se.sum_exec_runtime) ||
          thread->settled.of[PMU_SWITCHES] !=
              BPF_CORE_READ(task, nvcsw) + BPF_CORE_READ(task, nivcsw);
 }
 
-// Settles a thread and brings its owner up to date. Takes visit_flags. Global, to be verified once.
+// Accounts the thread at `address` and brings its owner up to date. `how` holds visit_flags. With
+// RENAMED, name0 and name1 hold the new name. The function is global so that the verifier checks it
+// only once.
 __noinline int visit(__u64 address, __u64 how, __u64 name0, __u64 name1) {
+  // Most threads of a sweep are asleep. Skip them without taking the lock.
   if (how & (IF_IT_RAN | KEEP_OWNER)) {
     const struct thread* thread = bpf_map_lookup_elem(&threads, &address);
     if (!thread && how & KEEP_OWNER) return 0;
     if (thread && how & IF_IT_RAN && !has_run(thread, (struct task_struct*)address)) return 0;
   }
+  // If another program holds the lock, the counts can wait, but a change of owner needs a sweep.
   if (claim(address)) {
     visit_claimed(address, how, (struct comm){{name0, name1}});
     release(address);
@@ -199,7 +221,7 @@ __noinline int visit(__u64 address, __u64 how, __u64 name0, __u64 name1) {
   return 0;
 }
 
-// Null after the last thread of the process.
+// Returns null after the last thread of the process.
 static __always_inline struct task_struct* next_thread(struct task_struct* task) {
   void* node = BPF_CORE_READ(task, thread_node.next);
   struct signal_struct* signal = BPF_CORE_READ(task, signal);
@@ -207,7 +229,7 @@ static __always_inline struct task_struct* next_thread(struct task_struct* task)
   return node - bpf_core_field_offset(task->thread_node);
 }
 
-// Visits all threads of a process; a sweep finds those of a very large one.
+// Visits all threads of a process. For a very large process it asks for a sweep to do the rest.
 __noinline int visit_process(__u64 leader, __u64 how, __u64 name0, __u64 name1) {
   struct task_struct* task = (struct task_struct*)leader;
   for (int i = 0; i < 256; i++) {

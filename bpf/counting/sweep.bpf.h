@@ -1,5 +1,8 @@
-// Settles every thread of the host, in runs that are short because they cannot be preempted.
-// It follows the kernel's own lists, since a task iterator shows only the reader's pid namespace.
+// A sweep accounts every thread of the host. Each scrape begins with one.
+//
+// A BPF program cannot be preempted, so a sweep is made of short runs, with a cursor between them.
+// It follows the kernel's own task lists, because a BPF task iterator shows only the reader's pid
+// namespace.
 #pragma once
 
 #include "bpf/counting/settle.bpf.h"
@@ -7,11 +10,13 @@
 #define THREADS_PER_RUN 128
 #define RECENT_EXITS 1024
 
-// A task leaves the lists before it is freed, and works on a little after its exit was traced.
+// The tasks that exited last. A task works on a little after its exit is traced, and it leaves the
+// task lists before it is freed, so a sweep alone would miss that work.
 __u64 recent_exits[RECENT_EXITS] = {};
 __u32 exit_count = 0;
 
-// Where the next run goes on. That task may have been freed since.
+// The task at which the next run continues. It may be freed between runs, which its start time
+// reveals.
 __u64 cursor = 0;
 __u64 cursor_start_time = 0;
 
@@ -24,10 +29,12 @@ static __always_inline bool is_still_listed(struct task_struct* task) {
          BPF_CORE_READ(task, thread_node.next, prev) == &task->thread_node;
 }
 
-// Moves the cursor on, and returns whether there is more. The processes form a ring.
+// Visits the thread at the cursor and advances the cursor. Returns whether threads remain. The
+// processes form a ring, so the sweep ends when it is back at `first`.
 __noinline int sweep_one(__u64 first, __u64 how) {
   struct task_struct* task = (struct task_struct*)cursor;
   visit((__u64)task, how, 0, 0);
+  // Go to the next thread of this process, or else to the next process.
   struct task_struct* next = next_thread(task);
   if (!next) {
     void* node = BPF_CORE_READ(task, group_leader, tasks.next);
@@ -38,25 +45,29 @@ __noinline int sweep_one(__u64 first, __u64 how) {
   return cursor != first;
 }
 
-// Whether the exporter must first take what was written. Global, to be verified once.
+// Whether user space must empty the table of rows or the message ring before the sweep goes on. The
+// function is global so that the verifier checks it only once.
 __noinline int must_pause(__u64 flags, __u64 in_epoch) {
   return (is_crowded(in_epoch) && !(flags & PMU_SWEEP_HURRY)) ||
          messages_exceed(MESSAGE_RING_BYTES / 4);
 }
 
 static __always_inline int sweep_run(__u64 flags, __u64 in_epoch) {
+  // The sweep starts and ends at the calling process, which cannot exit meanwhile.
   const __u64 first = (__u64)BPF_CORE_READ(current_task(), group_leader);
   if (flags & PMU_SWEEP_RESTART) {
     cursor = first;
   } else if (!is_still_listed((struct task_struct*)cursor)) {
     return PMU_SWEEP_LOST;
   }
+  // Turn the sweep's flags into visit_flags.
   __u64 how = in_epoch;
   if (flags & PMU_SWEEP_CENSUS) {
     how |= CENSUS;
   } else if (!(flags & PMU_SWEEP_OWNERS)) {
     how |= IF_IT_RAN;
   }
+  // Visit one run of threads, and remember where to continue.
   for (int i = 0; i < THREADS_PER_RUN; i++) {
     if (!sweep_one(first, how)) return PMU_SWEPT;
     if (must_pause(flags, in_epoch)) break;
@@ -65,7 +76,8 @@ static __always_inline int sweep_run(__u64 flags, __u64 in_epoch) {
   return PMU_SWEEP_MORE;
 }
 
-// Never attached: the exporter runs it until it is through.
+// Does one run of a sweep. The program is never attached. User space runs it until it returns
+// PMU_SWEPT.
 SEC("raw_tp")
 int sweep(struct bpf_raw_tracepoint_args* context) {
   struct pmu_cpu_stats* totals = own_entry(&stats);
@@ -77,7 +89,8 @@ int sweep(struct bpf_raw_tracepoint_args* context) {
   return result;
 }
 
-// Never attached: the exporter runs it after a sweep.
+// Accounts the tasks that exited last. The program is never attached. User space runs it after a
+// sweep.
 SEC("raw_tp")
 int sweep_exits(void* context) {
   struct pmu_cpu_stats* totals = own_entry(&stats);

@@ -1,9 +1,10 @@
-// Reads what the kernel counts for each thread.
+// Reads the counts that the kernel keeps in each task_struct. They need no perf counter, and cost
+// nothing at a context switch.
 #pragma once
 
 #include "bpf/cgroup.bpf.h"
 
-// Scheduler groups that are nested deeper are not looked at for a quota or for cpu.idle.
+// A quota or cpu.idle is searched for in this many levels above a task, to bound the loop.
 #define MAX_GROUP_DEPTH 8
 
 struct slice_counts {
@@ -23,8 +24,8 @@ static __always_inline struct slice_counts slice_counts_of(struct task_struct* t
   }};
 }
 
-// How long the quotas of the task's group and of its ancestors have held any CPU's queue.
-// Global, to be verified once.
+// Returns how long the CPU quotas of the task's cgroup and its ancestors have throttled them,
+// summed over all CPUs. The function is global so that the verifier checks it only once.
 __noinline __u64 throttled_ns(__u64 task) {
   if (!bpf_core_field_exists(((struct cfs_bandwidth*)NULL)->throttled_time)) return 0;
   struct task_group* group = BPF_CORE_READ((struct task_struct*)task, sched_task_group);
@@ -38,7 +39,7 @@ __noinline __u64 throttled_ns(__u64 task) {
   return sum;
 }
 
-// The pointer must be one whose type the verifier does not know.
+// `task` must be a pointer whose type the verifier does not know.
 static __always_inline void read_counts(struct task_struct* task, struct thread_counts* counts) {
   *(struct slice_counts*)counts = slice_counts_of(task, false);
   counts->of[PMU_MIGRATIONS] = BPF_CORE_READ(task, se.nr_migrations);

@@ -1,4 +1,6 @@
-// Remembers, for each thread, its owner and how much of its counts is in a row already.
+// The thread table. For each thread it holds the owner, and the counts that are already in a row. A
+// thread is added at its fork, or by the first sweep if it is older than pmuscope, and is removed
+// when it is freed.
 #pragma once
 
 #include "bpf/counting/owner.bpf.h"
@@ -10,23 +12,23 @@ const volatile __u64 max_threads = 0;
 struct thread {
   struct thread_counts settled;
   struct pmu_row_key owner;
-  __u64 program;     // the token of its command line; only that of a first thread is read
-  __u64 calm_at_ns;  // each rename or move puts it later; see changes_too_often
-  __u64 tallied_in;  // the cgroup whose entry in `crowding` counts this thread, if any
-  __u32 name_hash;   // of its process's name, which the owner may not show
+  __u64 program;  // the hash of the command line; read only from a main thread
+  __u64 calm_at_ns;  // when its bucket of renames and moves is full again
+  __u64 tallied_in;  // the cgroup whose entry in `cgroup_threads` counts this thread, if any
+  __u32 name_hash;  // of the process's name, even if the owner shows "(other)"
   __u8 restlessness;
   __u8 on_excluded_cpu;
   __u8 exited;
   __u8 freed;
 };
-// From this restlessness on, the thread's process changes its name too often to be shown by it.
+// With this many unseen_renames, a process changes its name too often to be labelled with it.
 #define RESTLESS 2
 
-// An entry is too large for the stack, so it starts as this and is filled in its place.
+// An entry is too large for the BPF stack, so it is inserted as a copy of this and then filled in.
 static const volatile struct thread blank_thread = {.owner.cpu = PMU_ANY_CPU};
 
-// By the task's address, since an exec by a second thread swaps thread ids. Only the holder of a
-// thread's claim changes its counts or deletes it.
+// The key is the task's address, because an exec by a thread other than the main one swaps thread
+// ids. Only the holder of a thread's lock changes its counts or deletes its entry.
 struct {
   __uint(type, BPF_MAP_TYPE_HASH);
   __uint(max_entries, 1);  // set at load time
@@ -35,7 +37,8 @@ struct {
 } threads SEC(".maps");
 volatile __u64 thread_count = 0;
 
-// Locks, by the task's address. Tracing programs get no spin lock, and Linux 5.10 has no exchange.
+// A thread is locked while its address is a key of this map. Tracing programs may not use a spin
+// lock, and Linux 5.10 has no atomic exchange in BPF.
 struct {
   __uint(type, BPF_MAP_TYPE_HASH);
   __uint(max_entries, 1);  // set at load time
@@ -43,7 +46,7 @@ struct {
   __type(value, __u8);
 } claims SEC(".maps");
 
-// By cgroup: its threads that came when the table was over half full.
+// For each cgroup, how many of its threads were added while the thread table was over half full.
 struct {
   __uint(type, BPF_MAP_TYPE_LRU_HASH);
   __uint(max_entries, 1);  // set at load time
@@ -53,14 +56,15 @@ struct {
 
 static __always_inline bool claim(__u64 task) {
   const __u8 held = 1;
-  // Its holder is on another CPU for under a microsecond, or else has been interrupted by us.
+  // A holder on another CPU needs under a microsecond. A holder that this program has interrupted
+  // cannot finish, so the tries are bounded.
   for (int tries = 0; tries < 16; tries++) {
     if (!bpf_map_update_elem(&claims, &task, &held, BPF_NOEXIST)) return true;
   }
   return false;
 }
 
-// The lock of the map's bucket can time out.
+// The deletion is retried because the lock of the map's bucket can time out.
 static __always_inline void release(__u64 task) {
   for (int tries = 0; tries < 4 && bpf_map_delete_elem(&claims, &task); tries++) {
   }
@@ -75,7 +79,8 @@ static __always_inline void tally(__u64 cgroup_id, __s64 change) {
   }
 }
 
-// In the second half of the table a cgroup may take four times what it leaves to the others.
+// Inserts a blank entry, or returns null. So that one cgroup cannot fill the table, a cgroup may
+// take at most four times as much of the second half as it leaves free.
 static __always_inline struct thread* enter_thread(__u64 task, __u64 cgroup_id) {
   const __s64 room = (__s64)(max_threads - thread_count);
   const bool is_in_second_half = room < (__s64)(max_threads / 2);
@@ -98,12 +103,14 @@ static __always_inline void forget_thread(__u64 task, const struct thread* threa
   if (!bpf_map_delete_elem(&threads, &task)) __sync_fetch_and_add(&thread_count, -1);
 }
 
-// Notes a rename or a move. A thread may have 32 at once, and ten a second from then on.
+// Records a rename or a move, and returns whether the thread is over its rate limit. The limit is a
+// token bucket with a burst of 32 and a rate of ten a second, stored as the time when it is full.
 static __always_inline bool changes_too_often(struct thread* thread) {
   const __u64 step_ns = 100 * 1000 * 1000;
   const __u64 now_ns = bpf_ktime_get_ns();
   const __u64 ahead_ns = thread->calm_at_ns > now_ns ? thread->calm_at_ns - now_ns : 0;
-  // The steps past the limit keep a flood from getting one change through now and then.
+  // The bucket can be overdrawn by eight, so that a flood does not get one change through at each
+  // refill.
   if (ahead_ns < 40 * step_ns) thread->calm_at_ns = now_ns + ahead_ns + step_ns;
   return ahead_ns >= 32 * step_ns;
 }

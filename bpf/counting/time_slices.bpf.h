@@ -27,7 +27,8 @@ struct {
 } cpu_slices SEC(".maps");
 
 // Adds the time, the switches and the seen counts since the last charge to the owner's row, or
-// drops them. It must run whenever the counters are charged. Global, to be verified once.
+// drops them. It must run whenever the counters are charged. The function is global so that the
+// verifier checks it only once.
 __noinline int charge_slices(int drop) {
   struct cpu_state* state = own_entry(&states);
   struct cpu_stats* cpu = own_entry(&stats);

@@ -7,17 +7,17 @@
 
 namespace pmuscope::test {
 
-// A right estimate is further off than so many standard errors once in 150,000 checks.
+// A correct estimate is off by more than this many standard errors once in 150,000 checks.
 constexpr double kStandardErrors = 4.5;
 
-// The bound for a quantity that is sampled once in each `period` of it, and that came in so many
-// unbroken runs. Whole periods within a run are right, so each run adds an error of under one
-// period. Runs that are shorter than a period are hit by chance, like independent samples.
+// The error bound for a quantity that is sampled once per `period`, and that came in `runs`
+// unbroken runs. Whole periods within a run are exact, so each run adds an error of under one
+// period. Runs shorter than a period are hit by chance, like independent samples.
 inline double sampling_bound(double truth, double period, double runs) {
   return kStandardErrors * period * std::sqrt(std::min(runs, truth / period));
 }
 
-// The bound for a share of so many samples. Its standard error is largest at one half.
+// The error bound for a share of this many samples. The standard error is largest at one half.
 inline double share_bound(double samples) { return kStandardErrors * 0.5 / std::sqrt(samples); }
 
 // These also print the figure, for the manual's tables.

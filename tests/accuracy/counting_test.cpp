@@ -1,4 +1,4 @@
-// Counts whose reference is itself an estimate, or holds only on a quiet machine.
+// Checks counts whose reference is itself an estimate, or holds only on a quiet machine.
 
 #include "accuracy/bounds.h"
 #include "base/duration.h"
@@ -13,7 +13,7 @@ double tick_seconds() {
   return 1e-9 * static_cast<double>(tick.tv_nsec);
 }
 
-// The kernel books system time by ticks, and scales it to the exact CPU time for rusage.
+// The kernel samples system time at its ticks, and scales it to the exact CPU time for rusage.
 TEST(Ticks, SystemTimeIsThePartInTheKernel) {
   Exporter exporter;
   const TestCgroup cgroup("system");
@@ -71,7 +71,8 @@ TEST(Shootdowns, AreAsManyAsTheKernelReceived) {
   hit.run_workload({"shootdowns=300"});
   const double received = shootdowns_received() - before;
   {
-    // From its start. A CPU that it had left would keep its address space, and need shootdowns.
+    // Pin the workload from its start. A CPU that it had left would keep its address space, and so
+    // would receive shootdowns.
     const CpuPin pinned(0);
     quiet.run_workload({"faults=20000"});
   }

@@ -1,4 +1,4 @@
-// Hardware events, on a host that has them.
+// Checks hardware events, on a host that has them.
 
 #include "hardware/known_steps.h"
 

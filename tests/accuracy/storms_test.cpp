@@ -1,4 +1,4 @@
-// Events that need a counter, in switch storms and after them.
+// Checks events that need a counter, during storms of context switches and after them.
 
 #include <set>
 
@@ -11,7 +11,8 @@ namespace {
 // Nearly all faults here are in user mode, so the exact count of all is the truth.
 const std::string kFaults = "--events=page-faults,page-faults:u";
 
-// Judges the sampled page faults of an exporter by the longest period that it was seen to use.
+// Checks an exporter's sampled page faults, with a bound from the longest period that it was seen
+// to use.
 class SampledFaults {
  public:
   explicit SampledFaults(Exporter& exporter) : exporter_(exporter) {}
@@ -32,7 +33,7 @@ class SampledFaults {
     const Scrape scrape = exporter_.scrape();
     const double truth = scrape.cgroup("page_faults", cgroup.path());
     const double runs = scrape.cgroup("context_switches", cgroup.path());
-    // Some of a start's faults are the kernel's own.
+    // Some of the faults at a program's start are taken in kernel mode.
     expect_near(sampling_bound(truth, period_, runs) + kStartFaults, truth,
                 scrape.cgroup("page_faults_u", cgroup.path()), cgroup.path());
   }
@@ -133,7 +134,7 @@ TEST(Storms, NodeTotalsStayWholeThroughBothChanges) {
   const auto faults_now = [](Exporter& exporter) {
     return exporter.scrape().node("page_faults_u");
   };
-  // The reference is read before and after, so the two bracket what the other must show.
+  // The reference exporter is read before and after, which brackets what the sampled one must show.
   const double outer_start = faults_now(exact);
   const double start = faults_now(budgeted);
   const double inner_start = faults_now(exact);
@@ -187,14 +188,14 @@ TEST(Storms, ACounterWithNoInterruptIsSharedOutByTheTick) {
     return scrape.cgroup(stem, storm.faulting.path()) + scrape.cgroup(stem, storm.other.path());
   };
   EXPECT_GT(cycles_per_second, 1e8);
-  // The two have their CPU to themselves, so only the last tick can miss them. At the slowest
-  // rate, that is a third of a second in these five.
+  // The two sides have their CPU to themselves, so only the time since the last tick can be
+  // missing. At the slowest rate that is a third of a second out of five.
   expect_within(10, cycles_per_second, of_both("msr_tsc") / of_both("cpu_seconds"), "msr/tsc/");
 }
 
 #ifdef __x86_64__
 TEST(Storms, TheHooksOnSwitchesAndShootdownsComeBack) {
-  // So small a budget that the storm of an emulator is enough.
+  // The budget is so small that even an emulator's storm exceeds it.
   Exporter exporter({"--overhead.budget=0.3", kFaults, "--events=tlb-shootdowns"});
   SampledFaults sampled(exporter);
   Storm storm("1", 1, 4);
@@ -204,7 +205,7 @@ TEST(Storms, TheHooksOnSwitchesAndShootdownsComeBack) {
   EXPECT_FALSE(is_exact(exporter));
   sampled.watch_until("the storm to end", [&] { return storm.pair->has_ended(); });
   wait_until("the hooks to return", [&] {
-    ::sleep(1);  // looking makes switches too
+    ::sleep(1);  // checking causes switches too
     return is_attached(exporter, "on_switch") && is_attached(exporter, "on_tlb_flush");
   });
   sampled.expect_right(storm.faulting);

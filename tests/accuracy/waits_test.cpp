@@ -1,4 +1,4 @@
-// The shares of a wait's causes, in scenes whose answer is known.
+// Checks the shares of a wait's causes, in scenarios whose answer is known.
 
 #include "accuracy/bounds.h"
 #include "events/perf/affinity.h"
@@ -8,7 +8,7 @@
 namespace pmuscope::test {
 namespace {
 
-// What a scene adds to the metrics, once it has settled.
+// Measures what a scenario adds to the metrics once it has reached a steady state.
 class WaitShares : public testing::Test {
  protected:
   void watch(unsigned seconds) {
@@ -30,8 +30,8 @@ class WaitShares : public testing::Test {
            growth("runqueue_wait_seconds", waiter);
   }
 
-  // A cause's time is a share of all samples, and the wait may be only a part of the whole time.
-  // `leeway` is how well the scene itself keeps to the truth.
+  // A cause's time is estimated from all samples, and the wait may be only a part of the whole
+  // time. `leeway` is how far the scenario itself may be from `truth`.
   template <typename Cause>
   void expect_share(const Tenant& waiter, const Cause& cause, double truth, double leeway = 0) {
     const double waiting = std::min(1.0, growth("runqueue_wait_seconds", waiter) / seconds_);
@@ -43,7 +43,7 @@ class WaitShares : public testing::Test {
   // With no budget, the timer keeps to this rate on any machine.
   static constexpr double kSamplesPerSecond = 97;
 
-  // The test and the exporter keep off the scene's CPU.
+  // The test and the exporter keep off the scenario's CPU.
   Exporter exporter_{{kNoBudget}, [] { pin(0); }};
   CpuPin pinned_{0};
   Scrape before_;
@@ -70,7 +70,7 @@ TEST_F(WaitShares, NeighboursAreBlamedAsTheyRan) {
 
 class Crowds : public WaitShares, public testing::WithParamInterface<int> {};
 
-// In the larger crowd, a sample has only some of the waiters.
+// With the larger number of threads, a run-queue sample holds only some of the waiters.
 TEST_P(Crowds, ACgroupThatCrowdsItselfIsToldSo) {
   Tenant crowd("crowd");
   crowd.start({"threads=" + std::to_string(GetParam()), "spin=1000"});
@@ -100,14 +100,14 @@ TEST_F(WaitShares, AQuotaAndANeighbourEachGetTheirPart) {
   victim.start(kHog);
   hog.start(kHog);
   watch(10);
-  // It takes half of each period to run for a quarter, and the quota holds it for the other half.
-  // The scheduler keeps to that within a tick of 4 ms, in each wait of 75 ms.
+  // The limited cgroup needs half of each period to run for a quarter, and is throttled for the
+  // other half. The scheduler keeps to that within a tick of 4 ms, in each wait of 75 ms.
   constexpr double kLeeway = 4.0 / 75;
   expect_share(victim, "quota", 2.0 / 3, kLeeway);
   expect_share(victim, hog, 1.0 / 3, kLeeway);
 }
 
-// No sample should find it waiting, and the few that the machine's own tasks cause blame little.
+// No sample should find the service waiting, except for a few that the machine's own tasks cause.
 TEST_F(WaitShares, AServiceThatWakesOftenAndIsAloneBlamesNobody) {
   Tenant service("service");
   service.start({"sleeps=100000000"});
@@ -134,7 +134,7 @@ TEST_F(WaitShares, ACgroupWithCpuIdleIsYielding) {
   Tenant idle("idle");
   if (!idle.has("cpu.idle")) GTEST_SKIP() << "cpu.idle came in Linux 5.15";
   idle.write("cpu.idle", "1");
-  hog.start({"sleeps=1", "spin=5", "pause"});  // a wait is booked only when it ends
+  hog.start({"sleeps=1", "spin=5", "pause"});  // the kernel records a wait only when it ends
   idle.start(kHog);
   watch(6);
   expect_share(idle, "yielding", 1);

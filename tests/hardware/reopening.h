@@ -14,7 +14,7 @@ inline void release_counters(Exporter& exporter, const std::string& time) {
   });
 }
 
-// Only for a guest.
+// Call this only in a virtual machine that the tests have booted.
 inline void take_cpu_1_offline_and_back() {
   for (const char* state : {"0", "1"}) {
     ASSERT_TRUE(std::ofstream("/sys/devices/system/cpu/cpu1/online") << state << std::flush);

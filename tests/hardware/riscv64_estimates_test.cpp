@@ -44,8 +44,8 @@ TEST(Riscv64Estimates, MissesAreCloseUnderTwoNamesAfterAReleaseAndAfterHotplug) 
   expect_close("after-hotplug");
 }
 
-// Three processes on CPU 1 yield to each other after different numbers of misses, with short ones
-// between them. A steady one has CPU 0. Returns the misses of each for one of its steps.
+// Three processes on CPU 1 yield to each other after different numbers of misses, with short-lived
+// processes between them. A steady process runs on CPU 0. Returns each one's misses per step.
 std::map<std::string, double> misses_in_a_storm(Exporter& exporter, long rounds,
                                                 const std::function<void()>& once_begun) {
   const std::map<std::string, long> steps = {
@@ -85,9 +85,10 @@ TEST(Riscv64Estimates, MissesInAStormGoToTheirMakersWithTheHookDetached) {
     Exporter exporter({kNoBudget, "--events=dtlb-walks:u"});
     exact = misses_in_a_storm(exporter, 10'000, [] {});
   }
-  // An owner's error is one over the root of its samples. This storm gives the smallest over 1,000,
-  // for an error under 3%. An emulated overflow costs 170 us, so the default budget would need a
-  // far longer one, and a budget of 10 would keep the hook.
+  // An owner's relative error is one over the square root of its samples. This storm gives the
+  // smallest owner over 1,000 samples, for an error under 3%. An emulated overflow costs 170 us, so
+  // the default budget would need a far longer storm, and a budget of 10 would leave the hook
+  // attached.
   Exporter exporter({"--events=dtlb-walks:u", "--overhead.budget=5"});
   const auto sampled =
       misses_in_a_storm(exporter, 600'000, [&] { wait_until_detached(exporter, "on_switch"); });

@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kRounding = 1e-6;
 
-// Each step misses once. What the kernel adds is far less than a second count of them would.
+// Each step misses once. The kernel adds far fewer misses than counting each step twice would.
 auto once_for_each(long steps) { return between(steps, 2 * steps - 1); }
 
 void expect_misses_go_to_their_maker(const std::string& kind, const std::string& stem) {
@@ -72,7 +72,7 @@ TEST(Riscv64, OverflowsGoToTheirMakersWithTheHookDetached) {
 TEST(Riscv64, ReleasedCountersAreFreeForOthersAndComeBack) {
   constexpr long kMisses = 200'000;
   Exporter exporter({kNoBudget, "--events=dtlb-walks"});
-  // Here an event counts only for whoever opened it first.
+  // On this PMU an event counts only for the process that opened it first.
   const auto another_can_count = [] {
     Child check(
         {built("pmuscope"), "check", "--events=dtlb-walks", "--web.listen-address=127.0.0.1:0"});

@@ -1,4 +1,4 @@
-// Whose work it was.
+// Checks that work is attributed to the right cgroup and process.
 
 #include <sys/mount.h>
 

@@ -12,8 +12,8 @@ namespace {
 
 int64_t to_ns(double seconds) { return std::llround(seconds * 1e9); }
 
-// getrusage scales this time. A process's clocks for the profiling and the virtual timer have it as
-// it was booked, and libc has no names for them.
+// Returns the system time as the kernel recorded it, which getrusage would scale. It is the
+// difference of the process's profiling and virtual clocks, for which libc has no names.
 int64_t system_ns_of(pid_t pid) {
   const clockid_t user_and_system = ~pid * 8;
   return to_ns(seconds_on(user_and_system) - seconds_on(user_and_system + 1));
@@ -102,8 +102,9 @@ Counts Audit::expect_exact() const {
 Counts Audit::expect_whole(const rusage& usage) const {
   Counts counts = ours(exporter_.scrape());
   EXPECT_EQ(counts.at("page_faults"), faults_of(usage) - kernels_before_.at("page_faults"));
-  // A thread runs on for a moment after its exit is traced, and that time is lost if the kernel
-  // withholds its freeing from tracers. Its cgroup's account has all, in microseconds.
+  // A thread runs on for a moment after its exit is traced. That time is lost if the kernel does
+  // not report the thread's freeing to tracers. The cgroup's own statistics have all of it, in
+  // microseconds.
   constexpr int64_t kRoundingNs = 1000;
   EXPECT_THAT(counts.at("cpu_seconds"),
               between(1, to_ns(cgroup_.cpu_seconds() - cgroup_seconds_before_) + kRoundingNs));

@@ -19,17 +19,19 @@ constexpr int64_t kSomeCpuNs = 30'000'000;
 // The number that follows the key in a file of the kernel.
 int64_t number_after(const std::string& key, const std::string& file);
 
-// The kernel's counts of a process. Of threads and children that are gone, it has only the faults.
+// The kernel's counts of a process. For threads and children that have ended, it has only the
+// faults.
 Counts counts_of(pid_t pid);
 
 // The exporter's counts of a cgroup.
 Counts counts_of(const Scrape& scrape, const TestCgroup& cgroup);
 
-// Holds the exporter's counts of a cgroup against the kernel's of the one process in it. Both grow
-// from a stop of that process, so nothing that it did before it joined is in either.
+// Compares the exporter's counts of a cgroup with the kernel's counts of the one process in it.
+// Both are measured from a moment when the process is stopped, so neither includes its work before
+// it joined the cgroup.
 class Audit {
  public:
-  // Waits for that stop.
+  // Waits for the process to stop.
   Audit(Exporter& exporter, const TestCgroup& cgroup, pid_t pid);
 
   Counts kernels() const { return counts_of(pid_) - kernels_before_; }
@@ -42,7 +44,7 @@ class Audit {
   // equal.
   Counts expect_exact() const;
 
-  // For a process that has ended, with all its threads and children.
+  // Compares the counts of a process that has ended, with all its threads and children.
   Counts expect_whole(const rusage& usage) const;
 
  private:
@@ -61,7 +63,7 @@ struct Audited {
 
   Audited(Exporter& exporter, const TestCgroup& cgroup, const Words& steps);
 
-  // Each lets it go on, and compares.
+  // Each of these resumes the workload, and then compares the counts.
   Counts run_to_stop() const;
   Counts run_to_end() const;
 };

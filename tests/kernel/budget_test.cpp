@@ -1,5 +1,6 @@
-// Events that need a counter, in a storm that is sure to be over the budget. tests/accuracy has
-// each owner's share, and the return to exact counting, which needs a calm machine.
+// Checks events that need a counter, in a storm of switches that is certain to exceed the budget.
+// tests/accuracy checks each owner's share, and the return to exact counting, which needs a quiet
+// machine.
 
 #include "base/cpu_list.h"
 #include "kernel/storm.h"
@@ -17,7 +18,7 @@ Scrape wait_for_a_sample(Exporter& exporter, const std::string& stem, const Test
   });
 }
 
-// An overflow charges all that its CPU has counted, so afterwards nothing older is late.
+// An overflow charges everything that its CPU has counted, so afterwards no older count is pending.
 void overflow_on_each_cpu(Exporter& exporter) {
   for (const int cpu : online_cpus({})) {
     const TestCgroup cgroup("overflow" + std::to_string(cpu));
@@ -30,7 +31,7 @@ void overflow_on_each_cpu(Exporter& exporter) {
 TEST(Budget, NodeTotalsStayWholeWhenSamplingBegins) {
   Exporter reference({kNoBudget, kCounter});
   const auto faults_now = [&] { return reference.scrape().node("page_faults_u"); };
-  // The reference is read before and after, so the two bracket what the other must show.
+  // The reference exporter is read before and after, which brackets what the sampled one must show.
   const double outer_start = faults_now();
   Exporter exporter({kTinyBudget, kCounter});
   const double inner_start = faults_now();
@@ -60,7 +61,8 @@ TEST(Budget, ASampleGoesToTheTaskThatMadeTheCounterOverflow) {
   const auto faults_of_other = [&](const std::string& stem) {
     return after.cgroup(stem, storm.other.path()) - before.cgroup(stem, storm.other.path());
   };
-  // It has half of the CPU, and takes a page fault only if the kernel takes one of its pages.
+  // The other side has half of the CPU, and takes a page fault only if the kernel reclaims one of
+  // its pages.
   EXPECT_TRUE(faults_of_other("page_faults_u") == 0 || faults_of_other("page_faults") > 0);
   EXPECT_GT(after.sum("pmuscope_sampling_period", {{"event", "page_faults_u"}}), 0);
   EXPECT_FALSE(is_exact(exporter));

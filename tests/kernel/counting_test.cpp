@@ -1,4 +1,4 @@
-// Counts against quantities that are known, or that the kernel keeps by other means.
+// Compares counts with known quantities, and with those that the kernel keeps by other means.
 
 #include <sched.h>
 
@@ -45,7 +45,7 @@ TEST(Counting, MigrationsMatchAKnownWorkload) {
 }
 
 TEST(Counting, ASpinnerThatNeverSwitchesIsUpToDate) {
-  Exporter exporter({}, [] { pin(0); });  // confined, and to another CPU
+  Exporter exporter({}, [] { pin(0); });  // confined to a CPU other than the spinner's
   const TestCgroup cgroup("spinner");
   const Audited spinner(exporter, cgroup, {"pin=1", "say=spinning", "spin=1000"});
   spinner.child->resume();
@@ -80,14 +80,14 @@ TEST(Counting, TheIdleTaskHasNoSeries) {
 }
 
 #ifdef __x86_64__
-// A flush reaches a thread only while it runs, so the work does not fix their number.
+// A TLB flush reaches a thread only while it runs, so the workload does not determine their number.
 TEST(Counting, ShootdownsGoToTheCgroupThatIsHit) {
   Exporter exporter({kNoBudget, "--events=tlb-shootdowns"});
   const TestCgroup hit("hit");
   const TestCgroup quiet("quiet");
   const double received_before = shootdowns_received();
   const Scrape before = exporter.scrape();
-  // Its flushes are local, and the kernel's count leaves those out.
+  // The quiet cgroup's flushes are local, and the kernel's count leaves those out.
   quiet.run_workload({"pin=0", "faults=20000"});
   Scrape after;
   wait_until("shootdowns", [&] {

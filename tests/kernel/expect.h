@@ -14,11 +14,11 @@ namespace pmuscope::test {
 // Starting a program takes up to this many page faults.
 constexpr double kStartFaults = 400;
 
-// Tests run at the default budget, unless they check what a budget may give up: a counter's exact
-// owner, shootdowns, or the very moment of a rename or a move.
+// Tests run at the default budget, unless they check something that a budget may give up: a
+// counter's exact owner, shootdowns, or the exact moment of a rename or a move.
 inline const std::string kNoBudget = "--overhead.budget=off";
 
-// Every storm is far over this one, on any machine.
+// Every storm is far over this budget, on any machine.
 inline const std::string kTinyBudget = "--overhead.budget=0.01";
 
 inline bool is_guest() { return std::getenv("PMUSCOPE_GUEST") != nullptr; }
@@ -47,19 +47,19 @@ inline double faults_of(const rusage& usage) {
   return static_cast<double>(usage.ru_minflt + usage.ru_majflt);
 }
 
-// Known page faults, and those of starting the programs that took them.
+// Matches a known number of page faults, plus those of starting the programs.
 inline auto faults_and_start(double faults, int programs = 1) {
   return between(faults, faults + programs * kStartFaults);
 }
 
-// The same for a counter that the hook reads. Where the kernel has withheld a switch from the hook,
-// the next task gets the events of the time slice before its own too.
+// The same for a counter that the switch hook reads. If the kernel has not delivered a switch to
+// the hook, the next task also gets the events of the time slice before its own.
 inline auto counted_faults_and_start(const Scrape& scrape, double faults, int programs = 1) {
   const double of_others = scrape.sum("pmuscope_missed_switches_total") > 0 ? faults / 2 : 0;
   return between(faults, faults + programs * kStartFaults + of_others);
 }
 
-// The page faults of an ended program, but for those that it took before it joined its cgroup.
+// Matches the page faults of a program that has ended, less those from before it joined its cgroup.
 inline auto faults_after_joining(const rusage& usage) {
   return between(faults_of(usage) - kStartFaults, faults_of(usage));
 }

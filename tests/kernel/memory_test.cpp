@@ -1,4 +1,5 @@
-// A cgroup's memory, against its own file and a workload that holds a known amount.
+// Compares a cgroup's memory metrics with its memory.stat, and with a workload that holds a known
+// amount.
 
 #include "kernel/audit.h"
 

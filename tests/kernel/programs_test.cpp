@@ -1,4 +1,4 @@
-// The labels `program` and `thread`, on every kernel. tests/system has the real interpreters.
+// Checks the labels `program` and `thread` on every kernel. tests/system runs real interpreters.
 
 #include "kernel/expect.h"
 

@@ -1,4 +1,5 @@
-// A container's profile may answer a call that it does not list as a kernel without it would.
+// A container's seccomp profile may answer an unlisted system call with ENOSYS, as if the kernel
+// lacked it.
 
 #include <gmock/gmock.h>
 #include <linux/filter.h>

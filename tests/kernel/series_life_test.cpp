@@ -1,4 +1,5 @@
-// A series lasts for as long as what it counts, and until a scrape has shown all its work.
+// A series lasts as long as its cgroup or process, and until a scrape has delivered all of its
+// work.
 
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -68,10 +69,12 @@ long sockets_of(pid_t pid) {
   });
 }
 
-// Returns when the exporter has dealt with it. `idle_sockets` is what it holds with no client.
+// Starts a scrape and hangs up. Returns when the exporter has handled that. `idle_sockets` is the
+// number of sockets that the exporter holds with no client.
 void abandon_a_scrape(Exporter& exporter, long idle_sockets) {
-  send_request(exporter, "/metrics", MSG_MORE);  // which leaves only when the socket is closed
-  // Connections are accepted in order, so an answer to a later one shows that this one was.
+  send_request(exporter, "/metrics", MSG_MORE);  // MSG_MORE holds the request until the close
+  // Connections are accepted in order, so an answer on a later connection shows that this one was
+  // accepted.
   char answer = 0;
   require(::read(send_request(exporter, "/", 0).get(), &answer, 1) == 1, "read an answer");
   wait_until("the connections to close",
@@ -115,7 +118,7 @@ TEST(SeriesLife, ACgroupThatIsMadeAgainHasALaterStart) {
   const auto start_of = [](Exporter& exporter, const TestCgroup& cgroup) {
     return exporter.scrape().sum("pmuscope_cgroup_start_time_seconds", {{"cgroup", cgroup.path()}});
   };
-  // A bracket is wider by the rounding of a start, and is over before anything else happens.
+  // Each range is widened by the rounding of a start time, and ends before anything else happens.
   constexpr double kRounding = 0.02;
   const auto open_bracket = [&] { return unix_time() - kRounding; };
   const auto close_bracket = [&] {

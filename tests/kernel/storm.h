@@ -24,7 +24,7 @@ struct Storm {
   TestCgroup other{both, "other"};
   std::unique_ptr<Child> pair;
   pid_t other_pid = 0;
-  double faults = 0;  // once it is over
+  double faults = 0;  // set when the storm is over
 
   explicit Storm(const std::string& cpus, int trips_per_fault = 8, double seconds = kUntilEnded)
       : both("storm" + std::to_string(trips_per_fault)),
@@ -53,14 +53,14 @@ struct Storm {
   }
 };
 
-// Whether no count was an estimate between two scrapes in a row.
+// Whether all counts were exact between two consecutive scrapes.
 inline bool is_exact(Exporter& exporter) {
   const double before = exporter.scrape().sum("pmuscope_exact_seconds_total");
   return exporter.scrape().sum("pmuscope_exact_seconds_total") > before;
 }
 
-// The links that a process holds to a BPF program, by the kernel's account: their ids by
-// descriptor.
+// The ids of the links that a process holds to a BPF program, by file descriptor, as the kernel
+// lists them.
 inline std::map<int, uint32_t> links_to(pid_t pid, const std::string& program) {
   std::map<int, uint32_t> links;
   for (const auto& entry :

@@ -1,4 +1,4 @@
-// What happens to the exporter.
+// Checks the exporter under signals, restarts, concurrent use and missing privileges.
 
 #include <linux/bpf.h>
 #include <linux/capability.h>

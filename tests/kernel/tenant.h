@@ -32,7 +32,7 @@ class Tenant {
     write(v2 ? "cpu.weight" : "cpu.shares", std::to_string(times_the_usual * (v2 ? 100 : 1024)));
   }
 
-  // They go on until this goes.
+  // The workload runs until the tenant is destroyed.
   Child& start(const Words& steps, int cpu = 1, const Words& before_joining = {}) {
     Words command = {built("workload"), "pin=" + std::to_string(cpu)};
     command.insert(command.end(), before_joining.begin(), before_joining.end());

@@ -1,4 +1,4 @@
-// No tenant can cost another its counts or its names.
+// Checks that no tenant can make another tenant lose its counts or its names.
 
 #include "kernel/audit.h"
 #include "kernel/storm.h"
@@ -15,7 +15,7 @@ int host_threads() {
   return std::stoi(load.substr(load.find('/') + 1));
 }
 
-// With a budget that detaches the flooded hook, and with none.
+// Runs with a budget that detaches the flooded hook, and with no budget.
 class Floods : public testing::TestWithParam<std::string> {
  protected:
   static bool has_budget() { return GetParam() != kNoBudget; }
@@ -124,7 +124,7 @@ TEST(Tenants, ACgroupCannotFillTheTableOfThreads) {
   EXPECT_GT(scrape.sum("pmuscope_overflow_total", {{"table", "thread"}}), 0);
   EXPECT_THAT(scrape.cgroup("page_faults", neighbour.path()), faults_and_start(3000));
 
-  // Its own threads without a place are only late.
+  // The flooding cgroup's threads that did not fit in the table are only counted late.
   flood->resume();
   flood->wait();
   EXPECT_THAT(exporter.scrape().cgroup("page_faults", flooder.path()),

@@ -1,4 +1,4 @@
-// CPU time, faults and switches, against the kernel's own accounts.
+// Compares CPU time, faults and switches with the kernel's own statistics.
 
 #include <linux/magic.h>
 #include <linux/membarrier.h>
@@ -60,7 +60,7 @@ TEST(ThreadCounts, AZombieIsCountedWholeAndOnce) {
   const Counts unreaped = zombie.run_to_stop();
   EXPECT_GE(unreaped.at("page_faults"), 20000);
   zombie.child->wait();
-  // The kernel frees it after a grace period of RCU, and each of these calls waits for one.
+  // The kernel frees the task after an RCU grace period, and each of these calls waits for one.
   for (int i = 0; i < 3; ++i) ::syscall(SYS_membarrier, MEMBARRIER_CMD_GLOBAL, 0, 0);
   EXPECT_EQ(zombie.audit.ours(exporter.scrape()), unreaped);
 }
@@ -92,8 +92,9 @@ TEST_P(SleepingThreads, ThatAreMovedLeaveTheirPartBehind) {
   process.child->wait_for_stop();
   const Counts first_part = process.audit.kernels();
 
-  // The hook leaves threads past the 256th to a sweep, which a scrape does at the latest. After
-  // the first scrape, that sweep passes over the sleepers unless the hook has asked for it.
+  // The hook leaves threads beyond the 256th to a sweep, which happens at the next scrape at the
+  // latest. After the first scrape, that sweep skips sleeping threads unless the hook has requested
+  // it.
   const bool needs_sweep = GetParam() > 256;
   if (needs_sweep) exporter.scrape();
   to.write("cgroup.procs", std::to_string(process.child->pid()));
@@ -187,7 +188,8 @@ TEST(ThreadCounts, MajorFaultsAreThoseThatRead) {
   EXPECT_GE(process.run_to_stop().at("major_faults"), 200);
 }
 
-// To the engine, a hook whose link is closed behind its back is a kernel that withholds switches.
+// Closes the switch hook's link without the engine's knowledge, which simulates a kernel that does
+// not deliver switches.
 void withhold_all_switches() {
   const auto links = links_to(::getpid(), "on_stat_switch");
   ASSERT_EQ(links.size(), 1);

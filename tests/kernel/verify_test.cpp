@@ -1,4 +1,4 @@
-// `check --verify`, where its verdict does not rest on a tolerance.
+// Checks `check --verify` in a case whose verdict does not depend on a tolerance.
 
 #include "kernel/expect.h"
 

@@ -1,5 +1,5 @@
-// Run-queue wait against /proc/PID/schedstat, and which causes a scene gives it. Every scrape
-// checks that the causes add up to the wait. tests/accuracy has their shares.
+// Compares run-queue wait with /proc/PID/schedstat, and checks which causes each scenario produces.
+// Every scrape checks that the causes add up to the wait. tests/accuracy checks their shares.
 
 #include "kernel/audit.h"
 #include "kernel/tenant.h"
@@ -91,7 +91,8 @@ TEST(Waits, OnlyACgroupWithCpuIdleIsYielding) {
   const Audit of_idle(exporter, idle.cgroup(), yielder.pid());
   busy.resume();
   yielder.resume();
-  // A wait is booked when it ends, and on a busy host it would hardly end under cpu.idle.
+  // The kernel records a wait when it ends, and on a busy host a wait under cpu.idle would hardly
+  // ever end.
   Scrape scrape;
   wait_until("a yielding wait", [&] {
     idle.write("cpu.idle", "1");

@@ -30,7 +30,7 @@ BudgetKeeper::BudgetKeeper(const Environment& environment, std::optional<double>
   for (const Hook& hook : kOptionalHooks) {
     const bool is_switch = hook.id == PMU_HOOK_SWITCH;
     if (!probe.has_hook(hook.id) || (is_switch && !probe.may_detach())) continue;
-    // The scheduler's count shows when a storm of switches ends.
+    // The scheduler's own count of switches shows when a storm of them ends.
     states_.allow_detaching(observed_at_, hook.id, is_switch && readings_.front().switches != 0);
   }
 }
@@ -92,7 +92,7 @@ std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& trac
     const int number = cpu_set_.cpus()[i].number;
     const Reading now{stats[number].totals, counts_switches ? probe_.switches(number) : 0};
     const Reading before = std::exchange(readings_[i], now);
-    // Where the scheduler's count is unknown, the hook's calls stand in.
+    // Where the scheduler's count is unknown, the hook's calls are used instead.
     const uint64_t switches = before.switches != 0 ? uint32_t{now.switches - before.switches}
                                                    : now.stats.hooks[PMU_HOOK_SWITCH].calls -
                                                          before.stats.hooks[PMU_HOOK_SWITCH].calls;
@@ -113,7 +113,8 @@ void BudgetKeeper::apply_states() {
   }
   if (!probe_.has_hook(PMU_HOOK_SWITCH)) return;
 
-  // The switch hook comes before the first CPU is exact, and goes after the last is sampled.
+  // Attach the switch hook before the first CPU becomes exact, and detach it only after the last
+  // CPU has changed to sampling.
   const bool hooked = !states_.is_detached(PMU_HOOK_SWITCH);
   if (hooked) cpu_set_.set_hook_attached(true);
   for (size_t i = 0; i < readings_.size(); ++i) {
@@ -136,13 +137,14 @@ void BudgetKeeper::adjust_periods(Time now) {
     least_overflow_seconds =
         std::min(least_overflow_seconds, rates_.overflow_seconds(stats[cpu.number].totals));
   }
-  // Overflows that take several times the whole budget do not wait for the end of the interval.
+  // Tell the programs to wake the exporter if overflows take four times the whole budget, so that
+  // such a burst does not last until the end of the interval.
   const double burst_seconds = PMU_BURST_SAMPLES * least_overflow_seconds / (4 * budget_);
-  constexpr double kMostBurstSeconds = 0.02;  // lest the fewest samples count as a burst
+  constexpr double kMostBurstSeconds = 0.02;  // or the lowest sampling rate would count as a burst
   probe_.set_least_burst(static_cast<uint64_t>(1e9 * std::min(burst_seconds, kMostBurstSeconds)));
 }
 
-// A rename that goes unseen leaves each cgroup's counts exact.
+// The rename hook is left out, because a missed rename leaves each cgroup's counts exact.
 bool BudgetKeeper::makes_estimates() const {
   const auto is_sampled = [](const CpuSet::Cpu& cpu) {
     return cpu.started && cpu.mode == PMU_SAMPLED;

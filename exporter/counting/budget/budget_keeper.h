@@ -8,10 +8,11 @@
 
 namespace pmuscope {
 
-// Measures what counting costs each CPU, and carries out what CountingStates decides.
+// The control loop of the overhead budget. Four times a second it measures what counting has cost
+// each CPU, and applies what CountingStates decides.
 class BudgetKeeper {
  public:
-  // All that is passed must outlive it. The hooks have just been attached.
+  // The arguments must outlive the controller. The hooks have just been attached.
   BudgetKeeper(const Environment& environment, std::optional<double> budget, const Plan& plan,
                const std::vector<CounterPlace>& places, const HookCost& cost, Probe& probe,
                CpuSet& cpus);
@@ -19,7 +20,7 @@ class BudgetKeeper {
   // Ends an interval. `serves_requests` says whether requested sweeps are using their share.
   void observe(Time now, TracepointLimiter& tracepoints, bool serves_requests);
 
-  // Sets the periods anew; observe does so too.
+  // Chooses the sampling periods again. observe() does this too.
   void adjust_periods(Time now);
 
   // These two are as in Engine.
@@ -28,13 +29,13 @@ class BudgetKeeper {
 
   const SamplingRates& rates() const { return rates_; }
 
-  // The time so far in which it has made some count an estimate.
+  // For how long the budget has made at least one count an estimate.
   Duration estimated_time(Time now) const {
     return estimated_time_ + (estimating_ ? now - observed_at_ : Duration::zero());
   }
 
  private:
-  // What a CPU had done at the end of the last interval.
+  // A CPU's totals at the end of the last interval.
   struct Reading {
     pmu_cpu_stats stats{};
     uint32_t switches = 0;
@@ -53,7 +54,7 @@ class BudgetKeeper {
   CpuSet& cpu_set_;
   SamplingRates rates_;
   CountingStates states_;
-  std::vector<Reading> readings_;     // as cpu_set_.cpus()
+  std::vector<Reading> readings_;  // in the order of cpu_set_.cpus()
   std::vector<double> spent_shares_;  // of each CPU by counting, as a moving average
   Time observed_at_ = clocks_.now();
   double own_seconds_ = clocks_.cpu_seconds();

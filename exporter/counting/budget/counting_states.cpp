@@ -31,7 +31,7 @@ CountingStates::CountingStates(double budget, size_t cpus, const SecondsByHook& 
     : budget_(budget), call_seconds_(call_seconds), governors_(cpus, Governor(budget)) {}
 
 void CountingStates::allow_detaching(Time now, pmu_hook hook, bool end_is_seen) {
-  // Where only the hook itself can tell that a storm is over, it is tried seldom.
+  // If only attaching the hook can show that a storm is over, wait longer before each try.
   limiters_.try_emplace(hook, now, std::chrono::seconds(end_is_seen ? 1 : 8));
 }
 

@@ -14,29 +14,30 @@ namespace pmuscope {
 enum class CpuState {
   kExact,     // at each change of owner
   kSampled,   // at their overflows; the switch hook returns at once on this CPU
-  kDetached,  // at their overflows, as on all CPUs; there is no switch hook
+  kDetached,  // at their overflows, on every CPU; the switch hook is detached
 };
 
 using SecondsByHook = std::array<double, PMU_HOOKS>;
 
 // What one CPU did in an interval.
 struct CpuLoad {
-  double switches = 0;          // seen by the hook or not
-  SecondsByHook spent{};        // in the programs, their calls and their interrupts
+  double switches = 0;  // whether the hook saw them or not
+  SecondsByHook spent{};  // in the programs, including the kernel's calls and interrupts
   double exporter_seconds = 0;  // this CPU's part of the exporter's CPU time
   double request_seconds = 0;   // how much of that goes to requested sweeps, on average
   double tracepoint_seconds = 0;
 };
 
-// The state of each CPU and hook, as the overhead budget decides it. It only decides: the caller
-// measures, and carries out.
+// Decides which CPUs count exactly and which hooks are attached. It does no I/O: the caller
+// measures the loads and applies the decisions.
 class CountingStates {
  public:
-  // The budget is a share of one CPU. `call_seconds` is each hook's cost when it returns at once.
+  // The budget is a fraction of one CPU. `call_seconds` is what each hook costs when it returns at
+  // once.
   CountingStates(double budget, size_t cpus, const SecondsByHook& call_seconds);
 
-  // Lets a hook that has just been attached be detached in a storm. `end_is_seen` says whether the
-  // loads then still show how busy it would be.
+  // Allows a hook that has just been attached to be detached in a storm. `end_is_seen` says whether
+  // the loads still show how busy the hook would be while it is detached.
   void allow_detaching(Time now, pmu_hook hook, bool end_is_seen);
 
   // Takes an interval that ends now, with a load for each CPU.
@@ -45,7 +46,7 @@ class CountingStates {
   CpuState state(size_t cpu) const;
   bool is_detached(pmu_hook hook) const;
 
-  // The share of a CPU that sampling may take.
+  // The fraction of a CPU that sampling may take.
   double sampling_limit(size_t cpu) const { return governors_[cpu].sampling_limit(); }
 
   // The seconds that one of the other sources (see shares.h) may spend in an interval, given that

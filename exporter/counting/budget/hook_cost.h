@@ -6,7 +6,8 @@
 
 namespace pmuscope {
 
-// Turns the programs' statistics into time.
+// Turns the BPF programs' statistics into CPU time. A program can time its own work, but not the
+// kernel's call of it or the interrupt, so those costs are measured at the start and added here.
 class HookCost {
  public:
   // An overflow of a hardware counter and a timer also pay for an interrupt.

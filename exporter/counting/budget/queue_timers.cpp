@@ -55,7 +55,7 @@ void QueueTimers::adjust(Time now) {
     const pmu_cpu_stats& totals = stats[cpu.number].totals;
     Timer& timer = timers_[i];
 
-    // A look costs more where the queue is long.
+    // Track the cost of a sample, which grows with the length of the queue.
     const pmu_hook_stats& looks = totals.hooks[PMU_HOOK_QUEUE];
     const pmu_hook_stats before = std::exchange(timer.looks, looks);
     if (looks.calls > before.calls) {
@@ -66,6 +66,7 @@ void QueueTimers::adjust(Time now) {
     const double look_seconds = cost_.call_seconds(PMU_HOOK_QUEUE) + timer.look_seconds;
     const double affordable = budget_ ? share::kQueueTimer * *budget_ / look_seconds : INFINITY;
 
+    // Choose the rate. The timer of a CPU that was reopened has no period yet.
     const bool found_waiters = std::exchange(timer.looks_with_waiters, totals.looks_with_waiters) !=
                                totals.looks_with_waiters;
     const double hertz = timer.rate.hertz(now, found_waiters, affordable);

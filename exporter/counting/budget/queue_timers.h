@@ -20,10 +20,10 @@ class QueueRate {
   double hertz_ = 0;
 };
 
-// Keeps each CPU's queue timer as fast as its waiters need and the budget allows.
+// Keeps each CPU's run-queue timer as fast as its waiters need and the budget allows.
 class QueueTimers {
  public:
-  // All that is passed must outlive it.
+  // The arguments must outlive the timers.
   QueueTimers(const Environment& environment, std::optional<double> budget, const HookCost& cost,
               const Probe& probe, const CpuSet& cpus);
 
@@ -36,7 +36,7 @@ class QueueTimers {
     uint64_t openings = 0;
     pmu_hook_stats looks{};  // at the last adjustment
     uint64_t looks_with_waiters = 0;
-    double look_seconds = 0;  // inside the program, lately
+    double look_seconds = 0;  // a moving average of the time inside the program
   };
 
   Kernel& kernel_;
@@ -44,7 +44,7 @@ class QueueTimers {
   const HookCost& cost_;
   const Probe& probe_;
   const CpuSet& cpus_;
-  std::vector<Timer> timers_;  // as cpus_.cpus()
+  std::vector<Timer> timers_;  // in the order of cpus_.cpus()
 };
 
 }  // namespace pmuscope

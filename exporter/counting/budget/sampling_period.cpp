@@ -6,7 +6,7 @@
 
 namespace pmuscope {
 
-// The rate rises at once and fades slowly, so that work in bursts finds a period that suits it.
+// The rate rises at once and decays slowly, so that the period suits work that comes in bursts.
 void SamplingPeriod::observe(Time now, uint64_t reading) {
   constexpr double kHalfLifeSeconds = 1;
   const bool is_first = read_at_ == Time{};
@@ -19,8 +19,8 @@ void SamplingPeriod::observe(Time now, uint64_t reading) {
 
 std::optional<uint64_t> SamplingPeriod::choose(Time now, const Limits& limits,
                                                std::minstd_rand& random) {
-  // Odd and changing, so that it cannot keep step with a loop. A change restarts the period, so a
-  // counter that has not overflowed since the last is left to get there.
+  // The period is odd and changes at random, so that it cannot keep step with a loop. A change
+  // restarts the period, so a counter that has not overflowed since the last change is left alone.
   constexpr double kSpread = 1.25;
   constexpr Duration kLife = std::chrono::seconds(2);
   const double least = std::max(limits.least_period, rate_ / limits.samples_per_second);

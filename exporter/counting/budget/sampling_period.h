@@ -8,21 +8,21 @@
 
 namespace pmuscope {
 
-// Chooses after how many events one counter on one CPU overflows, from the event's recent rate.
+// Chooses the sampling period of one counter on one CPU from the event's recent rate.
 class SamplingPeriod {
  public:
   struct Limits {
-    double samples_per_second = 0;  // that the budget pays for
-    double least_period = 1;        // so that a sudden burst is not throttled
+    double samples_per_second = 0;  // what the budget pays for
+    double least_period = 1;  // so that the kernel does not throttle a sudden burst
   };
 
-  // Takes the counter's last reading. One that falls is of a counter that was opened again.
+  // Takes the counter's latest reading. A lower reading than the last means that it was reopened.
   void observe(Time now, uint64_t reading);
 
-  // The period to set now, or nothing if the last one still serves.
+  // Returns the period to set now, or nothing if the current period is still suitable.
   std::optional<uint64_t> choose(Time now, const Limits& limits, std::minstd_rand& random);
 
-  // The counter no longer has the period that was chosen.
+  // Call this when the counter has lost the period that was chosen.
   void reset() { period_ = 0; }
 
   double period() const { return period_; }  // 0 if none is chosen

@@ -6,11 +6,12 @@
 namespace pmuscope {
 namespace {
 
-// For each counter on each CPU, in a second.
+// Samples a second, for each counter on each CPU.
 constexpr double kLeastSamples = 10;
 constexpr double kMostSamples = 4000;
 
-// A prime, so that it does not keep step with the kernel's own tick. An idle CPU gets the slowest.
+// The fastest rate is a prime, so that it does not keep step with the kernel's own tick. An idle
+// CPU gets the slowest.
 constexpr double kTickHertz = 97;
 constexpr double kLeastTickHertz = 3;
 
@@ -51,7 +52,8 @@ void SamplingRates::adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const p
   const bool is_idle = ticks != 0 && stats.idle_ticks - rates.idle_ticks == ticks;
   rates.ticks += ticks;
   rates.idle_ticks = stats.idle_ticks;
-  // Halving keeps the period from changing with each small change of the limit.
+  // The rate moves in powers of two, so that a small change of the limit does not change the
+  // period.
   const double affordable = is_idle ? 0 : limit / call_seconds(stats, PMU_HOOK_TICK);
   double hertz = kTickHertz;
   while (hertz > affordable && hertz / 2 >= kLeastTickHertz) hertz /= 2;
@@ -102,11 +104,13 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
     rates.tick_ns = 0;
   }
 
+  // Divide the limit evenly between the counters that can overflow, and the tick.
   const uint64_t silent = cpu.absent | cpu.counters.no_overflow;
   const size_t sources = rates.periods.size() - std::popcount(silent) + (cpu.tick ? 1 : 0);
   const double limit_of_each = limit / static_cast<double>(std::max<size_t>(sources, 1));
   const double per_second =
       std::clamp(limit_of_each / overflow_seconds(stats.totals), kLeastSamples, kMostSamples);
+  // Track each event's rate in exact mode too, so that the first periods of a storm are right.
   for (size_t i = 0; i < rates.periods.size(); ++i) {
     if (((silent >> i) & 1) != 0) continue;
     SamplingPeriod& period = rates.periods[i];

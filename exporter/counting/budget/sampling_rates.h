@@ -11,25 +11,25 @@
 
 namespace pmuscope {
 
-// Keeps the periods of each CPU's counters and of its tick at what that CPU can afford. Nothing
-// else sets those periods.
+// On each CPU in sampled mode, keeps the periods of the counters and of the tick at what that CPU
+// can afford. The tick is the timer that stands in for counters that cannot interrupt.
 class SamplingRates {
  public:
   SamplingRates(const Environment& environment, const Plan& plan,
                 const std::vector<CounterPlace>& places, const HookCost& cost, size_t cpus);
 
-  // `limit` is the share of the CPU that sampling may take. On an exact CPU a counter overflows
-  // only if that was requested.
+  // `limit` is the fraction of the CPU that sampling may take. A CPU in exact mode gets periods so
+  // long that it is not interrupted.
   void adjust(Time now, size_t index, const CpuSet::Cpu& cpu, const Probe::CpuStats& stats,
               double limit);
 
   // Takes effect at the next adjust(). Returns whether some counter had no request before.
   bool request_overflows(const std::vector<OverflowRequest>& requests);
 
-  // Of all CPUs; 0 if none samples the counter at its overflows.
+  // The longest period on any CPU, or 0 if no CPU samples the counter at its overflows.
   double longest_period(size_t counter) const;
 
-  // What one overflow costs, as far as the calls so far tell.
+  // The average cost of one overflow so far.
   double overflow_seconds(const pmu_cpu_stats& stats) const;
 
  private:

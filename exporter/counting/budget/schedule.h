@@ -7,12 +7,12 @@
 
 namespace pmuscope {
 
-// When the exporter's own chores are due.
+// Tells when the counting thread's periodic work is due.
 class Schedule {
  public:
   static constexpr Duration kInterval = std::chrono::milliseconds(250);
 
-  // The budget is a share of one CPU. A census is taken twice in each `retention`.
+  // The budget is a fraction of one CPU. `retention` is how long an idle series is kept.
   Schedule(Time now, double budget, Duration retention)
       : request_share_(share::kRequests * budget),
         census_spacing_(retention / 2),
@@ -26,15 +26,16 @@ class Schedule {
     return true;
   }
 
-  // The programs ask for flushes and sweeps, as when a task changes cgroup. Tenants can cause that
-  // at will, so each is followed by a pause that keeps them to a part of the budget.
+  // The programs request flushes and sweeps, for example when a task changes cgroup. Tenants can
+  // cause that at will, so each request is followed by a pause that keeps them within their share.
   bool may_serve_requests(Time now) const { return now >= next_requests_; }
   void note_requests_served(Time began, Time ended) {
     next_requests_ = began + std::max(kLeastRequestSpacing,
                                       from_seconds(to_seconds(ended - began) / request_share_));
   }
 
-  // A census keeps the series of sleeping processes from ending.
+  // A keepalive sweep gives every living process a row, so that the series of a sleeping process
+  // does not expire. One is due twice in each retention.
   bool census_is_due(Time now) const { return now - last_census_ >= census_spacing_; }
   void note_census(Time now) { last_census_ = now; }
 

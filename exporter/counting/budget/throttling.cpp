@@ -7,8 +7,8 @@
 namespace pmuscope {
 namespace {
 
-// A rate that the counter may reach without warning. Only misses are known to be far rarer than
-// cycles.
+// The rate that a counter may reach without warning. Only misses and walks are known to be far
+// rarer than cycles.
 double expected_peak(const Plan& plan, size_t counter) {
   if (plan.counters[counter].encodings.front().type == PERF_TYPE_SOFTWARE) return 0;
   const auto counts_misses = [counter](const PlannedEvent& event) {

@@ -7,13 +7,14 @@
 
 namespace pmuscope {
 
-// Keeps periods so long that the kernel does not throttle a counter, which would stop its count.
+// Gives the shortest period at which the kernel will not throttle a counter. A throttled counter
+// stops counting until the next tick.
 class Throttling {
  public:
-  // The kernel must outlive it.
+  // The kernel must outlive this object.
   Throttling(const Kernel& kernel, const Plan& plan);
 
-  // `rate` is the counter's recent one.
+  // `rate` is the counter's recent number of events a second.
   double least_period(Time now, size_t counter, double rate);
 
  private:
@@ -21,8 +22,8 @@ class Throttling {
 
   const Kernel& kernel_;
   Time limit_read_at_{};
-  double most_interrupts_ = 0;      // a second, well below where the kernel throttles
-  std::vector<double> peak_rates_;  // by counter; 0 for one that needs no interrupt
+  double most_interrupts_ = 0;  // per second; well below the rate at which the kernel throttles
+  std::vector<double> peak_rates_;  // by counter; 0 for a software counter, which needs no interrupt
 };
 
 }  // namespace pmuscope

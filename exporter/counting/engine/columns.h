@@ -8,10 +8,10 @@
 
 namespace pmuscope {
 
-// Where a plan's events stand in the kernel's rows.
+// Which columns of the kernel's rows hold each event and counter of a plan.
 struct Columns {
   Layout layout;
-  std::vector<CounterPlace> counters;  // as Plan::counters
+  std::vector<CounterPlace> counters;  // in the order of Plan::counters
 };
 
 Columns columns_of(const Plan& plan);

@@ -7,17 +7,18 @@
 
 namespace pmuscope {
 
-// Tells when the counters must be opened again, and whether with the hardware ones.
+// Tells when the counters must be opened again: after a suspend, and when the hardware counters are
+// released for other tools or taken back.
 class CounterLease {
  public:
   enum class Change {
     kNone,
     kRelease,  // close the hardware counters
     kRetake,
-    kResume,  // a suspend has reset the counters of the one CPU that did not go offline for it
+    kResume,  // a suspend has reset the counters of the one CPU that stays online through it
   };
 
-  // Both this and change() take Clocks::time_suspended().
+  // `suspended` is Clocks::time_suspended(), here and in change().
   explicit CounterLease(Duration suspended) : suspended_(suspended) {}
 
   void release_until(Time until) { released_until_ = until; }

@@ -89,23 +89,26 @@ void Counting::request_overflows(const std::vector<OverflowRequest>& requests) {
 }
 
 Time Counting::start() {
-  // Threads that are older than the exporter are counted from here. Their cgroups are sent again,
-  // each with the start of its oldest process.
+  // Threads that are older than pmuscope are counted from this sweep on. All paths are sent again,
+  // so that each cgroup gets the start time of its oldest process.
   rows_.renew_paths(*probe_, clocks_.now());
   sweep(PMU_SWEEP_OWNERS, clocks_.now());
   cpus_.start();
   return clocks_.now();
 }
 
-// Returns false if threads kept ending under it; those that it did not reach are then late.
+// Accounts every thread. Returns false if threads kept exiting under the sweep's cursor; the counts
+// of those that it did not reach are then late.
 bool Counting::sweep(uint64_t flags, Time now) {
   constexpr int kAttempts = 8;
-  // Enough for a row for each thread. A flood of names could fill the table again for ever.
+  // Allow enough drains for every thread to get a row. A flood of names could refill the table for
+  // ever.
   size_t drains_left = std::min<size_t>(64, 2 + options_.max_threads / probe_->crowded_rows());
   pmu_sweep_result result = PMU_SWEEP_LOST;
   for (int attempts = 0; result != PMU_SWEPT;) {
     const bool restarts = result == PMU_SWEEP_LOST;
     if (restarts && ++attempts > kAttempts) break;
+    // Make room in the message ring and in the table of rows before each run.
     probe_->read_messages();
     if (drains_left > 0 && probe_->rows_made() >= probe_->crowded_rows()) {
       --drains_left;
@@ -119,11 +122,15 @@ bool Counting::sweep(uint64_t flags, Time now) {
   return result == PMU_SWEPT;
 }
 
+// Ends the current epoch and moves its rows to the ledger. If the last drain had to give up, this
+// one finishes that epoch instead.
 void Counting::drain(Time now) {
   if (std::exchange(other_epoch_, OtherEpoch::kEnded) == OtherEpoch::kTaken) probe_->flip_epoch();
   const unsigned ended = probe_->epoch() ^ 1;
+  // The flush makes the switch hook write the new epoch.
   if (!cpus_.flush()) return;
-  // A writer needs a microsecond, unless it has been preempted. Its rows then wait.
+  // Wait for the other programs to leave the old epoch. A writer needs a microsecond, unless it has
+  // been preempted. The rows then stay for the next drain.
   constexpr int kTries = 1000;
   for (int tries = 0; probe_->has_writers(ended); ++tries) {
     if (tries == kTries) return;
@@ -154,7 +161,7 @@ void Counting::release_counters(Time until) {
   keep_counters(clocks_.now());
 }
 
-// A cgroup's path comes when a thread of it is settled, which may not have happened yet.
+// A cgroup's path arrives when one of its threads is accounted, which may not have happened yet.
 SharedLabel Counting::label_of(uint64_t cgroup_id) {
   probe_->read_messages();
   if (const Time now = clocks_.now();
@@ -185,6 +192,7 @@ void Counting::serve_requests(Time now) {
 
 Time Counting::step() {
   probe_->read_messages();
+  // At the end of an interval, apply the budget and empty the tables that are filling up.
   if (const Time now = clocks_.now(); schedule_.ends_interval(now)) {
     if (budget_) {
       budget_->observe(now, tracepoints_, has_requests() || !schedule_.may_serve_requests(now));
@@ -202,7 +210,8 @@ Time Counting::step() {
         rows_.has_too_many_sightings())
       drain(now);
   }
-  // Only root can cause this, and counts are lost until it is done, so it is not rationed.
+  // Only root can cause CPU hotplug, and counts are lost until the counters are reopened, so this
+  // request is not rate-limited.
   if (probe_->take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
   if (probe_->take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(clocks_.now());
   if (const Time now = clocks_.now(); has_requests() && schedule_.may_serve_requests(now))
@@ -216,11 +225,12 @@ Time Counting::gather() {
   const bool renews = rows_.renewal_is_due(now);
   if (renews) rows_.renew_paths(*probe_, now);
   const bool is_census = schedule_.census_is_due(now);
+  // Check the owners of sleeping threads too if a change of owner may have been missed.
   const bool owners = renews || owners_may_be_stale() || !probe_->is_attached(PMU_HOOK_RENAME);
   const bool swept =
       sweep((owners ? PMU_SWEEP_OWNERS : 0) | (is_census ? PMU_SWEEP_CENSUS : 0), now);
   if (swept && is_census) schedule_.note_census(now);
-  // The first takes only the epoch before the sweep's.
+  // An epoch that is left from an earlier drain comes first, and then the one that the sweep wrote.
   if (other_epoch_ == OtherEpoch::kEnded) drain(now);
   drain(now);
   return now;

@@ -14,8 +14,8 @@
 
 namespace pmuscope {
 
-// Moves counts from the kernel to the ledger, within the overhead budget.
-// Not safe for several threads at once.
+// Moves counts from the kernel's rows to the ledger, within the overhead budget. It is not
+// thread-safe: Engine adds the thread and the lock.
 class Counting {
  public:
   // Counting has begun when this returns. The environment's parts, the options and the plan must
@@ -23,15 +23,16 @@ class Counting {
   Counting(const Environment& environment, const EngineOptions& options, const Plan& plan,
            pmu_hierarchy hierarchy, const CpuList& excluded);
 
-  // Does what is due, and returns when to call again. Call it also when wake_fd() is readable.
+  // Does the work that is due, and returns when to call it again. Also call it when wake_fd() is
+  // readable.
   Time step();
   int wake_fd() const { return probe_->message_fd(); }
 
-  // Brings all work up to this moment into the ledger, and returns the moment.
+  // Brings all work up to the present into the ledger, and returns that time.
   Time gather();
   const Ledger& ledger() const { return ledger_; }
 
-  // Follows gather(), with no step between.
+  // Call this after gather(), with no step() in between.
   Report report(Time now, const CgroupFacts& facts);
 
   void follow_command(pid_t child);  // as in Engine
@@ -46,7 +47,7 @@ class Counting {
   SharedLabel label_of(uint64_t cgroup_id);
 
  private:
-  // Of the table of rows that the programs do not write.
+  // The state of the table of rows that the programs are not writing.
   enum class OtherEpoch {
     kTaken,
     kEnded,  // it has rows, and a preempted program may still be writing one
@@ -71,7 +72,7 @@ class Counting {
   Ledger ledger_;
   OtherEpoch other_epoch_ = OtherEpoch::kTaken;
   CounterLease lease_{clocks_.time_suspended()};
-  Time started_;  // start() uses all that is above
+  Time started_;  // start() uses all members above this one
   Schedule schedule_;
   QueueTimers queue_timers_;
   TracepointLimiter tracepoints_;

@@ -55,14 +55,14 @@ void DetailTable::name(uint64_t detail, Row& row) const {
     row.program = program->second.name;
   }
   if (thread != threads_.end() && namer_.splits_threads_of(row.comm, row.program)) {
-    // The 3 of python3 does not number a thread.
+    // A thread with its process's name keeps it whole: the 3 of python3 is not a thread's number.
     const std::string& name = thread->second.name;
     row.thread = name == row.comm ? name : folded_thread_name(name);
   }
 }
 
 void DetailTable::forget_unused(uint64_t generation) {
-  // A command line cannot be read again, so it must outlast a sweep that was cut short.
+  // A command line is sent only once, so its name must outlast a sweep that was cut short.
   constexpr uint64_t kSpareGenerations = 2;
   std::erase_if(programs_, [&](const auto& entry) {
     return entry.second.generation + kSpareGenerations < generation;

@@ -11,23 +11,23 @@
 
 namespace pmuscope {
 
-// What the tokens in the kernel's rows stand for: programs, and threads' names. It keeps the names
-// that come out of command lines, and never a command line.
+// Maps the label_id of a kernel row to its `program` and `thread` labels. It keeps the names that
+// are derived from command lines, and never a command line, which may hold secrets.
 class DetailTable {
  public:
-  // The namer must outlive it.
+  // The namer must outlive the table.
   explicit DetailTable(const ProgramNamer& namer) : namer_(namer) {}
 
-  // A cgroup that has used up its share of the time for this gets no new names.
+  // A cgroup that has used up its NamingBudget gets no new program names.
   void learn_program(uint64_t token, uint64_t cgroup_id, std::string_view command_line,
                      uint64_t generation);
   void learn_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
                     uint64_t generation);
 
-  // Sets the program and the thread of a row that has its comm.
+  // Sets the program and the thread of a row whose comm is already set.
   void name(uint64_t detail, Row& row) const;
 
-  // Forgets what has not been in use for a few generations before this one.
+  // Forgets the entries that have not been reported in use in recent generations.
   void forget_unused(uint64_t generation);
   size_t size() const { return programs_.size() + threads_.size(); }
 
@@ -35,14 +35,14 @@ class DetailTable {
   struct Entry {
     std::string name;
     uint64_t generation = 0;
-    uint64_t program = 0;  // of a thread
+    uint64_t program = 0;  // in threads_: the hash of the thread's command line
   };
 
   const ProgramNamer& namer_;
   NamingBudget budget_;
   Time warned_until_{};
-  std::unordered_map<uint64_t, Entry> programs_;  // by token; only those that have a name
-  std::unordered_map<uint64_t, Entry> threads_;   // by detail
+  std::unordered_map<uint64_t, Entry> programs_;  // by the command line's hash, if it has a name
+  std::unordered_map<uint64_t, Entry> threads_;  // by label_id
 };
 
 }  // namespace pmuscope

@@ -19,7 +19,7 @@
 namespace pmuscope {
 namespace {
 
-// Maps, programs, links and sockets.
+// The file descriptors for BPF maps, programs and links, and for sockets.
 constexpr size_t kOwnDescriptors = 64;
 
 bool kernel_has(const KernelFeature& feature) {
@@ -43,7 +43,7 @@ Plan plan_for_host(const EngineOptions& options) {
   Plan plan = plan_events(options.events, options.host.paths, cpus);
   leave_out_what_the_kernel_lacks(plan);
   if (options.target.kind == PMU_TARGET_ALL) plan = with_thread_counts(std::move(plan));
-  // Each counter has a descriptor on each CPU, and a program; so may the two timers.
+  // Each counter needs a descriptor on each CPU and one for its program. So do the two timers.
   const size_t counters = plan.counters.size();
   const size_t others = counters > 0 ? 2 : 1;
   require_descriptors(kOwnDescriptors + (counters + others) * (cpus.size() + 1));
@@ -90,7 +90,8 @@ void Engine::run() {
   }
 }
 
-// cgroupfs can block for as long as a tenant keeps its locks busy, and the budget must not wait.
+// Finds out which idle cgroups still exist. The lock is not held meanwhile, because cgroupfs can
+// block for as long as a tenant keeps its locks busy, and the budget must not wait for that.
 std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
   std::unique_lock lock(counting_mutex_);
   const std::vector<SharedLabel> idle = counting_->ledger().idle_cgroups(Clock::now());

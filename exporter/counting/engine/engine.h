@@ -21,23 +21,23 @@ class Counting;
 // Counts events for the node, its cgroups and their processes: the core of serve, stat and top.
 class Engine {
  public:
-  // Counting has begun when this returns, and no thread of its own remains. Throws Error.
+  // Counting has begun when this returns. No thread runs until start(). Throws Error.
   explicit Engine(EngineOptions options);
   ~Engine();
 
-  // Starts the thread that keeps the budget, follows hotplug and empties full tables.
+  // Starts the thread that applies the budget, follows CPU hotplug and empties full tables.
   void start();
 
   // Reports all work up to the moment of the call. Without a directory, names come from paths.
   std::shared_ptr<Report> collect(const NameDirectory* names = nullptr);
 
-  // Says that a report has reached its reader whole. Until then, none of its series ends.
+  // Records that a client has received a whole report. Until then, none of its series expires.
   void note_delivered(const Report& report);
 
   // If the target is a command, makes its next run the target. `child` has not called exec yet.
   void follow_command(pid_t child);
 
-  // Leaves the hardware counters to others for this long from now; zero takes them back.
+  // Leaves the hardware counters to other tools for this long from now. Zero takes them back.
   void release_counters(Duration time);
 
   // These three need the option shares_overflows. A request lasts until it is replaced.
@@ -45,7 +45,7 @@ class Engine {
   void request_overflows(const std::vector<OverflowRequest>& requests);
   std::vector<CpuAllowance> allowances();
 
-  // What a cgroup is exported as; null if that is not known.
+  // Returns the label with which a cgroup is exported, or null if its path is not known.
   SharedLabel label_of(uint64_t cgroup_id);
 
   const Plan& plan() const { return plan_; }
@@ -72,7 +72,7 @@ class Engine {
   uint64_t delivered_serial_ = 0;
 
   Fd stop_;
-  std::atomic<uint64_t> failures_ = 0;  // in a row
+  std::atomic<uint64_t> failures_ = 0;  // consecutive ones
   std::jthread thread_;
 };
 

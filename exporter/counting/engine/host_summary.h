@@ -6,7 +6,7 @@
 #include "events/plan/plan.h"
 #include "workloads/cgroups/hierarchy.h"
 
-// What serve and check say about the host.
+// The texts with which `serve` and `check` describe the host.
 namespace pmuscope {
 
 std::string kernel_release();

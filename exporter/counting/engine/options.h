@@ -19,7 +19,7 @@ struct EngineOptions {
   LedgerOptions ledger;
   CgroupFilter filter;
   ProgramNamer programs;
-  std::optional<double> budget = kDefaultBudget;  // a share of each CPU; nothing: always exact
+  std::optional<double> budget = kDefaultBudget;  // a fraction of each CPU; none: always exact
   Host host;
   // Work outside it is left out, as idle time is. With one, every event has perf's meaning.
   TaskFilter target{};

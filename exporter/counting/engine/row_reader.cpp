@@ -10,17 +10,19 @@ namespace {
 
 constexpr uint64_t kRootCgroupId = 1;
 
-// Paths are renewed after this long, or when there are this many more than can be exported.
+// Paths are renewed after this long, or when there are this many more than --cgroup.max.
 constexpr Duration kPathLife = std::chrono::minutes(1);
 constexpr size_t kSparePaths = 1024;
 
-// In one generation. Past it, the work of cgroups with unusually long paths goes to (other).
+// The limit for one generation. Beyond it, the work of cgroups with unusually long paths goes to
+// "(other)".
 constexpr size_t kMostLongPathBytes = 8 << 20;
 
 std::string comm_of(const pmu_row_key& key) {
   const auto* bytes = reinterpret_cast<const char*>(key.comm);
   std::string_view comm(bytes, ::strnlen(bytes, PMU_COMM_BYTES - 1));
-  // The kernel has several threads for each CPU, such as ksoftirqd/7, which would fill the cap.
+  // The kernel has several threads for each CPU, such as ksoftirqd/7. They lose their suffix, or
+  // they would use up the limit on process names.
   if (key.cgroup_id == kRootCgroupId && key.pid == 0) comm = comm.substr(0, comm.find('/', 1));
   return valid_utf8(comm);
 }
@@ -28,7 +30,7 @@ std::string comm_of(const pmu_row_key& key) {
 }  // namespace
 
 double credible_count(__u64 column, double seconds) {
-  // A sampled counter may bring a moment's count from before the row was begun.
+  // A sampled counter may carry over a period that began before the row did.
   constexpr double kMostPerSecond = 1e11;
   constexpr double kCarriedSeconds = 10;
   const auto count = static_cast<double>(column);
@@ -83,8 +85,8 @@ bool RowReader::read_counts(Probe::Columns columns, double seconds, Counts& coun
     unseen_counts_[i] += static_cast<double>(columns[i]) - static_cast<double>(seen[i]);
   }
   counts.resize(ledger_columns_);
-  // A difference below zero is not credible either: a multiplexed counter's times can step back by
-  // a little on older kernels.
+  // A negative difference is not credible either. On older kernels, a multiplexed counter's times
+  // can step back a little.
   for (size_t i = 0; i < counts.size(); ++i) {
     counts[i] = i < PMU_THREAD_COUNTS ? static_cast<double>(columns[i])
                                       : credible_count(columns[i], seconds);
@@ -118,7 +120,7 @@ void RowReader::take(Probe& probe, unsigned epoch, Ledger& ledger, Time now) {
   pass_on_sightings(ledger);
 }
 
-// Cgroups that are exported as one are one here too.
+// Gives each run-queue sample its cause. Cgroups that are exported as one count as one here too.
 void RowReader::pass_on_sightings(Ledger& ledger) {
   const auto text_of = [this](uint64_t cgroup_id) {
     const auto path = paths_.find(cgroup_id);

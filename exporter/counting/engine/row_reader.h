@@ -13,11 +13,12 @@
 
 namespace pmuscope {
 
-// The count in a counter's column of a row that was written within the given time. One that no
-// CPU could reach, as from a counter that a suspend has reset, is 0.
+// Returns the count in a counter's column of a row that was written within `seconds`. A count that
+// no CPU could reach, as from a counter that a suspend has reset, becomes 0.
 double credible_count(__u64 column, double seconds);
 
-// Turns the kernel's rows and sightings, which have ids, tokens and raw names, into the ledger's.
+// Passes the kernel's rows and run-queue samples to the ledger, with paths and labels in place of
+// their ids.
 class RowReader : public MessageHandler {
  public:
   RowReader(const Clocks& clocks, const CgroupFilter& filter, const ProgramNamer& namer,
@@ -36,16 +37,17 @@ class RowReader : public MessageHandler {
   void on_sighting(const pmu_sighting& sighting) override { sightings_.add(sighting); }
   bool has_too_many_sightings() const { return sightings_.is_full(); }
 
-  // Paths and details are forgotten by generations: those that were not sent again since the last
-  // renewal go. A sweep of all owners must follow.
+  // Paths and labels expire by generations. A renewal forgets those that were not sent again since
+  // the last renewal, and asks for all that are in use. A sweep with PMU_SWEEP_OWNERS must follow
+  // it.
   bool renewal_is_due(Time now) const;
   bool has_too_many_paths() const { return paths_.size() + details_.size() > most_paths_; }
   void renew_paths(Probe& probe, Time now);
 
-  // Empties an epoch that has ended into the ledger.
+  // Moves the rows of an epoch that has ended to the ledger.
   void take(Probe& probe, unsigned epoch, Ledger& ledger, Time now);
 
-  // Null if its path has not come.
+  // Returns null if the cgroup's path has not arrived.
   SharedLabel label_of(uint64_t cgroup_id) const {
     const auto path = paths_.find(cgroup_id);
     return path == paths_.end() ? nullptr : path->second.exported;
@@ -61,7 +63,7 @@ class RowReader : public MessageHandler {
   struct KnownPath {
     std::shared_ptr<const CgroupLabel> exported;
     uint64_t generation = 0;
-    CgroupBirth birth;  // unknown if its work goes to an ancestor
+    CgroupBirth birth;  // unknown if the cgroup's work goes to an ancestor
   };
 
   bool read_counts(Probe::Columns columns, double seconds, Counts& counts);
@@ -75,7 +77,7 @@ class RowReader : public MessageHandler {
   SightingSums sightings_;
   size_t least_most_paths_;
   size_t most_paths_;
-  size_t long_path_bytes_ = 0;  // learnt in this generation
+  size_t long_path_bytes_ = 0;  // received in this generation
   uint64_t generation_ = 0;
   Time renewed_ = clocks_.now();
   Time taken_ = clocks_.now();

@@ -9,7 +9,7 @@
 
 namespace pmuscope {
 
-// Sums the sightings between two drains, by cgroup ids.
+// Sums the run-queue samples between two drains, for each pair of a waiting and a running cgroup.
 class SightingSums {
  public:
   struct Pair {

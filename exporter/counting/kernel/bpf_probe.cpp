@@ -1,4 +1,4 @@
-// The Probe that is the real programs, loaded with libbpf.
+// The real BpfPrograms, loaded with libbpf.
 
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
@@ -97,7 +97,7 @@ void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
   constants.names_programs = !options.interpreters.empty();
   for (const InterpreterName& name : options.interpreters) {
     pmu_interpreter& entry = std::span(constants.interpreters)[constants.interpreter_count++];
-    // A whole name takes its zero byte along.
+    // A whole name includes its zero byte, so that it does not match as a prefix.
     const size_t size = std::min(name.text.size() + (name.is_whole ? 1 : 0), sizeof(entry.prefix));
     std::memcpy(&entry.prefix, name.text.c_str(), size);
     std::memset(&entry.mask, 0xff, size);
@@ -105,7 +105,7 @@ void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
   }
 }
 
-// The rows of each epoch's table.
+// The size of each epoch's table of rows.
 size_t default_table_rows(size_t cpus, size_t columns) {
   constexpr size_t kRowsPerCpu = 512;
   constexpr size_t kLeastRows = 16384;
@@ -131,12 +131,12 @@ void size_maps(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
   bpf_map__set_max_entries(maps.announced, 16384 + 128 * cpus);
   bpf_map__set_max_entries(maps.crowding, 1024 + 128 * cpus);
   bpf_map__set_max_entries(maps.births, 1024 + 128 * cpus);
-  // Over half a second's worth, and at least a page of any size.
+  // Room for over half a second of samples, and at least one page of any page size.
   bpf_map__set_max_entries(maps.sightings, std::bit_ceil(std::max<size_t>(cpus, 4)) << 14);
   bpf_map__set_max_entries(maps.counters, std::max<size_t>(1, cpus * options.counters.size()));
   bpf_map__set_max_entries(maps.queues, cpus);
   skeleton.rodata->max_threads = options.max_threads;
-  // A name has a row on each CPU that reads counters for it.
+  // A process name has a row on each CPU that it runs on, so allow more rows than names.
   skeleton.rodata->names_per_cgroup = options.names_per_cgroup + rows / 8;
 }
 
@@ -202,8 +202,8 @@ class BpfProbe final : public Probe {
         ring_buffer__add(ring_.get(), bpf_map__fd(skeleton.maps.sightings), on_sighting, &reader_),
         "map the BPF ring buffer");
 
-    // Programs on one tracepoint run in this order, and no thread is entered that cannot be
-    // removed.
+    // Programs on one tracepoint run in the order of attachment. The hooks that remove a thread
+    // come first, so that no thread is added that could not be removed.
     for (const bpf_program* program :
          {programs.on_free, programs.follow_free, programs.follow_fork, programs.on_fork,
           programs.on_task_exit, programs.on_exec, programs.on_migrate, programs.on_first_wakeup,

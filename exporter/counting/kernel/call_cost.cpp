@@ -15,7 +15,8 @@
 namespace pmuscope {
 namespace {
 
-// The median of some round trips between two threads that inherit the caller's one CPU, halved.
+// Returns the time of one context switch: half the median round trip between two threads, which
+// inherit the caller's one CPU.
 double switch_seconds() {
   constexpr size_t kRoundTrips = 300;
   constexpr Duration kLongest = std::chrono::milliseconds(10);
@@ -43,7 +44,8 @@ double switch_seconds() {
   return to_seconds(trips[trips.size() / 2]) / 2;
 }
 
-// A thread that is not its process's first takes the shortest path of the rename hook.
+// Returns the time of one rename. The caller is not a main thread, so the rename hook takes its
+// shortest path.
 double rename_seconds() {
   constexpr int kRenames = 200;
   const Time start = Clock::now();
@@ -51,7 +53,7 @@ double rename_seconds() {
   return to_seconds(Clock::now() - start) / kRenames;
 }
 
-// The best of three, in a thread that stays on one CPU.
+// Returns the best of three measurements, made in a thread that stays on one CPU.
 double least_seconds(double (*measure)()) {
   double seconds = 0;
   std::jthread([&] {
@@ -64,8 +66,8 @@ double least_seconds(double (*measure)()) {
   return seconds;
 }
 
-// So short a measurement is noisy; bounds, as parts of the operation without a hook, keep a bad
-// one from mattering much.
+// Attaches a hook and returns the time that it adds. So short a measurement is noisy, so the result
+// is clamped between two fractions of the operation's time without the hook.
 double added_seconds(Probe& probe, pmu_hook hook, double (*measure)(), double least, double most) {
   const double bare = least_seconds(measure);
   probe.set_attached(hook, true);

@@ -4,14 +4,15 @@
 
 namespace pmuscope {
 
-// What the kernel spends on calling a program that returns at once, which the program cannot time.
+// What the kernel spends on calling a BPF program that returns at once. The program cannot time
+// this itself.
 struct CallCosts {
   double switch_seconds = 0;
   double other_seconds = 0;
 };
 
-// Attaches the optional hooks, once each, and times what they hook before and after. Every CPU
-// must be paused.
+// Attaches each optional hook once, and times the hooked operation before and after. Every CPU must
+// be paused.
 CallCosts attach_and_measure(Probe& probe);
 
 }  // namespace pmuscope

@@ -39,11 +39,12 @@ void CpuSet::attach_samplers(Cpu& cpu) {
 
 void CpuSet::start_one(Cpu& cpu) {
   cpu.started = false;
-  // Paused, so that no program subtracts an old counter's reading from a new one's.
+  // Pause the CPU, so that no program subtracts an old counter's reading from a new counter's.
   const pmu_flush pause{.mode = PMU_PAUSED, .flags = PMU_FLUSH_FORGET | PMU_FLUSH_RENEW};
   const std::optional<pmu_flush_result> paused = probe_.flush(cpu.number, pause);
   if (paused == PMU_FLUSH_BUSY) return;
-  // The kernel closes its own references only a moment later.
+  // Close the old events. They are disabled first, since the kernel drops its own references only a
+  // moment later.
   for (const Fd& counter : cpu.counters.fds) kernel_.set_enabled(counter, false);
   probe_.set_counters(cpu.number, {});
   cpu.counters = {};
@@ -51,6 +52,7 @@ void CpuSet::start_one(Cpu& cpu) {
   cpu.queue_timer = {};
   if (paused != PMU_FLUSHED) return;
 
+  // Open the new events, give them their programs, and resume. An offline CPU has none.
   std::optional<CpuCounters> counters = kernel_.open_cpu_counters(plan_, cpu.number, choice_);
   if (!counters) return;
   cpu.counters = std::move(*counters);
@@ -117,7 +119,8 @@ void CpuSet::set_mode(size_t index, pmu_mode mode) {
   if (before != mode && cpu.started && !flush_one(cpu)) cpu.mode = before;
 }
 
-// The flushes bound the time in which a switch that the hook does not see counts as missed.
+// The flush tells each CPU whether the hook is attached, so that only switches that the hook should
+// have seen count as missed.
 void CpuSet::set_hook_attached(bool attached) {
   if (attached == probe_.is_attached(PMU_HOOK_SWITCH)) return;
   if (attached) probe_.set_attached(PMU_HOOK_SWITCH, true);

@@ -8,7 +8,7 @@
 
 namespace pmuscope {
 
-// The CPUs that are counted. It keeps their counters open through hotplug.
+// The CPUs that are counted, with their perf events. It reopens the events after CPU hotplug.
 class CpuSet {
  public:
   struct Cpu {
@@ -19,7 +19,7 @@ class CpuSet {
     uint64_t openings = 0;  // how often its events have been opened
     CpuCounters counters;
     uint64_t absent = 0;  // bit i: counter i is not open
-    Fd tick;              // if it may be sampled, and some counter cannot interrupt
+    Fd tick;  // the timer for counters that cannot interrupt, if sampling needs one
     Fd queue_timer;
 
     // Whether the events were opened again since the caller's last call with the same `seen`.
@@ -32,15 +32,15 @@ class CpuSet {
   // Opens the counters of every online CPU and starts counting. Throws Error.
   void start();
 
-  // Opens all counters again, the hardware ones only if asked.
+  // Reopens all counters. The hardware counters stay closed unless `hardware` is set.
   void reopen(bool hardware);
   bool holds_hardware() const { return choice_.hardware; }
 
-  // Opens all counters again, but never more those whose bits are set.
+  // Closes for good the counters whose bits are set, and reopens the others.
   void close_counters(uint64_t closed);
 
-  // Makes every exact CPU charge its running task, and all write the probe's epoch. Returns false
-  // if one could not, because a task was preempted in the middle of a charge.
+  // Makes every CPU in exact mode charge its running task, and every CPU write the current epoch.
+  // Returns false if a CPU could not, because a task was preempted in the middle of a charge.
   bool flush();
 
   void set_mode(size_t index, pmu_mode mode);

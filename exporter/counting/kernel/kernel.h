@@ -12,8 +12,9 @@
 
 namespace pmuscope {
 
-// All that counting asks of the kernel, with the Probe that it loads. LinuxKernel is the real one,
-// and the unit tests have a fake that plays storms, hotplug and suspends.
+// Everything that counting needs from the kernel, besides the BpfPrograms that it loads.
+// LinuxKernel is the real kernel. The unit tests have a fake that simulates storms, hotplug and
+// suspends.
 class Kernel {
  public:
   virtual ~Kernel() = default;
@@ -23,7 +24,7 @@ class Kernel {
   // The sysctl perf_event_max_sample_rate, which the kernel lowers when interrupts are slow.
   virtual int max_sample_rate() const = 0;
 
-  // Each of the rest does what the free function of the same name does.
+  // Each of the following does what the free function of the same name does.
   virtual std::unique_ptr<Probe> load_probe(const ProbeOptions& options,
                                             MessageHandler& handler) = 0;
   virtual CallCosts attach_and_measure(Probe& probe) = 0;
@@ -37,8 +38,8 @@ class Kernel {
   virtual PerfReading read_event(const Fd& event) = 0;
 };
 
-// Everything outside counting that decides what it does. With a fake kernel, fake clocks and a
-// fixed seed, each run is the same.
+// All outside inputs of counting. With a fake kernel, fake clocks and a fixed seed, every run is
+// the same.
 struct Environment {
   Kernel& kernel;
   Clocks& clocks;

@@ -25,7 +25,7 @@ namespace pmuscope {
 namespace {
 
 int print_libbpf(libbpf_print_level level, const char* format, va_list arguments) {
-  // The verifier's report is many lines, and is read best as it is.
+  // The verifier's report has many lines, and is easier to read without the log's quoting.
   return level != LIBBPF_DEBUG && log::debug_enabled() ? std::vfprintf(stderr, format, arguments)
                                                        : 0;
 }
@@ -36,7 +36,7 @@ bool is_preempt_rt() {
   return std::string_view(names.version).find("PREEMPT_RT") != std::string_view::npos;
 }
 
-// PREEMPT_RT makes a spinlock_t sleep. Kernels that are mended have a raw lock of some kind there.
+// Under PREEMPT_RT a spinlock_t can sleep. Kernels with the fix use a raw lock in the ring buffer.
 bool ring_buffer_has_plain_spinlock() {
   const std::unique_ptr<btf, void (*)(btf*)> types(btf__load_vmlinux_btf(), btf__free);
   if (!types) throw system_failure("read the kernel's BTF", errno);
@@ -69,7 +69,7 @@ std::string_view permission_remedy() {
          "namespace or `ulimit -l`; allow it for this process";
 }
 
-// Loads a program, never to run, that has the helper copy no bytes from address 0.
+// Tests whether a helper is allowed, by loading a program that calls it. The program never runs.
 bool may_call(bpf_func_id copying_helper) {
   const auto program = std::to_array<bpf_insn>({
       {.code = BPF_ALU64 | BPF_MOV | BPF_X, .dst_reg = BPF_REG_1, .src_reg = BPF_REG_10},
@@ -83,8 +83,8 @@ bool may_call(bpf_func_id copying_helper) {
                                             program.data(), program.size(), nullptr)));
 }
 
-// The two helpers came in one release, and lockdown hides only the second. Its own file is in
-// securityfs, which a container seldom has.
+// Both helpers came in the same release, and lockdown hides only the second. Lockdown's own status
+// file is in securityfs, which a container seldom has.
 bool is_locked_down() {
   return may_call(BPF_FUNC_probe_read_user) && !may_call(BPF_FUNC_probe_read_kernel);
 }

@@ -7,7 +7,8 @@
 #include "bpf/abi.h"
 #include "counting/kernel/task_filter.h"
 
-// What every BPF object needs. For this module alone, as it exposes libbpf.
+// Helpers for loading any of pmuscope's BPF objects. This header exposes libbpf, so include it only
+// where an object is loaded.
 namespace pmuscope {
 
 struct LinkDeleter {

@@ -19,7 +19,7 @@
 
 namespace pmuscope {
 
-// Where one counter stands in a row.
+// The columns of one counter in a row.
 struct CounterPlace {
   size_t column = 0;
   size_t leader_column = 0;       // 0 if it is in no hardware group
@@ -37,42 +37,43 @@ struct ProbeOptions {
   std::set<size_t> hook_columns;  // the pmu_column values that are wanted
   size_t table_rows = 0;          // 0: chosen from the number of CPUs
   size_t max_threads = 0;
-  size_t names_per_cgroup = 0;  // in a crowded table
+  size_t names_per_cgroup = 0;  // once the table of rows is rationed
   bool watches_queues = false;
   std::vector<InterpreterName> interpreters;  // at most PMU_MAX_INTERPRETERS; none: no programs
   bool splits_threads = false;
   bool shares_overflows = false;  // load the programs of share_overflow.bpf.h
 
-  // It also reads the command lines of processes that are older than the exporter.
+  // The timer also reads the command lines of processes that are older than pmuscope.
   bool has_queue_timer() const { return watches_queues || !interpreters.empty(); }
 };
 
-// The counting programs in the kernel, or a test's model of them. Nothing is pinned, so they go
-// when this does. Not safe for several threads at once.
+// The counting BPF programs and their maps, or a test's model of them. bpf/counting/count.bpf.c
+// explains them. Nothing is pinned, so they leave the kernel with this object, or with the process.
+// It is not thread-safe.
 class Probe {
  public:
   using Columns = std::span<const __u64>;
 
   struct CpuStats {
     pmu_cpu_stats totals{};
-    std::vector<__u64> readings;  // the last of each column
+    std::vector<__u64> readings;  // the last reading of each column
     // By counter: the sum of its overflows' periods. Empty unless overflows are shared.
     std::vector<__u64> overflowed;
   };
 
   virtual ~Probe() = default;
 
-  // Of the optional hooks. Without counters or a target there is none for switches.
+  // These take the optional hooks. Without counters there is no switch hook.
   virtual bool has_hook(pmu_hook hook) const = 0;
   virtual bool is_attached(pmu_hook hook) const = 0;
   virtual void set_attached(pmu_hook hook, bool attached) = 0;
-  // Detaching patches kernel code, which would interrupt excluded CPUs. With any, a hook other
-  // than that on switches is made to return at once instead.
+  // Detaching patches kernel code, which would interrupt excluded CPUs. If there are any, the hooks
+  // stay attached, and all but the switch hook are told to return at once.
   virtual bool may_detach() const = 0;
 
   // The kernel keeps the counters open until they are replaced. The CPU must be paused.
   virtual void set_counters(int cpu, const std::vector<Fd>& counters) = 0;
-  // These give a sampling event its program, and return false if it takes none.
+  // These attach a program to a sampling event, and return false if the event accepts none.
   virtual bool sample_counter(size_t counter, const Fd& event) = 0;
   virtual bool sample_tick(const Fd& timer) = 0;
   virtual bool watch_queue(const Fd& timer) = 0;
@@ -81,10 +82,11 @@ class Probe {
 
   virtual SharedOverflowMaps shared_overflow_maps() const = 0;
 
-  // Makes a CPU charge its running task and write the current epoch. Nothing if it is offline.
+  // Makes a CPU charge its running task and write the current epoch. Returns nothing if the CPU is
+  // offline.
   virtual std::optional<pmu_flush_result> flush(int cpu, const pmu_flush& asked) = 0;
 
-  // Settles the next few threads. Takes PMU_SWEEP_ flags.
+  // Accounts the next few threads. Takes PMU_SWEEP_ flags.
   virtual pmu_sweep_result sweep(uint64_t flags) = 0;
   virtual void sweep_exits() = 0;
 
@@ -101,7 +103,7 @@ class Probe {
   virtual void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) = 0;
 
   virtual std::vector<CpuStats> stats() const = 0;  // by CPU
-  // The scheduler's count, which wraps; 0 if it is unknown.
+  // The scheduler's count of context switches, which wraps around; 0 if it is unknown.
   virtual uint32_t switches(int cpu) const = 0;
   virtual uint64_t unfollowed() const = 0;
   // Forgets the tasks of the target, which is a command, and waits for this child's exec instead.
@@ -112,13 +114,13 @@ class Probe {
   virtual bool has_request(pmu_request request) const = 0;
   virtual bool take_request(pmu_request request) = 0;
 
-  // Has each cgroup's path and each detail sent again when a thread of it is next looked at.
-  // Returns the generation that it gets.
+  // Starts a new generation and returns its number. Each cgroup's path and each label_id is sent
+  // again when one of its threads is next visited.
   virtual uint64_t renew_paths() = 0;
 };
 
 // Loads the programs and attaches all but the optional hooks. Every CPU starts paused. The handler
-// must outlive the probe.
+// must outlive the result.
 std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler);
 
 bool has_x86_tracepoint(const std::string& name);

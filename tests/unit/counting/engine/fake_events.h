@@ -28,8 +28,8 @@ struct FakeEvent {
   std::function<void()> program = [] {};
   Fd other_end;  // of the pipe that stands for its descriptor
 
-  // Counts some events, and calls the program at each overflow. As the kernel does, it stops a
-  // hardware counter that has interrupted too often in this tick. Returns how many it then missed.
+  // Counts some events, and calls the program at each overflow. Like the kernel, it throttles a
+  // hardware counter that has interrupted too often in this tick. Returns the events lost to that.
   uint64_t add(uint64_t events, int most_interrupts) {
     while (events > 0) {
       if (kind == Kind::kHardware && interrupts_in_tick >= most_interrupts) return events;
@@ -67,7 +67,7 @@ class FakeEvents {
     return descriptor ? by_descriptor_.at(descriptor.get()) : nullptr;
   }
 
-  // Those of one CPU that have not been closed.
+  // The events of one CPU that have not been closed.
   std::vector<FakeEvent*> on(int cpu) {
     std::erase_if(by_descriptor_, [](const auto& entry) { return !entry.second->is_open(); });
     std::vector<FakeEvent*> found;

@@ -40,8 +40,8 @@ class FakeKernel final : public Kernel {
   // Going offline ends a CPU's events for good.
   void set_online(int cpu, bool online);
 
-  // All CPUs but the first go offline for it. The first has its hardware counters reset, and the
-  // kernel takes that for a wrap of their 48 bits.
+  // Takes all CPUs but the first offline for the suspend. The first CPU's hardware counters are
+  // reset, which the kernel mistakes for a wrap of their 48 bits.
   void suspend(Duration time);
 
   // A test sets these.

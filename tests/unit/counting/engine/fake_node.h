@@ -26,7 +26,7 @@ inline Load pair_of(const std::string& first, const std::string& second, double 
 
 // The real Counting on a fake kernel. Set the options, the plan and the kernel, then call start().
 struct FakeNode {
-  // Places in the plan.
+  // Indices of the plan's events.
   static constexpr size_t kCpuTime = 0;
   static constexpr size_t kCounted = 2;
 
@@ -65,7 +65,7 @@ struct FakeNode {
     return report;
   }
 
-  // These are of the last scrape.
+  // These read the last scrape.
   double shown(const std::string& path, size_t event = kCounted) const {
     const auto found = std::ranges::find(report.snapshot.cgroups, path, &CgroupTotals::path);
     return found == report.snapshot.cgroups.end() ? 0 : found->totals.events[event].value_or(0);

@@ -17,8 +17,8 @@ constexpr uint64_t kChargeNs = 700;
 constexpr uint64_t kProgramNs = 400;
 constexpr uint64_t kInterruptNs = 3000;
 
-// A model of the BPF programs, as bpf/counting/counters.bpf.h and bpf/counting/overflow.bpf.h have
-// them. It fails the test if the exporter breaks a rule of probe.h. Each cgroup has one process.
+// A model of the BPF programs in counters.bpf.h and overflow.bpf.h. It fails the test if the
+// exporter breaks a rule of bpf_programs.h. Each cgroup has one process.
 class FakeProbe final : public Probe {
  public:
   static constexpr uint64_t kIdle = 0;  // in place of a cgroup's id

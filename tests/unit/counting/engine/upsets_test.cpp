@@ -1,4 +1,4 @@
-// Hotplug, suspends and a kernel that is not ready, on a fake kernel and a fake clock.
+// Checks CPU hotplug, suspends and preempted BPF programs, on a fake kernel and a fake clock.
 
 #include "base/error.h"
 #include "unit/counting/engine/fake_node.h"
