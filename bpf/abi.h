@@ -56,8 +56,8 @@ enum pmu_group_column {
 struct pmu_row_key {
   __u64 cgroup_id;
   __u64 comm[PMU_COMM_BYTES / 8];  // text; zero unless processes are counted
-  __u64 detail;  // a hash of the `program` and `thread` labels; zero if there is neither
-  __u32 pid;     // zero unless processes are counted by pid
+  __u64 label_id;  // a hash of the `program` and `thread` labels; zero if there is neither
+  __u32 pid;       // zero unless processes are counted by pid
   __u32 cpu;
 };
 #define PMU_ANY_CPU 0xffffffffU  // a row of thread counts
@@ -91,8 +91,8 @@ enum pmu_mode {
 struct pmu_flush {
   __u64 mode;  // the pmu_mode that applies after the flush
   __u64 flags;
-  __u64 absent;  // bit i: counter i is not open on this CPU
-  __u64 mute;    // bit i: counter i has no overflow interrupt
+  __u64 absent;        // bit i: counter i is not open on this CPU
+  __u64 no_interrupt;  // bit i: counter i has no overflow interrupt
 };
 #define PMU_FLUSH_FORGET 1  // drop what was counted since the last charge
 #define PMU_FLUSH_RENEW 2   // the counters are about to be opened again
@@ -105,10 +105,10 @@ enum pmu_flush_result {
 };
 
 // The sweep program's flags. Without any, a sweep accounts the threads that have run.
-#define PMU_SWEEP_RESTART 1  // begin with the first thread
-#define PMU_SWEEP_OWNERS 2  // also check the owners of threads that have not run
-#define PMU_SWEEP_CENSUS 4  // also give every living thread's owner a row
-#define PMU_SWEEP_HURRY 8  // go on even if the table of rows is filling up
+#define PMU_SWEEP_RESTART 1    // begin with the first thread
+#define PMU_SWEEP_OWNERS 2     // also check the owners of threads that have not run
+#define PMU_SWEEP_KEEPALIVE 4  // also give every living thread's owner a row
+#define PMU_SWEEP_HURRY 8      // go on even if the table of rows is filling up
 
 enum pmu_sweep_result {
   PMU_SWEPT,
@@ -144,10 +144,10 @@ struct pmu_cpu_stats {
   __u64 writers[2];  // by epoch: the programs that are writing rows, except the switch hook
   __u64 missed_switches;
   __u64 idle_ticks;
-  __u64 last_look_ns;
-  __u64 looks_with_waiters;
-  __u64 spills;  // times that work went to "(other)" because it got no row
-  __u64 unlisted_threads;  // times that a thread did not fit in the thread table
+  __u64 last_queue_sample_ns;
+  __u64 samples_with_waiters;
+  __u64 fallbacks_to_other;  // times that work went to "(other)" because it got no row
+  __u64 untracked_threads;   // times that a thread did not fit in the thread table
 };
 
 // One CPU's state for sharing overflows with another object's program; see share_overflow.bpf.h.
@@ -180,7 +180,7 @@ enum pmu_message_kind {
   PMU_COMMAND_LINE,
   // `id` is a label_id that is still in use, and `value` the hash of its command line. The thread's
   // name follows, which is empty unless threads have their own labels.
-  PMU_DETAIL,
+  PMU_LABELS,
 };
 
 struct pmu_message {
@@ -202,9 +202,9 @@ struct pmu_interpreter {
 // One sample of a CPU's run queue.
 #define PMU_SEEN_WAITERS 32
 #define PMU_YIELDS (1ULL << 63)  // the waiter has asked for less than its share of the CPU
-struct pmu_sighting {
-  __u64 running;  // the id of the running task's cgroup
-  __u64 ns;  // the waiting time that each waiter stands for
+struct pmu_queue_sample {
+  __u64 running;                    // the id of the running task's cgroup
+  __u64 ns;                         // the waiting time that each waiter stands for
   __u64 waiters[PMU_SEEN_WAITERS];  // cgroup ids, with PMU_YIELDS; zero for none
 };
 

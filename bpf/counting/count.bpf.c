@@ -57,7 +57,7 @@ static __always_inline __u64 address_of(struct task_struct* task) {
 }
 
 // Visits a thread from one of the hooks that are never detached.
-static __always_inline int visit_in_life(struct task_struct* task, __u64 how) {
+static __always_inline int visit_from_hook(struct task_struct* task, __u64 how) {
   struct pmu_cpu_stats* totals = count_call(PMU_HOOK_LIFE);
   if (!totals) return 0;
   const struct call call = begin_call(totals, PMU_HOOK_LIFE);
@@ -72,12 +72,12 @@ static __always_inline struct thread* thread_of(struct task_struct* task) {
 
 // Unlike sched_process_fork, this also fires for the workers of io_uring.
 SEC("tp_btf/task_newtask")
-int BPF_PROG(on_fork, struct task_struct* child) { return visit_in_life(child, FORKED); }
+int BPF_PROG(on_fork, struct task_struct* child) { return visit_from_hook(child, FORKED); }
 
 SEC("tp_btf/sched_process_exit")
 int BPF_PROG(on_task_exit, struct task_struct* task) {
   note_exit(task);
-  return visit_in_life(task, EXITING);
+  return visit_from_hook(task, EXITING);
 }
 
 // Fires after the task's last switch, so its counts are final. A zombie is not freed, but the sweep
@@ -86,15 +86,15 @@ SEC("tp_btf/sched_process_free")
 int BPF_PROG(on_free, struct task_struct* task) {
   struct thread* thread = thread_of(task);
   if (thread) thread->freed = true;
-  return visit_in_life(task, KEEP_OWNER | FREEING);
+  return visit_from_hook(task, KEEP_OWNER | FREEING);
 }
 
 // Thread counts do not say on which CPU the work was done. So a thread is accounted whenever it
 // moves between an excluded CPU and a counted one.
-static __always_inline int place(struct task_struct* task, __u32 cpu) {
+static __always_inline int note_next_cpu(struct task_struct* task, __u32 cpu) {
   struct thread* thread = thread_of(task);
   if (thread && thread->on_excluded_cpu != is_excluded(cpu)) {
-    visit_in_life(task, KEEP_OWNER);
+    visit_from_hook(task, KEEP_OWNER);
     thread->on_excluded_cpu = is_excluded(cpu);
   } else {
     count_call(PMU_HOOK_LIFE);
@@ -103,11 +103,15 @@ static __always_inline int place(struct task_struct* task, __u32 cpu) {
 }
 
 SEC("tp_btf/sched_migrate_task")
-int BPF_PROG(on_migrate, struct task_struct* task, int to_cpu) { return place(task, to_cpu); }
+int BPF_PROG(on_migrate, struct task_struct* task, int to_cpu) {
+  return note_next_cpu(task, to_cpu);
+}
 
 // The choice of a new task's first CPU does not fire sched_migrate_task.
 SEC("tp_btf/sched_wakeup_new")
-int BPF_PROG(on_first_wakeup, struct task_struct* task) { return place(task, task->wake_cpu); }
+int BPF_PROG(on_first_wakeup, struct task_struct* task) {
+  return note_next_cpu(task, task->wake_cpu);
+}
 
 // Gives a process its new name and program. An exec does so even while on_rename is detached, or
 // the process's renames are rate-limited.
@@ -117,11 +121,11 @@ int BPF_PROG(on_exec, struct task_struct* task) {
   struct thread* thread = thread_of(task);
   if (!totals || !thread) return 0;
   // The new program starts with a full bucket of renames.
-  thread->calm_at_ns = 0;
+  thread->bucket_full_at_ns = 0;
   // Usually on_rename has just set the name. If the command line does not matter either, nothing is
   // left to do.
   const struct comm name = comm_of(task, true);
-  const bool was_renamed = thread->name_hash == hash_of(name) && thread->restlessness == 0;
+  const bool was_renamed = thread->name_hash == hash_of(name) && thread->unseen_renames == 0;
   if (was_renamed && !thread->program && !splits_threads &&
       !interest_in(name.words[0], name.words[1])) {
     return 0;
@@ -130,9 +134,9 @@ int BPF_PROG(on_exec, struct task_struct* task) {
   thread->program = send_command_line();
   if (was_renamed) {
     // All work since the rename belongs to the new program, so only the label is corrected.
-    thread->owner.detail = detail_of(task, true, thread->program);
+    thread->owner.label_id = label_id_of(task, true, thread->program);
     struct cpu_state* state = own_entry(&states);
-    if (state && state->owner_task == (__u64)task) state->owner.detail = thread->owner.detail;
+    if (state && state->owner_task == (__u64)task) state->owner.label_id = thread->owner.label_id;
   } else {
     // The rename was missed, so the owner changes here.
     visit(address_of(task), call.epoch | RENAMED, name.words[0], name.words[1]);
@@ -148,9 +152,9 @@ static __always_inline void rename_process(struct task_struct* leader, const cha
   // An exec ends the old program. on_exec reads the new command line.
   if (thread && BPF_CORE_READ_BITFIELD_PROBED(leader, in_execve)) thread->program = 0;
   // A process that floods renames goes to its cgroup's "(other)" once, and is then ignored.
-  if (thread && process_by != PMU_BY_NONE && changes_too_often(thread)) {
-    if (thread->restlessness >= RESTLESS) return;
-    how |= NAMELESS;
+  if (thread && process_by != PMU_BY_NONE && is_rate_limited(thread)) {
+    if (thread->unseen_renames >= RENAME_FLOOD) return;
+    how |= RATE_LIMITED;
   }
   struct comm name = {};
   bpf_probe_read_kernel_str(&name, sizeof(name), comm);
@@ -164,7 +168,7 @@ static __always_inline void rename_process(struct task_struct* leader, const cha
 // the next sweep, but the perf counters are charged while it runs.
 static __always_inline void rename_running_thread(struct task_struct* task, const char* comm) {
   struct thread* thread = thread_of(task);
-  if (!thread || changes_too_often(thread)) return;
+  if (!thread || is_rate_limited(thread)) return;
   struct comm name = {};
   bpf_probe_read_kernel_str(&name, sizeof(name), comm);
   change_owner(true, name.words[0], name.words[1]);
@@ -177,11 +181,11 @@ int BPF_PROG(on_rename, struct task_struct* task, const char* comm) {
   if (!totals || detached[PMU_HOOK_RENAME] || (process_by == PMU_BY_NONE && !has_target())) {
     return 0;
   }
-  const bool is_first = task->pid == task->tgid;
+  const bool is_main_thread = task->pid == task->tgid;
   const bool is_running = (__u64)task == bpf_get_current_task();
-  if (!is_first && !(splits_threads && reads_counters && is_running)) return 0;
+  if (!is_main_thread && !(splits_threads && reads_counters && is_running)) return 0;
   const struct call call = begin_call(totals, PMU_HOOK_RENAME);
-  if (is_first) {
+  if (is_main_thread) {
     if (is_running) follow_exec(task);
     rename_process(task, comm, call.epoch);
   } else {
@@ -197,7 +201,7 @@ static __always_inline void move(struct task_struct* task, bool whole_process, _
   const bool moves_itself = task->tgid == (int)(bpf_get_current_pid_tgid() >> 32);
   if (reads_counters && (!moves_itself || task->signal->nr_threads > 1)) request(PMU_WANTS_FLUSH);
   // A thread that floods moves is followed by sweeps alone.
-  if (thread && !has_target() && changes_too_often(thread)) {
+  if (thread && !has_target() && is_rate_limited(thread)) {
     request(PMU_WANTS_SWEEP);
     return;
   }
@@ -236,7 +240,7 @@ int BPF_PROG(on_mkdir, struct cgroup* cgroup) {
   }
   const __u64 id = id_of(cgroup, true);
   const __u64 now_ns = bpf_ktime_get_ns();
-  bpf_map_update_elem(&births, &id, &now_ns, BPF_ANY);
+  bpf_map_update_elem(&creation_times, &id, &now_ns, BPF_ANY);
   return 0;
 }
 

@@ -23,11 +23,11 @@ struct cpu_state {
   __u64 owner_process;  // the owner's main thread, if the switch hook set the owner; else 0
   __u64 running_task;
   __u64 absent;  // this and the next field are as in pmu_flush
-  __u64 mute;
+  __u64 no_interrupt;
   __u8 mode;
   __u8 epoch;
   __u8 stale;             // the counters must be opened again
-  __u8 busy;  // a program is charging, and one that interrupts it must keep out
+  __u8 busy;              // a program is charging, and one that interrupts it must keep out
   __u8 hooked;            // as PMU_FLUSH_HOOKED
   __u64 unseen_switches;  // the scheduler's count less the hook's, at the last flush
   __u64 burst_start_ns;
@@ -71,7 +71,7 @@ static __always_inline __u64* owner_row(struct cpu_state* state) {
   if (row) return row;
   struct pmu_row_key key = state->owner;
   const struct thread* thread = bpf_map_lookup_elem(&threads, &state->owner_task);
-  if (thread && thread->restlessness >= RESTLESS) drop_name(&key);
+  if (thread && thread->unseen_renames >= RENAME_FLOOD) drop_name(&key);
   return row_of(state->epoch, &key);
 }
 
@@ -158,8 +158,8 @@ static __always_inline bool is_new_owner(struct cpu_state* state, struct task_st
   if (alike && !splits_threads && (process == state->owner_process || !names_programs))
     return false;
   // Otherwise compare the program and thread labels too.
-  add_detail(who, next, true);
-  if (!alike || who->detail != state->owner.detail) return true;
+  add_label_id(who, next, true);
+  if (!alike || who->label_id != state->owner.label_id) return true;
   state->owner_process = process;
   return false;
 }

@@ -29,7 +29,7 @@ __noinline int change_owner(int renames, __u64 name0, __u64 name1) {
     if (renames && process_by != PMU_BY_NONE && BPF_CORE_READ(task, group_leader) == task) {
       who.comm = name;
     }
-    if (renames && splits_threads) who.detail = thread_detail(program_of(task, false), name);
+    if (renames && splits_threads) who.label_id = thread_label_id(program_of(task, false), name);
     set_owner(state, task, who);
   }
   barrier();
@@ -79,7 +79,7 @@ int flush(struct bpf_raw_tracepoint_args* context) {
   state->epoch = epoch & 1;
   state->mode = asked.mode;
   state->absent = asked.absent;
-  state->mute = asked.mute;
+  state->no_interrupt = asked.no_interrupt;
   barrier();
   state->busy = false;
   return state->stale ? PMU_FLUSH_STALE : PMU_FLUSHED;

@@ -32,7 +32,7 @@ struct {
   __uint(max_entries, 1);  // set at load time
   __type(key, __u64);
   __type(value, __u64);
-} announced SEC(".maps");
+} sent_ids SEC(".maps");
 
 // The creation times of the newest cgroups, by id. on_mkdir writes it.
 struct {
@@ -40,7 +40,7 @@ struct {
   __uint(max_entries, 1);  // set at load time
   __type(key, __u64);
   __type(value, __u64);
-} births SEC(".maps");
+} creation_times SEC(".maps");
 
 struct path_message {
   __u64 users;  // programs can interrupt each other, and only a sole user may write
@@ -79,14 +79,14 @@ static __always_inline __u64 current_version(void) {
   return path_generation << 32 | cgroup_renames;
 }
 
-static __always_inline bool is_announced(__u64 id, __u64 version) {
-  const __u64* sent_in = bpf_map_lookup_elem(&announced, &id);
+static __always_inline bool was_sent(__u64 id, __u64 version) {
+  const __u64* sent_in = bpf_map_lookup_elem(&sent_ids, &id);
   return sent_in && *sent_in == version;
 }
 
-static __always_inline void note_announcing(__u64 id, __u64 version, bool sent) {
+static __always_inline void note_sending(__u64 id, __u64 version, bool sent) {
   if (sent) {
-    bpf_map_update_elem(&announced, &id, &version, BPF_ANY);
+    bpf_map_update_elem(&sent_ids, &id, &version, BPF_ANY);
   } else {
     request(PMU_WANTS_SWEEP);
   }
@@ -123,14 +123,14 @@ static __always_inline bool send_path(struct path_message* message, struct cgrou
 
 // Sends a cgroup's path, unless it has been sent in this generation. The function is global so that
 // the verifier walks its loop only once.
-__noinline int announce(__u64 cgroup_address, __u64 id, __u64 task) {
+__noinline int send_path_once(__u64 cgroup_address, __u64 id, __u64 task) {
   const __u64 version = current_version();
-  if (is_announced(id, version)) return 0;
+  if (was_sent(id, version)) return 0;
 
   // A cgroup that is older than pmuscope gets the start time of its oldest process, which the sweep
   // reaches first.
-  const __u64* birth = bpf_map_lookup_elem(&births, &id);
-  const __u64 made_ns = birth ? *birth : BPF_CORE_READ((struct task_struct*)task, start_time);
+  const __u64* created = bpf_map_lookup_elem(&creation_times, &id);
+  const __u64 made_ns = created ? *created : BPF_CORE_READ((struct task_struct*)task, start_time);
   struct path_message* message = own_entry(&path_scratch);
   if (!message) return 0;
   __sync_fetch_and_add(&message->users, 1);
@@ -138,6 +138,6 @@ __noinline int announce(__u64 cgroup_address, __u64 id, __u64 task) {
                     send_path(message, (struct cgroup*)cgroup_address,
                               (struct pmu_message){PMU_CGROUP_PATH, id, made_ns, version >> 32});
   __sync_fetch_and_add(&message->users, -1);
-  note_announcing(id, version, sent);
+  note_sending(id, version, sent);
   return 0;
 }

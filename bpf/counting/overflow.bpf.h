@@ -15,7 +15,7 @@ const volatile __u16 leader_columns[PMU_MAX_COUNTERS] = {};
 
 // If PMU_BURST_SAMPLES overflows take less time than this, user space is asked for longer periods.
 // User space writes it.
-volatile __u64 least_burst_ns = 0;
+volatile __u64 min_burst_ns = 0;
 
 // One overflow in this many is timed for the overhead budget.
 #define TIMED_SAMPLES 7
@@ -57,7 +57,7 @@ static __always_inline void advance_time(__u64* row, __u64* last, __u64 reading)
 static __always_inline void watch_for_burst(struct cpu_state* state, __u64 calls) {
   if (calls % PMU_BURST_SAMPLES != 0) return;
   const __u64 now_ns = bpf_ktime_get_ns();
-  if (now_ns - state->burst_start_ns < least_burst_ns) request(PMU_WANTS_PERIODS);
+  if (now_ns - state->burst_start_ns < min_burst_ns) request(PMU_WANTS_PERIODS);
   state->burst_start_ns = now_ns;
 }
 
@@ -114,7 +114,7 @@ int on_tick(void* context) {
   const __u64 start_ns = start_timing(&totals->hooks[PMU_HOOK_TICK], 1);
   const bool is_idle = !sample_owner();
   totals->idle_ticks += is_idle;
-  charge(state->mute | state->absent, is_idle);
+  charge(state->no_interrupt | state->absent, is_idle);
   end_timing(&totals->hooks[PMU_HOOK_TICK], 1, start_ns);
   end_sample(state);
   return 0;

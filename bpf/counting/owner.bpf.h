@@ -16,7 +16,7 @@ struct comm {
 struct identity {
   __u64 cgroup_id;
   struct comm comm;
-  __u64 detail;
+  __u64 label_id;
   __u32 pid;
   struct cgroup* cgroup;
 };
@@ -47,7 +47,7 @@ static __always_inline void set_key(struct pmu_row_key* key, struct identity who
   key->cgroup_id = who.cgroup_id;
   key->comm[0] = who.comm.words[0];
   key->comm[1] = who.comm.words[1];
-  key->detail = who.detail;
+  key->label_id = who.label_id;
   key->pid = who.pid;
 }
 
@@ -55,6 +55,6 @@ static __always_inline void set_key(struct pmu_row_key* key, struct identity who
 static __always_inline void drop_name(struct pmu_row_key* key) {
   key->comm[0] = 0x0029726568746f28;  // "(other)", little-endian
   key->comm[1] = 0;
-  key->detail = 0;
+  key->label_id = 0;
   key->pid = 0;
 }

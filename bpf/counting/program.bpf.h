@@ -14,7 +14,7 @@ const volatile bool splits_threads = false;
 const volatile struct pmu_interpreter interpreters[PMU_MAX_INTERPRETERS] = {};
 const volatile __u32 interpreter_count = 0;
 // Random, so that nobody can choose a command line with the same hash as a neighbour's.
-const volatile __u64 token_seed = 0;
+const volatile __u64 hash_seed = 0;
 
 // BPF can read only the running process's memory. A process that is older than pmuscope has this
 // value in place of a hash until the run-queue timer finds it running.
@@ -24,11 +24,11 @@ const volatile __u64 token_seed = 0;
 
 static __always_inline __u64 mix(__u64 hash, __u64 word) {
   hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-  return (hash ^ hash >> 29) * (token_seed | 1);
+  return (hash ^ hash >> 29) * (hash_seed | 1);
 }
 
 // The top bit keeps a hash distinct from 0, from UNREAD_PROGRAM and from any cgroup id.
-static __always_inline __u64 as_token(__u64 hash) { return hash | 1ULL << 63; }
+static __always_inline __u64 as_id(__u64 hash) { return hash | 1ULL << 63; }
 
 enum interest { NO_INTEREST, UNLESS_DASH_C, WANTED };
 
@@ -72,16 +72,16 @@ static __always_inline __u64 send_line(const char* line, __u64 size, const __u64
     bpf_ringbuf_discard(message, BPF_RB_NO_WAKEUP);
     return UNREAD_PROGRAM;
   }
-  __u64 hash = token_seed;
+  __u64 hash = hash_seed;
   if (room == HASHED_LINE_BYTES) {
     for (__u32 i = 0; i < HASHED_LINE_BYTES / 8; i++) hash = mix(hash, words[i]);
   } else {
     hash = mix(mix(hash, bpf_ktime_get_ns()), bpf_get_current_pid_tgid());
   }
-  const __u64 token = as_token(hash);
-  message->header = (struct pmu_message){PMU_COMMAND_LINE, token, size, path_generation};
+  const __u64 id = as_id(hash);
+  message->header = (struct pmu_message){PMU_COMMAND_LINE, id, size, path_generation};
   bpf_ringbuf_submit(message, wake_if_filling());
-  return token;
+  return id;
 }
 
 // Sends the running process's command line and returns its hash. Returns 0 if the line is not
@@ -107,21 +107,21 @@ __noinline __u64 send_command_line(void) {
                    PMU_MAX_COMMAND_LINE_BYTES);
 }
 
-static __always_inline struct thread* first_thread_of(struct task_struct* task, bool typed) {
+static __always_inline struct thread* main_thread_of(struct task_struct* task, bool typed) {
   const __u64 leader = (__u64)FIELD(typed, task, group_leader);
   return bpf_map_lookup_elem(&threads, &leader);
 }
 
 static __always_inline __u64 program_of(struct task_struct* task, bool typed) {
   if (!names_programs) return 0;
-  const struct thread* first = first_thread_of(task, typed);
+  const struct thread* first = main_thread_of(task, typed);
   return first ? first->program : 0;
 }
 
 // Sends the running process's command line if that is still unread. The run-queue timer calls it.
 static __always_inline void read_unread_program(void) {
   if (!names_programs) return;
-  struct thread* first = first_thread_of(current_task(), false);
+  struct thread* first = main_thread_of(current_task(), false);
   if (first && first->program == UNREAD_PROGRAM) first->program = send_command_line();
 }
 
@@ -131,41 +131,42 @@ static __always_inline __u64 text_mask(__u64 word) {
   return ((zeros & -zeros) >> 7) - 1;
 }
 
-static __always_inline __u64 thread_detail(__u64 program, struct comm name) {
+static __always_inline __u64 thread_label_id(__u64 program, struct comm name) {
   if (program == UNREAD_PROGRAM) program = 0;
   // Older kernels leave the tail of a longer old name after the new name's zero byte. Clear it.
   const __u64 first = text_mask(name.words[0]);
   name.words[0] &= first;
   name.words[1] &= text_mask(name.words[1]) & (__u64)((__s64)first >> 63);
-  return as_token(mix(mix(program ^ token_seed, name.words[0]), name.words[1]));
+  return as_id(mix(mix(program ^ hash_seed, name.words[0]), name.words[1]));
 }
 
-static __always_inline __u64 detail_of(struct task_struct* task, bool typed, __u64 program) {
-  if (splits_threads) return thread_detail(program, comm_of(task, typed));
+static __always_inline __u64 label_id_of(struct task_struct* task, bool typed, __u64 program) {
+  if (splits_threads) return thread_label_id(program, comm_of(task, typed));
   return program == UNREAD_PROGRAM ? 0 : program;
 }
 
-static __always_inline void add_detail(struct identity* who, struct task_struct* task, bool typed) {
-  if (who->cgroup_id != NOBODY) who->detail = detail_of(task, typed, program_of(task, typed));
+static __always_inline void add_label_id(struct identity* who, struct task_struct* task,
+                                         bool typed) {
+  if (who->cgroup_id != NOBODY) who->label_id = label_id_of(task, typed, program_of(task, typed));
 }
 
 static __always_inline struct identity identify(struct task_struct* task, bool typed) {
   struct identity who = identify_process(task, typed);
-  add_detail(&who, task, typed);
+  add_label_id(&who, task, typed);
   return who;
 }
 
 // Tells user space, once in each generation, what a label_id stands for and that it is still in
 // use.
-__noinline int announce_detail(__u64 task, __u64 detail, __u64 program) {
+__noinline int send_labels_once(__u64 task, __u64 label_id, __u64 program) {
   const __u64 version = current_version();
-  if (is_announced(detail, version)) return 0;
+  if (was_sent(label_id, version)) return 0;
   struct {
     struct pmu_message header;
     struct comm name;
-  } message = {{PMU_DETAIL, detail, program, version >> 32}, {}};
+  } message = {{PMU_LABELS, label_id, program, version >> 32}, {}};
   if (splits_threads) message.name = comm_of((struct task_struct*)task, false);
-  note_announcing(detail, version,
-                  !bpf_ringbuf_output(&messages, &message, sizeof(message), wake_if_filling()));
+  note_sending(label_id, version,
+               !bpf_ringbuf_output(&messages, &message, sizeof(message), wake_if_filling()));
   return 0;
 }

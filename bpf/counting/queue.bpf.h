@@ -7,20 +7,20 @@
 
 #include "bpf/counting/program.bpf.h"
 
-const volatile bool watches_queues = false;
+const volatile bool samples_queues = false;
 
 // User space reads this ring four times a second. A sample that does not fit is dropped.
 struct {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
   __uint(max_entries, 1);  // set at load time
-} sightings SEC(".maps");
+} queue_samples SEC(".maps");
 
 // A sample stands for the time since the previous one. After a longer gap than this the timer has
 // been stopped, and the sample is skipped.
-#define MAX_LOOK_NS (500 * 1000 * 1000)
+#define MAX_SAMPLE_GAP_NS (500 * 1000 * 1000)
 
 // What waiter_at returns for a task that is not waiting.
-#define NOT_IN_COUNT 0  // it is the running task, or nr_running does not count it
+#define NOT_COUNTED 0  // it is the running task, or nr_running does not count it
 #define NOT_WAITING PMU_YIELDS
 
 // Whether a task has asked for less than its share of the CPU, by its policy, its nice value or its
@@ -45,11 +45,11 @@ static __always_inline bool yields(struct task_struct* task) {
 __noinline __u64 waiter_at(__u64 node) {
   struct task_struct* task = NULL;
   task = (struct task_struct*)(node - bpf_core_field_offset(task->se.group_node));
-  if (task == current_task()) return NOT_IN_COUNT;
+  if (task == current_task()) return NOT_COUNTED;
   // Before Linux 6.18, a task that is throttled by its quota stays on the list.
   struct cfs_rq* queue = BPF_CORE_READ(task, se.cfs_rq);
   if (bpf_core_field_exists(queue->throttle_count) && BPF_CORE_READ(queue, throttle_count) > 0) {
-    return NOT_IN_COUNT;
+    return NOT_COUNTED;
   }
   // From Linux 6.12, a sleeping task stays on the list if it has run for more than its share.
   if (bpf_core_field_exists(task->se.sched_delayed) && BPF_CORE_READ(task, se.sched_delayed)) {
@@ -67,10 +67,10 @@ static __always_inline __u64 is_not_zero(__u64 value) {
 }
 
 // Sends one sample of a run queue in which `others` tasks wait. The sample stands for `ns`.
-static __always_inline void look_at_queue(struct rq* queue, __u64 others, __u64 ns) {
-  struct pmu_sighting* sighting = bpf_ringbuf_reserve(&sightings, sizeof(*sighting), 0);
-  if (!sighting) return;
-  __builtin_memset(sighting, 0, sizeof(*sighting));
+static __always_inline void sample_queue(struct rq* queue, __u64 others, __u64 ns) {
+  struct pmu_queue_sample* sample = bpf_ringbuf_reserve(&queue_samples, sizeof(*sample), 0);
+  if (!sample) return;
+  __builtin_memset(sample, 0, sizeof(*sample));
   // Walk inwards from both ends of the list, since the tasks that ran last are at its head and the
   // starved ones at its tail. Other CPUs may change the list meanwhile. A bad pointer reads as
   // zeros, and gives no cgroup that user space knows.
@@ -88,13 +88,13 @@ static __always_inline void look_at_queue(struct rq* queue, __u64 others, __u64 
     saw_all = front == back;
     if (saw_all) break;
     const __u64 waiter = waiter_at((__u64)node);
-    sighting->waiters[i] = waiter;
+    sample->waiters[i] = waiter;
     counted += is_not_zero(waiter);
   }
-  sighting->running = id_of(cgroup_of(current_task(), false), false);
+  sample->running = id_of(cgroup_of(current_task(), false), false);
   // If the queue is longer than the sample, each task that was seen stands for several.
-  sighting->ns = saw_all || counted == 0 || counted > others ? ns : ns * others / counted;
-  bpf_ringbuf_submit(sighting, BPF_RB_NO_WAKEUP);
+  sample->ns = saw_all || counted == 0 || counted > others ? ns : ns * others / counted;
+  bpf_ringbuf_submit(sample, BPF_RB_NO_WAKEUP);
 }
 
 SEC("perf_event")
@@ -103,19 +103,20 @@ int on_queue_timer(void* context) {
   if (!totals) return 0;
   // Every call is timed, which also gives the time that this sample stands for.
   const __u64 start_ns = start_timing(&totals->hooks[PMU_HOOK_QUEUE], 1);
-  const __u64 ns = start_ns - totals->last_look_ns;
-  totals->last_look_ns = start_ns;
+  const __u64 ns = start_ns - totals->last_queue_sample_ns;
+  totals->last_queue_sample_ns = start_ns;
   // Skip an idle CPU. A task that waits for it to wake up has no neighbour to blame.
   if ((__u32)bpf_get_current_pid_tgid() == 0) return 0;
 
   read_unread_program();
   // Sample the queue if any task is waiting.
   struct rq* queue = own_queue();
-  if (watches_queues && queue && bpf_core_field_exists(queue->cfs_tasks) && ns <= MAX_LOOK_NS) {
+  if (samples_queues && queue && bpf_core_field_exists(queue->cfs_tasks) &&
+      ns <= MAX_SAMPLE_GAP_NS) {
     const __u32 running = BPF_CORE_READ(queue, nr_running);
     if (running > 1) {
-      totals->looks_with_waiters++;
-      look_at_queue(queue, running - 1, ns);
+      totals->samples_with_waiters++;
+      sample_queue(queue, running - 1, ns);
     }
   }
   end_timing(&totals->hooks[PMU_HOOK_QUEUE], 1, start_ns);

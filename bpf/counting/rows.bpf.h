@@ -10,7 +10,7 @@
 
 // A table with this many rows is rationed: each cgroup may then add only names_per_cgroup more rows
 // that name a process.
-const volatile __u64 crowded_rows = 0;
+const volatile __u64 rationed_rows = 0;
 const volatile __u64 names_per_cgroup = 0;
 
 const volatile __u64 empty_row[PMU_MAX_COLUMNS] = {};
@@ -53,8 +53,8 @@ static __always_inline __u64* existing_row(__u32 in_epoch, const struct pmu_row_
   return row;
 }
 
-static __always_inline bool is_crowded(__u32 in_epoch) {
-  return (in_epoch ? rows_made[1] : rows_made[0]) >= crowded_rows;
+static __always_inline bool is_rationed(__u32 in_epoch) {
+  return (in_epoch ? rows_made[1] : rows_made[0]) >= rationed_rows;
 }
 
 // Finds or creates a row. Returns null if the table is full.
@@ -75,7 +75,7 @@ static __noinline __u64* new_row(__u32 in_epoch, const struct pmu_row_key* key) 
   drop_name(&other);
   // In a rationed table, count this row against the cgroup's ration.
   bool has_share = true;
-  if (process_by != PMU_BY_NONE && is_crowded(in_epoch)) {
+  if (process_by != PMU_BY_NONE && is_rationed(in_epoch)) {
     other.cpu = PMU_ANY_CPU;
     __u64* tally = any_row(in_epoch, &other);
     other.cpu = key->cpu;
@@ -86,7 +86,7 @@ static __noinline __u64* new_row(__u32 in_epoch, const struct pmu_row_key* key) 
   if (row) return row;
   // The owner gets no row. Use its cgroup's "(other)" row, or else the epoch's fallback row.
   struct pmu_cpu_stats* totals = own_entry(&stats);
-  if (totals) totals->spills++;
+  if (totals) totals->fallbacks_to_other++;
   if (process_by != PMU_BY_NONE) row = any_row(in_epoch, &other);
   return row ? row : fixed_row(in_epoch ? 1 : 0);
 }

@@ -5,7 +5,7 @@
 // namespace.
 #pragma once
 
-#include "bpf/counting/settle.bpf.h"
+#include "bpf/counting/accounting.bpf.h"
 
 #define THREADS_PER_RUN 128
 #define RECENT_EXITS 1024
@@ -48,7 +48,7 @@ __noinline int sweep_one(__u64 first, __u64 how) {
 // Whether user space must empty the table of rows or the message ring before the sweep goes on. The
 // function is global so that the verifier checks it only once.
 __noinline int must_pause(__u64 flags, __u64 in_epoch) {
-  return (is_crowded(in_epoch) && !(flags & PMU_SWEEP_HURRY)) ||
+  return (is_rationed(in_epoch) && !(flags & PMU_SWEEP_HURRY)) ||
          messages_exceed(MESSAGE_RING_BYTES / 4);
 }
 
@@ -62,8 +62,8 @@ static __always_inline int sweep_run(__u64 flags, __u64 in_epoch) {
   }
   // Turn the sweep's flags into visit_flags.
   __u64 how = in_epoch;
-  if (flags & PMU_SWEEP_CENSUS) {
-    how |= CENSUS;
+  if (flags & PMU_SWEEP_KEEPALIVE) {
+    how |= KEEPALIVE;
   } else if (!(flags & PMU_SWEEP_OWNERS)) {
     how |= IF_IT_RAN;
   }

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "cli/hot/sampling_rate.h"
-#include "counting/kernel/probe.h"
+#include "counting/kernel/bpf_programs.h"
 #include "profiling/sampler/sample_feed.h"
 #include "profiling/symbolizer/annotate.h"
 #include "profiling/symbolizer/recorder.h"

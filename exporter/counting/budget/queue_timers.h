@@ -25,7 +25,7 @@ class QueueTimers {
  public:
   // The arguments must outlive the timers.
   QueueTimers(const Environment& environment, std::optional<double> budget, const HookCost& cost,
-              const Probe& probe, const CpuSet& cpus);
+              const BpfPrograms& bpf, const CpuSet& cpus);
 
   void adjust(Time now);
 
@@ -34,15 +34,15 @@ class QueueTimers {
     QueueRate rate;
     double hertz = 0;
     uint64_t openings = 0;
-    pmu_hook_stats looks{};  // at the last adjustment
-    uint64_t looks_with_waiters = 0;
-    double look_seconds = 0;  // a moving average of the time inside the program
+    pmu_hook_stats calls{};  // at the last adjustment
+    uint64_t samples_with_waiters = 0;
+    double sample_seconds = 0;  // a moving average of the time inside the program
   };
 
   Kernel& kernel_;
   std::optional<double> budget_;
   const HookCost& cost_;
-  const Probe& probe_;
+  const BpfPrograms& bpf_;
   const CpuSet& cpus_;
   std::vector<Timer> timers_;  // in the order of cpus_.cpus()
 };

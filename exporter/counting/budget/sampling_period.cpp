@@ -23,11 +23,11 @@ std::optional<uint64_t> SamplingPeriod::choose(Time now, const Limits& limits,
   // restarts the period, so a counter that has not overflowed since the last change is left alone.
   constexpr double kSpread = 1.25;
   constexpr Duration kLife = std::chrono::seconds(2);
-  const double least = std::max(limits.least_period, rate_ / limits.samples_per_second);
-  const bool serves = period_ >= least && period_ <= kSpread * kSpread * least + 2;
+  const double lowest = std::max(limits.min_period, rate_ / limits.samples_per_second);
+  const bool serves = period_ >= lowest && period_ <= kSpread * kSpread * lowest + 2;
   if (serves && (now - chosen_at_ < kLife || reading_ == reading_when_chosen_)) return std::nullopt;
-  const double drawn = least * std::uniform_real_distribution(1.0, kSpread)(random);
-  const uint64_t period = static_cast<uint64_t>(std::max(std::ceil(least), drawn)) | 1;
+  const double drawn = lowest * std::uniform_real_distribution(1.0, kSpread)(random);
+  const uint64_t period = static_cast<uint64_t>(std::max(std::ceil(lowest), drawn)) | 1;
   period_ = static_cast<double>(period);
   chosen_at_ = now;
   reading_when_chosen_ = reading_;

@@ -13,7 +13,7 @@ class SamplingPeriod {
  public:
   struct Limits {
     double samples_per_second = 0;  // what the budget pays for
-    double least_period = 1;  // so that the kernel does not throttle a sudden burst
+    double min_period = 1;          // so that the kernel does not throttle a sudden burst
   };
 
   // Takes the counter's latest reading. A lower reading than the last means that it was reopened.

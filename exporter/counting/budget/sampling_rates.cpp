@@ -7,13 +7,13 @@ namespace pmuscope {
 namespace {
 
 // Samples a second, for each counter on each CPU.
-constexpr double kLeastSamples = 10;
-constexpr double kMostSamples = 4000;
+constexpr double kMinSamples = 10;
+constexpr double kMaxSamples = 4000;
 
 // The fastest rate is a prime, so that it does not keep step with the kernel's own tick. An idle
 // CPU gets the slowest.
 constexpr double kTickHertz = 97;
-constexpr double kLeastTickHertz = 3;
+constexpr double kMinTickHertz = 3;
 
 }  // namespace
 
@@ -56,7 +56,7 @@ void SamplingRates::adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const p
   // period.
   const double affordable = is_idle ? 0 : limit / call_seconds(stats, PMU_HOOK_TICK);
   double hertz = kTickHertz;
-  while (hertz > affordable && hertz / 2 >= kLeastTickHertz) hertz /= 2;
+  while (hertz > affordable && hertz / 2 >= kMinTickHertz) hertz /= 2;
   const auto period = static_cast<uint64_t>(1e9 / hertz);
   if (std::exchange(rates.tick_ns, period) != period) kernel_.set_period(cpu.tick, period);
 }
@@ -73,7 +73,7 @@ bool SamplingRates::request_overflows(const std::vector<OverflowRequest>& reques
 // An exact CPU reads its counters only at switches, which may not come. So the rate of an event is
 // taken from its overflows.
 void SamplingRates::adjust_requested(Time now, CpuRates& rates, const CpuSet::Cpu& cpu,
-                                     const Probe::CpuStats& stats) {
+                                     const BpfPrograms::CpuStats& stats) {
   for (auto& [counter, requested] : rates.requested) {
     SamplingPeriod& period = requested.period;
     period.observe(now, stats.overflowed.at(counter));
@@ -81,8 +81,9 @@ void SamplingRates::adjust_requested(Time now, CpuRates& rates, const CpuSet::Cp
       period.reset();
       continue;
     }
-    const double least = throttling_.least_period(now, counter, period.rate());
-    const SamplingPeriod::Limits limits{requested.per_second, std::max(least, kMinRequestedPeriod)};
+    const double lowest = throttling_.min_period(now, counter, period.rate());
+    const SamplingPeriod::Limits limits{requested.per_second,
+                                        std::max(lowest, kMinRequestedPeriod)};
     if (const auto chosen = period.choose(now, limits, random_)) {
       kernel_.set_period(cpu.counters.fds[counter], *chosen);
     }
@@ -90,7 +91,7 @@ void SamplingRates::adjust_requested(Time now, CpuRates& rates, const CpuSet::Cp
 }
 
 void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
-                           const Probe::CpuStats& stats, double limit) {
+                           const BpfPrograms::CpuStats& stats, double limit) {
   if (!cpu.started) return;
   CpuRates& rates = cpus_[index];
   const bool samples = cpu.mode == PMU_SAMPLED;
@@ -109,7 +110,7 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
   const size_t sources = rates.periods.size() - std::popcount(silent) + (cpu.tick ? 1 : 0);
   const double limit_of_each = limit / static_cast<double>(std::max<size_t>(sources, 1));
   const double per_second =
-      std::clamp(limit_of_each / overflow_seconds(stats.totals), kLeastSamples, kMostSamples);
+      std::clamp(limit_of_each / overflow_seconds(stats.totals), kMinSamples, kMaxSamples);
   // Track each event's rate in exact mode too, so that the first periods of a storm are right.
   for (size_t i = 0; i < rates.periods.size(); ++i) {
     if (((silent >> i) & 1) != 0) continue;
@@ -117,7 +118,7 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
     period.observe(now, stats.readings[places_[i].column]);
     if (samples) {
       const SamplingPeriod::Limits limits{per_second,
-                                          throttling_.least_period(now, i, period.rate())};
+                                          throttling_.min_period(now, i, period.rate())};
       if (const auto chosen = period.choose(now, limits, random_)) {
         kernel_.set_period(cpu.counters.fds[i], *chosen);
       }

@@ -20,7 +20,7 @@ class SamplingRates {
 
   // `limit` is the fraction of the CPU that sampling may take. A CPU in exact mode gets periods so
   // long that it is not interrupted.
-  void adjust(Time now, size_t index, const CpuSet::Cpu& cpu, const Probe::CpuStats& stats,
+  void adjust(Time now, size_t index, const CpuSet::Cpu& cpu, const BpfPrograms::CpuStats& stats,
               double limit);
 
   // Takes effect at the next adjust(). Returns whether some counter had no request before.
@@ -50,7 +50,7 @@ class SamplingRates {
 
   double call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const;
   void adjust_requested(Time now, CpuRates& rates, const CpuSet::Cpu& cpu,
-                        const Probe::CpuStats& stats);
+                        const BpfPrograms::CpuStats& stats);
   void adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats,
                    double limit);
 

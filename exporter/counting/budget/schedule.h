@@ -15,9 +15,9 @@ class Schedule {
   // The budget is a fraction of one CPU. `retention` is how long an idle series is kept.
   Schedule(Time now, double budget, Duration retention)
       : request_share_(share::kRequests * budget),
-        census_spacing_(retention / 2),
+        keepalive_spacing_(retention / 2),
         next_interval_(now + kInterval),
-        last_census_(now) {}
+        last_keepalive_(now) {}
 
   // If an interval of the budget has ended, begins the next and returns true.
   bool ends_interval(Time now) {
@@ -30,27 +30,27 @@ class Schedule {
   // cause that at will, so each request is followed by a pause that keeps them within their share.
   bool may_serve_requests(Time now) const { return now >= next_requests_; }
   void note_requests_served(Time began, Time ended) {
-    next_requests_ = began + std::max(kLeastRequestSpacing,
+    next_requests_ = began + std::max(kMinRequestSpacing,
                                       from_seconds(to_seconds(ended - began) / request_share_));
   }
 
   // A keepalive sweep gives every living process a row, so that the series of a sleeping process
   // does not expire. One is due twice in each retention.
-  bool census_is_due(Time now) const { return now - last_census_ >= census_spacing_; }
-  void note_census(Time now) { last_census_ = now; }
+  bool keepalive_is_due(Time now) const { return now - last_keepalive_ >= keepalive_spacing_; }
+  void note_keepalive(Time now) { last_keepalive_ = now; }
 
-  Time next_chore(bool has_requests) const {
+  Time next_deadline(bool has_requests) const {
     return has_requests ? std::min(next_interval_, next_requests_) : next_interval_;
   }
 
  private:
-  static constexpr Duration kLeastRequestSpacing = std::chrono::milliseconds(10);
+  static constexpr Duration kMinRequestSpacing = std::chrono::milliseconds(10);
 
   double request_share_;
-  Duration census_spacing_;
+  Duration keepalive_spacing_;
   Time next_interval_;
   Time next_requests_{};
-  Time last_census_;
+  Time last_keepalive_;
 };
 
 }  // namespace pmuscope

@@ -27,15 +27,15 @@ Throttling::Throttling(const Kernel& kernel, const Plan& plan) : kernel_(kernel)
   for (size_t i = 0; i < plan.counters.size(); ++i) peak_rates_.push_back(expected_peak(plan, i));
 }
 
-double Throttling::most_interrupts(Time now) {
-  if (now - limit_read_at_ < std::chrono::seconds(1)) return most_interrupts_;
+double Throttling::max_interrupts(Time now) {
+  if (now - limit_read_at_ < std::chrono::seconds(1)) return max_interrupts_;
   limit_read_at_ = now;
-  return most_interrupts_ = std::clamp(kernel_.max_sample_rate() / 2.0, 100.0, 50'000.0);
+  return max_interrupts_ = std::clamp(kernel_.max_sample_rate() / 2.0, 100.0, 50'000.0);
 }
 
-double Throttling::least_period(Time now, size_t counter, double rate) {
+double Throttling::min_period(Time now, size_t counter, double rate) {
   const double peak = peak_rates_[counter];
-  return peak > 0 ? std::max(peak, rate) / most_interrupts(now) : 1;
+  return peak > 0 ? std::max(peak, rate) / max_interrupts(now) : 1;
 }
 
 }  // namespace pmuscope

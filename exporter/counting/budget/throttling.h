@@ -15,15 +15,16 @@ class Throttling {
   Throttling(const Kernel& kernel, const Plan& plan);
 
   // `rate` is the counter's recent number of events a second.
-  double least_period(Time now, size_t counter, double rate);
+  double min_period(Time now, size_t counter, double rate);
 
  private:
-  double most_interrupts(Time now);
+  double max_interrupts(Time now);
 
   const Kernel& kernel_;
   Time limit_read_at_{};
-  double most_interrupts_ = 0;  // per second; well below the rate at which the kernel throttles
-  std::vector<double> peak_rates_;  // by counter; 0 for a software counter, which needs no interrupt
+  double max_interrupts_ = 0;  // per second; well below the rate at which the kernel throttles
+  std::vector<double>
+      peak_rates_;  // by counter; 0 for a software counter, which needs no interrupt
 };
 
 }  // namespace pmuscope

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "counting/kernel/probe.h"
+#include "counting/kernel/bpf_programs.h"
 #include "counting/ledger/row.h"
 #include "events/plan/plan.h"
 

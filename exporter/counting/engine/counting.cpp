@@ -12,8 +12,8 @@ bool may_sample(const EngineOptions& options, const Plan& plan) {
   return (options.budget || options.shares_overflows) && !plan.counters.empty();
 }
 
-ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
-                           pmu_hierarchy hierarchy, const CpuList& excluded) {
+BpfOptions bpf_options(const EngineOptions& options, const Plan& plan, const Columns& columns,
+                       pmu_hierarchy hierarchy, const CpuList& excluded) {
   const bool by_process = options.process_by != PMU_BY_NONE;
   const bool has_target = options.target.kind != PMU_TARGET_ALL;
   std::set<size_t> hook_columns;
@@ -32,19 +32,19 @@ ProbeOptions probe_options(const EngineOptions& options, const Plan& plan, const
       .table_rows = options.table_rows,
       .max_threads = options.max_threads,
       .names_per_cgroup = options.ledger.max_processes,
-      .watches_queues = columns.layout.wait && !has_target,
+      .samples_queues = columns.layout.wait && !has_target,
       .interpreters = by_process ? options.programs.interpreters() : std::vector<InterpreterName>(),
       .splits_threads = by_process && options.programs.splits_threads(),
       .shares_overflows = options.shares_overflows};
 }
 
-HookCost attach_hooks(Kernel& kernel, Probe& probe, const EngineOptions& options,
+HookCost attach_hooks(Kernel& kernel, BpfPrograms& bpf, const EngineOptions& options,
                       const Plan& plan) {
   const double interrupt_seconds =
-      may_sample(options, plan) || probe.has_queue_timer() || options.shares_overflows
+      may_sample(options, plan) || bpf.has_queue_timer() || options.shares_overflows
           ? kernel.measure_interrupt_seconds(plan)
           : 0;
-  return {kernel.attach_and_measure(probe), interrupt_seconds, !plan.groups.empty()};
+  return {kernel.attach_and_measure(bpf), interrupt_seconds, !plan.groups.empty()};
 }
 
 LedgerOptions ledger_options(const EngineOptions& options) {
@@ -63,23 +63,23 @@ Counting::Counting(const Environment& environment, const EngineOptions& options,
       columns_(columns_of(plan)),
       rows_(clocks_, options.filter, options.programs, options.ledger.max_cgroups,
             columns_.layout.columns),
-      probe_(environment.kernel.load_probe(
-          probe_options(options, plan, columns_, hierarchy, excluded), rows_)),
-      cost_(attach_hooks(environment.kernel, *probe_, options, plan)),
-      cpus_(environment.kernel, *probe_, plan, excluded, may_sample(options, plan)),
+      bpf_(environment.kernel.load_bpf(bpf_options(options, plan, columns_, hierarchy, excluded),
+                                       rows_)),
+      cost_(attach_hooks(environment.kernel, *bpf_, options, plan)),
+      cpus_(environment.kernel, *bpf_, plan, excluded, may_sample(options, plan)),
       ledger_(columns_.layout, ledger_options(options), clocks_.unix_now()),
       started_(start()),
       schedule_(started_, options.budget.value_or(EngineOptions::kDefaultBudget),
                 options.ledger.retention),
-      queue_timers_(environment, options.budget, cost_, *probe_, cpus_),
+      queue_timers_(environment, options.budget, cost_, *bpf_, cpus_),
       tracepoints_(environment.kernel, plan, cpus_) {
   if (options.budget || options.shares_overflows) {
-    budget_.emplace(environment, options.budget, plan, columns_.counters, cost_, *probe_, cpus_);
+    budget_.emplace(environment, options.budget, plan, columns_.counters, cost_, *bpf_, cpus_);
   }
 }
 
 OverflowSharing Counting::overflow_sharing() const {
-  return {.maps = probe_->shared_overflow_maps(),
+  return {.maps = bpf_->shared_overflow_maps(),
           .call_seconds = cost_.call_seconds(PMU_HOOK_LIFE),
           .interrupt_seconds = cost_.call_seconds(PMU_HOOK_TICK)};
 }
@@ -91,7 +91,7 @@ void Counting::request_overflows(const std::vector<OverflowRequest>& requests) {
 Time Counting::start() {
   // Threads that are older than pmuscope are counted from this sweep on. All paths are sent again,
   // so that each cgroup gets the start time of its oldest process.
-  rows_.renew_paths(*probe_, clocks_.now());
+  rows_.renew_paths(*bpf_, clocks_.now());
   sweep(PMU_SWEEP_OWNERS, clocks_.now());
   cpus_.start();
   return clocks_.now();
@@ -103,21 +103,21 @@ bool Counting::sweep(uint64_t flags, Time now) {
   constexpr int kAttempts = 8;
   // Allow enough drains for every thread to get a row. A flood of names could refill the table for
   // ever.
-  size_t drains_left = std::min<size_t>(64, 2 + options_.max_threads / probe_->crowded_rows());
+  size_t drains_left = std::min<size_t>(64, 2 + options_.max_threads / bpf_->rationed_rows());
   pmu_sweep_result result = PMU_SWEEP_LOST;
   for (int attempts = 0; result != PMU_SWEPT;) {
     const bool restarts = result == PMU_SWEEP_LOST;
     if (restarts && ++attempts > kAttempts) break;
     // Make room in the message ring and in the table of rows before each run.
-    probe_->read_messages();
-    if (drains_left > 0 && probe_->rows_made() >= probe_->crowded_rows()) {
+    bpf_->read_messages();
+    if (drains_left > 0 && bpf_->rows_made() >= bpf_->rationed_rows()) {
       --drains_left;
       drain(now);
     }
-    result = probe_->sweep(flags | (restarts ? PMU_SWEEP_RESTART : 0) |
-                           (drains_left == 0 ? PMU_SWEEP_HURRY : 0));
+    result = bpf_->sweep(flags | (restarts ? PMU_SWEEP_RESTART : 0) |
+                         (drains_left == 0 ? PMU_SWEEP_HURRY : 0));
   }
-  probe_->sweep_exits();
+  bpf_->sweep_exits();
   if (result != PMU_SWEPT) log::warn("threads ended under the sweep, so some counts are late");
   return result == PMU_SWEPT;
 }
@@ -125,73 +125,73 @@ bool Counting::sweep(uint64_t flags, Time now) {
 // Ends the current epoch and moves its rows to the ledger. If the last drain had to give up, this
 // one finishes that epoch instead.
 void Counting::drain(Time now) {
-  if (std::exchange(other_epoch_, OtherEpoch::kEnded) == OtherEpoch::kTaken) probe_->flip_epoch();
-  const unsigned ended = probe_->epoch() ^ 1;
+  if (std::exchange(other_epoch_, OtherEpoch::kEnded) == OtherEpoch::kTaken) bpf_->flip_epoch();
+  const unsigned ended = bpf_->epoch() ^ 1;
   // The flush makes the switch hook write the new epoch.
   if (!cpus_.flush()) return;
   // Wait for the other programs to leave the old epoch. A writer needs a microsecond, unless it has
   // been preempted. The rows then stay for the next drain.
   constexpr int kTries = 1000;
-  for (int tries = 0; probe_->has_writers(ended); ++tries) {
+  for (int tries = 0; bpf_->has_writers(ended); ++tries) {
     if (tries == kTries) return;
     clocks_.sleep(std::chrono::microseconds(10), {});
   }
   other_epoch_ = OtherEpoch::kTaken;
-  rows_.take(*probe_, ended, ledger_, now);
+  rows_.take(*bpf_, ended, ledger_, now);
 }
 
-void Counting::keep_counters(Time now) {
-  using enum CounterLease::Change;
-  const CounterLease::Change change =
-      lease_.change(now, clocks_.time_suspended(), cpus_.holds_hardware());
+void Counting::reopen_if_needed(Time now) {
+  using enum ReopenTrigger::Change;
+  const ReopenTrigger::Change change =
+      reopen_trigger_.change(now, clocks_.time_suspended(), cpus_.holds_hardware());
   if (change == kNone) return;
   if (change != kResume) cpus_.flush();  // counters that were reset have nothing to give
-  cpus_.reopen(lease_.wants_hardware(now));
+  cpus_.reopen(reopen_trigger_.wants_hardware(now));
   if (change == kResume) log::info("the host was suspended, so the counters were opened again");
   if (change == kRetake) log::info("counting hardware events again");
 }
 
 void Counting::follow_command(pid_t child) {
-  probe_->follow_command(child);
+  bpf_->follow_command(child);
   sweep(PMU_SWEEP_OWNERS, clocks_.now());  // the last command may have left threads behind
 }
 
 void Counting::release_counters(Time until) {
-  lease_.release_until(until);
-  keep_counters(clocks_.now());
+  reopen_trigger_.release_until(until);
+  reopen_if_needed(clocks_.now());
 }
 
 // A cgroup's path arrives when one of its threads is accounted, which may not have happened yet.
 SharedLabel Counting::label_of(uint64_t cgroup_id) {
-  probe_->read_messages();
+  bpf_->read_messages();
   if (const Time now = clocks_.now();
       !rows_.label_of(cgroup_id) && schedule_.may_serve_requests(now)) {
     sweep(PMU_SWEEP_OWNERS, now);
-    probe_->read_messages();
+    bpf_->read_messages();
     schedule_.note_requests_served(now, clocks_.now());
   }
   return rows_.label_of(cgroup_id);
 }
 
 bool Counting::owners_may_be_stale() const {
-  return probe_->has_request(PMU_WANTS_SWEEP) || !probe_->is_attached(PMU_HOOK_MOVE);
+  return bpf_->has_request(PMU_WANTS_SWEEP) || !bpf_->is_attached(PMU_HOOK_MOVE);
 }
 
 bool Counting::has_requests() const {
-  return probe_->has_request(PMU_WANTS_FLUSH) || owners_may_be_stale();
+  return bpf_->has_request(PMU_WANTS_FLUSH) || owners_may_be_stale();
 }
 
 void Counting::serve_requests(Time now) {
-  if (probe_->take_request(PMU_WANTS_FLUSH)) cpus_.flush();
+  if (bpf_->take_request(PMU_WANTS_FLUSH)) cpus_.flush();
   if (owners_may_be_stale()) {
-    probe_->take_request(PMU_WANTS_SWEEP);
+    bpf_->take_request(PMU_WANTS_SWEEP);
     sweep(PMU_SWEEP_OWNERS, now);
   }
   schedule_.note_requests_served(now, clocks_.now());
 }
 
 Time Counting::step() {
-  probe_->read_messages();
+  bpf_->read_messages();
   // At the end of an interval, apply the budget and empty the tables that are filling up.
   if (const Time now = clocks_.now(); schedule_.ends_interval(now)) {
     if (budget_) {
@@ -199,37 +199,37 @@ Time Counting::step() {
     } else {
       tracepoints_.measure();  // for the exported overhead
     }
-    keep_counters(now);
+    reopen_if_needed(now);
     queue_timers_.adjust(now);
     if (rows_.has_too_many_paths()) {
       drain(now);
-      rows_.renew_paths(*probe_, now);
+      rows_.renew_paths(*bpf_, now);
       sweep(PMU_SWEEP_OWNERS, now);
     }
-    if (other_epoch_ == OtherEpoch::kEnded || probe_->rows_made() > probe_->table_rows() / 2 ||
-        rows_.has_too_many_sightings())
+    if (other_epoch_ == OtherEpoch::kEnded || bpf_->rows_made() > bpf_->table_rows() / 2 ||
+        rows_.has_too_many_queue_samples())
       drain(now);
   }
   // Only root can cause CPU hotplug, and counts are lost until the counters are reopened, so this
   // request is not rate-limited.
-  if (probe_->take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
-  if (probe_->take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(clocks_.now());
+  if (bpf_->take_request(PMU_WANTS_COUNTERS)) cpus_.flush();
+  if (bpf_->take_request(PMU_WANTS_PERIODS) && budget_) budget_->adjust_periods(clocks_.now());
   if (const Time now = clocks_.now(); has_requests() && schedule_.may_serve_requests(now))
     serve_requests(now);
-  return schedule_.next_chore(has_requests());
+  return schedule_.next_deadline(has_requests());
 }
 
 Time Counting::gather() {
   const Time now = clocks_.now();
-  keep_counters(now);
+  reopen_if_needed(now);
   const bool renews = rows_.renewal_is_due(now);
-  if (renews) rows_.renew_paths(*probe_, now);
-  const bool is_census = schedule_.census_is_due(now);
+  if (renews) rows_.renew_paths(*bpf_, now);
+  const bool is_keepalive = schedule_.keepalive_is_due(now);
   // Check the owners of sleeping threads too if a change of owner may have been missed.
-  const bool owners = renews || owners_may_be_stale() || !probe_->is_attached(PMU_HOOK_RENAME);
+  const bool owners = renews || owners_may_be_stale() || !bpf_->is_attached(PMU_HOOK_RENAME);
   const bool swept =
-      sweep((owners ? PMU_SWEEP_OWNERS : 0) | (is_census ? PMU_SWEEP_CENSUS : 0), now);
-  if (swept && is_census) schedule_.note_census(now);
+      sweep((owners ? PMU_SWEEP_OWNERS : 0) | (is_keepalive ? PMU_SWEEP_KEEPALIVE : 0), now);
+  if (swept && is_keepalive) schedule_.note_keepalive(now);
   // An epoch that is left from an earlier drain comes first, and then the one that the sweep wrote.
   if (other_epoch_ == OtherEpoch::kEnded) drain(now);
   drain(now);
@@ -240,14 +240,14 @@ Report Counting::report(Time now, const CgroupFacts& facts) {
   const Duration estimated = budget_ ? budget_->estimated_time(now) : Duration::zero();
   Report report{.snapshot = ledger_.snapshot(now, facts),
                 .kernel_overflows = rows_.pathless_rows(),
-                .unfollowed = probe_->unfollowed(),
+                .unfollowed = bpf_->unfollowed(),
                 .exact_seconds = to_seconds(now - started_ - estimated),
                 .cpus = cpus_.online(),
                 .holds_hardware = cpus_.holds_hardware(),
                 .time = now};
-  for (const Probe::CpuStats& cpu : probe_->stats()) {
-    report.kernel_overflows += cpu.totals.spills;
-    report.thread_overflows += cpu.totals.unlisted_threads;
+  for (const BpfPrograms::CpuStats& cpu : bpf_->stats()) {
+    report.kernel_overflows += cpu.totals.fallbacks_to_other;
+    report.thread_overflows += cpu.totals.untracked_threads;
     report.missed_switches += cpu.totals.missed_switches;
     const SecondsByHook spent = cost_.between({}, cpu.totals);
     report.overhead_seconds = std::accumulate(spent.begin(), spent.end(), report.overhead_seconds);

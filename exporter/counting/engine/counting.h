@@ -2,13 +2,13 @@
 
 #include <optional>
 
-#include "counting/budget/budget_keeper.h"
+#include "counting/budget/budget_controller.h"
 #include "counting/budget/queue_timers.h"
 #include "counting/budget/schedule.h"
 #include "counting/budget/tracepoint_limiter.h"
 #include "counting/engine/columns.h"
-#include "counting/engine/counter_lease.h"
 #include "counting/engine/options.h"
+#include "counting/engine/reopen_trigger.h"
 #include "counting/engine/row_reader.h"
 #include "counting/ledger/report.h"
 
@@ -26,7 +26,7 @@ class Counting {
   // Does the work that is due, and returns when to call it again. Also call it when wake_fd() is
   // readable.
   Time step();
-  int wake_fd() const { return probe_->message_fd(); }
+  int wake_fd() const { return bpf_->message_fd(); }
 
   // Brings all work up to the present into the ledger, and returns that time.
   Time gather();
@@ -56,7 +56,7 @@ class Counting {
   Time start();
   bool sweep(uint64_t flags, Time now);
   void drain(Time now);
-  void keep_counters(Time now);
+  void reopen_if_needed(Time now);
   bool owners_may_be_stale() const;
   bool has_requests() const;
   void serve_requests(Time now);
@@ -66,17 +66,17 @@ class Counting {
   const Plan& plan_;
   Columns columns_;
   RowReader rows_;
-  std::unique_ptr<Probe> probe_;
+  std::unique_ptr<BpfPrograms> bpf_;
   HookCost cost_;
   CpuSet cpus_;
   Ledger ledger_;
   OtherEpoch other_epoch_ = OtherEpoch::kTaken;
-  CounterLease lease_{clocks_.time_suspended()};
+  ReopenTrigger reopen_trigger_{clocks_.time_suspended()};
   Time started_;  // start() uses all members above this one
   Schedule schedule_;
   QueueTimers queue_timers_;
   TracepointLimiter tracepoints_;
-  std::optional<BudgetKeeper> budget_;
+  std::optional<BudgetController> budget_;
 };
 
 }  // namespace pmuscope

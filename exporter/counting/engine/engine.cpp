@@ -92,7 +92,7 @@ void Engine::run() {
 
 // Finds out which idle cgroups still exist. The lock is not held meanwhile, because cgroupfs can
 // block for as long as a tenant keeps its locks busy, and the budget must not wait for that.
-std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
+std::map<SharedLabel, bool> Engine::check_idle_cgroups() {
   std::unique_lock lock(counting_mutex_);
   const std::vector<SharedLabel> idle = counting_->ledger().idle_cgroups(Clock::now());
   lock.unlock();
@@ -105,7 +105,7 @@ std::map<SharedLabel, bool> Engine::look_for_idle_cgroups() {
 }
 
 std::shared_ptr<Report> Engine::collect(const NameDirectory* names) {
-  CgroupFacts facts{.exists = look_for_idle_cgroups()};
+  CgroupFacts facts{.exists = check_idle_cgroups()};
   const std::scoped_lock lock(counting_mutex_);
   const Time now = counting_->gather();
   facts.unix_seconds = unix_seconds_at(now);

@@ -51,14 +51,14 @@ class Engine {
   const Plan& plan() const { return plan_; }
   const Hierarchy& hierarchy() const { return hierarchy_; }
   const CpuList& excluded_cpus() const { return excluded_cpus_; }
-  bool healthy() const { return failures_ < kMostFailures; }
+  bool healthy() const { return failures_ < kMaxFailures; }
 
  private:
-  static constexpr uint64_t kMostFailures = 10;
+  static constexpr uint64_t kMaxFailures = 10;
 
   Time step();
   void run();
-  std::map<SharedLabel, bool> look_for_idle_cgroups();
+  std::map<SharedLabel, bool> check_idle_cgroups();
 
   EngineOptions options_;
   Hierarchy hierarchy_;

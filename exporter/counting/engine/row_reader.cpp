@@ -16,7 +16,7 @@ constexpr size_t kSparePaths = 1024;
 
 // The limit for one generation. Beyond it, the work of cgroups with unusually long paths goes to
 // "(other)".
-constexpr size_t kMostLongPathBytes = 8 << 20;
+constexpr size_t kMaxLongPathBytes = 8 << 20;
 
 std::string comm_of(const pmu_row_key& key) {
   const auto* bytes = reinterpret_cast<const char*>(key.comm);
@@ -31,10 +31,10 @@ std::string comm_of(const pmu_row_key& key) {
 
 double credible_count(__u64 column, double seconds) {
   // A sampled counter may carry over a period that began before the row did.
-  constexpr double kMostPerSecond = 1e11;
+  constexpr double kMaxPerSecond = 1e11;
   constexpr double kCarriedSeconds = 10;
   const auto count = static_cast<double>(column);
-  return count <= kMostPerSecond * (seconds + kCarriedSeconds) ? count : 0;
+  return count <= kMaxPerSecond * (seconds + kCarriedSeconds) ? count : 0;
 }
 
 RowReader::RowReader(const Clocks& clocks, const CgroupFilter& filter, const ProgramNamer& namer,
@@ -42,9 +42,9 @@ RowReader::RowReader(const Clocks& clocks, const CgroupFilter& filter, const Pro
     : clocks_(clocks),
       filter_(filter),
       ledger_columns_(ledger_columns),
-      details_(namer),
-      least_most_paths_(max_cgroups + kSparePaths),
-      most_paths_(least_most_paths_) {}
+      labels_(namer),
+      min_path_limit_(max_cgroups + kSparePaths),
+      path_limit_(min_path_limit_) {}
 
 void RowReader::on_path(uint64_t cgroup_id, const std::string& path, Time made_at,
                         uint64_t generation) {
@@ -52,7 +52,7 @@ void RowReader::on_path(uint64_t cgroup_id, const std::string& path, Time made_a
   CgroupLabel label(exported);
   if (label.text.size() > PMU_USUAL_PATH_BYTES) {
     long_path_bytes_ += label.text.size() + label.raw_path.size();
-    if (long_path_bytes_ > kMostLongPathBytes) return;
+    if (long_path_bytes_ > kMaxLongPathBytes) return;
   }
   KnownPath& known = paths_[cgroup_id];
   known.generation = generation;
@@ -67,20 +67,20 @@ bool RowReader::renewal_is_due(Time now) const {
   return has_too_many_paths() || now - renewed_ >= kPathLife;
 }
 
-void RowReader::renew_paths(Probe& probe, Time now) {
-  probe.read_messages();
+void RowReader::renew_paths(BpfPrograms& bpf, Time now) {
+  bpf.read_messages();
   std::erase_if(paths_,
                 [this](const auto& entry) { return entry.second.generation < generation_; });
-  details_.forget_unused(generation_);
-  most_paths_ = paths_.size() + details_.size() + least_most_paths_;
+  labels_.forget_unused(generation_);
+  path_limit_ = paths_.size() + labels_.size() + min_path_limit_;
   long_path_bytes_ = 0;
-  generation_ = probe.renew_paths();
+  generation_ = bpf.renew_paths();
   renewed_ = now;
 }
 
 // Returns whether the row holds any work.
-bool RowReader::read_counts(Probe::Columns columns, double seconds, Counts& counts) {
-  const Probe::Columns seen = columns.subspan(ledger_columns_);  // empty without a target
+bool RowReader::read_counts(BpfPrograms::Columns columns, double seconds, Counts& counts) {
+  const BpfPrograms::Columns seen = columns.subspan(ledger_columns_);  // empty without a target
   for (size_t i = 0; i < seen.size(); ++i) {
     unseen_counts_[i] += static_cast<double>(columns[i]) - static_cast<double>(seen[i]);
   }
@@ -95,17 +95,17 @@ bool RowReader::read_counts(Probe::Columns columns, double seconds, Counts& coun
   return std::ranges::any_of(counts, [](double count) { return count != 0; });
 }
 
-void RowReader::take(Probe& probe, unsigned epoch, Ledger& ledger, Time now) {
+void RowReader::take(BpfPrograms& bpf, unsigned epoch, Ledger& ledger, Time now) {
   const double seconds = to_seconds(now - std::exchange(taken_, now));
-  probe.read_messages();
+  bpf.read_messages();
   Row row;
-  probe.take_rows(epoch, [&](const pmu_row_key& key, Probe::Columns columns) {
+  bpf.take_rows(epoch, [&](const pmu_row_key& key, BpfPrograms::Columns columns) {
     const auto path = paths_.find(key.cgroup_id);
     row.cgroup = path == paths_.end() ? nullptr : path->second.exported;
     row.comm = comm_of(key);
     row.pid = key.pid;
     row.birth = path == paths_.end() ? CgroupBirth() : path->second.birth;
-    details_.name(key.detail, row);
+    labels_.name(key.label_id, row);
     if (read_counts(columns, seconds, row.counts)) {
       if (!row.cgroup) ++pathless_rows_;
       ledger.add(row, now);
@@ -113,32 +113,32 @@ void RowReader::take(Probe& probe, unsigned epoch, Ledger& ledger, Time now) {
       ledger.note_alive(row, now);
     }
   });
-  Row spilled;
-  probe.take_spilled_rows(epoch, [&](Probe::Columns columns) {
-    if (read_counts(columns, seconds, spilled.counts)) ledger.add(spilled, now);
+  Row fallback;
+  bpf.take_fallback_rows(epoch, [&](BpfPrograms::Columns columns) {
+    if (read_counts(columns, seconds, fallback.counts)) ledger.add(fallback, now);
   });
-  pass_on_sightings(ledger);
+  pass_on_queue_samples(ledger);
 }
 
 // Gives each run-queue sample its cause. Cgroups that are exported as one count as one here too.
-void RowReader::pass_on_sightings(Ledger& ledger) {
+void RowReader::pass_on_queue_samples(Ledger& ledger) {
   const auto text_of = [this](uint64_t cgroup_id) {
     const auto path = paths_.find(cgroup_id);
     return path == paths_.end() ? kOther : std::string_view(path->second.exported->text);
   };
-  for (const auto& [pair, sum] : sightings_.take()) {
+  for (const auto& [pair, sum] : queue_samples_.take()) {
     const std::string_view waiter = text_of(pair.waiter);
     const std::string_view running = text_of(pair.running);
     if (waiter == kOther) continue;
-    SampledWait sighting{.ns = sum.ns, .count = sum.count};
+    SampledWait sample{.ns = sum.ns, .count = sum.count};
     if (running == waiter) {
-      sighting.cause = WaitCause::kSelf;
+      sample.cause = WaitCause::kSelf;
     } else if (pair.yields) {
-      sighting.cause = WaitCause::kYielding;
+      sample.cause = WaitCause::kYielding;
     } else {
-      sighting.by_cgroup = running;
+      sample.by_cgroup = running;
     }
-    ledger.add(waiter, sighting);
+    ledger.add(waiter, sample);
   }
 }
 

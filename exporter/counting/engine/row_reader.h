@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "base/clocks.h"
-#include "counting/engine/detail_table.h"
-#include "counting/engine/sighting_sums.h"
-#include "counting/kernel/probe.h"
+#include "counting/engine/label_table.h"
+#include "counting/engine/queue_sample_sums.h"
+#include "counting/kernel/bpf_programs.h"
 #include "counting/ledger/cgroup_filter.h"
 #include "counting/ledger/ledger.h"
 
@@ -28,24 +28,24 @@ class RowReader : public MessageHandler {
                uint64_t generation) override;
   void on_command_line(uint64_t program, uint64_t cgroup_id, std::string_view line,
                        uint64_t generation) override {
-    details_.learn_program(program, cgroup_id, line, generation);
+    labels_.learn_program(program, cgroup_id, line, generation);
   }
-  void on_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
+  void on_labels(uint64_t label_id, uint64_t program, std::string_view thread_name,
                  uint64_t generation) override {
-    details_.learn_detail(detail, program, thread_name, generation);
+    labels_.learn_labels(label_id, program, thread_name, generation);
   }
-  void on_sighting(const pmu_sighting& sighting) override { sightings_.add(sighting); }
-  bool has_too_many_sightings() const { return sightings_.is_full(); }
+  void on_queue_sample(const pmu_queue_sample& sample) override { queue_samples_.add(sample); }
+  bool has_too_many_queue_samples() const { return queue_samples_.is_full(); }
 
   // Paths and labels expire by generations. A renewal forgets those that were not sent again since
   // the last renewal, and asks for all that are in use. A sweep with PMU_SWEEP_OWNERS must follow
   // it.
   bool renewal_is_due(Time now) const;
-  bool has_too_many_paths() const { return paths_.size() + details_.size() > most_paths_; }
-  void renew_paths(Probe& probe, Time now);
+  bool has_too_many_paths() const { return paths_.size() + labels_.size() > path_limit_; }
+  void renew_paths(BpfPrograms& bpf, Time now);
 
   // Moves the rows of an epoch that has ended to the ledger.
-  void take(Probe& probe, unsigned epoch, Ledger& ledger, Time now);
+  void take(BpfPrograms& bpf, unsigned epoch, Ledger& ledger, Time now);
 
   // Returns null if the cgroup's path has not arrived.
   SharedLabel label_of(uint64_t cgroup_id) const {
@@ -66,17 +66,17 @@ class RowReader : public MessageHandler {
     CgroupBirth birth;  // unknown if the cgroup's work goes to an ancestor
   };
 
-  bool read_counts(Probe::Columns columns, double seconds, Counts& counts);
-  void pass_on_sightings(Ledger& ledger);
+  bool read_counts(BpfPrograms::Columns columns, double seconds, Counts& counts);
+  void pass_on_queue_samples(Ledger& ledger);
 
   const Clocks& clocks_;
   const CgroupFilter& filter_;
   size_t ledger_columns_;
   std::unordered_map<uint64_t, KnownPath> paths_;  // by cgroup id
-  DetailTable details_;
-  SightingSums sightings_;
-  size_t least_most_paths_;
-  size_t most_paths_;
+  LabelTable labels_;
+  QueueSampleSums queue_samples_;
+  size_t min_path_limit_;
+  size_t path_limit_;
   size_t long_path_bytes_ = 0;  // received in this generation
   uint64_t generation_ = 0;
   Time renewed_ = clocks_.now();

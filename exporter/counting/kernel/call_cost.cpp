@@ -54,7 +54,7 @@ double rename_seconds() {
 }
 
 // Returns the best of three measurements, made in a thread that stays on one CPU.
-double least_seconds(double (*measure)()) {
+double best_seconds(double (*measure)()) {
   double seconds = 0;
   std::jthread([&] {
     cpu_set_t here;
@@ -68,20 +68,21 @@ double least_seconds(double (*measure)()) {
 
 // Attaches a hook and returns the time that it adds. So short a measurement is noisy, so the result
 // is clamped between two fractions of the operation's time without the hook.
-double added_seconds(Probe& probe, pmu_hook hook, double (*measure)(), double least, double most) {
-  const double bare = least_seconds(measure);
-  probe.set_attached(hook, true);
-  return std::clamp(least_seconds(measure) - bare, least * bare, most * bare);
+double added_seconds(BpfPrograms& bpf, pmu_hook hook, double (*measure)(), double lowest,
+                     double highest) {
+  const double bare = best_seconds(measure);
+  bpf.set_attached(hook, true);
+  return std::clamp(best_seconds(measure) - bare, lowest * bare, highest * bare);
 }
 
 }  // namespace
 
-CallCosts attach_and_measure(Probe& probe) {
-  CallCosts costs{.other_seconds = added_seconds(probe, PMU_HOOK_RENAME, rename_seconds, 0.1, 2)};
-  if (probe.has_hook(PMU_HOOK_SWITCH)) {
-    costs.switch_seconds = added_seconds(probe, PMU_HOOK_SWITCH, switch_seconds, 0.05, 0.15);
+CallCosts attach_and_measure(BpfPrograms& bpf) {
+  CallCosts costs{.other_seconds = added_seconds(bpf, PMU_HOOK_RENAME, rename_seconds, 0.1, 2)};
+  if (bpf.has_hook(PMU_HOOK_SWITCH)) {
+    costs.switch_seconds = added_seconds(bpf, PMU_HOOK_SWITCH, switch_seconds, 0.05, 0.15);
   }
-  for (const Hook& hook : kOptionalHooks) probe.set_attached(hook.id, probe.has_hook(hook.id));
+  for (const Hook& hook : kOptionalHooks) bpf.set_attached(hook.id, bpf.has_hook(hook.id));
   return costs;
 }
 

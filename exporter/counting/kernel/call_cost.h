@@ -1,6 +1,6 @@
 #pragma once
 
-#include "counting/kernel/probe.h"
+#include "counting/kernel/bpf_programs.h"
 
 namespace pmuscope {
 
@@ -13,6 +13,6 @@ struct CallCosts {
 
 // Attaches each optional hook once, and times the hooked operation before and after. Every CPU must
 // be paused.
-CallCosts attach_and_measure(Probe& probe);
+CallCosts attach_and_measure(BpfPrograms& bpf);
 
 }  // namespace pmuscope

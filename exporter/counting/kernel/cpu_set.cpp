@@ -10,9 +10,9 @@
 
 namespace pmuscope {
 
-CpuSet::CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded,
+CpuSet::CpuSet(Kernel& kernel, BpfPrograms& bpf, const Plan& plan, const CpuList& excluded,
                bool samples)
-    : kernel_(kernel), probe_(probe), plan_(plan), choice_{.sampling = samples} {
+    : kernel_(kernel), bpf_(bpf), plan_(plan), choice_{.sampling = samples} {
   for (int cpu = 0; cpu < kernel.possible_cpus(); ++cpu) {
     if (!std::ranges::binary_search(excluded, cpu)) cpus_.push_back({cpu});
   }
@@ -20,33 +20,33 @@ CpuSet::CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& ex
 
 pmu_flush CpuSet::arguments(const Cpu& cpu, uint64_t flags) const {
   // Without the hook, nothing would keep a CPU's owner up to date.
-  return {.mode = probe_.has_hook(PMU_HOOK_SWITCH) ? cpu.mode : PMU_PAUSED,
+  return {.mode = bpf_.has_hook(PMU_HOOK_SWITCH) ? cpu.mode : PMU_PAUSED,
           .flags = flags | (hooked_ ? PMU_FLUSH_HOOKED : 0),
           .absent = cpu.absent,
-          .mute = cpu.counters.no_overflow};
+          .no_interrupt = cpu.counters.no_overflow};
 }
 
 void CpuSet::attach_samplers(Cpu& cpu) {
   for (size_t i = 0; i < plan_.counters.size(); ++i) {
     const uint64_t bit = uint64_t{1} << i;
     if (((cpu.absent | cpu.counters.no_overflow) & bit) != 0) continue;
-    if (!probe_.sample_counter(i, cpu.counters.fds[i])) cpu.counters.no_overflow |= bit;
+    if (!bpf_.sample_counter(i, cpu.counters.fds[i])) cpu.counters.no_overflow |= bit;
   }
   if ((cpu.absent | cpu.counters.no_overflow) == 0) return;
   cpu.tick = kernel_.open_tick(cpu.number);
-  if (cpu.tick) probe_.sample_tick(cpu.tick);
+  if (cpu.tick) bpf_.sample_tick(cpu.tick);
 }
 
 void CpuSet::start_one(Cpu& cpu) {
   cpu.started = false;
   // Pause the CPU, so that no program subtracts an old counter's reading from a new counter's.
   const pmu_flush pause{.mode = PMU_PAUSED, .flags = PMU_FLUSH_FORGET | PMU_FLUSH_RENEW};
-  const std::optional<pmu_flush_result> paused = probe_.flush(cpu.number, pause);
+  const std::optional<pmu_flush_result> paused = bpf_.flush(cpu.number, pause);
   if (paused == PMU_FLUSH_BUSY) return;
   // Close the old events. They are disabled first, since the kernel drops its own references only a
   // moment later.
   for (const Fd& counter : cpu.counters.fds) kernel_.set_enabled(counter, false);
-  probe_.set_counters(cpu.number, {});
+  bpf_.set_counters(cpu.number, {});
   cpu.counters = {};
   cpu.tick = {};
   cpu.queue_timer = {};
@@ -61,15 +61,15 @@ void CpuSet::start_one(Cpu& cpu) {
   for (size_t i = 0; i < plan_.counters.size(); ++i) {
     if (!cpu.counters.fds[i]) cpu.absent |= uint64_t{1} << i;
   }
-  probe_.set_counters(cpu.number, cpu.counters.fds);
+  bpf_.set_counters(cpu.number, cpu.counters.fds);
   if (choice_.sampling) attach_samplers(cpu);
-  if (probe_.has_queue_timer()) cpu.queue_timer = kernel_.open_tick(cpu.number);
-  if (cpu.queue_timer) probe_.watch_queue(cpu.queue_timer);
-  cpu.started = probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET)) == PMU_FLUSHED;
+  if (bpf_.has_queue_timer()) cpu.queue_timer = kernel_.open_tick(cpu.number);
+  if (cpu.queue_timer) bpf_.sample_queue(cpu.queue_timer);
+  cpu.started = bpf_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET)) == PMU_FLUSHED;
 }
 
 void CpuSet::start() {
-  hooked_ = probe_.is_attached(PMU_HOOK_SWITCH);
+  hooked_ = bpf_.is_attached(PMU_HOOK_SWITCH);
   for (Cpu& cpu : cpus_) start_one(cpu);
 }
 
@@ -80,7 +80,7 @@ void CpuSet::restart_one(Cpu& cpu) {
   } catch (const Error& error) {
     // Until the next try, the time on this CPU lowers the coverage.
     cpu.absent = ~uint64_t{0};
-    probe_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET));
+    bpf_.flush(cpu.number, arguments(cpu, PMU_FLUSH_FORGET));
     if (!std::exchange(cpu.warned, true)) {
       log::warn(fmt::format("the counters of CPU {} are not read: {}", cpu.number, error.what()));
     }
@@ -100,7 +100,7 @@ void CpuSet::close_counters(uint64_t closed) {
 
 bool CpuSet::flush_one(Cpu& cpu) {
   if (cpu.started) {
-    const std::optional<pmu_flush_result> result = probe_.flush(cpu.number, arguments(cpu));
+    const std::optional<pmu_flush_result> result = bpf_.flush(cpu.number, arguments(cpu));
     if (result && result != PMU_FLUSH_STALE) return result == PMU_FLUSHED;
   }
   restart_one(cpu);
@@ -122,10 +122,10 @@ void CpuSet::set_mode(size_t index, pmu_mode mode) {
 // The flush tells each CPU whether the hook is attached, so that only switches that the hook should
 // have seen count as missed.
 void CpuSet::set_hook_attached(bool attached) {
-  if (attached == probe_.is_attached(PMU_HOOK_SWITCH)) return;
-  if (attached) probe_.set_attached(PMU_HOOK_SWITCH, true);
+  if (attached == bpf_.is_attached(PMU_HOOK_SWITCH)) return;
+  if (attached) bpf_.set_attached(PMU_HOOK_SWITCH, true);
   hooked_ = attached;
-  if (flush() && !attached) probe_.set_attached(PMU_HOOK_SWITCH, false);
+  if (flush() && !attached) bpf_.set_attached(PMU_HOOK_SWITCH, false);
 }
 
 size_t CpuSet::online() const { return std::ranges::count_if(cpus_, &Cpu::started); }

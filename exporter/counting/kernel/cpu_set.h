@@ -19,7 +19,7 @@ class CpuSet {
     uint64_t openings = 0;  // how often its events have been opened
     CpuCounters counters;
     uint64_t absent = 0;  // bit i: counter i is not open
-    Fd tick;  // the timer for counters that cannot interrupt, if sampling needs one
+    Fd tick;              // the timer for counters that cannot interrupt, if sampling needs one
     Fd queue_timer;
 
     // Whether the events were opened again since the caller's last call with the same `seen`.
@@ -27,7 +27,7 @@ class CpuSet {
     bool reopened_since(uint64_t& seen) const { return std::exchange(seen, openings) != openings; }
   };
 
-  CpuSet(Kernel& kernel, Probe& probe, const Plan& plan, const CpuList& excluded, bool samples);
+  CpuSet(Kernel& kernel, BpfPrograms& bpf, const Plan& plan, const CpuList& excluded, bool samples);
 
   // Opens the counters of every online CPU and starts counting. Throws Error.
   void start();
@@ -59,7 +59,7 @@ class CpuSet {
   void attach_samplers(Cpu& cpu);
 
   Kernel& kernel_;
-  Probe& probe_;
+  BpfPrograms& bpf_;
   const Plan& plan_;
   CounterChoice choice_;
   std::vector<Cpu> cpus_;

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "base/clocks.h"
+#include "counting/kernel/bpf_programs.h"
 #include "counting/kernel/call_cost.h"
-#include "counting/kernel/probe.h"
 #include "events/perf/cpu_counters.h"
 #include "events/perf/perf_event.h"
 
@@ -25,9 +25,9 @@ class Kernel {
   virtual int max_sample_rate() const = 0;
 
   // Each of the following does what the free function of the same name does.
-  virtual std::unique_ptr<Probe> load_probe(const ProbeOptions& options,
-                                            MessageHandler& handler) = 0;
-  virtual CallCosts attach_and_measure(Probe& probe) = 0;
+  virtual std::unique_ptr<BpfPrograms> load_bpf(const BpfOptions& options,
+                                                MessageHandler& handler) = 0;
+  virtual CallCosts attach_and_measure(BpfPrograms& bpf) = 0;
   virtual double measure_interrupt_seconds(const Plan& plan) = 0;
 
   virtual std::optional<CpuCounters> open_cpu_counters(const Plan& plan, int cpu,

@@ -21,11 +21,12 @@ class LinuxKernel final : public Kernel {
     return parse_integer<int>(read_kernel_file(path).value_or("")).value_or(kKernelsDefault);
   }
 
-  std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler) override {
-    return pmuscope::load_probe(options, handler);
+  std::unique_ptr<BpfPrograms> load_bpf(const BpfOptions& options,
+                                        MessageHandler& handler) override {
+    return pmuscope::load_bpf(options, handler);
   }
-  CallCosts attach_and_measure(Probe& probe) override {
-    return pmuscope::attach_and_measure(probe);
+  CallCosts attach_and_measure(BpfPrograms& bpf) override {
+    return pmuscope::attach_and_measure(bpf);
   }
   double measure_interrupt_seconds(const Plan& plan) override {
     return pmuscope::measure_interrupt_seconds(plan, paths_);

@@ -29,8 +29,8 @@ void dispatch_message(std::string_view record, MessageHandler& handler) {
     std::memcpy(&cgroup_id, body.data(), sizeof(cgroup_id));
     handler.on_command_line(header.id, cgroup_id, body.substr(sizeof(cgroup_id), header.value),
                             header.generation);
-  } else if (header.kind == PMU_DETAIL) {
-    handler.on_detail(header.id, header.value, body.substr(0, body.find('\0')), header.generation);
+  } else if (header.kind == PMU_LABELS) {
+    handler.on_labels(header.id, header.value, body.substr(0, body.find('\0')), header.generation);
   }
 }
 

@@ -21,9 +21,9 @@ class MessageHandler {
   virtual void on_command_line(uint64_t program, uint64_t cgroup_id, std::string_view line,
                                uint64_t generation) = 0;
   // Reports that a label_id is in use. The name is empty unless threads have their own labels.
-  virtual void on_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
+  virtual void on_labels(uint64_t label_id, uint64_t program, std::string_view thread_name,
                          uint64_t generation) = 0;
-  virtual void on_sighting(const pmu_sighting& sighting) = 0;
+  virtual void on_queue_sample(const pmu_queue_sample& sample) = 0;
 };
 
 // Decodes one record of the message ring and passes it to the handler.

@@ -12,8 +12,8 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "counting/kernel/bpf_programs.h"
 #include "counting/kernel/loader.h"
-#include "counting/kernel/probe.h"
 #include "profiling/sampler/records.h"
 #include "sample.skel.h"
 

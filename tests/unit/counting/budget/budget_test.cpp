@@ -125,8 +125,8 @@ TEST(Budget, NoPatternOfStormsExceedsItOrTheAttachments) {
   size_t most_attachments = 0;
   for (unsigned seed = 0; seed < 200 && !HasFailure(); ++seed) {
     std::mt19937 random(seed);
-    const auto up_to = [&](double most) {
-      return std::uniform_real_distribution(0.0, most)(random);
+    const auto up_to = [&](double highest) {
+      return std::uniform_real_distribution(0.0, highest)(random);
     };
     const double longest_storm = std::exp(up_to(5) - 2);
     const double longest_calm = std::exp(up_to(7) - 2);
@@ -176,7 +176,7 @@ TEST(SamplingPeriod, FollowsTheRateWithOddPeriodsThatChange) {
   for (const uint64_t one : chosen) EXPECT_EQ(one % 2, 1);
 }
 
-TEST(SamplingPeriod, ARareEventKeepsTheLeastPeriodUntilItOverflows) {
+TEST(SamplingPeriod, ARareEventKeepsTheShortestPeriodUntilItOverflows) {
   SamplingPeriod period;
   std::minstd_rand random(1);
   EXPECT_GE(period.choose(at_second(0), {100, 1000}, random), 1000);

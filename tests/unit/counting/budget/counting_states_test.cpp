@@ -75,20 +75,20 @@ TEST(Schedule, RequestsGetATenthOfTheBudget) {
   schedule.note_requests_served(start, start + 100us);
   EXPECT_FALSE(schedule.may_serve_requests(start + 99ms));
   EXPECT_TRUE(schedule.may_serve_requests(start + 101ms));
-  EXPECT_NEAR(to_seconds(schedule.next_chore(true) - start), 0.1, 1e-6);
-  EXPECT_EQ(schedule.next_chore(false), start + 250ms);
+  EXPECT_NEAR(to_seconds(schedule.next_deadline(true) - start), 0.1, 1e-6);
+  EXPECT_EQ(schedule.next_deadline(false), start + 250ms);
 }
 
-TEST(Schedule, AnIntervalEndsOnceAndACensusComesTwiceInARetention) {
+TEST(Schedule, AnIntervalEndsOnceAndAKeepaliveComesTwiceInARetention) {
   const Time start(1h);
   Schedule schedule(start, 0.01, 60s);
   EXPECT_FALSE(schedule.ends_interval(start + 249ms));
   EXPECT_TRUE(schedule.ends_interval(start + 2s));
   EXPECT_FALSE(schedule.ends_interval(start + 2s));
-  EXPECT_FALSE(schedule.census_is_due(start + 29s));
-  EXPECT_TRUE(schedule.census_is_due(start + 30s));
-  schedule.note_census(start + 30s);
-  EXPECT_FALSE(schedule.census_is_due(start + 59s));
+  EXPECT_FALSE(schedule.keepalive_is_due(start + 29s));
+  EXPECT_TRUE(schedule.keepalive_is_due(start + 30s));
+  schedule.note_keepalive(start + 30s);
+  EXPECT_FALSE(schedule.keepalive_is_due(start + 59s));
 }
 
 TEST(QueueRate, IsFastOnlyWhileThereAreWaitersAndAsFarAsItIsPaidFor) {

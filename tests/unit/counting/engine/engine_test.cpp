@@ -2,9 +2,9 @@
 
 #include "counting/budget/hook_cost.h"
 #include "counting/engine/columns.h"
-#include "counting/engine/counter_lease.h"
+#include "counting/engine/queue_sample_sums.h"
+#include "counting/engine/reopen_trigger.h"
 #include "counting/engine/row_reader.h"
-#include "counting/engine/sighting_sums.h"
 #include "events/plan/builtin/sources.h"
 #include "events/planning/thread_counts.h"
 
@@ -67,39 +67,39 @@ TEST(HookCost, AddsCallsAndInterruptsToWhatTheProgramsTimed) {
   EXPECT_DOUBLE_EQ(HookCost(calls, 2e-6, false).between({}, stats)[PMU_HOOK_OVERFLOW], 0.4e-6);
 }
 
-TEST(SightingSums, AFloodOfPairsLosesNeighboursNamesAndNoWait) {
-  SightingSums sums;
-  constexpr uint64_t kRunners = 2 * SightingSums::kMostPairs;
+TEST(QueueSampleSums, AFloodOfPairsLosesNeighboursNamesAndNoWait) {
+  QueueSampleSums sums;
+  constexpr uint64_t kRunners = 2 * QueueSampleSums::kMaxPairs;
   for (uint64_t running = 1; running <= kRunners; ++running) {
     sums.add({running, 10, {7, PMU_YIELDS, 0, 8 | PMU_YIELDS}});
   }
   const auto taken = sums.take();
-  EXPECT_EQ(taken.size(), SightingSums::kMostPairs + 2);
+  EXPECT_EQ(taken.size(), QueueSampleSums::kMaxPairs + 2);
   std::map<std::pair<uint64_t, bool>, double> by_waiter;
   for (const auto& [pair, sum] : taken) by_waiter[{pair.waiter, pair.yields}] += sum.ns;
   EXPECT_EQ(by_waiter,
             (decltype(by_waiter){{{7, false}, 10 * kRunners}, {{8, true}, 10 * kRunners}}));
 }
 
-using Change = CounterLease::Change;
+using Change = ReopenTrigger::Change;
 
 TEST(Suspend, IsNoticedOnceAndALateReadingIsNot) {
-  CounterLease lease(5s);
-  EXPECT_EQ(lease.change({}, 4s, true), Change::kNone);
-  EXPECT_EQ(lease.change({}, 5s, true), Change::kNone);
-  EXPECT_EQ(lease.change({}, 65s, true), Change::kResume);
-  EXPECT_EQ(lease.change({}, 65s, true), Change::kNone);
+  ReopenTrigger trigger(5s);
+  EXPECT_EQ(trigger.change({}, 4s, true), Change::kNone);
+  EXPECT_EQ(trigger.change({}, 5s, true), Change::kNone);
+  EXPECT_EQ(trigger.change({}, 65s, true), Change::kResume);
+  EXPECT_EQ(trigger.change({}, 65s, true), Change::kNone);
 }
 
-TEST(CounterLease, GivesUpTheCountersUntilItsTimeAlsoThroughASuspend) {
-  CounterLease lease(0s);
-  lease.release_until(Time(10s));
-  EXPECT_EQ(lease.change(Time(1s), 0s, true), Change::kRelease);
-  EXPECT_EQ(lease.change(Time(2s), 0s, false), Change::kNone);
-  EXPECT_EQ(lease.change(Time(3s), 60s, false), Change::kResume);
-  EXPECT_FALSE(lease.wants_hardware(Time(3s)));
-  EXPECT_EQ(lease.change(Time(10s), 60s, false), Change::kRetake);
-  EXPECT_EQ(lease.change(Time(11s), 60s, true), Change::kNone);
+TEST(ReopenTrigger, GivesUpTheCountersUntilItsTimeAlsoThroughASuspend) {
+  ReopenTrigger trigger(0s);
+  trigger.release_until(Time(10s));
+  EXPECT_EQ(trigger.change(Time(1s), 0s, true), Change::kRelease);
+  EXPECT_EQ(trigger.change(Time(2s), 0s, false), Change::kNone);
+  EXPECT_EQ(trigger.change(Time(3s), 60s, false), Change::kResume);
+  EXPECT_FALSE(trigger.wants_hardware(Time(3s)));
+  EXPECT_EQ(trigger.change(Time(10s), 60s, false), Change::kRetake);
+  EXPECT_EQ(trigger.change(Time(11s), 60s, true), Change::kNone);
 }
 
 TEST(Suspend, TheJumpOfACounterThatWasResetIsDropped) {

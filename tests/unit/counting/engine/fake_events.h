@@ -30,9 +30,9 @@ struct FakeEvent {
 
   // Counts some events, and calls the program at each overflow. Like the kernel, it throttles a
   // hardware counter that has interrupted too often in this tick. Returns the events lost to that.
-  uint64_t add(uint64_t events, int most_interrupts) {
+  uint64_t add(uint64_t events, int max_interrupts) {
     while (events > 0) {
-      if (kind == Kind::kHardware && interrupts_in_tick >= most_interrupts) return events;
+      if (kind == Kind::kHardware && interrupts_in_tick >= max_interrupts) return events;
       const uint64_t part = period == 0 ? events : std::min(events, left);
       reading.count += part;
       events -= part;

@@ -19,21 +19,21 @@ void FakeKernel::run_until(Time limit) {
   if (begins_tick) next_tick_ = now + kTick;
   const Duration time = std::min(limit, next_tick_) - now;
   for (int cpu = 0; cpu < possible_cpus(); ++cpu) {
-    if (probe->cpus[cpu].online) run_cpu(cpu, time, begins_tick);
+    if (bpf->cpus[cpu].online) run_cpu(cpu, time, begins_tick);
   }
   clocks_.advance(time);
 }
 
 // Each task runs once, in a random order. Further switches only cost time.
 void FakeKernel::run_cpu(int number, Duration time, bool begins_tick) {
-  FakeProbe::Cpu& cpu = probe->cpus[number];
+  FakeBpf::Cpu& cpu = bpf->cpus[number];
   Load& load = loads[number];
   const std::vector<FakeEvent*> opened = events.on(number);
   for (FakeEvent* event : opened) {
     if (begins_tick) event->interrupts_in_tick = 0;
   }
   for (const auto& [hook, rate] : load.calls_per_second) {
-    probe->call_hook(cpu, hook, draw_count(rate * to_seconds(time)));
+    bpf->call_hook(cpu, hook, draw_count(rate * to_seconds(time)));
   }
   cpu.has_waiters = load.tasks.size() > 1;
   std::ranges::shuffle(load.tasks, random_);
@@ -47,24 +47,24 @@ void FakeKernel::run_cpu(int number, Duration time, bool begins_tick) {
 }
 
 // A null task is the idle one.
-void FakeKernel::run_task(FakeProbe::Cpu& cpu, const std::vector<FakeEvent*>& opened,
+void FakeKernel::run_task(FakeBpf::Cpu& cpu, const std::vector<FakeEvent*>& opened,
                           const Task* task, Duration time) {
   const auto ns = static_cast<uint64_t>(time.count());
   uint64_t caused = 0;
   uint64_t faults = 0;
-  probe->switch_to(cpu, task != nullptr ? probe->cgroup_id(task->cgroup) : FakeProbe::kIdle);
+  bpf->switch_to(cpu, task != nullptr ? bpf->cgroup_id(task->cgroup) : FakeBpf::kIdle);
   cpu.uncharged_ns += ns;
   if (task != nullptr) {
     caused = draw_count(task->events_per_cpu_second * to_seconds(time));
     faults = draw_count(task->faults_per_cpu_second * to_seconds(time));
-    probe->note_runtime(cpu.running, time);
+    bpf->note_runtime(cpu.running, time);
     Truth& known = truth[task->cgroup];
     known.cpu_ns += static_cast<double>(ns);
     known.events += static_cast<double>(caused);
     known.faults += static_cast<double>(faults);
   }
 
-  const int most_interrupts = std::max(1, static_cast<int>(sample_rate_limit * to_seconds(kTick)));
+  const int max_interrupts = std::max(1, static_cast<int>(sample_rate_limit * to_seconds(kTick)));
   for (FakeEvent* event : opened) {
     if (!event->enabled || event->dead) continue;
     const double share = event->kind == Kind::kHardware ? running_share : 1;
@@ -77,17 +77,17 @@ void FakeKernel::run_task(FakeProbe::Cpu& cpu, const std::vector<FakeEvent*>& op
     const uint64_t count = event->kind == Kind::kTimer    ? ns
                            : event->kind == Kind::kFaults ? faults
                                                           : part_of(caused);
-    throttled_events += event->add(count, most_interrupts);
+    throttled_events += event->add(count, max_interrupts);
   }
 }
 
 void FakeKernel::set_online(int number, bool online) {
-  FakeProbe::Cpu& cpu = probe->cpus.at(number);
-  probe->switch_to(cpu, FakeProbe::kIdle);
+  FakeBpf::Cpu& cpu = bpf->cpus.at(number);
+  bpf->switch_to(cpu, FakeBpf::kIdle);
   for (FakeEvent* event : events.on(number)) event->dead = true;
   cpu.online = online;
   cpu.stale = true;
-  probe->request(PMU_WANTS_COUNTERS);
+  bpf->request(PMU_WANTS_COUNTERS);
 }
 
 void FakeKernel::suspend(Duration time) {
@@ -99,22 +99,22 @@ void FakeKernel::suspend(Duration time) {
   for (int cpu = 1; cpu < possible_cpus(); ++cpu) set_online(cpu, true);
 }
 
-std::unique_ptr<Probe> FakeKernel::load_probe(const ProbeOptions& options,
-                                              MessageHandler& handler) {
-  auto loaded = std::make_unique<FakeProbe>(options, handler, clocks_, events, possible_cpus());
-  probe = loaded.get();
-  for (const int cpu : offline_at_start) probe->cpus.at(cpu).online = false;
+std::unique_ptr<BpfPrograms> FakeKernel::load_bpf(const BpfOptions& options,
+                                                  MessageHandler& handler) {
+  auto loaded = std::make_unique<FakeBpf>(options, handler, clocks_, events, possible_cpus());
+  bpf = loaded.get();
+  for (const int cpu : offline_at_start) bpf->cpus.at(cpu).online = false;
   return loaded;
 }
 
-CallCosts FakeKernel::attach_and_measure(Probe& loaded) {
+CallCosts FakeKernel::attach_and_measure(BpfPrograms& loaded) {
   for (const Hook& hook : kOptionalHooks) loaded.set_attached(hook.id, loaded.has_hook(hook.id));
   return {kCallNs * 1e-9, kCallNs * 1e-9};
 }
 
 std::optional<CpuCounters> FakeKernel::open_cpu_counters(const Plan& plan, int cpu,
                                                          CounterChoice choice) {
-  if (!probe->cpus.at(cpu).online) return std::nullopt;
+  if (!bpf->cpus.at(cpu).online) return std::nullopt;
   if (refusing_cpus.contains(cpu)) throw system_failure("open a fake counter", EBUSY);
   CpuCounters counters{.fds = std::vector<Fd>(plan.counters.size())};
   for (size_t i = 0; i < plan.counters.size(); ++i) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "counting/kernel/kernel.h"
-#include "unit/counting/engine/fake_probe.h"
+#include "unit/counting/engine/fake_bpf.h"
 
 namespace pmuscope::test {
 
@@ -56,12 +56,13 @@ class FakeKernel final : public Kernel {
   std::map<std::string, Truth> truth;  // by cgroup
   uint64_t throttled_events = 0;
   FakeEvents events;
-  FakeProbe* probe = nullptr;
+  FakeBpf* bpf = nullptr;
 
   int possible_cpus() const override { return static_cast<int>(loads.size()); }
   int max_sample_rate() const override { return sample_rate_limit; }
-  std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler) override;
-  CallCosts attach_and_measure(Probe& loaded) override;
+  std::unique_ptr<BpfPrograms> load_bpf(const BpfOptions& options,
+                                        MessageHandler& handler) override;
+  CallCosts attach_and_measure(BpfPrograms& loaded) override;
   double measure_interrupt_seconds(const Plan& /*plan*/) override { return kInterruptNs * 1e-9; }
   std::optional<CpuCounters> open_cpu_counters(const Plan& plan, int cpu,
                                                CounterChoice choice) override;
@@ -72,7 +73,7 @@ class FakeKernel final : public Kernel {
 
  private:
   void run_cpu(int cpu, Duration time, bool begins_tick);
-  void run_task(FakeProbe::Cpu& cpu, const std::vector<FakeEvent*>& opened, const Task* task,
+  void run_task(FakeBpf::Cpu& cpu, const std::vector<FakeEvent*>& opened, const Task* task,
                 Duration time);
   uint64_t draw_count(double mean);
 

@@ -41,7 +41,7 @@ struct FakeNode {
   // As the engine's thread does, it calls step() when that is due or the programs ask.
   void run(Duration time) {
     for (const Time end = clocks.now() + time; clocks.now() < end;) {
-      if (std::exchange(probe().wakes_exporter, false) || clocks.now() >= next_step) {
+      if (std::exchange(bpf().wakes_exporter, false) || clocks.now() >= next_step) {
         next_step = counting->step();
       } else {
         kernel.run_until(std::min(end, next_step));
@@ -98,15 +98,15 @@ struct FakeNode {
 
   // Runs, and returns the share of a CPU that the programs really took meanwhile.
   double cost_of_running(Duration time, int cpu) {
-    const uint64_t before = probe().cpus[cpu].spent_ns;
+    const uint64_t before = bpf().cpus[cpu].spent_ns;
     run(time);
-    return static_cast<double>(probe().cpus[cpu].spent_ns - before) * 1e-9 / to_seconds(time);
+    return static_cast<double>(bpf().cpus[cpu].spent_ns - before) * 1e-9 / to_seconds(time);
   }
 
-  FakeProbe& probe() const { return *kernel.probe; }
-  uint64_t mode(int cpu) const { return probe().cpus[cpu].state.mode; }
+  FakeBpf& bpf() const { return *kernel.bpf; }
+  uint64_t mode(int cpu) const { return bpf().cpus[cpu].state.mode; }
   double calls(int cpu, pmu_hook hook) const {
-    return static_cast<double>(probe().cpus[cpu].stats.totals.hooks[hook].calls);
+    return static_cast<double>(bpf().cpus[cpu].stats.totals.hooks[hook].calls);
   }
 
   FakeClocks clocks;

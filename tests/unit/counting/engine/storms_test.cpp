@@ -35,7 +35,7 @@ TEST(Storms, ABusyCpuIsSampledWithinTheBudgetAndLeavesTheOthersExact) {
   EXPECT_LT(node.cost_of_running(30s, 1), kBudget);
   EXPECT_EQ(node.mode(0), PMU_EXACT);
   EXPECT_EQ(node.mode(1), PMU_SAMPLED);
-  EXPECT_TRUE(node.probe().is_attached(PMU_HOOK_SWITCH));
+  EXPECT_TRUE(node.bpf().is_attached(PMU_HOOK_SWITCH));
   node.expect_exact("/a");
   EXPECT_LE(node.report.exact_seconds, 0.51) << "two intervals show a storm";
   expect_split_by_samples(node, "/c", "/d", 0.75, node.calls(1, PMU_HOOK_OVERFLOW));
@@ -55,7 +55,7 @@ TEST(Storms, AStormDetachesTheHookOnceAndTheNodesTotalStaysWhole) {
   node.kernel.loads = {pair_of("/a", "/b", kCalm), pair_of("/c", "/d", kStorm)};
   node.start();
   node.run(1s);
-  EXPECT_FALSE(node.probe().is_attached(PMU_HOOK_SWITCH));
+  EXPECT_FALSE(node.bpf().is_attached(PMU_HOOK_SWITCH));
   EXPECT_EQ(node.mode(0), PMU_SAMPLED);
   const double exact_seconds = node.scrape().exact_seconds;
   EXPECT_LT(node.cost_of_running(20s, 1), kBudget);
@@ -64,7 +64,7 @@ TEST(Storms, AStormDetachesTheHookOnceAndTheNodesTotalStaysWhole) {
 
   node.kernel.loads[1] = pair_of("/c", "/d", kCalm);
   node.run(20s);
-  EXPECT_EQ(node.probe().attachments[PMU_HOOK_SWITCH], 2) << "at the start, and after the storm";
+  EXPECT_EQ(node.bpf().attachments[PMU_HOOK_SWITCH], 2) << "at the start, and after the storm";
   const double overflows = node.calls(1, PMU_HOOK_OVERFLOW);
   node.expect_exact_from_now("/c");
   EXPECT_EQ(node.calls(1, PMU_HOOK_OVERFLOW), overflows);
@@ -83,7 +83,7 @@ TEST(Storms, ThatComeAndGoStayWithinTheBudgetAndAttachSeldom) {
     cost += node.cost_of_running(13s, 0) * 13;
   }
   EXPECT_LT(cost / (kRounds * 15), kBudget);
-  EXPECT_THAT(node.probe().attachments[PMU_HOOK_SWITCH],
+  EXPECT_THAT(node.bpf().attachments[PMU_HOOK_SWITCH],
               testing::AllOf(testing::Gt(1), testing::Le(HookLimiter::kMaxAttachments)));
 }
 
@@ -105,8 +105,8 @@ TEST(Storms, WithAnExcludedCpuTheHookStaysAndThatCpuIsNeverTouched) {
   node.run(5s);
   EXPECT_EQ(node.scrape().cpus, 1);
   EXPECT_EQ(node.mode(1), PMU_SAMPLED);
-  EXPECT_TRUE(node.probe().is_attached(PMU_HOOK_SWITCH));
-  EXPECT_EQ(node.probe().cpus[0].flushes, 0);
+  EXPECT_TRUE(node.bpf().is_attached(PMU_HOOK_SWITCH));
+  EXPECT_EQ(node.bpf().cpus[0].flushes, 0);
   EXPECT_THAT(node.kernel.events.on(0), testing::IsEmpty());
 }
 
@@ -173,25 +173,25 @@ TEST(Floods, OfRenamesDetachThatHookAloneAndScrapesThenCheckEveryOwner) {
   node.kernel.loads = {{{{"/a"}}, {{PMU_HOOK_RENAME, 100'000}}}};
   node.start();
   EXPECT_LT(node.cost_of_running(10s, 0), kBudget);
-  EXPECT_FALSE(node.probe().is_attached(PMU_HOOK_RENAME));
-  const int sweeps = node.probe().owner_sweeps;
+  EXPECT_FALSE(node.bpf().is_attached(PMU_HOOK_RENAME));
+  const int sweeps = node.bpf().owner_sweeps;
   node.expect_exact("/a");
-  EXPECT_EQ(node.probe().owner_sweeps, sweeps + 1);
+  EXPECT_EQ(node.bpf().owner_sweeps, sweeps + 1);
   EXPECT_NEAR(node.report.exact_seconds, 10, 0.001);
 
   node.kernel.loads[0].calls_per_second.clear();
   node.run(64s);  // the longest pause before a hook is tried again
-  EXPECT_TRUE(node.probe().is_attached(PMU_HOOK_RENAME));
+  EXPECT_TRUE(node.bpf().is_attached(PMU_HOOK_RENAME));
 }
 
 TEST(Floods, OfRequestsForSweepsTakeATenthOfTheBudget) {
   FakeNode node(1);
   node.kernel.loads = {{{{"/a"}}, {{PMU_HOOK_MOVE, 1000}}}};
   node.start();
-  node.probe().sweep_time = 1ms;
-  const int sweeps = node.probe().owner_sweeps;
+  node.bpf().sweep_time = 1ms;
+  const int sweeps = node.bpf().owner_sweeps;
   node.run(30s);
-  EXPECT_EQ(node.probe().owner_sweeps - sweeps, 30) << "a millisecond in each second";
+  EXPECT_EQ(node.bpf().owner_sweeps - sweeps, 30) << "a millisecond in each second";
 }
 
 TEST(Floods, OfATracepointCloseItForGoodAndARareOneStays) {
@@ -205,7 +205,7 @@ TEST(Floods, OfATracepointCloseItForGoodAndARareOneStays) {
     node.expect_exact("/a");
     const bool is_flood = hits > 1e5;
     EXPECT_EQ(node.report.closed_events, (std::vector{false, false, false, is_flood}));
-    EXPECT_EQ(node.probe().cpus[0].counters[1] == nullptr, is_flood);
+    EXPECT_EQ(node.bpf().cpus[0].counters[1] == nullptr, is_flood);
     // A flood is closed after two intervals.
     EXPECT_NEAR(node.shown("/a", 3) / hits, is_flood ? 0.5 : 5, 0.001);
   }
@@ -224,10 +224,10 @@ TEST(Floods, OfEveryKindAtOnceStayWithinCountingsShare) {
     node.start();
     node.run(5s);
     const double overhead = node.scrape().overhead_seconds;
-    const int sweeps = node.probe().owner_sweeps;
+    const int sweeps = node.bpf().owner_sweeps;
     node.run(30s);
     const double sweep_seconds =
-        (node.probe().owner_sweeps - sweeps) * to_seconds(node.probe().sweep_time);
+        (node.bpf().owner_sweeps - sweeps) * to_seconds(node.bpf().sweep_time);
     EXPECT_LT((node.scrape().overhead_seconds - overhead + sweep_seconds) / 30,
               share::kCounting * kBudget)
         << switches;
@@ -242,8 +242,8 @@ TEST(Floods, OfRenamesLeaveACheaperTracepointAndTheSwitchHookAlone) {
       {{{"/a", 1, 10'000}}, {{PMU_HOOK_RENAME, 100'000}, {PMU_HOOK_SWITCH, 20'000}}}};
   node.start();
   node.run(5s);
-  EXPECT_FALSE(node.probe().is_attached(PMU_HOOK_RENAME));
-  EXPECT_TRUE(node.probe().is_attached(PMU_HOOK_SWITCH));
+  EXPECT_FALSE(node.bpf().is_attached(PMU_HOOK_RENAME));
+  EXPECT_TRUE(node.bpf().is_attached(PMU_HOOK_SWITCH));
   EXPECT_FALSE(node.scrape().closed_events.back());
 }
 
@@ -268,11 +268,11 @@ TEST(Storms, NoMixOfThemWithBusyFlushesAndLostSweepsLosesACount) {
       const int cpu = static_cast<int>(random() % 3);
       const double switches = std::array{kCalm, kCalm, kBusy, kStorm}[random() % 4];
       node.kernel.loads[cpu] = pair_of("/" + std::to_string(random() % 5), "/shared", switches);
-      node.probe().cpus[cpu].busy = random() % 4 == 0;
-      node.probe().sweeps_to_lose = static_cast<int>(random() % 3);
+      node.bpf().cpus[cpu].busy = random() % 4 == 0;
+      node.bpf().sweeps_to_lose = static_cast<int>(random() % 3);
       node.run(std::chrono::milliseconds(random() % 1000));
       if (random() % 2 == 0) node.scrape();
-      node.probe().cpus[cpu].busy = false;
+      node.bpf().cpus[cpu].busy = false;
     }
     for (Load& load : node.kernel.loads) load = pair_of("/last", "/shared", kCalm);
     for (int second = 0; second < 100 && (node.mode(0) & node.mode(1) & node.mode(2)) != PMU_EXACT;

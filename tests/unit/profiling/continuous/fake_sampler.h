@@ -14,7 +14,7 @@ class FakeSampler final : public ProfileControls {
       : node_(node), events_(events) {
     for (size_t i = 0; i < events.size(); ++i) {
       for (const size_t counter : events[i].counters) {
-        node.probe().listeners[counter] = [this, i](const FakeEvent& event) { take(i, event); };
+        node.bpf().listeners[counter] = [this, i](const FakeEvent& event) { take(i, event); };
       }
     }
   }
@@ -55,11 +55,11 @@ class FakeSampler final : public ProfileControls {
  private:
   // A cgroup's stack is copied only if its last copy for this event is old enough.
   void take(size_t index, const FakeEvent& event) {
-    FakeProbe::Cpu& cpu = node_.probe().cpus[0];
+    FakeBpf::Cpu& cpu = node_.bpf().cpus[0];
     cpu.spent_ns += kCallNs + (events_[index].interrupts() ? kInterruptNs : 0);
     ++totals.overflows[index];
     totals.events[index] += event.period;
-    if (cpu.running == FakeProbe::kIdle) return;
+    if (cpu.running == FakeBpf::kIdle) return;
     weights[index] += event.period << (events_[index].is_own_fault() ? fault_duty_shift : 0);
     Time& last = copied_at_[{cpu.running, index}];
     if (node_.clocks.now() < last + copy_interval) return;

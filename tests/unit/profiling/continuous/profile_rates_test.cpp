@@ -28,12 +28,12 @@ class ProfileControl : public testing::Test {
   // Runs counting, and steps the profile as its thread does. Returns the share of the CPU that the
   // programs of both took.
   double run(Duration time) {
-    const uint64_t before = node.probe().cpus[0].spent_ns;
+    const uint64_t before = node.bpf().cpus[0].spent_ns;
     for (const Time end = node.clocks.now() + time; node.clocks.now() < end;) {
       const Time next = rates->step(node.clocks.now(), false);
       node.run(std::min(next, end) - node.clocks.now());
     }
-    return static_cast<double>(node.probe().cpus[0].spent_ns - before) * 1e-9 / to_seconds(time);
+    return static_cast<double>(node.bpf().cpus[0].spent_ns - before) * 1e-9 / to_seconds(time);
   }
 
   // Each stack costs the symbolizer `per_stack`. Returns the share of the CPU that everything took.
@@ -158,7 +158,7 @@ TEST_F(ProfileControl, KnowsWhatItCostsInTheKernel) {
   start();
   run(20s);
   rates->step(node.clocks.now(), false);
-  const double truth = 1e-9 * static_cast<double>(node.probe().cpus[0].spent_ns);
+  const double truth = 1e-9 * static_cast<double>(node.bpf().cpus[0].spent_ns);
   const double of_counting = node.scrape().overhead_seconds;
   EXPECT_NEAR(rates->kernel_seconds() / (truth - of_counting), 1, 0.02);
 }

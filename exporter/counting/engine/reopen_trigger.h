@@ -9,7 +9,7 @@ namespace pmuscope {
 
 // Tells when the counters must be opened again: after a suspend, and when the hardware counters are
 // released for other tools or taken back.
-class CounterLease {
+class ReopenTrigger {
  public:
   enum class Change {
     kNone,
@@ -19,7 +19,7 @@ class CounterLease {
   };
 
   // `suspended` is Clocks::time_suspended(), here and in change().
-  explicit CounterLease(Duration suspended) : suspended_(suspended) {}
+  explicit ReopenTrigger(Duration suspended) : suspended_(suspended) {}
 
   void release_until(Time until) { released_until_ = until; }
   bool wants_hardware(Time now) const { return now >= released_until_; }

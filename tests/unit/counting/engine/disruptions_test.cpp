@@ -60,7 +60,7 @@ TEST_F(Hotplug, ACpuThatWasOfflineAtTheStartJoins) {
   node.expect_exact("/c");
 }
 
-TEST_F(Hotplug, ACpuThatReturnsInAStormIsSampledAndItsQueueIsWatched) {
+TEST_F(Hotplug, ACpuThatReturnsInAStormIsSampledAndItsQueueIsSampled) {
   node.kernel.loads[1] = pair_of("/c", "/d", kStorm);
   start_and_scrape();
   node.kernel.set_online(1, false);
@@ -108,7 +108,7 @@ TEST_F(Resume, MakesNoSpikeAndCountingGoesOn) {
 
 TEST_F(Resume, OpensTheFirstCpusCountersAgain) {
   start_and_scrape();
-  const auto before = node.probe().cpus[0].counters[0];
+  const auto before = node.bpf().cpus[0].counters[0];
   node.kernel.suspend(1h);
   node.run(300ms);
   EXPECT_FALSE(before->is_open());
@@ -136,20 +136,20 @@ using Drain = TwoCpus;
 TEST_F(Drain, ABusyFlushMakesCountsLateAndLosesNone) {
   start_and_scrape();
   const double before = node.shown("/a");
-  node.probe().cpus[1].busy = true;
+  node.bpf().cpus[1].busy = true;
   for (int scrapes = 0; scrapes < 3; ++scrapes) {
     node.run(1s);
     node.scrape();
   }
   EXPECT_EQ(node.shown("/a"), before);
-  node.probe().cpus[1].busy = false;
+  node.bpf().cpus[1].busy = false;
   for (const char* cgroup : {"/a", "/c"}) node.expect_exact(cgroup);
 }
 
 TEST_F(Drain, APreemptedWriterIsWaitedForOnlyBrieflyAndLosesNothing) {
   start_and_scrape();
   node.run(1s);
-  __u64& writers = node.probe().cpus[1].stats.totals.writers[node.probe().epoch()];
+  __u64& writers = node.bpf().cpus[1].stats.totals.writers[node.bpf().epoch()];
   writers = 1;
   const Time began = node.clocks.now();
   node.scrape();
@@ -162,14 +162,14 @@ TEST_F(Drain, APreemptedWriterIsWaitedForOnlyBrieflyAndLosesNothing) {
 TEST_F(Drain, ASweepStartsAgainWhenThreadsEndUnderItButNotForEver) {
   start_and_scrape();
   node.run(1s);
-  node.probe().sweeps_to_lose = 3;
+  node.bpf().sweeps_to_lose = 3;
   node.expect_exact("/a");
   node.run(1s);
-  node.probe().sweeps_to_lose = 1000;
+  node.bpf().sweeps_to_lose = 1000;
   node.scrape();
-  EXPECT_EQ(node.probe().sweeps_to_lose, 1000 - 8);
+  EXPECT_EQ(node.bpf().sweeps_to_lose, 1000 - 8);
   EXPECT_LT(node.shown("/a", FakeNode::kCpuTime), node.kernel.truth["/a"].cpu_ns);
-  node.probe().sweeps_to_lose = 0;
+  node.bpf().sweeps_to_lose = 0;
   node.expect_exact("/a");
 }
 

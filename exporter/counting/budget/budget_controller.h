@@ -10,12 +10,12 @@ namespace pmuscope {
 
 // The control loop of the overhead budget. Four times a second it measures what counting has cost
 // each CPU, and applies what CountingStates decides.
-class BudgetKeeper {
+class BudgetController {
  public:
   // The arguments must outlive the controller. The hooks have just been attached.
-  BudgetKeeper(const Environment& environment, std::optional<double> budget, const Plan& plan,
-               const std::vector<CounterPlace>& places, const HookCost& cost, Probe& probe,
-               CpuSet& cpus);
+  BudgetController(const Environment& environment, std::optional<double> budget, const Plan& plan,
+                   const std::vector<CounterPlace>& places, const HookCost& cost, BpfPrograms& bpf,
+                   CpuSet& cpus);
 
   // Ends an interval. `serves_requests` says whether requested sweeps are using their share.
   void observe(Time now, TracepointLimiter& tracepoints, bool serves_requests);
@@ -50,11 +50,11 @@ class BudgetKeeper {
   bool has_budget_;  // without one, every CPU stays exact
   double budget_;
   const HookCost& cost_;
-  Probe& probe_;
+  BpfPrograms& bpf_;
   CpuSet& cpu_set_;
   SamplingRates rates_;
   CountingStates states_;
-  std::vector<Reading> readings_;  // in the order of cpu_set_.cpus()
+  std::vector<Reading> readings_;     // in the order of cpu_set_.cpus()
   std::vector<double> spent_shares_;  // of each CPU by counting, as a moving average
   Time observed_at_ = clocks_.now();
   double own_seconds_ = clocks_.cpu_seconds();

@@ -26,7 +26,7 @@ struct CounterPlace {
   bool known_by_threads = false;  // the thread counts can stand in for it
 };
 
-struct ProbeOptions {
+struct BpfOptions {
   pmu_hierarchy hierarchy = PMU_V2;
   pmu_process_by process_by = PMU_BY_COMM;
   TaskFilter target{};
@@ -38,19 +38,19 @@ struct ProbeOptions {
   size_t table_rows = 0;          // 0: chosen from the number of CPUs
   size_t max_threads = 0;
   size_t names_per_cgroup = 0;  // once the table of rows is rationed
-  bool watches_queues = false;
+  bool samples_queues = false;
   std::vector<InterpreterName> interpreters;  // at most PMU_MAX_INTERPRETERS; none: no programs
   bool splits_threads = false;
   bool shares_overflows = false;  // load the programs of share_overflow.bpf.h
 
   // The timer also reads the command lines of processes that are older than pmuscope.
-  bool has_queue_timer() const { return watches_queues || !interpreters.empty(); }
+  bool has_queue_timer() const { return samples_queues || !interpreters.empty(); }
 };
 
 // The counting BPF programs and their maps, or a test's model of them. bpf/counting/count.bpf.c
 // explains them. Nothing is pinned, so they leave the kernel with this object, or with the process.
 // It is not thread-safe.
-class Probe {
+class BpfPrograms {
  public:
   using Columns = std::span<const __u64>;
 
@@ -61,7 +61,7 @@ class Probe {
     std::vector<__u64> overflowed;
   };
 
-  virtual ~Probe() = default;
+  virtual ~BpfPrograms() = default;
 
   // These take the optional hooks. Without counters there is no switch hook.
   virtual bool has_hook(pmu_hook hook) const = 0;
@@ -76,9 +76,9 @@ class Probe {
   // These attach a program to a sampling event, and return false if the event accepts none.
   virtual bool sample_counter(size_t counter, const Fd& event) = 0;
   virtual bool sample_tick(const Fd& timer) = 0;
-  virtual bool watch_queue(const Fd& timer) = 0;
+  virtual bool sample_queue(const Fd& timer) = 0;
   virtual bool has_queue_timer() const = 0;
-  virtual void set_least_burst(uint64_t ns) = 0;
+  virtual void set_min_burst(uint64_t ns) = 0;
 
   virtual SharedOverflowMaps shared_overflow_maps() const = 0;
 
@@ -95,12 +95,12 @@ class Probe {
   virtual bool has_writers(unsigned epoch) const = 0;
   virtual size_t rows_made() const = 0;  // in the current epoch
   virtual size_t table_rows() const = 0;
-  size_t crowded_rows() const { return table_rows() / 4; }
+  size_t rationed_rows() const { return table_rows() / 4; }
 
   // These empty an epoch that no CPU is writing.
   virtual void take_rows(unsigned epoch,
                          const std::function<void(const pmu_row_key&, Columns)>& take) = 0;
-  virtual void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) = 0;
+  virtual void take_fallback_rows(unsigned epoch, const std::function<void(Columns)>& take) = 0;
 
   virtual std::vector<CpuStats> stats() const = 0;  // by CPU
   // The scheduler's count of context switches, which wraps around; 0 if it is unknown.
@@ -121,7 +121,7 @@ class Probe {
 
 // Loads the programs and attaches all but the optional hooks. Every CPU starts paused. The handler
 // must outlive the result.
-std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler);
+std::unique_ptr<BpfPrograms> load_bpf(const BpfOptions& options, MessageHandler& handler);
 
 bool has_x86_tracepoint(const std::string& name);
 int possible_cpus();

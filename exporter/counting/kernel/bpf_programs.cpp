@@ -17,9 +17,9 @@
 #include "base/error.h"
 #include "bpf/abi.h"  // the skeleton uses its types
 #include "count.skel.h"
+#include "counting/kernel/bpf_programs.h"
 #include "counting/kernel/hooks.h"
 #include "counting/kernel/loader.h"
-#include "counting/kernel/probe.h"
 
 namespace pmuscope {
 namespace {
@@ -37,15 +37,15 @@ void check_call(int result, std::string_view operation) {
 
 // libbpf reads for as long as messages keep coming, unless it is given an error.
 int on_message(void* context, void* data, size_t size) {
-  constexpr size_t kMostBytes = 1 << 20;  // all that the ring holds
+  constexpr size_t kMaxBytes = 1 << 20;  // all that the ring holds
   auto& reader = *static_cast<MessageReader*>(context);
   dispatch_message({static_cast<const char*>(data), size}, reader.handler);
-  return (reader.bytes += size) > kMostBytes ? -EAGAIN : 0;
+  return (reader.bytes += size) > kMaxBytes ? -EAGAIN : 0;
 }
 
-int on_sighting(void* context, void* data, size_t /*size*/) {
-  static_cast<MessageReader*>(context)->handler.on_sighting(
-      *static_cast<const pmu_sighting*>(data));
+int on_queue_sample(void* context, void* data, size_t /*size*/) {
+  static_cast<MessageReader*>(context)->handler.on_queue_sample(
+      *static_cast<const pmu_queue_sample*>(data));
   return 0;
 }
 
@@ -66,7 +66,7 @@ bpf_program* hook_program(const count_bpf& skeleton, pmu_hook hook) {
   return bpf_object__find_program_by_name(skeleton.obj, kHooks.at(hook).program);
 }
 
-void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
+void describe_counters(count_bpf& skeleton, const BpfOptions& options) {
   auto& constants = *skeleton.rodata;
   const bool has_target = options.target.kind != PMU_TARGET_ALL;
   constants.reads_counters = !options.counters.empty() || has_target;
@@ -89,10 +89,10 @@ void describe_counters(count_bpf& skeleton, const ProbeOptions& options) {
   bpf_program__set_autoload(skeleton.progs.on_stat_switch, has_target);
 }
 
-void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
+void describe_programs(count_bpf& skeleton, const BpfOptions& options) {
   auto& constants = *skeleton.rodata;
   std::random_device random;
-  constants.token_seed = uint64_t{random()} << 32 | random();
+  constants.hash_seed = uint64_t{random()} << 32 | random();
   constants.splits_threads = options.splits_threads;
   constants.names_programs = !options.interpreters.empty();
   for (const InterpreterName& name : options.interpreters) {
@@ -108,14 +108,14 @@ void describe_programs(count_bpf& skeleton, const ProbeOptions& options) {
 // The size of each epoch's table of rows.
 size_t default_table_rows(size_t cpus, size_t columns) {
   constexpr size_t kRowsPerCpu = 512;
-  constexpr size_t kLeastRows = 16384;
-  constexpr size_t kMostBytes = 32 << 20;
+  constexpr size_t kMinRows = 16384;
+  constexpr size_t kMaxBytes = 32 << 20;
   constexpr size_t kKernelBytesPerRow = 64 + sizeof(pmu_row_key);
-  const size_t affordable = kMostBytes / (kKernelBytesPerRow + columns * sizeof(__u64));
-  return std::max(kLeastRows, std::min(cpus * kRowsPerCpu, affordable));
+  const size_t affordable = kMaxBytes / (kKernelBytesPerRow + columns * sizeof(__u64));
+  return std::max(kMinRows, std::min(cpus * kRowsPerCpu, affordable));
 }
 
-void size_maps(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
+void size_maps(count_bpf& skeleton, const BpfOptions& options, size_t cpus) {
   const auto& maps = skeleton.maps;
   const size_t rows =
       options.table_rows != 0 ? options.table_rows : default_table_rows(cpus, options.columns);
@@ -126,13 +126,13 @@ void size_maps(count_bpf& skeleton, const ProbeOptions& options, size_t cpus) {
   }
   bpf_map__set_value_size(maps.stats, sizeof(pmu_cpu_stats) + row_bytes);
   bpf_map__set_max_entries(maps.threads, options.max_threads);
-  bpf_map__set_max_entries(maps.claims, 64 + 4 * cpus);
+  bpf_map__set_max_entries(maps.thread_locks, 64 + 4 * cpus);
   // An LRU map sets 128 free entries aside for each CPU.
-  bpf_map__set_max_entries(maps.announced, 16384 + 128 * cpus);
-  bpf_map__set_max_entries(maps.crowding, 1024 + 128 * cpus);
-  bpf_map__set_max_entries(maps.births, 1024 + 128 * cpus);
+  bpf_map__set_max_entries(maps.sent_ids, 16384 + 128 * cpus);
+  bpf_map__set_max_entries(maps.cgroup_threads, 1024 + 128 * cpus);
+  bpf_map__set_max_entries(maps.creation_times, 1024 + 128 * cpus);
   // Room for over half a second of samples, and at least one page of any page size.
-  bpf_map__set_max_entries(maps.sightings, std::bit_ceil(std::max<size_t>(cpus, 4)) << 14);
+  bpf_map__set_max_entries(maps.queue_samples, std::bit_ceil(std::max<size_t>(cpus, 4)) << 14);
   bpf_map__set_max_entries(maps.counters, std::max<size_t>(1, cpus * options.counters.size()));
   bpf_map__set_max_entries(maps.queues, cpus);
   skeleton.rodata->max_threads = options.max_threads;
@@ -159,9 +159,9 @@ bool sample_with(const bpf_program* program, const Fd& event) {
   return ::ioctl(event.get(), PERF_EVENT_IOC_SET_BPF, bpf_program__fd(program)) == 0;
 }
 
-class BpfProbe final : public Probe {
+class LibbpfPrograms final : public BpfPrograms {
  public:
-  BpfProbe(const ProbeOptions& options, MessageHandler& handler)
+  LibbpfPrograms(const BpfOptions& options, MessageHandler& handler)
       : options_(options), reader_{handler} {
     prepare_libbpf();
     skeleton_.reset(count_bpf__open());
@@ -177,7 +177,7 @@ class BpfProbe final : public Probe {
     describe_counters(skeleton, options);
     describe_programs(skeleton, options);
     size_maps(skeleton, options, cpus_);
-    skeleton.rodata->crowded_rows = crowded_rows();
+    skeleton.rodata->rationed_rows = rationed_rows();
     for (const Hook& hook : kOptionalHooks) {
       if (hook.column && !options.hook_columns.contains(*hook.column))
         bpf_program__set_autoload(hook_program(skeleton, hook.id), false);
@@ -186,7 +186,7 @@ class BpfProbe final : public Probe {
     bpf_program__set_autoload(programs.on_first_wakeup, !options.excluded_cpus.empty());
     bpf_program__set_autoload(programs.on_exec, options.process_by != PMU_BY_NONE);
     bpf_program__set_autoload(programs.on_cgroup_rename, options.hierarchy != PMU_V2);
-    skeleton.rodata->watches_queues = options.watches_queues;
+    skeleton.rodata->samples_queues = options.samples_queues;
     bpf_program__set_autoload(programs.on_queue_timer, options.has_queue_timer());
     bpf_program__set_autoload(programs.on_mkdir, options.target.kind == PMU_TARGET_ALL);
     check_load(count_bpf__load(&skeleton));
@@ -198,9 +198,9 @@ class BpfProbe final : public Probe {
 
     ring_.reset(ring_buffer__new(message_fd(), on_message, &reader_, nullptr));
     if (!ring_) throw system_failure("map the BPF ring buffer", errno);
-    check_call(
-        ring_buffer__add(ring_.get(), bpf_map__fd(skeleton.maps.sightings), on_sighting, &reader_),
-        "map the BPF ring buffer");
+    check_call(ring_buffer__add(ring_.get(), bpf_map__fd(skeleton.maps.queue_samples),
+                                on_queue_sample, &reader_),
+               "map the BPF ring buffer");
 
     // Programs on one tracepoint run in the order of attachment. The hooks that remove a thread
     // come first, so that no thread is added that could not be removed.
@@ -260,11 +260,11 @@ class BpfProbe final : public Probe {
 
   bool has_queue_timer() const override { return options_.has_queue_timer(); }
 
-  bool watch_queue(const Fd& timer) override {
+  bool sample_queue(const Fd& timer) override {
     return sample_with(skeleton_->progs.on_queue_timer, timer);
   }
 
-  void set_least_burst(uint64_t ns) override { skeleton_->bss->least_burst_ns = ns; }
+  void set_min_burst(uint64_t ns) override { skeleton_->bss->min_burst_ns = ns; }
 
   SharedOverflowMaps shared_overflow_maps() const final {
     return {bpf_map__fd(skeleton_->maps.overflow_programs),
@@ -320,16 +320,16 @@ class BpfProbe final : public Probe {
     skeleton_->bss->rows_made[epoch] = 0;
   }
 
-  void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) override {
+  void take_fallback_rows(unsigned epoch, const std::function<void(Columns)>& take) override {
     const int map = bpf_map__fd(skeleton_->maps.fixed_rows);
     const size_t columns = options_.columns;
     std::vector<__u64> values(cpus_ * columns);
-    check_call(bpf_map_lookup_elem(map, &epoch, values.data()), "read the kernel's spilled rows");
+    check_call(bpf_map_lookup_elem(map, &epoch, values.data()), "read the kernel's fallback rows");
     for (size_t cpu = 0; cpu < cpus_; ++cpu) {
       take(Columns(values).subspan(cpu * columns, columns));
     }
     std::ranges::fill(values, 0);
-    check_call(bpf_map_update_elem(map, &epoch, values.data(), BPF_ANY), "zero the spilled rows");
+    check_call(bpf_map_update_elem(map, &epoch, values.data(), BPF_ANY), "zero the fallback rows");
   }
 
   std::vector<CpuStats> stats() const override {
@@ -392,7 +392,7 @@ class BpfProbe final : public Probe {
   }
 
  private:
-  ProbeOptions options_;
+  BpfOptions options_;
   MessageReader reader_;
   size_t cpus_ = possible_cpus();
   std::unique_ptr<count_bpf, void (*)(count_bpf*)> skeleton_{nullptr, count_bpf__destroy};
@@ -403,8 +403,8 @@ class BpfProbe final : public Probe {
 
 }  // namespace
 
-std::unique_ptr<Probe> load_probe(const ProbeOptions& options, MessageHandler& handler) {
-  return std::make_unique<BpfProbe>(options, handler);
+std::unique_ptr<BpfPrograms> load_bpf(const BpfOptions& options, MessageHandler& handler) {
+  return std::make_unique<LibbpfPrograms>(options, handler);
 }
 
 bool has_x86_tracepoint([[maybe_unused]] const std::string& name) {

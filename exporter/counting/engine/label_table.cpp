@@ -1,4 +1,4 @@
-#include "counting/engine/detail_table.h"
+#include "counting/engine/label_table.h"
 
 #include <ctime>
 
@@ -16,9 +16,9 @@ Duration cpu_time_of_this_thread() {
 
 }  // namespace
 
-void DetailTable::learn_program(uint64_t token, uint64_t cgroup_id, std::string_view command_line,
-                                uint64_t generation) {
-  if (const auto known = programs_.find(token); known != programs_.end()) {
+void LabelTable::learn_program(uint64_t hash, uint64_t cgroup_id, std::string_view command_line,
+                               uint64_t generation) {
+  if (const auto known = programs_.find(hash); known != programs_.end()) {
     known->second.generation = generation;
     return;
   }
@@ -34,23 +34,23 @@ void DetailTable::learn_program(uint64_t token, uint64_t cgroup_id, std::string_
   const Duration before = cpu_time_of_this_thread();
   std::string name = namer_.program_of(command_line);
   budget_.spend(cgroup_id, now, cpu_time_of_this_thread() - before);
-  if (!name.empty()) programs_[token] = {std::move(name), generation};
+  if (!name.empty()) programs_[hash] = {std::move(name), generation};
 }
 
-void DetailTable::learn_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
-                               uint64_t generation) {
+void LabelTable::learn_labels(uint64_t label_id, uint64_t program, std::string_view thread_name,
+                              uint64_t generation) {
   if (const auto known = programs_.find(program); known != programs_.end()) {
     known->second.generation = generation;
   }
-  if (detail != program) threads_[detail] = {valid_utf8(thread_name), generation, program};
+  if (label_id != program) threads_[label_id] = {valid_utf8(thread_name), generation, program};
 }
 
-void DetailTable::name(uint64_t detail, Row& row) const {
+void LabelTable::name(uint64_t label_id, Row& row) const {
   row.program.clear();
   row.thread.clear();
-  if (detail == 0) return;
-  const auto thread = threads_.find(detail);
-  const auto program = programs_.find(thread == threads_.end() ? detail : thread->second.program);
+  if (label_id == 0) return;
+  const auto thread = threads_.find(label_id);
+  const auto program = programs_.find(thread == threads_.end() ? label_id : thread->second.program);
   if (program != programs_.end() && program->second.name != row.comm) {
     row.program = program->second.name;
   }
@@ -61,7 +61,7 @@ void DetailTable::name(uint64_t detail, Row& row) const {
   }
 }
 
-void DetailTable::forget_unused(uint64_t generation) {
+void LabelTable::forget_unused(uint64_t generation) {
   // A command line is sent only once, so its name must outlast a sweep that was cut short.
   constexpr uint64_t kSpareGenerations = 2;
   std::erase_if(programs_, [&](const auto& entry) {

@@ -1,4 +1,4 @@
-#include "unit/counting/engine/fake_probe.h"
+#include "unit/counting/engine/fake_bpf.h"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@ namespace {
 constexpr uint64_t kAllCounters = ~uint64_t{0};
 
 // A program can time its own work, and not its call or the interrupt.
-void count_calls(FakeProbe::Cpu& cpu, pmu_hook hook, uint64_t calls, uint64_t work_ns,
+void count_calls(FakeBpf::Cpu& cpu, pmu_hook hook, uint64_t calls, uint64_t work_ns,
                  bool interrupts = false) {
   cpu.stats.totals.hooks[hook].calls += calls;
   cpu.stats.totals.hooks[hook].ns += calls * work_ns;
@@ -21,8 +21,8 @@ bool interrupts(const FakeEvent& event) {
 
 }  // namespace
 
-FakeProbe::FakeProbe(ProbeOptions options, MessageHandler& handler, FakeClocks& clocks,
-                     FakeEvents& events, int cpu_count)
+FakeBpf::FakeBpf(BpfOptions options, MessageHandler& handler, FakeClocks& clocks,
+                 FakeEvents& events, int cpu_count)
     : cpus(cpu_count, {.counters = decltype(Cpu::counters)(options.counters.size()),
                        .stats = {.readings = Row(options.columns),
                                  .overflowed = Row(options.counters.size())}}),
@@ -30,25 +30,26 @@ FakeProbe::FakeProbe(ProbeOptions options, MessageHandler& handler, FakeClocks& 
       handler_(handler),
       clocks_(clocks),
       events_(events),
-      spilled_{Row(options_.columns), Row(options_.columns)},
+      fallback_{Row(options_.columns), Row(options_.columns)},
       dropped_(options_.columns) {}
 
-uint64_t FakeProbe::cgroup_id(const std::string& path) {
+uint64_t FakeBpf::cgroup_id(const std::string& path) {
   constexpr uint64_t kFirstId = 100;
   return ids_.try_emplace(path, kFirstId + ids_.size()).first->second;
 }
 
-void FakeProbe::note_runtime(uint64_t cgroup, Duration time) { unswept_runtime_[cgroup] += time; }
+void FakeBpf::note_runtime(uint64_t cgroup, Duration time) { unswept_runtime_[cgroup] += time; }
 
-FakeProbe::Row& FakeProbe::row_of(unsigned epoch, uint64_t cgroup) {
+FakeBpf::Row& FakeBpf::row_of(unsigned epoch, uint64_t cgroup) {
   if (cgroup == kIdle) return dropped_;
   if (announced_.insert(cgroup).second) unread_paths_.insert(cgroup);
-  if (!rows_[epoch].contains(cgroup) && rows_[epoch].size() >= table_rows()) return spilled_[epoch];
+  if (!rows_[epoch].contains(cgroup) && rows_[epoch].size() >= table_rows())
+    return fallback_[epoch];
   return rows_[epoch].try_emplace(cgroup, options_.columns).first->second;
 }
 
 // Adds what the counters have counted since their last charge to the running task's row.
-void FakeProbe::charge(Cpu& cpu, uint64_t counters, bool drop) {
+void FakeBpf::charge(Cpu& cpu, uint64_t counters, bool drop) {
   Row& row = row_of(cpu.epoch, drop ? kIdle : cpu.running);
   const auto advance = [&](size_t column, uint64_t reading) {
     row[column] += reading - std::exchange(cpu.stats.readings[column], reading);
@@ -69,7 +70,7 @@ void FakeProbe::charge(Cpu& cpu, uint64_t counters, bool drop) {
   cpu.uncharged_ns = 0;
 }
 
-void FakeProbe::switch_to(Cpu& cpu, uint64_t cgroup) {
+void FakeBpf::switch_to(Cpu& cpu, uint64_t cgroup) {
   if (cpu.state.mode == PMU_EXACT) {
     EXPECT_TRUE(is_attached(PMU_HOOK_SWITCH)) << "a CPU is exact without the hook";
     charge(cpu, kAllCounters);
@@ -77,7 +78,7 @@ void FakeProbe::switch_to(Cpu& cpu, uint64_t cgroup) {
   cpu.running = cgroup;
 }
 
-void FakeProbe::call_hook(Cpu& cpu, pmu_hook hook, uint64_t calls) {
+void FakeBpf::call_hook(Cpu& cpu, pmu_hook hook, uint64_t calls) {
   if (hook == PMU_HOOK_SWITCH) cpu.switches += calls;
   if (calls == 0 || !is_attached(hook)) return;
   const uint64_t switch_ns = cpu.state.mode == PMU_EXACT ? kChargeNs : 0;
@@ -85,18 +86,18 @@ void FakeProbe::call_hook(Cpu& cpu, pmu_hook hook, uint64_t calls) {
   if (hook == PMU_HOOK_MOVE) request(PMU_WANTS_SWEEP);
 }
 
-bool FakeProbe::has_hook(pmu_hook hook) const {
+bool FakeBpf::has_hook(pmu_hook hook) const {
   if (hook == PMU_HOOK_SWITCH) return !options_.counters.empty();
   const std::optional<pmu_column> column = kHooks.at(hook).column;
   return !column || options_.hook_columns.contains(*column);
 }
 
-void FakeProbe::set_attached(pmu_hook hook, bool attached) {
+void FakeBpf::set_attached(pmu_hook hook, bool attached) {
   if (!attached) attached_.erase(hook);
   if (attached && attached_.insert(hook).second) ++attachments[hook];
 }
 
-void FakeProbe::set_counters(int cpu, const std::vector<Fd>& counters) {
+void FakeBpf::set_counters(int cpu, const std::vector<Fd>& counters) {
   Cpu& state = cpus.at(cpu);
   EXPECT_TRUE(!state.online || state.state.mode == PMU_PAUSED) << "the CPU is not paused";
   for (size_t i = 0; i < state.counters.size(); ++i) {
@@ -104,20 +105,19 @@ void FakeProbe::set_counters(int cpu, const std::vector<Fd>& counters) {
   }
 }
 
-bool FakeProbe::attach(const Fd& event,
-                       const std::function<void(Cpu&, const FakeEvent&)>& program) {
+bool FakeBpf::attach(const Fd& event, const std::function<void(Cpu&, const FakeEvent&)>& program) {
   FakeEvent* found = events_.find(event).get();
   found->program = [this, found, program] { program(cpus.at(found->cpu), *found); };
   return true;
 }
 
-bool FakeProbe::sample_counter(size_t counter, const Fd& event) {
+bool FakeBpf::sample_counter(size_t counter, const Fd& event) {
   return attach(event, [this, counter](Cpu& cpu, const FakeEvent& overflowed) {
     overflow(cpu, counter, overflowed);
   });
 }
 
-void FakeProbe::overflow(Cpu& cpu, size_t counter, const FakeEvent& event) {
+void FakeBpf::overflow(Cpu& cpu, size_t counter, const FakeEvent& event) {
   const bool is_sampled = cpu.state.mode == PMU_SAMPLED;
   cpu.stats.overflowed[counter] += event.period;
   if (!is_sampled && listeners.contains(counter)) return listeners.at(counter)(event);
@@ -125,28 +125,28 @@ void FakeProbe::overflow(Cpu& cpu, size_t counter, const FakeEvent& event) {
   if (!is_sampled) return;
   charge(cpu, uint64_t{1} << counter);
   if (cpu.stats.totals.hooks[PMU_HOOK_OVERFLOW].calls % PMU_BURST_SAMPLES != 0) return;
-  if (clocks_.now() - std::exchange(cpu.burst_start, clocks_.now()) < least_burst_) {
+  if (clocks_.now() - std::exchange(cpu.burst_start, clocks_.now()) < min_burst_) {
     request(PMU_WANTS_PERIODS);
   }
 }
 
-bool FakeProbe::sample_tick(const Fd& timer) {
+bool FakeBpf::sample_tick(const Fd& timer) {
   return attach(timer, [this](Cpu& cpu, const FakeEvent&) {
     count_calls(cpu, PMU_HOOK_TICK, 1, kProgramNs, true);
     if (cpu.state.mode != PMU_SAMPLED) return;
     cpu.stats.totals.idle_ticks += cpu.running == kIdle;
-    charge(cpu, cpu.state.mute | cpu.state.absent);
+    charge(cpu, cpu.state.no_interrupt | cpu.state.absent);
   });
 }
 
-bool FakeProbe::watch_queue(const Fd& timer) {
+bool FakeBpf::sample_queue(const Fd& timer) {
   return attach(timer, [](Cpu& cpu, const FakeEvent&) {
     count_calls(cpu, PMU_HOOK_QUEUE, 1, kProgramNs, true);
-    cpu.stats.totals.looks_with_waiters += cpu.has_waiters;
+    cpu.stats.totals.samples_with_waiters += cpu.has_waiters;
   });
 }
 
-std::optional<pmu_flush_result> FakeProbe::flush(int number, const pmu_flush& asked) {
+std::optional<pmu_flush_result> FakeBpf::flush(int number, const pmu_flush& asked) {
   Cpu& cpu = cpus.at(number);
   if (!cpu.online) return std::nullopt;
   ++cpu.flushes;
@@ -162,14 +162,14 @@ std::optional<pmu_flush_result> FakeProbe::flush(int number, const pmu_flush& as
   return cpu.stale ? PMU_FLUSH_STALE : PMU_FLUSHED;
 }
 
-pmu_sweep_result FakeProbe::sweep(uint64_t flags) {
+pmu_sweep_result FakeBpf::sweep(uint64_t flags) {
   clocks_.work(sweep_time);
   if (sweeps_to_lose > 0) {
     --sweeps_to_lose;
     return PMU_SWEEP_LOST;
   }
   while (!unswept_runtime_.empty()) {
-    if (rows_made() >= crowded_rows() && (flags & PMU_SWEEP_HURRY) == 0) return PMU_SWEEP_MORE;
+    if (rows_made() >= rationed_rows() && (flags & PMU_SWEEP_HURRY) == 0) return PMU_SWEEP_MORE;
     const auto next = unswept_runtime_.extract(unswept_runtime_.begin());
     row_of(epoch_, next.key())[PMU_RUNTIME_NS] += next.mapped().count();
   }
@@ -177,13 +177,13 @@ pmu_sweep_result FakeProbe::sweep(uint64_t flags) {
   return PMU_SWEPT;
 }
 
-bool FakeProbe::has_writers(unsigned epoch) const {
+bool FakeBpf::has_writers(unsigned epoch) const {
   return std::ranges::any_of(
       cpus, [epoch](const Cpu& cpu) { return cpu.stats.totals.writers[epoch] != 0; });
 }
 
-void FakeProbe::take_rows(unsigned epoch,
-                          const std::function<void(const pmu_row_key&, Columns)>& take) {
+void FakeBpf::take_rows(unsigned epoch,
+                        const std::function<void(const pmu_row_key&, Columns)>& take) {
   const auto writes_it = [epoch](const Cpu& cpu) {
     return cpu.online && cpu.state.mode != PMU_PAUSED && cpu.epoch == epoch;
   };
@@ -192,24 +192,24 @@ void FakeProbe::take_rows(unsigned epoch,
   for (const auto& [cgroup, row] : std::exchange(rows_[epoch], {})) take({cgroup}, row);
 }
 
-void FakeProbe::take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) {
-  take(std::exchange(spilled_[epoch], Row(options_.columns)));
+void FakeBpf::take_fallback_rows(unsigned epoch, const std::function<void(Columns)>& take) {
+  take(std::exchange(fallback_[epoch], Row(options_.columns)));
 }
 
-std::vector<Probe::CpuStats> FakeProbe::stats() const {
+std::vector<BpfPrograms::CpuStats> FakeBpf::stats() const {
   std::vector<CpuStats> all(cpus.size());
   std::ranges::transform(cpus, all.begin(), &Cpu::stats);
   return all;
 }
 
-void FakeProbe::read_messages() {
+void FakeBpf::read_messages() {
   if (unread_paths_.empty()) return;
   for (const auto& [path, id] : ids_) {
     if (unread_paths_.erase(id) > 0) handler_.on_path(id, path, Time(), generation_);
   }
 }
 
-uint64_t FakeProbe::renew_paths() {
+uint64_t FakeBpf::renew_paths() {
   announced_.clear();
   return ++generation_;
 }

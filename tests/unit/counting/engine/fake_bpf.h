@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "counting/kernel/bpf_programs.h"
 #include "counting/kernel/hooks.h"
-#include "counting/kernel/probe.h"
 #include "support/host/fake_clocks.h"
 #include "unit/counting/engine/fake_events.h"
 
@@ -19,7 +19,7 @@ constexpr uint64_t kInterruptNs = 3000;
 
 // A model of the BPF programs in counters.bpf.h and overflow.bpf.h. It fails the test if the
 // exporter breaks a rule of bpf_programs.h. Each cgroup has one process.
-class FakeProbe final : public Probe {
+class FakeBpf final : public BpfPrograms {
  public:
   static constexpr uint64_t kIdle = 0;  // in place of a cgroup's id
 
@@ -42,8 +42,8 @@ class FakeProbe final : public Probe {
     uint64_t spent_ns = 0;  // the true cost of all programs and interrupts
   };
 
-  FakeProbe(ProbeOptions options, MessageHandler& handler, FakeClocks& clocks, FakeEvents& events,
-            int cpus);
+  FakeBpf(BpfOptions options, MessageHandler& handler, FakeClocks& clocks, FakeEvents& events,
+          int cpus);
 
   // The fake kernel calls these.
   uint64_t cgroup_id(const std::string& path);
@@ -71,9 +71,9 @@ class FakeProbe final : public Probe {
   void set_counters(int cpu, const std::vector<Fd>& counters) override;
   bool sample_counter(size_t counter, const Fd& event) override;
   bool sample_tick(const Fd& timer) override;
-  bool watch_queue(const Fd& timer) override;
+  bool sample_queue(const Fd& timer) override;
   bool has_queue_timer() const override { return options_.has_queue_timer(); }
-  void set_least_burst(uint64_t ns) override { least_burst_ = Duration(ns); }
+  void set_min_burst(uint64_t ns) override { min_burst_ = Duration(ns); }
 
   SharedOverflowMaps shared_overflow_maps() const override { return {}; }
 
@@ -88,7 +88,7 @@ class FakeProbe final : public Probe {
   size_t table_rows() const override { return options_.table_rows; }
   void take_rows(unsigned epoch,
                  const std::function<void(const pmu_row_key&, Columns)>& take) override;
-  void take_spilled_rows(unsigned epoch, const std::function<void(Columns)>& take) override;
+  void take_fallback_rows(unsigned epoch, const std::function<void(Columns)>& take) override;
 
   std::vector<CpuStats> stats() const override;
   uint32_t switches(int cpu) const override { return cpus.at(cpu).switches; }
@@ -109,16 +109,16 @@ class FakeProbe final : public Probe {
   bool attach(const Fd& event, const std::function<void(Cpu&, const FakeEvent&)>& program);
   void overflow(Cpu& cpu, size_t counter, const FakeEvent& event);
 
-  ProbeOptions options_;
+  BpfOptions options_;
   MessageHandler& handler_;
   FakeClocks& clocks_;
   FakeEvents& events_;
   std::set<pmu_hook> attached_;
   std::set<pmu_request> requests_;
-  Duration least_burst_{};
+  Duration min_burst_{};
   unsigned epoch_ = 0;
   std::array<std::map<uint64_t, Row>, 2> rows_;  // by epoch and cgroup
-  std::array<Row, 2> spilled_;
+  std::array<Row, 2> fallback_;
   Row dropped_;
   std::map<uint64_t, Duration> unswept_runtime_;  // by cgroup
   std::map<std::string, uint64_t> ids_;

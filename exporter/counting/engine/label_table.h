@@ -13,19 +13,19 @@ namespace pmuscope {
 
 // Maps the label_id of a kernel row to its `program` and `thread` labels. It keeps the names that
 // are derived from command lines, and never a command line, which may hold secrets.
-class DetailTable {
+class LabelTable {
  public:
   // The namer must outlive the table.
-  explicit DetailTable(const ProgramNamer& namer) : namer_(namer) {}
+  explicit LabelTable(const ProgramNamer& namer) : namer_(namer) {}
 
   // A cgroup that has used up its NamingBudget gets no new program names.
-  void learn_program(uint64_t token, uint64_t cgroup_id, std::string_view command_line,
+  void learn_program(uint64_t hash, uint64_t cgroup_id, std::string_view command_line,
                      uint64_t generation);
-  void learn_detail(uint64_t detail, uint64_t program, std::string_view thread_name,
+  void learn_labels(uint64_t label_id, uint64_t program, std::string_view thread_name,
                     uint64_t generation);
 
   // Sets the program and the thread of a row whose comm is already set.
-  void name(uint64_t detail, Row& row) const;
+  void name(uint64_t label_id, Row& row) const;
 
   // Forgets the entries that have not been reported in use in recent generations.
   void forget_unused(uint64_t generation);
@@ -42,7 +42,7 @@ class DetailTable {
   NamingBudget budget_;
   Time warned_until_{};
   std::unordered_map<uint64_t, Entry> programs_;  // by the command line's hash, if it has a name
-  std::unordered_map<uint64_t, Entry> threads_;  // by label_id
+  std::unordered_map<uint64_t, Entry> threads_;   // by label_id
 };
 
 }  // namespace pmuscope

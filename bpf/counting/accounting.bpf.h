@@ -22,12 +22,12 @@ volatile __u8 detached[PMU_OPTIONAL_HOOKS] = {};
 
 enum visit_flag {
   IN_EPOCH_1 = 1,
-  IF_IT_RAN = 2,  // skip a known thread that has not run since it was last accounted
-  CENSUS = 4,  // create a row even if there is no work
-  KEEP_OWNER = 8,  // do not read its cgroup or name, and skip an unknown thread
-  RENAMED = 16,  // its process is about to get the name that is passed
-  NAMELESS = 32,  // with RENAMED: the process is over the rate limit for renames
-  MOVED = 64,      // it has just changed cgroup
+  IF_IT_RAN = 2,      // skip a known thread that has not run since it was last accounted
+  KEEPALIVE = 4,      // create a row even if there is no work
+  KEEP_OWNER = 8,     // do not read its cgroup or name, and skip an unknown thread
+  RENAMED = 16,       // its process is about to get the name that is passed
+  RATE_LIMITED = 32,  // with RENAMED: the process is over the rate limit for renames
+  MOVED = 64,         // it has just changed cgroup
   FORKED = 128,
   EXITING = 256,
   FREEING = 512,
@@ -49,25 +49,25 @@ static __always_inline void add_growth(__u64* row, const struct thread_counts* b
 }
 
 // Adds the growth of a thread's counts to the row of the owner that the thread table has for it.
-static __noinline void settle(struct thread* thread, struct task_struct* task, __u64 how) {
+static __noinline void account(struct thread* thread, struct task_struct* task, __u64 how) {
   struct thread_counts now;
   read_counts(task, &now);
   // If the task was freed during the read, the memory may already belong to another task.
   if (*(volatile __u8*)&thread->freed && !(how & FREEING)) return;
   // Find out whether there is any work. Throttled time alone is not work of this thread.
-  __u64 any = how & CENSUS;
-  for (int i = 0; i < PMU_THROTTLED_NS; i++) any |= now.of[i] ^ thread->settled.of[i];
+  __u64 any = how & KEEPALIVE;
+  for (int i = 0; i < PMU_THROTTLED_NS; i++) any |= now.of[i] ^ thread->accounted.of[i];
   // Skip throttled time in which the thread did nothing. Skip it after a move too, because the
   // reading is then that of the new cgroup.
-  if (!any || how & MOVED) thread->settled.of[PMU_THROTTLED_NS] = now.of[PMU_THROTTLED_NS];
+  if (!any || how & MOVED) thread->accounted.of[PMU_THROTTLED_NS] = now.of[PMU_THROTTLED_NS];
   if (!any) return;
   // Add the growth. If there is no row, the counts stay unaccounted until the next visit.
   if (thread->owner.cgroup_id != NOBODY && !thread->on_excluded_cpu) {
     __u64* row = row_of(how & IN_EPOCH_1, &thread->owner);
     if (!row) return;
-    add_growth(row, &thread->settled, &now);
+    add_growth(row, &thread->accounted, &now);
   }
-  thread->settled = now;
+  thread->accounted = now;
 }
 
 static __always_inline __u32 hash_of(struct comm name) {
@@ -80,16 +80,16 @@ static __always_inline __u32 hash_of(struct comm name) {
 static __always_inline void set_thread_owner(struct thread* thread, const struct identity* who,
                                              __u64 how) {
   const __u32 name_hash = hash_of(who->comm);
-  if (how & NAMELESS) {
-    thread->restlessness = RESTLESS;
+  if (how & RATE_LIMITED) {
+    thread->unseen_renames = RENAME_FLOOD;
   } else if (how & (RENAMED | FORKED) || (name_hash == thread->name_hash && !(how & EXITING))) {
-    thread->restlessness = 0;
-  } else if (name_hash != thread->name_hash && thread->restlessness < RESTLESS) {
-    thread->restlessness++;
+    thread->unseen_renames = 0;
+  } else if (name_hash != thread->name_hash && thread->unseen_renames < RENAME_FLOOD) {
+    thread->unseen_renames++;
   }
   thread->name_hash = name_hash;
   set_key(&thread->owner, *who);
-  if (thread->restlessness >= RESTLESS) drop_name(&thread->owner);
+  if (thread->unseen_renames >= RENAME_FLOOD) drop_name(&thread->owner);
 }
 
 static __always_inline bool is_older_than_counting(struct task_struct* task) {
@@ -97,12 +97,12 @@ static __always_inline bool is_older_than_counting(struct task_struct* task) {
 }
 
 // Adds a thread to the thread table. Returns null if it does not fit.
-static __noinline struct thread* meet(struct task_struct* task, const struct identity* who,
-                                      __u64 program, __u64 how) {
-  struct thread* thread = enter_thread((__u64)task, who->cgroup_id);
+static __noinline struct thread* add_thread(struct task_struct* task, const struct identity* who,
+                                            __u64 program, __u64 how) {
+  struct thread* thread = insert_thread((__u64)task, who->cgroup_id);
   if (!thread) {
     struct pmu_cpu_stats* totals = own_entry(&stats);
-    if (totals) totals->unlisted_threads++;
+    if (totals) totals->untracked_threads++;
     return NULL;
   }
   thread->program = program;
@@ -111,9 +111,9 @@ static __noinline struct thread* meet(struct task_struct* task, const struct ide
   // A thread that is older than pmuscope is counted from here on. Any other is counted from its
   // start, except for throttled time, which its cgroup may have had before.
   if (!(how & FORKED) && is_older_than_counting(task)) {
-    read_counts(task, &thread->settled);
+    read_counts(task, &thread->accounted);
   } else {
-    thread->settled.of[PMU_THROTTLED_NS] = throttled_ns((__u64)task);
+    thread->accounted.of[PMU_THROTTLED_NS] = throttled_ns((__u64)task);
   }
   return thread;
 }
@@ -125,8 +125,8 @@ static __always_inline __u64* row_for(const struct identity* who, __u32 in_epoch
 }
 
 // Accounts the whole life of an exiting thread that never fitted in the thread table.
-static __noinline void settle_whole(struct task_struct* task, const struct identity* who,
-                                    __u64 how) {
+static __noinline void account_whole_life(struct task_struct* task, const struct identity* who,
+                                          __u64 how) {
   if (is_older_than_counting(task) || is_excluded(BPF_CORE_READ(task, wake_cpu))) return;
   __u64* row = row_for(who, how & IN_EPOCH_1);
   if (!row) return;
@@ -136,19 +136,19 @@ static __noinline void settle_whole(struct task_struct* task, const struct ident
 }
 
 // The body of `visit`. The caller holds the thread's lock.
-static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm new_name) {
+static __always_inline void visit_locked(__u64 address, __u64 how, struct comm new_name) {
   struct task_struct* task = (struct task_struct*)address;
   struct thread* thread = bpf_map_lookup_elem(&threads, &address);
   // Drop an entry that was left by an earlier task at the same address.
   if (thread && (how & FORKED || (thread->freed && !(how & KEEP_OWNER)))) {
-    forget_thread(address, thread);
+    remove_thread(address, thread);
     thread = NULL;
   }
   // If the owner cannot change, only account. After its exit a thread keeps its last owner.
   if (how & KEEP_OWNER || (thread && thread->exited)) {
     if (!thread) return;
-    settle(thread, task, how & ~CENSUS);
-    if (how & FREEING) forget_thread(address, thread);
+    account(thread, task, how & ~KEEPALIVE);
+    if (how & FREEING) remove_thread(address, thread);
     return;
   }
 
@@ -157,13 +157,13 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
   if (how & RENAMED && process_by != PMU_BY_NONE) who.comm = new_name;
   __u64 program = 0;
   if (who.cgroup_id != NOBODY) {
-    announce((__u64)who.cgroup, who.cgroup_id, address);
+    send_path_once((__u64)who.cgroup, who.cgroup_id, address);
     program = program_of(how & FORKED ? current_task() : task, false);
-    who.detail = detail_of(task, false, program);
+    who.label_id = label_id_of(task, false, program);
     // A sweep reminds user space of the programs that are in use. The hooks need not, because the
     // exec has sent the command line.
-    if (who.detail && (splits_threads || !(how & (FORKED | EXITING | RENAMED | MOVED)))) {
-      announce_detail(address, who.detail, program);
+    if (who.label_id && (splits_threads || !(how & (FORKED | EXITING | RENAMED | MOVED)))) {
+      send_labels_once(address, who.label_id, program);
     }
   }
   // Add a thread that is not in the table yet.
@@ -175,8 +175,8 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
     if (!(how & FORKED) && interest_in(who.comm.words[0], who.comm.words[1])) {
       program = UNREAD_PROGRAM;
     }
-    thread = meet(task, &who, program, how);
-    if (!thread && how & EXITING) settle_whole(task, &who, how);
+    thread = add_thread(task, &who, program, how);
+    if (!thread && how & EXITING) account_whole_life(task, &who, how);
     if (!thread || how & FORKED) return;
   }
 
@@ -184,20 +184,20 @@ static __always_inline void visit_claimed(__u64 address, __u64 how, struct comm 
   // owner. If no hook saw it, its time is unknown. Most changes come early in a task's life, so the
   // work then goes to the new owner.
   const bool moved = who.cgroup_id != thread->owner.cgroup_id;
-  const bool has_new_detail = who.detail != thread->owner.detail && thread->restlessness == 0;
+  const bool has_new_labels = who.label_id != thread->owner.label_id && thread->unseen_renames == 0;
   const bool came_unseen =
       !(how & (RENAMED | MOVED)) &&
-      (moved ? detached[PMU_HOOK_MOVE] : detached[PMU_HOOK_RENAME] || has_new_detail);
+      (moved ? detached[PMU_HOOK_MOVE] : detached[PMU_HOOK_RENAME] || has_new_labels);
   if (came_unseen) set_thread_owner(thread, &who, how);
-  settle(thread, task, how);
+  account(thread, task, how);
   if (!came_unseen) set_thread_owner(thread, &who, how);
   if (how & EXITING) thread->exited = true;
 }
 
 // Switches are compared too, because a very short run may end before the scheduler's clock moves.
 static __always_inline bool has_run(const struct thread* thread, struct task_struct* task) {
-  return thread->settled.of[PMU_RUNTIME_NS] != BPF_CORE_READ(task, se.sum_exec_runtime) ||
-         thread->settled.of[PMU_SWITCHES] !=
+  return thread->accounted.of[PMU_RUNTIME_NS] != BPF_CORE_READ(task, se.sum_exec_runtime) ||
+         thread->accounted.of[PMU_SWITCHES] !=
              BPF_CORE_READ(task, nvcsw) + BPF_CORE_READ(task, nivcsw);
 }
 
@@ -212,9 +212,9 @@ __noinline int visit(__u64 address, __u64 how, __u64 name0, __u64 name1) {
     if (thread && how & IF_IT_RAN && !has_run(thread, (struct task_struct*)address)) return 0;
   }
   // If another program holds the lock, the counts can wait, but a change of owner needs a sweep.
-  if (claim(address)) {
-    visit_claimed(address, how, (struct comm){{name0, name1}});
-    release(address);
+  if (try_lock_thread(address)) {
+    visit_locked(address, how, (struct comm){{name0, name1}});
+    unlock_thread(address);
   } else if (how & (RENAMED | MOVED)) {
     request(PMU_WANTS_SWEEP);
   }

@@ -10,7 +10,7 @@
 namespace pmuscope {
 
 // Sums the run-queue samples between two drains, for each pair of a waiting and a running cgroup.
-class SightingSums {
+class QueueSampleSums {
  public:
   struct Pair {
     uint64_t waiter = 0;
@@ -24,10 +24,10 @@ class SightingSums {
     double count = 0;
   };
 
-  static constexpr size_t kMostPairs = 16384;
+  static constexpr size_t kMaxPairs = 16384;
 
-  void add(const pmu_sighting& sighting);
-  bool is_full() const { return sums_.size() >= kMostPairs; }
+  void add(const pmu_queue_sample& sample);
+  bool is_full() const { return sums_.size() >= kMaxPairs; }
   std::map<Pair, Sum> take();
 
  private:

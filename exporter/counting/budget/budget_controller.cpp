@@ -1,4 +1,4 @@
-#include "counting/budget/budget_keeper.h"
+#include "counting/budget/budget_controller.h"
 
 #include <fmt/core.h>
 
@@ -10,32 +10,32 @@
 
 namespace pmuscope {
 
-BudgetKeeper::BudgetKeeper(const Environment& environment, std::optional<double> budget,
-                           const Plan& plan, const std::vector<CounterPlace>& places,
-                           const HookCost& cost, Probe& probe, CpuSet& cpus)
+BudgetController::BudgetController(const Environment& environment, std::optional<double> budget,
+                                   const Plan& plan, const std::vector<CounterPlace>& places,
+                                   const HookCost& cost, BpfPrograms& bpf, CpuSet& cpus)
     : clocks_(environment.clocks),
       has_budget_(budget.has_value()),
       budget_(budget.value_or(1)),
       cost_(cost),
-      probe_(probe),
+      bpf_(bpf),
       cpu_set_(cpus),
       rates_(environment, plan, places, cost, cpus.cpus().size()),
       states_(budget_, cpus.cpus().size(), cost.call_seconds()),
       spent_shares_(cpus.cpus().size()) {
-  const std::vector<Probe::CpuStats> stats = probe.stats();
+  const std::vector<BpfPrograms::CpuStats> stats = bpf.stats();
   for (const CpuSet::Cpu& cpu : cpus.cpus()) {
-    readings_.push_back({stats[cpu.number].totals, probe.switches(cpu.number)});
+    readings_.push_back({stats[cpu.number].totals, bpf.switches(cpu.number)});
   }
   adjust_periods(observed_at_);
   for (const Hook& hook : kOptionalHooks) {
     const bool is_switch = hook.id == PMU_HOOK_SWITCH;
-    if (!probe.has_hook(hook.id) || (is_switch && !probe.may_detach())) continue;
+    if (!bpf.has_hook(hook.id) || (is_switch && !bpf.may_detach())) continue;
     // The scheduler's own count of switches shows when a storm of them ends.
     states_.allow_detaching(observed_at_, hook.id, is_switch && readings_.front().switches != 0);
   }
 }
 
-void BudgetKeeper::observe(Time now, TracepointLimiter& tracepoints, bool serves_requests) {
+void BudgetController::observe(Time now, TracepointLimiter& tracepoints, bool serves_requests) {
   estimated_time_ = estimated_time(now);
   const double seconds = to_seconds(now - std::exchange(observed_at_, now));
   const std::vector<CpuLoad> loads = measure_loads(
@@ -61,12 +61,12 @@ void BudgetKeeper::observe(Time now, TracepointLimiter& tracepoints, bool serves
   estimating_ = makes_estimates();
 }
 
-void BudgetKeeper::request_overflows(Time now, const std::vector<OverflowRequest>& requests) {
+void BudgetController::request_overflows(Time now, const std::vector<OverflowRequest>& requests) {
   // A change of rate can wait for the end of the interval, but a counter at rest should not.
   if (rates_.request_overflows(requests)) adjust_periods(now);
 }
 
-std::vector<CpuAllowance> BudgetKeeper::allowances() const {
+std::vector<CpuAllowance> BudgetController::allowances() const {
   std::vector<CpuAllowance> allowances;
   for (size_t i = 0; i < spent_shares_.size(); ++i) {
     const CpuSet::Cpu& cpu = cpu_set_.cpus()[i];
@@ -77,20 +77,20 @@ std::vector<CpuAllowance> BudgetKeeper::allowances() const {
 }
 
 // The exporter's own CPU time is divided evenly between the CPUs.
-std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& tracepoint_seconds,
-                                                 double request_seconds) {
+std::vector<CpuLoad> BudgetController::measure_loads(const std::vector<double>& tracepoint_seconds,
+                                                     double request_seconds) {
   const double own_before = std::exchange(own_seconds_, clocks_.cpu_seconds());
   const auto cpus = static_cast<double>(std::max<size_t>(1, cpu_set_.online()));
   const bool counts_switches = std::ranges::any_of(kOptionalHooks, [this](const Hook& hook) {
-    return hook.fires_at_switches && probe_.has_hook(hook.id);
+    return hook.fires_at_switches && bpf_.has_hook(hook.id);
   });
-  const std::vector<Probe::CpuStats> stats = probe_.stats();
+  const std::vector<BpfPrograms::CpuStats> stats = bpf_.stats();
 
   std::vector<CpuLoad> loads;
   loads.reserve(readings_.size());
   for (size_t i = 0; i < readings_.size(); ++i) {
     const int number = cpu_set_.cpus()[i].number;
-    const Reading now{stats[number].totals, counts_switches ? probe_.switches(number) : 0};
+    const Reading now{stats[number].totals, counts_switches ? bpf_.switches(number) : 0};
     const Reading before = std::exchange(readings_[i], now);
     // Where the scheduler's count is unknown, the hook's calls are used instead.
     const uint64_t switches = before.switches != 0 ? uint32_t{now.switches - before.switches}
@@ -103,15 +103,15 @@ std::vector<CpuLoad> BudgetKeeper::measure_loads(const std::vector<double>& trac
   return loads;
 }
 
-void BudgetKeeper::apply_states() {
+void BudgetController::apply_states() {
   for (const Hook& hook : kOptionalHooks) {
     const bool attached = !states_.is_detached(hook.id);
-    if (!probe_.has_hook(hook.id) || attached == probe_.is_attached(hook.id)) continue;
+    if (!bpf_.has_hook(hook.id) || attached == bpf_.is_attached(hook.id)) continue;
     log::debug(
         fmt::format("{} the hook on {}", attached ? "attaching" : "detaching", hook.fires_on));
-    if (hook.id != PMU_HOOK_SWITCH) probe_.set_attached(hook.id, attached);
+    if (hook.id != PMU_HOOK_SWITCH) bpf_.set_attached(hook.id, attached);
   }
-  if (!probe_.has_hook(PMU_HOOK_SWITCH)) return;
+  if (!bpf_.has_hook(PMU_HOOK_SWITCH)) return;
 
   // Attach the switch hook before the first CPU becomes exact, and detach it only after the last
   // CPU has changed to sampling.
@@ -128,29 +128,29 @@ void BudgetKeeper::apply_states() {
   if (!hooked) cpu_set_.set_hook_attached(false);
 }
 
-void BudgetKeeper::adjust_periods(Time now) {
-  const std::vector<Probe::CpuStats> stats = probe_.stats();
-  double least_overflow_seconds = 1;
+void BudgetController::adjust_periods(Time now) {
+  const std::vector<BpfPrograms::CpuStats> stats = bpf_.stats();
+  double min_overflow_seconds = 1;
   for (size_t i = 0; i < readings_.size(); ++i) {
     const CpuSet::Cpu& cpu = cpu_set_.cpus()[i];
     rates_.adjust(now, i, cpu, stats[cpu.number], states_.sampling_limit(i));
-    least_overflow_seconds =
-        std::min(least_overflow_seconds, rates_.overflow_seconds(stats[cpu.number].totals));
+    min_overflow_seconds =
+        std::min(min_overflow_seconds, rates_.overflow_seconds(stats[cpu.number].totals));
   }
   // Tell the programs to wake the exporter if overflows take four times the whole budget, so that
   // such a burst does not last until the end of the interval.
-  const double burst_seconds = PMU_BURST_SAMPLES * least_overflow_seconds / (4 * budget_);
-  constexpr double kMostBurstSeconds = 0.02;  // or the lowest sampling rate would count as a burst
-  probe_.set_least_burst(static_cast<uint64_t>(1e9 * std::min(burst_seconds, kMostBurstSeconds)));
+  const double burst_seconds = PMU_BURST_SAMPLES * min_overflow_seconds / (4 * budget_);
+  constexpr double kMaxBurstSeconds = 0.02;  // or the lowest sampling rate would count as a burst
+  bpf_.set_min_burst(static_cast<uint64_t>(1e9 * std::min(burst_seconds, kMaxBurstSeconds)));
 }
 
 // The rename hook is left out, because a missed rename leaves each cgroup's counts exact.
-bool BudgetKeeper::makes_estimates() const {
+bool BudgetController::makes_estimates() const {
   const auto is_sampled = [](const CpuSet::Cpu& cpu) {
     return cpu.started && cpu.mode == PMU_SAMPLED;
   };
   const auto is_missed = [this](const Hook& hook) {
-    return hook.keeps_cgroups_exact && probe_.has_hook(hook.id) && !probe_.is_attached(hook.id);
+    return hook.keeps_cgroups_exact && bpf_.has_hook(hook.id) && !bpf_.is_attached(hook.id);
   };
   return std::ranges::any_of(cpu_set_.cpus(), is_sampled) ||
          std::ranges::any_of(kOptionalHooks, is_missed);
