@@ -46,7 +46,7 @@ def test_the_default_sampling_does_not_fall_in_step_with_a_periodic_program():
 def test_callers_get_their_shares_though_one_faults_in_bursts():
     result, _ = faults_of(BASKET, "bursts", "3000")
     assert_planted(result["samples"], 600_000, START_FAULTS)
-    # A thousand stacks are copied a second. Their odds differ, which makes them worth half as many.
+    # A thousand stacks are copied a second. Their weights differ, so they are worth half as many.
     copies = 1000 * result["duration_seconds"] / 2
     assert_share(share(result["callers"], "render_basket"), 0.75, copies)
     assert_share(share(result["callers"], "clear_footer"), 0.25, copies)

@@ -45,7 +45,7 @@ HOSTILE = '</script>"{x}\\'
 NAMING = {"DAC_READ_SEARCH": 2, "SYS_PTRACE": 19, "SYSLOG": 34, "CHECKPOINT_RESTORE": 40}
 
 
-# With a budget, how many samples are read depends on how fast the reader is.
+# With a budget, how many samples are unwound depends on how fast the symbolizer is.
 UNBUDGETED = ("--profile", "--overhead.budget=off", FOLLOW)
 FROM_START = "^[^;]*;_start;__libc_start_main;[^;]*;"
 
@@ -301,7 +301,7 @@ def capabilities(pid):
     return {bit for mask in masks for bit in range(64) if mask >> bit & 1}
 
 
-def test_a_reader_that_crashes_is_started_again_and_counting_goes_on(node):
+def test_a_symbolizer_that_crashes_is_started_again_and_counting_goes_on(node):
     served, meanwhile, after = node.served, node.top.child("meanwhile"), node.top.child("restarted")
     os.kill(helpers_of(served.process.pid)["reader"], signal.SIGKILL)
     output_of(*meanwhile.around(BASKET, "faults", "20000"))
@@ -313,7 +313,7 @@ def test_a_reader_that_crashes_is_started_again_and_counting_goes_on(node):
             and now
         )
 
-    scrape = until(restarted, "a new reader")
+    scrape = until(restarted, "a new symbolizer")
     counted = total(scrape, "pmuscope_cgroup_page_faults_total", meanwhile.path)
     assert_planted(counted, 20_000, START_FAULTS)
     assert "the symbolizer has stopped" in served.log.read_text()
@@ -321,7 +321,7 @@ def test_a_reader_that_crashes_is_started_again_and_counting_goes_on(node):
         assert_all_are(sampled(served, after, event="page_faults"), "main;")
 
 
-def test_only_the_reader_may_read_others_files_and_the_routes_need_the_password(tmp_path):
+def test_only_the_symbolizer_may_read_others_files_and_the_routes_need_the_password(tmp_path):
     web, config = tmp_path / "web.yml", tmp_path / "pmuscope.yaml"
     web.write_text("basic_auth_users:\n  someone: $2b$04$" + "." * 53 + "\n")
     config.write_text("profile: true\nprofile.retention: 10m\n")
@@ -329,8 +329,8 @@ def test_only_the_reader_may_read_others_files_and_the_routes_need_the_password(
         for route in ("pprof/profile", "flamegraph"):
             assert refusal(f"{served.url}/debug/{route}")[0] == 401
         pid = served.process.pid
-        reader = wait_for(lambda: helpers_of(pid).get("reader"), "the reader")
-        wait_for(lambda: capabilities(reader) == set(NAMING.values()), "the reader to settle")
+        reader = wait_for(lambda: helpers_of(pid).get("reader"), "the symbolizer")
+        wait_for(lambda: capabilities(reader) == set(NAMING.values()), "its final capabilities")
         assert not capabilities(pid) & set(NAMING.values())
         helpers = helpers_of(pid).values()
 

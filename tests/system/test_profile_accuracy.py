@@ -111,7 +111,7 @@ def samples_of_loads(stem, small, big, seconds=15):
     ):
         cgroups = (top.child("small"), top.child("big"))
         with service(cgroups[0], BASKET, *small), service(cgroups[1], BASKET, *big):
-            since = int(time.time()) + 4  # By then both have run up their debts.
+            since = int(time.time()) + 4  # By then both token buckets are empty.
             time.sleep(since + seconds - time.time())
             pages = [
                 page_of(served, each, event=stem, since=since, to=since + seconds)
@@ -141,7 +141,7 @@ def test_a_small_cgroup_gets_all_its_samples_beside_one_with_five_times_the_cpu_
     (small, small_weight), (big, big_weight) = samples_of_loads(
         "cpu_seconds", ("prices", 10_000), ("time", 600_000)
     )
-    # A sample that was kept against odds weighs several periods.
+    # A sample that was kept with a probability below 1 weighs several periods.
     assert small > 0 and small_weight / small <= LONGEST_CLOCK_PERIOD * 1e9 < big_weight / big
 
 

@@ -1,5 +1,6 @@
 #include "cli/hot/record.h"
 
+#include <algorithm>
 #include <ctime>
 #include <fstream>
 #include <random>
@@ -116,10 +117,12 @@ ProfileRun::ProfileRun(const HotOptions& options, const Host& host, TargetRun& t
   // the two are done side by side.
   std::jthread detaching([&] { sampler.reset(); });
   Symbolizer symbolizer(Symbolizer::Mode::kOneRun);
-  symbolizer.read_kernel_symbols(std::ifstream("/proc/kallsyms"));
+  Recording recording = recorder.take();
+  if (std::ranges::count(recording.origins, FrameKind::kKernel, &CodeOrigin::kind) > 0)
+    symbolizer.read_kernel_symbols(std::ifstream("/proc/kallsyms"));
   detaching.join();
 
-  recording_ = symbolizer.symbolize(recorder.take(), processes_);
+  recording_ = symbolizer.symbolize(std::move(recording), processes_);
   Profile& profile = recording_.profile;
   profile.target = options.target.describe();
   profile.event = event_.name;

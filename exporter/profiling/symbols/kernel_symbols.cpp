@@ -1,9 +1,9 @@
 #include "profiling/symbols/kernel_symbols.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <cstring>
 #include <map>
-
-#include "base/text.h"
 
 namespace pmuscope {
 namespace {
@@ -15,21 +15,24 @@ constexpr uint64_t kMaxKernelFunctionBytes = 1 << 18;
 
 KernelSymbols::KernelSymbols(std::istream& kallsyms, bool is_long_lived)
     : is_long_lived_(is_long_lived) {
-  std::map<std::string, uint16_t, std::less<>> modules;
+  std::map<std::string, uint16_t> modules;
+  auto module = modules.emplace("", 0).first;
   for (std::string line; std::getline(kallsyms, line);) {
-    // ADDRESS TYPE NAME [MODULE]
-    std::string_view rest = line;
-    const uint64_t start = parse_integer<uint64_t>(take_word(rest), 16).value_or(0);
-    const bool is_text = take_word(rest).find_first_of("tTwW") == 0;
-    const std::string_view name = take_word(rest);
+    // A line is "ADDRESS TYPE NAME", and then a tab and "[MODULE]" if the symbol has a module.
+    char* type = nullptr;
+    const uint64_t start = std::strtoull(line.c_str(), &type, 16);
+    std::string_view rest = type;
+    if (rest.size() <= 3) continue;
+    const bool is_text = std::strchr("tTwW", rest[1]) != nullptr;
+    const std::string_view name = rest.substr(3, rest.find('\t', 3) - 3);
+    rest.remove_prefix(std::min(3 + name.size() + 1, rest.size()));
     const bool is_mark = name.starts_with('$') || name.starts_with("__pfx_");
     if (start == 0 || is_mark || (is_long_lived && rest == "[bpf]")) continue;
     // Data matters only where it ends a function. The core kernel is listed in order, so there only
     // the first of a run of data symbols can. A module's symbols are in no order.
     const bool follows_code = !entries_.empty() && entries_.back().is_code;
     if (!is_text && rest.empty() && !follows_code) continue;
-    auto module = modules.find(rest);
-    if (module == modules.end()) module = modules.emplace(rest, modules.size()).first;
+    if (module->first != rest) module = modules.emplace(rest, modules.size()).first;
     const bool is_code = is_text && !name.ends_with("_etext") && name != "_einittext";
     entries_.push_back({start, static_cast<uint32_t>(names_.size()), module->second, is_code});
     if (is_code) names_.append(name).push_back('\0');

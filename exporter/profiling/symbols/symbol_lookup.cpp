@@ -4,10 +4,8 @@
 
 namespace pmuscope {
 std::string_view take_word(std::string_view& text) {
-  // find_first_of() would call memchr for each byte, and kallsyms has millions of bytes.
-  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
-  const std::string_view word(text.begin(), std::ranges::find_if(text, is_blank));
-  text = {std::find_if_not(text.begin() + word.size(), text.end(), is_blank), text.end()};
+  const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+  text.remove_prefix(std::min(text.find_first_not_of(" \t", word.size()), text.size()));
   return word;
 }
 

@@ -120,7 +120,7 @@ def stacks_on_page(page: str) -> Stacks:
 
 
 def helpers_of(exporter_pid: int) -> dict[str, int]:
-    """The pids of an exporter's keeper and reader, by the last word of their names."""
+    """The pids of pmuscope-keeper and pmuscope-reader, by the last word of their names."""
     helpers, parents = {}, [exporter_pid]
     for parent in parents:
         for child in finished("pgrep", "-P", str(parent)).stdout.split():
