@@ -229,10 +229,13 @@ static __always_inline struct task_struct* next_thread(struct task_struct* task)
   return node - bpf_core_field_offset(task->thread_node);
 }
 
+// A hook cannot be preempted, so it visits no more threads than this.
+#define MAX_VISITED_THREADS 256
+
 // Visits all threads of a process. For a very large process it asks for a sweep to do the rest.
 __noinline int visit_process(__u64 leader, __u64 how, __u64 name0, __u64 name1) {
   struct task_struct* task = (struct task_struct*)leader;
-  for (int i = 0; i < 256; i++) {
+  for (int i = 0; i < MAX_VISITED_THREADS; i++) {
     visit((__u64)task, how, name0, name1);
     task = next_thread(task);
     if (!task) return 0;

@@ -103,15 +103,19 @@ static __always_inline void remove_thread(__u64 task, const struct thread* threa
   if (!bpf_map_delete_elem(&threads, &task)) __sync_fetch_and_add(&thread_count, -1);
 }
 
-// Records a rename or a move, and returns whether the thread is over its rate limit. The limit is a
-// token bucket with a burst of 32 and a rate of ten a second, stored as the time when it is full.
+// The rate limit on a thread's renames and moves is a token bucket: 32 at once, and then ten a
+// second. It can be overdrawn, so that a flood does not get one change through at each refill.
+#define CHANGE_INTERVAL_NS (100 * 1000 * 1000ULL)
+#define CHANGE_BURST 32
+#define CHANGE_OVERDRAFT 8
+
+// Records a rename or a move, and returns whether the thread is over its rate limit.
 static __always_inline bool is_rate_limited(struct thread* thread) {
-  const __u64 step_ns = 100 * 1000 * 1000;
   const __u64 now_ns = bpf_ktime_get_ns();
   const __u64 ahead_ns =
       thread->bucket_full_at_ns > now_ns ? thread->bucket_full_at_ns - now_ns : 0;
-  // The bucket can be overdrawn by eight, so that a flood does not get one change through at each
-  // refill.
-  if (ahead_ns < 40 * step_ns) thread->bucket_full_at_ns = now_ns + ahead_ns + step_ns;
-  return ahead_ns >= 32 * step_ns;
+  if (ahead_ns < (CHANGE_BURST + CHANGE_OVERDRAFT) * CHANGE_INTERVAL_NS) {
+    thread->bucket_full_at_ns = now_ns + ahead_ns + CHANGE_INTERVAL_NS;
+  }
+  return ahead_ns >= CHANGE_BURST * CHANGE_INTERVAL_NS;
 }

@@ -149,10 +149,9 @@ TEST(ThreadCounts, FaultsThatTheKernelTakesCountUnlessThereIsAModifier) {
   Exporter exporter({kNoBudget, "--events=default,page-faults:u"});
   const TestCgroup cgroup("populate");
   const Counts counts = Audited(exporter, cgroup, {"populate=50000", "stop"}).run_to_stop();
-  constexpr int kLeastFaults = 50000 / 16;  // each may bring in the pages around it
-  EXPECT_GE(counts.at("page_faults"), kLeastFaults);
-  EXPECT_THAT(exporter.scrape().cgroup("page_faults_u", cgroup.path()),
-              between(1, kLeastFaults - 1));
+  constexpr int kMinFaults = 50000 / 16;  // each may bring in the pages around it
+  EXPECT_GE(counts.at("page_faults"), kMinFaults);
+  EXPECT_THAT(exporter.scrape().cgroup("page_faults_u", cgroup.path()), between(1, kMinFaults - 1));
 }
 
 TEST(ThreadCounts, PreemptionsAreTheInvoluntarySwitches) {

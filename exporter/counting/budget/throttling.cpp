@@ -18,7 +18,9 @@ double expected_peak(const Plan& plan, size_t counter) {
     return std::ranges::count(event.counters, counter) > 0 && (has("misses") || has("walks")) &&
            !has("cycles") && !has("active") && !has("pending");
   };
-  return std::ranges::any_of(plan.events, counts_misses) ? 4e7 : 1e10;
+  constexpr double kPeakMisses = 4e7;
+  constexpr double kPeakOtherEvents = 1e10;
+  return std::ranges::any_of(plan.events, counts_misses) ? kPeakMisses : kPeakOtherEvents;
 }
 
 }  // namespace

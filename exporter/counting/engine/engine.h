@@ -28,7 +28,8 @@ class Engine {
   // Starts the thread that applies the budget, follows CPU hotplug and empties full tables.
   void start();
 
-  // Reports all work up to the moment of the call. Without a directory, names come from paths.
+  // Reports all work up to the moment of the call. Without a NameDirectory, names come from cgroup
+  // paths.
   std::shared_ptr<Report> collect(const NameDirectory* names = nullptr);
 
   // Records that a client has received a whole report. Until then, none of its series expires.

@@ -95,7 +95,9 @@ class BpfPrograms {
   virtual bool has_writers(unsigned epoch) const = 0;
   virtual size_t rows_made() const = 0;  // in the current epoch
   virtual size_t table_rows() const = 0;
-  size_t rationed_rows() const { return table_rows() / 4; }
+  // From this many rows on, a table is rationed (see rows.bpf.h) and should be drained soon.
+  static size_t rationed_rows(size_t table_rows) { return table_rows / 4; }
+  size_t rationed_rows() const { return rationed_rows(table_rows()); }
 
   // These empty an epoch that no CPU is writing.
   virtual void take_rows(unsigned epoch,

@@ -42,7 +42,7 @@ void FakeBpf::note_runtime(uint64_t cgroup, Duration time) { unswept_runtime_[cg
 
 FakeBpf::Row& FakeBpf::row_of(unsigned epoch, uint64_t cgroup) {
   if (cgroup == kIdle) return dropped_;
-  if (announced_.insert(cgroup).second) unread_paths_.insert(cgroup);
+  if (sent_ids_.insert(cgroup).second) unread_paths_.insert(cgroup);
   if (!rows_[epoch].contains(cgroup) && rows_[epoch].size() >= table_rows())
     return fallback_[epoch];
   return rows_[epoch].try_emplace(cgroup, options_.columns).first->second;
@@ -210,7 +210,7 @@ void FakeBpf::read_messages() {
 }
 
 uint64_t FakeBpf::renew_paths() {
-  announced_.clear();
+  sent_ids_.clear();
   return ++generation_;
 }
 

@@ -123,7 +123,7 @@ class FakeBpf final : public BpfPrograms {
   std::map<uint64_t, Duration> unswept_runtime_;  // by cgroup
   std::map<std::string, uint64_t> ids_;
   uint64_t generation_ = 0;
-  std::set<uint64_t> announced_;  // in this generation
+  std::set<uint64_t> sent_ids_;  // in this generation
   std::set<uint64_t> unread_paths_;
 };
 
