@@ -43,8 +43,8 @@ std::string format_verified(const std::vector<VerifiedEvent>& rows, int cpu) {
   for (const VerifiedEvent& row : rows) {
     const auto figure = [&](std::optional<double> count) -> std::string {
       if (!count) return "-";
-      return is_time(row.event.source) ? fmt::format("{:.2f} ms", *count / 1e6)
-                                       : fmt::format("{:.0f}", *count);
+      return is_time(row.event.builtin) ? fmt::format("{:.2f} ms", *count / 1e6)
+                                        : fmt::format("{:.0f}", *count);
     };
     const Agreement& agreement = row.agreement;
     std::string difference;

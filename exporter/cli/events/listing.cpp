@@ -22,13 +22,13 @@ std::vector<ResolvedEvent> events_to_show(const EventsOptions& options, const Ma
   }
   const bool x86 = !machine.cpu_model.starts_with("0x");
   for (ResolvedEvent& event : events) {
-    if (x86 || event.source == nullptr || !event.source->needs ||
-        event.source->needs->kind != KernelFeature::kX86Tracepoint) {
+    if (x86 || event.builtin == nullptr || !event.builtin->needs ||
+        event.builtin->needs->kind != KernelFeature::kX86Tracepoint) {
       continue;
     }
     event.reason = "not_supported";
-    event.advice = event.source->needs->advice;
-    event.source = nullptr;
+    event.advice = event.builtin->needs->advice;
+    event.builtin = nullptr;
   }
   return events;
 }
@@ -50,7 +50,7 @@ bool try_events(std::vector<ResolvedEvent>& events, const EventsOptions& options
 
 nlohmann::ordered_json event_json(const ResolvedEvent& event, bool tried) {
   const std::optional<Form> perf_equivalent =
-      has_hook(event.source) ? perf_form(*event.source) : std::nullopt;
+      has_hook(event.builtin) ? perf_form(*event.builtin) : std::nullopt;
   auto encodings = nlohmann::ordered_json::array();
   for (const Form& form : perf_equivalent ? std::vector{*perf_equivalent} : event.forms) {
     for (const Form::Part& part : form.parts) {
@@ -81,9 +81,9 @@ nlohmann::ordered_json event_json(const ResolvedEvent& event, bool tried) {
 
 std::string counted_with(const ResolvedEvent& event) {
   if (event.absent()) return fmt::format("- ({})", event.reason);
-  if (has_hook(event.source)) return event.source->hook->description;
-  if (takes_no_counter(event.source)) {
-    return is_always_on(event.source) ? "always on" : "the kernel's count for each thread";
+  if (has_hook(event.builtin)) return event.builtin->hook->description;
+  if (takes_no_counter(event.builtin)) {
+    return is_always_on(event.builtin) ? "always on" : "the kernel's count for each thread";
   }
   std::string text;
   for (const Form& form : event.forms) {

@@ -6,7 +6,7 @@
 
 #include "base/table.h"
 #include "cli/results/event_index.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 #include "events/plan/topdown.h"
 
 namespace pmuscope {
@@ -55,8 +55,8 @@ void add_catalogue(std::vector<Formula>& wanted, bool after_rates) {
 
 // The kernel's own events are more useful per second than per instruction.
 bool is_kernel_event(const std::string& stem) {
-  const Source* source = source_with_stem(stem);
-  return source != nullptr ? !source->is_time : stem.ends_with("_faults");
+  const BuiltinEvent* builtin = builtin_with_stem(stem);
+  return builtin != nullptr ? !builtin->is_time : stem.ends_with("_faults");
 }
 
 bool is_miss_event(const std::string& stem) {

@@ -5,14 +5,14 @@
 #include <numeric>
 
 #include "base/table.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 
 namespace pmuscope {
 
 bool is_time(const EventCount& event) {
   // With name=, a user can give a plain count the stem of a built-in time.
-  const Source* source = source_with_stem(event.stem);
-  return event.stem == kCpuSecondsStem || (is_time(source) && event.name == source->name);
+  const BuiltinEvent* builtin = builtin_with_stem(event.stem);
+  return event.stem == kCpuSecondsStem || (is_time(builtin) && event.name == builtin->name);
 }
 
 std::string describe_absence(const EventCount& event) {

@@ -166,7 +166,7 @@ EventCount PerfCounter::count_of(size_t index) const {
   }
   result.coverage = event.hardware ? std::min(1.0, running_ns / enabled_ns) : 1;
   result.count =
-      Measure{is_time(event.source) ? total / 1e9 : std::round(total) * event.forms[0].scale};
+      Measure{is_time(event.builtin) ? total / 1e9 : std::round(total) * event.forms[0].scale};
   return result;
 }
 

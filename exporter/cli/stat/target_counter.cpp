@@ -19,7 +19,7 @@ bool has_bpf_privilege(const HostPaths& paths) {
 }
 
 bool perf_lacks(const ResolvedEvent& event) {
-  return event.source != nullptr && !event.source->perf_config;
+  return event.builtin != nullptr && !event.builtin->perf_config;
 }
 
 // Whether the event includes kernel mode. Without privilege, perf narrows it to user mode.
@@ -40,10 +40,10 @@ void leave_out_kernel(ResolvedEvent& event) {
   for (Form& form : event.forms) {
     for (Form::Part& part : form.parts) {
       part.encoding.exclude_kernel = true;
-      if (!is_time(event.source)) part.text += ":u";
+      if (!is_time(event.builtin)) part.text += ":u";
     }
   }
-  if (is_time(event.source)) return;  // a clock takes no notice of the mode
+  if (is_time(event.builtin)) return;  // a clock takes no notice of the mode
   event.name = in_user_mode(event.name, event.is_tracepoint());
   event.stem += "_u";
   if (!event.absent())
@@ -91,12 +91,12 @@ std::vector<ResolvedEvent> TargetCounter::events_for_perf() const {
       event.advice =
           "only pmuscope's BPF programs count it, which take privilege and a target other than -a "
           "or -C, and are not used beside a tracepoint";
-    } else if (has_hook(event.source)) {
+    } else if (has_hook(event.builtin)) {
       // The BPF programs normally count this event, so it has no encoding yet.
-      const bool is_cpu_clock = is_time(event.source) && target_.is_whole_cpus();
+      const bool is_cpu_clock = is_time(event.builtin) && target_.is_whole_cpus();
       if (is_cpu_clock) event.name = "cpu-clock";
       const uint64_t config =
-          is_cpu_clock ? uint64_t{PERF_COUNT_SW_CPU_CLOCK} : *event.source->perf_config;
+          is_cpu_clock ? uint64_t{PERF_COUNT_SW_CPU_CLOCK} : *event.builtin->perf_config;
       event.forms = {
           {.parts = {{{"software", PERF_TYPE_SOFTWARE, config}, "generic:" + event.name}}}};
     }
@@ -148,7 +148,7 @@ std::vector<ShownEvent> TargetCounter::shown(const std::vector<size_t>& position
     ShownEvent& row = rows.emplace_back(ShownEvent{entry.label, event.stem});
     if (!user_mode_only_ || !includes_kernel(event)) continue;
     row.label = in_user_mode(row.label, event.is_tracepoint());
-    if (!is_time(event.source)) row.stem += "_u";
+    if (!is_time(event.builtin)) row.stem += "_u";
   }
   return rows;
 }

@@ -41,7 +41,7 @@ Columns columns_of(const Plan& plan) {
       event.columns.push_back(static_cast<size_t>(count));
     }
     if (!event.columns.empty()) continue;
-    if (has_hook(planned.source)) event.columns = {planned.source->hook->column};
+    if (has_hook(planned.builtin)) event.columns = {planned.builtin->hook->column};
     for (const size_t counter : planned.counters) {
       event.columns.push_back(result.counters[counter].column);
       result.counters[counter].known_by_threads = !slice_counts_for(planned).empty();

@@ -18,7 +18,7 @@ BpfOptions bpf_options(const EngineOptions& options, const Plan& plan, const Col
   const bool has_target = options.target.kind != PMU_TARGET_ALL;
   std::set<size_t> hook_columns;
   for (const PlannedEvent& event : plan.events) {
-    if (has_hook(event.source)) hook_columns.insert(event.source->hook->column);
+    if (has_hook(event.builtin)) hook_columns.insert(event.builtin->hook->column);
   }
   return {
       .hierarchy = hierarchy,

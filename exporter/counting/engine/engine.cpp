@@ -29,10 +29,10 @@ bool kernel_has(const KernelFeature& feature) {
 
 void leave_out_what_the_kernel_lacks(Plan& plan) {
   std::erase_if(plan.events, [&](const PlannedEvent& event) {
-    if (event.source == nullptr || !event.source->needs || kernel_has(*event.source->needs)) {
+    if (event.builtin == nullptr || !event.builtin->needs || kernel_has(*event.builtin->needs)) {
       return false;
     }
-    plan.missing.push_back({event.name, event.stem, "not_supported", event.source->needs->advice});
+    plan.missing.push_back({event.name, event.stem, "not_supported", event.builtin->needs->advice});
     return true;
   });
 }

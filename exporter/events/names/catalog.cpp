@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "base/text.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 
 namespace pmuscope {
 namespace {
@@ -86,12 +86,12 @@ std::vector<GenericEvent> make_generic_events() {
   constexpr uint32_t kHard = PERF_TYPE_HARDWARE;
   constexpr uint64_t kCgroupSwitches = 11;  // not in the headers before Linux 5.13
   std::vector<GenericEvent> events;
-  for (const Source& source : sources()) {
-    events.push_back({.name = source.name,
-                      .aliases = source.aliases,
+  for (const BuiltinEvent& builtin : builtin_events()) {
+    events.push_back({.name = builtin.name,
+                      .aliases = builtin.aliases,
                       .type = kSoft,
-                      .config = source.perf_config.value_or(0),
-                      .source = &source});
+                      .config = builtin.perf_config.value_or(0),
+                      .builtin = &builtin});
   }
   // clang-format off
   events.insert(events.end(), {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "events/plan/source.h"
+#include "events/plan/builtin_events.h"
 
 namespace pmuscope {
 
@@ -16,7 +16,7 @@ struct GenericEvent {
   uint32_t type = 0;
   uint64_t config = 0;
   std::string ratio;  // events with the same value form a ratio, and stay in one group
-  const Source* source = nullptr;
+  const BuiltinEvent* builtin = nullptr;
 };
 
 struct Preset {

@@ -23,12 +23,13 @@ std::string host_or_guest_letter(const Modifiers& asked) {
 // As in the kernel, a clock's count ignores the mode, and every context switch is in kernel mode.
 // So those modifiers are dropped. Any other combination needs perf's counter in place of the hook.
 void normalize_modes_of_hook(Modifiers& asked, ResolvedEvent& event) {
-  if (!has_hook(event.source) || !event.source->perf_config || mode_letters(asked).empty()) return;
-  if (event.source->is_time || asked.kernel) {
+  if (!has_hook(event.builtin) || !event.builtin->perf_config || mode_letters(asked).empty())
+    return;
+  if (event.builtin->is_time || asked.kernel) {
     asked.user = asked.kernel = asked.hypervisor = false;
   } else {
-    event.forms = {*perf_form(*event.source)};
-    event.source = nullptr;
+    event.forms = {*perf_form(*event.builtin)};
+    event.builtin = nullptr;
   }
 }
 
@@ -37,7 +38,7 @@ void restrict_modes(const Modifiers& asked, ResolvedEvent& event) {
   const std::string letters = modes + host_or_guest_letter(asked);
   event.names_host_or_guest = asked.host || asked.guest;
   if (letters.empty()) return;
-  event.source = nullptr;  // only a counter tells the modes apart
+  event.builtin = nullptr;  // only a counter tells the modes apart
   event.name += (event.name.ends_with('/') ? "" : ":") + letters;
   for (Form& form : event.forms) {
     for (Form::Part& part : form.parts) {
@@ -66,7 +67,7 @@ std::string stem_with_modifiers(const std::string& plain_name, const Modifiers& 
 void apply_modifiers(const EventSpec& spec, const Machine& machine, ResolvedEvent& event) {
   Modifiers asked = spec.modifiers;
   normalize_modes_of_hook(asked, event);
-  if (takes_no_counter(event.source) && (!mode_letters(asked).empty() || !spec.stem.empty())) {
+  if (takes_no_counter(event.builtin) && (!mode_letters(asked).empty() || !spec.stem.empty())) {
     throw UsageError(fmt::format(
         "'{}' is not read from a counter, so it takes no :u, :k or name=; list it alone",
         spec.head));
@@ -78,9 +79,9 @@ void apply_modifiers(const EventSpec& spec, const Machine& machine, ResolvedEven
   }
   if (!event.hardware) asked.host = asked.guest = false;
 
-  event.stem = takes_no_counter(event.source) ? event.source->stem
-               : spec.stem.empty()            ? stem_with_modifiers(event.name, asked)
-                                              : stem_of(spec.stem);
+  event.stem = takes_no_counter(event.builtin) ? event.builtin->stem
+               : spec.stem.empty()             ? stem_with_modifiers(event.name, asked)
+                                               : stem_of(spec.stem);
   restrict_modes(asked, event);
   event.modifiers = spec.modifiers;
   for (Form& form : event.forms) {

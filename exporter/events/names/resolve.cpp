@@ -187,12 +187,12 @@ ResolvedEvent resolve_name(const std::string& name, const Machine& machine) {
   ResolvedEvent event{.name = name};
   if (const GenericEvent* generic = find_generic_event(name)) {
     event = {.name = generic->name,
-             .source = generic->source,
+             .builtin = generic->builtin,
              .known_as = generic->name,
              .ratio = generic->ratio};
     if (generic->type == PERF_TYPE_SOFTWARE) {
       event.hardware = false;
-      if (takes_no_counter(event.source)) return event;
+      if (takes_no_counter(event.builtin)) return event;
       add_form(event, {{generic_part(*generic, Pmu{.name = "software"})}});
       return event;
     }
@@ -392,10 +392,10 @@ std::vector<ResolvedEvent> named_events(const Machine& machine) {
   return events;
 }
 
-std::optional<Form> perf_form(const Source& source) {
-  if (!source.perf_config) return std::nullopt;
+std::optional<Form> perf_form(const BuiltinEvent& builtin) {
+  if (!builtin.perf_config) return std::nullopt;
   const SoftwareEvent event =
-      source.sampled_as.value_or(SoftwareEvent{source.name, *source.perf_config});
+      builtin.sampled_as.value_or(SoftwareEvent{builtin.name, *builtin.perf_config});
   const Encoding encoding{.pmu = "software", .type = PERF_TYPE_SOFTWARE, .config = event.config};
   return Form{.parts = {{encoding, "generic:" + event.name}}};
 }

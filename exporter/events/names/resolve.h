@@ -33,21 +33,21 @@ struct Form {
 struct ResolvedEvent {
   std::string name;
   std::string stem;
-  const Source* source = nullptr;  // as in PlannedEvent
-  bool hardware = true;            // it takes one of the core's counters
-  std::vector<Form> forms;         // one for each PMU that has it
-  std::string known_as;            // its generic or portable name, without modifiers; else empty
-  std::string ratio;               // as in GenericEvent
-  size_t braces = 0;               // as in EventSpec
+  const BuiltinEvent* builtin = nullptr;  // as in PlannedEvent
+  bool hardware = true;                   // it takes one of the core's counters
+  std::vector<Form> forms;                // one for each PMU that has it
+  std::string known_as;              // its generic or portable name, without modifiers; else empty
+  std::string ratio;                 // as in GenericEvent
+  size_t braces = 0;                 // as in EventSpec
   bool names_host_or_guest = false;  // the user wrote :H or :G, so there is no retry with :H
-  Modifiers modifiers;             // as typed; sampling needs them
+  Modifiers modifiers;               // as typed; sampling needs them
   size_t topdown_set = 0;  // events with the same nonzero value count together or not at all
 
   // Why the event is absent, as in MissingEvent.
   std::string reason;
   std::string advice;
 
-  bool absent() const { return !takes_no_counter(source) && forms.empty(); }
+  bool absent() const { return !takes_no_counter(builtin) && forms.empty(); }
   bool is_tracepoint() const;
 
   // Whether this is one of Intel's PERF_METRICS events, which open only in a group led by `slots`.
@@ -79,7 +79,8 @@ std::vector<ResolvedEvent> resolve_events_without_suggestion(std::string_view li
 // Every event that has a name on this machine.
 std::vector<ResolvedEvent> named_events(const Machine& machine);
 
-// The perf software event that counts the same as this source on a whole CPU, if there is one.
-std::optional<Form> perf_form(const Source& source);
+// The perf software event that counts the same as this built-in event on a whole CPU, if there is
+// one.
+std::optional<Form> perf_form(const BuiltinEvent& builtin);
 
 }  // namespace pmuscope

@@ -10,7 +10,7 @@
 #include "events/names/entry.h"
 #include "events/names/stem.h"
 #include "events/names/topdown_terms.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 #include "events/plan/topdown.h"
 
 namespace pmuscope {
@@ -36,7 +36,7 @@ std::vector<ResolvedEvent> resolve_preset(const Preset& preset, const EventSpec&
     member.head = lower_case(name);
     Modifiers& modifiers = member.modifiers;
     const GenericEvent* generic = find_generic_event(member.head);
-    if (generic != nullptr && takes_no_counter(generic->source)) modifiers = {};
+    if (generic != nullptr && takes_no_counter(generic->builtin)) modifiers = {};
     if (generic != nullptr && generic->type == PERF_TYPE_SOFTWARE) {
       modifiers.host = modifiers.guest = false;
     }
@@ -108,8 +108,8 @@ std::vector<ResolvedEvent> merge_entries(std::vector<ListedEntry> entries) {
     ResolvedEvent& event = entry.event;
     require_good_stem(event);
     const auto earlier = std::ranges::find(events, event.stem, &ResolvedEvent::stem);
-    const Source* fixed = source_with_stem(event.stem);
-    const bool takes_a_fixed_stem = event.source != fixed && is_always_on(fixed);
+    const BuiltinEvent* fixed = builtin_with_stem(event.stem);
+    const bool takes_a_fixed_stem = event.builtin != fixed && is_always_on(fixed);
     if (takes_a_fixed_stem || (earlier != events.end() && earlier->name != event.name)) {
       throw UsageError(fmt::format(
           "'{}' and {} would both be the metric '{}'; rename one with name=, as in "

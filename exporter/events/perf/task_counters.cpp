@@ -12,8 +12,8 @@ namespace {
 
 std::vector<Encoding> task_encodings(const Plan& plan, const PlannedEvent& event, int cpu,
                                      const HostPaths& paths) {
-  if (has_hook(event.source) && event.source->perf_config) {
-    return {{"software", PERF_TYPE_SOFTWARE, *event.source->perf_config}};
+  if (has_hook(event.builtin) && event.builtin->perf_config) {
+    return {{"software", PERF_TYPE_SOFTWARE, *event.builtin->perf_config}};
   }
   std::vector<Encoding> encodings;
   for (const size_t counter : event.counters) {

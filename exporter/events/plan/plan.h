@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "events/plan/source.h"
+#include "events/plan/builtin_events.h"
 
 namespace pmuscope {
 
@@ -39,15 +39,15 @@ struct Counter {
 struct PlannedEvent {
   std::string name;  // canonical, as perf prints it
   std::string stem;
-  const Source* source = nullptr;  // null if only a counter knows it
-  std::vector<size_t> counters;    // into Plan::counters, to be summed; may be shared
-  std::optional<size_t> group;     // the group of all its counters
+  const BuiltinEvent* builtin = nullptr;  // null for an ordinary perf event
+  std::vector<size_t> counters;           // into Plan::counters, to be summed; may be shared
+  std::optional<size_t> group;            // the group of all its counters
   std::vector<EventOrigin> origins;
   std::vector<ThreadCount> thread_counts;  // if any, the event is their sum and needs no counter
   double scale = 1;  // from sysfs; totals are multiplied by it when they are shown
 
   // A total in the unit that users see.
-  double shown(double total) const { return is_time(source) ? total / 1e9 : total * scale; }
+  double shown(double total) const { return is_time(builtin) ? total / 1e9 : total * scale; }
 };
 
 struct MissingEvent {

@@ -102,12 +102,12 @@ void find_groups(const Members& members, Step step, Trials& trials, std::vector<
 }
 
 PlannedEvent describe(const ResolvedEvent& event) {
-  PlannedEvent planned{.name = event.name, .stem = event.stem, .source = event.source};
+  PlannedEvent planned{.name = event.name, .stem = event.stem, .builtin = event.builtin};
   for (const Form& form : event.forms) planned.origins.push_back({form.pmu(), form.text()});
   if (!event.forms.empty()) planned.scale = event.forms[0].scale;
-  if (has_hook(event.source)) {
-    planned.origins = {event.source->hook->origin};
-  } else if (takes_no_counter(event.source)) {
+  if (has_hook(event.builtin)) {
+    planned.origins = {event.builtin->hook->origin};
+  } else if (takes_no_counter(event.builtin)) {
     take_from_thread_counts(planned);
   }
   return planned;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 #include "events/planning/grouping.h"
 #include "events/planning/screening.h"
 
@@ -15,10 +15,10 @@ void validate_events(const std::string& list, const HostPaths& paths) {
 
 Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& trials) {
   std::vector<ResolvedEvent> listed = resolve_events(list, machine);
-  std::erase_if(listed, [](const ResolvedEvent& event) { return is_always_on(event.source); });
+  std::erase_if(listed, [](const ResolvedEvent& event) { return is_always_on(event.builtin); });
   std::vector<ResolvedEvent> events;
-  for (const Source& source : sources()) {
-    if (source.always_on) events.push_back(resolve_events(source.name, machine).front());
+  for (const BuiltinEvent& builtin : builtin_events()) {
+    if (builtin.always_on) events.push_back(resolve_events(builtin.name, machine).front());
   }
   std::ranges::move(listed, std::back_inserter(events));
   screen_events(events, machine, trials);

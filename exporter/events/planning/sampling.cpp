@@ -38,23 +38,24 @@ OpenedEvent open_precisely(perf_event_attr attributes, int precision, const Even
   }
 }
 
-bool is_sampled_by_hook(const Source* source) {
-  return has_hook(source) && source->hook->can_sample;
+bool is_sampled_by_hook(const BuiltinEvent* builtin) {
+  return has_hook(builtin) && builtin->hook->can_sample;
 }
 
-// Sampling needs a counter that overflows, so use perf's software event in place of the source.
+// Sampling needs a counter that overflows, so use perf's software event in place of the built-in
+// event.
 void use_perf_counter(ResolvedEvent& event) {
-  const Source& source = *std::exchange(event.source, nullptr);
-  const std::optional<Form> form = perf_form(source);
+  const BuiltinEvent& builtin = *std::exchange(event.builtin, nullptr);
+  const std::optional<Form> form = perf_form(builtin);
   if (!form) {
     throw UsageError(
         fmt::format("{} cannot be sampled; pick another event, such as dtlb-walks", event.name));
   }
-  if (source.sampled_as) event.name = source.sampled_as->name;
+  if (builtin.sampled_as) event.name = builtin.sampled_as->name;
   event.forms = {*form};
   // :u and :k apply to a clock's samples, although they do not apply to its count.
   const Modifiers& asked = event.modifiers;
-  if (!source.is_time || asked.user == asked.kernel) return;
+  if (!builtin.is_time || asked.user == asked.kernel) return;
   Encoding& encoding = event.forms[0].parts[0].encoding;
   encoding.exclude_kernel = asked.user;
   encoding.exclude_user = asked.kernel;
@@ -73,13 +74,13 @@ ResolvedEvent resolve_for_sampling(const std::string& name, const HostPaths& pat
                     events.size(), events[0].name));
   }
   ResolvedEvent& event = events[0];
-  if (is_sampled_by_hook(event.source)) return event;
+  if (is_sampled_by_hook(event.builtin)) return event;
   if (event.is_tracepoint()) {
     throw UsageError(fmt::format(
         "a tracepoint cannot be sampled here; count it with `stat`, or use `perf record -g -e {}`",
         event.name));
   }
-  if (takes_no_counter(event.source)) use_perf_counter(event);
+  if (takes_no_counter(event.builtin)) use_perf_counter(event);
 
   HostTrials trials(paths, cpus);
   screen_events(events, machine, trials);
@@ -101,7 +102,7 @@ SampledEvent resolve_sampled_event(const std::string& name, const HostPaths& pat
   if (event.absent()) throw Error(fmt::format("cannot sample {}: {}", event.name, event.advice));
   SampledEvent sampled{.name = event.name,
                        .stem = event.stem,
-                       .hooked = is_sampled_by_hook(event.source) ? event.source : nullptr,
+                       .hooked = is_sampled_by_hook(event.builtin) ? event.builtin : nullptr,
                        .precision = event.modifiers.precision};
   for (const Form& form : event.forms) {
     for (const Form::Part& part : form.parts) sampled.encodings.push_back(part.encoding);

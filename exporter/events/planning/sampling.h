@@ -18,9 +18,9 @@ namespace pmuscope {
 struct SampledEvent {
   std::string name;  // canonical; "cpu-clock" for either clock
   std::string stem;
-  std::vector<Encoding> encodings;  // each part of the sum, on each PMU that has the event
-  const Source* hooked = nullptr;   // set if a BPF hook samples it, with no encodings
-  int precision = 0;                // as in Modifiers
+  std::vector<Encoding> encodings;       // each part of the sum, on each PMU that has the event
+  const BuiltinEvent* hooked = nullptr;  // set if a BPF hook samples it, with no encodings
+  int precision = 0;                     // as in Modifiers
 };
 
 // Resolves one event for this host and tries it on the given CPUs. An empty name means cycles,

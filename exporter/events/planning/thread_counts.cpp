@@ -23,7 +23,7 @@ std::string encoding_of(const std::vector<ThreadCount>& counts) {
 }  // namespace
 
 std::vector<ThreadCount> thread_counts_for(const PlannedEvent& event) {
-  return event.source != nullptr ? event.source->thread_counts : std::vector<ThreadCount>();
+  return event.builtin != nullptr ? event.builtin->thread_counts : std::vector<ThreadCount>();
 }
 
 void take_from_thread_counts(PlannedEvent& event) {

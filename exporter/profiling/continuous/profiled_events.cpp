@@ -21,7 +21,7 @@ bool is_called(const Event& event, const std::string& word) {
 std::optional<size_t> find_counted(const Plan& plan, const std::string& word) {
   const auto found = std::ranges::find_if(plan.events, [&](const PlannedEvent& event) {
     return is_called(event, word) ||
-           (event.source != nullptr && std::ranges::count(event.source->aliases, word) > 0);
+           (event.builtin != nullptr && std::ranges::count(event.builtin->aliases, word) > 0);
   });
   return found == plan.events.end() ? std::nullopt : std::optional(found - plan.events.begin());
 }
@@ -44,7 +44,7 @@ ProfiledEvent profiled_event(const Plan& plan, size_t index) {
             .counters = event.counters,
             .is_hardware = plan.counters[event.counters[0]].group.has_value()};
   }
-  const std::optional<uint64_t> config = event.source ? event.source->perf_config : std::nullopt;
+  const std::optional<uint64_t> config = event.builtin ? event.builtin->perf_config : std::nullopt;
   if (config && is_fault(*config)) return {.event = index, .software_config = config};
   throw UsageError(fmt::format(
       "--profile.events: {} cannot be profiled all the time; choose CPU time, faults or hardware "

@@ -48,10 +48,10 @@ TEST_F(Planning, WithoutAPmuSoftwareEventsGoOn) {
   const Plan result = plan("cs,default,cpu-clock,r0e85,cpu/event=1/,tlb-shootdowns");
   ASSERT_EQ(result.events.size(), 8U);
   EXPECT_EQ(result.events[0].stem, "cpu_seconds");
-  EXPECT_EQ(result.events[1].source->name, "context-switches");
-  EXPECT_EQ(result.events[2].source->name, "runqueue-wait");
+  EXPECT_EQ(result.events[1].builtin->name, "context-switches");
+  EXPECT_EQ(result.events[2].builtin->name, "runqueue-wait");
   EXPECT_THAT(result.events[3].counters, ElementsAre(0));
-  EXPECT_EQ(result.events[7].source->name, "tlb-shootdowns");
+  EXPECT_EQ(result.events[7].builtin->name, "tlb-shootdowns");
   EXPECT_EQ(result.counters.size(), 2U);
   EXPECT_THAT(missing_of(result),
               ElementsAre("cycles no_pmu", "instructions no_pmu", "itlb_walks no_pmu",
@@ -295,7 +295,7 @@ TEST_F(Planning, AnyListGivesGroupsThatRunWholeOnEachCoreType) {
       for (const auto& members : by_pmu) EXPECT_EQ(members.second.size(), size);
     }
     for (const PlannedEvent& event : result.events) {
-      EXPECT_EQ(event.counters.empty(), takes_no_counter(event.source));
+      EXPECT_EQ(event.counters.empty(), takes_no_counter(event.builtin));
       for (const size_t counter : event.counters)
         EXPECT_EQ(result.counters.at(counter).group, event.group);
     }

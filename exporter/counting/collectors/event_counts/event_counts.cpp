@@ -34,8 +34,8 @@ class EventCountsCollector final : public Collector {
 
   // The help of an event that measures time starts with its title, as in "CPU time of ...".
   static Metric family_of(Metric metric, const PlannedEvent& event) {
-    if (is_time(event.source))
-      metric.help.replace(0, kHelpStart.size(), event.source->title + " of ");
+    if (is_time(event.builtin))
+      metric.help.replace(0, kHelpStart.size(), event.builtin->title + " of ");
     return metric.for_event(event.stem);
   }
 
@@ -52,7 +52,7 @@ class EventCountsCollector final : public Collector {
     }
 
     // A few built-in events have no series for processes, unless the user has renamed them.
-    if (event.source != nullptr && event.stem == event.source->stem && !event.source->by_process)
+    if (event.builtin != nullptr && event.stem == event.builtin->stem && !event.builtin->by_process)
       return;
     out.begin(family_of(process_, event));
     for (const CgroupTotals& cgroup : snapshot.cgroups) {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 
 namespace pmuscope::test {
 namespace {
@@ -49,7 +49,7 @@ TEST(Verdicts, AFewMajorFaultsMustBeEqual) {
 TEST(Verdicts, TheTableNamesEachReference) {
   const std::string table =
       format_verified({{{.name = "task-clock",
-                         .source = source_with_stem("cpu_seconds"),
+                         .builtin = builtin_with_stem("cpu_seconds"),
                          .thread_counts = {ThreadCount::kRuntime}},
                         {Agreement::kAgrees, 101e6, 100e6}},
                        {{.name = "cycles", .group = 0}, {Agreement::kDiffers, 900, 1000, true}},

@@ -5,14 +5,14 @@
 #include <algorithm>
 
 #include "cli/results/figures.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 
 namespace pmuscope::test {
 namespace {
 
 Plan hybrid_plan() {
   return {
-      .events = {{.stem = "cpu_seconds", .source = source_with_stem("cpu_seconds")},
+      .events = {{.stem = "cpu_seconds", .builtin = builtin_with_stem("cpu_seconds")},
                  {.stem = "cycles", .group = 0, .origins = {{"cpu_core", "a"}, {"cpu_atom", "b"}}},
                  {.stem = "instructions", .group = 1, .origins = {{"cpu_core", "c"}}, .scale = 2}},
       .missing = {{"LLC-loads", "llc_loads", "not_supported", "advice"}},

@@ -5,7 +5,7 @@
 
 #include "base/duration.h"
 #include "cli/top/table.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 
 namespace pmuscope::test {
 namespace {
@@ -17,7 +17,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 Plan top_plan() {
-  return {.events = {{.stem = "cpu_seconds", .source = source_with_stem("cpu_seconds")},
+  return {.events = {{.stem = "cpu_seconds", .builtin = builtin_with_stem("cpu_seconds")},
                      {.stem = "context_switches"},
                      {.stem = "cycles", .group = 0, .origins = {{"cpu_core"}}},
                      {.stem = "instructions", .group = 0, .origins = {{"cpu_core"}}}},

@@ -5,7 +5,7 @@
 #include "counting/engine/queue_sample_sums.h"
 #include "counting/engine/reopen_trigger.h"
 #include "counting/engine/row_reader.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 #include "events/planning/thread_counts.h"
 
 namespace pmuscope::test {
@@ -20,8 +20,8 @@ Plan mixed_plan() {
         .counters = std::move(counters), .group = group, .origins = {{"", std::move(encoding)}}};
   };
   PlannedEvent faults = counted("generic:page-faults", {0});
-  faults.source = source_with_stem("page_faults");
-  return {.events = {{.source = source_with_stem("cpu_seconds")},
+  faults.builtin = builtin_with_stem("page_faults");
+  return {.events = {{.builtin = builtin_with_stem("cpu_seconds")},
                      faults,
                      counted("generic:page-faults:u", {1}),
                      counted("0x1+0x2", {2, 3}, 0),

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "counting/engine/counting.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 #include "unit/counting/engine/fake_kernel.h"
 #include "workloads/names.h"
 
@@ -113,9 +113,9 @@ struct FakeNode {
   FakeKernel kernel;
   std::minstd_rand random;
   EngineOptions options{.process_by = PMU_BY_NONE, .table_rows = 1024};
-  Plan plan{.events = {{.source = source_with_stem("cpu_seconds"),
+  Plan plan{.events = {{.builtin = builtin_with_stem("cpu_seconds"),
                         .thread_counts = {ThreadCount::kRuntime}},
-                       {.source = source_with_stem("runqueue_wait_seconds"),
+                       {.builtin = builtin_with_stem("runqueue_wait_seconds"),
                         .thread_counts = {ThreadCount::kWait}},
                        {.name = "dtlb-walks", .stem = "dtlb_walks", .counters = {0}, .group = 0}},
             .counters = {{{{.type = PERF_TYPE_RAW}}, 0}},

@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "events/plan/builtin/sources.h"
+#include "events/plan/builtin_events.h"
 #include "support/host/child.h"
 #include "support/product/scrape.h"
 
@@ -21,13 +21,13 @@ constexpr const char* kGolden = TESTS_DIR "/golden.prom";
 Plan sample_plan() {
   return {.events = {{"task-clock",
                       "cpu_seconds",
-                      source_with_stem("cpu_seconds"),
+                      builtin_with_stem("cpu_seconds"),
                       {},
                       {},
                       {{"software", "task:sum_exec_runtime"}}},
                      {"context-switches",
                       "context_switches",
-                      source_with_stem("context_switches"),
+                      builtin_with_stem("context_switches"),
                       {},
                       {},
                       {{"software", "task:nvcsw+nivcsw"}}},
