@@ -29,8 +29,8 @@ void drop_capabilities(const ServeOptions& options) {
   if (paranoid >= 3 || !has_capability(CAP_BPF) || !has_capability(CAP_PERFMON)) {
     kept.push_back(CAP_SYS_ADMIN);
   }
-  // A rotated key may belong to another user. Beside a symbolizer, the server reads only its
-  // own.
+  // A rotated TLS key may belong to another user. With --profile, only the symbolizer keeps the
+  // right to read other users' files, so the key must be readable without that right.
   if (!options.web.config_file.empty() && !options.profiles()) kept.push_back(CAP_DAC_READ_SEARCH);
   keep_only_capabilities(kept);
 }
@@ -71,7 +71,7 @@ int serve(const ServeOptions& options) {
   log::configure_for_server(options.log_level, options.log_format);
   // Each request has a thread, and a malloc arena for each thread would keep that thread's peak.
   ::mallopt(M_ARENA_MAX, 1);
-  // Before all else, so that it has nothing of the server's.
+  // The launcher is forked first, so that it inherits none of the server's descriptors or memory.
   std::optional<SymbolizerLauncher> launcher;
   if (options.profiles()) launcher.emplace();
   const std::vector<std::string> obstacles =

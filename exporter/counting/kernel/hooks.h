@@ -20,11 +20,10 @@ struct Hook {
   bool samples_counters = false;  // a longer sampling period lowers its cost
 
   // The other fields describe an optional hook, which the budget detaches while it costs too much.
-  const char* program = nullptr;  // its name in count.bpf.c
-  std::string_view fires_on;      // for the log
-  std::optional<pmu_column>
-      column;                      // if set, it is loaded only for an event that this column holds
-  bool fires_at_switches = false;  // a context switch may call it
+  const char* program = nullptr;     // its name in count.bpf.c
+  std::string_view fires_on;         // for the log
+  std::optional<pmu_column> column;  // if set, the hook is loaded only for this column
+  bool fires_at_switches = false;    // a context switch may call it
   bool keeps_cgroups_exact = false;  // while it is detached, cgroups' counts are estimates
 };
 

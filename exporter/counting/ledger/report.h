@@ -15,14 +15,14 @@ struct Report {
   uint64_t kernel_overflows = 0;
   uint64_t thread_overflows = 0;
   uint64_t missed_switches = 0;
-  // With a target, by event: what its threads' own counts have beyond the time slices that the
-  // hook saw. Only a difference between two reports with missed switches between them has meaning.
+  // With a target, for each event: how far the threads' own counts exceed what the switch hook saw.
+  // Only the growth between two reports is meaningful, and only if switches were missed meanwhile.
   std::vector<double> unseen;
-  uint64_t unfollowed = 0;  // of a target: too many children at once, or too deep a cgroup
+  uint64_t unfollowed = 0;  // a target's tasks left out: too many, or in too deep a cgroup
   double overhead_seconds = 0;
   double exact_seconds = 0;
   std::vector<double> sampling_periods;  // by event: the longest on any CPU; 0 if none samples it
-  std::vector<bool> closed_events;       // by event: a tracepoint that was over the budget
+  std::vector<bool> closed_events;       // by event: the budget has closed its tracepoint
   size_t cpus = 0;
   bool holds_hardware = true;  // false while the hardware counters are released
   std::chrono::steady_clock::time_point time{};
