@@ -14,11 +14,10 @@ const volatile __u64 burst_tokens = 0;  // so many copies in a row are certain
 // Once the ring is half full, the probability also halves with each this many unread bytes.
 const volatile __u64 ring_bytes_per_shift = 1;
 
-// The time in which a bucket gains one token. User space may change it at any time.
-volatile __u64 token_interval_ns = 0;
+volatile struct pmu_sampler_settings settings = {};
 
 struct bucket {
-  __u64 spent_parts;  // 0 is a full bucket; it is no time, so that a new rate leaves it as it is
+  __u64 spent_parts;  // 0 is a full bucket; a change of the rate leaves this as it is
   __u64 updated_ns;
 };
 
@@ -35,7 +34,7 @@ static __noinline __u64 draw_for_copy(__u64 bucket_key, __u64 now_ns) {
   // Refill the bucket.
   struct bucket* known = bpf_map_lookup_elem(&buckets, &bucket_key);
   const struct bucket last = known ? *known : (struct bucket){};
-  const __u64 part_ns = token_interval_ns / PARTS_PER_TOKEN | 1;
+  const __u64 part_ns = settings.copy_interval_ns / PARTS_PER_TOKEN | 1;
   const __u64 refill = now_ns > last.updated_ns ? (now_ns - last.updated_ns) / part_ns : 0;
   const __u64 spent_parts = last.spent_parts > refill ? last.spent_parts - refill : 0;
 

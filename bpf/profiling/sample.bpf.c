@@ -27,12 +27,6 @@ const volatile __u32 shootdown_period = 1;
 // woken when this many bytes are unread.
 const volatile __u64 wakeup_bytes = 0;
 
-// The period of the CPU clock, or 0 to trust the kernel. After a change of period, the kernel goes
-// on reporting the clock's first period.
-volatile __u64 clock_period_ns = 0;
-// By CPU: the duty cycle of the software events for faults is 1 / 2^n.
-volatile __u8 fault_duty_shift[PMU_MAX_CPUS] = {};
-
 // The processes that user space has been told of: from image_id to a version of their mappings.
 // A process that is evicted is reported again, which does no harm.
 struct {
@@ -198,12 +192,12 @@ static __noinline int take_sample(void* context, __u32 event, __u64 weight, bool
 // Takes an overflow of an event that was opened for the sampler alone.
 static __always_inline int take_overflow(void* context, __u32 event) {
   __u64 period = overflow_period(context);
-  if (event == clock_event && clock_period_ns != 0) period = clock_period_ns;
+  if (event == clock_event && settings.clock_period_ns != 0) period = settings.clock_period_ns;
   struct pmu_sampler_stats* totals = continuous ? own_entry(&stats) : NULL;
   if (totals) {
     // Such an event of the continuous profile is the clock or a kind of fault.
     const __u32 cpu = bpf_get_smp_processor_id() % PMU_MAX_CPUS;
-    const __u32 shift = event == clock_event ? 0 : fault_duty_shift[cpu] % 8;
+    const __u32 shift = event == clock_event ? 0 : settings.fault_duty_shift[cpu] % 8;
     totals->events[event] += period;
     if (++totals->overflows[event] % PMU_BURST_SAMPLES == 0) {
       __u64 now_ns = bpf_ktime_get_ns();

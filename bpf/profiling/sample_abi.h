@@ -86,6 +86,16 @@ struct pmu_sample_record {
   struct pmu_stack_copy copy;
 };
 
+// What user space may change while the programs run.
+struct pmu_sampler_settings {
+  __u64 copy_interval_ns;  // the time in which a token bucket gains one token
+  // The period of the CPU clock, or 0 to trust the kernel. After a change of period, the kernel
+  // goes on reporting the clock's first period.
+  __u64 clock_period_ns;
+  // By CPU: the duty cycle of the software events for faults is 1 / 2^n.
+  __u8 fault_duty_shift[PMU_MAX_CPUS];
+};
+
 // What the continuous profile has done on one CPU.
 struct pmu_sampler_stats {
   __u64 overflows[PMU_MAX_PROFILED];  // by event

@@ -2,12 +2,9 @@
 
 #include <fmt/core.h>
 #include <malloc.h>
-#include <poll.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
 #include "base/log.h"
@@ -59,35 +56,17 @@ Engine::Engine(EngineOptions options)
       plan_(plan_for_host(options_)),
       kernel_(std::make_unique<LinuxKernel>(options_.host.paths)),
       counting_(std::make_unique<Counting>(Environment{*kernel_, system_clocks(), random_},
-                                           options_, plan_, hierarchy_.kind, excluded_cpus_)),
-      stop_(::eventfd(0, EFD_CLOEXEC)) {
+                                           options_, plan_, hierarchy_.kind, excluded_cpus_)) {
   ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types
 }
 
-Engine::~Engine() { ::eventfd_write(stop_.get(), 1); }
+Engine::~Engine() = default;
 
-void Engine::start() { thread_ = std::jthread(&Engine::run, this); }
-
-Time Engine::step() {
-  try {
+void Engine::start() {
+  thread_.start([this] {
     const std::scoped_lock lock(counting_mutex_);
-    const Time next = counting_->step();
-    failures_ = 0;
-    return next;
-  } catch (const std::exception& error) {
-    if (failures_++ == 0) log::error(fmt::format("{}; trying again every second", error.what()));
-    return Clock::now() + std::chrono::seconds(1);
-  }
-}
-
-void Engine::run() {
-  std::array<pollfd, 2> waits = {{{stop_.get(), POLLIN}, {counting_->wake_fd(), POLLIN}}};
-  while (waits[0].revents == 0) {
-    const Time next = step();
-    const int64_t ns = std::max<int64_t>(0, Duration(next - Clock::now()).count());
-    const timespec timeout{ns / std::nano::den, ns % std::nano::den};
-    ::ppoll(waits.data(), failures_ == 0 ? waits.size() : 1, &timeout, nullptr);
-  }
+    return ControlThread::Next{counting_->step(), counting_->wake_fd()};
+  });
 }
 
 // Finds out which idle cgroups still exist. The lock is not held meanwhile, because cgroupfs can

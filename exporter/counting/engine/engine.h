@@ -1,12 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
 
-#include "base/fd.h"
+#include "base/control_thread.h"
 #include "counting/engine/options.h"
 #include "counting/kernel/kernel.h"
 #include "counting/ledger/report.h"
@@ -52,13 +50,11 @@ class Engine {
   const Plan& plan() const { return plan_; }
   const Hierarchy& hierarchy() const { return hierarchy_; }
   const CpuList& excluded_cpus() const { return excluded_cpus_; }
-  bool healthy() const { return failures_ < kMaxFailures; }
+  bool healthy() const { return thread_.failures() < kMaxFailures; }
 
  private:
   static constexpr uint64_t kMaxFailures = 10;
 
-  Time step();
-  void run();
   std::map<SharedLabel, bool> check_idle_cgroups();
 
   EngineOptions options_;
@@ -72,9 +68,7 @@ class Engine {
   std::unique_ptr<Counting> counting_;
   uint64_t delivered_serial_ = 0;
 
-  Fd stop_;
-  std::atomic<uint64_t> failures_ = 0;  // consecutive ones
-  std::jthread thread_;
+  ControlThread thread_;
 };
 
 }  // namespace pmuscope

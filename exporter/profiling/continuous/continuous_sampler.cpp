@@ -1,13 +1,8 @@
 #include "profiling/continuous/continuous_sampler.h"
 
-#include <fmt/core.h>
 #include <malloc.h>
-#include <poll.h>
-#include <sys/eventfd.h>
 
-#include <array>
-
-#include "base/log.h"
+#include <utility>
 
 namespace pmuscope {
 namespace {
@@ -34,35 +29,19 @@ ContinuousSampler::ContinuousSampler(Engine& engine, const EngineOptions& option
       paths_(options.host.paths),
       events_(choose_profiled_events(event_list, engine.plan())),
       sampler_(sampler_options(engine, events_)),
-      bursts_(sampler_.notices_fd(), [](const void* /*record*/) {}),
-      stop_(::eventfd(0, EFD_CLOEXEC)),
+      bursts_(sampler_.notices_fd(), [this](const void* /*record*/) { saw_burst_ = true; }),
       rates_(*this, events_, options.budget, engine.overflow_sharing(), Clock::now(),
              std::random_device()()) {
   ::malloc_trim(0);  // libbpf has just freed its copy of the kernel's types
 }
 
-ContinuousSampler::~ContinuousSampler() { ::eventfd_write(stop_.get(), 1); }
-
-void ContinuousSampler::start() { thread_ = std::jthread(&ContinuousSampler::run, this); }
-
-void ContinuousSampler::run() {
-  std::array<pollfd, 2> waits = {{{stop_.get(), POLLIN}, {bursts_.descriptor(), POLLIN}}};
-  for (bool has_failed = false; waits[0].revents == 0;) {
-    const bool saw_burst = waits[1].revents != 0;
-    if (saw_burst) bursts_.read();
-    Time next = Clock::now() + std::chrono::seconds(1);
-    try {
-      const std::scoped_lock lock(mutex_);
-      next = rates_.step(Clock::now(), saw_burst);
-      has_failed = false;
-    } catch (const std::exception& error) {
-      if (!std::exchange(has_failed, true))
-        log::error(fmt::format("{}; trying again every second", error.what()));
-    }
-    const int64_t ns = std::max<int64_t>(0, Duration(next - Clock::now()).count());
-    const timespec timeout{ns / std::nano::den, ns % std::nano::den};
-    ::ppoll(waits.data(), waits.size(), &timeout, nullptr);
-  }
+void ContinuousSampler::start() {
+  thread_.start([this] {
+    bursts_.read();
+    const std::scoped_lock lock(mutex_);
+    return ControlThread::Next{rates_.step(Clock::now(), std::exchange(saw_burst_, false)),
+                               bursts_.descriptor()};
+  });
 }
 
 Fd ContinuousSampler::open_event(size_t event, int cpu) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <mutex>
-#include <thread>
 
+#include "base/control_thread.h"
 #include "counting/engine/engine.h"
 #include "profiling/continuous/profile_rates.h"
 #include "profiling/sampler/records.h"
@@ -16,7 +16,6 @@ class ContinuousSampler final : private ProfileControls {
   // Loads the programs and opens the events of --profile.events. The engine was made from
   // `options`, with shares_overflows set, and must outlive this object. Throws UsageError or Error.
   ContinuousSampler(Engine& engine, const EngineOptions& options, const std::string& event_list);
-  ~ContinuousSampler() override;
 
   void start();
 
@@ -29,8 +28,6 @@ class ContinuousSampler final : private ProfileControls {
   double kernel_seconds();
 
  private:
-  void run();
-
   std::vector<CpuAllowance> allowances() override { return engine_.allowances(); }
   void request_overflows(const std::vector<OverflowRequest>& requests) override {
     engine_.request_overflows(requests);
@@ -43,22 +40,18 @@ class ContinuousSampler final : private ProfileControls {
     pmuscope::set_enabled(event, enabled);
   }
   std::vector<pmu_sampler_stats> stats() const override { return sampler_.stats(); }
-  void set_clock_period(Duration period) override { sampler_.set_clock_period(period); }
-  void set_copy_interval(Duration interval) override { sampler_.set_copy_interval(interval); }
-  void set_fault_duty_shift(int cpu, int shift) override {
-    sampler_.set_fault_duty_shift(cpu, shift);
-  }
+  pmu_sampler_settings& settings() override { return sampler_.settings(); }
 
   Engine& engine_;
   HostPaths paths_;
   std::vector<ProfiledEvent> events_;
   Sampler sampler_;
   RingReader bursts_;
-  Fd stop_;
+  bool saw_burst_ = false;
 
   std::mutex mutex_;
   ProfileRates rates_;
-  std::jthread thread_;
+  ControlThread thread_;
 };
 
 }  // namespace pmuscope

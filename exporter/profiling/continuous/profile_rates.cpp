@@ -28,7 +28,6 @@ ProfileRates::ProfileRates(ProfileControls& controls, const std::vector<Profiled
       costs_(costs),
       random_(seed),
       interval_began_(now) {
-  controls_.set_copy_interval(from_seconds(copy_interval_.seconds()));
   follow_counting();
   adjust_periods(now, controls_.stats());
 }
@@ -68,7 +67,7 @@ void ProfileRates::end_interval(Time now) {
 
     // Choose its next duty cycle.
     cpu.duty_cycle.observe(seconds, faults, share::kProfileFaults * cpu.allowance);
-    controls_.set_fault_duty_shift(cpu.number, cpu.duty_cycle.shift());
+    controls_.settings().fault_duty_shift[cpu.number % PMU_MAX_CPUS] = cpu.duty_cycle.shift();
   }
   kernel_seconds_ += sampler_seconds;
   duty_phase_ = std::uniform_real_distribution()(random_);
@@ -77,7 +76,6 @@ void ProfileRates::end_interval(Time now) {
   follow_counting();
   copy_interval_.observe(seconds, samples, sampler_seconds + std::exchange(symbolizer_seconds_, 0),
                          stack_allowance_);
-  controls_.set_copy_interval(from_seconds(copy_interval_.seconds()));
   adjust_periods(now, stats);
 }
 
@@ -127,10 +125,12 @@ void ProfileRates::choose_clock_period(Time now) {
   for (const Cpu& cpu : cpus_)
     hertz = std::min(hertz, overflows_per_second(cpu, {.is_clock = true}));
   clock_period_ = from_seconds(std::uniform_real_distribution(1.0, 1.2)(random_) / hertz);
-  controls_.set_clock_period(clock_period_);
+  controls_.settings().clock_period_ns = clock_period_.count();
 }
 
+// Sets the periods of the profile's own events, and asks counting for the rates of the others.
 void ProfileRates::adjust_periods(Time now, const std::vector<pmu_sampler_stats>& stats) {
+  controls_.settings().copy_interval_ns = from_seconds(copy_interval_.seconds()).count();
   choose_clock_period(now);
   std::vector<OverflowRequest> requests;
   for (size_t index = 0; index < cpus_.size(); ++index) {

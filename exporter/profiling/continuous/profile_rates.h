@@ -27,11 +27,9 @@ class ProfileControls {
   virtual void set_period(const Fd& event, uint64_t period) = 0;
   virtual void set_enabled(const Fd& event, bool enabled) = 0;
 
-  // These are as in Sampler.
+  // These two are as in Sampler.
   virtual std::vector<pmu_sampler_stats> stats() const = 0;
-  virtual void set_clock_period(Duration period) = 0;
-  virtual void set_copy_interval(Duration interval) = 0;
-  virtual void set_fault_duty_shift(int cpu, int shift) = 0;
+  virtual pmu_sampler_settings& settings() = 0;
 };
 
 // Keeps the profile's overflows and stack copies within what counting leaves of the budget. It owns

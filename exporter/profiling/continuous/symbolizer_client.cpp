@@ -1,8 +1,6 @@
 #include "profiling/continuous/symbolizer_client.h"
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -29,26 +27,13 @@ constexpr Duration kHealthyLife = std::chrono::minutes(5);
 }  // namespace
 
 SymbolizerClient::SymbolizerClient(const Clocks& clocks, size_t events, Callbacks callbacks)
-    : clocks_(clocks),
-      events_(events),
-      callbacks_(std::move(callbacks)),
-      wake_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
-      pause_(kLeastPause) {}
+    : clocks_(clocks), events_(events), callbacks_(std::move(callbacks)), pause_(kLeastPause) {}
 
 void SymbolizerClient::start() {
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
-}
-
-void SymbolizerClient::run(const std::stop_token& stop) {
-  const std::stop_callback wake(stop, [this] { ::eventfd_write(wake_.get(), 1); });
-  while (!stop.stop_requested()) {
+  thread_.start([this] {
     const Time next = step();
-    const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next - clocks_.now());
-    std::array<pollfd, 2> waits = {
-        {{wake_.get(), POLLIN}, {symbolizer_ ? symbolizer_->socket.get() : -1, POLLIN}}};
-    ::poll(waits.data(), waits.size(), std::max(0, static_cast<int>(wait.count())));
-    if (eventfd_t count = 0; waits[0].revents != 0) ::eventfd_read(wake_.get(), &count);
-  }
+    return ControlThread::Next{next, symbolizer_ ? symbolizer_->socket.get() : -1};
+  });
 }
 
 Time SymbolizerClient::step() {
@@ -140,7 +125,7 @@ double SymbolizerClient::handle(const SymbolizerMessage& message, double cpu_sec
 
 uint64_t SymbolizerClient::ask_for_flush() {
   const std::scoped_lock lock(mutex_);
-  ::eventfd_write(wake_.get(), 1);
+  thread_.wake();
   return ++wanted_flush_;
 }
 

@@ -3,9 +3,9 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
-#include <thread>
 
 #include "base/clocks.h"
+#include "base/control_thread.h"
 #include "base/fd.h"
 #include "profiling/store/function_totals.h"
 #include "profiling/symbolizer/service/protocol.h"
@@ -57,7 +57,6 @@ class SymbolizerClient {
     double cpu_seconds = 0;  // from the latest message
   };
 
-  void run(const std::stop_token& stop);
   void connect(Time now);
   void send_request(Connection& symbolizer, Time now);
   void receive(Connection& symbolizer, Time now);
@@ -67,7 +66,6 @@ class SymbolizerClient {
   const Clocks& clocks_;
   size_t events_;
   Callbacks callbacks_;
-  Fd wake_;
 
   std::optional<Connection> symbolizer_;
   std::optional<Time> started_at_;  // of the last symbolizer
@@ -80,7 +78,7 @@ class SymbolizerClient {
   uint64_t wanted_flush_ = 0;
   uint64_t flushed_ = 0;
 
-  std::jthread thread_;
+  ControlThread thread_;
 };
 
 }  // namespace pmuscope

@@ -49,7 +49,7 @@ void SampleFeed::start() {
 }
 
 void SampleFeed::set_clock_period(Duration period) {
-  sampler_.set_clock_period(period);
+  sampler_.settings().clock_period_ns = period.count();
   for (const Fd& event : events_) set_period(event, period.count());
 }
 

@@ -22,7 +22,7 @@ namespace {
 
 // How many stacks are copied, and how they reach user space. A record takes about 42 KiB.
 struct CopyLimits {
-  Duration interval;        // of each token bucket, until set_copy_interval()
+  Duration interval;        // of each token bucket, at the start
   uint64_t burst;           // copies
   uint32_t ring_bytes;      // a power of two
   uint32_t wakeup_divisor;  // user space is woken when this part of the ring is unread
@@ -70,7 +70,7 @@ void configure_copies(sample_bpf& skeleton, const CopyLimits& limits, size_t cpu
   constants.ring_bytes_per_shift = limits.ring_bytes / 2 / limits.ring_shifts;
   constants.pc_word = kHostArchitecture.pc_word;
   constants.sp_word = kHostArchitecture.word_of(kHostArchitecture.stack_pointer);
-  skeleton.bss->token_interval_ns = limits.interval.count();
+  skeleton.bss->settings.copy_interval_ns = limits.interval.count();
   bpf_map__set_max_entries(skeleton.maps.samples, limits.ring_bytes);
 
   // The comment on this map says why it depends on the kernel's version.
@@ -171,17 +171,7 @@ void Sampler::sample_shootdowns(bool enabled) {
   loaded_->shootdowns = attaches ? pmuscope::attach(program) : nullptr;
 }
 
-void Sampler::set_clock_period(Duration period) {
-  loaded_->skeleton->bss->clock_period_ns = period.count();
-}
-
-void Sampler::set_copy_interval(Duration interval) {
-  loaded_->skeleton->bss->token_interval_ns = interval.count();
-}
-
-void Sampler::set_fault_duty_shift(int cpu, int shift) {
-  loaded_->skeleton->bss->fault_duty_shift[cpu % PMU_MAX_CPUS] = shift;
-}
+pmu_sampler_settings& Sampler::settings() { return loaded_->skeleton->bss->settings; }
 
 int Sampler::samples_fd() const { return bpf_map__fd(loaded_->skeleton->maps.samples); }
 int Sampler::notices_fd() const { return bpf_map__fd(loaded_->skeleton->maps.notices); }

@@ -2,10 +2,8 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <vector>
 
-#include "base/duration.h"
 #include "base/fd.h"
 #include "bpf/profiling/sample_abi.h"
 #include "counting/kernel/shared_overflows.h"
@@ -45,13 +43,7 @@ class Sampler {
   bool attach(size_t event, const Fd& perf_event) const;
   void sample_shootdowns(bool enabled);
 
-  // Tells the programs the period that was set on the clock's perf events.
-  void set_clock_period(Duration period);
-  // The time between copies of stacks under steady load: for the whole target, or in the continuous
-  // profile for each cgroup and event.
-  void set_copy_interval(Duration interval);
-  // Tells the programs that a CPU's events for faults are enabled for 1 / 2^shift of the time.
-  void set_fault_duty_shift(int cpu, int shift);
+  pmu_sampler_settings& settings();  // a change takes effect at once
 
   int samples_fd() const;  // for a SampleRing
   int notices_fd() const;  // for a RingReader

@@ -30,7 +30,7 @@ struct MapRecord {
 
 struct TaskRecord {
   perf_event_header header;
-  uint32_t pid, parent_pid, tid;  // a comm record has only the first of these
+  uint32_t pid, parent_pid, tid;  // a comm record has only `pid` in the same place
 };
 
 struct LostRecord {
@@ -70,7 +70,7 @@ std::optional<MemoryChange> parse_memory_change(const perf_event_header* header)
   return change.pid == 0 ? std::nullopt : std::optional(std::move(change));
 }
 
-// An event that counts nothing, and only reports.
+// A dummy event counts nothing and only produces side-band records.
 perf_event_attr side_band_event() {
   perf_event_attr attr{};
   attr.size = sizeof(attr);
@@ -134,7 +134,8 @@ std::vector<MemoryChange> SideBand::take_changes() {
   // Polling is what clears a perf buffer's readiness.
   perf_buffer__poll(buffer_.get(), 0);
   perf_buffer__consume(buffer_.get());
-  // A later one waits, as one before it may have been written to a buffer that was read already.
+  // A change from after `now_ns` waits for the next call, because an earlier change may have been
+  // written to a buffer that was already read.
   std::ranges::stable_sort(changes_, {}, &MemoryChange::time_ns);
   const auto later = std::ranges::upper_bound(changes_, now_ns, {}, &MemoryChange::time_ns);
   std::vector<MemoryChange> due(std::move_iterator(changes_.begin()), std::move_iterator(later));

@@ -12,15 +12,16 @@
 
 namespace pmuscope {
 
-// What perf reports beside samples: every process's forks, execs and executable mappings,
-// and the pauses of throttled events. For this module alone, as it exposes libbpf.
+// Reads perf's side-band records: the forks, execs and executable mappings of every process, and
+// the times at which the kernel throttles an event. This header exposes libbpf, so only this module
+// includes it.
 class SideBand {
  public:
   // `table` is a perf event array to keep the events in. Throws Error.
   SideBand(const bpf_map* table, CpuList cpus);
   SideBand(const SideBand&) = delete;
 
-  // Has an event of that CPU report its pauses here. Its clock must be CLOCK_MONOTONIC.
+  // Makes an event of that CPU report its throttling here. Its clock must be CLOCK_MONOTONIC.
   void watch_throttling(const Fd& event, int cpu) const;
 
   int descriptor() const { return perf_buffer__epoll_fd(buffer_.get()); }

@@ -22,9 +22,7 @@ class FakeSampler final : public ProfileControls {
   // A test reads these.
   pmu_sampler_stats totals{};
   std::map<size_t, uint64_t> weights;  // by event: what its overflows stand for
-  Duration clock_period{};
-  Duration copy_interval{};
-  int fault_duty_shift = 0;
+  pmu_sampler_settings chosen{};
 
   std::vector<CpuAllowance> allowances() override { return node_.counting->allowances(); }
   void request_overflows(const std::vector<OverflowRequest>& requests) override {
@@ -48,9 +46,7 @@ class FakeSampler final : public ProfileControls {
   }
 
   std::vector<pmu_sampler_stats> stats() const override { return {totals}; }
-  void set_clock_period(Duration period) override { clock_period = period; }
-  void set_copy_interval(Duration interval) override { copy_interval = interval; }
-  void set_fault_duty_shift(int /*cpu*/, int shift) override { fault_duty_shift = shift; }
+  pmu_sampler_settings& settings() override { return chosen; }
 
  private:
   // A cgroup's stack is copied only if its last copy for this event is old enough.
@@ -60,9 +56,10 @@ class FakeSampler final : public ProfileControls {
     ++totals.overflows[index];
     totals.events[index] += event.period;
     if (cpu.running == FakeBpf::kIdle) return;
-    weights[index] += event.period << (events_[index].is_own_fault() ? fault_duty_shift : 0);
+    weights[index] += event.period
+                      << (events_[index].is_own_fault() ? chosen.fault_duty_shift[0] : 0);
     Time& last = copied_at_[{cpu.running, index}];
-    if (node_.clocks.now() < last + copy_interval) return;
+    if (node_.clocks.now() < last + Duration(chosen.copy_interval_ns)) return;
     last = node_.clocks.now();
     ++totals.samples;
     totals.ns += kStackCopyNs;

@@ -75,13 +75,13 @@ TEST_F(ProfileControl, ACostlySymbolizerGetsFewerStacksUntilItIsCheapAgain) {
   node.kernel.loads[0].tasks.clear();
   for (int i = 0; i < 10; ++i) node.kernel.loads[0].tasks.push_back({"/" + std::to_string(i), 0.1});
   start();
-  const Duration usual = sampler->copy_interval;
+  const uint64_t usual = sampler->chosen.copy_interval_ns;
   EXPECT_GT(cost_with_symbolizer(10, 200us), EngineOptions::kDefaultBudget);
   cost_with_symbolizer(90, 200us);
   EXPECT_LT(cost_with_symbolizer(30, 200us), EngineOptions::kDefaultBudget);
-  EXPECT_GT(sampler->copy_interval, 4 * usual);
+  EXPECT_GT(sampler->chosen.copy_interval_ns, 4 * usual);
   cost_with_symbolizer(90, 5us);
-  EXPECT_EQ(sampler->copy_interval, usual);
+  EXPECT_EQ(sampler->chosen.copy_interval_ns, usual);
 }
 
 TEST_F(ProfileControl, GetsLessWhenCountingCostsMore) {
@@ -102,13 +102,13 @@ TEST_F(ProfileControl, InAStormOfFaultsTheirEventIsOnForAPartOfTheTimeAndWeighsM
   const double weight_before = weight(kFaults);
   const double faults_before = node.kernel.truth["/a"].faults;
   EXPECT_LT(run(20s), EngineOptions::kDefaultBudget);
-  EXPECT_EQ(sampler->fault_duty_shift, 5);
+  EXPECT_EQ(sampler->chosen.fault_duty_shift[0], 5);
   EXPECT_NEAR((weight(kFaults) - weight_before) / (node.kernel.truth["/a"].faults - faults_before),
               1, 0.01);
 
   node.kernel.loads[0].tasks[0].faults_per_cpu_second = 1000;
   run(10s);
-  EXPECT_EQ(sampler->fault_duty_shift, 0);
+  EXPECT_EQ(sampler->chosen.fault_duty_shift[0], 0);
   EXPECT_THAT(node.kernel.events.on(0), testing::Each(testing::Field(&FakeEvent::enabled, true)));
 }
 
@@ -117,7 +117,7 @@ TEST_F(ProfileControl, TheClocksPeriodKeepsChanging) {
   std::set<uint64_t> periods;
   for (int round = 0; round < 10; ++round) {
     run(2500ms);
-    periods.insert(sampler->clock_period.count());
+    periods.insert(sampler->chosen.clock_period_ns);
   }
   EXPECT_EQ(periods.size(), 10);
 }
