@@ -14,9 +14,8 @@ class SystemClocks final : public Clocks {
   double unix_seconds_at(Time time) const override { return pmuscope::unix_seconds_at(time); }
 
   Duration time_suspended() const override {
-    timespec boot{};
-    ::clock_gettime(CLOCK_BOOTTIME, &boot);
-    return std::chrono::seconds(boot.tv_sec) + Duration(boot.tv_nsec) - now().time_since_epoch();
+    const Duration since_boot = clock_time(CLOCK_BOOTTIME);
+    return since_boot - now().time_since_epoch();
   }
 
   double cpu_seconds() const override { return own_cpu_seconds(); }

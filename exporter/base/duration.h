@@ -24,12 +24,15 @@ inline Duration from_seconds(double seconds) {
   return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
 }
 
-// The CPU time of all of this process's threads.
-inline double own_cpu_seconds() {
+// Reads one of the kernel's clocks, such as CLOCK_THREAD_CPUTIME_ID.
+inline Duration clock_time(clockid_t clock) {
   timespec time{};
-  ::clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+  ::clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
 }
+
+// The CPU time of all of this process's threads.
+inline double own_cpu_seconds() { return to_seconds(clock_time(CLOCK_PROCESS_CPUTIME_ID)); }
 
 // Seconds since 1970, by the wall clock as it is set now.
 inline double unix_seconds_at(Time time) {

@@ -34,18 +34,18 @@ std::optional<int> stream_named(const std::string& path) {
   return std::nullopt;
 }
 
+bool is_lack_of_room(int error) { return error == ENOSPC || error == EDQUOT || error == EFBIG; }
+
+}  // namespace
+
 bool write_all(int descriptor, std::string_view text) {
   while (!text.empty()) {
     const ssize_t size = TEMP_FAILURE_RETRY(::write(descriptor, text.data(), text.size()));
-    if (size < 0) return false;
+    if (size <= 0) return false;
     text.remove_prefix(static_cast<size_t>(size));
   }
   return true;
 }
-
-bool is_lack_of_room(int error) { return error == ENOSPC || error == EDQUOT || error == EFBIG; }
-
-}  // namespace
 
 Output::Output(int stream, const std::string& path) : stream_(stream) {
   if (path.empty()) return;

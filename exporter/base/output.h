@@ -40,6 +40,9 @@ class Output {
   bool written_ = false;
 };
 
+// Blocks until all of the text is written. Returns false if a write fails.
+bool write_all(int descriptor, std::string_view text);
+
 // Opens /dev/null in place of each closed standard stream. Otherwise the next file opened would get
 // that descriptor, and our messages would be written into it.
 void occupy_closed_streams();

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/output.h"
 
 namespace pmuscope {
 namespace {
@@ -54,11 +55,7 @@ class StderrBacklog {
     while (!pending_.empty()) {
       const std::string text = std::exchange(pending_, {});
       lock.unlock();
-      for (std::string_view rest = text; !rest.empty();) {
-        const ssize_t size = TEMP_FAILURE_RETRY(::write(STDERR_FILENO, rest.data(), rest.size()));
-        if (size <= 0) break;
-        rest.remove_prefix(static_cast<size_t>(size));
-      }
+      write_all(STDERR_FILENO, text);
       lock.lock();
     }
     draining_ = false;

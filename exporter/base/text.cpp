@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdint>
 #include <numeric>
 
 namespace pmuscope {
@@ -50,10 +49,9 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+std::string_view trimmed(std::string_view text, std::string_view margin) {
+  text.remove_prefix(std::min(text.find_first_not_of(margin), text.size()));
+  return text.substr(0, text.find_last_not_of(margin) + 1);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -17,8 +17,8 @@ std::string printable(std::string_view text);
 
 std::string lower_case(std::string_view text);
 
-// Without the white space at either end.
-std::string_view trimmed(std::string_view text);
+// Without the white space, or the given characters, at either end.
+std::string_view trimmed(std::string_view text, std::string_view margin = " \t\r\n");
 
 // The non-empty parts between separators. They point into text.
 std::vector<std::string_view> split(std::string_view text, char separator);

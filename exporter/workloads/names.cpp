@@ -5,11 +5,10 @@
 
 #include <cstdlib>
 #include <optional>
+#include <thread>
 
 #include "base/log.h"
-#include "workloads/containers/container_table.h"
 #include "workloads/containers/container_watcher.h"
-#include "workloads/kubernetes/pod_table.h"
 #include "workloads/kubernetes/pod_watcher.h"
 
 namespace pmuscope {
@@ -46,7 +45,7 @@ std::optional<ApiServer> find_api_server(const std::string& service_account_dir)
 
 void require_container_engine(const std::string& socket) {
   try {
-    list_containers(ApiClient(EngineSocket{socket}, {}), [](const Container&) {});
+    list_containers(ApiClient(EngineSocket{socket}), [](const Container&) {});
   } catch (const Error& error) {
     throw Error(fmt::format("no container names from {}: {}", socket, error.what()));
   }
@@ -57,19 +56,22 @@ struct NameDirectory::State {
 
   PodTable pods;
   ContainerTable containers;
-  std::optional<PodWatcher> pod_watcher;
-  std::optional<ContainerWatcher> container_watcher;
+  // The threads come last, so that they end before the tables are destroyed.
+  std::jthread pod_watcher;
+  std::jthread container_watcher;
 };
 
 NameDirectory::NameDirectory(const NameOptions& options)
     : state_(std::make_unique<State>(options.retention)) {
   PodReader reader(options.pod_labels);
   if (!options.containers_socket.empty()) {
-    state_->container_watcher.emplace(options.containers_socket, state_->containers);
+    state_->container_watcher =
+        std::jthread(watch_containers, options.containers_socket, std::ref(state_->containers));
   }
   if (options.node_name.empty()) return;
   if (const auto server = find_api_server(options.service_account_dir)) {
-    state_->pod_watcher.emplace(*server, options.node_name, std::move(reader), state_->pods);
+    state_->pod_watcher = std::jthread(watch_pods, *server, options.node_name, std::move(reader),
+                                       std::ref(state_->pods));
   }
 }
 

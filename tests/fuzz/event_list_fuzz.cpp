@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "events/names/resolve.h"
-#include "events/names/stem.h"
 #include "events/plan/stem.h"
 #include "fuzz/fuzz.h"
 

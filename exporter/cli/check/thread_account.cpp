@@ -3,8 +3,8 @@
 #include <sys/resource.h>
 
 #include <ctime>
-#include <ratio>
 
+#include "base/duration.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -28,12 +28,6 @@ std::optional<int64_t> own_wait_ns() {
   return fields.size() < 2 ? std::nullopt : parse_integer<int64_t>(fields[1]);
 }
 
-int64_t clock_ns(clockid_t clock) {
-  timespec time{};
-  ::clock_gettime(clock, &time);
-  return time.tv_sec * std::nano::den + time.tv_nsec;
-}
-
 }  // namespace
 
 ThreadAccount ThreadAccount::of_caller() {
@@ -42,7 +36,7 @@ ThreadAccount ThreadAccount::of_caller() {
   rusage usage{};
   ::getrusage(RUSAGE_THREAD, &usage);
   ThreadAccount account;
-  account.values_ = {clock_ns(CLOCK_THREAD_CPUTIME_ID),
+  account.values_ = {clock_time(CLOCK_THREAD_CPUTIME_ID).count(),
                      usage.ru_nvcsw + usage.ru_nivcsw,
                      usage.ru_minflt,
                      usage.ru_majflt,
@@ -59,7 +53,7 @@ void ThreadAccount::read_system_time_of(pid_t sleeper) {
   const clockid_t user_and_system = ~sleeper * 8;
   const clockid_t user = user_and_system + 1;
   values_[static_cast<size_t>(ThreadCount::kSystemTime)] =
-      clock_ns(user_and_system) - clock_ns(user);
+      clock_time(user_and_system).count() - clock_time(user).count();
 }
 
 std::optional<double> ThreadAccount::since(const ThreadAccount& earlier,

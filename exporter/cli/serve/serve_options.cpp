@@ -7,8 +7,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/flags/shared_flags.h"
+#include "events/names/resolve.h"
 #include "events/plan/plan.h"
-#include "events/planning/planner.h"
+#include "server/http/listen_address.h"
 
 namespace pmuscope {
 namespace {
@@ -48,14 +49,14 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
       cgroupfs_flag(engine.host),
       {"--web.listen-address", "ADDRESS", "[HOST]:PORT to serve on (default :19468)",
        [&options](Text value) {
-         validate_listen_address(value);
+         parse_listen_address(value);  // throws for a bad address
          options.web.listen_address = value;
        }},
       {"--web.config.file", "FILE", "TLS and basic auth, in exporter-toolkit's format",
        set_text(options.web.config_file)},
       {"-e,--events", "LIST", "Presets and events in perf's syntax (default: default)",
        [&engine](Text value) {
-         validate_events(value, engine.host.paths);
+         resolve_events(value, read_machine(engine.host.paths));  // throws for a bad list
          engine.events = value;
        }},
       {"--process.by", "KEY",

@@ -1,20 +1,9 @@
 #include "counting/engine/label_table.h"
 
-#include <ctime>
-
 #include "base/log.h"
 #include "base/text.h"
 
 namespace pmuscope {
-namespace {
-
-Duration cpu_time_of_this_thread() {
-  timespec time{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
-}
-
-}  // namespace
 
 void LabelTable::learn_program(uint64_t hash, uint64_t cgroup_id, std::string_view command_line,
                                uint64_t generation) {
@@ -31,9 +20,9 @@ void LabelTable::learn_program(uint64_t hash, uint64_t cgroup_id, std::string_vi
         "anchor each --process.name rule with ^ or start it with plain text");
     return;
   }
-  const Duration before = cpu_time_of_this_thread();
+  const Duration before = clock_time(CLOCK_THREAD_CPUTIME_ID);
   std::string name = namer_.program_of(command_line);
-  budget_.spend(cgroup_id, now, cpu_time_of_this_thread() - before);
+  budget_.spend(cgroup_id, now, clock_time(CLOCK_THREAD_CPUTIME_ID) - before);
   if (!name.empty()) programs_[hash] = {std::move(name), generation};
 }
 

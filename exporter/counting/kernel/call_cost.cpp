@@ -11,6 +11,7 @@
 #include "base/duration.h"
 
 #include "counting/kernel/hooks.h"
+#include "events/perf/affinity.h"
 
 namespace pmuscope {
 namespace {
@@ -57,10 +58,7 @@ double rename_seconds() {
 double best_seconds(double (*measure)()) {
   double seconds = 0;
   std::jthread([&] {
-    cpu_set_t here;
-    CPU_ZERO(&here);
-    CPU_SET(::sched_getcpu(), &here);
-    ::sched_setaffinity(0, sizeof(here), &here);
+    const CpuPin pin(::sched_getcpu());
     seconds = std::min({measure(), measure(), measure()});
   }).join();
   return seconds;

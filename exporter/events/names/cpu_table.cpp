@@ -1,7 +1,5 @@
 #include "events/names/cpu_table.h"
 
-#include <string>
-
 #include "base/pattern.h"
 
 namespace pmuscope {
@@ -13,6 +11,12 @@ bool id_matches(std::string_view pattern, const std::string& cpu_id) {
 // To add a CPU, add its id to a row, or a row to the table; CONTRIBUTING.md shows how. The numbers
 // are the vendors', as in Linux's tools/perf/pmu-events/arch. On x86 a config is
 // event | umask << 8 | cmask << 24, with a umask's upper byte at bit 40.
+//
+// The vendors' events differ in meaning. A walk is one that completed on Intel, one that was
+// requested on AMD, and one that read memory on Arm. Intel lists no walk cycles for E-cores, so the
+// table uses WALK_PENDING with cmask=1, which is how Intel defines them for P-cores. A cycle with
+// both a load's walk and a store's walk counts twice. Neoverse V3 counts a cycle once for each
+// walk.
 const std::vector<CpuRow>& cpu_table() {
   // clang-format off
   //                                   itlb-walks dtlb-walks      itlb-walk-cycles dtlb-walk-cycles      itlb-stlb-hits   dtlb-stlb-hits

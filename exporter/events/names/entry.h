@@ -18,6 +18,10 @@ struct UnknownEvent : UsageError {
 // Throws a UsageError that suggests a similar name. Finding one searches thousands of names.
 [[noreturn]] void suggest_another(const UnknownEvent& unknown, const Machine& machine);
 
+// Applies the entry's modifiers (:u, :k, :H and so on) to the event, and sets the event's stem.
+// Throws UsageError if a modifier has no meaning for the event.
+void apply_modifiers(const EventSpec& spec, const Machine& machine, ResolvedEvent& event);
+
 // For an entry that is neither a preset nor a tracepoint. Throws UnknownEvent or UsageError.
 ResolvedEvent resolve_spec(const EventSpec& spec, const Machine& machine);
 

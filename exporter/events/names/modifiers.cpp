@@ -1,8 +1,9 @@
-#include "events/names/modifiers.h"
+// The modifiers of an event: :u, :k, :H and the others.
 
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "events/names/entry.h"
 #include "events/plan/stem.h"
 
 namespace pmuscope {

@@ -10,9 +10,7 @@
 #include "base/text.h"
 #include "events/names/catalog.h"
 #include "events/names/entry.h"
-#include "events/names/modifiers.h"
 #include "events/names/perf_lists.h"
-#include "events/names/syntax.h"
 #include "events/names/terms.h"
 #include "events/names/topdown_terms.h"
 #include "events/names/tracepoints.h"
@@ -71,7 +69,8 @@ std::optional<Encoding> native_event(const std::string& name, const Pmu& pmu,
     return Encoding{.pmu = pmu.name, .type = pmu.type, .config = *config};
   }
   if (auto encoding = sysfs_event(name, pmu)) return encoding;
-  return vendor_event(name, pmu, machine);
+  if (auto encoding = perf_listed_event(name, pmu)) return encoding;
+  return libpfm_event(name, pmu, machine);
 }
 
 double scale_of(const std::string& name, const Pmu& pmu) {
@@ -244,32 +243,28 @@ ResolvedEvent resolve_terms(const EventSpec& spec, const Machine& machine) {
 }
 
 void explain_absence(ResolvedEvent& event, const Machine& machine) {
+  event.reason = machine.cores.empty() ? "no_pmu" : "not_supported";
   if (machine.cores.empty()) {
-    event.reason = "no_pmu";
     event.advice =
         "this machine has no hardware counters (no PMU); use bare metal, or a virtual machine "
         "with a virtual PMU";
   } else if (tlb_column(event.known_as) && machine.cores.front().row == nullptr) {
-    event.reason = "not_supported";
     event.advice = fmt::format(
         "the CPU {} is not in pmuscope's table of TLB events; give the "
         "vendor's event by name or in raw form",
         machine.cpu_model);
   } else if (std::ranges::any_of(split(event.name.substr(0, event.name.find(':')), '/'),
                                  is_sysfs_event_name)) {
-    event.reason = "not_supported";
     event.advice =
         "the event exists only where the CPU's driver lists it in sysfs, as seen on the host";
+  } else if (event.known_as.empty()) {
+    event.advice = fmt::format(
+        "neither perf nor libpfm4 lists this for the CPU {}; if the CPU has the event, "
+        "give it in raw form, as in cpu/event=0x85,umask=0x0e,name=my_event/",
+        machine.cpu_model);
   } else {
-    event.reason = "not_supported";
-    event.advice =
-        event.known_as.empty()
-            ? fmt::format(
-                  "neither perf nor libpfm4 lists this for the CPU {}; if the CPU has the event, "
-                  "give it in raw form, as in cpu/event=0x85,umask=0x0e,name=my_event/",
-                  machine.cpu_model)
-            : fmt::format("the CPU {} has no such event; `pmuscope events` lists what it has",
-                          machine.cpu_model);
+    event.advice = fmt::format("the CPU {} has no such event; `pmuscope events` lists what it has",
+                               machine.cpu_model);
   }
 }
 

@@ -8,9 +8,9 @@
 #include "base/text.h"
 #include "events/names/catalog.h"
 #include "events/names/entry.h"
-#include "events/names/stem.h"
 #include "events/names/topdown_terms.h"
 #include "events/plan/builtin_events.h"
+#include "events/plan/stem.h"
 #include "events/plan/topdown.h"
 
 namespace pmuscope {
@@ -72,6 +72,15 @@ std::vector<ListedEntry> entries_without_suggestion(std::string_view list, const
     ++place;
   }
   return entries;
+}
+
+// Why pmuscope_node_STEM_total would be a bad metric name; empty if it is a good one.
+std::string stem_problem(const std::string& stem) {
+  constexpr size_t kMaxStemBytes = 128;
+  if (stem.empty()) return "it has no letter or digit";
+  if (stem.size() > kMaxStemBytes) return fmt::format("it is over {} bytes long", kMaxStemBytes);
+  if (fails_lint(stem)) return "`promtool check metrics` takes it for a unit or a metric type";
+  return "";
 }
 
 void require_good_stem(const ResolvedEvent& event) {

@@ -11,14 +11,6 @@
 namespace pmuscope {
 namespace {
 
-constexpr std::string_view kBlanks = " \t\r\n";
-
-std::string_view without_margin(std::string_view text, std::string_view margin = kBlanks) {
-  const size_t start = text.find_first_not_of(margin);
-  if (start == std::string_view::npos) return {};
-  return text.substr(start, text.find_last_not_of(margin) + 1 - start);
-}
-
 bool is_name_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '-' || c == '.';
 }
@@ -138,9 +130,9 @@ class ListParser {
     const size_t end = rest_.find('/');
     if (end == std::string_view::npos) fail("the terms have no closing '/'");
     for (const std::string_view part : split(rest_.substr(0, end), ',')) {
-      const std::string_view term = without_margin(part);
+      const std::string_view term = trimmed(part);
       if (term.starts_with("name=")) {
-        const std::string_view name = without_margin(term.substr(5), " '\"");
+        const std::string_view name = trimmed(term.substr(5), " '\"");
         if (!is_name(name)) fail("name= takes letters, digits, '_', '-' and '.'");
         spec.stem = name;
         spec.label = as_typed(name);
@@ -194,9 +186,9 @@ std::vector<Term> parse_terms(std::string_view text) {
   std::vector<Term> terms;
   for (const std::string_view part : split(text, ',')) {
     const size_t equals = part.find('=');
-    Term term{.key = std::string(without_margin(part.substr(0, equals)))};
+    Term term{.key = std::string(trimmed(part.substr(0, equals)))};
     if (equals != std::string_view::npos) {
-      const std::string_view number = without_margin(part.substr(equals + 1));
+      const std::string_view number = trimmed(part.substr(equals + 1));
       term.value = number.starts_with("0x") ? parse_integer<uint64_t>(number.substr(2), 16)
                                             : parse_integer<uint64_t>(number);
     }

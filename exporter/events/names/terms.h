@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "events/names/machine.h"
 #include "events/names/syntax.h"

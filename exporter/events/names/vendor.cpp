@@ -104,12 +104,6 @@ void add_names(const pfm_pmu_info_t& table, std::vector<std::string>& names) {
 
 }  // namespace
 
-std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
-                                     const Machine& machine) {
-  const std::optional<Encoding> listed = perf_listed_event(name, pmu);
-  return listed ? listed : libpfm_event(name, pmu, machine);
-}
-
 std::optional<Encoding> libpfm_event(const std::string& name, const Pmu& pmu,
                                      const Machine& machine) {
   Encoding encoding{.pmu = pmu.name, .type = pmu.type};

@@ -7,12 +7,9 @@
 #include "events/names/machine.h"
 #include "events/plan/plan.h"
 
-// Looks up a vendor's event name in perf's lists, and then in libpfm4. libpfm4 is initialised at
-// the first name that perf lacks. That calls setenv(), so it must happen before any thread starts.
+// The vendors' event names, from perf's lists and from libpfm4. libpfm4 is initialised at the first
+// name that perf lacks. That calls setenv(), so it must happen before any thread starts.
 namespace pmuscope {
-
-std::optional<Encoding> vendor_event(const std::string& name, const Pmu& pmu,
-                                     const Machine& machine);
 
 std::optional<Encoding> libpfm_event(const std::string& name, const Pmu& pmu,
                                      const Machine& machine);

@@ -1,6 +1,5 @@
 #include "events/perf/perf_event.h"
 
-#include <sys/ioctl.h>
 #include <sys/syscall.h>
 
 #include <cerrno>
@@ -40,22 +39,6 @@ OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
   const std::string advice = denial_advice(error, paths);
   if (!advice.empty()) throw system_failure("open a perf event", error, advice);
   return {.error = error};
-}
-
-OpenedGroup open_group(const std::vector<Encoding>& members, int cpu, const HostPaths& paths) {
-  OpenedGroup group;
-  for (const Encoding& member : members) {
-    perf_event_attr attributes = attributes_of(member);
-    attributes.disabled = group.fds.empty();
-    const int leader = group.fds.empty() ? -1 : group.fds[0].get();
-    OpenedEvent opened = open_event(attributes, {.cpu = cpu, .leader = leader}, paths);
-    if (!opened.fd) return {.error = opened.error};
-    group.fds.push_back(std::move(opened.fd));
-  }
-  if (!group.fds.empty() && ::ioctl(group.fds[0].get(), PERF_EVENT_IOC_ENABLE, 0) != 0) {
-    return {.error = errno};
-  }
-  return group;
 }
 
 PerfReading read_event(const Fd& fd) {

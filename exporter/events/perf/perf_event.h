@@ -4,7 +4,6 @@
 #include <sys/types.h>
 
 #include <cstdint>
-#include <vector>
 
 #include "base/fd.h"
 #include "base/file.h"
@@ -38,14 +37,6 @@ perf_event_attr attributes_of(const Encoding& encoding);
 // Other failures concern the event or the CPU, and are returned in `error`.
 OpenedEvent open_event(perf_event_attr attributes, const EventTarget& target,
                        const HostPaths& paths);
-
-struct OpenedGroup {
-  std::vector<Fd> fds;  // the leader first; none if one member failed
-  int error = 0;
-};
-
-// Opens and starts one group for all that runs on a CPU.
-OpenedGroup open_group(const std::vector<Encoding>& members, int cpu, const HostPaths& paths);
 
 // All zeros if the event is in an error state.
 PerfReading read_event(const Fd& fd);

@@ -1,5 +1,6 @@
 #include "events/perf/trial.h"
 
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -53,6 +54,21 @@ bool run_known_loop() {
   return true;
 }
 
+// Opens and starts one group for all that runs on a CPU. The leader is first. The result is empty
+// if any member fails.
+std::vector<Fd> open_group(const std::vector<Encoding>& members, int cpu, const HostPaths& paths) {
+  std::vector<Fd> fds;
+  for (const Encoding& member : members) {
+    perf_event_attr attributes = attributes_of(member);
+    attributes.disabled = fds.empty();
+    const int leader = fds.empty() ? -1 : fds[0].get();
+    fds.push_back(open_event(attributes, {.cpu = cpu, .leader = leader}, paths).fd);
+    if (!fds.back()) return {};
+  }
+  if (fds.empty() || ::ioctl(fds[0].get(), PERF_EVENT_IOC_ENABLE, 0) != 0) return {};
+  return fds;
+}
+
 }  // namespace
 
 // Prefers a CPU that this process may run on, so that the known loop can.
@@ -74,18 +90,18 @@ int HostTrials::open_error(const Encoding& encoding) {
 }
 
 bool HostTrials::runs(const std::vector<Encoding>& group) {
-  const OpenedGroup opened = open_group(group, cpu_for(group.front().pmu), paths_);
-  if (opened.fds.empty()) return false;
+  const std::vector<Fd> fds = open_group(group, cpu_for(group.front().pmu), paths_);
+  if (fds.empty()) return false;
   const bool is_small = group.size() <= 2;
   const Time deadline =
       Clock::now() +
       scheduling_timeout(read_rotation_ms(paths_, group.front().pmu), is_small && !has_timed_out_);
   // A failed attempt to schedule a group can add a moment of running time. So require the group to
   // run for most of one short step.
-  PerfReading before = read_event(opened.fds[0]);
+  PerfReading before = read_event(fds[0]);
   for (int step = 0; step < 3 || Clock::now() < deadline; ++step) {
     std::this_thread::sleep_for(kTrialStep);
-    const PerfReading after = read_event(opened.fds[0]);
+    const PerfReading after = read_event(fds[0]);
     if (2 * (after.running_ns - before.running_ns) > after.enabled_ns - before.enabled_ns) {
       return true;
     }
@@ -108,13 +124,13 @@ std::vector<uint64_t> HostTrials::count_once(const std::vector<Encoding>& group)
   const int cpu = cpu_for(group.front().pmu);
   const CpuPin pin(cpu);
   if (!pin) return {};
-  const OpenedGroup opened = open_group(group, cpu, paths_);
-  std::vector<PerfReading> before(opened.fds.size());
-  std::ranges::transform(opened.fds, before.begin(), read_event);
-  if (opened.fds.empty() || !run_known_loop()) return {};
+  const std::vector<Fd> fds = open_group(group, cpu, paths_);
+  std::vector<PerfReading> before(fds.size());
+  std::ranges::transform(fds, before.begin(), read_event);
+  if (fds.empty() || !run_known_loop()) return {};
   std::vector<uint64_t> counts;
   for (size_t i = 0; i < before.size(); ++i) {
-    const PerfReading after = read_event(opened.fds[i]);
+    const PerfReading after = read_event(fds[i]);
     const uint64_t running_ns = after.running_ns - before[i].running_ns;
     if (running_ns == 0 || running_ns < after.enabled_ns - before[i].enabled_ns) return {};
     counts.push_back(after.count - before[i].count);

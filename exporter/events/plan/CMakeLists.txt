@@ -1,1 +1,1 @@
-pmuscope_module()
+pmuscope_module(pmuscope_base)

@@ -11,7 +11,6 @@
 namespace pmuscope {
 
 constexpr size_t kMaxCounters = 64;
-constexpr size_t kMaxGroups = 64;
 
 // What perf_event_open is given for one counter on one PMU.
 struct Encoding {

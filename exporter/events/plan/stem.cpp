@@ -1,8 +1,12 @@
 #include "events/plan/stem.h"
 
+#include <fmt/format.h>
+
 #include <cctype>
 #include <map>
 #include <vector>
+
+#include "base/text.h"
 
 namespace pmuscope {
 namespace {
@@ -17,10 +21,6 @@ constexpr std::string_view kOtherUnits =
     "ounces";
 constexpr std::string_view kUnitPrefixes =
     "pico nano micro milli centi deci deca hecto kilo kibi mega mibi giga gibi tera tebi peta pebi";
-
-bool among(std::string_view words, std::string_view word) {
-  return (' ' + std::string(words) + ' ').find(' ' + std::string(word) + ' ') != std::string::npos;
-}
 
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words(1);
@@ -38,12 +38,12 @@ std::vector<std::string> words_of(std::string_view name) {
 }  // namespace
 
 bool fails_lint(std::string_view word) {
-  if (among(kLintedWords, word) || among(kOtherUnits, word)) return true;
+  if (is_one_of(kLintedWords, word) || is_one_of(kOtherUnits, word)) return true;
   constexpr size_t kLongestPrefix = 5;
   for (size_t size = 1; size <= kLongestPrefix && size < word.size(); ++size) {
     const std::string_view unit = word.substr(size);
-    if (among(kUnitPrefixes, word.substr(0, size)) &&
-        (among(kBaseUnits, unit) || among(kOtherUnits, unit))) {
+    if (is_one_of(kUnitPrefixes, word.substr(0, size)) &&
+        (is_one_of(kBaseUnits, unit) || is_one_of(kOtherUnits, unit))) {
       return true;
     }
   }
@@ -60,9 +60,7 @@ std::string stem_of(std::string_view name) {
     kept[kept.size() - 2] += kept.back();
     kept.pop_back();
   }
-  std::string stem;
-  for (const std::string& word : kept) (stem += stem.empty() ? "" : "_") += word;
-  return stem;
+  return fmt::format("{}", fmt::join(kept, "_"));
 }
 
 std::string stem_for(std::string_view name) {

@@ -149,7 +149,6 @@ Plan arrange_events(const std::vector<ResolvedEvent>& events, Trials& trials) {
     add_counters(members, plan.groups.size(), plan);
     plan.groups.push_back(members.front()->stem);
   }
-  static_assert(kMaxGroups >= kMaxCounters, "a group has at least one counter");
   if (plan.counters.size() > kMaxCounters) {
     throw UsageError(fmt::format("the events need {} counters and the limit is {}; name fewer",
                                  plan.counters.size(), kMaxCounters));

@@ -9,10 +9,6 @@
 
 namespace pmuscope {
 
-void validate_events(const std::string& list, const HostPaths& paths) {
-  resolve_events(list, read_machine(paths));
-}
-
 Plan plan_for_machine(const std::string& list, const Machine& machine, Trials& trials) {
   std::vector<ResolvedEvent> listed = resolve_events(list, machine);
   std::erase_if(listed, [](const ResolvedEvent& event) { return is_always_on(event.builtin); });

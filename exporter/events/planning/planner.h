@@ -8,12 +8,9 @@
 
 namespace pmuscope {
 
-// Throws UsageError if the list is malformed, names an unknown event or gives one stem twice.
-// Needs no privilege.
-void validate_events(const std::string& list, const HostPaths& paths);
-
 // Resolves the list for this host and tries it on the given CPUs, touching no others.
-// Throws as validate_events does, and Error when perf_event_open is denied.
+// Throws UsageError if the list is malformed, names an unknown event or gives one stem twice.
+// Throws Error if perf_event_open is denied.
 Plan plan_events(const std::string& list, const HostPaths& paths, const CpuList& cpus);
 
 // plan_events for any machine.

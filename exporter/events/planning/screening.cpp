@@ -18,8 +18,8 @@ struct Fault {
   std::string advice;
 };
 
-// The minimum that a working counter shows for the known loop, far below what any real CPU gives. 0
-// for events that the loop may not cause.
+// The minimum that a working counter shows for the known loop, far below what any real CPU gives.
+// The loop can judge only the events below, so the minimum is 0 for all others.
 uint64_t min_expected_count(const std::string& name) {
   static const std::map<std::string, uint64_t> least = {{"cycles", kLoopIterations / 10},
                                                         {"ref-cycles", kLoopIterations / 100},
@@ -207,6 +207,10 @@ bool drop_broken_topdown(std::vector<ResolvedEvent>& events, const Plan& plan) {
   });
 }
 
+// This can judge an event that has a minimum count, or one that the known loop causes at least
+// kMinCountAlone times. It misses a fake counter that is used only when two groups, or another
+// program's events, share the PMU.
+//
 // Splitting the group would not help, since the kernel would put the smaller groups on the same
 // counters.
 bool drop_form_that_counts_only_alone(std::vector<ResolvedEvent>& events, const Plan& plan,

@@ -57,7 +57,7 @@ RateLimit read_rate_limit(const Setting& rate_limit) {
   if (const Setting* interval = find_setting(keys, "interval")) {
     const std::string text = interval->text();
     try {
-      if (text != "0") limit.interval = parse_duration(text);
+      limit.interval = parse_duration(text);
     } catch (const UsageError& error) {
       interval->refuse(error.what());
     }

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <ctime>
 #include <memory>
 #include <random>
 
@@ -42,12 +41,6 @@ std::string basic_credentials(std::string_view authorization) {
 bool matches(const std::string& password, const std::string& hash, crypt_data& scratch) {
   const char* result = ::crypt_rn(password.c_str(), hash.c_str(), &scratch, sizeof scratch);
   return result && CRYPTO_memcmp(result, hash.data(), kBcryptLength) == 0;
-}
-
-Duration thread_cpu_time() {
-  timespec time{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
 }
 
 }  // namespace
@@ -111,10 +104,10 @@ PasswordCheck::Verdict PasswordCheck::check(const PasswordHashes& users,
   const auto scratch = std::make_unique<crypt_data>();
   next_hash_ = Time::max();
   lock.unlock();
-  const Duration before = thread_cpu_time();
+  const Duration before = clock_time(CLOCK_THREAD_CPUTIME_ID);
   const bool right = matches(password, hash, *scratch) && known;
-  const Duration pause =
-      right ? Duration::zero() : kPausePerWrongHash * (thread_cpu_time() - before);
+  const Duration cost = clock_time(CLOCK_THREAD_CPUTIME_ID) - before;
+  const Duration pause = right ? Duration::zero() : kPausePerWrongHash * cost;
   lock.lock();
   next_hash_ = Clock::now() + pause;
   hashed_.notify_all();

@@ -114,8 +114,6 @@ struct WebServer::State {
   HttpServer http;  // last, so that its threads end before the other members are destroyed
 };
 
-void validate_listen_address(const std::string& address) { parse_listen_address(address); }
-
 WebServer::WebServer(const WebOptions& options) : state_(std::make_unique<State>(options)) {}
 
 WebServer::~WebServer() = default;

@@ -14,9 +14,6 @@ struct WebOptions {
   bool allows_remote_stacks = false;  // also for clients that are not authenticated
 };
 
-// Throws UsageError unless the text is [HOST]:PORT.
-void validate_listen_address(const std::string& address);
-
 // Serves the routes to the clients that the web config admits.
 class WebServer {
  public:

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
-#include <optional>
-#include <string>
+
+#include "base/error.h"
+#include "base/file.h"
 
 namespace pmuscope {
 
@@ -13,10 +15,30 @@ class WatchedFiles {
 
   explicit WatchedFiles(Reader reader) : reader_(reader) {}
 
-  std::string read(const std::string& path);  // throws UsageError
-  bool changed() const;                       // never blocks
+  // Throws UsageError. A file that cannot be read is still watched.
+  std::string read(const std::string& path) {
+    std::optional<std::string>& content = contents_[path];
+    content = reader_(path, kMaxBytes);
+    return *content;
+  }
+
+  // Never blocks.
+  bool changed() const {
+    return std::ranges::any_of(
+        contents_, [](const auto& file) { return content_of(file.first) != file.second; });
+  }
 
  private:
+  static constexpr size_t kMaxBytes = 1 << 20;
+
+  static std::optional<std::string> content_of(const std::string& path) {
+    try {
+      return read_regular_file(path, kMaxBytes);
+    } catch (const UsageError&) {
+      return std::nullopt;
+    }
+  }
+
   Reader reader_;
   std::map<std::string, std::optional<std::string>> contents_;  // nothing if unreadable
 };

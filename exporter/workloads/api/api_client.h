@@ -40,10 +40,8 @@ class ApiClient {
   using Receiver = std::function<void(std::string_view)>;
 
   // Once `stop` is signalled, the request in progress and all later ones fail.
-  explicit ApiClient(ApiServer server, std::stop_token stop = {})
+  explicit ApiClient(std::variant<ApiServer, EngineSocket> server, std::stop_token stop = {})
       : server_(std::move(server)), stop_(std::move(stop)) {}
-  ApiClient(EngineSocket socket, std::stop_token stop)
-      : server_(std::move(socket)), stop_(std::move(stop)) {}
 
   // Calls `receive` with each piece of the body as it arrives. Throws Error, also if no byte
   // arrives for `idle_timeout`.

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
 #include <random>
-#include <stop_token>
 #include <utility>
 
 #include "base/duration.h"
@@ -33,13 +30,5 @@ class Backoff {
   std::minstd_rand random_;
   Duration ceiling_ = kFirst;
 };
-
-// Sleeps for `time`, or until a stop is requested. Returns whether a stop was requested.
-inline bool stopped_within(const std::stop_token& stop, Duration time) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  return std::condition_variable_any().wait_for(lock, stop, time,
-                                                [&] { return stop.stop_requested(); });
-}
 
 }  // namespace pmuscope

@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <map>
 #include <tuple>
-#include <vector>
 
 #include "base/error.h"
 #include "workloads/cgroups/cgroup_path.h"
@@ -29,7 +28,8 @@ struct CgroupMount {
   bool whole;  // false for the subtree that a cgroup namespace mounts
 };
 
-std::vector<CgroupMount> cgroup_mounts(const std::string& mounts_file) {
+std::vector<CgroupMount> cgroup_mounts() {
+  const std::string mounts_file = "/proc/self/mounts";
   const std::unique_ptr<FILE, int (*)(FILE*)> table(::setmntent(mounts_file.c_str(), "re"),
                                                     ::endmntent);
   if (!table) throw system_failure("read " + mounts_file, errno, "mount /proc");
@@ -88,37 +88,34 @@ std::vector<CgroupMount> ranked_mounts(std::vector<CgroupMount> candidates,
   if (candidates.size() > 1) {
     std::map<std::string, decltype(mount_rank(candidates.front()))> ranks;
     for (const CgroupMount& mount : candidates) ranks[mount.directory] = mount_rank(mount);
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [&](const CgroupMount& a, const CgroupMount& b) {
-                       return ranks.at(a.directory) > ranks.at(b.directory);
-                     });
+    const auto rank_of = [&](const CgroupMount& mount) { return ranks.at(mount.directory); };
+    std::ranges::stable_sort(candidates, std::greater(), rank_of);
   }
   return candidates;
 }
 
 }  // namespace
 
-std::vector<std::string> hierarchy_mounts(const std::string& root, const std::string& mounts_file) {
+std::vector<std::string> hierarchy_mounts(const std::string& root) {
   std::vector<std::string> directories;
-  for (const CgroupMount& mount : ranked_mounts(cgroup_mounts(mounts_file), root)) {
+  for (const CgroupMount& mount : ranked_mounts(cgroup_mounts(), root)) {
     if (mount.whole) directories.push_back(mount.directory);
   }
   return directories;
 }
 
-Hierarchy find_hierarchy(const std::string& root, const std::string& mounts_file) {
-  const std::vector<CgroupMount> all = cgroup_mounts(mounts_file);
+Hierarchy find_hierarchy(const std::string& root) {
+  const std::vector<CgroupMount> all = cgroup_mounts();
   const std::vector<CgroupMount> candidates = ranked_mounts(all, root);
   if (candidates.empty()) return {};
   const CgroupMount* chosen = &candidates.front();
 
-  const auto v2_mounts = static_cast<size_t>(std::count_if(
-      all.begin(), all.end(), [](const CgroupMount& mount) { return mount.kind == PMU_V2; }));
+  const auto v2_mounts = std::ranges::count(all, PMU_V2, &CgroupMount::kind);
   Hierarchy hierarchy{.kind = chosen->kind,
                       .name = kHierarchyNames.at(chosen->kind),
-                      .mode = v2_mounts == all.size() ? "v2"
-                              : v2_mounts == 0        ? "v1"
-                                                      : "hybrid",
+                      .mode = v2_mounts == std::ssize(all) ? "v2"
+                              : v2_mounts == 0             ? "v1"
+                                                           : "hybrid",
                       .mount = chosen->whole ? chosen->directory : ""};
   if (chosen->kind == PMU_V2) hierarchy.memory_mount = hierarchy.mount;
   for (const CgroupMount& mount : all) {

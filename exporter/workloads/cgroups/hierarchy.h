@@ -20,11 +20,9 @@ struct Hierarchy {
 
 // Picks the cgroup mount that holds the containers. A non-empty `root` limits the choice to mounts
 // at or under that path. Throws UsageError if there is no mount there.
-Hierarchy find_hierarchy(const std::string& root,
-                         const std::string& mounts_file = "/proc/self/mounts");
+Hierarchy find_hierarchy(const std::string& root);
 
 // The mount points of whole hierarchies, best first. Throws UsageError as find_hierarchy does.
-std::vector<std::string> hierarchy_mounts(const std::string& root,
-                                          const std::string& mounts_file = "/proc/self/mounts");
+std::vector<std::string> hierarchy_mounts(const std::string& root);
 
 }  // namespace pmuscope

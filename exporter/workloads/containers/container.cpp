@@ -16,6 +16,10 @@ constexpr std::array<std::pair<const char*, const char*>, 2> kServiceLabelPairs{
 constexpr const char* kSwarmServiceLabel = "com.docker.swarm.service.name";
 constexpr const char* kNomadAllocationLabel = "com.hashicorp.nomad.alloc_id";
 
+constexpr std::array kOtherKeys{"Action", "Actor", "Attributes", "Config", "ID",
+                                "Id",     "Image", "ImageID",    "Labels", "Name",
+                                "Names",  "Type",  "image",      "name"};
+
 // Podman says "died" and "remove" where Docker says "die" and "destroy".
 constexpr std::array<std::pair<std::string_view, ContainerEvent::Kind>, 7> kActions{{
     {"create", ContainerEvent::kCreated},
@@ -30,22 +34,8 @@ constexpr std::array<std::pair<std::string_view, ContainerEvent::Kind>, 7> kActi
 // The command, the environment and the other labels can hold secrets, and are dropped here.
 Json parse_container_fields(std::string_view text) {
   static const std::set<std::string> wanted = [] {
-    std::set<std::string> keys{"Action",
-                               "Actor",
-                               "Attributes",
-                               "Config",
-                               "ID",
-                               "Id",
-                               "Image",
-                               "ImageID",
-                               "Labels",
-                               "Name",
-                               "Names",
-                               "Type",
-                               "image",
-                               "name",
-                               kSwarmServiceLabel,
-                               kNomadAllocationLabel};
+    std::set<std::string> keys{kSwarmServiceLabel, kNomadAllocationLabel};
+    keys.insert(kOtherKeys.begin(), kOtherKeys.end());
     for (const auto& [group, service] : kServiceLabelPairs) {
       keys.insert(group);
       keys.insert(service);

@@ -1,7 +1,6 @@
 #include "workloads/containers/random_name.h"
 
-#include <string>
-
+#include "base/text.h"
 #include "workloads/cgroups/name_shapes.h"
 
 namespace pmuscope {
@@ -10,7 +9,7 @@ namespace {
 // The words from which Docker and Podman generate names. Neither engine says whether a name was
 // generated, and the form WORD_WORD alone would also match "billing_worker" or "elastic_agent".
 constexpr std::string_view kAdjectives =
-    " admiring adoring affectionate agitated amazing angry awesome beautiful blissful bold "
+    "admiring adoring affectionate agitated amazing angry awesome beautiful blissful bold "
     "boring brave busy charming clever compassionate competent condescending confident cool "
     "cranky crazy dazzling determined distracted dreamy eager ecstatic elastic elated elegant "
     "eloquent epic exciting fervent festive flamboyant focused friendly frosty funny gallant "
@@ -20,9 +19,9 @@ constexpr std::string_view kAdjectives =
     "pensive practical priceless quirky quizzical recursing relaxed reverent romantic sad "
     "serene sharp silly sleepy stoic strange stupefied suspicious sweet tender thirsty trusting "
     "unruffled upbeat vibrant vigilant vigorous wizardly wonderful xenodochial youthful zealous "
-    "zen ";
+    "zen";
 constexpr std::string_view kSurnames =
-    " agnesi albattani allen almeida antonelli archimedes ardinghelli aryabhata austin babbage "
+    "agnesi albattani allen almeida antonelli archimedes ardinghelli aryabhata austin babbage "
     "banach banzai bardeen bartik bassi beaver bell benz bhabha bhaskara black blackburn "
     "blackwell bohr booth borg bose bouman boyd brahmagupta brattain brown buck burnell cannon "
     "carson cartwright carver cerf chandrasekhar chaplygin chatelet chatterjee chaum chebyshev "
@@ -43,12 +42,7 @@ constexpr std::string_view kSurnames =
     "shtern sinoussi snyder solomon spence stonebraker sutherland swanson swartz swirles "
     "taussig tereshkova tesla tharp thompson torvalds tu turing varahamihira vaughan villani "
     "visvesvaraya volhard wescoff wilbur wiles williams williamson wilson wing wozniak wright "
-    "wu yalow yonath zhukovsky ";
-
-bool has_word(std::string_view words, std::string_view word) {
-  return is_made_of(word, "abcdefghijklmnopqrstuvwxyz") &&
-         words.find(' ' + std::string(word) + ' ') != words.npos;
-}
+    "wu yalow yonath zhukovsky";
 
 }  // namespace
 
@@ -56,8 +50,8 @@ bool is_random_name(std::string_view name) {
   // A digit is added if the name is taken.
   if (!name.empty() && is_number(name.substr(name.size() - 1))) name.remove_suffix(1);
   const size_t gap = name.find('_');
-  return gap != name.npos && has_word(kAdjectives, name.substr(0, gap)) &&
-         has_word(kSurnames, name.substr(gap + 1));
+  return gap != name.npos && is_one_of(kAdjectives, name.substr(0, gap)) &&
+         is_one_of(kSurnames, name.substr(gap + 1));
 }
 
 }  // namespace pmuscope

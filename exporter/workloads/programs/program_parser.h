@@ -15,6 +15,9 @@ std::vector<std::string_view> arguments_of(std::string_view command_line);
 // The script, module, jar or main class that an interpreter's arguments name, without its
 // directory. The result points into one argument. It is empty if the arguments are ambiguous, since
 // a wrong guess could put a secret in a label.
+//
+// Only the command line is seen. So any program named `node` or `python3` is taken for that
+// interpreter, and options in the environment, such as NODE_OPTIONS, are not read.
 std::string_view interpreted_program(std::span<const std::string_view> arguments);
 
 }  // namespace pmuscope

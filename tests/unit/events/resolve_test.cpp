@@ -162,12 +162,13 @@ TEST(Syntax, BadListsAreRefusedWithTheirCause) {
   for (const HostPaths& paths : {without_pmu.paths(), with_pmu.intel(0x55).paths()}) {
     for (const auto& bad : cases) {
       SCOPED_TRACE(bad.first.substr(0, 40));
-      expect_usage_error([&] { validate_events(bad.first, paths); }, bad.second);
+      expect_usage_error([&] { resolve_events(bad.first, read_machine(paths)); }, bad.second);
     }
   }
   std::string masks = "itlb_misses";
   for (int i = 0; i < 1500; ++i) masks += ".stlb_hit";
-  expect_usage_error([&] { validate_events(masks, with_pmu.paths()); }, "unknown event");
+  expect_usage_error([&] { resolve_events(masks, read_machine(with_pmu.paths())); },
+                     "unknown event");
   std::string many;
   for (size_t i = 0; i <= kMaxListedEvents; ++i) many += "cs,";
   expect_usage_error([&] { parse_event_list(many); }, "more than 256 events");

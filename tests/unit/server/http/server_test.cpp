@@ -15,6 +15,7 @@
 #include "served.h"
 #include "server/http/client_limits.h"
 #include "server/http/encoding.h"
+#include "server/http/listen_address.h"
 
 namespace pmuscope::test {
 namespace {
@@ -33,11 +34,11 @@ std::string random_text(size_t size) {
 
 TEST(ListenAddress, IsHostAndPort) {
   for (const char* good : {":19468", "127.0.0.1:0", "[::1]:65535", "localhost:80"}) {
-    EXPECT_NO_THROW(validate_listen_address(good)) << good;
+    EXPECT_NO_THROW(parse_listen_address(good)) << good;
   }
   for (const char* bad :
        {"", "19468", ":", ":65536", ":-1", "::1:80", "[::1]", "http://a:80", "a:b"}) {
-    EXPECT_THROW(validate_listen_address(bad), UsageError) << bad;
+    EXPECT_THROW(parse_listen_address(bad), UsageError) << bad;
   }
 }
 

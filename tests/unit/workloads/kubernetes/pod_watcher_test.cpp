@@ -49,7 +49,7 @@ class PodWatcherTest : public testing::Test {
 
   std::string failure_of_get(const MockApiServer& server) {
     try {
-      ApiClient({"127.0.0.1", std::to_string(server.port()), account.path()})
+      ApiClient(ApiServer{"127.0.0.1", std::to_string(server.port()), account.path()})
           .get("/api/v1/pods", {}, 1min, [](std::string_view) {});
     } catch (const Error& error) {
       return error.what();
@@ -223,7 +223,7 @@ TEST_F(PodWatcherTest, AFifoInTheServiceAccountIsRefusedAtOnce) {
 }
 
 TEST_F(PodWatcherTest, ASilentServerIsGivenUp) {
-  const ApiClient client({"127.0.0.1", std::to_string(api.port()), account.path()});
+  const ApiClient client(ApiServer{"127.0.0.1", std::to_string(api.port()), account.path()});
   EXPECT_THAT([&] { client.get("/api/v1/pods", {}, 100ms, [](std::string_view) {}); },
               testing::ThrowsMessage<Error>(HasSubstr("fell silent")));
 }
