@@ -5,13 +5,17 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <string>
 
+#include "base/error.h"
 #include "base/log.h"
 
 namespace pmuscope {
 
-ControlThread::ControlThread() : wake_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+ControlThread::ControlThread() : wake_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+  if (!wake_) throw system_failure("make an eventfd", errno, "raise `ulimit -n`");
+}
 
 void ControlThread::start(std::function<Next()> step) {
   thread_ = std::jthread([this, step = std::move(step)](const std::stop_token& stop) {
