@@ -45,7 +45,7 @@ def standard_library(tmp_path_factory):
     header = tmp_path_factory.mktemp("precompiled") / "standard.h"
     names = "algorithm chrono filesystem functional map memory mutex optional set string vector"
     header.write_text("".join(f"#include <{name}>\n" for name in names.split()))
-    output_of(*compiler_of("model"), "-xc++-header", header, "-o", f"{header}.gch")
+    output_of(*compiler_of("base"), "-xc++-header", header, "-o", f"{header}.gch")
     return ["-include", header]
 
 

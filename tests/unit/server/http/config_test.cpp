@@ -60,13 +60,13 @@ class WebConfigTest : public testing::Test {
   const std::string users = "basic_auth_users:\n";
   const TempDir dir;
   const Certificate authority{"authority"};
-  const Certificate stranger{"stranger"};
+  const Certificate other_ca{"other_ca"};
   const Certificate identity{"server", "IP:127.0.0.1", &authority};
   std::optional<Served> served;
 };
 
 TEST_F(WebConfigTest, RefusesByFileLineAndKey) {
-  dir.write("other.key", stranger.key_pem());
+  dir.write("other.key", other_ca.key_pem());
   dir.write("locked.key", identity.key_pem("secret"));
   dir.write("cut.crt", identity.pem() + authority.pem().substr(0, 200));
   const std::string cert = "tls_server_config:\n  cert_file: tls.crt\n";
@@ -149,7 +149,7 @@ TEST_F(WebConfigTest, ASectionThatTurnsNothingOnIsNamed) {
 }
 
 TEST_F(WebConfigTest, TakesWhatNodeExporterTakes) {
-  const Certificate any("client", "", &stranger);
+  const Certificate any("client", "", &other_ca);
   for (const auto& [more, without, with_any] :
        {std::tuple{"http_server_config: {http2: true}", 200, 200},
         {"  client_auth_type: RequireClientCert", 0, 200},
@@ -234,7 +234,7 @@ TEST_F(WebConfigTest, OnlyAPasswordOrAVerifiedCertificateGivesARemoteClientStack
 
 TEST_F(WebConfigTest, EnforcesEachClientPolicy) {
   const Certificate trusted("client", "", &authority);
-  const Certificate untrusted("client", "", &stranger);
+  const Certificate untrusted("client", "", &other_ca);
   for (const auto& [policy, without, with_untrusted] : {std::tuple{"RequestClientCert", 200, 200},
                                                         {"RequireAnyClientCert", 0, 200},
                                                         {"VerifyClientCertIfGiven", 200, 0},
@@ -315,12 +315,12 @@ TEST_F(WebConfigTest, LimitsTheRate) {
 
 TEST_F(WebConfigTest, RotatesOnlyToAWholePair) {
   serve(tls);
-  const Certificate next("server", "IP:127.0.0.1", &stranger);
+  const Certificate next("server", "IP:127.0.0.1", &other_ca);
   dir.write("tls.crt", next.pem());
   EXPECT_EQ(scrape_with(nullptr), 200);
   install(next);
   EXPECT_EQ(scrape_with(nullptr), 0);
-  dir.write("ca.crt", stranger.pem());
+  dir.write("ca.crt", other_ca.pem());
   EXPECT_EQ(scrape_with(nullptr), 200);
 }
 
@@ -339,7 +339,7 @@ TEST_F(WebConfigTest, AFileCutShortKeepsEachCheckOfClients) {
   serve(mutual + "  client_allowed_sans: [own.test]");
   const Certificate own("client", "DNS:own.test", &authority);
   const Certificate unlisted("client", "DNS:other.test", &authority);
-  const Certificate forged("client", "DNS:own.test", &stranger);
+  const Certificate forged("client", "DNS:own.test", &other_ca);
   for (const std::string& laxer :
        {tls, mutual,
         tls + "  client_auth_type: RequireAnyClientCert\n  client_allowed_sans: [own.test]"}) {

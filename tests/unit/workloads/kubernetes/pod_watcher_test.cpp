@@ -201,8 +201,8 @@ TEST_F(PodWatcherTest, WaitsAfterFailures) {
 }
 
 TEST_F(PodWatcherTest, SendsNothingToAnUntrustedServer) {
-  const Certificate stranger("stranger");
-  for (const Certificate& identity : {Certificate("api", "IP:127.0.0.1", &stranger),
+  const Certificate other_ca("other_ca");
+  for (const Certificate& identity : {Certificate("api", "IP:127.0.0.1", &other_ca),
                                       Certificate("127.0.0.1", "IP:127.0.0.2", &authority)}) {
     MockApiServer impostor(identity);
     impostor.answer({});
