@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "base/fd.h"
+#include "base/text.h"
 
 namespace pmuscope {
 namespace {
@@ -55,6 +56,14 @@ std::optional<std::string> read_kernel_file(const std::string& path) {
     return std::nullopt;
   text.erase(text.find_last_not_of(" \t\n") + 1);
   return text;
+}
+
+std::string read_stat_field(const std::string& directory, StatField field) {
+  const std::string text = read_kernel_file(directory + "/stat").value_or("");
+  // PID (NAME) STATE ... The name may hold any character, so fields are counted from its end.
+  const auto fields = split(std::string_view(text).substr(text.rfind(')') + 1), ' ');
+  const size_t index = static_cast<size_t>(field) - static_cast<size_t>(StatField::kState);
+  return index < fields.size() ? std::string(fields[index]) : "";
 }
 
 std::vector<std::string> directory_names(const std::string& directory) {

@@ -16,6 +16,11 @@ struct HostPaths {
 // A sysfs, procfs or cgroupfs file without its trailing white space; nothing if it is unreadable.
 std::optional<std::string> read_kernel_file(const std::string& path);
 
+// A field of DIRECTORY/stat, for a process or thread in /proc. The values are the fields' numbers
+// in proc(5). The result is empty if the task is gone.
+enum class StatField { kState = 3, kParent = 4, kFlags = 9, kThreads = 20, kStackStart = 28 };
+std::string read_stat_field(const std::string& directory, StatField field);
+
 // The names in a directory, sorted. Empty if the directory cannot be read.
 std::vector<std::string> directory_names(const std::string& directory);
 

@@ -67,11 +67,8 @@ void enforce_limits(const ChildLimits& limits, size_t jobs) {
 
 std::vector<std::string> run_in_limited_child(const ChildLimits& limits, size_t jobs,
                                               const std::function<std::string(size_t)>& job) {
-  auto [from_child, to_parent] = socket_pair();
-  const pid_t child = ::fork();
-  if (child < 0) throw system_failure("start a process", errno, "raise the limit on processes");
-  if (child == 0) run_jobs(limits, jobs, job, to_parent);
-  to_parent = {};
+  const auto [child, from_child] =
+      fork_with_socket([&](const Fd& to_parent) { run_jobs(limits, jobs, job, to_parent); });
 
   std::vector<std::string> results;
   for (size_t size = 0; results.size() < jobs && receive_whole(from_child, &size, sizeof(size));) {

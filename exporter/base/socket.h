@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cerrno>
+#include <functional>
 #include <string_view>
 
 #include "base/error.h"
@@ -19,6 +20,22 @@ inline std::pair<Fd, Fd> socket_pair() {
     throw system_failure("make a socket", errno, "raise `ulimit -n`, and allow AF_UNIX");
   }
   return {Fd(ends[0]), Fd(ends[1])};
+}
+
+// Forks a child that calls `work` with its end of a socket. If `work` returns or throws, the child
+// exits with status 1. Returns the child's pid and the parent's end. Throws Error.
+inline std::pair<pid_t, Fd> fork_with_socket(const std::function<void(const Fd&)>& work) {
+  auto [ours, theirs] = socket_pair();
+  const pid_t pid = ::fork();
+  if (pid < 0) throw system_failure("start a process", errno, "raise the limit on processes");
+  if (pid > 0) return {pid, std::move(ours)};
+  ours = Fd();
+  try {
+    work(theirs);
+  } catch (...) {
+    // An exception must not unwind into the parent's code.
+  }
+  ::_exit(1);
 }
 
 // Both block until all bytes are through, and return false if the other end is closed first.

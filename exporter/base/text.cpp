@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <numeric>
 
 namespace pmuscope {
@@ -76,6 +77,14 @@ std::optional<uint64_t> number_after(std::string_view text, std::string_view key
     return parse_integer<uint64_t>(text.substr(number, text.find_first_of(" \n", number) - number));
   }
   return std::nullopt;
+}
+
+std::optional<double> parse_double(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+    return std::nullopt;
+  return value;
 }
 
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {

@@ -36,6 +36,9 @@ std::optional<std::string> likely_intended(std::string_view word,
 // The number in the line "KEY NUMBER" or "KEY NUMBER kB" of a kernel's file.
 std::optional<uint64_t> number_after(std::string_view text, std::string_view key);
 
+// All of text as a finite number, such as 2.5 or 1e6; nothing if it is not one.
+std::optional<double> parse_double(std::string_view text);
+
 // All of text as an integer; nothing if it is not one or does not fit.
 template <typename Integer>
 std::optional<Integer> parse_integer(std::string_view text, int base = 10) {

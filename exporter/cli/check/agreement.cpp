@@ -44,40 +44,40 @@ double relative_spread(Values values) {
   return *mean_of(values);
 }
 
-Agreement judged(Agreement agreement, double min_count) {
-  if (!agreement.ours) {
-    agreement.outcome = Agreement::kNotCounted;
-  } else if (!agreement.reference) {
-    agreement.outcome = Agreement::kNoReference;
-  } else if (std::max(*agreement.ours, *agreement.reference) < min_count) {
-    agreement.outcome = Agreement::kTooFew;
-  } else {
-    const double difference = std::abs(*agreement.ours - *agreement.reference);
-    agreement.outcome = difference <= *agreement.reference * kAgreementLimit ? Agreement::kAgrees
-                                                                             : Agreement::kDiffers;
-  }
-  return agreement;
+Agreement::Outcome outcome_of(const Agreement& counts, double min_count) {
+  if (!counts.ours) return Agreement::kNotCounted;
+  if (!counts.reference) return Agreement::kNoReference;
+  if (std::max(*counts.ours, *counts.reference) < min_count) return Agreement::kTooFew;
+  const double difference = std::abs(*counts.ours - *counts.reference);
+  return difference <= *counts.reference * kAgreementLimit ? Agreement::kAgrees
+                                                           : Agreement::kDiffers;
 }
 
 }  // namespace
 
 Agreement judge_same_runs(const RunCounts& ours, const RunCounts& reference) {
   constexpr double kMinCount = 50;  // below this, a difference of three events exceeds the limit
-  return judged({.ours = mean_of(counts_of(ours)), .reference = mean_of(counts_of(reference))},
-                kMinCount);
+  Agreement agreement{.ours = mean_of(counts_of(ours)), .reference = mean_of(counts_of(reference))};
+  agreement.outcome = outcome_of(agreement, kMinCount);
+  return agreement;
 }
 
+// Hardware events are judged here, because there are too few counters to count one run both ways.
+// Each side has five runs, and the median keeps one disturbed run from deciding the outcome.
 Agreement judge_separate_runs(const RunCounts& ours, const RunCounts& reference) {
   constexpr double kMinCount = 10'000;  // below this, separate runs differ too much by chance
   Agreement agreement{.ours = median_of(counts_of(ours)),
                       .reference = median_of(counts_of(reference))};
+  // On a busy host some runs take more cycles for the same work. If the reference's rates per
+  // CPU-second are steadier than its counts, the rates are compared.
   const double our_rate = median_of(rates_of(ours)).value_or(0);
   if (our_rate > 0 &&
       relative_spread(rates_of(reference)) < relative_spread(counts_of(reference))) {
     agreement.by_cpu_time = true;
     agreement.reference = *agreement.ours * *median_of(rates_of(reference)) / our_rate;
   }
-  return judged(agreement, kMinCount);
+  agreement.outcome = outcome_of(agreement, kMinCount);
+  return agreement;
 }
 
 }  // namespace pmuscope

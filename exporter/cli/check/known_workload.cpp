@@ -7,19 +7,23 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include <array>
 #include <csignal>
 #include <cstring>
 #include <random>
+#include <tuple>
 #include <vector>
 
 #include "base/duration.h"
 #include "base/error.h"
 #include "base/return_instruction.h"
+#include "base/socket.h"
 #include "events/perf/affinity.h"
 
 namespace pmuscope {
 namespace {
+
+// A request or an answer on a socket. Its value has no meaning.
+constexpr std::string_view kAnyByte = "y";
 
 // The work comes in short, equal rounds, so that a multiplexed counter sees a fair part of it.
 class MixedWork {
@@ -80,51 +84,27 @@ class MixedWork {
   uint64_t state_ = 1;
 };
 
-template <typename Plain>
-bool send_value(const Fd& socket, const Plain& value) {
-  return ::send(socket.get(), &value, sizeof value, MSG_NOSIGNAL) == sizeof value;
-}
-
-template <typename Plain>
-bool receive_value(const Fd& socket, Plain& value) {
-  return TEMP_FAILURE_RETRY(::recv(socket.get(), &value, sizeof value, 0)) == sizeof value;
-}
-
-// A process on the caller's CPU, so that the caller is preempted and has to wait. It ends with
-// the caller.
-class Competitor {
- public:
-  Competitor() {
-    std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends.data()) != 0) ::_exit(1);
-    socket_ = Fd(ends[0]);
-    const Fd competitors_end(ends[1]);
-    const pid_t pid = ::fork();
-    if (pid < 0) ::_exit(1);
-    if (pid > 0) return;
-    socket_ = Fd();
-    for (char turn = 0; receive_value(competitors_end, turn); send_value(competitors_end, turn)) {
-      for (const Time end = Clock::now() + std::chrono::microseconds(300); Clock::now() < end;) {
-      }
+// Runs in a second process on the workload's CPU, so that the workload is preempted and has to
+// wait. It spins for a moment at each request, and returns when the workload has ended.
+void compete_on_request(const Fd& socket) {
+  for (char request = 0; receive_whole(socket, &request, 1); send_whole(socket, kAnyByte)) {
+    for (const Time end = Clock::now() + std::chrono::microseconds(300); Clock::now() < end;) {
     }
-    ::_exit(0);
   }
+}
 
-  void yield_to() const {
-    char turn = 0;
-    send_value(socket_, turn);
-    while (::recv(socket_.get(), &turn, 1, MSG_DONTWAIT) < 0 && errno == EAGAIN) ::sched_yield();
-  }
+// Stays runnable until the competitor has spun.
+void yield_to(const Fd& competitor) {
+  send_whole(competitor, kAnyByte);
+  char answer = 0;
+  while (::recv(competitor.get(), &answer, 1, MSG_DONTWAIT) < 0 && errno == EAGAIN) ::sched_yield();
+}
 
- private:
-  Fd socket_;
-};
-
-[[noreturn]] void work_on_request(const Fd& socket, int cpu, const std::string& comm) {
+void work_on_request(const Fd& socket, int cpu, const std::string& comm) {
   constexpr int kSleeps = 100;
   const CpuPin pin(cpu);
-  if (!pin) ::_exit(1);
-  const Competitor competitor;
+  if (!pin) return;
+  const Fd competitor = fork_with_socket(compete_on_request).second;
   ::prctl(PR_SET_NAME, comm.c_str());
   MixedWork work;
   work.round();
@@ -133,32 +113,23 @@ class Competitor {
   for (const Time end = Clock::now() + std::chrono::milliseconds(30); Clock::now() < end; ++rounds)
     work.round();
   rounds = 1 + rounds * 10 / kSleeps;
-  for (char request = 0; receive_value(socket, request);) {
+  for (char request = 0; receive_whole(socket, &request, 1);) {
     for (int sleep = 0; sleep < kSleeps; ++sleep) {
       for (int i = 0; i < rounds; ++i) work.round();
-      competitor.yield_to();
+      yield_to(competitor);
       ::usleep(200);
     }
-    send_value(socket, ThreadAccount::of_caller());
+    const ThreadAccount account = ThreadAccount::of_caller();
+    send_whole(socket, {reinterpret_cast<const char*>(&account), sizeof account});
   }
-  ::_exit(0);
 }
 
 }  // namespace
 
 VerifyWorkload::VerifyWorkload(int cpu)
     : comm_(fmt::format("verify-{:08x}", std::random_device()())) {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw system_failure("start the workload", errno, "raise `ulimit -n`");
-  }
-  socket_ = Fd(ends[0]);
-  const Fd childs_end(ends[1]);
-  pid_ = ::fork();
-  if (pid_ < 0) throw system_failure("start the workload", errno, "raise the limit on processes");
-  if (pid_ > 0) return;
-  socket_ = Fd();
-  work_on_request(childs_end, cpu, comm_);
+  std::tie(pid_, socket_) =
+      fork_with_socket([&](const Fd& parent) { work_on_request(parent, cpu, comm_); });
 }
 
 VerifyWorkload::~VerifyWorkload() {
@@ -168,7 +139,7 @@ VerifyWorkload::~VerifyWorkload() {
 
 ThreadAccount VerifyWorkload::run() const {
   ThreadAccount account;
-  if (!send_value(socket_, char{}) || !receive_value(socket_, account)) {
+  if (!send_whole(socket_, kAnyByte) || !receive_whole(socket_, &account, sizeof account)) {
     throw Error("the workload ended early; it needs about 25 MiB of memory, so check the limits");
   }
   // The child may still need this CPU to go to sleep. If we kept the CPU, the child would wait in

@@ -62,24 +62,19 @@ class RowBuilder {
     }
   }
 
-  // For each row, the event that it describes.
-  const std::vector<std::string>& stems() const { return stems_; }
-
  private:
   // Finds or appends the row. A result that never sets its value shows a dash.
   ComparedRow& row_for(const std::string& key, const std::string& title, const std::string& stem) {
     const auto [place, is_new] = places_.emplace(key, comparison_.rows.size());
     if (is_new) {
-      comparison_.rows.push_back({.key = key, .title = title});
+      comparison_.rows.push_back({.key = key, .title = title, .stem = stem});
       comparison_.rows.back().values.resize(comparison_.results.size(), {.text = "-"});
-      stems_.push_back(stem);
     }
     return comparison_.rows[place->second];
   }
 
   Comparison& comparison_;
   std::unordered_map<std::string, size_t> places_;
-  std::vector<std::string> stems_;
 };
 
 Basis basis_for(const std::vector<NamedResult>& results) {
@@ -120,22 +115,20 @@ void mark_largest(Comparison& comparison, size_t column, bool derived) {
     ComparedValue& value = row.values[column];
     if (row.derived == derived && value.change == Change::kChanged) changed.push_back(&value);
   }
-  std::stable_sort(changed.begin(), changed.end(), [](const auto* a, const auto* b) {
-    return size_of_change(*a->ratio) > size_of_change(*b->ratio);
-  });
+  std::ranges::stable_sort(changed, std::greater(),
+                           [](const auto* value) { return size_of_change(*value->ratio); });
   changed.resize(std::min(changed.size(), kLargestChanges));
   for (ComparedValue* value : changed) value->change = Change::kLargest;
 }
 
-void judge_rows(Comparison& comparison, const std::vector<std::string>& stems) {
+void judge_rows(Comparison& comparison) {
   const EventIndex first(comparison.results[0].result);
   for (size_t i = 1; i < comparison.results.size(); ++i) {
     const EventIndex other(comparison.results[i].result);
-    for (size_t r = 0; r < comparison.rows.size(); ++r) {
-      std::vector<ComparedValue>& values = comparison.rows[r].values;
-      if (!values[0].measure || !values[i].measure) continue;
-      judge_value(*values[0].measure, values[i],
-                  is_rare(first, stems[r]) && is_rare(other, stems[r]));
+    for (ComparedRow& row : comparison.rows) {
+      if (!row.values[0].measure || !row.values[i].measure) continue;
+      const bool rare = is_rare(first, row.stem) && is_rare(other, row.stem);
+      judge_value(*row.values[0].measure, row.values[i], rare);
     }
     mark_largest(comparison, i, false);
     mark_largest(comparison, i, true);
@@ -197,8 +190,7 @@ void warn_of_quality(const NamedResult& each, std::vector<std::string>& warnings
 }  // namespace
 
 const ComparedRow* Comparison::find(std::string_view key) const {
-  const auto found = std::find_if(rows.begin(), rows.end(),
-                                  [&](const ComparedRow& row) { return row.key == key; });
+  const auto found = std::ranges::find(rows, key, &ComparedRow::key);
   return found == rows.end() ? nullptr : &*found;
 }
 
@@ -212,7 +204,7 @@ Comparison compare_results(std::vector<NamedResult> results) {
   RowBuilder rows(comparison);
   for (size_t i = 0; i < comparison.results.size(); ++i) rows.add_counts(i);
   for (size_t i = 0; i < comparison.results.size(); ++i) rows.add_figures(i);
-  judge_rows(comparison, rows.stems());
+  judge_rows(comparison);
   flag_unlikely_zeros(comparison);
   for (size_t i = 0; i < comparison.results.size(); ++i) {
     if (i > 0)

@@ -26,6 +26,7 @@ struct ComparedValue {
 struct ComparedRow {
   std::string key;  // a stem, a figure's key or elapsed_seconds
   std::string title;
+  std::string stem;  // of the event that the row describes
   bool derived = false;
   std::vector<ComparedValue> values;  // one for each result
   std::string remark;

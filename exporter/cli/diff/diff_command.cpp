@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "base/error.h"
@@ -29,9 +30,8 @@ int run_diff(const DiffOptions& options) {
         kMaxDiffFiles));
   }
   std::vector<Threshold> thresholds;
-  for (const std::string& text : options.thresholds) {
-    for (Threshold& threshold : parse_thresholds(text)) thresholds.push_back(std::move(threshold));
-  }
+  for (const std::string& text : options.thresholds)
+    std::ranges::move(parse_thresholds(text), std::back_inserter(thresholds));
   if (options.beyond_spread && thresholds.empty())
     throw UsageError("--beyond-spread needs --fail-above");
   std::vector<NamedResult> results;

@@ -27,17 +27,9 @@ std::string ratio_cell(std::optional<double> ratio) {
 }
 
 std::string change_cell(Change change) {
-  switch (change) {
-    case Change::kWithinSpread:
-      return "(within spread)";
-    case Change::kChanged:
-      return "*";
-    case Change::kLargest:
-      return "**";
-    case Change::kNone:
-      break;
-  }
-  return {};
+  if (change == Change::kWithinSpread) return "(within spread)";
+  if (change == Change::kChanged) return "*";
+  return change == Change::kLargest ? "**" : "";
 }
 
 // The content of one table, which is then written as text or as Markdown.
@@ -96,22 +88,18 @@ DiffPart side_by_side(const Comparison& comparison) {
 
 std::optional<DiffPart> ranking(const Comparison& comparison) {
   if (comparison.basis != Basis::kPerOperation) return std::nullopt;
-  const auto complete_row = [&](const char* key) -> const ComparedRow* {
-    const ComparedRow* row = comparison.find(key);
-    const auto counted = [](const ComparedValue& value) { return value.measure.has_value(); };
-    return row && std::all_of(row->values.begin(), row->values.end(), counted) ? row : nullptr;
-  };
+  const auto counted = [](const ComparedValue& value) { return value.measure.has_value(); };
   std::vector<const ComparedRow*> columns;  // the first is the cost
   for (const char* key : {"cpu_seconds", "elapsed_seconds", "cycles", "instructions", "ipc"}) {
-    if (const ComparedRow* row = complete_row(key)) columns.push_back(row);
+    const ComparedRow* row = comparison.find(key);
+    if (row && std::ranges::all_of(row->values, counted)) columns.push_back(row);
   }
   if (columns.empty()) return std::nullopt;
 
   const auto cost = [&](size_t i) { return columns[0]->values[i].measure->value; };
   std::vector<size_t> order(comparison.results.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](size_t a, size_t b) { return cost(a) < cost(b); });
+  std::ranges::stable_sort(order, {}, cost);
   std::vector<TableRow> rows = {{"", "", "cost"}};
   for (const ComparedRow* column : columns) rows[0].push_back(column->title);
   for (const size_t i : order) {

@@ -1,10 +1,10 @@
 #include "cli/diff/perf_lines.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
+#include <cctype>
 #include <vector>
 
+#include "base/pattern.h"
 #include "base/text.h"
 
 namespace pmuscope {
@@ -24,17 +24,9 @@ bool has_letter(std::string_view text) {
   return std::ranges::any_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
 }
 
-// Returns the size in bytes of the thousands separator that `text` begins with, or 0.
-size_t group_mark_size(std::string_view text) {
-  // The last four are the no-break space, its narrow form, the typographic apostrophe, and the
-  // no-break space in Latin-1.
-  constexpr std::array<std::string_view, 8> kMarks = {",",      ".",      "'",      " ",
-                                                      "\u00a0", "\u202f", "\u2019", "\xa0"};
-  for (const std::string_view mark : kMarks) {
-    if (text.starts_with(mark)) return mark.size();
-  }
-  return 0;
-}
+// A thousands separator, as a regular expression. The last four are the no-break space, its narrow
+// form, the typographic apostrophe, and the no-break space in Latin-1.
+std::string group_mark() { return "(?:[,.' ]|\u00a0|\u202f|\u2019|\xa0)"; }
 
 size_t digits_at_start(std::string_view text) {
   return std::min(text.find_first_not_of(kDigits), text.size());
@@ -43,14 +35,8 @@ size_t digits_at_start(std::string_view text) {
 // The length of the count that `text` begins with.
 size_t count_size(std::string_view text) {
   if (text.starts_with('<')) return text.find('>') + 1;
-  size_t size = digits_at_start(text);
-  while (size > 0) {
-    const size_t mark = group_mark_size(text.substr(size));
-    const size_t digits = digits_at_start(text.substr(size + mark));
-    if (mark == 0 || digits == 0) break;
-    size += mark + digits;
-  }
-  return size;
+  static const Pattern kNumber("^(?:[0-9]+(?:" + group_mark() + "[0-9]+)*)?");
+  return kNumber.captures_in(text).at(0).size();
 }
 
 // Only the table has its digits in groups, so in -x and -j any separator is the decimal mark.
@@ -166,26 +152,15 @@ std::optional<double> local_number(std::string_view text, char decimal_mark) {
   constexpr double kLargest = 1e20;  // a counter has 64 bits
   const size_t point = text.find(decimal_mark);
   const std::string_view fraction = point == std::string_view::npos ? "0" : text.substr(point + 1);
-  if (text.size() > kMaxBytes || !begins_with_digit(text) || !is_digits(fraction)) {
+  const std::string_view whole = text.substr(0, point);
+  // In India, all groups but the last have two digits. In some Chinese locales they have four.
+  static const Pattern kWhole("[0-9]+(?:(?:" + group_mark() + "[0-9]{2,4})*" + group_mark() +
+                              "[0-9]{3,4})?");
+  if (text.size() > kMaxBytes || !kWhole.matches_all_of(whole) || !is_digits(fraction))
     return std::nullopt;
-  }
-  std::string_view whole = text.substr(0, point);
-  std::string plain;
-  while (!whole.empty()) {
-    const bool is_first = plain.empty();
-    const size_t mark = is_first ? 0 : group_mark_size(whole);
-    whole.remove_prefix(mark);
-    const size_t digits = digits_at_start(whole);
-    // In India, all groups but the last have two digits. In some Chinese locales they have four.
-    const size_t least = digits == whole.size() ? 3 : 2;
-    if (!is_first && (mark == 0 || digits < least || digits > 4)) return std::nullopt;
-    plain += whole.substr(0, digits);
-    whole.remove_prefix(digits);
-  }
-  plain += '.';
-  plain += fraction;
-  double value = 0;
-  std::from_chars(plain.data(), plain.data() + plain.size(), value);
+  std::string digits(whole);
+  std::erase_if(digits, [](unsigned char c) { return std::isdigit(c) == 0; });
+  const double value = *parse_double(digits + '.' + std::string(fraction));
   return value <= kLargest ? std::optional(value) : std::nullopt;
 }
 

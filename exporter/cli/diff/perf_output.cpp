@@ -89,13 +89,13 @@ std::string stem_of_perf_event(std::string_view name) {
     return stem_for(name);
   }
   std::string stem = stem_for(name.substr(0, colon));
-  const bool user = name.find('u', colon) != std::string_view::npos;
-  const bool kernel = name.find('k', colon) != std::string_view::npos;
+  const auto has = [&](char letter) { return name.find(letter, colon) != std::string_view::npos; };
+  const bool user = has('u');
+  const bool kernel = has('k');
   const bool is_clock =
       stem == kCpuSecondsStem || stem.ends_with("_time") || stem == "system_seconds";
   if (is_clock || (stem == "context_switches" && kernel)) return stem;
   if (user != kernel) stem += user ? "_u" : "_k";
-  const auto has = [&](char letter) { return name.find(letter, colon) != std::string_view::npos; };
   if (has('h') && !(user && kernel)) stem += "_hypervisor";
   if (has('G') && !has('H')) stem += "_guest";
   return stem;
@@ -147,8 +147,8 @@ class PerfTotals {
     double unit = 1;
     if (event.stem == kCpuSecondsStem) {
       clock_ = line.event;
-      // Without a unit, old releases of perf mean milliseconds, with a fraction, and new ones whole
-      // ns.
+      // Without a unit, a number with a fraction is an old perf's milliseconds, and a whole number
+      // is a new perf's nanoseconds.
       unit = line.unit == "msec" || (line.unit.empty() && line.has_fraction) ? 1e3 : 1e9;
     } else if (event.stem == "duration_time" || event.stem == "system_seconds") {
       if (event.stem == "system_seconds") event.name = "system-time";

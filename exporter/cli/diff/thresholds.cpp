@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-#include <cmath>
-
 #include "base/error.h"
 #include "base/text.h"
 
@@ -43,9 +40,8 @@ std::vector<Threshold> parse_thresholds(std::string_view text) {
   for (const std::string_view part : parts) {
     const size_t colon = part.rfind(':');
     const std::string_view number = colon == std::string_view::npos ? "" : part.substr(colon + 1);
-    double ratio = 0;
-    const char* end = std::from_chars(number.data(), number.data() + number.size(), ratio).ptr;
-    if (colon == 0 || end != number.data() + number.size() || !std::isfinite(ratio) || ratio <= 0) {
+    const double ratio = parse_double(number).value_or(0);
+    if (colon == 0 || ratio <= 0) {
       throw UsageError(fmt::format(
           "--fail-above: '{}' is not METRIC:RATIO; cycles:1.05 fails on a rise of over 5%", part));
     }

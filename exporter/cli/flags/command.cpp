@@ -10,35 +10,38 @@
 
 namespace pmuscope {
 
+size_t parse_count(const std::string& text, size_t least, size_t most) {
+  const auto count = parse_integer<size_t>(text);
+  if (!count || *count < least || *count > most) {
+    throw UsageError(fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
+  }
+  return *count;
+}
+
+std::string parse_choice(const std::string& text, const std::vector<std::string>& choices) {
+  if (std::ranges::count(choices, lower_case(text)) == 0) {
+    throw UsageError(fmt::format("'{}' is not one of {}", text, fmt::join(choices, ", ")));
+  }
+  return lower_case(text);
+}
+
 Flag::Setter set_text(std::string& target) {
   return [&target](const std::string& value) { target = value; };
 }
 
 Flag::Setter set_switch(bool& target) {
   return [&target](const std::string& value) {
-    std::string word;
-    set_choice(word, {"true", "false", "on", "off", "yes", "no"})(value);
+    const std::string word = parse_choice(value, {"true", "false", "on", "off", "yes", "no"});
     target = word == "true" || word == "on" || word == "yes";
   };
 }
 
 Flag::Setter set_count(size_t& target, size_t least, size_t most) {
-  return [&target, least, most](const std::string& value) {
-    const auto count = parse_integer<size_t>(value);
-    if (!count || *count < least || *count > most) {
-      throw UsageError(fmt::format("'{}' is not a whole number from {} to {}", value, least, most));
-    }
-    target = *count;
-  };
+  return [=, &target](const std::string& value) { target = parse_count(value, least, most); };
 }
 
 Flag::Setter set_choice(std::string& target, const std::vector<std::string>& choices) {
-  return [&target, choices](const std::string& value) {
-    target = lower_case(value);
-    if (std::find(choices.begin(), choices.end(), target) == choices.end()) {
-      throw UsageError(fmt::format("'{}' is not one of {}", value, fmt::join(choices, ", ")));
-    }
-  };
+  return [=, &target](const std::string& value) { target = parse_choice(value, choices); };
 }
 
 }  // namespace pmuscope

@@ -40,6 +40,10 @@ struct Command {
   std::string_view (*way_for_perfs_flag)(std::string_view flag) = nullptr;
 };
 
+// These two throw UsageError. A choice may be typed in any case, and is returned in lower case.
+size_t parse_count(const std::string& text, size_t least, size_t most);
+std::string parse_choice(const std::string& text, const std::vector<std::string>& choices);
+
 Flag::Setter set_text(std::string& target);
 Flag::Setter set_switch(bool& target);
 Flag::Setter set_count(size_t& target, size_t least, size_t most);

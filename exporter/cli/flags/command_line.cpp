@@ -68,7 +68,7 @@ Words for_parser(const Words& arguments) {
     words.push_back(empty_value ? word.substr(0, word.size() - 1) : word);
     if (empty_value) words.emplace_back();
   }
-  std::reverse(words.begin(), words.end());
+  std::ranges::reverse(words);
   return words;
 }
 
@@ -120,7 +120,7 @@ const Command* parse_command_line(const std::vector<Command>& commands, Words ar
   std::string config_file;
   if (command.reads_config_file) {
     app.add_option("--config.file", config_file,
-                   "YAML file with these flags as keys; flags override it")
+                   "YAML file with these flags as keys; the command line overrides it")
         ->type_name("FILE");
   }
   Words* word_list = nullptr;

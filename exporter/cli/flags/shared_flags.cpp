@@ -24,9 +24,9 @@ Flag::Setter set_directory(std::string& target) {
 
 ProgramNamer::Mode parse_program_mode(const std::string& text) {
   using enum ProgramNamer::Mode;
-  std::string mode;
   // YAML tools rewrite a bare on or off as true or false.
-  set_choice(mode, {"on", "rules", "off"})(text == "true" ? "on" : text == "false" ? "off" : text);
+  const std::string word = text == "true" ? "on" : text == "false" ? "off" : text;
+  const std::string mode = parse_choice(word, {"on", "rules", "off"});
   return mode == "on" ? kOn : mode == "rules" ? kRulesOnly : kOff;
 }
 
@@ -43,7 +43,8 @@ Flag procfs_flag(Host& host) {
 }
 
 Flag cgroupfs_flag(Host& host) {
-  return {"--path.cgroupfs", "DIR", "Mount point of the cgroup hierarchy (default: detected)",
+  return {"--path.cgroupfs", "DIR",
+          "Mount point of the cgroup hierarchy to follow (default: detected)",
           [&host](const std::string& value) {
             if (!value.empty()) find_hierarchy(value);  // throws if no hierarchy is mounted there
             host.cgroupfs = value;
@@ -52,7 +53,7 @@ Flag cgroupfs_flag(Host& host) {
 
 Flag excluded_cpus_flag(Host& host) {
   return {"--cpus.exclude", "LIST",
-          "CPUs never to count or interrupt, or none (default: isolated and nohz_full)",
+          "CPUs that are never counted or interrupted, or none (default: isolated and nohz_full)",
           [&host](const std::string& value) {
             host.cpus_to_exclude = parse_cpu_list(value == "none" ? "" : value);
           }};

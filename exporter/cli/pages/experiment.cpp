@@ -29,7 +29,7 @@ double sum_of(const ProcessMemory& process, uint64_t MemoryArea::*field) {
 void ask_to_go_on() {
   fmt::print(stderr, "Go on? [y/N] ");
   std::string answer;
-  if (!(std::getline(std::cin, answer))) {
+  if (!std::getline(std::cin, answer)) {
     fmt::print(stderr, "\n");
     throw Error("no answer came, and nothing was changed; give --yes to go on without asking");
   }
@@ -50,8 +50,8 @@ void refuse_what_must_not_change(const ProcessMemory& process) {
 
 class ExperimentCounter {
  public:
-  ExperimentCounter(Target target, const Host& host)
-      : target_(std::move(target)), counter_(target_, host, "default") {
+  ExperimentCounter(Target target, const Host& host) : target_(std::move(target)) {
+    counters_.emplace_back(target_, host, "default");
     target_.duration = target_.duration.value_or(kDefaultCountingTime) / kRunsPerSide;
   }
 
@@ -62,7 +62,7 @@ class ExperimentCounter {
     std::vector<StatResult> runs;
     do {
       TargetRun target_run(target_, interrupts_, false);
-      runs.push_back(count_run({&counter_}, target_run).results[0]);
+      runs.push_back(count_run(counters_, target_run)[0]);
       if (target_run.exited())
         throw Error(
             fmt::format("pid {} ended while it was counted; give a process that keeps running",
@@ -75,7 +75,7 @@ class ExperimentCounter {
  private:
   Target target_;
   Interrupts interrupts_;
-  TargetCounter counter_;
+  std::deque<TargetCounter> counters_;  // only one
   bool interrupted_ = false;
 };
 

@@ -1,7 +1,6 @@
 #include "cli/pages/process_memory.h"
 
 #include <fmt/core.h>
-#include <sys/sysmacros.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -39,12 +38,9 @@ bool has_memory(const std::string& directory) {
 }
 
 bool is_kernel_thread(const std::string& directory) {
-  constexpr size_t kFlagsAfterName = 6;
   constexpr uint32_t kKernelThreadFlag = 0x00200000;
-  const std::string stat = text_of(directory + "/stat");
-  const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
-  return fields.size() > kFlagsAfterName &&
-         (parse_integer<uint32_t>(fields[kFlagsAfterName]).value_or(0) & kKernelThreadFlag) != 0;
+  const auto flags = parse_integer<uint32_t>(read_stat_field(directory, StatField::kFlags));
+  return (flags.value_or(0) & kKernelThreadFlag) != 0;
 }
 
 bool is_go_program(const std::string& directory) {
@@ -88,17 +84,11 @@ void read_tmpfs_mounts(ProcessMemory& process) {
   for (const std::string_view line : split(text, '\n')) {
     const auto fields = split(line, ' ');
     if (line.find(" - tmpfs ") == line.npos || fields.size() < 5) continue;
-    const std::string_view device = fields[2];
-    const auto number = [](std::string_view digits) {
-      return parse_integer<uint32_t>(digits).value_or(0);
-    };
     ProcessMemory::Tmpfs mount{std::string(fields[4])};
     for (const std::string_view option : split(fields.back(), ',')) {
       if (option.starts_with("huge=")) mount.huge = option.substr(option.find('=') + 1);
     }
-    process.tmpfs.emplace(makedev(number(device.substr(0, device.find(':'))),
-                                  number(device.substr(device.find(':') + 1))),
-                          mount);
+    process.tmpfs.emplace(parse_device(fields[2], 10), mount);
   }
 }
 

@@ -40,8 +40,7 @@ class NoMemory : public Error {
 // Throws NoMemory, or Error if this user may not read the process.
 ProcessMemory read_process_memory(uint32_t pid);
 
-// Returns the processes of a cgroup and its descendants. Any outside this pid namespace appear as
-// 0.
+// The processes of a cgroup and its descendants. Any outside this pid namespace appear as 0.
 std::set<uint32_t> pids_in_cgroup(const std::string& directory);
 
 }  // namespace pmuscope

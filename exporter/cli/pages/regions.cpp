@@ -14,10 +14,6 @@ namespace {
 constexpr uint64_t kListedSmallBytes = 256 << 10;
 constexpr size_t kListedSmall = 8;
 
-std::string name_for(const MemoryArea& area) {
-  return area.path.empty() ? "[anonymous]" : area.path;
-}
-
 bool is_kernel_mapping(const MemoryArea& area) {
   return area.is_device || area.path.starts_with("[v") || area.path == "[uprobes]";
 }
@@ -81,7 +77,7 @@ void RegionCollector::add(const ProcessMemory& process) {
     if (is_kernel_mapping(area) || (area.resident == 0 && found.counts == AddressCounts{}))
       continue;
     found.kind = kind_of(process, i);
-    found.name = name_for(area);
+    found.name = area.path.empty() ? "[anonymous]" : area.path;
     found.reason = reason_for(host_.huge, process, area);
     found.remedy = remedy_for(host_, process, area, found.kind, found.reason);
 

@@ -17,12 +17,6 @@ constexpr const char* kOptOutRisk =
     "Someone chose that, often against growth or pauses; find out why first.";
 
 Remedy remedy_for_unrequested(Runtime runtime, MemoryKind kind, const HugePageHost& host) {
-  Remedy for_the_host = {
-      fmt::format(
-          "It has no setting that asks for them. Call madvise(MADV_HUGEPAGE) on this memory, "
-          "or run `echo always >{}` on the host.",
-          host.enabled.file),
-      kHostRisk};
   if (runtime == Runtime::kJvm)
     return {"Start Java with `-XX:+UseTransparentHugePages`.", kGrowthRisk};
   if (kind != MemoryKind::kHeap)
@@ -32,25 +26,28 @@ Remedy remedy_for_unrequested(Runtime runtime, MemoryKind kind, const HugePageHo
     case Runtime::kPostgres:
       return {
           "Start it with `GLIBC_TUNABLES=glibc.malloc.hugetlb=1` in its environment; that needs "
-          "glibc 2.35. "
-          "Memory that does not come from malloc needs madvise(MADV_HUGEPAGE).",
+          "glibc 2.35. Memory that does not come from malloc needs madvise(MADV_HUGEPAGE).",
           kGrowthRisk};
     case Runtime::kJemalloc:
       return {"Start it with `MALLOC_CONF=thp:always` in its environment.", kGrowthRisk};
     default:
-      return for_the_host;
+      return {
+          fmt::format("It has no setting that asks for them. Call madvise(MADV_HUGEPAGE) on this "
+                      "memory, or run `echo always >{}` on the host.",
+                      host.enabled.file),
+          kHostRisk};
   }
 }
 
 Remedy reserve_for_postgres(const PagesHost& host, const MemoryArea& area) {
   const uint64_t page = std::max<uint64_t>(host.reserved_page_bytes, 1);
   const uint64_t pages = host.reserved_pages + (area.end - area.start + page - 1) / page + 1;
-  return {fmt::format("Run `sysctl -w vm.nr_hugepages={}` on the host, and restart PostgreSQL with "
-                      "`huge_pages=on`. "
-                      "Its default, try, falls back to small pages without a word.",
-                      pages),
-          "Nothing else can use the reserved memory, and without it PostgreSQL no longer starts. A "
-          "pod must request it."};
+  return {
+      fmt::format("Run `sysctl -w vm.nr_hugepages={}` on the host, and restart PostgreSQL with "
+                  "`huge_pages=on`. Its default, try, falls back to small pages without a word.",
+                  pages),
+      "Nothing else can use the reserved memory, and without it PostgreSQL no longer starts. A "
+      "pod must request it."};
 }
 
 Remedy allow_shared(const HugePageHost& host, const ProcessMemory& process,
@@ -78,8 +75,7 @@ Remedy remedy_for_code(Runtime runtime) {
             "Each process then has its own copy of the code."};
   return {
       "Link it with `-Wl,-z,max-page-size=2097152`, and keep it on a file system with large folios "
-      "or have it copy its "
-      "code to huge pages at start, as BOLT's -hugify does.",
+      "or have it copy its code to huge pages at start, as BOLT's -hugify does.",
       "The file grows, and fewer instruction TLB misses often gain no time."};
 }
 

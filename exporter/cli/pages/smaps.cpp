@@ -20,8 +20,7 @@ MemoryArea area_of(std::string_view range, std::string_view rest) {
   return {.start = hex(range.substr(0, range.find('-'))),
           .end = hex(range.substr(range.find('-') + 1)),
           .file_offset = hex(offset),
-          .device = makedev(hex(device.substr(0, device.find(':'))),
-                            hex(device.substr(device.find(':') + 1))),
+          .device = parse_device(device, 16),
           .inode = parse_integer<uint64_t>(inode).value_or(0),
           .path = std::string(rest),
           .is_accessible = !permissions.starts_with("---"),
@@ -49,6 +48,12 @@ void read_field(MemoryArea& area, std::string_view key, std::string_view rest) {
 }
 
 }  // namespace
+
+uint64_t parse_device(std::string_view text, int base) {
+  const size_t colon = text.find(':');
+  return makedev(parse_integer<uint32_t>(text.substr(0, colon), base).value_or(0),
+                 parse_integer<uint32_t>(text.substr(colon + 1), base).value_or(0));
+}
 
 std::vector<MemoryArea> parse_smaps(std::istream& text) {
   std::vector<MemoryArea> areas;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <utility>
 
 #include "base/table.h"
@@ -18,14 +19,11 @@ std::string mode_of(const std::string& stem) {
 }
 
 // For each mode: the suffix of stems and keys, and the suffix of titles.
-const std::vector<std::pair<std::string, std::string>>& mode_endings() {
-  static const std::vector<std::pair<std::string, std::string>> all = {
-      {"", ""}, {"_u", " (user)"}, {"_k", " (kernel)"}};
-  return all;
-}
+constexpr std::array<std::pair<const char*, const char*>, 3> kModeEndings = {
+    {{"", ""}, {"_u", " (user)"}, {"_k", " (kernel)"}}};
 
 void add_topdown(const Operands& operands, std::vector<Figure>& figures) {
-  for (const auto& endings : mode_endings()) {
+  for (const auto& endings : kModeEndings) {
     const auto shares = topdown_shares([&](const std::string& stem) {
       const std::optional<Operand> term = operands(stem + endings.first);
       return term ? std::optional(term->measure.value) : std::nullopt;
@@ -43,7 +41,7 @@ void add_topdown(const Operands& operands, std::vector<Figure>& figures) {
 void add_catalogue(std::vector<Formula>& wanted, bool after_rates) {
   for (const Formula& formula : formulas()) {
     if (!formula.stat || formula.stat->after_rates != after_rates) continue;
-    for (const auto& [mode, remark] : mode_endings()) {
+    for (const auto& [mode, remark] : kModeEndings) {
       Formula& variant = wanted.emplace_back(formula);
       variant.key += mode;
       variant.numerator += mode;
@@ -80,15 +78,6 @@ std::optional<Formula> rate_of(const EventCount& event, const Operands& operands
   return per("_per_cpu_second", std::string(kCpuSecondsStem), 1, "per CPU-second");
 }
 
-std::optional<Operand> operand_in(const StatResult& result, const EventIndex& events,
-                                  const std::string& stem) {
-  if (stem == kElapsedSecondsStem && result.elapsed_seconds)
-    return Operand{*result.elapsed_seconds};
-  const EventCount* event = events.find(stem);
-  if (event == nullptr || !event->count) return std::nullopt;
-  return Operand{*event->count, event->only_on};
-}
-
 }  // namespace
 
 std::string Figure::text() const {
@@ -99,8 +88,12 @@ std::string Figure::text() const {
 
 std::vector<Figure> derive_figures(const StatResult& result) {
   const EventIndex events(result);
-  const Operands operands = [&](const std::string& stem) {
-    return operand_in(result, events, stem);
+  const Operands operands = [&](const std::string& stem) -> std::optional<Operand> {
+    if (stem == kElapsedSecondsStem && result.elapsed_seconds)
+      return Operand{*result.elapsed_seconds};
+    const EventCount* event = events.find(stem);
+    if (event == nullptr || !event->count) return std::nullopt;
+    return Operand{*event->count, event->only_on};
   };
   std::vector<Formula> wanted;
   add_catalogue(wanted, false);

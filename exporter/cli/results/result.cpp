@@ -37,8 +37,7 @@ std::optional<Measure> mean_of(const std::vector<double>& values) {
 }
 
 const EventCount* StatResult::find(std::string_view stem) const {
-  const auto found = std::find_if(events.begin(), events.end(),
-                                  [&](const EventCount& event) { return event.stem == stem; });
+  const auto found = std::ranges::find(events, stem, &EventCount::stem);
   return found == events.end() ? nullptr : &*found;
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "base/duration.h"
@@ -45,9 +44,7 @@ std::string placeholder_text(const Setting& value, const YAML::Node& form) {
   std::string text = matching(value.text(), value, form);
   if (kind == "text") return text;
   if (kind == "window") return within_bounds(to_seconds(parse_duration(text)) / 60, value, form);
-  double number = -1;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return within_bounds(number, value, form);
+  return within_bounds(parse_double(text).value_or(-1), value, form);
 }
 
 Names keys_of(const YAML::Node& mapping) {

@@ -4,6 +4,8 @@
 #include <memory>
 
 #include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "cli/flags/command.h"
 #include "cli/serve/release_signal.h"
 
@@ -15,11 +17,39 @@ struct ReleaseOptions {
   size_t pid = 0;
 };
 
-int run_release(const ReleaseOptions& options) {
-  std::vector<pid_t> exporters = find_exporters();
-  if (options.pid != 0) {
-    std::erase_if(exporters, [&](pid_t pid) { return static_cast<size_t>(pid) != options.pid; });
+// Takes the text of /proc/PID/status. Of pmuscope's commands, only `serve` catches the signal.
+bool is_exporter(const std::string& status) {
+  constexpr std::string_view kCaught = "\nSigCgt:\t";
+  constexpr size_t kMaskDigits = 16;
+  const size_t field = status.find(kCaught);
+  if (!status.starts_with("Name:\tpmuscope\n") || field == std::string::npos) return false;
+  const auto caught =
+      parse_integer<uint64_t>(status.substr(field + kCaught.size(), kMaskDigits), 16);
+  return ((caught.value_or(0) >> (kReleaseSignal - 1)) & 1) != 0;
+}
+
+// The exporters in this pid namespace. Unless `only` is 0, no other pid is returned.
+std::vector<pid_t> find_exporters(pid_t only) {
+  std::vector<pid_t> exporters;
+  for (const std::string& name : directory_names("/proc")) {
+    const std::optional<pid_t> pid = parse_integer<pid_t>(name);
+    if (!pid || (only != 0 && *pid != only)) continue;
+    if (is_exporter(read_kernel_file("/proc/" + name + "/status").value_or("")))
+      exporters.push_back(*pid);
   }
+  return exporters;
+}
+
+void send_release(pid_t exporter, Duration time) {
+  const auto seconds = static_cast<int>(std::chrono::ceil<std::chrono::seconds>(time).count());
+  if (::sigqueue(exporter, kReleaseSignal, {.sival_int = seconds}) != 0) {
+    throw system_failure(fmt::format("signal the exporter, pid {}", exporter), errno,
+                         "run this as root or as the exporter's user");
+  }
+}
+
+int run_release(const ReleaseOptions& options) {
+  const std::vector<pid_t> exporters = find_exporters(static_cast<pid_t>(options.pid));
   if (exporters.empty()) {
     throw Error(fmt::format(
         "{}; in Kubernetes, run this in the exporter's pod with kubectl exec",

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <algorithm>
 #include <csignal>
-#include <vector>
 
 #include "base/duration.h"
 
@@ -17,15 +15,14 @@ constexpr Duration kMaxReleaseTime = std::chrono::hours(24);
 
 // Installs a handler, so that /proc shows that this process catches the signal. `release` checks
 // for the handler, because the signal would kill any other process.
-void advertise_release_signal();
+inline void advertise_release_signal() {
+  std::signal(kReleaseSignal, [](int) {});
+}
 
 // How long the signal asks to release the counters. A plain `kill -USR1` gives the default.
-Duration release_time(const siginfo_t& signal);
-
-// The exporters in this pid namespace.
-std::vector<pid_t> find_exporters();
-
-// Throws Error.
-void send_release(pid_t exporter, Duration time);
+inline Duration release_time(const siginfo_t& signal) {
+  if (signal.si_code != SI_QUEUE) return kDefaultReleaseTime;
+  return std::clamp<Duration>(std::chrono::seconds(signal.si_int), {}, kMaxReleaseTime);
+}
 
 }  // namespace pmuscope

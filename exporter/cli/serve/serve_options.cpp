@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -21,10 +21,9 @@ constexpr size_t kMaxThreads = 1 << 22;  // the most that Linux allows
 std::optional<double> parse_budget(const std::string& text) {
   // YAML tools rewrite a bare off as false.
   if (lower_case(text) == "off" || lower_case(text) == "false") return std::nullopt;
-  const char* end = text.data() + text.size() - (text.ends_with('%') ? 1 : 0);
-  double percent = 0;
-  if (std::from_chars(text.data(), end, percent).ptr != end ||
-      !(percent >= 0.01 && percent <= 100)) {
+  const double percent =
+      parse_double(text.ends_with('%') ? text.substr(0, text.size() - 1) : text).value_or(0);
+  if (percent < 0.01 || percent > 100) {
     throw UsageError(fmt::format("'{}' is not a percentage from 0.01 to 100, or off", text));
   }
   return percent / 100;
@@ -60,31 +59,31 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
          engine.events = value;
        }},
       {"--process.by", "KEY",
-       "Split cgroups by process name (comm), by pid, or none (default comm)",
+       "One series for each process name (comm), for each process (pid), or none (default comm)",
        [&engine](Text value) {
-         std::string by;
-         set_choice(by, {"comm", "pid", "none"})(value);
+         const std::string by = parse_choice(value, {"comm", "pid", "none"});
          engine.process_by = by == "comm" ? PMU_BY_COMM : by == "pid" ? PMU_BY_PID : PMU_BY_NONE;
        }},
       program_mode_flag(engine.programs),
       program_name_flag(engine.programs),
-      {"--process.threads", "REGEX",
-       "Split processes by thread name if their comm or program matches",
+      {"--process.threads", "REGEX", "Split processes whose comm or program matches by thread name",
        [&engine](Text value) { engine.programs.set_threads(value); }},
-      {"--process.max", "N", "Most processes to export; the rest become (other) (default 1024)",
+      {"--process.max", "N",
+       "Most processes to export; the rest are summed as (other) (default 1024)",
        set_count(engine.ledger.max_processes, 1, kMaxSeriesCap)},
-      {"--cgroup.max", "N", "Most cgroups to export; the rest become (other) (default 4096)",
+      {"--cgroup.max", "N", "Most cgroups to export; the rest are summed as (other) (default 4096)",
        set_count(engine.ledger.max_cgroups, 1, kMaxSeriesCap)},
       {"--cgroup.include", "REGEX", "Export only cgroups whose path matches",
        set_pattern(engine.filter.include)},
-      {"--cgroup.exclude", "REGEX", "Merge cgroups whose path matches into an ancestor",
+      {"--cgroup.exclude", "REGEX",
+       "Merge cgroups whose path matches into their nearest exported ancestor",
        set_pattern(engine.filter.exclude)},
       {"--cgroup.depth", "N", "Merge cgroups more than N levels deep into their ancestor",
        [&engine](Text value) {
-         set_count(engine.filter.depth.emplace(), 0, PMU_MAX_CGROUP_DEPTH)(value);
+         engine.filter.depth = parse_count(value, 0, PMU_MAX_CGROUP_DEPTH);
        }},
       {"--series.retention", "DURATION",
-       "How long an ended cgroup or process is still exported (default 5m)",
+       "How long a cgroup or process is still exported after it ends (default 5m)",
        [&options](Text value) {
          options.names.retention = options.engine.ledger.retention = parse_duration(value);
        }},
@@ -110,14 +109,16 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        .help = "Serve stacks also to clients that are neither on loopback nor authenticated",
        .target = set_switch(options.web.allows_remote_stacks),
        .is_switch = true},
-      {"--function.max", "N", "Most series of functions; the rest become (other) (default 1024)",
+      {"--function.max", "N",
+       "Most functions to export; the rest are summed as (other) (default 1024)",
        set_count(options.profiler.max_functions, 0, kMaxSeriesCap)},
       {"--overhead.budget", "PERCENT",
        "Percent of each CPU that counting and profiling may use, or off (default 1)",
        [&engine](Text value) { engine.budget = parse_budget(value); }},
       excluded_cpus_flag(engine.host),
       {"--kernel.rows", "N",
-       "Rows in each of the two BPF tables of counts (default: by the CPU count)",
+       "Rows in each of the two BPF tables that hold counts between scrapes (default: by the CPU "
+       "count)",
        set_count(engine.table_rows, 16, kMaxSeriesCap)},
       {"--kernel.threads", "N", "Most threads that the BPF programs track (default 65536)",
        set_count(engine.max_threads, 16, kMaxThreads)},
@@ -125,9 +126,8 @@ std::vector<Flag> serve_flags(ServeOptions& options) {
        "This node's name; turns on pod names (default $NODE_NAME)",
        set_text(options.names.node_name)},
       {"--kubernetes.pod-labels", "LIST", "Pod labels to put on pmuscope_cgroup_info",
-       [&options](Text value) {
-         std::string list = value;
-         std::replace(list.begin(), list.end(), ' ', ',');
+       [&options](std::string list) {
+         std::ranges::replace(list, ' ', ',');
          const std::vector<std::string_view> keys = split(list, ',');
          options.names.pod_labels.assign(keys.begin(), keys.end());
        }},

@@ -52,10 +52,8 @@ Fd copy_descriptor(std::string_view number) {
 
 double parse_ops(std::string_view text) {
   constexpr double kMaxOps = 1e18;
-  double ops = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, ops).ptr != end || !(ops >= 1 && ops <= kMaxOps) ||
-      ops != std::floor(ops)) {
+  const double ops = parse_double(text).value_or(0);
+  if (ops < 1 || ops > kMaxOps || ops != std::floor(ops)) {
     throw UsageError(
         fmt::format("'{}' is not a whole number from 1 to 1e18, like 500 or 1e6", text));
   }

@@ -15,7 +15,7 @@ namespace {
 // Enables and disables the counters together, and adds up the time for which they were enabled.
 class EnabledTime {
  public:
-  explicit EnabledTime(const std::vector<TargetCounter*>& counters) : counters_(counters) {}
+  explicit EnabledTime(std::deque<TargetCounter>& counters) : counters_(counters) {}
 
   void enable() {
     if (!enabled_since_) enabled_since_ = read(/*was_enabled=*/false);
@@ -46,11 +46,12 @@ class EnabledTime {
   std::vector<StatResult> take() {
     bring_up_to_date();
     std::vector<StatResult> results;
-    for (TargetCounter* counter : counters_) {
-      StatResult& result = results.emplace_back(counter->take());
+    for (TargetCounter& counter : counters_) {
+      StatResult& result = results.emplace_back(counter.take());
       result.ops = ops_;
       if (length_) {
         result.elapsed_seconds = Measure{to_seconds(*length_)};
+        counter.add_times(result, std::nullopt);
         continue;
       }
       for (EventCount& event : result.events) {
@@ -68,7 +69,7 @@ class EnabledTime {
  private:
   Time read(bool was_enabled) {
     Time time{};
-    for (TargetCounter* counter : counters_) time = counter->read(was_enabled);
+    for (TargetCounter& counter : counters_) time = counter.read(was_enabled);
     return time;
   }
 
@@ -78,7 +79,7 @@ class EnabledTime {
     length_ = length_.value_or(Duration()) + (now - *std::exchange(enabled_since_, now));
   }
 
-  const std::vector<TargetCounter*>& counters_;
+  std::deque<TargetCounter>& counters_;
   std::optional<Time> enabled_since_;
   std::optional<Duration> length_;  // empty if counting was never enabled
   bool was_paused_ = false;
@@ -87,10 +88,10 @@ class EnabledTime {
 
 }  // namespace
 
-CountedRun count_run(const std::vector<TargetCounter*>& counters, TargetRun& target_run,
-                     const MeasuredPart& part) {
-  const Target& target = counters[0]->target();
-  for (TargetCounter* counter : counters) counter->prepare(target_run);
+std::vector<StatResult> count_run(std::deque<TargetCounter>& counters, TargetRun& target_run,
+                                  const MeasuredPart& part) {
+  const Target& target = counters[0].target();
+  for (TargetCounter& counter : counters) counter.prepare(target_run);
   EnabledTime enabled(counters);
   const bool from_start = part.delay == Duration::zero();
   if (from_start) enabled.enable();
@@ -118,21 +119,23 @@ CountedRun count_run(const std::vector<TargetCounter*>& counters, TargetRun& tar
     if (part.control != nullptr)
       part.control->serve([&](std::string_view command) { enabled.obey(command); });
   }
-  CountedRun run{enabled.take()};
-  if (part.interval) part.on_interval(std::max(0.0, to_seconds(Clock::now() - start)), run.results);
+  std::vector<StatResult> results = enabled.take();
+  if (part.interval) part.on_interval(std::max(0.0, to_seconds(Clock::now() - start)), results);
 
   // The command's own times apply only if it was counted from its start to its end. Otherwise the
   // elapsed time is that between the readings.
   const bool is_whole = target.is_command() && from_start && !enabled.was_paused();
-  if (is_whole) run.usage = target_run.usage();
-  for (StatResult& result : run.results) {
+  for (size_t i = 0; i < results.size(); ++i) {
+    StatResult& result = results[i];
     result.kernel = kernel_release();
-    result.target = target.describe();
+    result.target = counters[i].target().describe();
     result.is_timed = !target_run.exited() || target.is_timed_by_sleep();
     result.exit_status = target_run.own_status();
-    if (is_whole) result.elapsed_seconds = Measure{target_run.seconds()};
+    if (!is_whole) continue;
+    result.elapsed_seconds = Measure{target_run.seconds()};
+    counters[i].add_times(result, target_run.usage());
   }
-  return run;
+  return results;
 }
 
 }  // namespace pmuscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -15,17 +16,13 @@ struct MeasuredPart {
   ControlChannel* control = nullptr;
   // With -I, `on_interval` gets the seconds since the start and each interval's counts.
   std::optional<Duration> interval;
-  std::function<void(double, std::vector<StatResult>)> on_interval;
-};
-
-struct CountedRun {
-  std::vector<StatResult> results;  // one for each counter; with -I, the last interval's
-  std::optional<rusage> usage;      // of a command that was counted from its start to its end
+  std::function<void(double, const std::vector<StatResult>&)> on_interval;
 };
 
 // Prepares the counters, begins the run, and counts until it ends. `target_run` is a run of the
-// first counter's target. Throws Error.
-CountedRun count_run(const std::vector<TargetCounter*>& counters, TargetRun& target_run,
-                     const MeasuredPart& part = {});
+// first counter's target. Returns a result for each counter; with -I, the last interval's. Throws
+// Error.
+std::vector<StatResult> count_run(std::deque<TargetCounter>& counters, TargetRun& target_run,
+                                  const MeasuredPart& part = {});
 
 }  // namespace pmuscope

@@ -16,12 +16,11 @@
 namespace pmuscope {
 
 PerfCounter::PerfCounter(std::vector<ResolvedEvent> events, const std::vector<EventTarget>& scopes,
-                         bool from_exec, const Machine& machine, HostPaths paths)
+                         bool from_exec, Machine machine, HostPaths paths)
     : events_(std::move(events)),
       from_exec_(from_exec),
       on_cpus_(!scopes.empty() && scopes[0].cpu >= 0),
-      cpu_model_(machine.cpu_model),
-      cores_(machine.cores),
+      machine_(std::move(machine)),
       paths_(std::move(paths)),
       terms_(events_.size()) {
   constexpr size_t kOtherDescriptors = 64;
@@ -46,10 +45,10 @@ OpenedEvent PerfCounter::open_one(const Encoding& encoding, const EventTarget& t
   attributes.enable_on_exec = from_exec_ && target.leader < 0;
   attributes.inherit = !on_cpus_;
   // On a hybrid CPU, a thread's generic event names its core type in the upper half of the config.
-  const auto core = std::ranges::find(cores_, encoding.pmu, &Pmu::name);
+  const auto core = std::ranges::find(machine_.cores, encoding.pmu, &Pmu::name);
   const bool is_generic =
       encoding.type == PERF_TYPE_HARDWARE || encoding.type == PERF_TYPE_HW_CACHE;
-  if (is_generic && !on_cpus_ && cores_.size() > 1 && core != cores_.end()) {
+  if (is_generic && !on_cpus_ && machine_.cores.size() > 1 && core != machine_.cores.end()) {
     attributes.config |= uint64_t{core->type} << 32;
   }
   OpenedEvent opened = open_event(attributes, target, paths_);
@@ -129,7 +128,7 @@ EventCount PerfCounter::count_of(size_t index) const {
     return result;
   }
   result.encoding = fmt::format("{}", fmt::join(encodings, " "));
-  if (event.hardware && pmus.size() < cores_.size()) {
+  if (event.hardware && pmus.size() < machine_.cores.size()) {
     result.only_on = fmt::format("{}", fmt::join(pmus, " and "));
   }
 
@@ -171,7 +170,7 @@ EventCount PerfCounter::count_of(size_t index) const {
 }
 
 StatResult PerfCounter::take() {
-  StatResult result{.cpu_model = cpu_model_};
+  StatResult result{.cpu_model = machine_.cpu_model};
   for (size_t i = 0; i < events_.size(); ++i) result.events.push_back(count_of(i));
   for (OpenCounter& counter : counters_) counter.sum = {};
   return result;

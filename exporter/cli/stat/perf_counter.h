@@ -17,7 +17,7 @@ class PerfCounter {
   // Each scope is a thread, whose children inherit the counters, or a CPU.
   // With `from_exec`, counting begins at the thread's next exec. Throws Error.
   PerfCounter(std::vector<ResolvedEvent> events, const std::vector<EventTarget>& scopes,
-              bool from_exec, const Machine& machine, HostPaths paths);
+              bool from_exec, Machine machine, HostPaths paths);
 
   // These two work as in TargetCounter. The result has the events in their given order.
   Time read(bool was_enabled);
@@ -45,8 +45,7 @@ class PerfCounter {
   std::vector<ResolvedEvent> events_;
   bool from_exec_;
   bool on_cpus_;
-  std::string cpu_model_;
-  std::vector<Pmu> cores_;
+  Machine machine_;
   HostPaths paths_;
   std::vector<OpenCounter> counters_;
   std::vector<std::vector<Term>> terms_;  // by event

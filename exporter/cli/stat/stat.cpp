@@ -18,27 +18,6 @@
 namespace pmuscope {
 namespace {
 
-// One target, with the results of its runs so far. Only -G and --for-each-cgroup give several.
-struct CountedPart {
-  CountedPart(StatPart part, const Host& host, const std::string& events)
-      : counter(part.target, host, events), positions(std::move(part.positions)) {}
-
-  TargetCounter counter;
-  std::vector<size_t> positions;  // as in StatPart
-  std::vector<StatResult> runs;
-};
-
-// A deque, because a counter cannot be moved.
-std::deque<CountedPart> counted_parts(StatOptions& options, const Host& host) {
-  std::deque<CountedPart> parts;
-  for (StatPart& part : resolve_stat_options(options)) {
-    Host own = host;
-    part.target.resolve(own);
-    parts.emplace_back(std::move(part), own, *options.events);
-  }
-  return parts;
-}
-
 // As in perf, standard output is left to the command, and -x and -I write to standard error.
 int stream_for(const StatOptions& options) {
   const bool like_perf = options.separator || options.interval || !options.target.command.empty();
@@ -48,11 +27,12 @@ int stream_for(const StatOptions& options) {
 // Does all the runs of one `stat`, and writes their report.
 class StatRuns {
  public:
-  StatRuns(const StatOptions& options, std::deque<CountedPart> parts)
+  StatRuns(const StatOptions& options, std::deque<TargetCounter> counters)
       : options_(options),
         output_(stream_for(options), options.output),
-        parts_(std::move(parts)),
-        target_(parts_[0].counter.target()) {
+        counters_(std::move(counters)),
+        target_(counters_[0].target()),
+        results_(counters_.size()) {
     if (options.marked) control_.emplace();
     if (!options.control.empty()) control_.emplace(options.control);
     // perf begins its files with these two lines, so scripts expect to skip them.
@@ -79,29 +59,17 @@ class StatRuns {
   }
 
  private:
-  size_t runs() const { return parts_[0].runs.size(); }
-
-  CountedRun count(TargetRun& target_run) {
-    std::vector<TargetCounter*> counters;
-    counters.reserve(parts_.size());
-    for (CountedPart& part : parts_) counters.push_back(&part.counter);
-    const auto show_interval = [&](double seconds, std::vector<StatResult> results) {
-      for (size_t i = 0; i < parts_.size(); ++i)
-        parts_[i].counter.add_times(results[i], std::nullopt);
-      write(results, seconds);
-    };
-    return count_run(
-        counters, target_run,
-        {options_.delay, control_ ? &*control_ : nullptr, options_.interval, show_interval});
-  }
+  size_t runs() const { return results_[0].size(); }
 
   void run_once() {
     const bool warms_up = started_++ < options_.warm_ups;
     show_progress(warms_up ? fmt::format("warm-up {} of {}", started_, options_.warm_ups)
                            : fmt::format("run {} of {}", runs() + 1, options_.repeats));
-    for (CountedPart& part : parts_) part.counter.forget_command();
+    for (TargetCounter& counter : counters_) counter.forget_command();
     TargetRun target_run(target_, interrupts_, options_.json && output_.is_standard_output());
-    CountedRun run = count(target_run);
+    const MeasuredPart part{options_.delay, control_ ? &*control_ : nullptr, options_.interval,
+                            std::bind_front(&StatRuns::write, this)};
+    std::vector<StatResult> run = count_run(counters_, target_run, part);
     if (warms_up) {
       const int status = target_run.finish();
       if (target_run.told_to_stop())
@@ -124,17 +92,13 @@ class StatRuns {
     if (!reported_ && target_run.told_to_stop()) report(/*interrupted=*/true);
   }
 
-  void keep(CountedRun run) {
-    for (size_t i = 0; i < parts_.size(); ++i) {
-      CountedPart& part = parts_[i];
-      StatResult& result = run.results[i];
-      if (!result.ops) result.ops = options_.ops;
-      if (!part.runs.empty() && result.ops.has_value() != part.runs[0].ops.has_value()) {
+  void keep(std::vector<StatResult> run) {
+    for (size_t i = 0; i < run.size(); ++i) {
+      if (!run[i].ops) run[i].ops = options_.ops;
+      if (!results_[i].empty() && run[i].ops.has_value() != results_[i][0].ops.has_value()) {
         throw Error("only some runs wrote `ops N`; have each one write it");
       }
-      result.target = part.counter.target().describe();
-      part.counter.add_times(result, run.usage);
-      part.runs.push_back(std::move(result));
+      results_[i].push_back(std::move(run[i]));
     }
   }
 
@@ -142,22 +106,22 @@ class StatRuns {
     reported_ = true;
     if (options_.interval) return;
     std::vector<StatResult> summaries;
-    for (const CountedPart& part : parts_) {
-      summaries.push_back(summarize_runs(part.runs));
+    for (const std::vector<StatResult>& each : results_) {
+      summaries.push_back(summarize_runs(each));
       summaries.back().interrupted = interrupted;
     }
     show_progress("");
-    write(summaries, std::nullopt);
+    write(std::nullopt, summaries);
   }
 
-  void write(const std::vector<StatResult>& results, std::optional<double> seconds) {
+  // `seconds` is given for an interval of -I, and is the time at its end.
+  void write(std::optional<double> seconds, const std::vector<StatResult>& results) {
     std::string text = std::exchange(heading_, {});
-    for (size_t i = 0; i < parts_.size(); ++i) {
-      const CountedPart& part = parts_[i];
-      const std::vector<ShownEvent> shown = part.counter.shown(part.positions);
+    for (size_t i = 0; i < counters_.size(); ++i) {
+      const std::vector<ShownEvent> shown = counters_[i].shown();
       RowContext context{seconds};
-      if (parts_.size() > 1 || !target_.cgroup.empty())
-        context.cgroup = part.counter.target().cgroup;
+      if (counters_.size() > 1 || !target_.cgroup.empty())
+        context.cgroup = counters_[i].target().cgroup;
       text += options_.separator ? format_fields(results[i], shown, context, *options_.separator)
               : seconds          ? format_interval(results[i], shown, context)
               : options_.json    ? result_to_json(results[i])
@@ -174,8 +138,9 @@ class StatRuns {
   const StatOptions& options_;
   Output output_;
   Interrupts interrupts_;
-  std::deque<CountedPart> parts_;
-  const Target& target_;  // the first part's; a run ends when this target does
+  std::deque<TargetCounter> counters_;  // only -G and --for-each-cgroup give several
+  const Target& target_;                // the first counter's; a run ends when this target does
+  std::vector<std::vector<StatResult>> results_;  // by counter, then by run
   std::optional<ControlChannel> control_;
   std::string heading_;
   size_t started_ = 0;  // runs, the warm-ups included
@@ -186,8 +151,13 @@ class StatRuns {
 }  // namespace
 
 int run_stat(StatOptions options, const Host& host) {
-  std::deque<CountedPart> parts = counted_parts(options, host);
-  return StatRuns(options, std::move(parts)).run_all();
+  std::deque<TargetCounter> counters;  // a deque, because a counter cannot be moved
+  for (StatPart& part : resolve_stat_options(options)) {
+    Host own = host;
+    part.target.resolve(own);
+    counters.emplace_back(part.target, own, *options.events, part.positions);
+  }
+  return StatRuns(options, std::move(counters)).run_all();
 }
 
 }  // namespace pmuscope

@@ -36,8 +36,7 @@ TableRow event_row(const StatResult& result, const EventCount& event,
                   : is_nanoseconds(event) ? "ns"
                                           : "",
                   event.name, per_op_cell(result, value, in_seconds)};
-  const auto figure = std::find_if(figures.begin(), figures.end(),
-                                   [&](const Figure& each) { return each.stem == event.stem; });
+  const auto figure = std::ranges::find(figures, event.stem, &Figure::stem);
   if (figure == figures.end()) {
     row.resize(row.size() + 3);
   } else {
@@ -51,7 +50,7 @@ TableRow event_row(const StatResult& result, const EventCount& event,
 
 std::string stat_footnotes(const StatResult& result) {
   std::string text;
-  if (std::any_of(result.events.begin(), result.events.end(), [](const EventCount& event) {
+  if (std::ranges::any_of(result.events, [](const EventCount& event) {
         return event.count && event.only_on.empty() && event.coverage.value_or(1) < kFullCoverage;
       })) {
     text += " A last figure in brackets is the share of time counted; the count is scaled up.\n";

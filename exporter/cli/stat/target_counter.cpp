@@ -56,10 +56,12 @@ double seconds_in(const timeval& time) {
 
 }  // namespace
 
-TargetCounter::TargetCounter(Target target, Host host, std::string events)
+TargetCounter::TargetCounter(Target target, Host host, std::string events,
+                             std::vector<size_t> positions)
     : target_(std::move(target)),
       host_(std::move(host)),
       list_(std::move(events)),
+      positions_(std::move(positions)),
       machine_(read_machine(host_.paths)),
       entries_(resolve_entries(list_, machine_)) {
   merge_entries(entries_);  // this refuses two events with the same stem
@@ -140,10 +142,10 @@ void TargetCounter::prepare(const TargetRun& run) {
   }
 }
 
-std::vector<ShownEvent> TargetCounter::shown(const std::vector<size_t>& positions) const {
+std::vector<ShownEvent> TargetCounter::shown() const {
   std::vector<ShownEvent> rows;
   for (const ListedEntry& entry : entries_) {
-    if (!positions.empty() && std::ranges::count(positions, entry.place) == 0) continue;
+    if (!positions_.empty() && std::ranges::count(positions_, entry.place) == 0) continue;
     const ResolvedEvent& event = entry.event;
     ShownEvent& row = rows.emplace_back(ShownEvent{entry.label, event.stem});
     if (!user_mode_only_ || !includes_kernel(event)) continue;

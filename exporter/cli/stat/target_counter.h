@@ -19,8 +19,9 @@ namespace pmuscope {
 // Everything else is counted as perf does.
 class TargetCounter {
  public:
-  // The target has been resolved. Throws UsageError for a bad list of events.
-  TargetCounter(Target target, Host host, std::string events);
+  // The target has been resolved, and `positions` is as in StatPart. Throws UsageError for a bad
+  // list of events.
+  TargetCounter(Target target, Host host, std::string events, std::vector<size_t> positions = {});
 
   const Target& target() const { return target_; }
 
@@ -38,8 +39,8 @@ class TargetCounter {
   // Returns the sums, and resets them.
   StatResult take() { return bpf_ ? bpf_->take() : perf_->take(); }
 
-  // The entries at the given positions of the list, or all, under the names that perf would print.
-  std::vector<ShownEvent> shown(const std::vector<size_t>& positions = {}) const;
+  // The entries of the list that are shown for this target, under the names that perf would print.
+  std::vector<ShownEvent> shown() const;
 
   // Gives duration_time its value, and user_time and system_time if the command's usage is known.
   void add_times(StatResult& result, const std::optional<rusage>& usage) const;
@@ -51,6 +52,7 @@ class TargetCounter {
   Target target_;
   Host host_;
   std::string list_;  // of events, as it was typed
+  std::vector<size_t> positions_;
   Machine machine_;
   std::vector<ListedEntry> entries_;
   bool uses_bpf_ = false;

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <filesystem>
 #include <map>
 #include <set>
 #include <thread>
@@ -17,27 +16,27 @@
 namespace pmuscope {
 namespace {
 
+// A process's first thread may be a zombie while its other threads still run.
+bool has_ended(pid_t pid) {
+  const std::string directory = "/proc/" + std::to_string(pid);
+  return read_stat_field(directory, StatField::kState) == "Z" &&
+         read_stat_field(directory, StatField::kThreads) == "1";
+}
+
 // Returns this process's descendants that still have a thread running.
 std::vector<pid_t> living_descendants() {
-  constexpr size_t kThreadsField = 17;  // num_threads, counted from the state
   std::multimap<pid_t, pid_t> children;
-  std::set<pid_t> ended;
-  std::error_code error;
-  std::filesystem::directory_iterator entry("/proc", error);
-  for (; entry != std::filesystem::directory_iterator(); entry.increment(error)) {
-    const auto pid = parse_integer<pid_t>(entry->path().filename().string());
-    const std::string stat = pid ? read_kernel_file(entry->path() / "stat").value_or("") : "";
-    // PID (NAME) STATE PARENT ...
-    const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
-    if (fields.size() <= kThreadsField) continue;
-    children.emplace(parse_integer<pid_t>(fields[1]).value_or(0), *pid);
-    if (fields[0] == "Z" && fields[kThreadsField] == "1") ended.insert(*pid);
+  for (const std::string& name : directory_names("/proc")) {
+    const auto pid = parse_integer<pid_t>(name);
+    if (!pid) continue;
+    const std::string parent = read_stat_field("/proc/" + name, StatField::kParent);
+    children.emplace(parse_integer<pid_t>(parent).value_or(0), *pid);
   }
   std::vector<pid_t> found = {::getpid()};
   for (size_t i = 0; i < found.size(); ++i) {
     while (const auto child = children.extract(found[i])) found.push_back(child.mapped());
   }
-  std::erase_if(found, [&](pid_t pid) { return pid == ::getpid() || ended.contains(pid); });
+  std::erase_if(found, [](pid_t pid) { return pid == ::getpid() || has_ended(pid); });
   return found;
 }
 

@@ -13,11 +13,8 @@ Flag::Setter set_task_numbers(std::vector<pid_t>& target) {
   return [&target](const std::string& list) {
     constexpr size_t kLargestPid = 1 << 22;  // the kernel's PID_MAX_LIMIT
     std::set<pid_t> numbers;
-    for (const std::string& word : comma_separated(list)) {
-      size_t number = 0;
-      set_count(number, 1, kLargestPid)(word);
-      numbers.insert(static_cast<pid_t>(number));
-    }
+    for (const std::string& word : comma_separated(list))
+      numbers.insert(static_cast<pid_t>(parse_count(word, 1, kLargestPid)));
     target.assign(numbers.begin(), numbers.end());
   };
 }

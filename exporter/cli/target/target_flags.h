@@ -7,7 +7,7 @@
 #include "cli/flags/shared_flags.h"
 #include "cli/target/target.h"
 
-// The flags that stat, hot and top share.
+// The flags that stat, hot and pages share.
 namespace pmuscope {
 
 // Returns the given flags, then those that name the target, then the host's.

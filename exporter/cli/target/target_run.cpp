@@ -11,10 +11,12 @@
 #include <array>
 #include <cerrno>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 #include "base/error.h"
 #include "base/output.h"
+#include "base/socket.h"
 #include "cli/target/descendants.h"
 
 namespace pmuscope {
@@ -48,8 +50,8 @@ Fd open_process(pid_t pid) {
 
 // Before Linux 6.9, a thread has no pidfd.
 bool thread_runs(pid_t thread) {
-  const std::string stat = read_kernel_file(fmt::format("/proc/{}/stat", thread)).value_or("");
-  return !stat.empty() && stat.compare(stat.rfind(')'), 3, ") Z") != 0;
+  const std::string state = read_stat_field(fmt::format("/proc/{}", thread), StatField::kState);
+  return !state.empty() && state != "Z";
 }
 
 }  // namespace
@@ -85,28 +87,16 @@ void TargetRun::fork_command(bool keep_stdout) {
     arguments.push_back(const_cast<char*>(word.c_str()));
   }
   arguments.push_back(nullptr);
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw system_failure("start the command", errno);
-  }
-  channel_ = Fd(ends[0]);
-  const Fd child_end(ends[1]);
   std::signal(SIGCHLD, SIG_DFL);  // with SIGCHLD ignored, the exit status would be lost
-  const pid_t child = ::fork();
-  if (child < 0) throw system_failure("start the command", errno);
-  child_ = child;
-  if (child > 0) return;
-
   // The child waits until begin() sends a byte. If exec fails, it sends back the errno.
-  channel_ = Fd();
-  interrupts_.restore_in_child();
-  if (keep_stdout) ::dup2(STDERR_FILENO, STDOUT_FILENO);
-  if (char go = 0; ::read(child_end.get(), &go, 1) == 1) {
+  std::tie(child_, channel_) = fork_with_socket([&](const Fd& parent) {
+    interrupts_.restore_in_child();
+    if (keep_stdout) ::dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (char go = 0; ::read(parent.get(), &go, 1) != 1) return;
     ::execvp(arguments[0], arguments.data());
     const int error = errno;
-    ::send(child_end.get(), &error, sizeof(error), MSG_NOSIGNAL);
-  }
-  ::_exit(1);
+    ::send(parent.get(), &error, sizeof(error), MSG_NOSIGNAL);
+  });
 }
 
 void TargetRun::begin() {

@@ -19,9 +19,7 @@ namespace {
 class TopRates {
  public:
   TopRates(const Plan& plan, double seconds) : plan_(plan), seconds_(seconds) {
-    for (size_t i = 0; i < plan.events.size(); ++i) {
-      places_[plan.events[i].stem] = {i, plan.only_on(plan.events[i])};
-    }
+    for (const PlannedEvent& event : plan.events) only_on_.push_back(plan.only_on(event));
   }
 
   TopRow row(const std::string& name, const Totals* before, const Totals& after) const {
@@ -29,13 +27,12 @@ class TopRates {
     if (before && before->events[0] > after.events[0]) before = nullptr;
     const Operands growth = [&](const std::string& stem) -> std::optional<Operand> {
       if (stem == kElapsedSecondsStem) return Operand{{seconds_}};
-      const auto place = places_.find(stem);
-      if (place == places_.end()) return std::nullopt;
-      const auto& [index, only_on] = place->second;
-      if (!after.events[index]) return std::nullopt;
+      const auto event = std::ranges::find(plan_.events, stem, &PlannedEvent::stem);
+      const size_t index = event - plan_.events.begin();
+      if (event == plan_.events.end() || !after.events[index]) return std::nullopt;
       const double earlier = before ? before->events[index].value_or(0) : 0;
-      return Operand{{plan_.events[index].shown(std::max(0.0, *after.events[index] - earlier))},
-                     only_on};
+      return Operand{{event->shown(std::max(0.0, *after.events[index] - earlier))},
+                     only_on_[index]};
     };
     TopRow row{.name = name};
     for (size_t i = 0; i < top_columns().size(); ++i) {
@@ -50,14 +47,9 @@ class TopRates {
   double seconds() const { return seconds_; }
 
  private:
-  struct Place {
-    size_t index = 0;  // in the plan
-    std::string only_on;
-  };
-
   const Plan& plan_;
   double seconds_;
-  std::map<std::string, Place> places_;  // by stem
+  std::vector<std::string> only_on_;  // for each event of the plan
 };
 
 bool has_run(const TopRow& row) { return row.values[0].value_or(0) > 0; }
@@ -140,9 +132,7 @@ TopFrame top_frame(const Plan& plan, const Report& before, const Report& after) 
     if (has_run(row)) frame.cgroups.push_back(std::move(row));
   }
 
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  ::localtime_r(&now, &local);
+  const std::tm local = fmt::localtime(std::time(nullptr));
   constexpr double kExactShare = 0.95;
   const bool exact = after.exact_seconds - before.exact_seconds >= seconds * kExactShare;
   frame.summary =

@@ -18,8 +18,7 @@ void sort_top_rows(std::vector<TopRow>& rows, const TopView& view) {
     return std::tuple(!value, value.value_or(0) * (view.ascending ? 1 : -1),
                       -row.values[0].value_or(0));
   };
-  std::stable_sort(rows.begin(), rows.end(),
-                   [&](const TopRow& a, const TopRow& b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(rows, {}, rank);
 }
 
 std::string top_cell(std::optional<double> value, int decimals) {

@@ -51,12 +51,8 @@ std::string proc_directory_of(uint32_t pid) {
 }
 
 uint64_t stack_start_in(const std::string& proc_directory) {
-  constexpr size_t kFieldAfterName = 25;
-  const std::string stat = read_kernel_file(proc_directory + "/stat").value_or("");
-  const auto fields = split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
-  return fields.size() > kFieldAfterName
-             ? parse_integer<uint64_t>(fields[kFieldAfterName]).value_or(0)
-             : 0;
+  return parse_integer<uint64_t>(read_stat_field(proc_directory, StatField::kStackStart))
+      .value_or(0);
 }
 
 std::shared_ptr<const FileAccess> access_of(const SampledProcess& process,

@@ -1,10 +1,16 @@
 #include <gmock/gmock.h>
+#include <pthread.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <thread>
 
 #include "base/cpu_list.h"
 #include "base/duration.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/host.h"
+#include "base/socket.h"
 #include "base/text.h"
 #include "support/host/temp_dir.h"
 
@@ -69,6 +75,37 @@ TEST(File, WhatIsReadWhileServingNeverWaitsForAWriter) {
 }
 
 TEST(File, RefusesAnEndlessFile) { EXPECT_THROW(read_user_file("/dev/zero", 1 << 20), UsageError); }
+
+TEST(ParseDouble, TakesOnlyAWholeTextThatIsAFiniteNumber) {
+  EXPECT_EQ(parse_double("2.5"), 2.5);
+  EXPECT_EQ(parse_double("1e6"), 1e6);
+  for (const char* text : {"", " 1", "1x", "nan", "inf", "1e999"}) {
+    EXPECT_EQ(parse_double(text), std::nullopt) << text;
+  }
+}
+
+TEST(StatField, IsFoundAfterANameWithParenthesesAndSpaces) {
+  std::thread([] {
+    ::pthread_setname_np(::pthread_self(), "a) Z 1 (b");
+    EXPECT_EQ(read_stat_field("/proc/thread-self", StatField::kState), "R");
+    EXPECT_EQ(read_stat_field("/proc/thread-self", StatField::kParent),
+              std::to_string(::getppid()));
+  }).join();
+  EXPECT_EQ(read_stat_field("/proc/0", StatField::kState), "");
+}
+
+TEST(ForkWithSocket, AChildThatThrowsExitsAndClosesItsEnd) {
+  const auto [pid, socket] = fork_with_socket([](const Fd& parent) {
+    send_whole(parent, "y");
+    throw Error("failed");
+  });
+  char byte = 0;
+  EXPECT_TRUE(receive_whole(socket, &byte, 1));
+  EXPECT_FALSE(receive_whole(socket, &byte, 1));
+  int status = 0;
+  ASSERT_EQ(::waitpid(pid, &status, 0), pid);
+  EXPECT_EQ(WEXITSTATUS(status), 1);
+}
 
 }  // namespace
 }  // namespace pmuscope

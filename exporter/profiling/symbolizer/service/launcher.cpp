@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <tuple>
 
 #include "base/capabilities.h"
 #include "base/socket.h"
@@ -61,14 +62,7 @@ struct StartRequest {
 }  // namespace
 
 SymbolizerLauncher::SymbolizerLauncher() {
-  auto [ours, theirs] = socket_pair();
-  pid_ = ::fork();
-  if (pid_ < 0) throw system_failure("start a process", errno, "raise the limit on processes");
-  if (pid_ == 0) {
-    ours = {};
-    run_launcher(theirs);
-  }
-  control_ = std::move(ours);
+  std::tie(pid_, control_) = fork_with_socket(run_launcher);
 }
 
 SymbolizerLauncher::~SymbolizerLauncher() {
