@@ -1,6 +1,9 @@
 // The thread table. For each thread it holds the owner, and the counts that are already in a row. A
 // thread is added at its fork, or by the first sweep if it is older than pmuscope, and is removed
 // when it is freed.
+//
+// When a running task is moved, its time since the last tick can count for the old cgroup here and
+// for the new cgroup in cpu.stat.
 #pragma once
 
 #include "bpf/counting/owner.bpf.h"

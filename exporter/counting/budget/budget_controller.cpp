@@ -134,8 +134,9 @@ void BudgetController::adjust_periods(Time now) {
   for (size_t i = 0; i < readings_.size(); ++i) {
     const CpuSet::Cpu& cpu = cpu_set_.cpus()[i];
     rates_.adjust(now, i, cpu, stats[cpu.number], states_.sampling_limit(i));
-    min_overflow_seconds =
-        std::min(min_overflow_seconds, rates_.overflow_seconds(stats[cpu.number].totals));
+    const double overflow_seconds =
+        rates_.call_seconds(stats[cpu.number].totals, PMU_HOOK_OVERFLOW);
+    min_overflow_seconds = std::min(min_overflow_seconds, overflow_seconds);
   }
   // Tell the programs to wake the exporter if overflows take four times the whole budget, so that
   // such a burst does not last until the end of the interval.

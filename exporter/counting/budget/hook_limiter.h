@@ -18,7 +18,24 @@ class HookLimiter {
 
   // Takes the hook's usage on its busiest CPU, in an interval that ends now. While the hook is
   // detached, pass what the usage would have been, as far as that is known.
-  void observe(Time now, double seconds, double usage);
+  void observe(Time now, double seconds, double usage) {
+    // A single burst is tolerated, since it is over before detaching could save anything.
+    if (detector_.observe(attached_ ? usage : 0, seconds) == StormDetector::Verdict::kStorm) {
+      attached_ = false;
+      backoff_.storm_begins(now);
+    }
+    if (attached_) return;
+
+    while (!attachments_.empty() && now - attachments_.front() > kAttachmentWindow) {
+      attachments_.pop_front();
+    }
+    if (backoff_.is_over(now, usage) && !detector_.is_overdrawn() &&
+        attachments_.size() < kMaxAttachments) {
+      attached_ = true;
+      attachments_.push_back(now);
+      backoff_.resume(now);
+    }
+  }
 
   bool attached() const { return attached_; }
 

@@ -35,10 +35,6 @@ double SamplingRates::call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) co
                                         static_cast<double>(calls.calls + 1);
 }
 
-double SamplingRates::overflow_seconds(const pmu_cpu_stats& stats) const {
-  return call_seconds(stats, PMU_HOOK_OVERFLOW);
-}
-
 double SamplingRates::longest_period(size_t counter) const {
   double longest = 0;
   for (const CpuRates& cpu : cpus_) longest = std::max(longest, cpu.periods[counter].period());
@@ -109,8 +105,8 @@ void SamplingRates::adjust(Time now, size_t index, const CpuSet::Cpu& cpu,
   const uint64_t silent = cpu.absent | cpu.counters.no_overflow;
   const size_t sources = rates.periods.size() - std::popcount(silent) + (cpu.tick ? 1 : 0);
   const double limit_of_each = limit / static_cast<double>(std::max<size_t>(sources, 1));
-  const double per_second =
-      std::clamp(limit_of_each / overflow_seconds(stats.totals), kMinSamples, kMaxSamples);
+  const double affordable = limit_of_each / call_seconds(stats.totals, PMU_HOOK_OVERFLOW);
+  const double per_second = std::clamp(affordable, kMinSamples, kMaxSamples);
   // Track each event's rate in exact mode too, so that the first periods of a storm are right.
   for (size_t i = 0; i < rates.periods.size(); ++i) {
     if (((silent >> i) & 1) != 0) continue;

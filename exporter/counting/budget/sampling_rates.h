@@ -29,8 +29,8 @@ class SamplingRates {
   // The longest period on any CPU, or 0 if no CPU samples the counter at its overflows.
   double longest_period(size_t counter) const;
 
-  // The average cost of one overflow so far.
-  double overflow_seconds(const pmu_cpu_stats& stats) const;
+  // The average cost so far of one call of a hook, with the time in its program.
+  double call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const;
 
  private:
   struct Requested {
@@ -48,7 +48,6 @@ class SamplingRates {
     uint64_t idle_ticks = 0;
   };
 
-  double call_seconds(const pmu_cpu_stats& stats, pmu_hook hook) const;
   void adjust_requested(Time now, CpuRates& rates, const CpuSet::Cpu& cpu,
                         const BpfPrograms::CpuStats& stats);
   void adjust_tick(CpuRates& rates, const CpuSet::Cpu& cpu, const pmu_cpu_stats& stats,

@@ -29,15 +29,15 @@ Throttling::Throttling(const Kernel& kernel, const Plan& plan) : kernel_(kernel)
   for (size_t i = 0; i < plan.counters.size(); ++i) peak_rates_.push_back(expected_peak(plan, i));
 }
 
-double Throttling::max_interrupts(Time now) {
-  if (now - limit_read_at_ < std::chrono::seconds(1)) return max_interrupts_;
-  limit_read_at_ = now;
-  return max_interrupts_ = std::clamp(kernel_.max_sample_rate() / 2.0, 100.0, 50'000.0);
-}
-
 double Throttling::min_period(Time now, size_t counter, double rate) {
   const double peak = peak_rates_[counter];
-  return peak > 0 ? std::max(peak, rate) / max_interrupts(now) : 1;
+  if (peak == 0) return 1;
+  // The kernel lowers its limit when interrupts are slow, so the limit is read again each second.
+  if (now - limit_read_at_ >= std::chrono::seconds(1)) {
+    limit_read_at_ = now;
+    max_interrupts_ = std::clamp(kernel_.max_sample_rate() / 2.0, 100.0, 50'000.0);
+  }
+  return std::max(peak, rate) / max_interrupts_;
 }
 
 }  // namespace pmuscope

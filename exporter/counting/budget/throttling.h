@@ -18,13 +18,11 @@ class Throttling {
   double min_period(Time now, size_t counter, double rate);
 
  private:
-  double max_interrupts(Time now);
-
   const Kernel& kernel_;
   Time limit_read_at_{};
   double max_interrupts_ = 0;  // per second; well below the rate at which the kernel throttles
-  std::vector<double>
-      peak_rates_;  // by counter; 0 for a software counter, which needs no interrupt
+  // By counter. It is 0 for a software counter, which needs no interrupt.
+  std::vector<double> peak_rates_;
 };
 
 }  // namespace pmuscope

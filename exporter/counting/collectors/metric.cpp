@@ -35,14 +35,6 @@ void MetricWriter::begin(Metric metric) {
   begin_family(metric_);
 }
 
-void MetricWriter::add(LabelValues values, double value, double since) {
-  add_series(nullptr, values, value, since);
-}
-
-void MetricWriter::add(const CgroupTotals& cgroup, LabelValues values, double value, double since) {
-  add_series(&cgroup, values, value, since);
-}
-
 void MetricWriter::add_series(const CgroupTotals* cgroup, LabelValues values, double value,
                               double since) {
   if (metric_.per_cgroup != (cgroup != nullptr) ||

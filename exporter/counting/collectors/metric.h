@@ -49,8 +49,12 @@ class MetricWriter {
   // These add a series to the family, and throw std::logic_error if its labels do not match the
   // declaration. `since` is a Unix time at which a counter was still 0; 0 means the exporter's
   // start.
-  void add(LabelValues values, double value, double since = 0);
-  void add(const CgroupTotals& cgroup, LabelValues values, double value, double since = 0);
+  void add(LabelValues values, double value, double since = 0) {
+    add_series(nullptr, values, value, since);
+  }
+  void add(const CgroupTotals& cgroup, LabelValues values, double value, double since = 0) {
+    add_series(&cgroup, values, value, since);
+  }
 
   // Writes a family that has one series.
   void single(const Metric& metric, double value, LabelValues values = {}) {
@@ -59,7 +63,7 @@ class MetricWriter {
   }
 
   // Whether the scraper has disconnected, so that writing more is a waste.
-  virtual bool client_gone() const = 0;
+  bool client_gone() const { return client_gone_; }
 
  protected:
   struct Label {
@@ -70,6 +74,8 @@ class MetricWriter {
   virtual void begin_family(const Metric& metric) = 0;
   virtual void write_series(const Metric& metric, std::span<const Label> labels, double value,
                             double since) = 0;
+
+  bool client_gone_ = false;  // the format sets it when it cannot send
 
  private:
   void add_series(const CgroupTotals* cgroup, LabelValues values, double value, double since);

@@ -84,10 +84,6 @@ OverflowSharing Counting::overflow_sharing() const {
           .interrupt_seconds = cost_.call_seconds(PMU_HOOK_TICK)};
 }
 
-void Counting::request_overflows(const std::vector<OverflowRequest>& requests) {
-  budget_->request_overflows(clocks_.now(), requests);
-}
-
 Time Counting::start() {
   // Threads that are older than pmuscope are counted from this sweep on. All paths are sent again,
   // so that each cgroup gets the start time of its oldest process.

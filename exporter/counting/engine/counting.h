@@ -40,11 +40,11 @@ class Counting {
   // Closes the hardware counters until the given time.
   void release_counters(Time until);
 
-  // These are as in Engine. The first three need the option shares_overflows.
+  // These two need the option shares_overflows.
   OverflowSharing overflow_sharing() const;
-  void request_overflows(const std::vector<OverflowRequest>& requests);
-  std::vector<CpuAllowance> allowances() const { return budget_->allowances(); }
-  SharedLabel label_of(uint64_t cgroup_id);
+  BudgetController& budget() { return budget_.value(); }
+
+  SharedLabel label_of(uint64_t cgroup_id);  // as in Engine
 
  private:
   // The state of the table of rows that the programs are not writing.

@@ -1,13 +1,10 @@
 #include "counting/engine/engine.h"
 
-#include <fmt/core.h>
 #include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "base/error.h"
-#include "base/log.h"
 #include "counting/engine/counting.h"
 #include "counting/kernel/linux_kernel.h"
 #include "events/planning/planner.h"
@@ -106,12 +103,12 @@ OverflowSharing Engine::overflow_sharing() const { return counting_->overflow_sh
 
 void Engine::request_overflows(const std::vector<OverflowRequest>& requests) {
   const std::scoped_lock lock(counting_mutex_);
-  counting_->request_overflows(requests);
+  counting_->budget().request_overflows(Clock::now(), requests);
 }
 
 std::vector<CpuAllowance> Engine::allowances() {
   const std::scoped_lock lock(counting_mutex_);
-  return counting_->allowances();
+  return counting_->budget().allowances();
 }
 
 SharedLabel Engine::label_of(uint64_t cgroup_id) {

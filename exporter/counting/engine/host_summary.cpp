@@ -1,20 +1,14 @@
 #include "counting/engine/host_summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <map>
 
 #include "events/perf/trial.h"
 
 namespace pmuscope {
-namespace {
-
-void append_listed(std::string& list, const std::string& item) {
-  list += (list.empty() ? "" : ", ") + item;
-}
-
-}  // namespace
 
 std::string kernel_release() {
   utsname names{};
@@ -23,18 +17,18 @@ std::string kernel_release() {
 }
 
 std::string counted_events(const Plan& plan) {
-  std::string list;
-  for (const PlannedEvent& event : plan.events) append_listed(list, event.name);
-  return list;
+  std::vector<std::string> names(plan.events.size());
+  std::ranges::transform(plan.events, names.begin(), &PlannedEvent::name);
+  return fmt::to_string(fmt::join(names, ", "));
 }
 
 std::vector<std::string> missing_events(const Plan& plan) {
-  std::map<std::string, std::string> by_advice;
-  for (const MissingEvent& event : plan.missing) append_listed(by_advice[event.advice], event.name);
+  std::map<std::string, std::vector<std::string>> by_advice;
+  for (const MissingEvent& event : plan.missing) by_advice[event.advice].push_back(event.name);
   std::vector<std::string> lines;
   lines.reserve(by_advice.size());
   for (const auto& [advice, names] : by_advice)
-    lines.push_back(fmt::format("{}: {}", names, advice));
+    lines.push_back(fmt::format("{}: {}", fmt::join(names, ", "), advice));
   return lines;
 }
 

@@ -21,7 +21,8 @@ struct EngineOptions {
   ProgramNamer programs;
   std::optional<double> budget = kDefaultBudget;  // a fraction of each CPU; none: always exact
   Host host;
-  // Work outside it is left out, as idle time is. With one, every event has perf's meaning.
+  // Work outside the target is left out, as idle time is. With a target, every event has perf's
+  // meaning.
   TaskFilter target{};
   size_t table_rows = 0;  // 0: chosen from the number of CPUs
   size_t max_threads = 65536;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <utility>
 
 #include "bpf/abi.h"
 
@@ -26,9 +27,19 @@ class QueueSampleSums {
 
   static constexpr size_t kMaxPairs = 16384;
 
-  void add(const pmu_queue_sample& sample);
+  void add(const pmu_queue_sample& sample) {
+    for (const uint64_t entry : sample.waiters) {
+      Pair pair{entry & ~PMU_YIELDS, sample.running, (entry & PMU_YIELDS) != 0};
+      if (pair.waiter == 0) continue;
+      if (is_full() && pair.running != pair.waiter && !sums_.contains(pair)) pair.running = 0;
+      Sum& sum = sums_[pair];
+      sum.ns += static_cast<double>(sample.ns);
+      ++sum.count;
+    }
+  }
+
   bool is_full() const { return sums_.size() >= kMaxPairs; }
-  std::map<Pair, Sum> take();
+  std::map<Pair, Sum> take() { return std::exchange(sums_, {}); }
 
  private:
   std::map<Pair, Sum> sums_;

@@ -1,10 +1,5 @@
 // The real BpfPrograms, loaded with libbpf.
 
-#include <bpf/bpf.h>
-#include <bpf/libbpf.h>
-#include <linux/perf_event.h>
-#include <sys/ioctl.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -26,11 +21,7 @@ struct MessageReader {
   size_t bytes = 0;  // in this call of read_messages
 };
 
-constexpr size_t kBatchRows = 1024;
-
-void check_call(int result, std::string_view operation) {
-  if (result < 0) throw system_failure(operation, -result);
-}
+constexpr uint32_t kBatchRows = 1024;
 
 // libbpf reads for as long as messages keep coming, unless it is given an error.
 int on_message(void* context, void* data, size_t size) {
@@ -56,13 +47,9 @@ std::optional<uint32_t> run_program(const bpf_program* program, const Arguments&
                         .flags = cpu ? BPF_F_TEST_RUN_ON_CPU : 0,
                         .cpu = static_cast<uint32_t>(cpu.value_or(0))};
   const int result = bpf_prog_test_run_opts(bpf_program__fd(program), &run);
-  if (result == -ENXIO) return std::nullopt;  // it is offline
+  if (result == -ENXIO) return std::nullopt;  // the CPU is offline
   check_call(result, "run a BPF program");
   return run.retval;
-}
-
-bool sample_with(const bpf_program* program, const Fd& event) {
-  return ::ioctl(event.get(), PERF_EVENT_IOC_SET_BPF, bpf_program__fd(program)) == 0;
 }
 
 class LibbpfPrograms final : public BpfPrograms {
@@ -191,41 +178,28 @@ class LibbpfPrograms final : public BpfPrograms {
   void take_rows(unsigned epoch,
                  const std::function<void(const pmu_row_key&, Columns)>& take) override {
     const auto& maps = skeleton_->maps;
-    const int table = bpf_map__fd(epoch == 0 ? maps.rows0 : maps.rows1);
-    const size_t columns = options_.columns;
-    std::vector<pmu_row_key> keys(kBatchRows);
-    std::vector<__u64> values(kBatchRows * columns);
-    uint32_t position = 0;
-    for (int result = 0; result != -ENOENT;) {
-      uint32_t count = kBatchRows;
-      result = bpf_map_lookup_and_delete_batch(table, &position, &position, keys.data(),
-                                               values.data(), &count, nullptr);
-      if (result != -ENOENT) check_call(result, "read the kernel's rows");
-      for (size_t i = 0; i < count; ++i)
-        take(keys[i], Columns(values).subspan(i * columns, columns));
-    }
+    empty_map<pmu_row_key, __u64>(epoch == 0 ? maps.rows0 : maps.rows1, kBatchRows,
+                                  "read the kernel's rows", take);
     skeleton_->bss->rows_made[epoch] = 0;
   }
 
   void take_fallback_rows(unsigned epoch, const std::function<void(Columns)>& take) override {
-    const int map = bpf_map__fd(skeleton_->maps.fixed_rows);
+    const bpf_map* map = skeleton_->maps.fixed_rows;
     const size_t columns = options_.columns;
-    std::vector<__u64> values(cpus_ * columns);
-    check_call(bpf_map_lookup_elem(map, &epoch, values.data()), "read the kernel's fallback rows");
+    auto values = read_per_cpu<__u64>(map, epoch, "read the kernel's fallback rows");
     for (size_t cpu = 0; cpu < cpus_; ++cpu) {
       take(Columns(values).subspan(cpu * columns, columns));
     }
     std::ranges::fill(values, 0);
-    check_call(bpf_map_update_elem(map, &epoch, values.data(), BPF_ANY), "zero the fallback rows");
+    check_call(bpf_map_update_elem(bpf_map__fd(map), &epoch, values.data(), BPF_ANY),
+               "zero the fallback rows");
   }
 
   std::vector<CpuStats> stats() const override {
     constexpr size_t kTotalWords = sizeof(pmu_cpu_stats) / sizeof(__u64);
     const size_t words = kTotalWords + options_.columns;
-    std::vector<__u64> values(cpus_ * words);
-    const uint32_t index = 0;
-    check_call(bpf_map_lookup_elem(bpf_map__fd(skeleton_->maps.stats), &index, values.data()),
-               "read the programs' statistics");
+    constexpr std::string_view kOperation = "read the programs' statistics";
+    const auto values = read_per_cpu<__u64>(skeleton_->maps.stats, 0, kOperation);
     std::vector<CpuStats> stats(cpus_);
     for (size_t cpu = 0; cpu < stats.size(); ++cpu) {
       const __u64* own = &values[cpu * words];
@@ -233,9 +207,8 @@ class LibbpfPrograms final : public BpfPrograms {
       stats[cpu].readings.assign(own + kTotalWords, own + words);
     }
     if (!options_.shares_overflows || options_.counters.empty()) return stats;
-    std::vector<pmu_shared_overflow> shared(cpus_);
-    check_call(bpf_map_lookup_elem(shared_overflow_maps().state, &index, shared.data()),
-               "read the programs' statistics");
+    const auto shared =
+        read_per_cpu<pmu_shared_overflow>(skeleton_->maps.shared_overflow, 0, kOperation);
     for (size_t cpu = 0; cpu < stats.size(); ++cpu) {
       stats[cpu].overflowed.assign(shared[cpu].events,
                                    shared[cpu].events + options_.counters.size());

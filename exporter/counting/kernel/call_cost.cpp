@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "base/duration.h"
-
 #include "counting/kernel/hooks.h"
 #include "events/perf/affinity.h"
 

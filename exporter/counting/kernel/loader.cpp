@@ -1,9 +1,10 @@
 #include "counting/kernel/loader.h"
 
-#include <bpf/bpf.h>
 #include <bpf/btf.h>
 #include <fmt/core.h>
 #include <linux/capability.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
@@ -11,14 +12,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdarg>
 #include <cstdio>
-#include <span>
 
 #include "base/capabilities.h"
 #include "base/error.h"
-#include "base/fd.h"
 #include "base/log.h"
 
 namespace pmuscope {
@@ -128,12 +126,19 @@ void check_load(int result) {
   if (result != 0) throw system_failure("load the BPF programs", -result, load_remedy(-result));
 }
 
+void check_call(int result, std::string_view operation) {
+  if (result < 0) throw system_failure(operation, -result);
+}
+
+bool sample_with(const bpf_program* program, const Fd& event) {
+  return ::ioctl(event.get(), PERF_EVENT_IOC_SET_BPF, bpf_program__fd(program)) == 0;
+}
+
 void name_chosen_tasks(const bpf_map* chosen, const TaskFilter& target) {
   const uint8_t yes = 1;
   for (const pid_t number : target.chosen) {
-    if (bpf_map__update_elem(chosen, &number, sizeof number, &yes, sizeof yes, BPF_ANY) != 0) {
-      throw system_failure("name the target to the kernel", errno);
-    }
+    check_call(bpf_map__update_elem(chosen, &number, sizeof number, &yes, sizeof yes, BPF_ANY),
+               "name the target to the kernel");
   }
 }
 

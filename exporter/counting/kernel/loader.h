@@ -1,14 +1,16 @@
 #pragma once
 
+#include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
+#include <cerrno>
 #include <memory>
+#include <span>
 
-#include "bpf/abi.h"
-#include "counting/kernel/task_filter.h"
+#include "counting/kernel/bpf_programs.h"
 
-// Helpers for loading any of pmuscope's BPF objects. This header exposes libbpf, so include it only
-// where an object is loaded.
+// Helpers for loading and reading any of pmuscope's BPF objects. This header exposes libbpf, so
+// include it only where an object is loaded.
 namespace pmuscope {
 
 struct LinkDeleter {
@@ -23,8 +25,41 @@ void prepare_libbpf();
 // Throws Error with the cause and remedy of a failed load. Takes libbpf's negative errno.
 void check_load(int result);
 
+// Throws Error if libbpf has returned a negative errno. `operation` follows "cannot".
+void check_call(int result, std::string_view operation);
+
 // Throws Error.
 Link attach(const bpf_program* program);
+
+// Runs a program at a perf event's overflows. Returns false, with errno, if the event accepts none.
+bool sample_with(const bpf_program* program, const Fd& event);
+
+// Returns an entry of a per-CPU array: its value on each possible CPU, one after another. A value
+// may be several Parts long. Throws Error.
+template <typename Part>
+std::vector<Part> read_per_cpu(const bpf_map* map, uint32_t index, std::string_view operation) {
+  const size_t bytes = size_t{bpf_map__value_size(map)} * possible_cpus();
+  std::vector<Part> parts(bytes / sizeof(Part));
+  check_call(bpf_map__lookup_elem(map, &index, sizeof(index), parts.data(), bytes, 0), operation);
+  return parts;
+}
+
+// Empties a hash map, `batch` entries at a time. Calls `take` with each key and with its value as a
+// span of Parts. Throws Error.
+template <typename Key, typename Part, typename Take>
+void empty_map(const bpf_map* map, uint32_t batch, std::string_view operation, const Take& take) {
+  const size_t length = bpf_map__value_size(map) / sizeof(Part);
+  std::vector<Key> keys(batch);
+  std::vector<Part> parts(batch * length);
+  uint32_t position = 0;
+  for (int result = 0; result != -ENOENT;) {
+    uint32_t count = batch;
+    result = bpf_map_lookup_and_delete_batch(bpf_map__fd(map), &position, &position, keys.data(),
+                                             parts.data(), &count, nullptr);
+    if (result != -ENOENT) check_call(result, operation);
+    for (size_t i = 0; i < count; ++i) take(keys[i], std::span(&parts[i * length], length));
+  }
+}
 
 // Sets the options of target.bpf.h in an opened skeleton. Returns whether follow_fork and
 // follow_free are loaded, and so must be attached.

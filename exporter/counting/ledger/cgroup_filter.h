@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -14,7 +15,17 @@ struct CgroupFilter {
 
   // Returns the path itself if the filter passes it, or else the nearest ancestor that the filter
   // passes. The root always passes.
-  std::string exported_path(std::string path) const;
+  std::string exported_path(std::string path) const {
+    auto level = static_cast<size_t>(std::count(path.begin(), path.end(), '/'));
+    for (; path.size() > 1; --level) {
+      if (level <= depth.value_or(level) && (!include || include->found_in(path)) &&
+          !(exclude && exclude->found_in(path))) {
+        return path;
+      }
+      path.erase(path.rfind('/'));
+    }
+    return "/";
+  }
 };
 
 }  // namespace pmuscope

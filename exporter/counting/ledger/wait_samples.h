@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/duration.h"
@@ -28,8 +27,6 @@ class WaitSamples {
   // are whole nanoseconds and add up to at most the wait. Samples that are not used up decay over
   // time.
   std::vector<SampledWait> attribute(double wait_ns, Duration since_last);
-
-  bool empty() const { return bins_.empty(); }
 
  private:
   struct Bin {

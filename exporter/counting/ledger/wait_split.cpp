@@ -1,7 +1,6 @@
 #include "counting/ledger/wait_split.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace pmuscope {

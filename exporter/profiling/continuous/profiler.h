@@ -20,8 +20,8 @@ struct ProfilerOptions {
   size_t max_functions = 1024;
 };
 
-// What will keep functions from being named, with its remedy. Call it before capabilities are
-// dropped.
+// Each reason why some functions cannot be symbolized, with its remedy. Call this before
+// capabilities are dropped.
 std::vector<std::string> obstacles_to_symbolization();
 
 // What the profiler needs of counting, of the sampler and of the process that starts symbolizers.
@@ -48,7 +48,7 @@ class Profiler {
   Profiler(Clocks& clocks, const ProfilerOptions& options, const ProfileSources& sources,
            const NameDirectory& names);
 
-  // Samples come in once its thread is started, or as its step() is called.
+  // Samples arrive once the client's thread is started, or whenever its step() is called.
   SymbolizerClient& client() { return client_; }
 
   // What a scrape shows of the profile. Call it with each report, in order.
@@ -76,12 +76,13 @@ class Profiler {
   std::mutex store_mutex_;
   StackStore store_;
   Time expired_at_{};
-  std::atomic<size_t> stack_bytes_ = 0;  // these two let a scrape go past a slow query
+  // Copies of two of the store's figures, so that a scrape need not wait for a slow query's lock.
+  std::atomic<size_t> stack_bytes_ = 0;
   std::atomic<double> complete_since_;
 
   std::mutex answer_mutex_;  // one answer is built at a time
 
-  SymbolizerClient client_;  // last, as its thread uses the rest
+  SymbolizerClient client_;  // last, because its thread uses the other members
 };
 
 }  // namespace pmuscope

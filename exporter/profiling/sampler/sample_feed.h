@@ -29,7 +29,8 @@ class SampleFeed {
   // Throws Error.
   void start();
 
-  // For events that were opened with a frequency: the CPU clock, or any other.
+  // Both change the rate of events that were opened with a frequency. The first is for the CPU
+  // clock, and the second is for any other event.
   void set_clock_period(Duration period);
   void set_frequency(uint64_t hertz);
 

@@ -1,9 +1,6 @@
 #include "profiling/sampler/sampler.h"
 
-#include <bpf/bpf.h>
 #include <fmt/core.h>
-#include <linux/perf_event.h>
-#include <sys/ioctl.h>
 #include <sys/utsname.h>
 
 #include <array>
@@ -12,7 +9,6 @@
 #include <unordered_map>
 
 #include "base/error.h"
-#include "counting/kernel/bpf_programs.h"
 #include "counting/kernel/loader.h"
 #include "profiling/sampler/records.h"
 #include "sample.skel.h"
@@ -73,7 +69,7 @@ void configure_copies(sample_bpf& skeleton, const CopyLimits& limits, size_t cpu
   skeleton.bss->settings.copy_interval_ns = limits.interval.count();
   bpf_map__set_max_entries(skeleton.maps.samples, limits.ring_bytes);
 
-  // The comment on this map says why it depends on the kernel's version.
+  // The comment on bounce_pages in stack_copy.bpf.h says why the kernel's version matters.
   bpf_map__set_max_entries(skeleton.maps.bounce_pages, cpus);
   utsname names{};
   ::uname(&names);
@@ -109,43 +105,21 @@ void listen_to_counters(const sample_bpf& skeleton, const SamplerOptions& option
   }
 }
 
-template <typename Key, typename Value, typename Take>
-void empty_table(const bpf_map* map, const Take& take) {
-  constexpr uint32_t kBatch = 256;
-  std::vector<Key> keys(kBatch);
-  std::vector<Value> values(kBatch);
-  uint32_t position = 0;
-  int result = 0;
-  for (uint32_t* from = nullptr; result == 0; from = &position) {
-    uint32_t count = kBatch;
-    result = bpf_map_lookup_and_delete_batch(bpf_map__fd(map), from, &position, keys.data(),
-                                             values.data(), &count, nullptr);
-    if (result != 0 && result != -ENOENT) throw system_failure("read the samples", -result);
-    for (uint32_t i = 0; i < count; ++i) take(keys[i], values[i]);
-  }
-}
-
 }  // namespace
 
-struct Sampler::Loaded {
-  size_t cpus = possible_cpus();
-  std::unique_ptr<sample_bpf, void (*)(sample_bpf*)> skeleton{nullptr, sample_bpf__destroy};
-  std::vector<Link> links;
-  Link shootdowns;
-};
-
-Sampler::Sampler(const SamplerOptions& options) : loaded_(std::make_unique<Loaded>()) {
+Sampler::Sampler(const SamplerOptions& options) : skeleton_(nullptr, sample_bpf__destroy) {
   prepare_libbpf();
-  loaded_->skeleton.reset(sample_bpf__open());
-  if (!loaded_->skeleton) throw system_failure("open the sampling program", errno);
-  sample_bpf& skeleton = *loaded_->skeleton;
+  skeleton_.reset(sample_bpf__open());
+  if (!skeleton_) throw system_failure("open the sampling program", errno);
+  sample_bpf& skeleton = *skeleton_;
+  const size_t cpus = possible_cpus();
   skeleton.rodata->continuous = options.continuous;
   const bool follows = configure_target(skeleton, options.target, options.hierarchy);
   skeleton.rodata->target.pid_namespace = own_pid_namespace();  // pids are reported in it
   bpf_program__set_autoload(skeleton.progs.notice_exec, follows);
   configure_events(skeleton, options);
-  configure_copies(skeleton, copy_limits(options.continuous, loaded_->cpus), loaded_->cpus);
-  size_tables(skeleton, options.continuous, loaded_->cpus);
+  configure_copies(skeleton, copy_limits(options.continuous, cpus), cpus);
+  size_tables(skeleton, options.continuous, cpus);
   check_load(sample_bpf__load(&skeleton));
 
   name_chosen_tasks(skeleton.maps.chosen, options.target);
@@ -154,55 +128,50 @@ Sampler::Sampler(const SamplerOptions& options) : loaded_(std::make_unique<Loade
   if (!follows) return;
   for (const bpf_program* program :
        {skeleton.progs.follow_free, skeleton.progs.follow_fork, skeleton.progs.notice_exec}) {
-    loaded_->links.push_back(pmuscope::attach(program));
+    links_.push_back(pmuscope::attach(program));
   }
 }
 
-Sampler::~Sampler() = default;
-
 bool Sampler::attach(size_t event, const Fd& perf_event) const {
-  const int program = bpf_program__fd(event_program(*loaded_->skeleton, event));
-  return ::ioctl(perf_event.get(), PERF_EVENT_IOC_SET_BPF, program) == 0;
+  return sample_with(event_program(*skeleton_, event), perf_event);
 }
 
 void Sampler::sample_shootdowns(bool enabled) {
-  const bpf_program* program = loaded_->skeleton->progs.sample_shootdown;
+  const bpf_program* program = skeleton_->progs.sample_shootdown;
   const bool attaches = enabled && bpf_program__autoload(program);
-  loaded_->shootdowns = attaches ? pmuscope::attach(program) : nullptr;
+  shootdowns_ = attaches ? pmuscope::attach(program) : nullptr;
 }
 
-pmu_sampler_settings& Sampler::settings() { return loaded_->skeleton->bss->settings; }
+pmu_sampler_settings& Sampler::settings() { return skeleton_->bss->settings; }
 
-int Sampler::samples_fd() const { return bpf_map__fd(loaded_->skeleton->maps.samples); }
-int Sampler::notices_fd() const { return bpf_map__fd(loaded_->skeleton->maps.notices); }
-const bpf_map* Sampler::side_band_events() const { return loaded_->skeleton->maps.memory_changes; }
+int Sampler::samples_fd() const { return bpf_map__fd(skeleton_->maps.samples); }
+int Sampler::notices_fd() const { return bpf_map__fd(skeleton_->maps.notices); }
+const bpf_map* Sampler::side_band_events() const { return skeleton_->maps.memory_changes; }
 
-unsigned Sampler::active_half() const { return loaded_->skeleton->bss->active_half; }
-void Sampler::flip_halves() { loaded_->skeleton->bss->active_half = 1 - active_half(); }
+unsigned Sampler::active_half() const { return skeleton_->bss->active_half; }
+void Sampler::flip_halves() { skeleton_->bss->active_half = 1 - active_half(); }
 
 void Sampler::empty_half(unsigned half, const std::function<void(const Sample&)>& take) {
-  const auto& maps = loaded_->skeleton->maps;
+  const auto& maps = skeleton_->maps;
+  constexpr uint32_t kBatch = 256;
+  constexpr std::string_view kOperation = "read the samples";
   std::unordered_map<uint64_t, pmu_stack> stacks;
-  empty_table<uint64_t, pmu_stack>(half ? maps.stacks_1 : maps.stacks_0,
-                                   [&](uint64_t id, const auto& stack) { stacks[id] = stack; });
-  empty_table<pmu_address_key, pmu_address_value>(
-      half ? maps.addresses_1 : maps.addresses_0, [&](const auto& key, const auto& value) {
+  empty_map<uint64_t, pmu_stack>(half ? maps.stacks_1 : maps.stacks_0, kBatch, kOperation,
+                                 [&](uint64_t id, auto stack) { stacks[id] = stack[0]; });
+  empty_map<pmu_address_key, pmu_address_value>(
+      half ? maps.addresses_1 : maps.addresses_0, kBatch, kOperation,
+      [&](const auto& key, auto value) {
         const auto stack = stacks.find(key.stack_id);
-        take(sample_of(key, value, stack == stacks.end() ? nullptr : &stack->second));
+        take(sample_of(key, value[0], stack == stacks.end() ? nullptr : &stack->second));
       });
 }
 
 std::vector<pmu_sampler_stats> Sampler::stats() const {
-  std::vector<pmu_sampler_stats> stats(loaded_->cpus);
-  const uint32_t index = 0;
-  if (bpf_map_lookup_elem(bpf_map__fd(loaded_->skeleton->maps.stats), &index, stats.data()) != 0) {
-    throw system_failure("read the sampler's statistics", errno);
-  }
-  return stats;
+  return read_per_cpu<pmu_sampler_stats>(skeleton_->maps.stats, 0, "read the sampler's statistics");
 }
 
-uint64_t Sampler::lost_samples() const { return loaded_->skeleton->bss->lost_samples; }
-uint64_t Sampler::lost_stacks() const { return loaded_->skeleton->bss->lost_stacks; }
-uint64_t Sampler::unfollowed() const { return loaded_->skeleton->bss->unfollowed; }
+uint64_t Sampler::lost_samples() const { return skeleton_->bss->lost_samples; }
+uint64_t Sampler::lost_stacks() const { return skeleton_->bss->lost_stacks; }
+uint64_t Sampler::unfollowed() const { return skeleton_->bss->unfollowed; }
 
 }  // namespace pmuscope

@@ -10,7 +10,9 @@
 #include "counting/kernel/task_filter.h"
 #include "profiling/stack/samples.h"
 
+struct bpf_link;
 struct bpf_map;
+struct sample_bpf;
 
 namespace pmuscope {
 
@@ -32,12 +34,12 @@ struct SamplerOptions {
 };
 
 // The programs of bpf/profiling/sample.bpf.c in the kernel. Nothing is pinned, so they go when this
-// object does. Its methods throw Error.
+// object does, except that counting's program array keeps the listener for as long as counting
+// runs. The methods throw Error.
 class Sampler {
  public:
   // Loads the programs. Those for counting's counters start to take samples at once.
   explicit Sampler(const SamplerOptions& options);
-  ~Sampler();
 
   // Takes samples at the overflows of a perf event. Returns false, with errno, if it cannot.
   bool attach(size_t event, const Fd& perf_event) const;
@@ -61,8 +63,10 @@ class Sampler {
   uint64_t unfollowed() const;  // as in Report
 
  private:
-  struct Loaded;
-  std::unique_ptr<Loaded> loaded_;
+  std::unique_ptr<sample_bpf, void (*)(sample_bpf*)> skeleton_;
+  // These are not of the type Link, whose header would expose libbpf.
+  std::vector<std::shared_ptr<bpf_link>> links_;
+  std::shared_ptr<bpf_link> shootdowns_;
 };
 
 }  // namespace pmuscope

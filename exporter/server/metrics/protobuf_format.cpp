@@ -25,17 +25,19 @@ enum Timestamp : uint32_t { kSeconds = 1, kNanos = 2 };
 enum WireType : int32_t { kCounterType = 0, kGaugeType = 1 };
 
 // Turns what collectors write into the fields of MetricFamily messages.
-class ProtobufEncoder : public MetricWriter {
+class ProtobufEncoder final : public MetricWriter {
  public:
-  explicit ProtobufEncoder(double start) : start_(start) {}
+  // Takes the fields of one series, and returns false if the client has gone. The first series of a
+  // family comes with the family's own fields.
+  using Take = std::function<bool(bool starts_family, std::string_view fields)>;
+
+  ProtobufEncoder(double start, Take take) : start_(start), take_(std::move(take)) {}
 
  private:
-  virtual void take(bool starts_family, std::string_view fields) = 0;
-
-  void begin_family(const Metric& /*metric*/) final { has_series_ = false; }
+  void begin_family(const Metric& /*metric*/) override { has_series_ = false; }
 
   void write_series(const Metric& metric, std::span<const Label> labels, double value,
-                    double since) final {
+                    double since) override {
     if (client_gone()) return;
     const bool is_counter = metric.type == MetricType::kCounter;
     const bool is_first = !std::exchange(has_series_, true);
@@ -57,7 +59,7 @@ class ProtobufEncoder : public MetricWriter {
       sample.add_double(field::kValue, value);
       if (is_counter) add_start(sample, since > 0 ? since : start_);
     }
-    take(is_first, bytes_);
+    client_gone_ = !take_(is_first, bytes_);
   }
 
   static void add_start(pbf_writer& counter, double unix_seconds) {
@@ -69,61 +71,37 @@ class ProtobufEncoder : public MetricWriter {
   }
 
   double start_;
+  Take take_;
   bool has_series_ = false;
   std::string bytes_;
-};
-
-class FamilyMeasurer final : public ProtobufEncoder {
- public:
-  using ProtobufEncoder::ProtobufEncoder;
-
-  bool client_gone() const override { return false; }
-  const std::vector<size_t>& sizes() const { return sizes_; }
-
- private:
-  void take(bool starts_family, std::string_view fields) override {
-    if (starts_family) sizes_.push_back(0);
-    sizes_.back() += fields.size();
-  }
-
-  std::vector<size_t> sizes_;
-};
-
-class FamilySender final : public ProtobufEncoder {
- public:
-  FamilySender(double start, const std::vector<size_t>& sizes, const ScrapeSink& sink)
-      : ProtobufEncoder(start), sizes_(sizes), sink_(sink) {}
-
-  bool client_gone() const override { return client_gone_; }
-
-  void flush() {
-    if (!client_gone_ && !piece_.empty()) client_gone_ = !sink_(piece_);
-    piece_.clear();
-  }
-
- private:
-  void take(bool starts_family, std::string_view fields) override {
-    constexpr size_t kPieceBytes = 16 << 10;
-    if (starts_family) protozero::add_varint_to_buffer(&piece_, sizes_.at(families_++));
-    piece_ += fields;
-    if (piece_.size() >= kPieceBytes) flush();
-  }
-
-  const std::vector<size_t>& sizes_;
-  const ScrapeSink& sink_;
-  size_t families_ = 0;
-  std::string piece_;
-  bool client_gone_ = false;
 };
 
 }  // namespace
 
 void write_protobuf(const Families& families, double start, const ScrapeSink& sink) {
-  FamilyMeasurer measurer(start);
+  // The first pass measures each family.
+  std::vector<size_t> sizes;
+  ProtobufEncoder measurer(start, [&](bool starts_family, std::string_view fields) {
+    if (starts_family) sizes.push_back(0);
+    sizes.back() += fields.size();
+    return true;
+  });
   families(measurer);
-  FamilySender sender(start, measurer.sizes(), sink);
+
+  // The second pass sends each family after its length.
+  constexpr size_t kPieceBytes = 16 << 10;
+  size_t next_family = 0;
+  std::string piece;
+  ProtobufEncoder sender(start, [&](bool starts_family, std::string_view fields) {
+    if (starts_family) protozero::add_varint_to_buffer(&piece, sizes.at(next_family++));
+    piece += fields;
+    if (piece.size() < kPieceBytes) return true;
+    const bool was_sent = sink(piece);
+    piece.clear();
+    return was_sent;
+  });
   families(sender);
-  sender.flush();
+  if (!piece.empty()) sink(piece);
 }
 
 }  // namespace pmuscope

@@ -14,20 +14,17 @@ class TextWriter final : public MetricWriter {
  public:
   explicit TextWriter(const ScrapeSink& sink) : sink_(sink) {}
 
-  bool client_gone() const override { return client_gone_; }
-
   void flush() {
     prometheus::MetricFamily& family = batch_.front();
     family.metric.resize(std::exchange(series_, 0));
-    if (!family.metric.empty() && !client_gone_) {
-      std::ostringstream stream;
-      prometheus::TextSerializer().Serialize(stream, batch_);
-      std::string_view text = stream.view();
-      // The serialiser starts every batch with the family's HELP and TYPE lines.
-      while (header_sent_ && text.starts_with('#')) text.remove_prefix(text.find('\n') + 1);
-      header_sent_ = true;
-      client_gone_ = !sink_(text);
-    }
+    if (family.metric.empty() || client_gone_) return;
+    std::ostringstream stream;
+    prometheus::TextSerializer().Serialize(stream, batch_);
+    std::string_view text = stream.view();
+    // The serialiser starts every batch with the family's HELP and TYPE lines.
+    while (header_sent_ && text.starts_with('#')) text.remove_prefix(text.find('\n') + 1);
+    header_sent_ = true;
+    client_gone_ = !sink_(text);
   }
 
  private:
@@ -62,7 +59,6 @@ class TextWriter final : public MetricWriter {
   std::vector<prometheus::MetricFamily> batch_{1};
   size_t series_ = 0;  // how many of the batch's series are filled in
   bool header_sent_ = false;
-  bool client_gone_ = false;
 };
 
 }  // namespace

@@ -12,8 +12,6 @@ class RecordingWriter final : public MetricWriter {
  public:
   std::map<std::string, double> series;
 
-  bool client_gone() const override { return false; }
-
  private:
   void begin_family(const Metric& /*metric*/) override {}
 

@@ -24,9 +24,9 @@ class FakeSampler final : public ProfileControls {
   std::map<size_t, uint64_t> weights;  // by event: what its overflows stand for
   pmu_sampler_settings chosen{};
 
-  std::vector<CpuAllowance> allowances() override { return node_.counting->allowances(); }
+  std::vector<CpuAllowance> allowances() override { return node_.counting->budget().allowances(); }
   void request_overflows(const std::vector<OverflowRequest>& requests) override {
-    node_.counting->request_overflows(requests);
+    node_.counting->budget().request_overflows(node_.clocks.now(), requests);
   }
 
   Fd open_event(size_t event, int cpu) override {

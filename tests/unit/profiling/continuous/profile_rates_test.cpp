@@ -143,6 +143,19 @@ TEST_F(ProfileControl, GoesOnAfterHotplugAndAfterAStorm) {
   expect_all_sampled();
 }
 
+TEST_F(ProfileControl, AReleasePausesTheSamplesOfHardwareEventsAlone) {
+  start();
+  run(1s);
+  node.counting->release_counters(node.clocks.now() + 5s);
+  const double walks = weight(kWalks);
+  const double clock = weight(kClock);
+  run(4s);
+  EXPECT_EQ(weight(kWalks), walks);
+  EXPECT_GT(weight(kClock), clock);
+  run(3s);
+  EXPECT_GT(weight(kWalks), walks);
+}
+
 TEST_F(ProfileControl, WithTheBudgetOffCountersOverflowAndAStormStaysExact) {
   node.options.budget = std::nullopt;
   node.kernel.loads = {pair_of("/a", "/b", kStorm)};
