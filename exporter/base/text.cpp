@@ -65,6 +65,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::string_view take_word(std::string_view& text) {
+  const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+  text.remove_prefix(std::min(text.find_first_not_of(" \t", word.size()), text.size()));
+  return word;
+}
+
 bool is_one_of(std::string_view words, std::string_view word) {
   return std::ranges::count(split(words, ' '), word) > 0;
 }

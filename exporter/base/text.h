@@ -23,6 +23,9 @@ std::string_view trimmed(std::string_view text, std::string_view margin = " \t\r
 // The non-empty parts between separators. They point into text.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+// Returns the first word of `text`, and removes that word and the blanks after it.
+std::string_view take_word(std::string_view& text);
+
 // Whether `word` is in the space-separated list `words`.
 bool is_one_of(std::string_view words, std::string_view word);
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <functional>
-#include <list>
+#include <map>
 
 #include "base/error.h"
 #include "base/output.h"
@@ -25,11 +25,11 @@ class HotOutputs {
   }
 
   Output& add(const char* flag, int stream, const std::string& path) {
-    Output& added = outputs_.emplace_back(flag, stream, path).output;
-    for (const Entry& other : outputs_) {
-      if (&other.output == &added || !other.output.shares_file_with(added)) continue;
+    Output& added = outputs_.try_emplace(flag, stream, path).first->second;
+    for (const auto& [other_flag, other] : outputs_) {
+      if (&other == &added || !other.shares_file_with(added)) continue;
       throw UsageError(
-          fmt::format("{} and {} would go to the same file; give each its own", other.flag, flag));
+          fmt::format("{} and {} would go to the same file; give each its own", other_flag, flag));
     }
     takes_stdout_ = takes_stdout_ || added.is_standard_output();
     return added;
@@ -38,14 +38,7 @@ class HotOutputs {
   bool takes_stdout() const { return takes_stdout_; }
 
  private:
-  struct Entry {
-    Entry(const char* name, int stream, const std::string& path)
-        : flag(name), output(stream, path) {}
-    const char* flag;
-    Output output;
-  };
-
-  std::list<Entry> outputs_;
+  std::map<std::string, Output> outputs_;  // by flag
   bool takes_stdout_ = false;
 };
 

@@ -12,6 +12,7 @@
 #include "profiling/sampler/sample_feed.h"
 #include "profiling/symbolizer/annotate.h"
 #include "profiling/symbolizer/recorder.h"
+#include "profiling/symbolizer/symbolizer.h"
 #include "workloads/cgroups/hierarchy.h"
 
 namespace pmuscope {

@@ -5,7 +5,7 @@
 #include "cli/target/target_run.h"
 #include "events/planning/sampling.h"
 #include "profiling/processes/process_table.h"
-#include "profiling/symbolizer/symbolizer.h"
+#include "profiling/symbolizer/recording.h"
 
 namespace pmuscope {
 

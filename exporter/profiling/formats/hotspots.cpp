@@ -6,8 +6,6 @@
 #include <map>
 #include <tuple>
 
-#include "profiling/formats/notes.h"
-
 namespace pmuscope {
 namespace {
 
@@ -61,21 +59,9 @@ class Tally {
   std::map<std::tuple<std::string, std::string, std::string, uint32_t, uint32_t>, Row> rows_;
 };
 
-// Converts a weight to its share of the whole profile.
-class Scale {
- public:
-  explicit Scale(const Profile& profile) {
-    for (const StackSample& sample : profile.samples) total_ += static_cast<double>(sample.weight);
-  }
-
-  template <typename Samples>
-  Hits operator()(const Samples& samples) const {
-    return {samples.count, static_cast<double>(samples.weight) / std::max(total_, 1.0)};
-  }
-
- private:
-  double total_ = 0;
-};
+Hits hits_of(const auto& samples, const SampleSum& total) {
+  return {samples.count, total.share_of(samples)};
+}
 
 void add_regions(const HotSpot& function, const HitsByAddress& addresses,
                  std::vector<HotSpot>& regions) {
@@ -91,11 +77,11 @@ void add_regions(const HotSpot& function, const HitsByAddress& addresses,
   }
 }
 
-void sum_running_code(const Profile& profile, const Scale& scale, HotReport& report) {
+void sum_running_code(const Profile& profile, const SampleSum& total, HotReport& report) {
   std::map<uint32_t, HitsByAddress> by_function;
   for (const StackSample& sample : profile.samples) {
     const Location& location = profile.locations.at(sample.frames.at(0));
-    by_function[location.function][location.address] += scale(sample);
+    by_function[location.function][location.address] += hits_of(sample, total);
   }
   Tally functions;
   Tally sources;
@@ -117,7 +103,7 @@ void sum_running_code(const Profile& profile, const Scale& scale, HotReport& rep
   report.sources = sources.rows();
 }
 
-void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale,
+void sum_own_code(const Profile& profile, const OwnCode& own, const SampleSum& total,
                   HotReport& report) {
   Tally callers;
   Tally lines;
@@ -127,7 +113,7 @@ void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale
         .name = sample.end == StackEnd::kWhole ? "[no own code]" : end_marker(sample.end),
         .within = frame_name(profile, {&running, running.function})};
     if (const std::optional<Frame> frame = own.innermost(sample)) {
-      const CodeSource& source = profile.sources[profile.functions[frame->function].source];
+      const CodeSource& source = profile.source_of(frame->function);
       caller.name = frame_name(profile, *frame);
       caller.source = source.name;
       caller.path = source.path;
@@ -135,10 +121,10 @@ void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale
         lines.add(
             {.name = fmt::format("{}:{}", profile.files.at(frame->line->file), frame->line->number),
              .within = caller.name},
-            scale(sample));
+            hits_of(sample, total));
       }
     }
-    callers.add(caller, scale(sample));
+    callers.add(caller, hits_of(sample, total));
   }
   report.callers = callers.rows();
   report.lines = lines.rows();
@@ -147,18 +133,17 @@ void sum_own_code(const Profile& profile, const OwnCode& own, const Scale& scale
 }  // namespace
 
 HotReport summarize(const Profile& profile, const OwnCode& own) {
-  HotReport report{.notes = notes_on(profile, own)};
-  const Scale scale(profile);
-  sum_running_code(profile, scale, report);
-  sum_own_code(profile, own, scale, report);
+  const SampleSum total = profile.total();
+  HotReport report{.samples = total.count, .notes = notes_on(profile, own)};
+  sum_running_code(profile, total, report);
+  sum_own_code(profile, own, total, report);
   Tally processes;
-  for (const StackSample& sample : profile.samples) {
-    processes.add({.name = sample.comm, .pid = sample.pid}, scale(sample));
-    report.samples += sample.count;
-  }
+  for (const StackSample& sample : profile.samples)
+    processes.add({.name = sample.comm, .pid = sample.pid}, hits_of(sample, total));
   Tally threads;
   for (const ThreadSamples& thread : profile.threads) {
-    threads.add({.name = thread.name, .pid = thread.pid, .tid = thread.tid}, scale(thread));
+    threads.add({.name = thread.name, .pid = thread.pid, .tid = thread.tid},
+                hits_of(thread, total));
   }
   report.processes = processes.rows();
   report.threads = threads.rows();
@@ -178,11 +163,12 @@ std::vector<Listing> regions_to_list(const HotReport& report, size_t most) {
 }
 
 std::vector<HotSpot> hits_in(const Profile& profile, const Listing& listing) {
-  const Scale scale(profile);
+  const SampleSum total = profile.total();
   HitsByAddress by_address;
   for (const StackSample& sample : profile.samples) {
     const Location& location = profile.locations[sample.frames[0]];
-    if (location.function == listing.function) by_address[location.address] += scale(sample);
+    if (location.function == listing.function)
+      by_address[location.address] += hits_of(sample, total);
   }
   std::vector<HotSpot> spots;
   spots.reserve(listing.instructions.size());

@@ -43,6 +43,9 @@ struct HotReport {
 
 HotReport summarize(const Profile& profile, const OwnCode& own);
 
+// What was lost, cut short or left without a name, and why: one sentence for each cause.
+std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own);
+
 // Listings of the hottest regions, still without their instructions.
 std::vector<Listing> regions_to_list(const HotReport& report, size_t most);
 

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <functional>
-
 #include "base/table.h"
 #include "base/text.h"
 #include "profiling/formats/hotspots.h"
@@ -21,35 +19,55 @@ std::string percent_cell(double share) { return fmt::format("{:8.2f}%", 100 * sh
 
 std::string id_cell(uint32_t id) { return id == 0 ? "-" : std::to_string(id); }
 
-struct HotTable {
-  const char* title;
-  TableRow header;  // the columns after the share and the samples
-  const char* alignment;
-  std::function<TableRow(const HotSpot&)> cells;
+std::string addresses_cell(const HotSpot& spot) {
+  return fmt::format("{:#x}-{:#x}", spot.first_address, spot.last_address);
+}
 
-  std::string format(const std::vector<HotSpot>& spots, size_t max_rows) const {
-    if (spots.empty()) return {};
-    std::vector<TableRow> rows = {{"share", "samples"}};
-    rows[0].insert(rows[0].end(), header.begin(), header.end());
-    HotSpot rest;
-    for (const HotSpot& spot : spots) {
-      if (rows.size() > max_rows) {
-        rest.share += spot.share;
-        continue;
-      }
-      TableRow row = cells(spot);
-      row.insert(row.begin(),
-                 {percent_cell(spot.share), with_commas(static_cast<double>(spot.samples))});
-      rows.push_back(std::move(row));
-    }
-    std::string text =
-        fmt::format("\n{}\n{}", title, format_table(rows, std::string("rr") + alignment));
-    if (spots.size() > max_rows) {
-      text += fmt::format("{}  in {} more\n", percent_cell(rest.share), spots.size() - max_rows);
-    }
-    return text;
-  }
+std::string bytes_cell(const HotSpot& spot) {
+  return std::to_string(spot.last_address - spot.first_address + 1);
+}
+
+std::string callee_cell(const HotSpot& spot) {
+  return spot.within == spot.name ? "itself" : shown_name(spot.within, kMaxShownCalleeBytes);
+}
+
+std::string name_cell(const HotSpot& spot) { return spot.name; }
+std::string function_cell(const HotSpot& spot) { return shown_name(spot.name); }
+std::string within_cell(const HotSpot& spot) { return shown_name(spot.within); }
+std::string source_cell(const HotSpot& spot) { return spot.source; }
+std::string path_cell(const HotSpot& spot) { return shown_name(spot.path); }
+std::string pid_cell(const HotSpot& spot) { return id_cell(spot.pid); }
+std::string tid_cell(const HotSpot& spot) { return id_cell(spot.tid); }
+
+struct HotColumn {
+  const char* header;
+  std::string (*cell)(const HotSpot&);
+  char alignment = 'l';
 };
+
+// Each table begins with the share and the samples, and continues with `columns`.
+std::string format_spots(const std::vector<HotSpot>& spots, const std::vector<HotColumn>& columns,
+                         size_t max_rows) {
+  std::vector<TableRow> rows = {{"share", "samples"}};
+  std::string alignment = "rr";
+  for (const HotColumn& column : columns) {
+    rows[0].emplace_back(column.header);
+    alignment += column.alignment;
+  }
+  double hidden_share = 0;
+  for (const HotSpot& spot : spots) {
+    if (rows.size() > max_rows) {
+      hidden_share += spot.share;
+      continue;
+    }
+    rows.push_back({percent_cell(spot.share), with_commas(static_cast<double>(spot.samples))});
+    for (const HotColumn& column : columns) rows.back().push_back(column.cell(spot));
+  }
+  std::string text = format_table(rows, alignment);
+  if (spots.size() > max_rows)
+    text += fmt::format("{}  in {} more\n", percent_cell(hidden_share), spots.size() - max_rows);
+  return text;
+}
 
 // A source line is printed above its instructions, with the sum of their samples.
 std::string format_listing(const Profile& profile, const Listing& listing, const HotSpot& region) {
@@ -90,52 +108,26 @@ std::string headline(const Profile& profile, const HotReport& report) {
 
 std::string format_hot_tables(const Profile& profile, const HotReport& report, size_t max_rows) {
   std::string text = headline(profile, report) + '\n';
-  const auto add = [&](const std::vector<HotSpot>& spots, const HotTable& table) {
-    text += table.format(spots, max_rows);
+  const auto add = [&](const char* title, const std::vector<HotSpot>& spots,
+                       const std::vector<HotColumn>& columns) {
+    if (!spots.empty())
+      text += fmt::format("\n{}\n{}", title, format_spots(spots, columns, max_rows));
   };
-  add(report.regions, {"Hottest regions",
-                       {"addresses", "bytes", "source", "function"},
-                       "lrll",
-                       [](const HotSpot& spot) -> TableRow {
-                         return {fmt::format("{:#x}-{:#x}", spot.first_address, spot.last_address),
-                                 std::to_string(spot.last_address - spot.first_address + 1),
-                                 spot.source, shown_name(spot.name)};
-                       }});
-  add(report.functions,
-      {"Hottest functions", {"source", "function"}, "ll", [](const HotSpot& spot) -> TableRow {
-         return {spot.source, shown_name(spot.name)};
-       }});
-  add(report.callers, {"Hottest callers in the workload's own code",
-                       {"mostly in", "caller"},
-                       "ll",
-                       [](const HotSpot& spot) -> TableRow {
-                         return {spot.within == spot.name
-                                     ? "itself"
-                                     : shown_name(spot.within, kMaxShownCalleeBytes),
-                                 shown_name(spot.name)};
-                       }});
-  add(report.lines, {"Hottest lines in the workload's own code",
-                     {"line", "function"},
-                     "ll",
-                     [](const HotSpot& spot) -> TableRow {
-                       return {spot.name, shown_name(spot.within)};
-                     }});
-  add(report.sources,
-      {"Shares by source", {"source", "path"}, "ll", [](const HotSpot& spot) -> TableRow {
-         return {spot.name, shown_name(spot.path)};
-       }});
-  if (report.processes.size() > 1) {
-    add(report.processes,
-        {"Shares by process", {"pid", "process"}, "rl", [](const HotSpot& spot) -> TableRow {
-           return {id_cell(spot.pid), spot.name};
-         }});
-  }
-  if (report.threads.size() > report.processes.size()) {
-    add(report.threads,
-        {"Shares by thread", {"pid", "tid", "thread"}, "rrl", [](const HotSpot& spot) -> TableRow {
-           return {id_cell(spot.pid), id_cell(spot.tid), spot.name};
-         }});
-  }
+  const HotColumn source{"source", source_cell};
+  const HotColumn function{"function", function_cell};
+  const HotColumn pid{"pid", pid_cell, 'r'};
+  add("Hottest regions", report.regions,
+      {{"addresses", addresses_cell}, {"bytes", bytes_cell, 'r'}, source, function});
+  add("Hottest functions", report.functions, {source, function});
+  add("Hottest callers in the workload's own code", report.callers,
+      {{"mostly in", callee_cell}, {"caller", function_cell}});
+  add("Hottest lines in the workload's own code", report.lines,
+      {{"line", name_cell}, {"function", within_cell}});
+  add("Shares by source", report.sources, {{"source", name_cell}, {"path", path_cell}});
+  if (report.processes.size() > 1)
+    add("Shares by process", report.processes, {pid, {"process", name_cell}});
+  if (report.threads.size() > report.processes.size())
+    add("Shares by thread", report.threads, {pid, {"tid", tid_cell, 'r'}, {"thread", name_cell}});
   for (size_t i = 0; i < profile.listings.size(); ++i)
     text += format_listing(profile, profile.listings[i], report.regions.at(i));
   if (!report.notes.empty()) text += '\n';

@@ -1,5 +1,3 @@
-#include "profiling/formats/notes.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <set>
 
 #include "base/table.h"
+#include "profiling/formats/hotspots.h"
 
 namespace pmuscope {
 namespace {
@@ -39,11 +38,12 @@ class ProblemKinds {
     kinds_[problem.cause].subjects[problem.subject] += share;
   }
 
-  // Writes a note for each cause that is not in `told` yet, and adds that cause to `told`.
-  void write(const char* lack, std::set<std::string>& told, std::vector<std::string>& notes) const {
+  // Writes a note for each cause that is not in `noted` yet, and adds that cause to `noted`.
+  void write(const char* lack, std::set<std::string>& noted,
+             std::vector<std::string>& notes) const {
     std::multimap<double, std::string, std::greater<>> sentences;
     for (const auto& [cause, kind] : kinds_) {
-      if (kind.share < kLeastNotedShare || !told.insert(cause).second) continue;
+      if (kind.share < kLeastNotedShare || !noted.insert(cause).second) continue;
       sentences.emplace(
           kind.share,
           lack ? fmt::format("{:.2f}% of the samples {}: {}", 100 * kind.share, lack,
@@ -68,8 +68,8 @@ std::vector<std::string> notes_on_losses(const SampleLosses& losses, uint64_t sa
        " forks, execs and mappings were missed, so some code may be unnamed or misnamed.");
   note(losses.throttles,
        fmt::format(" times the kernel throttled sampling, for {:.2f} CPU-seconds in all, so the "
-                   "shares may be "
-                   "skewed; sample less often, or raise kernel.perf_event_max_sample_rate.",
+                   "shares may be skewed; sample less often, or raise "
+                   "kernel.perf_event_max_sample_rate.",
                    losses.throttled_seconds));
   if (samples == 0) {
     notes.emplace_back("No samples: the target did not run, or the event did not happen in it.");
@@ -97,41 +97,34 @@ Problem why_cut_short(StackEnd end, const CodeSource& last) {
 }  // namespace
 
 std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own) {
-  double total_weight = 0;
-  uint64_t samples = 0;
-  for (const StackSample& sample : profile.samples) {
-    total_weight += static_cast<double>(sample.weight);
-    samples += sample.count;
-  }
+  const SampleSum total = profile.total();
   ProblemKinds unnamed;
   ProblemKinds unnamed_callers;
   ProblemKinds cuts;
   for (const StackSample& sample : profile.samples) {
-    const double share = static_cast<double>(sample.weight) / std::max(total_weight, 1.0);
+    const double share = total.share_of(sample);
     const auto add_if_unnamed = [&](ProblemKinds& kinds, uint32_t id) {
-      const Function& function = profile.functions.at(id);
-      if (function.name.empty()) kinds.add(profile.sources.at(function.source).problem, share);
+      if (profile.functions.at(id).name.empty()) kinds.add(profile.source_of(id).problem, share);
     };
     add_if_unnamed(unnamed, profile.locations.at(sample.frames.at(0)).function);
     if (const std::optional<Frame> caller = own.innermost(sample))
       add_if_unnamed(unnamed_callers, caller->function);
-    const CodeSource& last =
-        profile.sources[profile.functions[profile.locations[sample.frames.back()].function].source];
+    const CodeSource& last = profile.source_of(profile.locations[sample.frames.back()].function);
     // Where a file could not be read, the cause is the same as for its missing symbols.
-    const bool is_told =
+    const bool was_unreadable =
         !last.was_read && last.kind != FrameKind::kJit && last.kind != FrameKind::kKernel;
     if (sample.end != StackEnd::kWhole)
-      cuts.add(is_told ? last.problem : why_cut_short(sample.end, last), share);
+      cuts.add(was_unreadable ? last.problem : why_cut_short(sample.end, last), share);
   }
   ProblemKinds damage;
   for (const Problem& problem : profile.damage) damage.add(problem, 1);
 
-  std::vector<std::string> notes = notes_on_losses(profile.losses, samples);
-  std::set<std::string> told;
-  unnamed.write("have no name", told, notes);
-  unnamed_callers.write("have a caller with no name", told, notes);
-  cuts.write("have a stack that is cut short", told, notes);
-  damage.write(nullptr, told, notes);
+  std::vector<std::string> notes = notes_on_losses(profile.losses, total.count);
+  std::set<std::string> noted;
+  unnamed.write("have no name", noted, notes);
+  unnamed_callers.write("have a caller with no name", noted, notes);
+  cuts.write("have a stack that is cut short", noted, notes);
+  damage.write(nullptr, noted, notes);
   return notes;
 }
 

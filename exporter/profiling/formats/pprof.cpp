@@ -71,13 +71,8 @@ std::vector<size_t> heaviest_file_first(const Profile& profile) {
 }
 
 uint64_t mean_period(const Profile& profile) {
-  uint64_t weight = 0;
-  uint64_t count = 0;
-  for (const StackSample& sample : profile.samples) {
-    weight += sample.weight;
-    count += sample.count;
-  }
-  return std::max<uint64_t>(1, weight / std::max<uint64_t>(1, count));
+  const SampleSum total = profile.total();
+  return std::max<uint64_t>(1, total.weight / std::max<uint64_t>(1, total.count));
 }
 
 class PprofWriter {

@@ -82,11 +82,12 @@ void AddressSpace::forget_all() {
 Region* AddressSpace::find_exactly(uint64_t address, uint64_t time_ns) const {
   // First, the latest mapping that was seen being made before that time.
   const auto after = ranges_.upper_bound(address);
-  const bool was_changed = after != ranges_.begin() && std::prev(after)->second.end > address;
-  if (was_changed) {
+  const Region* replacement = nullptr;  // the first mapping that was made there after that time
+  if (after != ranges_.begin() && std::prev(after)->second.end > address) {
     const auto& layers = std::prev(after)->second.layers;
     const auto later = std::ranges::upper_bound(layers, time_ns, {}, &Region::since_ns);
     if (later != layers.begin()) return later[-1]->mapping.end != 0 ? later[-1].get() : nullptr;
+    replacement = layers[0].get();
   }
   // Second, what the parent had at the fork.
   if (Region* inherited = parent_ ? parent_->find_exactly(address, began_ns_) : nullptr)
@@ -94,14 +95,13 @@ Region* AddressSpace::find_exactly(uint64_t address, uint64_t time_ns) const {
   // Last, what /proc showed.
   const auto found = from_proc_.upper_bound(address);
   if (found == from_proc_.end() || found->second.mapping.start > address) return nullptr;
-  // If /proc was read after a later mapping replaced this one, it showed the wrong mapping. That
-  // does not matter if both are anonymous.
-  const Mapping* later = was_changed ? &std::prev(after)->second.layers[0]->mapping : nullptr;
-  const bool may_be_later =
-      was_changed && std::prev(after)->second.layers[0]->since_ns <= proc_read_at_ns_;
+  if (!replacement || replacement->since_ns > proc_read_at_ns_) return &found->second;
+  // /proc was read after the replacement, and so showed the wrong mapping. That does not matter if
+  // both are anonymous.
+  const Mapping& later = replacement->mapping;
   const bool is_all_jit =
-      later && later->end != 0 && is_anonymous(*later) && is_anonymous(found->second.mapping);
-  return may_be_later && !is_all_jit ? nullptr : &found->second;
+      later.end != 0 && is_anonymous(later) && is_anonymous(found->second.mapping);
+  return is_all_jit ? &found->second : nullptr;
 }
 
 Region* AddressSpace::find(uint64_t address, uint64_t time_ns) const {

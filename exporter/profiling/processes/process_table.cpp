@@ -147,9 +147,8 @@ const std::shared_ptr<Process>& ProcessTable::apply_snapshot(ProcSnapshot snapsh
   process->was_denied = snapshot.was_denied;
   process->has_maps = true;
   if (snapshot.root) process->root = std::move(snapshot.root);
-  const std::shared_ptr<Process>& kept = process;
   spaces_.add_from_proc(snapshot.identity.pid, snapshot.time_ns, std::move(snapshot.mappings));
-  return kept;
+  return process;
 }
 
 void ProcessTable::apply_arrival(Arrival arrival) {
@@ -260,7 +259,7 @@ Fd ProcessTable::open_mapped(const Process& process, const Mapping& mapping) con
       keep(open_in_root(own_root_->directory, mapping.path))) {
     return found;
   }
-  // The links in /proc reach deleted files too, but only while the process is_alive.
+  // The links in /proc reach deleted files too, but only while the process is alive.
   const std::string directory = proc_directory_of(process.identity.pid);
   if (!keep(open_proc_link(
           fmt::format("{}/map_files/{:x}-{:x}", directory, mapping.start, mapping.end)))) {

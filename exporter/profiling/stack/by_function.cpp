@@ -38,7 +38,7 @@ Profile merge_by_function(const Profile& profile, const OwnCode& own) {
   FunctionAdder functions(merged);
   std::map<FunctionKey, uint32_t> ids;
   const auto id_of = [&](const Frame& frame) {
-    const CodeSource& source = profile.sources.at(profile.functions.at(frame.function).source);
+    const CodeSource& source = profile.source_of(frame.function);
     const auto [entry, is_new] =
         ids.try_emplace({printable(frame_name(profile, frame)), printable(source.name), source.kind,
                          own.is_own(frame)});
@@ -48,7 +48,7 @@ Profile merge_by_function(const Profile& profile, const OwnCode& own) {
 
   // Translate each location once, and sum the stacks that become equal.
   std::vector<std::vector<uint32_t>> ids_at(profile.locations.size());
-  std::unordered_map<StackSample, std::pair<uint64_t, uint64_t>, StackSample::Hash> sums;
+  std::unordered_map<StackSample, SampleSum, StackSample::Hash> sums;
   for (const StackSample& sample : profile.samples) {
     StackSample stack{.comm = printable(sample.comm), .end = sample.end, .slot = sample.slot};
     stack.frames.reserve(sample.frames.size());
@@ -64,16 +64,15 @@ Profile merge_by_function(const Profile& profile, const OwnCode& own) {
       stack.frames.resize(kMaxMergedFrames);
       stack.end = StackEnd::kTooDeep;
     }
-    auto& [count, weight] = sums[std::move(stack)];
-    count += sample.count;
-    weight += sample.weight;
+    sums[std::move(stack)].add(sample);
   }
 
   merged.samples.reserve(sums.size());
   while (!sums.empty()) {
     const auto entry = sums.extract(sums.begin());
     StackSample& stack = merged.samples.emplace_back(std::move(entry.key()));
-    std::tie(stack.count, stack.weight) = entry.mapped();
+    stack.count = entry.mapped().count;
+    stack.weight = entry.mapped().weight;
   }
   return merged;
 }

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "profiling/stack/architecture.h"
+
 namespace pmuscope {
 
 // How to get one of the caller's registers. CFA, the canonical frame address, is DWARF's word for
@@ -37,5 +39,19 @@ struct FrameRule {
   bool is_outermost = false;            // the thread began here
   std::vector<RegisterRule> registers;  // only the rules that are not kSame
 };
+
+// The rule for a function that has moved the stack pointer down by `frame_bytes` since its call.
+// Where a call does not push the return address, a function with a frame saves that address at the
+// bottom of the frame, as Go's functions do.
+inline FrameRule rule_of_frame_size(const Architecture& architecture, int64_t frame_bytes) {
+  FrameRule rule{.cfa_register = architecture.stack_pointer,
+                 .cfa_offset = frame_bytes + (architecture.call_pushes ? 8 : 0),
+                 .return_register = architecture.return_address};
+  if (architecture.call_pushes || frame_bytes > 0) {
+    rule.registers.push_back({RegisterRule::kAtCfaPlus, architecture.return_address,
+                              architecture.call_pushes ? -8 : -frame_bytes});
+  }
+  return rule;
+}
 
 }  // namespace pmuscope

@@ -138,7 +138,7 @@ std::optional<Frame> OwnCode::innermost(const StackSample& sample) const {
     const std::optional<Frame>& frame = innermost_at_.at(location);
     if (!frame) continue;
     if (rules_.own) return frame;
-    const CodeSource& source = profile_.sources[profile_.functions[frame->function].source];
+    const CodeSource& source = profile_.source_of(frame->function);
     // A program that runs JIT code is a language runtime, and works on behalf of that code. So JIT
     // code takes the blame for the runtime's functions, but not for a native extension's.
     if (source.kind == FrameKind::kJit) return first_in_library ? first_in_library : frame;

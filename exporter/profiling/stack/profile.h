@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -116,6 +117,22 @@ struct StackSample {
   };
 };
 
+// A number of samples, and the number of events that they stand for.
+struct SampleSum {
+  uint64_t count = 0;
+  uint64_t weight = 0;
+
+  void add(const auto& samples) {
+    count += samples.count;
+    weight += samples.weight;
+  }
+
+  // What part of this sum's weight the samples have, from 0 to 1.
+  double share_of(const auto& samples) const {
+    return static_cast<double>(samples.weight) / static_cast<double>(std::max<uint64_t>(weight, 1));
+  }
+};
+
 struct ThreadSamples {
   uint32_t pid = 0;
   uint32_t tid = 0;
@@ -160,6 +177,16 @@ struct Profile {
   std::vector<ThreadSamples> threads;
   std::vector<Listing> listings;
   std::vector<std::map<std::string, std::string>> label_sets;  // pprof's labels of the samples
+
+  const CodeSource& source_of(uint32_t function) const {
+    return sources.at(functions.at(function).source);
+  }
+
+  SampleSum total() const {
+    SampleSum sum;
+    for (const StackSample& sample : samples) sum.add(sample);
+    return sum;
+  }
 };
 
 }  // namespace pmuscope

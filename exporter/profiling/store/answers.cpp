@@ -147,8 +147,7 @@ std::string result_to_flame_graph(QueryResult result) {
   const ProfileQuery& query = result.query;
   Profile& all = result.found.profile;
   const size_t current_stacks = all.samples.size();
-  double samples = 0;
-  for (const StackSample& stack : all.samples) samples += static_cast<double>(stack.count);
+  const auto samples = static_cast<double>(all.total().count);
   const auto current_functions = static_cast<uint32_t>(all.functions.size());
   merge_base(result);
   if (result.base) match_names(all, current_functions);

@@ -56,7 +56,8 @@ void add_source_lines(Listing& listing, const CodeFile& file, const ElfFile& elf
                       const ProcessTable& processes, const FileAccess* access) {
   std::set<uint64_t> addresses;
   for (const Listing::Instruction& each : listing.instructions) addresses.insert(each.address);
-  const auto lines = ElfSymbolizer(elf, file.path, processes.finder(file.root)).lines_at(addresses);
+  const auto lines =
+      ElfSymbolizer(elf, file.path, processes.finder(file.root)).lines_at(addresses).by_address;
   std::map<std::string, std::vector<Listing::Instruction*>> by_file;
   for (Listing::Instruction& each : listing.instructions) {
     const auto found = lines.find(each.address);

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "profiling/processes/process_table.h"
-#include "profiling/runtimes/runtime.h"
 
 namespace pmuscope {
 
@@ -15,12 +14,37 @@ class JitSymbolizer {
  public:
   // Problems with damaged files are added to `damage`.
   JitSymbolizer(Process& process, const std::set<uint64_t>& addresses,
-                const ProcessTable& processes, std::vector<Problem>& damage);
+                const ProcessTable& processes, std::vector<Problem>& damage) {
+    uint64_t until_ns = UINT64_MAX;
+    Process* each = &process;
+    for (int i = 0; each && i < kMaxJitAncestors; ++i, each = each->forked_from.get()) {
+      processes.refresh_runtimes(*each);
+      for (RuntimeSymbols& found : each->runtimes.read_symbols(addresses)) {
+        // The first table explains a missing name. Without any table, the first runtime does.
+        if (tables_.empty() && (found.table || why_unnamed_.cause.empty()))
+          why_unnamed_ = found.why_unnamed;
+        if (found.is_damaged) damage.push_back(found.why_unnamed);
+        if (found.table) tables_.emplace_back(std::move(*found.table), until_ns);
+      }
+      until_ns = each->identity.start_ns;
+    }
+  }
 
-  JitSymbols::Found at(uint64_t address, uint64_t time_ns) const;
+  JitSymbols::Found at(uint64_t address, uint64_t time_ns) const {
+    for (const auto& [table, until_ns] : tables_) {
+      const JitSymbols::Found found = table.at(address, std::min(time_ns, until_ns));
+      if (found.symbol || found.is_ambiguous) return found;
+    }
+    return {};
+  }
 
   Problem why_unnamed() const { return why_unnamed_; }
-  Problem why_ambiguous() const;
+
+  Problem why_ambiguous() const {
+    return {why_unnamed_.subject,
+            "lists several functions at their addresses, and cannot tell which was there when; a "
+            "jitdump file can, as from node --perf-prof"};
+  }
 
  private:
   // Each table holds up to a time: an ancestor's table holds only up to the fork.

@@ -1,6 +1,5 @@
 #include "profiling/symbolizer/symbolizer.h"
 
-#include <algorithm>
 #include <set>
 
 #include "base/error.h"
@@ -60,8 +59,9 @@ class Symbolizer::Pass {
                   const SymbolLookup& names) {
     for (const uint32_t id : locations) {
       Location& location = profile_.locations[id];
-      location.function = function_id(source, names.name_of(location.address));
-      if (const uint64_t start = names.start_of(location.address)) location.function_start = start;
+      const SymbolLookup::Symbol& symbol = names.symbol_of(location.address);
+      location.function = function_id(source, symbol.name);
+      if (symbol.start != 0) location.function_start = symbol.start;
     }
   }
 
@@ -140,16 +140,17 @@ class Symbolizer::Pass {
             elf, [&](uint64_t address) { return frames.rule_at(address); }, names);
       }
       ElfSymbolizer symbols(elf, file.path, processes_.finder(file.root));
-      source.problem = symbols.symbolize(names);
+      source.problem.cause = symbols.symbolize(names);
       if (file.is_vdso) source.problem.cause = "has symbols only for its entry points";
       for (const uint32_t each : locations) {
         const Location& location = profile_.locations[each];
         file.symbols.learn(names.symbol_of(location.address), start_or_address(location));
       }
       take_names(id, locations, names);
-      if (symbolizer_.mode_ == Mode::kOneRun)
-        take_lines(id, locations, symbols.lines_at(addresses_of(locations)));
-      for (const std::string& fault : {symbols.line_damage(), file.unwind_damage}) {
+      DebugLines lines;
+      if (symbolizer_.mode_ == Mode::kOneRun) lines = symbols.lines_at(addresses_of(locations));
+      take_lines(id, locations, lines);
+      for (const std::string& fault : {lines.problem, file.unwind_damage}) {
         if (!fault.empty()) profile_.damage.push_back({file.path, fault});
       }
     } catch (const Error& error) {
@@ -157,12 +158,11 @@ class Symbolizer::Pass {
     }
   }
 
-  void take_lines(size_t source, const std::vector<uint32_t>& locations,
-                  const std::map<uint64_t, std::vector<DebugLine>>& lines) {
+  void take_lines(size_t source, const std::vector<uint32_t>& locations, const DebugLines& lines) {
     for (const uint32_t id : locations) {
       Location& location = profile_.locations[id];
-      const auto found = lines.find(location.address);
-      if (found == lines.end()) continue;
+      const auto found = lines.by_address.find(location.address);
+      if (found == lines.by_address.end()) continue;
       for (const DebugLine& line : found->second) {
         const uint32_t function =
             line.function.empty() ? location.function : function_id(source, line.function);

@@ -59,14 +59,6 @@ uint64_t CodeLayout::address_at(uint64_t file_offset) const {
   return file_offset;
 }
 
-std::optional<uint64_t> CodeLayout::offset_of(uint64_t address) const {
-  for (const Segment& segment : segments) {
-    const uint64_t into = address - segment.address;
-    if (into < segment.size) return segment.file_offset + into;
-  }
-  return std::nullopt;
-}
-
 bool ElfFile::has_magic(const Fd& file) { return read_at(file, 0, SELFMAG) == ELFMAG; }
 
 ElfFile::ElfFile(const Fd& file) : file_(file), elf_(nullptr, elf_end) {
@@ -132,8 +124,11 @@ std::string ElfFile::read(const ElfSection& section, uint64_t most_mebibytes) co
 }
 
 std::string ElfFile::code_at(uint64_t address, uint64_t size) const {
-  const std::optional<uint64_t> offset = layout_.offset_of(address);
-  return offset ? read_at(file_, *offset, size) : "";
+  for (const CodeLayout::Segment& segment : layout_.segments) {
+    const uint64_t into = address - segment.address;
+    if (into < segment.size) return read_at(file_, segment.file_offset + into, size);
+  }
+  return {};
 }
 
 std::string ElfFile::build_id() const {

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,7 +42,6 @@ struct CodeLayout {
   std::vector<Segment> segments;
 
   uint64_t address_at(uint64_t file_offset) const;
-  std::optional<uint64_t> offset_of(uint64_t address) const;
 };
 
 // An ELF file that may be damaged or hostile. It is read and not mapped, because its owner may

@@ -13,15 +13,12 @@ bool has_dwarf(const ElfFile& elf) {
 
 }  // namespace
 
-ElfSymbolizer::ElfSymbolizer(const ElfFile& elf, std::string path, FileFinder find)
-    : elf_(elf), path_(std::move(path)), find_(std::move(find)) {}
-
 const Fd& ElfSymbolizer::debug_file() {
   if (!debug_file_) debug_file_ = find_debug_file(elf_, path_, find_);
   return *debug_file_;
 }
 
-Problem ElfSymbolizer::symbolize(SymbolLookup& names) {
+std::string ElfSymbolizer::symbolize(SymbolLookup& names) {
   std::string damage;
   // Each source of symbols is tried in turn, so a damaged one loses only its own names.
   const auto attempt = [&](const char* whose, const auto& step) {
@@ -42,24 +39,20 @@ Problem ElfSymbolizer::symbolize(SymbolLookup& names) {
     if (packed) has_all = name_from_symbols(ElfFile(packed), names);
   });
   attempt("", [&] { GoTable(elf_).symbolize(names); });
-  if (!damage.empty()) return {path_, damage};
-  return {path_, has_all ? "has no symbol at their addresses"
-                         : "is stripped; install its debug symbols in /usr/lib/debug"};
+  if (!damage.empty()) return damage;
+  return has_all ? "has no symbol at their addresses"
+                 : "is stripped; install its debug symbols in /usr/lib/debug";
 }
 
-std::map<uint64_t, std::vector<DebugLine>> ElfSymbolizer::lines_at(
-    const std::set<uint64_t>& addresses) {
+DebugLines ElfSymbolizer::lines_at(const std::set<uint64_t>& addresses) {
   try {
     const Fd& file = has_dwarf(elf_) ? elf_.file() : debug_file();
     if (!file) return {};
     const ElfFile debug(file);
     if (!has_dwarf(debug)) return {};
-    DebugLines lines = read_debug_lines(file, find_shared_debug_file(debug, find_), addresses);
-    line_damage_ = lines.problem;
-    return std::move(lines.by_address);
+    return read_debug_lines(file, find_shared_debug_file(debug, find_), addresses);
   } catch (const Error& error) {
-    line_damage_ = std::string("has a debug file that ") + error.what();
-    return {};
+    return {.problem = std::string("has a debug file that ") + error.what()};
   }
 }
 

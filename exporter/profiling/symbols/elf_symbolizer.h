@@ -2,9 +2,7 @@
 
 #include <set>
 #include <string>
-#include <vector>
 
-#include "profiling/stack/profile.h"
 #include "profiling/symbols/debug_files.h"
 #include "profiling/symbols/elf_file.h"
 #include "profiling/symbols/source_lines.h"
@@ -16,15 +14,13 @@ namespace pmuscope {
 class ElfSymbolizer {
  public:
   // `elf` must outlive this object.
-  ElfSymbolizer(const ElfFile& elf, std::string path, FileFinder find);
+  ElfSymbolizer(const ElfFile& elf, std::string path, FileFinder find)
+      : elf_(elf), path_(std::move(path)), find_(std::move(find)) {}
 
-  // Returns why some addresses may be left without a name.
-  Problem symbolize(SymbolLookup& names);
+  // Returns why some addresses may be left without a name, as a phrase that follows the path.
+  std::string symbolize(SymbolLookup& names);
 
-  std::map<uint64_t, std::vector<DebugLine>> lines_at(const std::set<uint64_t>& addresses);
-
-  // Why lines could not be read, as a phrase that follows the path. Empty if they could.
-  const std::string& line_damage() const { return line_damage_; }
+  DebugLines lines_at(const std::set<uint64_t>& addresses);
 
  private:
   const Fd& debug_file();
@@ -33,7 +29,6 @@ class ElfSymbolizer {
   std::string path_;
   FileFinder find_;
   std::optional<Fd> debug_file_;
-  std::string line_damage_;
 };
 
 }  // namespace pmuscope

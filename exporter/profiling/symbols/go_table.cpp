@@ -114,18 +114,12 @@ std::optional<FrameRule> GoTable::rule_at(uint64_t address) const {
   const std::optional<Entry> entry = entry_at(address);
   const std::optional<int64_t> size = entry ? frame_bytes(*entry, address) : std::nullopt;
   if (!size) return std::nullopt;
-  FrameRule rule{.function_start = entry->start,
-                 .function_end = entry->end,
-                 .cfa_register = architecture_->stack_pointer,
-                 .cfa_offset = *size + (architecture_->call_pushes ? 8 : 0),
-                 .return_register = architecture_->return_address,
-                 .is_outermost = (entry->flags & kGoTopFrame) != 0};
+  FrameRule rule = rule_of_frame_size(*architecture_, *size);
+  rule.function_start = entry->start;
+  rule.function_end = entry->end;
+  rule.is_outermost = (entry->flags & kGoTopFrame) != 0;
   // Such a function switches to another stack, so its frame size does not lead to its caller.
   if (entry->flags & kGoWritesStackPointer) rule.cfa_register = StackCopy::kRegisters;
-  if (architecture_->call_pushes || *size > 0) {
-    rule.registers.push_back({RegisterRule::kAtCfaPlus, architecture_->return_address,
-                              architecture_->call_pushes ? -8 : -*size});
-  }
   return rule;
 }
 

@@ -133,6 +133,7 @@ class RowMachine {
     if (number < row_.rules.size()) row_.rules[number] = first_.rules[number];
   }
 
+  // These two run one instruction, and return false if it is not valid.
   bool step(ByteReader& in) {
     const auto opcode = in.read<uint8_t>();
     const uint8_t operand = opcode & 0x3f;

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "profiling/symbols/elf_symbols.h"
 #include "profiling/symbols/go_table.h"
+#include "profiling/unwind/call_frames.h"
 
 namespace pmuscope {
 namespace {
@@ -15,17 +16,6 @@ namespace {
 constexpr size_t kMaxKeptRules = 1 << 15;   // bounds the cache of rules for one file
 constexpr size_t kMaxPltSections = 8;       // a real file has a few, and each is searched in turn
 constexpr uint64_t kSignalReturnBytes = 8;  // two instructions
-
-// A PLT stub makes no frame, so the stack is as the call left it.
-FrameRule rule_of_stub(const Architecture& architecture) {
-  FrameRule rule{.cfa_register = architecture.stack_pointer,
-                 .cfa_offset = architecture.call_pushes ? 8 : 0,
-                 .return_register = architecture.return_address};
-  if (architecture.call_pushes) {
-    rule.registers.push_back({RegisterRule::kAtCfaPlus, architecture.return_address, -8});
-  }
-  return rule;
-}
 
 }  // namespace
 
@@ -74,8 +64,8 @@ struct UnwindTables::Tables {
     if (auto rule = go ? go->rule_at(address) : std::nullopt) return rule;
     if (auto rule = frames ? frames->rule_at(address) : std::nullopt) return rule;
     const auto has_it = [&](const ElfSection& each) { return address - each.address < each.size; };
-    return std::ranges::any_of(stubs, has_it) ? std::optional(rule_of_stub(*architecture))
-                                              : std::nullopt;
+    if (std::ranges::none_of(stubs, has_it)) return std::nullopt;
+    return rule_of_frame_size(*architecture, 0);  // a stub makes no frame
   }
 };
 

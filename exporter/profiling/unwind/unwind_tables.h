@@ -4,8 +4,8 @@
 #include <memory>
 #include <unordered_map>
 
+#include "profiling/stack/frame_rule.h"
 #include "profiling/symbols/code_file.h"
-#include "profiling/unwind/call_frames.h"
 
 namespace pmuscope {
 

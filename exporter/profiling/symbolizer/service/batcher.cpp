@@ -81,7 +81,7 @@ void StackBatcher::add(ProfileSample& taken) {
     if (random_() % one_in != 0) return;
     taken.sample.weight *= one_in;
   }
-  Sum& sum = (unwinds ? cgroup.recorded : cgroup.over_budget)[slot];
+  SampleSum& sum = (unwinds ? cgroup.recorded : cgroup.over_budget)[slot];
   ++sum.count;
   sum.weight += taken.sample.weight;
   if (!unwinds) return;

@@ -43,15 +43,11 @@ class StackBatcher {
   static constexpr double kCgroupBurstSeconds = 0.4;
   static constexpr double kNodeBurstSeconds = 2;
 
-  struct Sum {
-    uint64_t count = 0;
-    uint64_t weight = 0;
-  };
   struct Cgroup {
     TokenBucket cpu_time{0, kCgroupBurstSeconds};
     std::optional<Recorder> recorder;
-    std::map<SampleSlot, Sum> recorded;  // these sums are sent only if symbolization fails
-    std::map<SampleSlot, Sum> over_budget;
+    std::map<SampleSlot, SampleSum> recorded;  // these sums are sent only if symbolization fails
+    std::map<SampleSlot, SampleSum> over_budget;
     Time batch_began;
     Duration batch_time = std::chrono::seconds(1);
     Time last_sample;
