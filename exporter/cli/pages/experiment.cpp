@@ -38,7 +38,7 @@ void ask_to_go_on() {
 }
 
 void refuse_what_must_not_change(const ProcessMemory& process) {
-  if (process.runtime == Runtime::kRedis)
+  if (process.runtime == RuntimeKind::kRedis)
     throw Error(fmt::format("--try leaves pid {} alone. {}", process.pid, kRedisWarning));
   if (process.has_opted_out) {
     throw Error(

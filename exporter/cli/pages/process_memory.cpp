@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "profiling/processes/mappings.h"
 #include "profiling/symbols/elf_file.h"
 #include "profiling/symbols/untrusted_file.h"
 
@@ -52,7 +53,7 @@ bool is_go_program(const std::string& directory) {
   }
 }
 
-Runtime runtime_of(const ProcessMemory& process) {
+RuntimeKind runtime_of(const ProcessMemory& process) {
   std::error_code ignored;
   const std::string program = fs::read_symlink(process.directory + "/exe", ignored).filename();
   const auto is_called = [&](std::string_view start) {
@@ -66,16 +67,16 @@ Runtime runtime_of(const ProcessMemory& process) {
   };
   // Redis is recognised by name, because it opts out only where the host's mode is `always`.
   if (is_called("redis-server") || is_called("valkey-server") || is_called("keydb-server"))
-    return Runtime::kRedis;
-  if (maps("libjvm.so")) return Runtime::kJvm;
-  if (is_go_program(process.directory)) return Runtime::kGo;
-  if (is_called("postgres") || is_called("postmaster")) return Runtime::kPostgres;
-  if (program == "node" || program == "nodejs" || maps("libnode.so")) return Runtime::kNode;
-  if (maps("libjemalloc")) return Runtime::kJemalloc;
-  if (maps("libtcmalloc") || maps("libmimalloc")) return Runtime::kUnknown;
+    return RuntimeKind::kRedis;
+  if (maps("libjvm.so")) return RuntimeKind::kJvm;
+  if (is_go_program(process.directory)) return RuntimeKind::kGo;
+  if (is_called("postgres") || is_called("postmaster")) return RuntimeKind::kPostgres;
+  if (program == "node" || program == "nodejs" || maps("libnode.so")) return RuntimeKind::kNode;
+  if (maps("libjemalloc")) return RuntimeKind::kJemalloc;
+  if (maps("libtcmalloc") || maps("libmimalloc")) return RuntimeKind::kUnknown;
   // Up to glibc 2.33, the library's file had the version in its name.
-  if (maps("libc-2.")) return Runtime::kOldGlibc;
-  return maps("libc.so.6") ? Runtime::kGlibc : Runtime::kUnknown;
+  if (maps("libc-2.")) return RuntimeKind::kOldGlibc;
+  return maps("libc.so.6") ? RuntimeKind::kGlibc : RuntimeKind::kUnknown;
 }
 
 // ID PARENT MAJOR:MINOR ROOT POINT OPTIONS... - TYPE SOURCE OPTIONS

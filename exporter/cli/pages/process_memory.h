@@ -12,13 +12,23 @@
 namespace pmuscope {
 
 // What decides how a process gets its memory, and so which remedy it takes.
-enum class Runtime { kUnknown, kGlibc, kOldGlibc, kJemalloc, kJvm, kNode, kGo, kPostgres, kRedis };
+enum class RuntimeKind {
+  kUnknown,
+  kGlibc,
+  kOldGlibc,
+  kJemalloc,
+  kJvm,
+  kNode,
+  kGo,
+  kPostgres,
+  kRedis
+};
 
 struct ProcessMemory {
   uint32_t pid = 0;
   std::string directory;  // the /proc directory of a thread that is still alive
   std::string name;
-  Runtime runtime = Runtime::kUnknown;
+  RuntimeKind runtime = RuntimeKind::kUnknown;
   bool has_opted_out = false;
   uint64_t page_table_bytes = 0;
   std::vector<MemoryArea> areas;

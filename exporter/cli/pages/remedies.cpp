@@ -16,19 +16,19 @@ constexpr const char* kHostRisk =
 constexpr const char* kOptOutRisk =
     "Someone chose that, often against growth or pauses; find out why first.";
 
-Remedy remedy_for_unrequested(Runtime runtime, MemoryKind kind, const HugePageHost& host) {
-  if (runtime == Runtime::kJvm)
+Remedy remedy_for_unrequested(RuntimeKind runtime, MemoryKind kind, const HugePageHost& host) {
+  if (runtime == RuntimeKind::kJvm)
     return {"Start Java with `-XX:+UseTransparentHugePages`.", kGrowthRisk};
   if (kind != MemoryKind::kHeap)
     return {"Call madvise(MADV_HUGEPAGE) on this memory, before it is first used.", kGrowthRisk};
   switch (runtime) {
-    case Runtime::kGlibc:
-    case Runtime::kPostgres:
+    case RuntimeKind::kGlibc:
+    case RuntimeKind::kPostgres:
       return {
           "Start it with `GLIBC_TUNABLES=glibc.malloc.hugetlb=1` in its environment; that needs "
           "glibc 2.35. Memory that does not come from malloc needs madvise(MADV_HUGEPAGE).",
           kGrowthRisk};
-    case Runtime::kJemalloc:
+    case RuntimeKind::kJemalloc:
       return {"Start it with `MALLOC_CONF=thp:always` in its environment.", kGrowthRisk};
     default:
       return {
@@ -58,7 +58,7 @@ Remedy allow_shared(const HugePageHost& host, const ProcessMemory& process,
                         mount->second.mount_point),
             "It holds for every large file there."};
   }
-  if (process.runtime == Runtime::kJvm) {
+  if (process.runtime == RuntimeKind::kJvm) {
     return {fmt::format("Run `echo advise >{}` on the host, and start Java with "
                         "`-XX:+UseTransparentHugePages`.",
                         host.shmem_enabled.file),
@@ -69,8 +69,8 @@ Remedy allow_shared(const HugePageHost& host, const ProcessMemory& process,
           kHostRisk};
 }
 
-Remedy remedy_for_code(Runtime runtime) {
-  if (runtime == Runtime::kNode)
+Remedy remedy_for_code(RuntimeKind runtime) {
+  if (runtime == RuntimeKind::kNode)
     return {"Start Node with `--use-largepages=on`.",
             "Each process then has its own copy of the code."};
   return {
@@ -115,9 +115,9 @@ Remedy remedy_for_delay(const PagesHost& all, const MemoryArea& area) {
 Remedy remedy_for(const PagesHost& host, const ProcessMemory& process, const MemoryArea& area,
                   MemoryKind kind, Reason reason) {
   const bool is_done = reason == Reason::kHuge || reason == Reason::kHugetlbfs;
-  if (is_done || process.runtime == Runtime::kRedis || kind == MemoryKind::kStack) return {};
+  if (is_done || process.runtime == RuntimeKind::kRedis || kind == MemoryKind::kStack) return {};
   const bool fits_by_size = area.end - area.start >= host.huge.page_bytes;
-  if (process.runtime == Runtime::kPostgres && kind == MemoryKind::kShared && fits_by_size &&
+  if (process.runtime == RuntimeKind::kPostgres && kind == MemoryKind::kShared && fits_by_size &&
       !process.tmpfs.contains(area.device)) {
     return reserve_for_postgres(host, area);
   }
@@ -128,7 +128,7 @@ Remedy remedy_for(const PagesHost& host, const ProcessMemory& process, const Mem
           "setting behind it.",
           kOptOutRisk};
     case Reason::kMappingOptedOut:
-      return {process.runtime == Runtime::kJemalloc
+      return {process.runtime == RuntimeKind::kJemalloc
                   ? "Take thp:never out of its MALLOC_CONF."
                   : "It called madvise(MADV_NOHUGEPAGE) on this memory, or mapped it with "
                     "MAP_STACK. Remove that.",

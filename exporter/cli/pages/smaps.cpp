@@ -1,28 +1,20 @@
 #include "cli/pages/smaps.h"
 
-#include <sys/sysmacros.h>
-
 #include "base/text.h"
-#include "profiling/symbols/symbol_lookup.h"
+#include "profiling/processes/mappings.h"
 
 namespace pmuscope {
 namespace {
 
-// START-END PERMISSIONS OFFSET MAJOR:MINOR INODE PATH
-MemoryArea area_of(std::string_view range, std::string_view rest) {
-  const auto hex = [](std::string_view digits) {
-    return parse_integer<uint64_t>(digits, 16).value_or(0);
-  };
-  const std::string_view permissions = take_word(rest);
-  const std::string_view offset = take_word(rest);
-  const std::string_view device = take_word(rest);
-  const std::string_view inode = take_word(rest);
-  return {.start = hex(range.substr(0, range.find('-'))),
-          .end = hex(range.substr(range.find('-') + 1)),
-          .file_offset = hex(offset),
-          .device = parse_device(device, 16),
-          .inode = parse_integer<uint64_t>(inode).value_or(0),
-          .path = std::string(rest),
+MemoryArea area_of(std::string_view line) {
+  const Mapping mapping = parse_mapping(line);
+  const std::string_view permissions = permissions_in(line);
+  return {.start = mapping.start,
+          .end = mapping.end,
+          .file_offset = mapping.file_offset,
+          .device = mapping.device,
+          .inode = mapping.inode,
+          .path = mapping.path,
           .is_accessible = !permissions.starts_with("---"),
           .is_executable = permissions.find('x') != permissions.npos,
           .is_shared = permissions.ends_with('s')};
@@ -49,19 +41,13 @@ void read_field(MemoryArea& area, std::string_view key, std::string_view rest) {
 
 }  // namespace
 
-uint64_t parse_device(std::string_view text, int base) {
-  const size_t colon = text.find(':');
-  return makedev(parse_integer<uint32_t>(text.substr(0, colon), base).value_or(0),
-                 parse_integer<uint32_t>(text.substr(colon + 1), base).value_or(0));
-}
-
 std::vector<MemoryArea> parse_smaps(std::istream& text) {
   std::vector<MemoryArea> areas;
   for (std::string line; std::getline(text, line);) {
     std::string_view rest = line;
     const std::string_view first = take_word(rest);
     if (!first.ends_with(':')) {
-      areas.push_back(area_of(first, rest));
+      areas.push_back(area_of(line));
     } else if (!areas.empty()) {
       read_field(areas.back(), first, rest);
     }

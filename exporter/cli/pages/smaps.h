@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <istream>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace pmuscope {
@@ -28,9 +27,6 @@ struct MemoryArea {
   bool has_requested = false;
   bool is_device = false;  // a device, or other memory that the kernel does not page
 };
-
-// Reads "MAJOR:MINOR", which is hexadecimal in smaps and decimal in mountinfo.
-uint64_t parse_device(std::string_view text, int base);
 
 // Returns the mappings in order of address.
 std::vector<MemoryArea> parse_smaps(std::istream& text);

@@ -18,23 +18,35 @@ bool is_anonymous(const Mapping& mapping) {
          path.starts_with("/anon_hugepage") || path.starts_with("/SYSV");
 }
 
+uint64_t parse_device(std::string_view text, int base) {
+  const size_t colon = text.find(':');
+  return makedev(parse_integer<uint32_t>(text.substr(0, colon), base).value_or(0),
+                 parse_integer<uint32_t>(text.substr(colon + 1), base).value_or(0));
+}
+
+std::string_view permissions_in(std::string_view line) {
+  const size_t space = line.find(' ');
+  return space == line.npos ? "" : line.substr(space + 1, 4);
+}
+
+Mapping parse_mapping(std::string_view line) {
+  const auto hex = [](std::string_view digits) {
+    return parse_integer<uint64_t>(digits, 16).value_or(0);
+  };
+  const std::string_view range = take_word(line);
+  take_word(line);  // the permissions
+  return {.start = hex(range.substr(0, range.find('-'))),
+          .end = hex(range.substr(range.find('-') + 1)),
+          .file_offset = hex(take_word(line)),
+          .device = parse_device(take_word(line), 16),
+          .inode = parse_integer<uint64_t>(take_word(line)).value_or(0),
+          .path = std::string(line)};
+}
+
 std::vector<Mapping> parse_maps(std::string_view text) {
   std::vector<Mapping> mappings;
   for (const std::string_view line : split(text, '\n')) {
-    // START-END PERMISSIONS OFFSET MAJOR:MINOR INODE PATH
-    const std::vector<std::string_view> fields = split(line, ' ');
-    if (fields.size() < 5 || fields[1].find('x') == std::string_view::npos) continue;
-    const std::vector<std::string_view> range = split(fields[0], '-');
-    const std::vector<std::string_view> device = split(fields[3], ':');
-    if (range.size() != 2 || device.size() != 2) continue;
-    const auto hex = [](std::string_view digits) {
-      return parse_integer<uint64_t>(digits, 16).value_or(0);
-    };
-    mappings.push_back(
-        {hex(range[0]), hex(range[1]), hex(fields[2]),
-         makedev(static_cast<unsigned>(hex(device[0])), static_cast<unsigned>(hex(device[1]))),
-         parse_integer<uint64_t>(fields[4]).value_or(0),
-         fields.size() > 5 ? std::string(fields[5].data(), line.data() + line.size()) : ""});
+    if (permissions_in(line).find('x') != line.npos) mappings.push_back(parse_mapping(line));
   }
   return mappings;
 }

@@ -50,11 +50,6 @@ std::string proc_directory_of(uint32_t pid) {
   return directory;
 }
 
-uint64_t stack_start_in(const std::string& proc_directory) {
-  return parse_integer<uint64_t>(read_stat_field(proc_directory, StatField::kStackStart))
-      .value_or(0);
-}
-
 std::shared_ptr<const FileAccess> access_of(const SampledProcess& process,
                                             const std::shared_ptr<const Root>& root) {
   const auto user = user_in_status(
@@ -119,7 +114,9 @@ ProcessTable::ProcSnapshot ProcessTable::read_proc(const ProcessIdentity& identi
   snapshot.root = open_root(directory);
   snapshot.was_denied = !snapshot.root && (errno == EACCES || errno == EPERM);
   snapshot.mappings = parse_maps(read_kernel_file(directory + "/maps").value_or(""));
-  if (stack_start != 0 && stack_start != stack_start_in(directory)) snapshot.mappings.clear();
+  if (stack_start != 0 &&
+      read_stat_field(directory, StatField::kStackStart) != std::to_string(stack_start))
+    snapshot.mappings.clear();
   snapshot.time_ns = monotonic_ns();
   return snapshot;
 }

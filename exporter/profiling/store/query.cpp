@@ -66,9 +66,8 @@ class QueryParser {
   std::optional<int64_t> seconds(const std::string& name) const {
     const std::optional<std::string> value = text(name);
     if (!value) return std::nullopt;
-    double number = 0;
-    const char* end = value->data() + value->size();
-    if (std::from_chars(value->data(), end, number).ptr != end || !(number >= 0 && number < 1e11)) {
+    const double number = parse_double(*value).value_or(-1);
+    if (number < 0 || number >= 1e11) {
       refuse(
           "{}='{}' is not a number of seconds; a time is in seconds since 1970, as from date +%s",
           name, *value);

@@ -37,7 +37,9 @@ void limit_memory() {
   ::mallopt(M_MMAP_THRESHOLD, 128 << 10);
 }
 
-void send_message(const Fd& socket, const SymbolizerMessage& message) {
+// Adds the CPU time to the message, and exits if the server has gone.
+void send_message(const Fd& socket, SymbolizerMessage message) {
+  message.cpu_seconds = symbolizer_cpu_seconds(system_clocks());
   if (!send_whole(socket, encode(message))) ::_exit(0);
 }
 
@@ -46,7 +48,7 @@ void read_samples(const Fd& ring_fd, const Fd& socket) {
   require_descriptors(0);
   uint64_t flushed = 0;
   StackBatcher batcher(system_clocks(), std::random_device()(), [&](StackBatch batch) {
-    send_message(socket, {symbolizer_cpu_seconds(system_clocks()), flushed, std::move(batch)});
+    send_message(socket, {.flushed = flushed, .batch = std::move(batch)});
   });
   SampleRing ring(ring_fd.get(), [&](ProfileSample& taken) { batcher.add(taken); });
   keep_only_capabilities(symbolizer_capabilities());
@@ -63,7 +65,7 @@ void read_samples(const Fd& ring_fd, const Fd& socket) {
     if (request.flush == flushed && Clock::now() < next_step) continue;
     batcher.step(request.allowance, request.flush != flushed);
     flushed = request.flush;
-    send_message(socket, {symbolizer_cpu_seconds(system_clocks()), flushed});
+    send_message(socket, {.flushed = flushed});
     next_step = Clock::now() + kStepTime;
   }
 }
@@ -76,10 +78,9 @@ std::vector<int> symbolizer_capabilities() {
 
 void run_symbolizer(Fd ring, Fd socket) {
   try {
-    read_samples(std::move(ring), socket);
+    read_samples(ring, socket);
   } catch (const std::exception& error) {
-    send_message(socket,
-                 {.cpu_seconds = symbolizer_cpu_seconds(system_clocks()), .error = error.what()});
+    send_message(socket, {.error = error.what()});
   }
   ::_exit(0);
 }

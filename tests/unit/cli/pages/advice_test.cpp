@@ -69,16 +69,16 @@ TEST(Remedies, MemoryThatWaitsGetsTheCauseThatTheHostsCountsPointTo) {
 }
 
 TEST(Remedies, EachRuntimeGetsItsOwn) {
-  const auto text = [](Runtime runtime, MemoryKind kind, Reason reason) {
+  const auto text = [](RuntimeKind runtime, MemoryKind kind, Reason reason) {
     return remedy_for(host_with({}), {.runtime = runtime}, {.end = 64 * kMib}, kind, reason).text;
   };
-  EXPECT_THAT(text(Runtime::kJemalloc, MemoryKind::kHeap, Reason::kNotRequested),
+  EXPECT_THAT(text(RuntimeKind::kJemalloc, MemoryKind::kHeap, Reason::kNotRequested),
               HasSubstr("MALLOC_CONF=thp:always"));
-  EXPECT_THAT(text(Runtime::kGo, MemoryKind::kHeap, Reason::kNotRequested),
+  EXPECT_THAT(text(RuntimeKind::kGo, MemoryKind::kHeap, Reason::kNotRequested),
               HasSubstr("echo always >/thp/enabled"));
-  EXPECT_THAT(text(Runtime::kNode, MemoryKind::kCode, Reason::kFileUnsupported),
+  EXPECT_THAT(text(RuntimeKind::kNode, MemoryKind::kCode, Reason::kFileUnsupported),
               HasSubstr("--use-largepages=on"));
-  EXPECT_THAT(text(Runtime::kPostgres, MemoryKind::kShared, Reason::kSharedMemoryOff),
+  EXPECT_THAT(text(RuntimeKind::kPostgres, MemoryKind::kShared, Reason::kSharedMemoryOff),
               HasSubstr("vm.nr_hugepages=33"));
 }
 
