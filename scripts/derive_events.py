@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes exporter/events/names/perf_events.inc from a Linux source tree: names and encodings only."""
+"""Writes exporter/events/names/perf_events.inc from a Linux tree: names and encodings only."""
 
 import argparse
 import csv

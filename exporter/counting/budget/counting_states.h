@@ -21,8 +21,8 @@ using SecondsByHook = std::array<double, PMU_HOOKS>;
 
 // What one CPU did in an interval.
 struct CpuLoad {
-  double switches = 0;  // whether the hook saw them or not
-  SecondsByHook spent{};  // in the programs, including the kernel's calls and interrupts
+  double switches = 0;          // whether the hook saw them or not
+  SecondsByHook spent{};        // in the programs, including the kernel's calls and interrupts
   double exporter_seconds = 0;  // this CPU's part of the exporter's CPU time
   double request_seconds = 0;   // how much of that goes to requested sweeps, on average
   double tracepoint_seconds = 0;

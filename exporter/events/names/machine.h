@@ -21,9 +21,9 @@ struct Pmu {
   std::map<std::string, double> scales;        // of the events that have one
   const CpuRow* row = nullptr;                 // if the core is in the table
   uint32_t rotation_ms = 0;                    // the multiplexing interval
-  std::string cpu_id;                // of a core, as Machine::cpu_model
-  std::optional<unsigned> stepping;  // on Arm, 16 times the variant plus the revision
-  unsigned slots = 0;                // issue slots per cycle, or 0 if sysfs does not say
+  std::string cpu_id;                          // of a core, as Machine::cpu_model
+  std::optional<unsigned> stepping;            // on Arm, 16 times the variant plus the revision
+  unsigned slots = 0;                          // issue slots per cycle, or 0 if sysfs does not say
 };
 
 // What event names are resolved against: this host, or a CPU known only by its id.

@@ -19,7 +19,7 @@ uint64_t resting_period(const Encoding& encoding);
 
 // A plan's counters, counting all that runs on one CPU.
 struct CpuCounters {
-  std::vector<Fd> fds;  // as Plan::counters; empty for one that is not open here
+  std::vector<Fd> fds;       // as Plan::counters; empty for one that is not open here
   uint64_t no_overflow = 0;  // bit i: counter i is open, but not as a sampling event
 };
 

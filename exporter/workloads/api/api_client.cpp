@@ -21,6 +21,7 @@
 #include <cctype>
 #include <limits>
 #include <sstream>
+#include <utility>
 
 #include "base/file.h"
 #include "base/text.h"
