@@ -66,7 +66,7 @@ void ProfileRates::end_interval(Time now) {
     kernel_seconds_ += faults * FaultDutyCycle::kFaultSeconds;
 
     // Choose its next duty cycle.
-    cpu.duty_cycle.observe(seconds, faults, share::kProfileFaults * cpu.allowance);
+    cpu.duty_cycle.observe(seconds, faults, cpu.for_faults);
     controls_.settings().fault_duty_shift[cpu.number % PMU_MAX_CPUS] = cpu.duty_cycle.shift();
   }
   kernel_seconds_ += sampler_seconds;
@@ -88,8 +88,10 @@ void ProfileRates::follow_counting() {
     Cpu& cpu = cpus_[index];
     const auto [number, generation, unspent] = allowances[index];
     cpu.number = number;
-    cpu.allowance = profile_allowance(unspent, budget_.value_or(1));
-    if (generation != 0) for_stacks += share::kProfileStacks * cpu.after_faults();
+    cpu.for_faults = share::kProfileFaults * profile_allowance(unspent, budget_.value_or(1));
+    cpu.for_samples = profile_allowance(unspent, budget_.value_or(1),
+                                        std::min(cpu.duty_cycle.cost(), cpu.for_faults));
+    if (generation != 0) for_stacks += share::kProfileStacks * cpu.for_samples;
     if (generation == cpu.generation) continue;
 
     cpu.events.clear();
@@ -112,7 +114,7 @@ double ProfileRates::overflows_per_second(const Cpu& cpu, const ProfiledEvent& e
   const auto part_of = [](const ProfiledEvent& each) { return each.interrupts() ? 1 : 0.2; };
   double parts = 0;
   for (const ProfiledEvent& each : events_) parts += part_of(each);
-  const double limit = share::kProfileOverflows * cpu.after_faults() * part_of(event) / parts;
+  const double limit = share::kProfileOverflows * cpu.for_samples * part_of(event) / parts;
   return std::clamp(limit / (overflow_seconds(event) + kDrawSeconds), kMinOverflows,
                     event.interrupts() ? kMaxInterrupts : kMaxCalls);
 }

@@ -63,16 +63,12 @@ class ProfileRates {
     int number = 0;
     uint64_t generation = 0;       // at which its events were opened; 0 while it is offline
     std::vector<OwnEvent> events;  // by profiled event
-    double allowance = 0;          // a share of the CPU
+    double for_faults = 0;         // these two are shares of the CPU
+    double for_samples = 0;        // for overflows and stacks
     FaultDutyCycle duty_cycle;
     bool sees_faults = true;
     Duration clock_period{};
     pmu_sampler_stats stats{};  // at the end of the last interval
-
-    // The allowance that is left for overflows and stacks.
-    double after_faults() const {
-      return allowance - std::min(duty_cycle.cost(), share::kProfileFaults * allowance);
-    }
   };
 
   void end_interval(Time now);

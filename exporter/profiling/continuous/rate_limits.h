@@ -8,9 +8,12 @@
 // The rules that keep the continuous profile within its allowance. They read no clock.
 namespace pmuscope {
 
-// The share of a CPU that the profile may take, given what counting leaves unspent there.
-inline double profile_allowance(double unspent, double budget) {
-  return std::clamp(unspent, share::kMinProfile * budget, share::kMaxProfile * budget);
+// The share of a CPU that the profile's samples may take, given what counting leaves unspent there.
+// `faults` is what the events for faults cost. That is paid first, so it takes nothing from the
+// samples while counting leaves more than their maximum.
+inline double profile_allowance(double unspent, double budget, double faults = 0) {
+  return std::min(std::max(unspent, share::kMinProfile * budget) - faults,
+                  share::kMaxProfile * budget);
 }
 
 // While a software event for faults is enabled, every fault pays for it, however few of them

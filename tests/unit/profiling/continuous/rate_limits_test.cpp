@@ -11,6 +11,12 @@ TEST(ProfileAllowance, IsWhatCountingLeaves) {
   }
 }
 
+TEST(ProfileAllowance, PaysForFaultsFirstWithWhatSamplesCannotUse) {
+  EXPECT_NEAR(profile_allowance(0.007, 0.01, 0.002), 0.005, 1e-9);
+  EXPECT_NEAR(profile_allowance(0.006, 0.01, 0.002), 0.004, 1e-9);
+  EXPECT_NEAR(profile_allowance(0, 0.01, 0.0005), 0.001, 1e-9);
+}
+
 TEST(FaultDutyCycle, KeepsAStormWithinAFifthOfTheBudgetAndEndsWithIt) {
   FaultDutyCycle duty;
   const auto run = [&](double rate) {
