@@ -39,7 +39,7 @@ def test_two_scrapers_get_every_count_while_stacks_are_sampled():
 def test_a_longer_soak_ends_flat(flags, store_kib):
     result = soak(6000, flags)
     assert_every_count_is_kept(result.last_scrape, 6000)
-    assert_tables_overflowed(result.last_scrape)
+    assert_tables_overflowed(result.scrape_after_work)
     # Keeping the paths of the second half would take 2,200 KiB.
     assert result.resident_kib[-1] - result.resident_kib[1] < 1536 + store_kib
     assert len(set(result.descriptors)) == 1

@@ -25,6 +25,8 @@ class Soak:
     """After each quarter of the work."""
     descriptors: list[int]
     last_scrape: dict[str, float]
+    scrape_after_work: dict[str, float]
+    """Taken before idle series have had the time to end."""
     flame_graph: str = ""
     """With --profile, the page of the faults."""
 
@@ -66,7 +68,7 @@ def soak(cgroups: int, flags: Sequence[str] = (), scrapers: int = 2, retention: 
 
     Of several scrapers, one that stalls for longer than the retention misses some final counts.
     """
-    result = Soak(0, [], [], {})
+    result = Soak(0, [], [], {}, {})
     with (
         exporter(FOLLOW, f"--series.retention={retention}", *SMALL_CAPS, *flags) as serving,
         own_cgroup("soak") as top,
@@ -94,6 +96,7 @@ def soak(cgroups: int, flags: Sequence[str] = (), scrapers: int = 2, retention: 
                 wait_for(descriptors_if_idle, "no more descriptors than at first")
             )
             result.resident_kib.append(serving.status_kib("VmRSS"))
+        result.scrape_after_work = serving.scrape()
         if "--profile" in flags:
             # The store drops its excess once a second.
             kept = "pmuscope_profile_memory_bytes"
