@@ -108,7 +108,7 @@ def hot(builds: Builds) -> Iterator[Figure]:
         result = run(HOT, python(4), binary=builds[build])
         return [(result.ready_at - result.printed[1]) * 1e3, result.peak_mb]
 
-    yield from in_rounds(["% lost to hot, short stack", "% lost to hot, deep stack"], 7, slowdown)
+    yield from in_rounds(["% lost to hot, short stack", "% lost to hot, deep stack"], 15, slowdown)
     yield from in_rounds(["ms to hot's report on Python", "peak MB of that run"], 5, report)
 
 

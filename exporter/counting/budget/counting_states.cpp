@@ -47,7 +47,11 @@ double CountingStates::other_sources(const CpuLoad& load, double seconds) const 
 // and a cheap one is not stopped for its neighbour's storm.
 double CountingStates::limit_of_other_source(const CpuLoad& load, double seconds,
                                              double own) const {
-  const double limit = share::kOtherSources * budget_ * seconds;
+  // Without counters, nothing has to be kept for context switches.
+  const CpuCosts costs = costs_of(load);
+  const bool reads_counters = costs.switch_hook + costs.sampling > 0;
+  const double limit =
+      (reads_counters ? share::kOtherSources : share::kCounting) * budget_ * seconds;
   const bool is_costliest = own > 0 && own >= load.tracepoint_seconds &&
                             std::ranges::all_of(kOtherHooks, [&](const Hook& hook) {
                               return own >= load.spent[hook.id];

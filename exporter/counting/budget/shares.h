@@ -7,11 +7,13 @@
 //     context switches            at least 0.30, and all that the other sources leave
 //       sampling                    0.15 to 0.50
 //       the switch hook             the rest
-//     other sources               at most 0.50 together
+//     other sources               at most 0.50 together, or 0.80 if no counter is read
 //       the run-queue timer         at most 0.10
 //       requested sweeps            at most 0.10
 //       other hooks, tracepoints    the rest
-//   the profile                 0.15, and up to 0.50 out of what counting leaves unspent
+//   the profile                 0.15, or more out of what counting leaves unspent
+//     events for page faults      at most 0.20
+//     samples                     at most 0.50
 //   reserve                     0.05
 //
 // Lines at the same depth can be spent at the same time. An indented line comes out of the line
@@ -49,8 +51,8 @@ constexpr double kQueueTimer = 0.1;
 // exporter's thread does them, so this is a share of one CPU's budget for the whole node.
 constexpr double kRequests = 0.1;
 
-// The profile's allowance is what counting leaves of kCounting, within these bounds. The profile
-// therefore never turns an exact count into an estimate.
+// The profile gets what counting leaves of kCounting, and at least the minimum. It therefore never
+// turns an exact count into an estimate. Its samples may take no more than the maximum.
 constexpr double kMinProfile = 0.15;
 constexpr double kMaxProfile = 0.5;
 
@@ -58,10 +60,10 @@ constexpr double kMaxProfile = 0.5;
 // and for the symbolizer's overshoot. Without a profile, the profile's minimum is in reserve too.
 constexpr double kReserve = 0.05;
 
-// These are fractions of the profile's allowance. While a software event for page faults is
-// enabled, every fault pays for it. That cost may reach kProfileFaults and is deducted first.
+// While a software event for page faults is enabled, every fault pays for it. That cost is deducted
+// first, and may reach this fraction of what the samples would get without it.
 constexpr double kProfileFaults = 0.4;
-// What remains is divided between the overflows, and copying and symbolizing the stacks.
+// The samples' allowance is divided between the overflows, and copying and symbolizing the stacks.
 constexpr double kProfileOverflows = 1.0 / 3;
 constexpr double kProfileStacks = 1 - kProfileOverflows;
 

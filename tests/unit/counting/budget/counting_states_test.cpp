@@ -68,6 +68,23 @@ TEST(CountingStates, AStormOfRenamesDetachesOnlyTheirHook) {
   EXPECT_FALSE(host.states.is_detached(PMU_HOOK_RENAME));
 }
 
+TEST(CountingStates, OtherHooksGetTheShareOfSwitchesWhereNoCounterIsRead) {
+  const auto detaches = [](double switch_hook, double moves) {
+    Time now{1h};
+    CountingStates states(0.01, 1, {});
+    states.allow_detaching(now, PMU_HOOK_MOVE, false);
+    CpuLoad load;
+    load.spent[PMU_HOOK_SWITCH] = switch_hook;
+    load.spent[PMU_HOOK_MOVE] = moves;
+    for (int i = 0; i < 5; ++i) states.observe(now += 1s, 1, {load});
+    return states.is_detached(PMU_HOOK_MOVE);
+  };
+  EXPECT_FALSE(detaches(0, 0.0075));
+  EXPECT_TRUE(detaches(0, 0.0085));
+  EXPECT_FALSE(detaches(0.001, 0.0045));
+  EXPECT_TRUE(detaches(0.001, 0.0075));
+}
+
 TEST(Schedule, RequestsGetATenthOfTheBudget) {
   const Time start(1h);
   Schedule schedule(start, 0.01, 5min);
