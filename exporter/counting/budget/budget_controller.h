@@ -20,6 +20,9 @@ class BudgetController {
   // Ends an interval. `serves_requests` says whether requested sweeps are using their share.
   void observe(Time now, TracepointLimiter& tracepoints, bool serves_requests);
 
+  // Leaves the exporter's CPU time up to now out of the current interval.
+  void forget_own_time() { own_seconds_ = clocks_.cpu_seconds(); }
+
   // Chooses the sampling periods again. observe() does this too.
   void adjust_periods(Time now);
 

@@ -23,6 +23,12 @@ class Counting {
   Counting(const Environment& environment, const EngineOptions& options, const Plan& plan,
            pmu_hierarchy hierarchy, const CpuList& excluded);
 
+  // Call this before the first step(). Starting up, such as loading further BPF programs, happens
+  // once, and must not make the budget lower any rate.
+  void forget_startup_cost() {
+    if (budget_) budget_->forget_own_time();
+  }
+
   // Does the work that is due, and returns when to call it again. Also call it when wake_fd() is
   // readable.
   Time step();

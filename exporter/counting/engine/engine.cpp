@@ -60,6 +60,7 @@ Engine::Engine(EngineOptions options)
 Engine::~Engine() = default;
 
 void Engine::start() {
+  counting_->forget_startup_cost();
   thread_.start([this] {
     const std::scoped_lock lock(counting_mutex_);
     return ControlThread::Next{counting_->step(), counting_->wake_fd()};

@@ -18,6 +18,18 @@ void expect_split_by_samples(FakeNode& node, const std::string& first, const std
               4.5 * standard_error);
 }
 
+TEST(Startup, IsNotChargedToTheBudget) {
+  FakeNode node;
+  node.options.shares_overflows = true;
+  node.start();
+  node.clocks.work(300ms);
+  node.counting->forget_startup_cost();
+  node.run(1s);
+  for (const CpuAllowance& cpu : node.counting->budget().allowances()) {
+    EXPECT_GT(cpu.unspent, share::kMaxProfile * kBudget);
+  }
+}
+
 TEST(Storms, ACalmNodeIsExactAndNoCounterInterruptsIt) {
   FakeNode node;
   node.kernel.loads = {pair_of("/a", "/b", kCalm), pair_of("/b", "/c", kCalm)};
