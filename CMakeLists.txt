@@ -42,7 +42,8 @@ set(PMUSCOPE_MODULES
   events/plan events/names events/perf events/planning
   workloads
   counting/ledger counting/kernel counting/budget counting/engine counting/collectors
-  profiling/stack profiling/sampler profiling/symbols profiling/broker profiling/unwind profiling/runtimes
+  profiling/stack profiling/sampler profiling/symbols profiling/unwind
+  profiling/jit profiling/runtimes profiling/broker
   profiling/processes profiling/symbolizer profiling/formats profiling/link_order
   profiling/store profiling/continuous
   server/metrics server/http server/pages

@@ -1,10 +1,11 @@
 // The sampler of both `hot` and `serve --profile`. Every sample goes through take_sample, and every
-// copy of a stack is made in send_sample, which is where the walker of a runtime's frames belongs.
+// copy of a stack is made in send_sample, which also walks an interpreter's frames.
 //
 // `hot` keeps every sample: one that is not drawn for a copy is counted in sample_tables.bpf.h.
 // The continuous profile keeps only the samples that are drawn, and scales up their weights.
 #include "bpf/profiling/copy_draw.bpf.h"
 #include "bpf/profiling/sample_tables.bpf.h"
+#include "bpf/profiling/script_walk.bpf.h"
 #include "bpf/profiling/streams.bpf.h"
 #include "bpf/shared_overflow.bpf.h"
 
@@ -98,8 +99,8 @@ static __noinline bool report_process(struct pmu_sample* sample) {
     sample->code_pages = BPF_CORE_READ(memory, exec_vm);
     sample->stack_start = BPF_CORE_READ(memory, start_stack);
     if (!memory) return false;
-    version = hash_combine(sample->code_pages, settings.broker_number);
-    version = hash_combine(version, sample->process.time_ns >> PROCESS_AGE_SHIFT);
+    version = pmu_hash(sample->code_pages, settings.broker_number);
+    version = pmu_hash(version, sample->process.time_ns >> PROCESS_AGE_SHIFT);
   }
   if (sample->key.pid == 0) return false;
   const __u64* known = bpf_map_lookup_elem(&known_processes, &sample->key.image_id);
@@ -116,6 +117,7 @@ static __noinline bool report_process(struct pmu_sample* sample) {
 static __always_inline void submit_record(struct pmu_sample_record* record,
                                           const struct pmu_sample* sample, bool is_urgent) {
   bpf_probe_read_kernel(&record->sample, sizeof(record->sample), sample);
+  record->is_urgent = is_urgent;
   const bool wakes = is_urgent || bpf_ringbuf_query(&samples, BPF_RB_AVAIL_DATA) > WAKEUP_BYTES;
   bpf_ringbuf_submit(record, wakes ? BPF_RB_FORCE_WAKEUP : BPF_RB_NO_WAKEUP);
 }
@@ -134,12 +136,20 @@ static __always_inline bool send_sample(const struct pmu_sample* sample, __u64 u
     submit_record(record, sample, is_urgent);
     return true;
   }
-  record = bpf_ringbuf_reserve(&samples, sizeof(*record), 0);
-  if (!record) return false;
+  const enum walk_result walked = walk_script(registers);
+  if (walked == HAS_NO_WALK) {
+    record = bpf_ringbuf_reserve(&samples, __builtin_offsetof(struct pmu_sample_record, script), 0);
+    if (!record) return false;
+  } else {
+    record = bpf_ringbuf_reserve(&samples, sizeof(*record), 0);
+    if (!record) return false;
+    copy_script_stack(&record->script);
+  }
+  record->has_script = walked != HAS_NO_WALK;
   record->inverse_probability = inverse_probability;
   record->has_copy = true;
   copy_registers_and_stack(&record->copy, registers);
-  submit_record(record, sample, is_urgent);
+  submit_record(record, sample, is_urgent || walked == WALKED_URGENTLY);
   return true;
 }
 
@@ -160,18 +170,13 @@ __noinline int keep_sample(__u64 weight, __u64 user_pc) {
   sample->key.slot = now_ns >> PMU_SLOT_SHIFT;
   sample->value = (struct pmu_address_value){.count = 1, .weight = weight, .first_ns = now_ns};
   BPF_CORE_READ_STR_INTO(&sample->value.comm, leader, comm);
+  BPF_CORE_READ_STR_INTO(&sample->value.thread, task, comm);
 
   // The continuous profile has drawn already. `hot` draws among the stacks that can be unwound,
   // with one bucket for the whole target.
   __u64 inverse_probability = 1;
-  if (!continuous) {
-    BPF_CORE_READ_STR_INTO(&sample->value.thread, task, comm);
-    inverse_probability = sample->key.pid && user_pc ? draw_for_copy(now_ns) : 0;
-  }
-  if (inverse_probability &&
-      send_sample(sample, user_pc, inverse_probability, continuous && is_new)) {
-    return true;
-  }
+  if (!continuous) inverse_probability = sample->key.pid && user_pc ? draw_for_copy(now_ns) : 0;
+  if (inverse_probability && send_sample(sample, user_pc, inverse_probability, is_new)) return true;
   if (continuous) return false;
   count_in_tables(sample);
   return true;

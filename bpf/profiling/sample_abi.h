@@ -1,7 +1,7 @@
 // The types that the sampling programs and user space share.
 #pragma once
 
-#include "bpf/abi.h"
+#include "bpf/profiling/walk_abi.h"
 
 #define PMU_MAX_PROFILED 8  // events that one sampler tells apart; `hot` has only event 0
 #define PMU_MAX_FRAMES 127  // the kernel's default perf_event_max_stack
@@ -72,6 +72,7 @@ struct pmu_sample {
 // The user's registers and the top of the user's stack.
 struct pmu_stack_copy {
   __u64 registers[PMU_REGISTER_WORDS];
+  __u64 thread_pointer;
   __u64 start;  // the first copied address; `words` begins at the start of its page
   __u64 end;
   __u64 outer_start;  // a part of a second stack, in the pages of `words` that follow
@@ -91,8 +92,11 @@ struct pmu_sample_record {
   struct pmu_sample sample;
   // One in this many samples like this one was copied, and the rest were counted in the tables.
   __u64 inverse_probability;
-  __u64 has_copy;  // if not, the record ends here
+  __u16 is_urgent;   // user space should pass the sample on at once
+  __u16 has_script;  // if not, the record ends before `script`
+  __u32 has_copy;    // if not, the record ends here
   struct pmu_stack_copy copy;
+  struct pmu_script_stack script;
 };
 
 // The limit on each cgroup's samples of one event; see fair_draw.h. A load is a number of samples a

@@ -52,7 +52,7 @@ static __always_inline void count_in_tables(struct pmu_sample* sample) {
   // A thread outside the pid namespace has no number there, so the host's number tells it apart.
   if (sample->key.pid == 0) sample->key.image_id = bpf_get_current_pid_tgid();
   __u64 id = 0;
-  for (int i = 0; i < PMU_MAX_FRAMES; i++) id = hash_combine(id, sample->stack.frames[i]);
+  for (int i = 0; i < PMU_MAX_FRAMES; i++) id = pmu_hash(id, sample->stack.frames[i]);
   sample->key.stack_id = id | 1;
   if (active_half) {
     count_in(&addresses_1, &stacks_1, sample);

@@ -10,9 +10,10 @@
 #define FIRST_CONTEXT_MARKER (-4095ULL)  // PERF_CONTEXT_MAX
 #define SKIP_ONE_FRAME 1                 // in the flags of bpf_get_stack
 
-// Where struct pt_regs has the program counter and the stack pointer on this architecture.
+// Where struct pt_regs has these registers on this architecture.
 const volatile __u32 pc_word = 0;
 const volatile __u32 sp_word = 0;
+const volatile __u32 frame_pointer_word = 0;
 
 struct bpf_perf_event_data_kern {
   void* regs;
@@ -23,9 +24,11 @@ struct task_struct___sample {
   struct task_struct* real_parent;
 } __attribute__((preserve_access_index));
 
-static __always_inline __u64 hash_combine(__u64 hash, __u64 value) {
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15ULL;
-  return hash ^ (hash >> 29);
+// `registers` is the address of a struct pt_regs.
+static __always_inline __u64 user_register(__u64 registers, __u32 word) {
+  __u64 value = 0;
+  bpf_probe_read_kernel(&value, sizeof(value), (__u64*)registers + word);
+  return value;
 }
 
 // Reads the kernel's or the user's frames, as `flags` says, and returns their size in bytes. For a
@@ -45,10 +48,7 @@ static __always_inline __u64 read_frames(void* ctx, __u64* frames, __u64 flags, 
 // The call chain of a precise event starts where the interrupt arrived, a little late. The CPU has
 // put the address of the instruction that caused the event into the context's registers.
 static __always_inline __u64 precise_address(void* ctx) {
-  const __u64* registers = BPF_CORE_READ((struct bpf_perf_event_data_kern*)ctx, regs);
-  __u64 address = 0;
-  bpf_probe_read_kernel(&address, sizeof(address), registers + pc_word);
-  return address;
+  return user_register((__u64)BPF_CORE_READ((struct bpf_perf_event_data_kern*)ctx, regs), pc_word);
 }
 
 // Reads the sample's address, the kernel's frames if asked, and then the user's. Returns the user's
@@ -87,8 +87,8 @@ __noinline int visible_parent(void) {
 
 // Identifies a process together with the program that it runs: an exec gives a new id.
 static __always_inline __u64 image_of(struct task_struct* leader) {
-  return hash_combine(hash_combine(BPF_CORE_READ(leader, start_time), BPF_CORE_READ(leader, tgid)),
-                      BPF_CORE_READ((struct task_struct___sample*)leader, self_exec_id));
+  return pmu_hash(pmu_hash(BPF_CORE_READ(leader, start_time), BPF_CORE_READ(leader, tgid)),
+                  BPF_CORE_READ((struct task_struct___sample*)leader, self_exec_id));
 }
 
 static __always_inline void describe_process(struct pmu_sampled_process* process, __u32 pid) {

@@ -36,6 +36,8 @@
 
 struct mm_struct___copy {
   unsigned long start_stack;
+  unsigned long start_code;
+  unsigned long end_code;
   unsigned long exec_vm;
 } __attribute__((preserve_access_index));
 
@@ -62,12 +64,12 @@ __noinline __u64 user_word(__u64 address) {
   return bounce && bpf_probe_read_user(bounce, sizeof(*bounce), (void*)address) == 0 ? *bounce : 0;
 }
 
-static __always_inline __u64 thread_pointer(const struct pmu_stack_copy* copy) {
+static __always_inline __u64 thread_pointer(__u64 registers) {
   struct task_struct___copy* task = (struct task_struct___copy*)current_task();
   if (bpf_core_field_exists(task->thread.fsbase)) return BPF_CORE_READ(task, thread.fsbase);
   if (bpf_core_field_exists(task->thread.uw.tp_value))
     return BPF_CORE_READ(task, thread.uw.tp_value);
-  return copy->registers[4];  // tp, on riscv64
+  return user_register(registers, 4);  // tp, on riscv64
 }
 
 // The C library puts a new thread's own data just above its stack.
@@ -147,7 +149,7 @@ __noinline __u64 find_interrupted_sp(__u64 sp, __u64 base, __u64 size) {
 
 // Sets both ranges of the copy to what is wanted, and its facts about Go. It needs the registers.
 static __noinline void bound_stacks(struct pmu_stack_copy* copy, __u64 sp) {
-  const __u64 thread_data = thread_pointer(copy);
+  const __u64 thread_data = copy->thread_pointer;
   copy->start = sp - PMU_RED_ZONE_BYTES;
   copy->end = top_of_stack(sp, thread_data);
   copy->outer_start = copy->outer_end = 0;

@@ -21,9 +21,7 @@ static __noinline __u64 find_user_registers(__u64 user_pc) {
   for (__u64 size = 16 << 10; size <= 64 << 10; size *= 2) {
     for (__u64 padding = 0; padding <= 16; padding += 8) {
       const __u64 place = stack + size - padding - bpf_core_type_size(struct pt_regs___copy);
-      __u64 pc = 0;
-      bpf_probe_read_kernel(&pc, sizeof(pc), (__u64*)place + pc_word);
-      if (pc == user_pc) return place;
+      if (user_register(place, pc_word) == user_pc) return place;
     }
   }
   return 0;
@@ -60,6 +58,7 @@ static __always_inline void copy_registers_and_stack(struct pmu_stack_copy* copy
   __u32 register_bytes = bpf_core_type_size(struct pt_regs___copy);
   if (register_bytes > sizeof(copy->registers)) register_bytes = sizeof(copy->registers);
   bpf_probe_read_kernel(copy->registers, register_bytes, (void*)registers);
+  copy->thread_pointer = thread_pointer(registers);
   bound_stacks(copy, copy->registers[sp_word]);
   copy_user_stacks(copy);
 }

@@ -24,6 +24,8 @@ enum class StatField {
   kFlags = 9,
   kThreads = 20,
   kStartTime = 22,
+  kCodeStart = 26,
+  kCodeEnd = 27,
   kStackStart = 28
 };
 std::string read_stat_field(const std::string& directory, StatField field);

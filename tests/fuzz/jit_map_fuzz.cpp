@@ -4,8 +4,8 @@
 #include <string>
 
 #include "fuzz/fuzz.h"
-#include "profiling/runtimes/jitdump/jitdump.h"
-#include "profiling/runtimes/perf_map/perf_map.h"
+#include "profiling/jit/jitdump/jitdump.h"
+#include "profiling/jit/perf_map/perf_map.h"
 
 using namespace pmuscope;
 using namespace pmuscope::test;

@@ -18,6 +18,7 @@ struct HotOptions {
   bool json = false;
   bool annotate = false;
   bool debuginfod = false;
+  bool runtime_frames = false;
   bool full_names = false;
   OwnRules own;
   std::string pprof;

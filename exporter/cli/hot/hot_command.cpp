@@ -38,6 +38,8 @@ Command hot_command() {
                [options](const std::string& value) { options->own.own.emplace(value); }},
               {"--not-own", "REGEX", "Functions whose name or file matches are not its own",
                [options](const std::string& value) { options->own.not_own.emplace(value); }},
+              {"--runtime-frames", "", "Also show a language runtime's own native frames",
+               &options->runtime_frames},
               {"--full-names", "", "Show functions with their template arguments and parameters",
                &options->full_names},
               {"--json", "", "Write JSON", &options->json},

@@ -40,6 +40,13 @@ uint32_t hook_period(const HotOptions& options, const SampledEvent& event) {
   return static_cast<uint32_t>(std::clamp<size_t>(options.period, 1, UINT32_MAX));
 }
 
+// A linker's order and a listing are both about machine code.
+RuntimeFrames runtime_frames_for(const HotOptions& options) {
+  if (!options.link_order.empty()) return RuntimeFrames::kAlone;
+  return options.runtime_frames || options.annotate ? RuntimeFrames::kShown
+                                                    : RuntimeFrames::kFolded;
+}
+
 void add_events(SampleFeed& sampler, const SampledEvent& event, Sampling sampling,
                 const HostPaths& paths, const CpuList& cpus) {
   sampling.adjust = [&](perf_event_attr& attr) {
@@ -87,7 +94,8 @@ std::vector<std::string> record_and_analyze(const HotOptions& options, const Hos
   const TaskFilter filter = options.target.task_filter(target_run.child());
   const std::string target = options.target.describe();
   const ConfinedSymbolizer::Options needs{.annotates = options.annotate,
-                                          .fetches_debug_files = options.debuginfod};
+                                          .fetches_debug_files = options.debuginfod,
+                                          .runtime_frames = runtime_frames_for(options)};
   ConfinedSymbolizer symbolizer(needs, [&](Recording& recording, ProcessFiles& files) {
     recording.profile.target = target;
     recording.profile.event = event.name;
@@ -103,6 +111,7 @@ std::vector<std::string> record_and_analyze(const HotOptions& options, const Hos
                                  : std::vector<OverflowSource>{{.is_clock = is_clock(event)}},
           .shootdown_period = hook_period(options, event)},
       cpus, symbolizer);
+  symbolizer.share_walks(sampler->walks_fd());
   const bool is_chosen = options.hertz != 0 || options.period != 0 || event.hooked;
   const Sampling sampling = is_chosen
                                 ? Sampling{.frequency_hz = options.hertz, .period = options.period}

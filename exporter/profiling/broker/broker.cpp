@@ -17,6 +17,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "profiling/broker/untrusted_file.h"
+#include "profiling/runtimes/registry.h"
 #include "profiling/stack/mappings.h"
 #include "profiling/symbols/byte_reader.h"
 #include "profiling/symbols/code_file.h"
@@ -223,7 +224,8 @@ Broker::Answer Broker::describe(const BrokerRequest& request) {
   return answer;
 }
 
-Broker::Answer Broker::hold(Fd file, const BrokerRequest& request, std::string directory) {
+Broker::Answer Broker::hold(Fd file, const BrokerRequest& request, std::string directory,
+                            uint64_t family) {
   if (!file) return failure(BrokerStatus::kMissing);
   if (file.get() >= descriptor_limit_ / (request.is_optional != 0 ? 2 : 1))
     return failure(BrokerStatus::kTooManyFiles);
@@ -237,7 +239,8 @@ Broker::Answer Broker::hold(Fd file, const BrokerRequest& request, std::string d
                                                 .file_system = answer.reply.facts.file_system,
                                                 .device = device,
                                                 .is_elf = answer.reply.is_elf != 0,
-                                                .directory = std::move(directory)});
+                                                .directory = std::move(directory),
+                                                .family = family});
   const std::scoped_lock lock(mutex_);
   held_[answer.reply.handle = ++last_handle_] = held;
   return answer;
@@ -284,6 +287,22 @@ Broker::Answer Broker::open_debug_file(const BrokerRequest& request, const std::
   return hold(std::move(file), request);
 }
 
+Broker::Answer Broker::open_memory(const BrokerRequest& request, const Held& process) {
+  // The descriptor stays with the program that the process runs now, so that is checked afterwards.
+  const std::string directory = directory_of(process.process.value_or(Sampled()));
+  const uint64_t family = family_of(directory);
+  errno = 0;
+  Fd memory = open_proc_link(directory + "/mem");
+  if (!memory && (errno == EACCES || errno == EPERM)) return failure(BrokerStatus::kDenied);
+  const auto runs_a_runtime = [&] {
+    return std::ranges::any_of(parse_maps(read_code_lines(directory)),
+                               [](const Mapping& each) { return kind_of_runtime_in(each.path); });
+  };
+  if (!process.user && !runs_a_runtime()) return failure(BrokerStatus::kRefused);
+  if (family_of(directory) != family) return failure(BrokerStatus::kMissing);
+  return hold(std::move(memory), request, {}, family);
+}
+
 Broker::Answer Broker::open(const BrokerRequest& request, const std::string& path) {
   const std::shared_ptr<const Held> held = find(request.handle);
   const std::shared_ptr<const Held> in = find(request.root);
@@ -302,8 +321,7 @@ Broker::Answer Broker::open(const BrokerRequest& request, const std::string& pat
       if (!held->user || !held->root) return failure(BrokerStatus::kRefused);
       return hold(open_as_user(*held->user, held->root->directory, path), request);
     default:
-      if (!held->user) return failure(BrokerStatus::kRefused);
-      return hold(open_proc_link(directory_of(*held->process) + "/mem"), request);
+      return open_memory(request, *held);
   }
 }
 
@@ -320,16 +338,43 @@ Broker::Answer Broker::use(const BrokerRequest& request) {
       !held->is_elf && !is_jitdump(held->file)) {
     return failure(BrokerStatus::kRefused);
   }
+  if (held->opened_by == BrokerCall::kOpenMemory) return failure(BrokerStatus::kRefused);
   if (request.call == BrokerCall::kLend) return lending(Fd(::dup(held->file.get())));
 
   Answer answer{{.facts = facts_of(held->file)}};
   answer.reply.facts.file_system = held->file_system;
   // Reading no more than the stated size keeps us out of procfs, whose files state 0 and can block.
   const uint64_t end = answer.reply.facts.size;
-  if (held->opened_by != BrokerCall::kOpenMemory)
-    size = std::min(size, end - std::min(end, request.offset));
+  size = std::min(size, end - std::min(end, request.offset));
   if (size > 0) answer.bytes = read_part(held->file, request.offset, size);
   return answer;
+}
+
+Broker::Answer Broker::use_memory(const BrokerRequest& request, std::string_view bytes) {
+  const std::shared_ptr<const Held> held = find(request.handle);
+  if (!held || held->opened_by != BrokerCall::kOpenMemory) return failure(BrokerStatus::kRefused);
+  ByteReader reader(bytes);
+  if (request.call == BrokerCall::kSetWalk) {
+    const std::scoped_lock lock(mutex_);
+    if (!walks_) return failure(BrokerStatus::kRefused);
+    walks_->set(held->family, reader.read<pmu_walk>());
+    return {{.time_ns = monotonic_ns()}};
+  }
+  Answer answer{{.time_ns = monotonic_ns()}};
+  while (!reader.at_end()) {
+    const auto range = reader.read<MemoryRange>();
+    if (range.size >= kMaxReplyBytes - answer.bytes.size()) return failure(BrokerStatus::kRefused);
+    std::string part = read_part(held->file, range.address, range.size);
+    answer.bytes.push_back(part.size() == range.size ? 1 : 0);
+    part.resize(range.size);
+    answer.bytes += part;
+  }
+  return answer;
+}
+
+void Broker::take_walks(const Fd& table) {
+  const std::scoped_lock lock(mutex_);
+  walks_.emplace(table);
 }
 
 Broker::Answer Broker::answer(const BrokerRequest& request, const std::string& path) {
@@ -347,6 +392,9 @@ Broker::Answer Broker::answer(const BrokerRequest& request, const std::string& p
     case kFacts:
     case kLend:
       return use(request);
+    case kReadMemory:
+    case kSetWalk:
+      return use_memory(request, path);
     case kClose:
       close(request.handle);
       return {};

@@ -12,6 +12,7 @@
 #include "profiling/broker/file_access.h"
 #include "profiling/broker/recent_table.h"
 #include "profiling/broker/requests.h"
+#include "profiling/broker/walk_table.h"
 #include "profiling/stack/samples.h"
 
 namespace pmuscope {
@@ -20,7 +21,7 @@ struct BrokerOptions {
   // For `serve`. Each process comes with a pidfd, so that its files can be closed when it ends.
   // Otherwise an ended container's mounts are kept readable, and so cannot be detached meanwhile.
   bool is_continuous = false;
-  bool annotates = false;  // for `hot --annotate`, which also reads source files and memory
+  bool annotates = false;  // for `hot --annotate`, which also reads source files and any memory
 };
 
 // Opens and reads what the symbolizer needs, and decides what it may have. The broker has the
@@ -41,6 +42,9 @@ class Broker {
   // These say what the kernel has reported. They must never come from the symbolizer.
   void note_sampled(const SampledProcess& process);
   void note_code_file(uint64_t device, uint64_t inode);
+
+  // Takes the sampler's table of walks. Without it, kSetWalk is refused. Throws Error.
+  void take_walks(const Fd& table);
 
   Answer answer(const BrokerRequest& request, const std::string& path);
 
@@ -69,6 +73,7 @@ class Broker {
     uint64_t device = 0;
     bool is_elf = false;
     std::string directory;  // of a mapped file
+    uint64_t family = 0;    // of the process whose memory the file is
   };
 
   static std::string directory_of(const Sampled& process);
@@ -84,8 +89,11 @@ class Broker {
                      const Root* root);
   Answer open_debug_file(const BrokerRequest& request, const std::string& path, const Held* code,
                          const Root* root);
-  Answer hold(Fd file, const BrokerRequest& request, std::string directory = {});
+  Answer open_memory(const BrokerRequest& request, const Held& process);
+  Answer hold(Fd file, const BrokerRequest& request, std::string directory = {},
+              uint64_t family = 0);
   Answer use(const BrokerRequest& request);
+  Answer use_memory(const BrokerRequest& request, std::string_view bytes);
 
   BrokerOptions options_;
   // The kernel hands out the lowest free descriptor, so its number tells how many are open.
@@ -99,6 +107,7 @@ class Broker {
   std::unordered_map<uint64_t, std::shared_ptr<const Held>> held_;        // by handle
   std::map<uint64_t, std::vector<std::shared_ptr<const Held>>> closing_;  // by device
   uint64_t last_handle_ = 0;
+  std::optional<WalkTable> walks_;
 
   std::shared_ptr<const Root> own_root_;
 };

@@ -14,7 +14,7 @@
 namespace pmuscope {
 namespace {
 
-// It reports a process, or else a file that has been mapped as code.
+// It reports a process, or a file that has been mapped as code, or comes with the table of walks.
 struct BrokerNotice {
   SampledProcess process;
   uint64_t device = 0;
@@ -24,10 +24,13 @@ struct BrokerNotice {
 void read_notices(const Fd& notices, Broker& broker) {
   std::array<char, sizeof(BrokerNotice)> buffer{};
   for (pollfd wait{notices.get(), POLLIN}; ::poll(&wait, 1, 0) > 0;) {
-    const std::optional<std::string_view> packet = receive_packet(notices, buffer);
+    std::vector<Fd> walks;
+    const std::optional<std::string_view> packet = receive_packet(notices, buffer, &walks);
     if (!packet) return;
     const auto notice = ByteReader(*packet).read<BrokerNotice>();
-    if (notice.inode != 0) {
+    if (!walks.empty()) {
+      broker.take_walks(walks[0]);
+    } else if (notice.inode != 0) {
       broker.note_code_file(notice.device, notice.inode);
     } else {
       broker.note_sampled(notice.process);
@@ -50,6 +53,10 @@ BrokerForRun::BrokerForRun(bool annotates) {
 }
 
 BrokerForRun::~BrokerForRun() { end_helper(pid_); }
+
+void BrokerForRun::share_walks(int walks_fd) const {
+  send_packet(notices_, bytes_of(BrokerNotice{}), {}, {walks_fd});
+}
 
 void BrokerForRun::note_sampled(const SampledProcess& process) const {
   send_packet(notices_, bytes_of(BrokerNotice{process}));

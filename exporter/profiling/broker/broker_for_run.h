@@ -23,6 +23,7 @@ class BrokerForRun {
   // The symbolizer's end of the socket. There is only one.
   Fd take_socket() { return std::move(socket_); }
 
+  void share_walks(int walks_fd) const;
   void note_sampled(const SampledProcess& process) const;
   void note_changes(const std::vector<MemoryChange>& changes) const;
 

@@ -27,9 +27,13 @@ enum class BrokerCall : uint64_t {
   kOpenDebugFile,  // an ELF file in /usr/lib/debug, or beside the mapped file that `handle` is
   kOpenPerfMap,    // /tmp/perf-PID.map
   kOpenSource,     // any file that the process's user could read; only for `hot --annotate`
-  kOpenMemory,     // /proc/PID/mem; likewise
+  kOpenMemory,     // /proc/PID/mem; likewise, or if the process runs a language runtime
   // These act on `handle`.
   kRead,
+  // The request's bytes are MemoryRanges. For each, the reply has a byte that says whether it could
+  // be read, and then its content or zeros.
+  kReadMemory,
+  kSetWalk,  // the request's bytes are a pmu_walk, for the process whose memory `handle` is
   kFacts,
   kLend,
   kClose,  // has no reply
@@ -78,7 +82,7 @@ struct BrokerReply {
   double request_seconds = 0;  // the part of that for this request
   RootIdentity root;           // for a process
   FileFacts facts;             // for a process, only `size` is set, to that of its maps
-  uint64_t time_ns = 0;        // when the maps were read
+  uint64_t time_ns = 0;        // when the maps or the memory were read, or the walk was set
   uint32_t is_elf = 0;         // for a file
   uint16_t has_root = 0;       // for a process
   uint16_t has_user = 0;       // for a process: kOpenSource can work

@@ -22,6 +22,7 @@ class ContinuousSampler final : private ProfileControls {
   const std::vector<ProfiledEvent>& events() const { return events_; }
   int samples_fd() const { return sampler_.samples_fd(); }
   int notices_fd() const { return sampler_.notices_fd(); }
+  int walks_fd() const { return sampler_.walks_fd(); }
   // A new broker knows of no process, and so needs this.
   void report_processes_again() { ++sampler_.settings().broker_number; }
   uint64_t lost_samples() const { return sampler_.lost_samples(); }

@@ -6,12 +6,15 @@
 #include <random>
 
 #include "base/capabilities.h"
+#include "base/log.h"
+#include "profiling/formats/hotspots.h"
 #include "profiling/symbolizer/service/main_loop.h"
 
 namespace pmuscope {
 namespace {
 
 constexpr uint64_t kHostPidNamespace = 0xeffffffc;
+constexpr size_t kMaxLoggedNotes = 64;  // tenants decide which releases there are
 
 Duration retention_of(const ProfilerOptions& options) {
   return options.retention.value_or(std::chrono::hours(options.directory.empty() ? 1 : 24));
@@ -74,7 +77,8 @@ ProfileSources profile_sources(Engine& engine, ContinuousSampler& sampler,
           .start_symbolizer =
               [&] {
                 sampler.report_processes_again();
-                return launcher.start(sampler.samples_fd(), sampler.notices_fd());
+                return launcher.start(sampler.samples_fd(), sampler.notices_fd(),
+                                      sampler.walks_fd());
               }};
 }
 
@@ -117,6 +121,9 @@ void Profiler::save() {
 
 void Profiler::take(const StackBatch& batch) {
   note_sample_cost_(batch.cgroup_id, batch.sample_seconds);
+  for (const std::string& note : notes_on_runtimes(batch.profile)) {
+    if (logged_.size() < kMaxLoggedNotes && logged_.insert(note).second) log::warn(note);
+  }
   StackOwner owner{std::string(kOther), std::string(kOther)};
   if (const SharedLabel label = label_of_(batch.cgroup_id)) {
     const CgroupNames names = names_.names(label->text);

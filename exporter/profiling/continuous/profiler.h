@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -93,6 +94,7 @@ class Profiler {
   StackStore store_;
   uint64_t lost_ = 0;  // as of the last step
   int64_t stepped_second_;
+  std::set<std::string> logged_;  // notes on runtimes
 
   // One answer is built at a time. Those that need the disk have a queue of their own, so that a
   // slow disk holds up no others.

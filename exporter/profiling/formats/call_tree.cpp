@@ -13,8 +13,11 @@ namespace {
 
 CallTree::Label box_label(const FunctionKey& function) {
   using Style = CallTree::Label::Style;
-  Style style = function.kind == FrameKind::kJit ? Style::kJit : Style::kOwn;
-  if (!function.is_own) style = Style::kLibrary;
+  const bool is_script = function.kind == FrameKind::kScript;
+  Style style = is_script || function.kind == FrameKind::kJit ? Style::kJit : Style::kOwn;
+  if (function.ownership < (is_script ? Ownership::kOwn : Ownership::kPackage))
+    style = Style::kLibrary;
+  if (function.kind == FrameKind::kUnreadRuntime) style = Style::kMarker;
   if (function.kind == FrameKind::kKernel) style = Style::kKernel;
   return {function.name, function.source, style};
 }

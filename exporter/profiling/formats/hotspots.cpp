@@ -92,7 +92,9 @@ void sum_running_code(const Profile& profile, const SampleSum& total, HotReport&
                        .source = source.name,
                        .path = source.path,
                        .function = index};
-    add_regions(spot, addresses, report.regions);
+    HitsByAddress machine_code = addresses;
+    if (source.kind == FrameKind::kScript) machine_code.erase(0);  // it was interpreted
+    add_regions(spot, machine_code, report.regions);
     Hits sum;
     for (const auto& [address, hits] : addresses) sum += hits;
     functions.add(spot, sum);

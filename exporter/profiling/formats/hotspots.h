@@ -52,6 +52,9 @@ HotReport summarize(const Profile& profile, const OwnCode& own);
 // What was lost, cut short or left without a name, and why: one sentence for each cause.
 std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own);
 
+// One sentence for each language runtime that could not be read.
+std::vector<std::string> notes_on_runtimes(const Profile& profile);
+
 // Listings of the hottest regions, still without their instructions.
 std::vector<Listing> regions_to_list(const HotReport& report, size_t most);
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/table.h"
+#include "base/text.h"
 #include "profiling/formats/hotspots.h"
 
 namespace pmuscope {
@@ -14,6 +15,7 @@ namespace {
 constexpr double kLeastNotedShare = 0.01;
 // With fewer samples, a share can be wrong by ten points.
 constexpr uint64_t kFewSamples = 100;
+constexpr size_t kMaxRuntimeNotes = 16;
 
 // The problems that have the same cause.
 struct ProblemKind {
@@ -83,21 +85,33 @@ Problem why_cut_short(StackEnd end, const CodeSource& last) {
   if (!last.unwind_damage.empty()) return {last.path, last.unwind_damage};
   if (end == StackEnd::kTooDeep) {
     return {"",
-            "they go on past the 32 KiB of a stack that are copied, past 512 frames, or on another "
-            "stack"};
+            "they go on past the 32 KiB of a stack that are copied, past 512 frames or an "
+            "interpreter's 256, or on another stack"};
   }
   if (end == StackEnd::kNotCopied)
     return {"", "no stack was copied in their functions; sample for longer, or less often"};
   if (last.kind == FrameKind::kJit) {
-    return {"",
-            "they end in JIT code without frame pointers; Java keeps them with "
-            "-XX:+PreserveFramePointer"};
+    return {"", "they end in JIT code without frame pointers"};
   }
+  if (last.kind == FrameKind::kScript)
+    return {"",
+            "they end in a frame that was being built or removed, or whose code has been freed"};
   return {last.path.empty() ? last.name : last.path,
           "has code from which neither unwind tables nor frame pointers lead on"};
 }
 
 }  // namespace
+
+std::vector<std::string> notes_on_runtimes(const Profile& profile) {
+  std::set<std::string> notes;
+  for (const Function& function : profile.functions) {
+    const CodeSource& source = profile.sources.at(function.source);
+    if (source.kind != FrameKind::kUnreadRuntime || notes.size() == kMaxRuntimeNotes) continue;
+    notes.insert(fmt::format("Some stacks have only native frames, because {}; {}.",
+                             trimmed(function.name, "[]"), source.name));
+  }
+  return {notes.begin(), notes.end()};
+}
 
 std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own) {
   const SampleSum total = profile.total();
@@ -112,7 +126,11 @@ std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own) {
     add_if_unnamed(unnamed, profile.locations.at(sample.frames.at(0)).function);
     if (const std::optional<Frame> caller = own.innermost(sample))
       add_if_unnamed(unnamed_callers, caller->function);
-    const CodeSource& last = profile.source_of(profile.locations[sample.frames.back()].function);
+    const auto source_of = [&](uint32_t location) -> const CodeSource& {
+      return profile.source_of(profile.locations[location].function);
+    };
+    const bool is_marked = source_of(sample.frames.back()).kind == FrameKind::kUnreadRuntime;
+    const CodeSource& last = source_of(*(sample.frames.end() - (is_marked ? 2 : 1)));
     // Where a file could not be read, the cause is the same as for its missing symbols.
     const bool was_unreadable =
         !last.was_read && last.kind != FrameKind::kJit && last.kind != FrameKind::kKernel;
@@ -123,6 +141,7 @@ std::vector<std::string> notes_on(const Profile& profile, const OwnCode& own) {
   for (const Problem& problem : profile.damage) damage.add(problem, 1);
 
   std::vector<std::string> notes = notes_on_losses(profile.losses, total.count);
+  for (std::string& note : notes_on_runtimes(profile)) notes.push_back(std::move(note));
   std::set<std::string> noted;
   unnamed.write("have no name", noted, notes);
   unnamed_callers.write("have a caller with no name", noted, notes);

@@ -1,1 +1,1 @@
-pmuscope_module(pmuscope_profiling_broker pmuscope_profiling_runtimes)
+pmuscope_module(pmuscope_profiling_broker pmuscope_profiling_jit)

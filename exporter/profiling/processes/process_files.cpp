@@ -3,6 +3,8 @@
 #include <elf.h>
 #include <sys/auxv.h>
 
+#include "profiling/runtimes/registry.h"
+#include "profiling/stack/library_names.h"
 #include "profiling/stack/mappings.h"
 
 namespace pmuscope {
@@ -116,7 +118,9 @@ std::shared_ptr<CodeFile> ProcessFiles::open_mapped(const Process& process, cons
       files_[key] = file = std::make_shared<CodeFile>(
           CodeFile{.path = path_of(mapping),
                    .file = std::make_shared<BrokeredFile>(broker_, *opened, mapping.device),
-                   .is_elf = opened->reply.is_elf != 0});
+                   .is_elf = opened->reply.is_elf != 0,
+                   .is_runtime = kind_of_runtime_in(mapping.path) != nullptr});
+      file->is_system = is_system_library({.name = file->name(), .path = file->path});
     }
     if (closes_early_) file->most_checksummed_bytes = kMostChecksummedBytesInAttempt;
     file->find = finder(process.root, static_cast<BrokeredFile&>(*file->file));
@@ -154,10 +158,10 @@ void ProcessFiles::open_ahead(Process& process, Region& region) {
     if (!file->file) return;
     region.file = std::move(file);
   }
-  process.runtimes.find_in(region.file);
+  process.listings.find_in(region.file);
 }
 
-void ProcessFiles::refresh_runtimes(Process& process) {
+void ProcessFiles::refresh_listings(Process& process) {
   const auto open_perf_map = [&]() -> OpenedFile {
     // The broker's own root can stand in only within its pid namespace. The map is named by a pid,
     // and the pid of a process in a container may be another process's there.
@@ -167,13 +171,35 @@ void ProcessFiles::refresh_runtimes(Process& process) {
         open(process, {.call = BrokerCall::kOpenPerfMap}, place_of_process(process.identity.pid));
     return {opened_file(broker_, *opened), why_not_opened(process, opened->reply.status)};
   };
-  process.runtimes.refresh({process.identity, process.uid, open_perf_map});
+  process.listings.refresh({process.identity, process.uid, open_perf_map});
 }
 
 void ProcessFiles::hold_memory(Process& process) {
-  process.memory =
-      opened_file(broker_, *open(process, {.call = BrokerCall::kOpenMemory, .is_optional = 1},
-                                 place_of_process(process.identity.pid)));
+  if (process.has_asked_for_memory) return;
+  const auto opened =
+      open(process, {.call = BrokerCall::kOpenMemory, .is_optional = !process.runtime},
+           place_of_process(process.identity.pid));
+  process.memory = opened->handle;
+  process.is_memory_denied = opened->reply.status == BrokerStatus::kDenied;
+  process.has_asked_for_memory = opened->reply.status != BrokerStatus::kStalled;
+}
+
+MemoryContent ProcessFiles::read_memory(const Process& process, std::span<const MemoryRange> ranges,
+                                        bool once) {
+  if (!process.memory) return {};
+  const auto exchange =
+      broker_.call(place_of_process(process.identity.pid),
+                   {.call = BrokerCall::kReadMemory, .handle = process.memory->id()},
+                   {reinterpret_cast<const char*>(ranges.data()), ranges.size_bytes()}, once);
+  MemoryContent content{.time_ns = exchange->reply.time_ns};
+  ByteReader reader(exchange->bytes);
+  for (const MemoryRange& range : ranges) {
+    const bool was_read = reader.read<uint8_t>() != 0;
+    const std::string_view part = reader.take(range.size);
+    content.parts.push_back(was_read && reader.ok() ? std::optional<std::string>(part)
+                                                    : std::nullopt);
+  }
+  return content;
 }
 
 std::string ProcessFiles::read_source(const Process& process, const std::string& path,

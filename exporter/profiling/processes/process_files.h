@@ -9,6 +9,7 @@
 #include "profiling/broker/brokered_file.h"
 #include "profiling/processes/address_spaces.h"
 #include "profiling/processes/process.h"
+#include "profiling/runtimes/process_memory.h"
 
 namespace pmuscope {
 
@@ -23,11 +24,14 @@ class ProcessFiles {
   // The file of a region that is not anonymous. It is never null, but may hold only a cause.
   const std::shared_ptr<CodeFile>& file_of(const Process& process, Region& region);
 
-  // Opens a region's file although no sample may ever need it, and looks for runtimes in it.
+  // Opens a region's file although no sample may ever need it, and sees whether it lists JIT code.
   void open_ahead(Process& process, Region& region);
 
-  void refresh_runtimes(Process& process);
+  void refresh_listings(Process& process);
+  // Opens the process's memory, unless that has been tried.
   void hold_memory(Process& process);
+  // The result has no parts if the memory is not held. `once` is as in BrokerClient::call().
+  MemoryContent read_memory(const Process& process, std::span<const MemoryRange> ranges, bool once);
 
   // Reads a file only if the process's user could. Empty on failure.
   std::string read_source(const Process& process, const std::string& path, uint64_t most_bytes);

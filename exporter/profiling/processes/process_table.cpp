@@ -15,7 +15,10 @@ constexpr uint64_t kSweepIntervalNs = 1'000'000'000;
 }  // namespace
 
 ProcessTable::ProcessTable(BrokerClient& broker, Feed feed)
-    : broker_(broker), feed_(feed), files_(broker, feed == Feed::kPolls) {}
+    : broker_(broker),
+      feed_(feed),
+      files_(broker, feed == Feed::kPolls),
+      runtimes_(broker, files_) {}
 
 ProcessTable::ProcSnapshot ProcessTable::read_proc(const ProcessIdentity& identity,
                                                    const Process* known, uint64_t stack_start) {
@@ -66,7 +69,7 @@ const std::shared_ptr<Process>& ProcessTable::apply_snapshot(ProcSnapshot snapsh
   if (!snapshot.described || snapshot.described->reply.time_ns == 0) return process;
   BrokerExchange& described = *snapshot.described;
   process->was_denied = described.reply.status == BrokerStatus::kDenied;
-  process->has_maps = process->has_new_code = true;
+  process->has_maps = process->has_new_code = process->may_have_runtime = true;
   process->has_user = described.reply.has_user != 0;
   if (described.handle) process->handle = described.handle;
   if (described.lent) process->pidfd = std::move(described.lent);
@@ -99,6 +102,7 @@ void ProcessTable::apply_arrival(Arrival arrival) {
   AddressSpace& space = spaces_.find_or_add(sampled.self.pid, sampled.time_ns);
   if (space.parent() && space.parent()->process) process.forked_from = space.parent()->process;
   if (feed_ == Feed::kPolls) return;
+  process.may_have_runtime = true;
   // The changes that were applied before this arrival can be newer than its snapshot.
   look_for_moved_text(space);
   // `hot` gets most samples late, when their process and its files may have gone.
@@ -113,6 +117,7 @@ void ProcessTable::add_changes(std::vector<MemoryChange> changes) {
     AddressSpace* space = region ? spaces_.find(pid, region->since_ns) : nullptr;
     if (!space || !space->process) continue;
     files_.open_ahead(*space->process, *region);
+    if (region->file && region->file->is_runtime) space->process->may_have_runtime = true;
     look_for_moved_text(*space);
   }
   for (Arrival& arrival : std::exchange(arrivals_, {})) apply_arrival(std::move(arrival));

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "profiling/processes/address_spaces.h"
-#include "profiling/processes/process_files.h"
+#include "profiling/processes/process_runtimes.h"
 
 namespace pmuscope {
 
@@ -34,6 +34,7 @@ class ProcessTable {
 
   const AddressSpaces& spaces() const { return spaces_; }
   ProcessFiles& files() { return files_; }
+  ProcessRuntimes& runtimes() { return runtimes_; }
 
  private:
   // What /proc showed of a process. It is applied once the changes up to its time have arrived.
@@ -58,6 +59,7 @@ class ProcessTable {
   BrokerClient& broker_;
   Feed feed_;
   ProcessFiles files_;
+  ProcessRuntimes runtimes_;
   std::vector<Arrival> arrivals_;
   uint64_t swept_at_ns_ = 0;
   AddressSpaces spaces_;

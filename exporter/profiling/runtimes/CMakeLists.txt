@@ -1,1 +1,1 @@
-pmuscope_module(pmuscope_profiling_symbols)
+pmuscope_module(pmuscope_profiling_unwind)

@@ -1,76 +1,117 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
-#include <set>
+#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include "profiling/runtimes/jit_symbols.h"
-#include "profiling/stack/profile.h"
+#include "profiling/runtimes/process_memory.h"
+#include "profiling/runtimes/script_function.h"
+#include "profiling/symbols/code_file.h"
+#include "profiling/unwind/unwinder.h"
 
-// A language runtime creates code that no ELF file has symbols for. Support for a runtime is one
-// folder here and one line in the list in runtime.cpp. It has three steps: a RuntimeFinder finds
-// the runtime in a process, Runtime::refresh() follows it while the process is sampled, and
-// Runtime::read_symbols() names the sampled frames.
+// A language runtime knows functions that no ELF file has symbols for. Support for one is a folder
+// here, which defines a RuntimeKind, and a line in registry.cpp.
+//
+// Frames are read in two steps. What changes from one moment to the next is copied at the sample,
+// by a walk that the runtime describes. Names are read later, from the process's memory.
 namespace pmuscope {
 
-struct OpenedFile {
-  File file;
-  std::string cause;  // why there is no file, as a phrase after its path; empty if it is missing
+// Whether it is JIT code, or code without unwind tables that the runtime's build has generated.
+inline bool is_generated_code(const CodeInfo& code) {
+  return code.is_mapped && (!code.file || (code.file->is_runtime && !code.rule));
+}
+
+// A frame that the unwinder has found.
+struct NativeFrame {
+  uint64_t address = 0;  // as in UserStack
+  FrameRegisters registers;
+  const CodeFile* file = nullptr;
+  bool is_generated = false;
+
+  bool is_runtimes() const { return is_generated || (file && file->is_runtime); }
 };
 
-// What a runtime is told about its process. A runtime cannot open anything by itself.
-struct RuntimeProcess {
-  ProcessIdentity identity;
-  uint32_t uid = 0;
-  std::function<OpenedFile()> open_perf_map = [] { return OpenedFile(); };
+struct ScriptFrame {
+  SharedFunction function;  // null if it could not be named
+  uint32_t line = 0;
+  size_t native = 0;        // the index of the native frame that runs it
+  bool is_inlined = false;  // into the next frame
+  uint64_t address = 0;     // these two are of its machine code, if it has any
+  uint64_t code_start = 0;
 };
 
-struct RuntimeSymbols {
-  std::optional<JitSymbols> table;  // absent if the process offers no symbols in this form
-  Problem why_unnamed;              // for the addresses that the table lacks
-  bool is_damaged = false;          // why_unnamed describes damage, which gets a note of its own
+struct ScriptStack {
+  std::vector<ScriptFrame> frames;  // innermost first
+  bool is_whole = false;
 };
 
-// One runtime in one process. Everything that it reads from the process is untrusted. Any read may
-// throw Deferred, and the same call then comes again.
+// One sample with a copy of its stack, and the means to look into its process.
+struct RuntimeSample {
+  const Sample& sample;
+  const StackCopy& copy;
+  ProcessMemory& memory;
+  const CodeLookup& code_at;
+  bool wants_lines = false;  // the same for all samples
+  bool is_unwound_whole =
+      false;  // for Runtime::frames(): the native frames reach the thread's start
+};
+
+// One runtime in one process. All that it reads is untrusted. Any read may throw Deferred, and the
+// same sample then comes again.
 class Runtime {
  public:
   virtual ~Runtime() = default;
 
-  // Is called soon after a sample in JIT code, and again before read_symbols(). The process may end
-  // at any time, so this is the place to open whatever read_symbols() will need.
-  virtual void refresh(const RuntimeProcess& /*process*/) {}
+  // What the sampler is to do at each sample, or null. Once there is a walk, it must not change.
+  virtual const pmu_walk* walk() const = 0;
 
-  // A number that grows with time whenever an address may have come to hold another function.
-  // Samples are summed only within one generation.
-  virtual uint64_t generation(uint64_t time_ns) const = 0;
+  // For a runtime whose compiled code has no frame pointers.
+  virtual JitStep jit_step(const RuntimeSample& /*sample*/) { return nullptr; }
 
-  // The process may have ended by now.
-  virtual RuntimeSymbols read_symbols(const std::set<uint64_t>& addresses) = 0;
+  // `native` is not empty. The result has no frames if the thread was running no script.
+  virtual ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) = 0;
 };
 
-// Returns a runtime if the file shows that the process has one, and otherwise null. It is called
-// with each file that a sampled process maps as code, and once with null at the process's first
-// sample in JIT code. A later result replaces an earlier one.
-using RuntimeFinder = std::unique_ptr<Runtime> (*)(const std::shared_ptr<CodeFile>& file);
+// The ELF file of a runtime, where a process has loaded it.
+struct LoadedFile {
+  std::string name;
+  CodeFile::Exports exports;
+  uint64_t bias = 0;  // from the addresses in the file to those in memory
 
-// The runtimes of one process. Each function passes the call on to all of them.
-class ProcessRuntimes {
- public:
-  void find_in(const std::shared_ptr<CodeFile>& file);
-  void refresh(const RuntimeProcess& process);
-  uint64_t generation(uint64_t time_ns) const;
-  // In order of precedence.
-  std::vector<RuntimeSymbols> read_symbols(const std::set<uint64_t>& addresses);
+  // The address in memory of one of RuntimeKind::symbols, or 0.
+  uint64_t symbol(std::string_view wanted) const {
+    const auto found = exports.find(wanted);
+    return found == exports.end() ? 0 : found->second + bias;
+  }
+};
 
-  uint64_t refreshed_at_ns() const { return refreshed_at_ns_; }
+// Thrown for a release or build whose layout is not known.
+struct Unsupported {
+  std::string release;  // "CPython 3.9"
+};
 
- private:
-  std::map<size_t, std::unique_ptr<Runtime>> runtimes_;  // by position in the list of finders
-  uint64_t refreshed_at_ns_ = 0;
+struct RuntimeKind {
+  const char* language;
+  const char* supported;  // "CPython 3.10 to 3.14"
+  // The names of the runtime's program and library, as a regular expression. The broker lets a
+  // process's memory be read only if it runs such a file.
+  const char* file_names;
+  const char* symbols;     // the exported symbols that `attach` needs, likewise
+  const char* key_symbol;  // the one of those which shows that a file holds the runtime
+
+  // Whether the runtime's native frames inside the innermost script frame are worth showing.
+  bool shows_inner_frames = false;
+  // Whether a process that lists its JIT code in a file is named from that file instead.
+  bool yields_to_listing = false;
+  // Whether what has been read of a process also holds for its forks, so that they can share it.
+  bool serves_forks = false;
+
+  // Throws Unsupported. Throws Unreadable if the runtime has not started yet.
+  std::unique_ptr<Runtime> (*attach)(const LoadedFile& file, const RuntimeSample& sample);
 };
 
 }  // namespace pmuscope

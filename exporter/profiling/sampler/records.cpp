@@ -25,6 +25,7 @@ StackCopy stack_copy_of(const pmu_sample_record& record) {
   StackCopy copy{
       .inverse_probability = record.inverse_probability,
       .pc = raw.registers[kHostArchitecture.pc_word],
+      .thread_pointer = raw.thread_pointer,
       .start = raw.start,
       .end = raw.end,
       .outer_start = raw.outer_start,
@@ -51,6 +52,12 @@ void decode_record(const pmu_sample_record& record,
   if (record.has_copy == 0) return take(taken);
   const StackCopy copy = stack_copy_of(record);
   taken.sample.copy = &copy;
+  taken.sample.is_urgent = record.is_urgent != 0;
+  if (record.has_script != 0) {
+    const pmu_script_stack& script = record.script;
+    taken.sample.walked = {
+        true, script.is_whole != 0, script.detail, {script.frames, script.depth}};
+  }
   take(taken);
 }
 

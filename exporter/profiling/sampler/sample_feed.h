@@ -43,6 +43,7 @@ class SampleFeed {
   // Ends the sampling and passes on the rest.
   void stop();
 
+  int walks_fd() const { return sampler_.walks_fd(); }
   SampleLosses losses() const;
   uint64_t unfollowed() const { return sampler_.unfollowed(); }
 

@@ -17,8 +17,9 @@
 namespace pmuscope {
 namespace {
 
-// A record with a copy of the stack takes about 42 KiB. The continuous profile's ring holds half a
-// second of them on two busy CPUs, and at least 70 ms on up to 128.
+// A record with a copy of the stack takes about 42 KiB, or 56 with a script's frames. The
+// continuous profile's ring holds half a second of them on two busy CPUs, and at least 70 ms on up
+// to 128.
 uint32_t ring_bytes(bool continuous, size_t cpus) {
   if (!continuous) return 8 << 20;
   return static_cast<uint32_t>(std::bit_ceil(std::clamp<size_t>(cpus, 16, 128)) * (256 << 10));
@@ -55,6 +56,7 @@ void configure_copies(sample_bpf& skeleton, bool continuous, size_t cpus) {
   constants.ring_bytes = ring_bytes(continuous, cpus);
   constants.pc_word = kHostArchitecture.pc_word;
   constants.sp_word = kHostArchitecture.word_of(kHostArchitecture.stack_pointer);
+  constants.frame_pointer_word = kHostArchitecture.word_of(kHostArchitecture.frame_pointer);
   bpf_map__set_max_entries(skeleton.maps.samples, constants.ring_bytes);
   size_bounce_pages(skeleton.maps.bounce_pages, cpus);
 }
@@ -134,6 +136,7 @@ void Sampler::set_sample_cost(uint64_t cgroup_id, uint32_t cost) {
 
 int Sampler::samples_fd() const { return bpf_map__fd(skeleton_->maps.samples); }
 int Sampler::notices_fd() const { return bpf_map__fd(skeleton_->maps.notices); }
+int Sampler::walks_fd() const { return bpf_map__fd(skeleton_->maps.walks); }
 int Sampler::bursts_fd() const { return bpf_map__fd(skeleton_->maps.bursts); }
 const bpf_map* Sampler::side_band_events() const { return skeleton_->maps.memory_changes; }
 

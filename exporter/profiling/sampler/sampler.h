@@ -52,6 +52,7 @@ class Sampler {
   int samples_fd() const;  // for a SampleRing
   int notices_fd() const;  // for a RingReader, as is the next
   int bursts_fd() const;
+  int walks_fd() const;  // for a WalkTable
   const bpf_map* side_band_events() const;
 
   // The samples of `hot` that have no copy are counted in one half of the tables. A half may be

@@ -15,7 +15,7 @@ constexpr size_t kMaxMergedFrames = 2048;
 FunctionKey function_at(const Profile& profile, uint32_t location) {
   const Function& function = profile.functions.at(profile.locations.at(location).function);
   const CodeSource& source = profile.sources.at(function.source);
-  return {function.name, source.name, source.kind, function.is_own.value_or(false)};
+  return {function.name, source.name, source.kind, function.ownership.value_or(Ownership::kNone)};
 }
 
 FunctionAdder::FunctionAdder(Profile& profile) : profile_(profile) {
@@ -28,7 +28,7 @@ uint32_t FunctionAdder::add(FunctionKey function) {
       source_ids_.try_emplace({function.source, function.kind}, profile_.sources.size());
   if (is_new) profile_.sources.push_back({function.kind, std::move(function.source)});
   const auto id = static_cast<uint32_t>(profile_.functions.size());
-  profile_.functions.push_back({std::move(function.name), source->second, function.is_own});
+  profile_.functions.push_back({std::move(function.name), source->second, function.ownership});
   profile_.locations.push_back({.function = id});
   return id;
 }
@@ -41,7 +41,7 @@ Profile merge_by_function(const Profile& profile, const OwnCode& own) {
     const CodeSource& source = profile.source_of(frame.function);
     const auto [entry, is_new] =
         ids.try_emplace({printable(frame_name(profile, frame)), printable(source.name), source.kind,
-                         own.is_own(frame)});
+                         own.ownership_of(frame)});
     if (is_new) entry->second = functions.add(entry->first);
     return entry->second;
   };

@@ -16,7 +16,7 @@ struct FunctionKey {
   std::string name;
   std::string source;
   FrameKind kind = FrameKind::kUnknown;
-  bool is_own = false;
+  Ownership ownership = Ownership::kNone;
 
   auto operator<=>(const FunctionKey&) const = default;
 };

@@ -155,6 +155,11 @@ bool is_system_library(const CodeSource& source) {
                           "libuv.", "libjemalloc.", "libtcmalloc", "libmimalloc."});
 }
 
+bool is_installed_library(const CodeSource& source) {
+  return is_loaded_library(source.name) &&
+         contains_any(source.path, {"/lib/", "/lib64/", "-packages/", "/node_modules/", "/gems/"});
+}
+
 bool is_system_source_file(std::string_view path) {
   return starts_with_any(path, {"/usr/include/", "/usr/lib/gcc/", "/usr/lib/llvm", "/rustc/"});
 }

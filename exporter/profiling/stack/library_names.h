@@ -10,6 +10,8 @@ namespace pmuscope {
 
 // Files.
 bool is_system_library(const CodeSource& source);
+// A shared library that a package manager has put in place, as opposed to the application.
+bool is_installed_library(const CodeSource& source);
 bool is_system_source_file(std::string_view path);
 // A shared library, unless it is an interpreter: libruby is to Ruby what the program python3 is to
 // Python.

@@ -19,15 +19,21 @@ std::vector<bool> foreign_sources(const Profile& profile) {
   std::vector<bool> is_foreign;
   is_foreign.reserve(profile.sources.size());
   for (const CodeSource& source : profile.sources) {
-    is_foreign.push_back(source.kind == FrameKind::kNative
-                             ? is_system_library(source)
-                             : source.kind != FrameKind::kJit && source.kind != FrameKind::kGuest);
+    const bool may_be_own = source.kind == FrameKind::kJit || source.kind == FrameKind::kGuest ||
+                            source.kind == FrameKind::kScript;
+    is_foreign.push_back(source.kind == FrameKind::kNative ? is_system_library(source)
+                                                           : !may_be_own);
   }
   for (const Function& function : profile.functions) {
     if (is_node(profile.sources.at(function.source).name, function.name))
       is_foreign[function.source] = true;
   }
   return is_foreign;
+}
+
+Ownership default_rank(const CodeSource& source) {
+  if (source.kind == FrameKind::kScript) return source.ownership;
+  return is_installed_library(source) ? Ownership::kPackage : Ownership::kOwn;
 }
 
 }  // namespace
@@ -52,12 +58,16 @@ std::string frame_name(const Profile& profile, const Frame& frame) {
 OwnCode::OwnCode(const Profile& profile, OwnRules rules)
     : profile_(profile), rules_(std::move(rules)), functions_(profile.functions.size()) {
   is_library_.reserve(profile.sources.size());
-  for (const CodeSource& source : profile.sources)
+  for (const CodeSource& source : profile.sources) {
     is_library_.push_back(is_loaded_library(source.name));
-  const auto is_judged = [](const Function& function) { return function.is_own.has_value(); };
+    has_scripts_ = has_scripts_ || source.kind == FrameKind::kScript;
+  }
+  const auto is_judged = [](const Function& function) { return function.ownership.has_value(); };
   if (std::ranges::all_of(profile.functions, is_judged)) return;
 
   if (!rules_.own) apply_default_rules();
+  for (const CodeSource& source : profile.sources)
+    ranks_.push_back(rules_.own ? Ownership::kOwn : default_rank(source));
   const auto match = [&](const std::string& text) {
     return Verdict{is_found(rules_.own, text), is_found(rules_.not_own, text)};
   };
@@ -85,7 +95,8 @@ void OwnCode::apply_default_rules() {
     const CodeSource& source = profile_.source_of(static_cast<uint32_t>(i));
     if (is_foreign[profile_.functions[i].source]) continue;
     functions_[i].is_chosen =
-        source.kind == FrameKind::kJit ? !is_jit_runtime(name) : !is_runtime_function(name);
+        source.kind == FrameKind::kScript ||
+        (source.kind == FrameKind::kJit ? !is_jit_runtime(name) : !is_runtime_function(name));
     if (!source.is_static || !functions_[i].is_chosen) continue;
     const InCLibrary answer = is_in_c_library(name);
     in_c_library_[i] = answer != InCLibrary::kNo;
@@ -104,11 +115,11 @@ void OwnCode::apply_default_rules() {
   }
 }
 
-bool OwnCode::is_own(const Frame& frame) const {
+Ownership OwnCode::ownership_of(const Frame& frame) const {
   const Function& function = profile_.functions.at(frame.function);
-  if (function.is_own) return *function.is_own;
+  if (function.ownership) return *function.ownership;
   // What is inlined in the C library belongs to it too.
-  if (!rules_.own && in_c_library_.at(frame.location->function)) return false;
+  if (!rules_.own && in_c_library_.at(frame.location->function)) return Ownership::kNone;
   Verdict verdict = functions_.at(frame.function);
   if (frame.line) verdict |= files_.at(frame.line->file);
   // Code without a name is called after its address, so the patterns must see each frame.
@@ -116,7 +127,7 @@ bool OwnCode::is_own(const Frame& frame) const {
     const std::string name = frame_name(profile_, frame);
     verdict |= {is_found(rules_.own, name), is_found(rules_.not_own, name)};
   }
-  return verdict.is_chosen && !verdict.is_excluded;
+  return verdict.is_chosen && !verdict.is_excluded ? ranks_.at(function.source) : Ownership::kNone;
 }
 
 std::optional<Frame> OwnCode::innermost_at(const Location& location) const {
@@ -128,7 +139,34 @@ std::optional<Frame> OwnCode::innermost_at(const Location& location) const {
   return std::nullopt;
 }
 
+// A program that runs a script works on its behalf, and so do the libraries that are installed with
+// it. Only a native extension of the application's own takes the blame from the script.
+std::optional<Frame> OwnCode::innermost_in_script(const StackSample& sample) const {
+  std::optional<Frame> best;
+  Ownership best_rank = Ownership::kNone;
+  const auto offer = [&](const Frame& frame) {
+    const size_t source = profile_.functions.at(frame.function).source;
+    const Ownership rank = ownership_of(frame);
+    const bool competes = profile_.sources[source].kind == FrameKind::kScript ||
+                          (is_library_[source] && rank == Ownership::kOwn);
+    if (!competes || rank <= best_rank) return;
+    best = frame;
+    best_rank = rank;
+  };
+  for (size_t i = 0; i < sample.frames.size() && best_rank != Ownership::kOwn; ++i) {
+    const Location& location = profile_.locations.at(sample.frames[i]);
+    if (location.lines.empty()) offer({&location, location.function});
+    for (const SourceLine& line : location.lines) offer({&location, line.function, &line});
+  }
+  return best;
+}
+
 std::optional<Frame> OwnCode::innermost(const StackSample& sample) const {
+  const auto is_script = [&](uint32_t location) {
+    return profile_.source_of(profile_.locations.at(location).function).kind == FrameKind::kScript;
+  };
+  if (has_scripts_ && !rules_.own && std::ranges::any_of(sample.frames, is_script))
+    return innermost_in_script(sample);
   std::optional<Frame> first;
   std::optional<Frame> first_in_library;
   for (const uint32_t location : sample.frames) {

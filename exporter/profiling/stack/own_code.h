@@ -37,9 +37,11 @@ class OwnCode {
   // The profile must outlive this object.
   OwnCode(const Profile& profile, OwnRules rules);
 
-  bool is_own(const Frame& frame) const;
+  Ownership ownership_of(const Frame& frame) const;
+  bool is_own(const Frame& frame) const { return ownership_of(frame) != Ownership::kNone; }
 
-  // The frame to blame for the sample: the innermost one in own code. Nothing if there is none.
+  // The frame to blame for the sample: the innermost one in own code. If a script has none of its
+  // own on the stack, a package is blamed, or else its standard library. Nothing if there is none.
   std::optional<Frame> innermost(const StackSample& sample) const;
 
  private:
@@ -55,6 +57,7 @@ class OwnCode {
   };
 
   void apply_default_rules();
+  std::optional<Frame> innermost_in_script(const StackSample& sample) const;
   std::optional<Frame> innermost_at(const Location& location) const;
 
   const Profile& profile_;
@@ -63,6 +66,8 @@ class OwnCode {
   std::vector<Verdict> files_;
   std::vector<bool> in_c_library_;  // by function
   std::vector<bool> is_library_;    // by source
+  std::vector<Ownership> ranks_;    // by source: what its chosen functions are
+  bool has_scripts_ = false;
 };
 
 }  // namespace pmuscope

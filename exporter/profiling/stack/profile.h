@@ -21,8 +21,20 @@ enum class FrameKind : uint8_t {
   kNative,  // an ELF file
   kJit,     // memory that a language runtime has filled
   kGuest,   // anything inside a KVM guest, whose addresses mean nothing on the host
+  kScript,  // a function of Python, Java or the like, whether it was interpreted or compiled
+  // Not code, but a mark at the root of a stack whose runtime could not be read. The function's
+  // name says so in brackets, and the source's name is the remedy.
+  kUnreadRuntime,
 };
-constexpr FrameKind kLastFrameKind = FrameKind::kGuest;
+constexpr FrameKind kLastFrameKind = FrameKind::kUnreadRuntime;
+
+// Whose code a function is. A sample is blamed on the innermost of its frames that rank highest.
+enum class Ownership : uint8_t {
+  kNone,  // never blamed: the kernel, system libraries and runtimes
+  kStandardLibrary,
+  kPackage,
+  kOwn,
+};
 
 // Why something is missing from a profile. Problems with the same cause share one note.
 struct Problem {
@@ -30,7 +42,8 @@ struct Problem {
   std::string cause;    // a phrase that continues from the subject, and gives the remedy
 };
 
-// Where code comes from: the kernel, one process's JIT compiler, or a file. pprof says "mapping".
+// Where code comes from: the kernel, one process's JIT compiler, a script or a file. pprof says
+// "mapping".
 struct CodeSource {
   FrameKind kind = FrameKind::kUnknown;
   std::string name;  // "kernel", "JIT code", "libc.so.6"
@@ -40,13 +53,14 @@ struct CodeSource {
   bool is_static = false;     // the file is a program with its C library linked in
   Problem problem;            // why some addresses have no symbol
   std::string unwind_damage;  // what is wrong with the unwind tables, as a phrase after the path
+  Ownership ownership = Ownership::kNone;  // of a script, as its runtime judges it
 };
 
 struct Function {
   std::string name;   // one function with an empty name holds all of a source's unnamed addresses
   size_t source = 0;  // an index into Profile::sources
   // OwnCode's verdict. merge_by_function() records it, because it drops the paths that decide it.
-  std::optional<bool> is_own;
+  std::optional<Ownership> ownership;
 };
 
 struct SourceLine {
@@ -59,7 +73,7 @@ struct SourceLine {
 struct Location {
   uint32_t function = 0;  // the function that the machine code belongs to
   // For a file, this is the file offset until the location is symbolized, and then the address that
-  // objdump shows. For other code it is the address in memory.
+  // objdump shows. For other code it is the address in memory, or 0 if it was interpreted.
   uint64_t address = 0;
   uint64_t function_start = 0;  // 0 if unknown. Unwind tables give it even without a symbol
   // With debug information: the innermost inlined function first, and `function` last.
@@ -106,6 +120,11 @@ struct StackSample {
   bool is_base = false;  // the stack belongs to the baseline of a comparison
   // If the stack was unwound from a copy: how many of its frames were known without the copy.
   uint16_t frames_without_copy = 0;
+  // In a language runtime, the last of those frames serves only to match the stacks that were
+  // copied with those that were not. infer_callers() removes it.
+  bool has_matching_frame = false;
+  // Until the stack is symbolized: the mark that is to be put at its root, if it is to have one.
+  std::optional<uint32_t> unread_runtime;
   uint32_t label_set = 0;  // an index into Profile::label_sets, if the profile has any
   SampleSlot slot;
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bpf/profiling/walk_abi.h"
 #include "profiling/stack/architecture.h"
 
 // What the sampler reports, before any unwinding. Pids are those of this program's pid namespace,
@@ -32,7 +33,8 @@ struct StackCopy {
   uint64_t inverse_probability = 1;  // one in this many such samples had its stack copied
   uint64_t pc = 0;
   std::array<uint64_t, kRegisters> registers{};  // indexed by DWARF register number
-  uint64_t start = 0;                            // the range of addresses that was copied
+  uint64_t thread_pointer = 0;
+  uint64_t start = 0;  // the range of addresses that was copied
   uint64_t end = 0;
   // A part of the stack that the thread has left for Go's system stack or a signal's stack.
   uint64_t outer_start = 0;
@@ -62,6 +64,14 @@ struct StackCopy {
   }
 };
 
+// The frames that the sampler found by a runtime's walk; see bpf/profiling/walk_abi.h.
+struct WalkedFrames {
+  bool has_walk = false;  // the sampler had a walk for the process
+  bool is_whole = false;
+  uint64_t detail = 0;
+  std::span<const pmu_script_frame> frames;  // innermost first
+};
+
 // On all our architectures the kernel has the upper half of the address space.
 constexpr bool is_kernel_address(uint64_t address) { return address >> 63 != 0; }
 
@@ -80,7 +90,9 @@ struct Sample {
   // For a precise event: the instruction that caused it, if the interrupt came at a later one.
   uint64_t precise_address = 0;
   bool lost_stack = false;  // only the innermost frame was kept
+  bool is_urgent = false;   // what its frames point to may soon be gone
   const StackCopy* copy = nullptr;
+  WalkedFrames walked;                                    // only a sample with a copy has any
   const Architecture* architecture = &kHostArchitecture;  // differs only in a test's replay
 };
 

@@ -157,8 +157,8 @@ class NameShortener {
 
   bool template_arguments() {
     const std::string_view list = take(list_length(rest_));
-    // Java's constructors are called "Cart.<init>".
-    if (detail_.template_arguments || kept_.ends_with('.')) {
+    // Java's constructors are called "Cart.<init>", and Ruby has "Cart#<=>".
+    if (detail_.template_arguments || kept_.ends_with('.') || kept_.ends_with('#')) {
       kept_.append(kept_.ends_with('<') ? " " : "").append(list);
     } else if (kept_.empty() || list.starts_with("<impl ")) {
       // These are Rust's scopes, as in "<Cart<T> as Display>::fmt".

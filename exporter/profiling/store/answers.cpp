@@ -10,6 +10,7 @@
 
 #include "base/table.h"
 #include "profiling/formats/flame_graph.h"
+#include "profiling/formats/hotspots.h"
 #include "profiling/formats/pprof.h"
 #include "profiling/stack/by_function.h"
 
@@ -133,6 +134,7 @@ std::vector<std::string> largest_changes(const Profile& all, const QueryableEven
 std::vector<std::string> window_notes(const QueryResult& result) {
   std::vector<std::string> notes = result.query.notes;
   std::ranges::copy(result.found.notes, std::back_inserter(notes));
+  std::ranges::move(notes_on_runtimes(result.found.profile), std::back_inserter(notes));
   if (result.base) {
     for (const std::string& note : result.base->notes) notes.push_back("In the base: " + note);
   }

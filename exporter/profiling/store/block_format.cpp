@@ -24,12 +24,18 @@ constexpr uint64_t kMaxStoredChunks = 1 << 18;
 
 // A value's place in these lists is its stored number, so add to their ends only. A value that is
 // not listed is stored, and an unknown number is read, as the first.
-constexpr std::array kStoredKinds = {FrameKind::kUnknown, FrameKind::kKernel, FrameKind::kVdso,
-                                     FrameKind::kNative,  FrameKind::kJit,    FrameKind::kGuest};
+constexpr std::array kStoredKinds = {
+    FrameKind::kUnknown, FrameKind::kKernel, FrameKind::kVdso,   FrameKind::kNative,
+    FrameKind::kJit,     FrameKind::kGuest,  FrameKind::kScript, FrameKind::kUnreadRuntime};
+constexpr std::array kStoredRanks = {Ownership::kOwn, Ownership::kPackage,
+                                     Ownership::kStandardLibrary};
 constexpr std::array kStoredEnds = {StackEnd::kNoUnwindInfo,  StackEnd::kWhole,
                                     StackEnd::kTooDeep,       StackEnd::kNotCopied,
                                     StackEnd::kStalled,       StackEnd::kOverBudget,
                                     StackEnd::kTooManyStacks, StackEnd::kQuarantined};
+// A function's class is one number. Bit 0 says whether it may be blamed, the next seven bits hold
+// its kind, and the rest its rank.
+constexpr uint64_t kRankUnit = 256;
 static_assert(kStoredKinds.size() == static_cast<size_t>(kLastFrameKind) + 1);
 
 uint64_t stored_number(const auto& values, auto value) {
@@ -192,7 +198,9 @@ void write_tree(BlockWriter& out, const StackTree& tree) {
   for (const FunctionKey& function : tree.functions()) {
     out.text(function.name);
     out.text(function.source);
-    out.number(2 * stored_number(kStoredKinds, function.kind) + (function.is_own ? 1 : 0));
+    const bool is_blamed = function.ownership != Ownership::kNone;
+    out.number(2 * stored_number(kStoredKinds, function.kind) +
+               (is_blamed ? 1 + kRankUnit * stored_number(kStoredRanks, function.ownership) : 0));
   }
   const std::vector<StackTree::Node>& nodes = tree.nodes();
   out.number(nodes.size());
@@ -207,8 +215,8 @@ StackTree read_tree(BlockReader& in) {
     function.name = in.text();
     function.source = in.text();
     const uint64_t kind = in.number();
-    function.kind = stored_value(kStoredKinds, kind / 2);
-    function.is_own = kind % 2 == 1;
+    function.kind = stored_value(kStoredKinds, kind % kRankUnit / 2);
+    if (kind % 2 == 1) function.ownership = stored_value(kStoredRanks, kind / kRankUnit);
   }
   std::vector<StackTree::Node> nodes(in.length(2));
   std::vector<uint16_t> depths(nodes.size());

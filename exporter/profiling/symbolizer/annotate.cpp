@@ -66,8 +66,8 @@ void add_source_lines(Listing& listing, FileSymbols& symbols, ProcessFiles& file
   }
 }
 
-std::string read_jit_code(const Recording& recording, uint32_t function, uint64_t function_start,
-                          uint64_t address, uint64_t size) {
+std::string read_jit_code(const Recording& recording, ProcessFiles& files, uint32_t function,
+                          uint64_t function_start, uint64_t address, uint64_t size) {
   if (const auto dumped = recording.dumped.find({function, function_start});
       dumped != recording.dumped.end()) {
     const JitSymbol& symbol = dumped->second;
@@ -75,9 +75,13 @@ std::string read_jit_code(const Recording& recording, uint32_t function, uint64_
     return read_at(symbol.code_file->file, symbol.code_offset + into,
                    std::min(size, symbol.size - into));
   }
-  const File& memory =
-      recording.origins[recording.profile.functions[function].source].process->memory;
-  std::string code = memory ? memory->read_once(address, size) : "";
+  const Process* process =
+      recording.origins[recording.profile.functions[function].source].process.get();
+  if (!process) process = reader_for(function, recording);
+  const MemoryRange range{address, size};
+  const MemoryContent content =
+      process ? files.read_memory(*process, {&range, 1}, true) : MemoryContent();
+  std::string code = content.parts.empty() ? "" : content.parts[0].value_or("");
   if (code.empty()) {
     throw Error(
         "its process has ended; use --duration or --pid, or have the runtime write a jitdump file");
@@ -114,9 +118,10 @@ void decode(Listing& listing, const Recording& recording, ProcessFiles& files) {
                         start + kLeadOutBytes;
 
   const CodeOrigin& origin = recording.origins[profile.functions[listing.function].source];
-  if (origin.process) {
-    listing.instructions = disassemble(
-        read_jit_code(recording, listing.function, function_start, start, size), start, sampled);
+  if (origin.process || origin.kind == FrameKind::kScript) {
+    listing.instructions =
+        disassemble(read_jit_code(recording, files, listing.function, function_start, start, size),
+                    start, sampled);
     keep_region(listing);
     return;
   }

@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 #include <tuple>
+#include <utility>
 
 namespace pmuscope {
 namespace {
@@ -53,6 +54,8 @@ void lend_callers(Profile& profile, CallerPool& pool, std::minstd_rand& random) 
       const auto known = static_cast<ptrdiff_t>(model.frames_without_copy);
       part.frames.insert(part.frames.end(), model.frames.begin() + known, model.frames.end());
       part.end = model.end;
+      if (part.has_matching_frame)
+        part.frames_without_copy = static_cast<uint16_t>(rest.frames.size());
       reach -= static_cast<double>(part.count);
       if (takes_all) {
         rest = std::move(part);
@@ -69,11 +72,13 @@ void lend_callers(Profile& profile, CallerPool& pool, std::minstd_rand& random) 
 
 void infer_callers(Profile& profile, const std::vector<CopiedSample>& copied) {
   // A pool's key is the process name, and then either a location or a function with its start.
-  using Key = std::tuple<std::string, bool, uint32_t, uint64_t>;
+  // Processes of one interpreter may run different scripts, so for those the pid is part of it too.
+  using Key = std::tuple<std::string, uint32_t, bool, uint32_t, uint64_t>;
   const auto keys_of = [&](const StackSample& sample, uint32_t frame) {
     const Location& location = profile.locations[frame];
-    return std::array{Key(sample.comm, false, frame, 0),
-                      Key(sample.comm, true, location.function, location.function_start)};
+    const uint32_t pid = sample.has_matching_frame ? sample.pid : 0;
+    return std::array{Key(sample.comm, pid, false, frame, 0),
+                      Key(sample.comm, pid, true, location.function, location.function_start)};
   };
   // Make a pool wherever a sample lacks its callers, and add the donors that pass through it.
   std::map<Key, CallerPool> pools;
@@ -101,6 +106,11 @@ void infer_callers(Profile& profile, const std::vector<CopiedSample>& copied) {
   std::minstd_rand random(1);
   for (auto& [key, pool] : pools) {
     if (!pool.donors.empty()) lend_callers(profile, pool, random);
+  }
+  // A sample that has found no donor keeps its matching frame, which is all that it has.
+  for (StackSample& sample : profile.samples) {
+    if (std::exchange(sample.has_matching_frame, false) && sample.frames_without_copy > 0)
+      sample.frames.erase(sample.frames.begin() + sample.frames_without_copy - 1);
   }
 }
 

@@ -8,7 +8,7 @@
 
 namespace pmuscope {
 
-// Names one process's JIT code. It asks the runtimes of the process first, and then those of the
+// Names one process's JIT code. It asks the listings of the process first, and then those of the
 // processes that it was forked from.
 class JitSymbolizer {
  public:
@@ -17,9 +17,9 @@ class JitSymbolizer {
     uint64_t until_ns = UINT64_MAX;
     Process* each = &process;
     for (int i = 0; each && i < kMaxJitAncestors; ++i, each = each->forked_from.get()) {
-      files.refresh_runtimes(*each);
-      for (RuntimeSymbols& found : each->runtimes.read_symbols(addresses)) {
-        // The first table explains a missing name. Without any table, the first runtime does.
+      files.refresh_listings(*each);
+      for (ListedSymbols& found : each->listings.read_symbols(addresses)) {
+        // The first table explains a missing name. Without any table, the first listing does.
         if (tables_.empty() && (found.table || why_unnamed_.cause.empty()))
           why_unnamed_ = found.why_unnamed;
         if (found.is_damaged) damage_.push_back(found.why_unnamed);

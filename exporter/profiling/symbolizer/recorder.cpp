@@ -8,17 +8,14 @@
 namespace pmuscope {
 namespace {
 
-// The sampled programs decide how much there is to record, so each table has a limit.
-constexpr size_t kMaxLocations = 1 << 20;
-constexpr size_t kMaxSources = 1 << 16;
 constexpr size_t kMaxAccesses = 1 << 16;
 constexpr size_t kMaxThreads = 1 << 16;
 // Once half of this is used, a new stack keeps only its innermost frame, which is all that most of
 // `hot`'s tables need.
 constexpr size_t kMaxStackBytes = 256 << 20;
 constexpr size_t kStackEntryBytes = 176;  // the size of a stack's entry, without its frames
-// Refreshing a process's runtimes costs a call to the broker, so it is done at most this often.
-constexpr uint64_t kRuntimeRefreshNs = 20'000'000;
+// Refreshing a process's listings costs a call to the broker, so it is done at most this often.
+constexpr uint64_t kListingRefreshNs = 20'000'000;
 
 std::string why_unknown(uint32_t pid, const AddressSpace* space) {
   if (pid == 0) {
@@ -56,7 +53,8 @@ CodeInfo Recorder::code_at(const View& view, uint64_t address) {
           .is_in_file = true,
           .is_vdso = file->is_vdso,
           .is_signal_return = tables_.is_signal_return(file, frame.address),
-          .rule = file->file ? tables_.rule_at(file, frame.address) : &kNoRule};
+          .rule = file->file ? tables_.rule_at(file, frame.address) : &kNoRule,
+          .file = file.get()};
 }
 
 std::optional<uint32_t> Recorder::location_of(View& view, const RawFrame& frame) {
@@ -70,11 +68,11 @@ std::optional<uint32_t> Recorder::location_of(View& view, const RawFrame& frame)
   Profile& profile = recording_.profile;
   auto known = source_ids_.find(origin);
   if (known == source_ids_.end()) {
-    if (source_ids_.size() >= kMaxSources) return std::nullopt;
+    if (profile.sources.size() >= kMaxSources) return std::nullopt;
     known = source_ids_.emplace(origin, profile.sources.size()).first;
     profile.sources.push_back({frame.kind});
     recording_.origins.push_back(origin);
-    location_ids_.emplace_back();
+    location_ids_.resize(profile.sources.size());
   }
 
   std::unordered_map<uint64_t, uint32_t>& ids = location_ids_[known->second];
@@ -97,12 +95,12 @@ void Recorder::follow_jit_code(const AddressSpace& space) {
     space.each_region([&](Region& region) { files.open_ahead(process, region); });
     process.has_new_code = false;
   }
-  if (options_.annotates && !process.memory) files.hold_memory(process);
+  if (options_.annotates) files.hold_memory(process);
   const uint64_t now_ns = monotonic_ns();
   Process* each = &process;
   for (int i = 0; each && i < kMaxJitAncestors; ++i, each = each->forked_from.get()) {
-    if (now_ns >= each->runtimes.refreshed_at_ns() + kRuntimeRefreshNs)
-      files.refresh_runtimes(*each);
+    if (now_ns >= each->listings.refreshed_at_ns() + kListingRefreshNs)
+      files.refresh_listings(*each);
   }
 }
 
@@ -129,11 +127,15 @@ UserStack Recorder::user_stack(const Sample& sample, const View& view, StackSamp
   return unwound;
 }
 
-void Recorder::add_to_slot(const Sample& sample, SampleSlot slot) {
-  // Unwind the part of the stack that is in user space.
-  const AddressSpace* space = processes_.spaces().find(sample.pid, sample.time_ns);
-  View view{space && space->process ? space : nullptr, sample.pid, sample.time_ns};
-  StackSample stack{.pid = sample.pid, .comm = std::string(sample.comm), .slot = slot};
+// A caller's address is moved back by one, from the return address into the call, as the unwinder
+// does for the user's frames.
+void Recorder::add_kernel_frames(std::span<const uint64_t> frames, View& view, OpenStack& open) {
+  for (size_t i = 0; i < frames.size(); ++i)
+    open.add(location_of(view, {FrameKind::kKernel, frames[i] - (i == 0 ? 0 : 1)}));
+}
+
+void Recorder::add_native_frames(const Sample& sample, View& view, OpenStack& open) {
+  StackSample& stack = open.stack;
   UserStack user = user_stack(sample, view, stack);
   stack.end = user.end;
   std::vector kernel(sample.kernel_frames.begin(), sample.kernel_frames.end());
@@ -146,21 +148,28 @@ void Recorder::add_to_slot(const Sample& sample, SampleSlot slot) {
     if (depth != depth_as_interrupted) stack.frames_without_copy = 0;
   }
 
-  // Give each frame its kind and its location. A kernel caller's address is moved back by one, from
-  // the return address into the call, as the unwinder has done for the user frames.
   stack.frames.reserve(kernel.size() + user.addresses.size());
-  bool has_room = true;
-  const auto add_frame = [&](const RawFrame& frame) {
-    const std::optional<uint32_t> location = location_of(view, frame);
-    has_room = has_room && location;
-    if (has_room) stack.frames.push_back(*location);
-  };
-  if (kernel.empty() && user.addresses.empty()) add_frame({FrameKind::kGuest});
-  for (const uint64_t address : kernel)
-    add_frame({FrameKind::kKernel, address - (stack.frames.empty() ? 0 : 1)});
-  for (const uint64_t address : user.addresses) add_frame(user_frame(view, address));
+  if (kernel.empty() && user.addresses.empty()) open.add(location_of(view, {FrameKind::kGuest}));
+  add_kernel_frames(kernel, view, open);
+  for (const uint64_t address : user.addresses)
+    open.add(location_of(view, user_frame(view, address)));
+}
+
+void Recorder::add_to_slot(const Sample& sample, SampleSlot slot) {
+  const AddressSpace* space = processes_.spaces().find(sample.pid, sample.time_ns);
+  View view{space && space->process ? space : nullptr, sample.pid, sample.time_ns};
+  OpenStack open{{.pid = sample.pid, .comm = std::string(sample.comm), .slot = slot}};
+  const bool reads_scripts =
+      view.space && !sample.user_frames.empty() && options_.runtime_frames != RuntimeFrames::kAlone;
+  const LoadedRuntime* runtime = reads_scripts ? processes_.runtimes().find(*view.space) : nullptr;
+  if (!runtime || !add_runtime_frames(sample, view, open)) add_native_frames(sample, view, open);
+  auto& [stack, has_room] = open;
   if (view.has_jit_code) follow_jit_code(*view.space);
-  if (!stack.frames.empty()) keep_access(view, stack.frames[0]);
+  if (runtime && !runtime->problem.empty() && !view.space->process->listings.exists())
+    stack.unread_runtime = scripts_.of_problem(recording_, *runtime);
+  if (const size_t first = stack.frames_without_copy == 1 && stack.has_matching_frame ? 1 : 0;
+      first < stack.frames.size())
+    keep_access(view, stack.frames[first]);
 
   // Count the sample. When memory is short, it loses its callers, and at last is lost itself.
   const bool loses_stack =
@@ -169,6 +178,7 @@ void Recorder::add_to_slot(const Sample& sample, SampleSlot slot) {
     stack.frames = std::vector{stack.frames[0]};
     stack.end = StackEnd::kNotCopied;
     stack.frames_without_copy = 0;
+    stack.has_matching_frame = false;
   }
   SampleLosses& losses = recording_.profile.losses;
   if (stack.frames.empty() || !count(std::move(stack), sample, view)) {
@@ -183,7 +193,7 @@ bool Recorder::count(StackSample stack, const Sample& sample, const View& view) 
   auto entry = recording_.stacks.find(stack);
   const bool is_new = entry == recording_.stacks.end();
   const auto generation = [&](uint64_t time_ns) {
-    return view.has_jit_code ? view.space->process->runtimes.generation(time_ns) : 0;
+    return view.has_jit_code ? view.space->process->listings.generation(time_ns) : 0;
   };
   if (is_new || generation(entry->second.back().time_ns) != generation(sample.time_ns)) {
     if (stack_bytes_ > kMaxStackBytes) return false;
@@ -220,6 +230,7 @@ Recording Recorder::take() {
     recording_.profile.threads.push_back(std::move(thread));
   source_ids_ = {};
   location_ids_ = {};
+  scripts_ = {};
   stack_bytes_ = 0;
   return std::exchange(recording_, {});
 }

@@ -32,6 +32,7 @@ void append_sample(std::string& bytes, const Sample& sample) {
   bytes += bytes_of(copy);
   append_list(bytes, copy.words.first(pages * copy.page_bytes() / sizeof(uint64_t)));
   append_list(bytes, copy.has_page.first(pages));
+  append_list(bytes, sample.walked.frames);
 }
 
 void take_sample(ByteReader& bytes, const std::function<void(Sample&)>& take) {
@@ -42,10 +43,13 @@ void take_sample(ByteReader& bytes, const std::function<void(Sample&)>& take) {
   const auto user_frames = take_values<uint64_t>(bytes);
   sample.kernel_frames = kernel_frames;
   sample.user_frames = user_frames;
+  sample.walked.frames = {};
   if (!sample.copy) return take(sample);
   auto copy = bytes.read<StackCopy>();
   const auto words = take_values<uint64_t>(bytes);
   const auto has_page = take_values<uint8_t>(bytes);
+  const auto walked = take_values<pmu_script_frame>(bytes);
+  sample.walked.frames = walked;
   copy.words = words;
   copy.has_page = has_page;
   sample.copy = &copy;

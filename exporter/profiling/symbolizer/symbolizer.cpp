@@ -56,6 +56,9 @@ class Symbolizer::Pass {
         source.name = "KVM guest";
         profile_.locations[locations.at(0)].function = recording_.function_id(id, "[guest]");
         return;
+      case FrameKind::kScript:
+      case FrameKind::kUnreadRuntime:
+        return;
       case FrameKind::kUnknown:
         source.name = "[unknown]";
         source.problem.cause = origin.cause;
@@ -153,14 +156,23 @@ class Symbolizer::Pass {
       }
     }
     infer_callers(profile_, copied);
+    for (StackSample& sample : profile_.samples) {
+      if (const auto mark = std::exchange(sample.unread_runtime, {}))
+        sample.frames.push_back(*mark);
+    }
   }
 
   void demangle_functions() {
     std::vector<std::string> names;
     names.reserve(profile_.functions.size());
-    for (Function& function : profile_.functions) names.push_back(std::move(function.name));
+    std::vector<Function*> native;
+    for (Function& function : profile_.functions) {
+      if (profile_.sources[function.source].kind == FrameKind::kScript) continue;
+      native.push_back(&function);
+      names.push_back(std::move(function.name));
+    }
     symbolizer_.demangler_.demangle(names);
-    for (size_t i = 0; i < names.size(); ++i) profile_.functions[i].name = std::move(names[i]);
+    for (size_t i = 0; i < names.size(); ++i) native[i]->name = std::move(names[i]);
   }
 
   Symbolizer& symbolizer_;

@@ -10,7 +10,7 @@
 namespace pmuscope {
 
 // Gives the locations of a recording their functions, for `hot` and `serve` alike. Each kind of
-// frame has its own symbols: kallsyms, an ELF file and its debug files, or the process's runtimes.
+// frame has its own symbols: kallsyms, an ELF file and its debug files, or the process's listings.
 class Symbolizer {
  public:
   enum class Mode {

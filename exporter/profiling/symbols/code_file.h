@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -32,6 +34,8 @@ struct CodeFile {
   std::string cause;  // why there is no file, as a phrase that follows the path
   bool is_elf = false;
   bool is_vdso = false;
+  bool is_runtime = false;  // its name is that of a language runtime
+  bool is_system = false;   // it is a system library
   // Finds debug files, first in the root of a process that mapped the file and then in our own.
   FileFinder find = [](const std::string& /*path*/, const FileTest& /*test*/) { return File(); };
   // Without a build id, a debug file is read whole to check it. A larger one is not used.
@@ -39,6 +43,9 @@ struct CodeFile {
   // Downloads a debug file by its build id. Only `hot --debuginfod` sets this.
   std::function<File(const std::string& build_id)> fetch;
   std::string unwind_damage;
+  // Of a runtime: the addresses of the symbols that describe it, once they have been read.
+  using Exports = std::map<std::string, uint64_t, std::less<>>;
+  std::optional<Exports> exports;
 
   // A file that was a mount point, as runc's own binary is, has the path "/" after an unmount.
   std::string name() const {

@@ -13,10 +13,12 @@ namespace {
 
 // Bounds the time for one sample. A note in formats/notes.cpp quotes this number.
 constexpr size_t kMaxUserFrames = 512;
+constexpr size_t kUsualUserFrames = 64;
 // A skid is some dozens of instructions long, which leaves room for only a few calls.
 constexpr size_t kMaxSkidFrames = 4;
 // A read this close beyond the copy means that the stack is too deep, and not that it is corrupt.
 constexpr uint64_t kLargestLikelyFrame = 1 << 20;
+constexpr uint64_t kUsualJitFrameBytes = 1 << 10;
 // Where the machine context lies in a signal's frame, on arm64 and riscv64.
 constexpr uint64_t kSignalContextOffset = 304;
 static_assert(kHostArchitecture.elf_machine == EM_X86_64 ||
@@ -75,13 +77,14 @@ void extend_by_walk(UserStack& stack, std::span<const uint64_t> walk, size_t nex
 template <const Architecture& kArchitecture>
 class Unwinder {
  public:
-  Unwinder(const StackCopy& copy, const CodeLookup& code_at)
-      : copy_(copy), code_at_(code_at), registers_{copy.pc} {
+  Unwinder(const StackCopy& copy, const CodeLookup& code_at, const JitStep& jit_step)
+      : copy_(copy), code_at_(code_at), jit_step_(jit_step), registers_{copy.pc} {
     std::copy_n(copy.registers.begin(), kArchitecture.registers, registers_.values.begin());
   }
 
   UserStack run() {
     UserStack stack{.end = StackEnd::kNoUnwindInfo};
+    stack.registers.reserve(kUsualUserFrames);
     while (stack.addresses.size() < kMaxUserFrames) {
       // On x86 the tables give the program counter the return address's number.
       if (kArchitecture.call_pushes)
@@ -95,6 +98,7 @@ class Unwinder {
       const bool made_no_call =
           code.rule && (code.rule->is_signal_frame || code.rule->role == FrameRole::kSignalReturn);
       stack.addresses.push_back(made_no_call ? registers_.pc : address);
+      stack.registers.push_back(frame_registers());
       if (is_outermost(code)) {
         stack.end = StackEnd::kWhole;
         return stack;
@@ -152,7 +156,25 @@ class Unwinder {
     return std::nullopt;
   }
 
+  FrameRegisters frame_registers() const {
+    const auto value = [&](size_t number) { return registers_.get(number).value_or(0); };
+    return {registers_.pc, value(kArchitecture.stack_pointer), value(kArchitecture.frame_pointer),
+            without_signature(value(kArchitecture.return_address)), was_interrupted_};
+  }
+
+  bool step_by_runtime() {
+    const FrameRegisters frame = frame_registers();
+    const std::optional<FrameRegisters> found = jit_step_(frame);
+    left_the_copy_ = left_the_copy_ || (!found && frame.sp + kUsualJitFrameBytes > copy_.end);
+    if (!found) return false;
+    Registers caller;
+    caller.values[kArchitecture.stack_pointer] = found->sp;
+    caller.values[kArchitecture.frame_pointer] = found->fp;
+    return go_to(caller, found->pc, false);
+  }
+
   bool step(const CodeInfo& code) {
+    if (jit_step_ && !code.is_in_file) return step_by_runtime();
     if (code.is_signal_return) return step_out_of_signal();
     if (!code.rule) return (code.is_vdso && step_out_of_leaf()) || step_by_frame_pointer();
     switch (code.rule->role) {
@@ -318,6 +340,7 @@ class Unwinder {
 
   const StackCopy& copy_;
   const CodeLookup& code_at_;
+  const JitStep& jit_step_;
   Registers registers_;
   // The pc is that of an interrupted instruction, and not a return address.
   bool was_interrupted_ = true;
@@ -336,10 +359,10 @@ UserStack check_frame_pointers(std::span<const uint64_t> walk, const CodeLookup&
 }
 
 UserStack unwind(const StackCopy& copy, std::span<const uint64_t> walk, const CodeLookup& code_at,
-                 const Architecture& architecture) {
-  UserStack stack = &architecture == &kX86     ? Unwinder<kX86>(copy, code_at).run()
-                    : &architecture == &kArm64 ? Unwinder<kArm64>(copy, code_at).run()
-                                               : Unwinder<kRiscv64>(copy, code_at).run();
+                 const Architecture& architecture, const JitStep& jit_step) {
+  UserStack stack = &architecture == &kX86     ? Unwinder<kX86>(copy, code_at, jit_step).run()
+                    : &architecture == &kArm64 ? Unwinder<kArm64>(copy, code_at, jit_step).run()
+                                               : Unwinder<kRiscv64>(copy, code_at, jit_step).run();
   if (stack.end == StackEnd::kWhole) return stack;
   // Find the last unwound frame in the kernel's walk, and continue from there. In a recursion its
   // address occurs several times, so take the same occurrence.

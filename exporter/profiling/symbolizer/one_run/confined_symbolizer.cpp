@@ -89,12 +89,14 @@ void allow_fetching(const Recording& recording, const Fd& fetcher) {
 // The answer is an empty block and then the results, or else a block with the cause of a failure.
 // The process exits here, since freeing its tables and closing its files would only take time.
 [[noreturn]] void symbolize_one_run(const Fd& parent, Fd broker_socket, const Fd& fetcher,
-                                    bool annotates, const ConfinedSymbolizer::Analysis& analysis) {
+                                    const ConfinedSymbolizer::Options& options,
+                                    const ConfinedSymbolizer::Analysis& analysis) {
   confine_parser();
   BrokerClient broker(std::move(broker_socket));
   ProcessTable processes(broker, ProcessTable::Feed::kSideBand);
   std::optional<UnwindTables> tables(kMaxOneRunUnwindBytes);
-  Recorder recorder(processes, *tables, {.annotates = annotates});
+  Recorder recorder(processes, *tables,
+                    {.annotates = options.annotates, .runtime_frames = options.runtime_frames});
   const auto facts = replay_calls(parent, recorder);
   if (!facts) ::_exit(0);
   Recording recording = recorder.take();
@@ -135,7 +137,7 @@ ConfinedSymbolizer::ConfinedSymbolizer(Options options, const Analysis& analysis
   pid_ = fork_helper({parent.get(), broker.get(), fetcher.get(), STDERR_FILENO}, [&] {
     ::prctl(PR_SET_NAME, "pmuscope-reader", 0, 0, 0);
     try {
-      symbolize_one_run(parent, std::move(broker), fetcher, options.annotates, analysis);
+      symbolize_one_run(parent, std::move(broker), fetcher, options, analysis);
     } catch (const std::exception& error) {
       send_block(parent, error.what());
     }
@@ -173,7 +175,7 @@ void ConfinedSymbolizer::add_changes(std::vector<MemoryChange> changes) {
 void ConfinedSymbolizer::add_sample(const Sample& sample) {
   unsent_ += bytes_of(SinkCall::kSample);
   append_sample(unsent_, sample);
-  if (unsent_.size() >= kBytesSentAtOnce) flush();
+  if (sample.is_urgent || unsent_.size() >= kBytesSentAtOnce) flush();
 }
 
 void ConfinedSymbolizer::forget_before(uint64_t time_ns) {

@@ -10,7 +10,7 @@
 
 #include "profiling/broker/broker_for_run.h"
 #include "profiling/broker/debug_file_fetcher.h"
-#include "profiling/symbolizer/recording.h"
+#include "profiling/symbolizer/recorder.h"
 
 namespace pmuscope {
 
@@ -24,6 +24,7 @@ class ConfinedSymbolizer final : public SampleSink {
   struct Options {
     bool annotates = false;
     bool fetches_debug_files = false;
+    RuntimeFrames runtime_frames = RuntimeFrames::kFolded;
   };
 
   // What the sampler knows at the end of the run.
@@ -37,6 +38,9 @@ class ConfinedSymbolizer final : public SampleSink {
   ConfinedSymbolizer(Options options, const Analysis& analysis);
   ConfinedSymbolizer(const ConfinedSymbolizer&) = delete;
   ~ConfinedSymbolizer() override;
+
+  // Lets the broker write to the sampler's table of walks. Call it before any sample.
+  void share_walks(int walks_fd) const { broker_.share_walks(walks_fd); }
 
   void add_process(const SampledProcess& process) override;
   void add_changes(std::vector<MemoryChange> changes) override;

@@ -73,23 +73,24 @@ class Keeper {
   bool replace(std::vector<pid_t>& workers) {
     std::array<char, 1> byte{};
     std::vector<Fd> given;
-    const bool is_asked = receive_packet(control_, byte, &given) && given.size() == 3;
+    const bool is_asked = receive_packet(control_, byte, &given) && given.size() == 4;
     for (const pid_t pid : std::exchange(workers, {})) end_helper(pid);
     if (!is_asked) return false;
     try {
-      start(given[0], given[1], given[2], workers);
+      start(given[0], given[1], given[2], given[3], workers);
     } catch (const Error&) {
       // The server finds its socket closed, and asks again.
     }
     return true;
   }
 
-  void start(const Fd& samples, const Fd& notices, const Fd& server, std::vector<pid_t>& workers) {
+  void start(const Fd& samples, const Fd& notices, const Fd& walks, const Fd& server,
+             std::vector<pid_t>& workers) {
     Fd requests;
     Fd replies;
     std::tie(requests, replies) = packet_socket_pair();
-    workers.push_back(fork_helper({notices.get(), replies.get()},
-                                  [&] { run_continuous_broker(notices, replies); }));
+    workers.push_back(fork_helper({notices.get(), walks.get(), replies.get()},
+                                  [&] { run_continuous_broker(notices, walks, replies); }));
     workers.push_back(
         fork_helper({samples.get(), server.get(), requests.get(), STDERR_FILENO}, [&] {
           run_symbolizer({samples, server, std::move(requests), *quarantine_, own_});
@@ -121,12 +122,12 @@ SymbolizerLauncher::~SymbolizerLauncher() {
   TEMP_FAILURE_RETRY(::waitpid(pid_, nullptr, 0));
 }
 
-Fd SymbolizerLauncher::start(int samples_fd, int notices_fd) const {
+Fd SymbolizerLauncher::start(int samples_fd, int notices_fd, int walks_fd) const {
   auto [ours, theirs] = socket_pair();
   // A keeper that has been stopped must not block the server, once its socket is full.
   pollfd room{control_.get(), POLLOUT};
   if (::poll(&room, 1, 0) != 1 ||
-      !send_packet(control_, "s", {}, {samples_fd, notices_fd, theirs.get()})) {
+      !send_packet(control_, "s", {}, {samples_fd, notices_fd, walks_fd, theirs.get()})) {
     throw Error("pmuscope-keeper and its spare have ended or hung; restart the exporter");
   }
   return std::move(ours);

@@ -19,8 +19,8 @@ class SymbolizerLauncher {
   ~SymbolizerLauncher();
 
   // Kills the previous symbolizer and broker, and returns a socket to a new symbolizer. The
-  // arguments are the sampler's rings. Throws Error.
-  Fd start(int samples_fd, int notices_fd) const;
+  // arguments are the sampler's rings and its table of walks. Throws Error.
+  Fd start(int samples_fd, int notices_fd, int walks_fd) const;
 
   // False once the keeper and its spare have both been killed. Only a restart can mend that.
   bool is_alive() const;

@@ -117,9 +117,10 @@ std::vector<int> symbolizer_capabilities() {
   return {CAP_SYS_PTRACE, CAP_DAC_READ_SEARCH, CAP_SYSLOG, CAP_CHECKPOINT_RESTORE};
 }
 
-void run_continuous_broker(const Fd& notices, const Fd& symbolizer) {
+void run_continuous_broker(const Fd& notices, const Fd& walks, const Fd& symbolizer) {
   require_descriptors(0);
   Broker broker({.is_continuous = true});
+  broker.take_walks(walks);
   RingReader ring(notices.get(), [&](const void* record) {
     broker.note_sampled(process_of(*static_cast<const pmu_sampled_process*>(record)));
   });

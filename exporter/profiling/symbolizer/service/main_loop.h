@@ -14,7 +14,7 @@ namespace pmuscope {
 std::vector<int> symbolizer_capabilities();
 
 // The main loop of pmuscope-broker, which learns from the ring of notices what has been sampled.
-[[noreturn]] void run_continuous_broker(const Fd& notices, const Fd& symbolizer);
+[[noreturn]] void run_continuous_broker(const Fd& notices, const Fd& walks, const Fd& symbolizer);
 
 struct SymbolizerSetup {
   const Fd& ring;

@@ -119,7 +119,7 @@ std::vector<MapsPoller::Ended> MapsPoller::take_ended() {
 bool MapsPoller::has_jit_code(uint32_t pid) const {
   const auto found = polls_.find(pid);
   return found != polls_.end() && found->second.process &&
-         found->second.process->runtimes.refreshed_at_ns() != 0;
+         found->second.process->listings.refreshed_at_ns() != 0;
 }
 
 void MapsPoller::forget(uint32_t pid) {

@@ -14,7 +14,7 @@ namespace {
 
 // A message is its size, and then these fields in protobuf's encoding, in this order.
 enum MessageField : uint32_t { kCpu = 1, kFlushed, kError, kCgroup, kCost, kFunction, kStack };
-enum FunctionField : uint32_t { kName = 1, kSource, kKind, kIsOwn };
+enum FunctionField : uint32_t { kName = 1, kSource, kKind, kOwnership };
 enum StackField : uint32_t { kComm = 1, kCount, kWeight, kEnd, kEvent, kSecond, kFrames };
 
 // These bound the memory that a message can cost the server.
@@ -49,7 +49,7 @@ Enum next_enum(protozero::pbf_reader& in, uint32_t field, Enum last) {
 
 FunctionKey read_function(protozero::pbf_reader in) {
   return {next_text(in, kName), next_text(in, kSource), next_enum(in, kKind, kLastFrameKind),
-          next_number(in, kIsOwn) != 0};
+          next_enum(in, kOwnership, Ownership::kOwn)};
 }
 
 StackSample read_stack(protozero::pbf_reader in, size_t locations, size_t events) {
@@ -98,7 +98,7 @@ void write_batch(protozero::pbf_writer& out, const StackBatch& batch) {
     each.add_string(kName, function.name);
     each.add_string(kSource, function.source);
     each.add_uint64(kKind, static_cast<uint64_t>(function.kind));
-    each.add_bool(kIsOwn, function.is_own);
+    each.add_uint64(kOwnership, static_cast<uint64_t>(function.ownership));
   }
   for (const StackSample& stack : batch.profile.samples) {
     protozero::pbf_writer each(out, kStack);

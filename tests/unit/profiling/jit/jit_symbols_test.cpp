@@ -1,11 +1,11 @@
-#include "profiling/runtimes/jit_symbols.h"
+#include "profiling/jit/jit_symbols.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "base/duration.h"
-#include "profiling/runtimes/jitdump/jitdump.h"
-#include "profiling/runtimes/perf_map/perf_map.h"
+#include "profiling/jit/jitdump/jitdump.h"
+#include "profiling/jit/perf_map/perf_map.h"
 
 namespace pmuscope {
 namespace {
@@ -73,7 +73,7 @@ TEST(PerfMap, ALargeMapIsReadInFullOnlyOnceOrAfterARewrite) {
     for (int i = 1; i <= 100'000; ++i)
       map->text += fmt::format("{:x} 40 {}{}\n", i * 64, prefix, i);
   };
-  const std::unique_ptr<Runtime> runtime = find_perf_map(nullptr);
+  const std::unique_ptr<JitListing> runtime = find_perf_map(nullptr);
   const auto name_at = [&](uint64_t address) {
     runtime->refresh({.open_perf_map = [&] { return OpenedFile{map}; }});
     for (map->bytes_read = 0;;) {
@@ -110,23 +110,23 @@ TEST(JitDump, NamesGoByTimeAndFollowMovesUpToDamage) {
   EXPECT_EQ(read_jitdump(code_file("JiTD"), symbols, cursor), "is not a jitdump file");
 }
 
-TEST(ProcessRuntimes, AJitdumpIsFoundByItsNameAndComesBeforeThePerfMap) {
+TEST(JitListings, AJitdumpIsFoundByItsNameAndComesBeforeThePerfMap) {
   const auto dump_at = [](const char* path, char name) {
     const std::string bytes = dump_words({0x4a695444, 40, 0, 0, 0}) + dump_load(10, 0x10, 1, name);
     return code_file(bytes, path);
   };
-  ProcessRuntimes runtimes;
-  runtimes.refresh({.identity = {.pid = 70, .own_pid = 7}});
-  runtimes.find_in(dump_at("/app/jit-6.dump", 'a'));
-  runtimes.find_in(dump_at("/app/jit-7.dump", 'b'));
-  runtimes.find_in(dump_at("/app/jit-7/other.dump", 'c'));
+  JitListings listings;
+  listings.refresh({.identity = {.pid = 70, .own_pid = 7}});
+  listings.find_in(dump_at("/app/jit-6.dump", 'a'));
+  listings.find_in(dump_at("/app/jit-7.dump", 'b'));
+  listings.find_in(dump_at("/app/jit-7/other.dump", 'c'));
 
-  const std::vector<RuntimeSymbols> found = runtimes.read_symbols({0x10});
+  const std::vector<ListedSymbols> found = listings.read_symbols({0x10});
   ASSERT_EQ(found.size(), 2U);
   EXPECT_EQ(jit_name(found[0].table.value(), 0x10), "b");
   EXPECT_FALSE(found[1].table);
   EXPECT_EQ(found[1].why_unnamed.subject, "/tmp/perf-7.map");
-  EXPECT_LT(runtimes.generation(0), runtimes.generation(1'000'000'000));
+  EXPECT_LT(listings.generation(0), runtimes.generation(1'000'000'000));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "profiling/runtimes/jitdump/jitdump.h"
+#include "profiling/jit/jitdump/jitdump.h"
 
 #include <fmt/core.h>
 
@@ -56,13 +56,13 @@ JitSymbol loaded_at(const std::shared_ptr<CodeFile>& dump, uint64_t offset) {
   return symbol;
 }
 
-class JitDump final : public Runtime {
+class JitDump final : public JitListing {
  public:
   explicit JitDump(std::shared_ptr<CodeFile> file) : file_(std::move(file)) {}
 
   uint64_t generation(uint64_t time_ns) const override { return time_ns >> kDumpGenerationShift; }
 
-  RuntimeSymbols read_symbols(const std::set<uint64_t>& addresses) override {
+  ListedSymbols read_symbols(const std::set<uint64_t>& addresses) override {
     if (!scan_ || scan_->addresses != addresses)
       scan_.emplace(Scan{addresses, JitSymbols(addresses)});
     std::string damage;
@@ -71,9 +71,9 @@ class JitDump final : public Runtime {
     } catch (const Error& error) {
       damage = error.what();
     }
-    RuntimeSymbols found{std::move(scan_->symbols),
-                         {file_->path, damage.empty() ? kNotListed : damage},
-                         !damage.empty()};
+    ListedSymbols found{std::move(scan_->symbols),
+                        {file_->path, damage.empty() ? kNotListed : damage},
+                        !damage.empty()};
     scan_.reset();
     return found;
   }
@@ -92,7 +92,7 @@ class JitDump final : public Runtime {
 
 }  // namespace
 
-std::unique_ptr<Runtime> find_jitdump(const std::shared_ptr<CodeFile>& file) {
+std::unique_ptr<JitListing> find_jitdump(const std::shared_ptr<CodeFile>& file) {
   if (!file || !file->file || file->is_elf) return nullptr;
   const std::string_view name = std::string_view(file->path).substr(file->path.rfind('/') + 1);
   return name.starts_with("jit-") && name.ends_with(".dump") ? std::make_unique<JitDump>(file)

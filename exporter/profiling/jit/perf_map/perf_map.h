@@ -2,14 +2,14 @@
 
 #include <string_view>
 
-#include "profiling/runtimes/runtime.h"
+#include "profiling/jit/jit_listing.h"
 
 // /tmp/perf-PID.map: a text file to which a runtime appends a line "START SIZE NAME" for each
 // function that it compiles. Node, Java, .NET and Python can write one.
 namespace pmuscope {
 
 // Any process that runs JIT code may have a perf map.
-std::unique_ptr<Runtime> find_perf_map(const std::shared_ptr<CodeFile>& file);
+std::unique_ptr<JitListing> find_perf_map(const std::shared_ptr<CodeFile>& file);
 
 // The size of a perf map at one time. The lines have no timestamps, so these date them.
 struct MapGrowth {

@@ -1,4 +1,4 @@
-#include "profiling/runtimes/jit_symbols.h"
+#include "profiling/jit/jit_symbols.h"
 
 #include <algorithm>
 

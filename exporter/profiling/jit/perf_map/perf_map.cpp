@@ -1,4 +1,4 @@
-#include "profiling/runtimes/perf_map/perf_map.h"
+#include "profiling/jit/perf_map/perf_map.h"
 
 #include <fmt/core.h>
 
@@ -98,10 +98,10 @@ class PerfMapParts {
   size_t next_ = 0;
 };
 
-class PerfMap final : public Runtime {
+class PerfMap final : public JitListing {
  public:
   // Opens the map that is there now, and notes its size. If there is none, the last one is kept.
-  void refresh(const RuntimeProcess& process) override {
+  void refresh(const ListingProcess& process) override {
     path_ = perf_map_path(process.identity);
     const uint64_t now_ns = monotonic_ns();
     if (!file_ || !file_->is_open() || now_ns >= opened_at_ns_ + kReopenIntervalNs) {
@@ -115,11 +115,13 @@ class PerfMap final : public Runtime {
       growth_.push_back({monotonic_ns(), size});
   }
 
+  bool exists() const override { return file_ != nullptr; }
+
   uint64_t generation(uint64_t time_ns) const override {
     return std::ranges::upper_bound(growth_, time_ns, {}, &MapGrowth::time_ns) - growth_.begin();
   }
 
-  RuntimeSymbols read_symbols(const std::set<uint64_t>& addresses) override {
+  ListedSymbols read_symbols(const std::set<uint64_t>& addresses) override {
     if (!file_ || growth_.empty()) return {.why_unnamed = {path_, why_missing_}};
     if (growth_.back().size > kMaxPerfMapBytes) {
       return {JitSymbols(addresses),
@@ -138,7 +140,7 @@ class PerfMap final : public Runtime {
     parts_.clear();
   }
 
-  void take(const OpenedFile& opened, const RuntimeProcess& process) {
+  void take(const OpenedFile& opened, const ListingProcess& process) {
     const FileFacts facts = opened.file ? opened.file->facts() : FileFacts();
     // Anyone can write to /tmp, so the map must belong to the process's user or to root.
     const bool has_right_owner = facts.owner == 0 || facts.owner == process.uid;
@@ -167,7 +169,7 @@ class PerfMap final : public Runtime {
 
 }  // namespace
 
-std::unique_ptr<Runtime> find_perf_map(const std::shared_ptr<CodeFile>& file) {
+std::unique_ptr<JitListing> find_perf_map(const std::shared_ptr<CodeFile>& file) {
   return file ? nullptr : std::make_unique<PerfMap>();
 }
 

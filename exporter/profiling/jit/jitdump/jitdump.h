@@ -5,13 +5,13 @@
 #include <utility>
 #include <vector>
 
-#include "profiling/runtimes/runtime.h"
+#include "profiling/jit/jit_listing.h"
 
 // jit-PID.dump: a binary file with a timestamp, a name and the machine code for each function that
 // a runtime compiles. The runtime maps the file as code, so that a profiler notices it.
 namespace pmuscope {
 
-std::unique_ptr<Runtime> find_jitdump(const std::shared_ptr<CodeFile>& file);
+std::unique_ptr<JitListing> find_jitdump(const std::shared_ptr<CodeFile>& file);
 
 // How far a jitdump has been read.
 struct JitDumpCursor {

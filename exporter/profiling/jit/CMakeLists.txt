@@ -1,0 +1,1 @@
+pmuscope_module(pmuscope_profiling_symbols)

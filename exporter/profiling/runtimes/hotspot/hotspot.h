@@ -1,0 +1,11 @@
+#pragma once
+
+#include "profiling/runtimes/runtime.h"
+
+namespace pmuscope {
+
+// HotSpot keeps its frames on the native stack, so the sampler reads nothing more for it. Compiled
+// code has no frame pointers, but the code cache tells the size of each frame, and its methods.
+extern const RuntimeKind kHotSpot;
+
+}  // namespace pmuscope

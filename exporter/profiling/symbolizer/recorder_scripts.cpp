@@ -1,0 +1,116 @@
+// The part of the Recorder that is for processes with a language runtime.
+#include "profiling/symbolizer/recorder.h"
+
+namespace pmuscope {
+namespace {
+
+// Of the frames of a precise event, only the innermost is corrected. That is enough to tell a
+// script's functions apart, which take far longer than a skid.
+std::vector<NativeFrame> native_frames_of(const UserStack& user, const Sample& sample,
+                                          const CodeLookup& code_at) {
+  std::vector<NativeFrame> native;
+  native.reserve(user.registers.size());
+  for (size_t i = 0; i < user.registers.size(); ++i) {
+    const bool is_corrected =
+        i == 0 && sample.precise_address != 0 && !is_kernel_address(sample.precise_address);
+    const uint64_t address = is_corrected ? sample.precise_address : user.addresses[i];
+    const CodeInfo code = code_at(address);
+    native.push_back({address, user.registers[i], code.file, is_generated_code(code)});
+  }
+  return native;
+}
+
+}  // namespace
+
+// A sample without a copy has no script frames, and gets those of a copied sample at the same
+// place. Nothing tells the functions of JIT code apart in such a sample, so all that code is one
+// place.
+void Recorder::add_matching_frame(const Sample& sample, View& view, OpenStack& open) {
+  std::vector kernel(sample.kernel_frames.begin(), sample.kernel_frames.end());
+  std::vector user{sample.user_frames.front()};
+  if (sample.precise_address != 0) {
+    remove_skid(sample.precise_address, kernel, user, [](uint64_t) { return CodeInfo(); });
+  }
+  add_kernel_frames(kernel, view, open);
+  if (options_.namer) return;
+  RawFrame frame = user_frame(view, user.front());
+  if (frame.kind == FrameKind::kJit) frame.address = 0;
+  open.add(location_of(view, frame));
+  open.stack.has_matching_frame = true;
+  if (sample.copy) open.stack.frames_without_copy = static_cast<uint16_t>(open.stack.frames.size());
+}
+
+void Recorder::add_mixed_frames(const MixedStack& mixed, View& view, OpenStack& open) {
+  const RuntimeKind& kind = view.space->process->runtime->kind;
+  const Profile& profile = recording_.profile;
+  const ScriptFrame* first_inlined = nullptr;
+  for (const auto [script, native] : mixed.frames) {
+    if (native) open.add(location_of(view, user_frame(view, native->address)));
+    if (!script) continue;
+    if (!first_inlined) first_inlined = script;
+    if (script->is_inlined) continue;
+    const bool has_room =
+        profile.locations.size() < kMaxLocations && profile.sources.size() < kMaxSources;
+    open.add(scripts_.of_calls(recording_, kind,
+                               {std::exchange(first_inlined, nullptr), script + 1},
+                               /*with_address=*/!options_.namer, has_room));
+  }
+}
+
+bool Recorder::add_runtime_frames(const Sample& sample, View& view, OpenStack& open) {
+  Process& process = *view.space->process;
+  const LoadedRuntime& loaded = *process.runtime;
+  if (loaded.kind.yields_to_listing && process.listings.exists()) return false;
+  if (!sample.copy) {
+    if (!loaded.runtime) return false;
+    add_matching_frame(sample, view, open);
+    open.stack.end = StackEnd::kNotCopied;
+    return true;
+  }
+
+  // The code that a runtime's build generates is too unusual for rules that are inferred from it.
+  const CodeLookup lookup = [&](uint64_t address) {
+    CodeInfo code = code_at(view, address);
+    if (code.file && code.file->is_runtime && code.rule && code.rule->role == FrameRole::kInferred)
+      code.rule = nullptr;
+    return code;
+  };
+  ProcessRuntimes& runtimes = processes_.runtimes();
+  ProcessMemory memory = runtimes.memory_of(process, sample.time_ns);
+  RuntimeSample context{sample, *sample.copy, memory, lookup, /*wants_lines=*/!options_.namer};
+  Runtime* runtime = runtimes.attach(process, context);
+  if (!runtime) return false;
+  runtimes.update_walk(process, sample);
+  const UserStack user = unwind(*sample.copy, sample.user_frames, lookup, *sample.architecture,
+                                runtime->jit_step(context));
+  const std::vector<NativeFrame> native = native_frames_of(user, sample, lookup);
+  // A process shows that it may list its code by running some.
+  if (loaded.kind.yields_to_listing &&
+      std::ranges::count(native, nullptr, &NativeFrame::file) > 0) {
+    follow_jit_code(*view.space);
+    if (process.listings.exists()) return false;
+  }
+  context.is_unwound_whole = user.end == StackEnd::kWhole;
+  ScriptStack script;
+  try {
+    script = runtime->frames(context, native);
+  } catch (const Unreadable&) {
+    // The sample has had all the reads that it may have, and keeps its native frames.
+  }
+
+  add_matching_frame(sample, view, open);
+  open.stack.end = user.end;
+  if (script.frames.empty()) {
+    for (const uint64_t address : user.addresses)
+      open.add(location_of(view, user_frame(view, address)));
+    return true;
+  }
+  const MixedStack mixed = interleave(loaded.kind, script.frames, native,
+                                      options_.runtime_frames == RuntimeFrames::kFolded);
+  add_mixed_frames(mixed, view, open);
+  if (!mixed.has_native_root && script.is_whole) open.stack.end = StackEnd::kWhole;
+  if (!script.is_whole && context.is_unwound_whole) open.stack.end = StackEnd::kTooDeep;
+  return true;
+}
+
+}  // namespace pmuscope

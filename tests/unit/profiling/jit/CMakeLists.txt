@@ -1,0 +1,1 @@
+pmuscope_tests(unit_profiling_jit pmuscope_profiling_jit)

@@ -1,1 +1,0 @@
-pmuscope_tests(unit_profiling_runtimes pmuscope_profiling_runtimes)
