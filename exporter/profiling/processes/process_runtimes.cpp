@@ -77,6 +77,8 @@ Runtime* ProcessRuntimes::attach(Process& process, const RuntimeSample& sample) 
     loaded.remedy = std::string(kPtraceRemedy) + ", and let AppArmor or SELinux allow ptrace";
   }
   if (!process.memory) return nullptr;
+  // A runtime that is starting changes quickly, so its pages must all be from the same moment.
+  sample.memory.distrust_before(now_ns);
   try {
     loaded.runtime = loaded.kind.attach(loaded.image, sample);
     loaded.image.exports.clear();

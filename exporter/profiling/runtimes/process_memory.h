@@ -78,6 +78,8 @@ class ProcessMemory {
   // A string of characters that are 1, 2 or 4 bytes wide, in UTF-8. A long one is cut.
   std::string characters(uint64_t address, uint64_t count, size_t width);
 
+  // From now on, a page that was read before this time is read again.
+  void distrust_before(uint64_t time_ns) { sample_ns_ = time_ns; }
   // When the page of this address was read.
   uint64_t time_of(uint64_t address) { return page_of(address).time_ns; }
 

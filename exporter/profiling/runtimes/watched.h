@@ -25,11 +25,12 @@ class Watched {
   }
   bool is_gone() const { return is_gone_; }
   uint64_t first_seen_ns() const { return first_seen_ns_; }
-  uint64_t last_seen_ns() const { return checked_ns_; }
   size_t witness_bytes() const { return ranges_.capacity() * sizeof(MemoryRange) + bytes_.size(); }
 
   // Checks all in one read. If the process has ended, none counts as gone.
   static void check(std::span<Watched* const> all, ProcessMemory& memory);
+
+  uint64_t used_ns = 0;  // for the owner: the time of the last sample that had it
 
  private:
   std::vector<MemoryRange> ranges_;

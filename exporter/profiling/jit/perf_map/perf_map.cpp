@@ -149,7 +149,7 @@ class PerfMap final : public JitListing {
     } else if (!opened.file || !has_right_owner) {
       why_missing_ =
           "is missing, or not a regular file of the process's user; have the runtime write it "
-          "(node --perf-basic-prof, jcmd PID Compiler.perfmap, DOTNET_PerfMapEnabled=1)";
+          "(as with DOTNET_PerfMapEnabled=1)";
     } else if (facts.written_unix_ns + kFileClockTickNs < unix_ns_at(process.identity.start_ns)) {
       why_missing_ =
           "is older than the process, and so was left by another; have the runtime write it anew";

@@ -14,10 +14,11 @@ constexpr uint64_t kMaxJavaFrameBytes = 1 << 20;
 constexpr size_t kMaxJavaInlineDepth = 64;
 constexpr size_t kJavaScopeBytes = 320;  // what the calls of one scope usually take in the cache
 
-// A JVM that frees code sooner than this after it was last seen recycles quickly.
+// A JVM that frees code sooner than this after running it recycles quickly.
 constexpr uint64_t kQuickRecyclingNs = 3'000'000'000;
 // In this time, code cannot go out of use, be found unused, be freed and be replaced.
 constexpr uint64_t kAtOnceNs = 10'000'000;
+constexpr uint64_t kRecyclingMargin = 8;  // since the quickest recycling may have gone unseen
 // To notice quick recycling early, this many new things are checked again even if no sample has
 // them.
 constexpr size_t kMaxNewest = 8;
@@ -134,8 +135,9 @@ void CodeCache::check(std::vector<std::shared_ptr<Watched>> doubted, const Runti
   Watched::check(all, sample.memory);
   const uint64_t now_ns = monotonic_ns();
   for (const Watched* each : all) {
-    if (each->is_gone() && now_ns < each->last_seen_ns() + kQuickRecyclingNs)
-      recycles_quickly_ = true;
+    const uint64_t life_ns = now_ns - each->used_ns;
+    if (each->is_gone() && life_ns < quickest_recycling_ns_.value_or(kQuickRecyclingNs))
+      quickest_recycling_ns_ = life_ns;
   }
   std::erase_if(newest_, [&](const auto& each) {
     return each->is_gone() || now_ns > each->first_seen_ns() + kQuickRecyclingNs;
@@ -158,9 +160,11 @@ void CodeCache::check_blobs_of(const RuntimeSample& sample) {
   check(std::move(doubted), sample);
 }
 
-bool CodeCache::was_there(const Watched& watched, const RuntimeSample& sample) const {
-  return !watched.is_gone() &&
-         (!recycles_quickly_ || watched.first_seen_ns() < sample.sample.time_ns + kAtOnceNs);
+bool CodeCache::was_there(Watched& watched, const RuntimeSample& sample) const {
+  watched.used_ns = sample.sample.time_ns;
+  if (!quickest_recycling_ns_) return true;
+  const uint64_t safe_ns = std::max(kAtOnceNs, *quickest_recycling_ns_ / kRecyclingMargin);
+  return watched.first_seen_ns() < sample.sample.time_ns + safe_ns;
 }
 
 std::shared_ptr<CodeBlob> CodeCache::blob_at(uint64_t address, const RuntimeSample& sample) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -59,8 +60,8 @@ class CodeCache {
                                     const CodeBlob::Site* site, const RuntimeSample& sample);
 
   // Whether the JVM has been seen to free code within seconds of running it. What is read for the
-  // first time is then trusted only if it was read at once.
-  bool recycles_quickly() const { return recycles_quickly_; }
+  // first time is then trusted only if it was read far sooner than that after its sample.
+  bool recycles_quickly() const { return quickest_recycling_ns_.has_value(); }
 
  private:
   struct Heap {
@@ -74,7 +75,7 @@ class CodeCache {
   std::shared_ptr<CodeBlob> known_blob_at(uint64_t address);
   void check_blobs_of(const RuntimeSample& sample);
   void check(std::vector<std::shared_ptr<Watched>> doubted, const RuntimeSample& sample);
-  bool was_there(const Watched& watched, const RuntimeSample& sample) const;
+  bool was_there(Watched& watched, const RuntimeSample& sample) const;
 
   JvmLayout layout_;
   std::vector<Heap> heaps_;
@@ -83,7 +84,7 @@ class CodeCache {
   NameCache<CodeBlob> blobs_;      // by start
   NameCache<JavaMethod> methods_;  // by address
   std::vector<std::shared_ptr<Watched>> newest_;
-  bool recycles_quickly_ = false;
+  std::optional<uint64_t> quickest_recycling_ns_;
 };
 
 }  // namespace pmuscope

@@ -72,7 +72,11 @@ std::vector<JavaUnwinder::Candidate> JavaUnwinder::candidates(const CodeBlob& bl
   const Candidate usual = is_interpreter         ? caller_of_interpreted(frame)
                           : blob.frame_bytes > 0 ? saved_below(frame.sp + blob.frame_bytes)
                                                  : by_frame_pointer(frame);
-  if (!frame.was_interrupted) return {usual};
+  // On x86, the stub of the barrier at a method's entry pushes a word before its frame pointer.
+  Candidate past_barrier =
+      is_x86_ && blob.kind == CodeBlob::Kind::kStub ? saved_below(frame.fp + 24) : std::nullopt;
+  if (past_barrier && usual) past_barrier->fp = usual->fp;
+  if (!frame.was_interrupted) return {usual, past_barrier};
   const Candidate bare = without_frame(frame, 0);
   if (is_interpreter) return {usual, bare};
   const bool is_complete = frame.pc >= blob.frame_complete;

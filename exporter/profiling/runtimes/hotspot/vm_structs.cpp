@@ -51,8 +51,6 @@ class VmTables {
     uint64_t entry = stated(table + "s");
     for (size_t i = 0; i < kMaxVmEntries; ++i, entry += stride) {
       const uint64_t name = memory_.word(entry + name_offset);
-      // The tables are filled in when the library is loaded.
-      require_sense(name != 0 || i > 0);
       if (name == 0) return;
       const std::string type = memory_.c_string(name, kMaxVmNameBytes);
       if (is_one_of(kWantedVmTypes, type)) take(type, entry);
@@ -69,10 +67,10 @@ class VmTables {
 JvmLayout read_jvm_layout(const LoadedFile& file, ProcessMemory& memory) {
   if (file.symbol("gHotSpotVMStructs") == 0) throw Unsupported{"a JVM other than HotSpot"};
   const VmTables tables(file, memory);
-  std::string release = "this build of HotSpot";
+  // The tables may have been read while they were being filled in.
   const auto at = [&](const std::string& name) {
     if (const auto value = tables.find(name)) return *value;
-    throw Unsupported{release};
+    throw Unreadable();
   };
   JvmLayout layout{.call_stub_return = memory.word(at("StubRoutines::_call_stub_return_address"))};
   // By the time that it has this stub, the JVM has set its version and made its code heaps.

@@ -57,7 +57,9 @@ class V8 final : public Runtime {
     for (const ChainedFrame& frame : chain) {
       const size_t first = stack.frames.size();
       add_frame(sample, frame, frame.native == 0 ? callers : std::vector<uint64_t>(), stack.frames);
-      for (size_t i = first; i < stack.frames.size(); ++i) stack.frames[i].native = frame.native;
+      // A builtin that was interrupted usually works in its caller's frame.
+      const size_t index = frame.native == 0 && !frame.is_jit ? 1 : frame.native;
+      for (size_t i = first; i < stack.frames.size(); ++i) stack.frames[i].native = index;
     }
     return stack;
   }

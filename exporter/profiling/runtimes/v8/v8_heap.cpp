@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "profiling/symbols/symbol_lookup.h"
+
 namespace pmuscope {
 namespace {
 
@@ -19,6 +21,7 @@ constexpr uint64_t kV8PageBytes = 256 << 10;
 constexpr uint64_t kYoungPageFlags = 0x18;
 
 constexpr int kMaxStringDepth = 16;
+constexpr int kMaxStringParts = 64;
 // A position further into a script than either gets no line.
 constexpr uint64_t kMaxScriptCharacters = 64 << 20;
 constexpr size_t kMaxScriptLines = 1 << 20;
@@ -55,8 +58,20 @@ FlatString flat_string(uint64_t string, ProcessMemory& memory) {
 // Empty if the value is not a string.
 std::string v8_text(uint64_t value, ProcessMemory& memory) {
   if (!is_v8_string(value, memory)) return {};
-  const FlatString flat = flat_string(value, memory);
-  return memory.characters(flat.characters, flat.length, flat.width);
+  // The parser joins the parts of an inferred name without copying them.
+  std::string text;
+  std::vector parts{value};
+  for (int i = 0; i < kMaxStringParts && !parts.empty() && text.size() < kMaxSymbolBytes; ++i) {
+    const uint64_t part = parts.back();
+    parts.pop_back();
+    if ((V8Heap::type_of(part, memory) & 7) == kJoined) {
+      parts.insert(parts.end(), {V8Heap::field(part, 24, memory), V8Heap::field(part, 16, memory)});
+    } else {
+      const FlatString flat = flat_string(part, memory);
+      text += memory.characters(flat.characters, flat.length, flat.width);
+    }
+  }
+  return text;
 }
 
 // Frames of C++ are in the chain too. Their words are followed only if they have the tag of
