@@ -18,6 +18,8 @@ SYSTEM_MAY_SKIP=(
   '*/test_pages*.py.*'                           # huge pages in the mode madvise
   '*/test_profile_access.py.*ipv6*'              # IPv6
   '*/test_profile_tenants.py.*stalled*'          # FUSE
+  '*/test_runtimes*.py.*node*'                   # Node 20, 22 or 24
+  '*/test_runtimes.py.*yjit*'                    # a Ruby with YJIT
   '*.test_without_privilege_a_command*'          # perf_event_paranoid at 2
 )
 

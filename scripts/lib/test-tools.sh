@@ -7,7 +7,7 @@ install_system_test_tools() {
   # Only the tests that need root run the rest.
   can_be_root || return 0
   apt_install binutils chromium chromium-driver dwz iproute2 libc6-dbg libdebuginfod1 lld locales \
-    musl-tools procps redis-tools ruby tmux util-linux xz-utils
+    libfcgi-bin musl-tools php-cli php-fpm procps redis-tools ruby tmux util-linux xz-utils
   command -v node >/dev/null || apt_install nodejs
   command -v go >/dev/null || apt_install golang-go
   command -v rustc >/dev/null || apt_install rustc
@@ -25,6 +25,15 @@ install_heap_runtimes() {
     conda_install python-freethreading=3.14
     conda_install ruff=0.16.9
   )
+}
+
+# Real programs in each language, and py-spy, which is a reference and a peer.
+install_runtime_loads() {
+  apt_install gunicorn linux-perf php-cli php-parser python3-flask ruby unzip
+  command -v javac >/dev/null || apt_install default-jdk-headless
+  install_dashboard_tools # for TypeScript's compiler
+  (conda_install nodejs=22)
+  conda_install py-spy=0.4.1
 }
 
 # The versions are those of package-lock.json.

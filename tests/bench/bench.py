@@ -13,6 +13,7 @@ from pages_gain import pages_gain
 from profile_cost import profile_cost, profile_faults
 from profile_goals import profile_crowd, profile_large, profile_replay, profile_store
 from redis_cost import redis_cost
+from runtimes_cost import beside_py_spy, profile_runtimes
 from scale import kernel_memory, many_threads, scrape_cost, switch_cost_by_cgroups
 from stat_cost import stat_cost, tracepoint_cost
 from switch_cost import exact_cost, reported_cost, storm_accuracy, storm_cost
@@ -45,6 +46,8 @@ SECTIONS = {
     "profile-faults": profile_faults,
     "profile-large": profile_large,
     "profile-crowd": profile_crowd,
+    "profile-runtimes": profile_runtimes,
+    "py-spy": beside_py_spy,
     "profile-replay": profile_replay,
     "profile-store": profile_store,
     "pages": pages_gain,

@@ -50,25 +50,21 @@ for (;;) {
 
 @contextlib.contextmanager
 def mixed_load() -> Iterator[None]:
-    """Four programs in a cgroup each, which keep two CPUs busy. Java and Node write perf maps."""
+    """Four programs in a cgroup each, which keep two CPUs busy."""
     with contextlib.ExitStack() as stack:
         directory = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         top = stack.enter_context(own_cgroup("mix"))
         (directory / "Work.java").write_text(JAVA)
-        node = ["node", "--perf-basic-prof", "--no-logfile-per-isolate", "--logfile=/dev/null"]
         commands = {
             "python": python(3600),
-            "java": ["java", "-XX:+PreserveFramePointer", f"{directory}/Work.java"],
-            "node": [*node, "-e", NODE],
+            "java": ["java", f"{directory}/Work.java"],
+            "node": ["node", "-e", NODE],
             "native": ["xz", "-T1", "-6", "-fc", "/dev/urandom"],
         }
-        pids = {}
         for name, command in commands.items():
             pinned = top.child(name).around("taskset", "-c", f"0-{CPUS - 1}", *command)
-            pids[name] = stack.enter_context(running(pinned)).pid
-            stack.callback(Path(f"/tmp/perf-{pids[name]}.map").unlink, missing_ok=True)
+            stack.enter_context(running(pinned))
         time.sleep(20)
-        output_of("jcmd", str(pids["java"]), "Compiler.perfmap")
         yield
 
 

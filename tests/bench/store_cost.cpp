@@ -59,7 +59,8 @@ class MadeUpProgram {
       uint32_t function = 0;
       for (uint64_t depth = 15 + random_() % 31; depth > 0; --depth) {
         if (locations[function] == UINT32_MAX)
-          locations[function] = adder.add({names_[function], "app", FrameKind::kNative, true});
+          locations[function] =
+              adder.add({names_[function], "app", FrameKind::kNative, Ownership::kOwn});
         stack.frames.push_back(locations[function]);
         function = (function * 7919 + callee(random_) * 104'729 + 1) % kFunctions;
       }

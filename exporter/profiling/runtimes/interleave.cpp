@@ -47,7 +47,7 @@ MixedStack interleave(const RuntimeKind& kind, std::span<const ScriptFrame> scri
     for (; next != script.end() && next->native <= i; ++next) mixed.frames.push_back({&*next});
     const NativeFrame& frame = native[i];
     // Compiled code is the script's frame itself.
-    if (runs_script && !frame.file) continue;
+    if (runs_script && frame.is_generated && !frame.file) continue;
     const bool is_worth_showing = is_inner && kind.shows_inner_frames && !frame.is_generated;
     if (!folds || !frame.is_runtimes() || is_worth_showing)
       mixed.frames.push_back({nullptr, &frame});

@@ -103,6 +103,8 @@ struct RuntimeKind {
   const char* symbols;     // the exported symbols that `attach` needs, likewise
   const char* key_symbol;  // the one of those which shows that a file holds the runtime
 
+  // Whether JIT code in its process is its own. Otherwise that code keeps its frames.
+  bool generates_code = true;
   // Whether the runtime's native frames inside the innermost script frame are worth showing.
   bool shows_inner_frames = false;
   // Whether a process that lists its JIT code in a file is named from that file instead.

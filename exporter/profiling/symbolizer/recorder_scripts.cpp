@@ -7,7 +7,7 @@ namespace {
 // Of the frames of a precise event, only the innermost is corrected. That is enough to tell a
 // script's functions apart, which take far longer than a skid.
 std::vector<NativeFrame> native_frames_of(const UserStack& user, const Sample& sample,
-                                          const CodeLookup& code_at) {
+                                          const RuntimeKind& kind, const CodeLookup& code_at) {
   std::vector<NativeFrame> native;
   native.reserve(user.registers.size());
   for (size_t i = 0; i < user.registers.size(); ++i) {
@@ -15,7 +15,8 @@ std::vector<NativeFrame> native_frames_of(const UserStack& user, const Sample& s
         i == 0 && sample.precise_address != 0 && !is_kernel_address(sample.precise_address);
     const uint64_t address = is_corrected ? sample.precise_address : user.addresses[i];
     const CodeInfo code = code_at(address);
-    native.push_back({address, user.registers[i], code.file, is_generated_code(code)});
+    native.push_back(
+        {address, user.registers[i], code.file, kind.generates_code && is_generated_code(code)});
   }
   return native;
 }
@@ -34,7 +35,8 @@ void Recorder::add_matching_frame(const Sample& sample, View& view, OpenStack& o
   add_kernel_frames(kernel, view, open);
   if (options_.namer) return;
   RawFrame frame = user_frame(view, user.front());
-  if (frame.kind == FrameKind::kJit) frame.address = 0;
+  if (frame.kind == FrameKind::kJit && view.space->process->runtime->kind.generates_code)
+    frame.address = 0;
   open.add(location_of(view, frame));
   open.stack.has_matching_frame = true;
   if (sample.copy) open.stack.frames_without_copy = static_cast<uint16_t>(open.stack.frames.size());
@@ -83,7 +85,7 @@ bool Recorder::add_runtime_frames(const Sample& sample, View& view, OpenStack& o
   runtimes.update_walk(process, sample);
   const UserStack user = unwind(*sample.copy, sample.user_frames, lookup, *sample.architecture,
                                 runtime->jit_step(context));
-  const std::vector<NativeFrame> native = native_frames_of(user, sample, lookup);
+  const std::vector<NativeFrame> native = native_frames_of(user, sample, loaded.kind, lookup);
   // A process shows that it may list its code by running some.
   if (loaded.kind.yields_to_listing &&
       std::ranges::count(native, nullptr, &NativeFrame::file) > 0) {

@@ -15,7 +15,7 @@ def compute(parts):
 
 
 def touch(parts):
-    global next_page  # noqa: PLW0603
+    global next_page
     for _ in range(parts):
         memory[next_page * PAGE] = 1  # the planted line
         next_page += 1

@@ -105,6 +105,7 @@ const RuntimeKind kCPython{
     .file_names = R"((platform-)?python[0-9.]*[dtm]*|libpython[0-9.]+[dtm]*\.so[0-9.]*|uwsgi)",
     .symbols = "Py_Initialize|Py_Version|_PyRuntime|PyIter_Send|PyModule_Create2TraceRefs",
     .key_symbol = "Py_Initialize",
+    .generates_code = false,
     .yields_to_listing = true,
     .serves_forks = true,
     .attach = attach_cpython};

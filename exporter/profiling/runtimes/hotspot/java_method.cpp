@@ -33,6 +33,7 @@ Ownership java_ownership(std::string_view klass) {
     return std::ranges::any_of(split(packages, ' '),
                                [&](auto each) { return klass.starts_with(each); });
   };
+  if (klass.starts_with("com/sun/tools/")) return Ownership::kPackage;
   // The JVM generates a class for each lambda, which only calls the method that has its body.
   if (is_in(kJavaLibrary) || has_any_part(klass, {"$$Lambda"})) return Ownership::kStandardLibrary;
   return is_in(kJavaPackages) ? Ownership::kPackage : Ownership::kOwn;

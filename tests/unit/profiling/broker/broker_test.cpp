@@ -3,10 +3,13 @@
 #include "profiling/broker/broker.h"
 
 #include <elf.h>
+#include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "profiling/broker/packets.h"
+#include "profiling/runtimes/process_memory.h"
 #include "support/host/temp_dir.h"
 #include "support/replay/test_broker.h"
 
@@ -105,7 +108,7 @@ TEST_F(BrokerRules, ADebugFileMustBeAnElfFileBesideItsCodeAndNoCoreDump) {
     EXPECT_EQ(broker.answer(debug, path).reply.status, BrokerStatus::kRefused) << path;
 }
 
-TEST_F(BrokerRules, SourceFilesAndMemoryAreOnlyForAnnotating) {
+TEST_F(BrokerRules, SourceFilesAndANativeProgramsMemoryAreOnlyForAnnotating) {
   const std::string source = directory.write("main.c", "int main;");
   EXPECT_EQ(content({.call = kOpenSource}, source), "");
   EXPECT_EQ(broker.answer({.call = kOpenMemory, .handle = process}, "").reply.handle, 0);
@@ -122,6 +125,24 @@ TEST_F(BrokerRules, SourceFilesAndMemoryAreOnlyForAnnotating) {
   ASSERT_NE(parent, 0);
   EXPECT_EQ(of_child.answer({.call = kOpenSource, .handle = parent}, source).reply.handle, 0);
   EXPECT_EQ(of_child.answer({.call = kOpenMemory, .handle = parent}, "").reply.handle, 0);
+}
+
+TEST_F(BrokerRules, MemoryIsAlsoReadWhereALanguageRuntimeIsMapped) {
+  const Fd library(::open(directory.write("libjvm.so", elf(ET_DYN)).c_str(), O_RDONLY | O_CLOEXEC));
+  void* code = ::mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, library.get(), 0);
+  ASSERT_NE(code, MAP_FAILED);
+  const uint64_t memory = broker.answer({.call = kOpenMemory, .handle = process}, "").reply.handle;
+  ::munmap(code, 1);
+
+  const auto read = [&](uint64_t handle, const std::array<MemoryRange, 2>& ranges) {
+    return broker.answer({.call = kReadMemory, .handle = handle}, std::string(bytes_of(ranges)));
+  };
+  const MemoryRange name{reinterpret_cast<uint64_t>("name"), 4};
+  EXPECT_EQ(read(memory, {name, MemoryRange{0, 2}}).bytes, std::string("\1name\0\0\0", 8));
+  EXPECT_EQ(read(memory, {name, MemoryRange{0, UINT64_MAX}}).reply.status, BrokerStatus::kRefused);
+  EXPECT_EQ(read(process, {name, name}).reply.status, BrokerStatus::kRefused);
+  // A descriptor would let the symbolizer go on reading, and wait for a tenant's page.
+  EXPECT_FALSE(broker.answer({.call = kLend, .handle = memory}, "").lent);
 }
 
 TEST(BrokerClient, ABrokerThatAnswersNoPingHasHung) {

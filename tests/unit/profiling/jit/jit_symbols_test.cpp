@@ -126,7 +126,7 @@ TEST(JitListings, AJitdumpIsFoundByItsNameAndComesBeforeThePerfMap) {
   EXPECT_EQ(jit_name(found[0].table.value(), 0x10), "b");
   EXPECT_FALSE(found[1].table);
   EXPECT_EQ(found[1].why_unnamed.subject, "/tmp/perf-7.map");
-  EXPECT_LT(listings.generation(0), runtimes.generation(1'000'000'000));
+  EXPECT_LT(listings.generation(0), listings.generation(1'000'000'000));
 }
 
 }  // namespace

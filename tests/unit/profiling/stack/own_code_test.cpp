@@ -5,7 +5,12 @@
 namespace pmuscope {
 namespace {
 
-// Each frame is a function's name and its file's path, or "" for JIT code. Innermost first.
+const std::map<std::string, Ownership> kScripts = {{"own", Ownership::kOwn},
+                                                   {"package", Ownership::kPackage},
+                                                   {"standard", Ownership::kStandardLibrary}};
+
+// Each frame is a function's name and its file's path, or "" for JIT code. Innermost first. A
+// script's path is "own", "package" or "standard".
 std::string caller_in(const std::vector<std::pair<std::string, std::string>>& stack,
                       OwnRules rules = {}) {
   Profile profile{.samples = {{.count = 1, .weight = 1}}};
@@ -18,6 +23,10 @@ std::string caller_in(const std::vector<std::pair<std::string, std::string>>& st
                                  .name = path.substr(path.rfind('/') + 1),
                                  .path = path,
                                  .is_static = path == "/static"});
+      if (const auto rank = kScripts.find(path); rank != kScripts.end()) {
+        profile.sources.back().kind = FrameKind::kScript;
+        profile.sources.back().ownership = rank->second;
+      }
     }
     profile.functions.push_back({name, source});
     profile.locations.push_back({index});
@@ -58,6 +67,25 @@ TEST(OwnCode, AnInterpreterWorksForItsJitCode) {
       caller_in(
           {{"Interpreter", ""}, {"int java.lang.String.hashCode()", ""}, {"void Shop.pay()", ""}}),
       "void Shop.pay()");
+}
+
+TEST(OwnCode, AScriptsApplicationRanksAboveItsPackagesAndThoseAboveItsLibrary) {
+  std::vector<std::pair<std::string, std::string>> stack = {
+      {"list_sort", "/bin/python3"},
+      {"dot", "/venv/site-packages/numpy/core.so"},
+      {"loads", "standard"},
+      {"query", "package"},
+      {"free", "own"},
+      {"serve", "package"},
+      {"main", "own"}};
+  EXPECT_EQ(caller_in(stack), "free");
+  EXPECT_EQ(caller_in(stack, {.not_own = Pattern("free")}), "main");
+  EXPECT_EQ(caller_in(stack, {.own = Pattern("numpy|own")}), "dot");
+  stack.resize(4);
+  EXPECT_EQ(caller_in(stack), "query");
+  stack.resize(3);
+  EXPECT_EQ(caller_in(stack), "loads");
+  EXPECT_EQ(caller_in({{"blur", "/app/_filters.so"}, {"upload", "own"}}), "blur");
 }
 
 TEST(OwnCode, AStaticProgramsCLibraryIsNotItsOwn) {

@@ -90,5 +90,13 @@ TEST(CutName, NeverLosesTheFunctionsOwnName) {
   EXPECT_EQ(cut_name("a_name_without_any_list", 6), "a_name...");
 }
 
+TEST(ShortNames, OfScriptsStayAsTheyAre) {
+  for (const char* name :
+       {"<module>@shop.py", "Cart.total.<locals>.<genexpr>@cart.py:12", "Cart#<=>", "Cart#<<",
+        "block (2 levels) in Cart#add", "block in <main>@app.rb:3", "<top (required)>@a.rb",
+        "{closure}@cart.php:7", "<anonymous>@cart.js:9", "[JVM garbage collector]"})
+    EXPECT_EQ(short_name(name), name);
+}
+
 }  // namespace
 }  // namespace pmuscope

@@ -23,7 +23,7 @@ inline void add_stack(Profile& batch, std::string_view names, uint64_t weight, u
                     .slot = {0, kEpoch + second}};
   for (auto name = parts.rbegin(); name + 1 != parts.rend(); ++name) {
     stack.frames.push_back(
-        FunctionAdder(batch).add({std::string(*name), "app", FrameKind::kNative, true}));
+        FunctionAdder(batch).add({std::string(*name), "app", FrameKind::kNative, Ownership::kOwn}));
   }
   batch.samples.push_back(std::move(stack));
 }

@@ -154,11 +154,34 @@ TEST(Answers, SayThatNothingRanOnlyIfNothingIsMissing) {
   EXPECT_THAT(page(480, 490), AllOf(Not(nothing_ran), HasSubstr("Samples may be missing")));
 }
 
+TEST(Answers, KeepTheRanksOfScriptsAndTheNoteOnARuntimeThatWasNotRead) {
+  const std::vector<FunctionKey> functions = {
+      {"loads", "json.py", FrameKind::kScript, Ownership::kStandardLibrary},
+      {"route", "flask.py", FrameKind::kScript, Ownership::kPackage},
+      {"main", "shop.py", FrameKind::kScript, Ownership::kOwn},
+      {"[Ruby 9 is not supported]", "use Ruby 3", FrameKind::kUnreadRuntime}};
+  Profile batch{
+      .samples = {{.count = 1, .weight = 1, .frames = {0, 1, 2, 3}, .slot = {0, kEpoch}}}};
+  FunctionAdder adder(batch);
+  for (const FunctionKey& function : functions) adder.add(function);
+  StackStore store(store_options(hours(1), 1 << 20), kEpoch);
+  store.add({"/a"}, batch, kEpoch);
+  for (uint32_t second = 0; second < 1000; ++second) store.step(kEpoch + second);
+
+  const SelectedStacks found = select_between(store, 0, 1000);
+  std::vector<FunctionKey> kept;
+  for (const uint32_t frame : found.profile.samples.at(0).frames)
+    kept.push_back(function_at(found.profile, frame));
+  EXPECT_EQ(kept, functions);
+  EXPECT_THAT(result_to_flame_graph({query_of({}), found}),
+              HasSubstr("only native frames, because Ruby 9 is not supported; use Ruby 3."));
+}
+
 TEST(Answers, ARenamedProgramLinesUpWithItsBase) {
   const auto stacks_of = [](const std::string& program, uint64_t weight) {
     SelectedStacks found{.owner_seconds = 1};
     const uint32_t frame =
-        FunctionAdder(found.profile).add({"f", program, FrameKind::kNative, true});
+        FunctionAdder(found.profile).add({"f", program, FrameKind::kNative, Ownership::kOwn});
     found.profile.samples = {{.comm = program, .count = 1, .weight = weight, .frames = {frame}}};
     return found;
   };

@@ -17,7 +17,7 @@ namespace {
 SymbolizerMessage some_message() {
   StackBatch batch{42};
   const uint32_t function =
-      FunctionAdder(batch.profile).add({"f", "libc", FrameKind::kNative, true});
+      FunctionAdder(batch.profile).add({"f", "libc", FrameKind::kNative, Ownership::kOwn});
   batch.profile.samples = {
       {.comm = "app", .count = 4, .weight = 5, .frames = {function}, .slot = {1, 9}},
       {.comm = "[unknown]", .count = 3, .end = StackEnd::kOverBudget}};

@@ -1,0 +1,1 @@
+pmuscope_tests(unit_profiling_runtimes pmuscope_profiling_runtimes)
