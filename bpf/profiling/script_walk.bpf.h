@@ -11,6 +11,8 @@
 #define BLOCK_BYTES 128
 // On arm64 and riscv64, the C library's data for a thread lies just below its thread pointer.
 #define MAX_PTHREAD_BYTES 4096
+// Older verifiers go through every turn of a loop, so a long loop is made of short rounds.
+#define STEPS_IN_ROUND 32
 #define CACHED_THREADS 2048
 #define SEEN_FUNCTIONS 32768
 
@@ -29,6 +31,8 @@ struct walk_scratch {
   __u64 check;
   __u64 missed;
   __u64 family;
+  __u64 interpreter;  // these two are where the search for the thread has come to
+  __u64 link;
   __u64 array_end;
   __u64 has_new_function;
   struct pmu_script_stack stack;
@@ -99,26 +103,34 @@ __noinline int start_at_own_state(__u64 state, __u64 thread_data) {
          start_at(state);
 }
 
-// This needs no thread-local variable, and so works while the thread has released the GIL.
-__noinline int start_at_thread_state(__u64 thread_data) {
+// Goes on through the lists of threads. Returns whether the search is over.
+__noinline int search_some_threads(__u64 thread_data) {
   struct walk_scratch* walker = own_entry(&walk_scratch);
-  if (!walker) return false;
-  __u64* cached = &thread_states[(__u32)bpf_get_current_pid_tgid() % CACHED_THREADS];
-  if (start_at_own_state(*cached, thread_data)) return true;
+  if (!walker) return true;
   const struct pmu_thread_lists* lists = &walker->walk.lists;
-  __u64 interpreter = user_word(walker->walk.address);
-  __u64 link = interpreter + lists->first_thread;
 #pragma nounroll
-  for (int i = 0; i < PMU_MAX_SEARCHED_THREADS && interpreter != 0; i++) {
-    const __u64 state = user_word(link);
-    if (start_at_own_state(state, thread_data)) {
-      *cached = state;
-      return true;
-    }
-    if (state == 0) interpreter = user_word(interpreter + lists->next_interpreter);
-    link = state != 0 ? state + lists->next_thread : interpreter + lists->first_thread;
+  for (int i = 0; i < STEPS_IN_ROUND; i++) {
+    const __u64 state = user_word(walker->link);
+    if (start_at_own_state(state, thread_data)) return true;
+    if (state == 0) walker->interpreter = user_word(walker->interpreter + lists->next_interpreter);
+    if (walker->interpreter == 0) return true;
+    walker->link =
+        state != 0 ? state + lists->next_thread : walker->interpreter + lists->first_thread;
   }
   return false;
+}
+
+// This needs no thread-local variable, and so works while the thread has released the GIL.
+static __always_inline void start_at_thread_state(struct walk_scratch* walker, __u64 thread_data) {
+  __u64* cached = &thread_states[(__u32)bpf_get_current_pid_tgid() % CACHED_THREADS];
+  if (start_at_own_state(*cached, thread_data)) return;
+  walker->interpreter = user_word(walker->walk.address);
+  walker->link = walker->interpreter + walker->walk.lists.first_thread;
+#pragma nounroll
+  for (int i = 0; i < PMU_MAX_SEARCHED_THREADS / STEPS_IN_ROUND; i++) {
+    if (search_some_threads(thread_data)) break;
+  }
+  *cached = walker->values[PMU_FRAME];
 }
 
 // Adds the frame in PMU_NEXT to the stack. Returns whether the walk goes on.
@@ -149,6 +161,15 @@ __noinline int add_next_frame(void) {
   return true;
 }
 
+// Returns whether the walk goes on.
+__noinline int add_some_frames(void) {
+#pragma nounroll
+  for (int i = 0; i < STEPS_IN_ROUND; i++) {
+    if (!add_next_frame()) return false;
+  }
+  return true;
+}
+
 static __always_inline bool find_walk(struct walk_scratch* walker) {
   struct mm_struct___copy* memory = BPF_CORE_READ((struct task_struct___copy*)current_task(), mm);
   walker->family = pmu_family(BPF_CORE_READ(memory, start_stack), BPF_CORE_READ(memory, start_code),
@@ -173,7 +194,7 @@ __noinline int walk_script(__u64 registers) {
   begin_frame(walker, 0);
   if (walk->origin == PMU_AT_ADDRESS) start_at(walk->address);
   if (walk->origin == PMU_AT_THREAD_POINTER) start_at(thread_data + walk->address);
-  if (walk->origin == PMU_AT_THREAD_STATE) start_at_thread_state(thread_data);
+  if (walk->origin == PMU_AT_THREAD_STATE) start_at_thread_state(walker, thread_data);
   if (walk->origin == PMU_AT_FRAME_POINTER)
     walker->values[PMU_NEXT] = user_register(registers, frame_pointer_word);
   walker->array_end = walker->values[PMU_POSITION] + walker->values[PMU_FLAGS] * sizeof(__u64);
@@ -181,7 +202,7 @@ __noinline int walk_script(__u64 registers) {
   walker->stack.depth = 0;
   walker->stack.detail = walker->values[PMU_DETAIL];
 #pragma nounroll
-  for (int i = 0; i <= PMU_MAX_SCRIPT_FRAMES && add_next_frame(); i++) continue;
+  for (int i = 0; i <= PMU_MAX_SCRIPT_FRAMES / STEPS_IN_ROUND && add_some_frames(); i++) continue;
   return walk->is_urgent || walker->has_new_function ? WALKED_URGENTLY : WALKED;
 }
 

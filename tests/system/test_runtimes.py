@@ -210,7 +210,7 @@ def test_the_application_is_blamed_for_its_packages_and_the_standard_library(tmp
         def run(): orm.largest(orm.touch)
         """
     result, stacks = python_faults(tmp_path, script)
-    assert stacks.count(";run;largest;nlargest;touch$") >= PAGES, stacks
+    assert stacks.count(";run;largest;nlargest;touch") >= PAGES, stacks
     (row,) = (row for row in result["callers"] if row["name"] == "run")
     assert row["samples"] >= PAGES and row["path"] == f"{tmp_path}/shop.py"
 

@@ -100,12 +100,12 @@ Runtime* ProcessRuntimes::attach(Process& process, const RuntimeSample& sample) 
 }
 
 void ProcessRuntimes::update_walk(Process& process, const Sample& sample) {
-  const pmu_walk* walk = process.runtime->runtime->walk();
-  if (!walk || sample.walked.has_walk || sample.time_ns < process.next_walk_ns) return;
+  if (sample.walked.has_walk || sample.time_ns < process.next_walk_ns) return;
   files_.hold_memory(process);
   if (process.memory) {
     broker_.call(place_of_process(process.identity.pid),
-                 {.call = BrokerCall::kSetWalk, .handle = process.memory->id()}, bytes_of(*walk));
+                 {.call = BrokerCall::kSetWalk, .handle = process.memory->id()},
+                 bytes_of(process.runtime->runtime->walk()));
   }
   process.next_walk_ns = monotonic_ns() + kWalkIntervalNs;
 }

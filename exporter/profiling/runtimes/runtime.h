@@ -66,8 +66,8 @@ class Runtime {
  public:
   virtual ~Runtime() = default;
 
-  // What the sampler is to do at each sample, or null. Once there is a walk, it must not change.
-  virtual const pmu_walk* walk() const = 0;
+  // What the sampler is to do at each sample. It must not change.
+  virtual const pmu_walk& walk() const = 0;
 
   // For a runtime whose compiled code has no frame pointers.
   virtual JitStep jit_step(const RuntimeSample& /*sample*/) { return nullptr; }

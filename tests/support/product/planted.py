@@ -118,10 +118,12 @@ def assert_faults_are_placed(
     """The pages are touched slowly enough for each to have its stack copied."""
     with ready(*command) as program:
         tell(program, "touch 1")
-        result, stacks = faults_of_line(program, f"touch {rounds}", is_walked=language is not JAVA)
+        result, stacks = faults_of_line(program, f"touch {rounds}")
     most, rest = (stacks.count(language.pattern(name, "touch")) for name in ("checkout", "browse"))
     print(f"{most} and {rest} of {result['samples']} faults")
     assert most >= 7 * rounds and rest >= 3 * rounds, stacks
+    if language is NODE:  # Only its optimized code has lines.
+        return
     (line,) = (row for row in result["lines"] if row["name"].endswith(language.planted_line()))
     assert line["samples"] >= 10 * rounds, result["lines"]
 

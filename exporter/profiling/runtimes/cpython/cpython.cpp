@@ -44,7 +44,7 @@ class CPython final : public Runtime {
   CPython(const PythonLayout& layout, uint64_t runtime)
       : layout_(layout), walk_(python_walk(layout, runtime)) {}
 
-  const pmu_walk* walk() const override { return &walk_; }
+  const pmu_walk& walk() const override { return walk_; }
 
   // Each call of the eval loop leaves a record in its native frame, and runs the script's frames up
   // to the next entry mark. So the eval loop need not be recognized, and may have no symbol.

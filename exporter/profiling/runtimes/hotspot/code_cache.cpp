@@ -14,8 +14,8 @@ constexpr uint64_t kMaxJavaFrameBytes = 1 << 20;
 constexpr size_t kMaxJavaInlineDepth = 64;
 constexpr size_t kJavaScopeBytes = 320;  // what the calls of one scope usually take in the cache
 
-// A JVM that frees code sooner than this after running it recycles quickly.
-constexpr uint64_t kQuickRecyclingNs = 3'000'000'000;
+// Until it is seen to be quicker, a JVM is taken to keep code for this long after running it.
+constexpr uint64_t kUsualRecyclingNs = 10'000'000'000;
 // In this time, code cannot go out of use, be found unused, be freed and be replaced.
 constexpr uint64_t kAtOnceNs = 10'000'000;
 constexpr uint64_t kRecyclingMargin = 8;  // since the quickest recycling may have gone unseen
@@ -34,7 +34,8 @@ const CodeBlob::Site* CodeBlob::site_from(uint64_t address) const {
   return found == sites.end() ? nullptr : &*found;
 }
 
-CodeCache::CodeCache(const JvmLayout& layout, ProcessMemory& memory) : layout_(layout) {
+CodeCache::CodeCache(const JvmLayout& layout, ProcessMemory& memory)
+    : layout_(layout), quickest_recycling_ns_(kUsualRecyclingNs) {
   const JvmLayout::Heap& in = layout.heap;
   const uint64_t list = memory.word(layout.heaps);
   const int64_t count = memory.at<int32_t>(list);
@@ -135,12 +136,11 @@ void CodeCache::check(std::vector<std::shared_ptr<Watched>> doubted, const Runti
   Watched::check(all, sample.memory);
   const uint64_t now_ns = monotonic_ns();
   for (const Watched* each : all) {
-    const uint64_t life_ns = now_ns - each->used_ns;
-    if (each->is_gone() && life_ns < quickest_recycling_ns_.value_or(kQuickRecyclingNs))
-      quickest_recycling_ns_ = life_ns;
+    if (each->is_gone())
+      quickest_recycling_ns_ = std::min(quickest_recycling_ns_, now_ns - each->used_ns);
   }
   std::erase_if(newest_, [&](const auto& each) {
-    return each->is_gone() || now_ns > each->first_seen_ns() + kQuickRecyclingNs;
+    return each->is_gone() || now_ns > each->first_seen_ns() + kUsualRecyclingNs;
   });
 }
 
@@ -162,8 +162,7 @@ void CodeCache::check_blobs_of(const RuntimeSample& sample) {
 
 bool CodeCache::was_there(Watched& watched, const RuntimeSample& sample) const {
   watched.used_ns = sample.sample.time_ns;
-  if (!quickest_recycling_ns_) return true;
-  const uint64_t safe_ns = std::max(kAtOnceNs, *quickest_recycling_ns_ / kRecyclingMargin);
+  const uint64_t safe_ns = std::max(kAtOnceNs, quickest_recycling_ns_ / kRecyclingMargin);
   return watched.first_seen_ns() < sample.sample.time_ns + safe_ns;
 }
 

@@ -59,10 +59,6 @@ class CodeCache {
   std::vector<ScriptFrame> calls_at(const std::shared_ptr<CodeBlob>& blob,
                                     const CodeBlob::Site* site, const RuntimeSample& sample);
 
-  // Whether the JVM has been seen to free code within seconds of running it. What is read for the
-  // first time is then trusted only if it was read far sooner than that after its sample.
-  bool recycles_quickly() const { return quickest_recycling_ns_.has_value(); }
-
  private:
   struct Heap {
     uint64_t low, high, segment_map, segment_shift;
@@ -84,7 +80,9 @@ class CodeCache {
   NameCache<CodeBlob> blobs_;      // by start
   NameCache<JavaMethod> methods_;  // by address
   std::vector<std::shared_ptr<Watched>> newest_;
-  std::optional<uint64_t> quickest_recycling_ns_;
+  // The shortest time in which the JVM has been seen to free code after running it. What is read
+  // for the first time is trusted only if it was read far sooner than that after its sample.
+  uint64_t quickest_recycling_ns_;
 };
 
 }  // namespace pmuscope

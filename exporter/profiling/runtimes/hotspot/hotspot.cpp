@@ -11,6 +11,8 @@ namespace {
 constexpr size_t kX86BytecodeRegister = 13;
 constexpr size_t kArm64BytecodeRegister = 22;
 
+// Compiled code has no check word that the sampler could copy, so it is read soon after each
+// sample.
 constexpr pmu_walk kOnlyWakeUp{.origin = PMU_NOWHERE, .is_urgent = 1};
 
 // The JVM's own threads run no Java, so they get one frame that says what they are for.
@@ -38,9 +40,7 @@ class HotSpot final : public Runtime {
   HotSpot(const JvmLayout& layout, ProcessMemory& memory)
       : layout_(layout), code_(layout, memory) {}
 
-  const pmu_walk* walk() const override {
-    return code_.recycles_quickly() ? &kOnlyWakeUp : nullptr;
-  }
+  const pmu_walk& walk() const override { return kOnlyWakeUp; }
 
   JitStep jit_step(const RuntimeSample& sample) override {
     return [this, &sample](const FrameRegisters& frame) {

@@ -110,7 +110,7 @@ class Php final : public Runtime {
   Php(const PhpLayout& layout, uint64_t globals)
       : layout_(layout), walk_(php_walk(layout, globals)) {}
 
-  const pmu_walk* walk() const override { return &walk_; }
+  const pmu_walk& walk() const override { return walk_; }
 
   ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) override {
     ScriptStack stack{.is_whole = sample.sample.walked.is_whole};

@@ -97,7 +97,7 @@ class Ruby final : public Runtime {
       : objects_(layout, object_class, sample.memory),
         walk_(ruby_walk(layout, find_context_offset(layout, sample))) {}
 
-  const pmu_walk* walk() const override { return &walk_; }
+  const pmu_walk& walk() const override { return walk_; }
 
   ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) override {
     ScriptStack stack{.is_whole = sample.sample.walked.is_whole};

@@ -44,7 +44,7 @@ class V8 final : public Runtime {
  public:
   explicit V8(const V8Layout& layout) : heap_(layout), optimized_(heap_) {}
 
-  const pmu_walk* walk() const override { return &heap_.walk(); }
+  const pmu_walk& walk() const override { return heap_.walk(); }
 
   ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) override {
     std::vector<ChainedFrame> chain;

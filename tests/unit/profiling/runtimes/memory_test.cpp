@@ -29,7 +29,7 @@ TEST(ProcessMemory, GivesUtf8AndCutsAnEndlessName) {
   ProcessMemory memory = process.after(1);
   EXPECT_EQ(memory.characters(kStart + 4094, 4, 1), "café");
   EXPECT_EQ(memory.characters(kStart + 64, 2, 2), "€\ufffd");
-  EXPECT_EQ(memory.characters(kStart + 128, UINT64_MAX, 4).size(), 1024);
+  EXPECT_EQ(memory.characters(kStart + 8192, UINT64_MAX, 4).size(), 1024);
   EXPECT_EQ(memory.c_string(kStart + 4094, 3), "caf");
   EXPECT_THROW(memory.word(8), Unreadable);
   EXPECT_THROW(memory.bytes(kStart, UINT64_MAX), Unreadable);
