@@ -17,6 +17,7 @@ from support.guests.steps import (
 )
 from support.host.processes import ROOT
 from support.product.always_on import ALWAYS_ON_IN_GUEST, stacks_on_page
+from support.product.planted import false_python
 from support.product.profiles import CHAIN, PROFILE_IN_GUEST, WHOLE
 
 # The command `loaded` notes the BPF programs that are in the kernel while it runs.
@@ -52,15 +53,21 @@ STEPS = {
         await 'event=page_faults_u&cgroup=/shop' render_basket
         page 'event=page_faults_u&cgroup=/shop'
     """,
+    "script": """
+        echo compute | inside /pids/script taskset 2 python3 >/dev/null &
+        await 'cgroup=/script' xxxx
+        page 'cgroup=/script'
+    """,
     "loaded": "cat loaded",
 }
 
 
 @pytest.fixture(scope="module")
-def printed():
+def printed(tmp_path_factory):
     targets = [*AT_BOOT.targets, "hot_workload", "basket_workload"]
     prelude = SHELL + PROFILE_IN_GUEST + ALWAYS_ON_IN_GUEST + PRELUDE
-    return run_named_steps(Guest(X86_5_10, targets, cgroups="hybrid"), prelude, STEPS)
+    python = false_python(tmp_path_factory.mktemp("python"))
+    return run_named_steps(Guest(X86_5_10, targets, [python], cgroups="hybrid"), prelude, STEPS)
 
 
 @pytest.mark.parametrize("pattern", AT_BOOT.patterns)
@@ -97,3 +104,7 @@ def test_hot_unwinds_to_the_planted_caller_and_line(printed):
 def test_serve_profiles_on_a_counter(printed):
     stacks = stacks_on_page(printed["profile"])
     assert stacks.count(f"{WHOLE}main;.*{CHAIN.removeprefix('main;')}") > 0, stacks
+
+
+def test_an_interpreters_frames_are_walked(printed):
+    assert stacks_on_page(printed["script"]).count("^python3;xxxx") > 0

@@ -27,21 +27,36 @@ def address(cluster):
         yield release.wait_until_ready()
 
 
-def test_the_charts_value_gives_a_pods_function_by_name(cluster, address):
-    # The image's own program is stripped, so the pod runs the node's bash.
+def start_pod(cluster, name, *command):
+    """The image's own program is stripped, so the pod runs one of the node's."""
     folders = ["usr", "lib", "lib64"]
     container = {
         "name": "app",
         "image": cluster_node.BUSYBOX_IMAGE,
-        "command": ["/usr/bin/bash", "-c", "while :; do :; done"],
+        "command": command,
         "securityContext": {"runAsUser": 1234},
         "resources": {"limits": {"cpu": "300m"}},
-        "volumeMounts": [{"name": name, "mountPath": f"/{name}"} for name in folders],
+        "volumeMounts": [{"name": folder, "mountPath": f"/{folder}"} for folder in folders],
     }
-    volumes = [{"name": name, "hostPath": {"path": f"/{name}"}} for name in folders]
+    volumes = [{"name": folder, "hostPath": {"path": f"/{folder}"}} for folder in folders]
     spec = {"containers": [container], "volumes": volumes, "terminationGracePeriodSeconds": 0}
-    metadata = {"name": "spinner", "namespace": "default"}
+    metadata = {"name": name, "namespace": "default"}
     cluster.apply({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
+
+
+def test_a_python_pod_has_its_function_in_a_series(cluster, address):
+    script = "def reprice():\n  while True: sum(range(1000))\nreprice()"
+    start_pod(cluster, "pricer", "/usr/bin/python3", "-c", script)
+    named = r'pmuscope_function_cpu_seconds_total.*pod="pricer".*function="reprice"'
+    try:
+        url = f"http://{address}:19468"
+        wait_for(lambda: re.search(named, "\n".join(scrape(url))), "the function's series", 300)
+    finally:
+        cluster.kubectl("--namespace=default", "delete", "pod", "pricer")
+
+
+def test_the_charts_value_gives_a_pods_function_by_name(cluster, address):
+    start_pod(cluster, "spinner", "/usr/bin/bash", "-c", "while :; do :; done")
     named = (
         r'pmuscope_function_cpu_seconds_total.*pod="spinner".*function="execute_\w+",source="bash"'
     )

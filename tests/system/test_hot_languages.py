@@ -1,7 +1,6 @@
 """pmuscope hot puts every planted page fault on its stack, in each language."""
 
 import ctypes
-import re
 
 import pytest
 
@@ -42,6 +41,7 @@ class Chain {
     for (int i = 0; i < 50000; i++) outer(0);
     System.out.println("pause"); System.in.read();
     for (int i = 1; i <= PAGES; i++) outer(i * 4096);
+    System.out.println("pause"); System.in.read();
   }
 }
 """,
@@ -89,8 +89,8 @@ fn main() {
 }
 
 JAVA = (
-    "java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit -Xbatch"
-    " -XX:-TieredCompilation -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Chain::*"
+    "java -Xbatch -XX:-TieredCompilation -XX:CompileCommand=quiet"
+    " -XX:CompileCommand=dontinline,Chain::*"
 )
 JAVA_CHAIN = r"Chain.outer\(int\);int Chain.middle\(int\);int Chain.inner\(int\)"
 NODE = "node --allow-natives-syntax --no-turbo-inlining --interpreted-frames-native-stack"
@@ -140,7 +140,7 @@ def test_compiled_code_has_its_names_callers_and_instructions(language, director
     assert "inner" in result["callers"][0]["name"]
 
     region = result["regions"][0]
-    assert region["source"] == ("JIT code" if is_jit else "chain")
+    assert region["source"] == ("Chain.java" if language == "java" else "JIT code" if is_jit else "chain")
     if not is_jit:
         assert_listed_as_objdump_does(region, directory / "chain")
     # A perf map has no code, and its process has ended.
@@ -151,10 +151,9 @@ def test_compiled_code_has_its_names_callers_and_instructions(language, director
 
 
 def test_an_interpreter_is_unwound_to_its_start(directory):
-    _, stacks = faults_of(PYTHON, directory / "work.py")
-    ((stack, count),) = stacks.counts.most_common(1)
-    assert re.search("^python3;_start;.*;Py_BytesMain;.*;PyEval_EvalCode;", stack), stacks
-    assert_planted(count, PAGES)
+    _, stacks = faults_of(PYTHON, directory / "work.py", flags=["--runtime-frames"])
+    chain = "^python3;_start;.*;Py_BytesMain;.*;PyEval_EvalCode;.* in mmap[^;]*$"
+    assert_planted(stacks.count(chain), PAGES)
 
 
 def test_a_stripped_program_of_the_distribution_is_unwound_through_its_library(directory):

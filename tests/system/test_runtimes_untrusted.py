@@ -4,22 +4,16 @@ import pytest
 
 from support.host.cgroups import FOLLOW, own_cgroup
 from support.host.http import get
-from support.host.processes import output_of, wait_for
+from support.host.processes import wait_for
 from support.product.always_on import debug_url, page_of
 from support.product.exporter import exporter
-from support.product.planted import PLANTED, faults_of_line, ready, tell
+from support.product.planted import false_python, faults_of_line, ready, tell
 from support.product.profiles import notes_with
 
 NOTE = (
     "Some stacks have only native frames, because CPython 3.99 is not supported; "
     "pmuscope reads CPython 3.10 to 3.14."
 )
-
-
-def false_python(directory, *flags):
-    program = directory / "python3"
-    output_of("cc", "-rdynamic", *flags, "-o", program, PLANTED / "false_python.c")
-    return program
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,12 @@ def java_classes() -> Path:
     return BUILD / "planted"
 
 
+def false_python(directory: Path, *flags: str) -> Path:
+    program = directory / "python3"
+    output_of("cc", "-rdynamic", *flags, "-o", program, PLANTED / "false_python.c")
+    return program
+
+
 def tell(program: "subprocess.Popen[str]", line: str, answer: str | None = "done") -> None:
     assert program.stdin and program.stdout and program.stderr
     print(line, file=program.stdin, flush=True)
@@ -134,14 +140,14 @@ def assert_time_is_split(language: Language, command: Sequence[str | Path]) -> N
         result, stacks = profile(f"--pid={family_of(program.pid)}", "--duration=3s", "-F", "900")
     assert_planted_split(language, stacks, least_samples=2000)
     assert "compute" in result["callers"][0]["name"]
+    # The runtime's compilers and collectors have threads of their own, which run no script.
+    scripted = r"^(?!.*(\[JVM |clone3?;start_thread;))"
+    whole = stacks.share(r"^(?!.*\[cut short\]).*[;#.]serve\b", among=scripted)
+    print(f"{whole:.4f} have a whole script stack")
+    assert whole > 0.98, stacks
 
 
 def assert_planted_split(language: Language, stacks: Stacks, least_samples: int) -> None:
     most, rest = (stacks.count(language.pattern(n, "compute")) for n in ("checkout", "browse"))
     assert most + rest >= least_samples, stacks
     assert_share(most / (most + rest), 0.7, most + rest)
-    # The runtime's compilers and collectors have threads of their own, which run no script.
-    scripted = r"^(?!.*(\[JVM |node::.*PlatformWorkerThread|clone3?;start_thread;))"
-    whole = stacks.share(r"^(?!.*\[cut short\]).*(^|[;#.])serve\b", among=scripted)
-    print(f"{whole:.4f} have a whole script stack")
-    assert whole > 0.98, stacks

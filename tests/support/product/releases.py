@@ -7,7 +7,7 @@ from support.host.cache import CACHE
 from support.host.processes import ROOT
 
 TYPESCRIPT = ROOT / "dashboards/source/node_modules/typescript"
-_DEBIAN_13 = ("python3", "openjdk-21-jre-headless", "nodejs", "php-cli", "php8.4-opcache", "ruby")
+DEBIAN_13 = ("python3", "openjdk-21-jre-headless", "nodejs", "php-cli", "php8.4-opcache", "ruby")
 
 # The root is only read, so the folders that a program needs are mounted in a namespace.
 _ENTER = """
@@ -26,6 +26,6 @@ def from_conda(release: str, program: str) -> Path:
 
 def in_debian_13(program: str) -> list[str | Path]:
     """The start of a command that runs in a container with Debian 13's files, and this tree's."""
-    root = Archive("trixie", "amd64").unpack(_DEBIAN_13)
+    root = Archive("trixie", "amd64").unpack(DEBIAN_13)
     namespaces = ("unshare", "--mount", "--pid", "--fork")
     return [*namespaces, "sh", "-ec", _ENTER, root, ROOT, program]

@@ -24,7 +24,10 @@ GATEWAY = "10.0.0.1"
 POD_NETWORK = "10.244.0.0/24"
 BUSYBOX_IMAGE = "localhost/busybox:1"
 
-_PACKAGES = ("systemd", "dbus", "containerd", "containernetworking-plugins", "bpftool", "podman")
+_PACKAGES = (
+    *("systemd", "dbus", "containerd", "containernetworking-plugins", "bpftool", "podman"),
+    "python3-minimal",
+)
 _MODULES = ("virtio_pci", "virtio_blk", "virtio_net", "overlay", "bridge", "veth")
 _SHELL_PORT = 2323
 
