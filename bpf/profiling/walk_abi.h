@@ -48,7 +48,6 @@ struct pmu_load {
 
 // What PMU_FRAME is when the start loads run.
 enum pmu_walk_origin {
-  PMU_NOWHERE,  // there is nothing to walk
   PMU_AT_ADDRESS,
   PMU_AT_THREAD_POINTER,  // plus `address`
   PMU_AT_FRAME_POINTER,   // the walk has no start loads, and this is the first frame

@@ -31,6 +31,7 @@ install_heap_runtimes() {
 install_runtime_loads() {
   apt_install gunicorn linux-perf php-cli php-parser python3-flask ruby unzip
   command -v javac >/dev/null || apt_install default-jdk-headless
+  command -v go >/dev/null || apt_install golang-go # for pprof
   install_dashboard_tools # for TypeScript's compiler
   (conda_install nodejs=22)
   conda_install py-spy=0.4.1

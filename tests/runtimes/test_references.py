@@ -9,6 +9,7 @@ import pytest
 
 from support.host.http import get
 from support.host.processes import free_port, output_of, running, wait_for
+from support.product.always_on import pprof
 from support.product.planted import family_of
 from support.product.profiles import Stacks, profile
 from support.product.releases import TYPESCRIPT, from_conda
@@ -28,7 +29,7 @@ def assert_same_hottest(ours, theirs):
     hottest = {name for counts in (ours, theirs) for name, _ in counts.most_common(5)}
     print(f"\n{ours.total()} samples of ours, and {theirs.total()} of the reference's")
     assert min(ours.total(), theirs.total()) > 1000
-    for name in sorted(hottest, key=ours.get, reverse=True):
+    for name in sorted(hottest, key=ours.__getitem__, reverse=True):
         share = (ours[name] + theirs[name]) / (ours.total() + theirs.total())
         error = math.sqrt(share * (1 - share) * (1 / ours.total() + 1 / theirs.total()))
         one, other = ours[name] / ours.total(), theirs[name] / theirs.total()
@@ -47,7 +48,7 @@ def test_flask_under_gunicorn_agrees_with_py_spy(tmp_path):
             output_of(*spy, "-o", tmp_path / "spy")
 
     # py-spy shows only Python's frames, without classes and with the file in parentheses.
-    names = {row["name"] for row in result["functions"] if row["source"].endswith((".py", ".html"))}
+    names = {row["name"] for row in result["functions"] if row["source"].endswith((".py", ">"))}
     theirs, ours = Counter(), Counter()
     for stack, count in Stacks((tmp_path / "spy").read_text()).counts.items():
         theirs[stack.rpartition(";")[2].partition(" (")[0]] += count
@@ -56,7 +57,7 @@ def test_flask_under_gunicorn_agrees_with_py_spy(tmp_path):
             ours[innermost[-1].partition("@")[0].rpartition(".")[2]] += count
     assert_same_hottest(ours, theirs)
     assert stacks.share(r"^gunicorn[^;]*;<module>@gunicorn;run;") > 0.98, stacks
-    assert result["callers"][0]["path"].startswith(str(LOADS))
+    assert result["callers"][0]["source"] in ("shop.py", "<template>")
 
 
 def beside_perf(tmp_path, command, pattern):
@@ -66,17 +67,19 @@ def beside_perf(tmp_path, command, pattern):
     """
     linked = f'ln -s {tmp_path}/map /tmp/perf-$$.map; echo $$ >{tmp_path}/pid; exec "$@"'
     perf = ("perf", "record", "-q", "-F", "397", "-o", tmp_path / "perf.data")
-    flags = ("-F", "449", "--runtime-frames", "--rows=100000")
+    flags = ("-F", "449", "--runtime-frames", f"--pprof={tmp_path}/pprof")
     try:
-        result, stacks = profile(*flags, "--", *perf, "sh", "-c", linked, "sh", *command)
+        _, stacks = profile(*flags, "--", *perf, "sh", "-c", linked, "sh", *command)
         script = output_of("perf", "script", "-i", tmp_path / "perf.data", "-F", "ip,sym")
     finally:
         output_of("sh", "-c", f"rm -f /tmp/perf-$(cat {tmp_path}/pid).map")
     theirs = Counter(re.findall(rf"^ *\w+ {pattern}$", script, re.M))
     ours = Counter()
-    for region in result["regions"]:
-        if region["source"].endswith((".java", ".js")) and "@" not in region["name"]:
-            ours[region["name"]] += region["samples"]
+    # A frame that was interpreted has no address.
+    options = "-top -addresses -noinlines -nodefraction=0 -symbolize=none -sample_index=samples"
+    rows = pprof(*options.split(), f"{tmp_path}/pprof")
+    for count, name in re.findall(r"^ *(\d+) .*% +[0-9a-f]{16} ([^@\n]+?) \S+\.(?:java|js)\b", rows, re.M):
+        ours[name] += int(count)
     return ours, theirs, stacks
 
 
@@ -99,7 +102,7 @@ def test_javac_agrees_with_its_perf_map(tmp_path):
 @pytest.mark.parametrize("release", ["nodejs-20", "nodejs-24"])
 def test_typescripts_compiler_agrees_with_nodes_perf_map(tmp_path, release):
     flags = ("--perf-basic-prof", "--no-logfile-per-isolate", "--logfile=/dev/null")
-    checked = ("--noEmit", "--skipLibCheck", "false", "-p", TYPESCRIPT.parents[1])
-    command = [from_conda(release, "node"), *flags, TYPESCRIPT / "lib/tsc.js", *checked]
+    work = (LOADS / "transpile.js", TYPESCRIPT, TYPESCRIPT.parents[1] / "settings.ts", "14")
+    command = [from_conda(release, "node"), *flags, *work]
     ours, theirs, _ = beside_perf(tmp_path, command, r"JS:[*^+~]+'?(\S+) /.*")
     assert_same_hottest(ours, theirs)

@@ -14,13 +14,17 @@ std::string Watched::witness(ProcessMemory& memory, uint64_t address, uint64_t s
   return content;
 }
 
-void Watched::check(std::span<Watched* const> all, ProcessMemory& memory) {
+void Watched::check(std::vector<Watched*> all, uint64_t sample_ns, ProcessMemory& memory) {
+  std::erase_if(all, [&](const Watched* each) { return !each || !each->needs_check(sample_ns); });
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
   std::vector<MemoryRange> ranges;
   for (const Watched* each : all)
     ranges.insert(ranges.end(), each->ranges_.begin(), each->ranges_.end());
   if (ranges.empty()) return;
   const MemoryContent content = memory.gather(ranges);
-  const bool has_ended = std::ranges::none_of(content.parts, [](const auto& part) { return part.has_value(); });
+  const bool has_ended =
+      std::ranges::none_of(content.parts, [](const auto& part) { return part.has_value(); });
   auto part = content.parts.begin();
   for (Watched* each : all) {
     std::string now;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -27,10 +26,9 @@ class Watched {
   uint64_t first_seen_ns() const { return first_seen_ns_; }
   size_t witness_bytes() const { return ranges_.capacity() * sizeof(MemoryRange) + bytes_.size(); }
 
-  // Checks all in one read. If the process has ended, none counts as gone.
-  static void check(std::span<Watched* const> all, ProcessMemory& memory);
-
-  uint64_t used_ns = 0;  // for the owner: the time of the last sample that had it
+  // Checks those that need it, in one read. The list may have nulls and repetitions. If the process
+  // has ended, none counts as gone.
+  static void check(std::vector<Watched*> all, uint64_t sample_ns, ProcessMemory& memory);
 
  private:
   std::vector<MemoryRange> ranges_;

@@ -15,7 +15,7 @@ mkdir -p "$0/proc" "$0/dev" "$0/tmp" "$0$1"
 mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"; mount -t tmpfs tmpfs "$0/tmp"
 mount --rbind "$1" "$0$1"
 shift
-exec env -i PATH=/usr/bin chroot "$0" "$@"
+exec env -i PATH=/usr/bin:/usr/sbin chroot "$0" "$@"
 """
 
 

@@ -1,4 +1,7 @@
-// Has TypeScript, from the given folder, compile the given file again and again.
-const typescript = require(process.argv[2]);
-const text = require("fs").readFileSync(process.argv[3], "utf8");
-for (;;) typescript.transpileModule(text, { compilerOptions: { target: "es2015" } });
+// Has TypeScript, from the given folder, compile the given file for the given number of seconds.
+const [folder, file, seconds = Infinity] = process.argv.slice(2);
+const typescript = require(folder);
+const text = require("fs").readFileSync(file, "utf8");
+while (process.uptime() < seconds) {
+  typescript.transpileModule(text, { compilerOptions: { target: "es2015" } });
+}

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/duration.h"
-
 namespace pmuscope {
 namespace {
 
@@ -14,18 +12,21 @@ constexpr uint64_t kMaxJavaFrameBytes = 1 << 20;
 constexpr size_t kMaxJavaInlineDepth = 64;
 constexpr size_t kJavaScopeBytes = 320;  // what the calls of one scope usually take in the cache
 
-// Until it is seen to be quicker, a JVM is taken to keep code for this long after running it.
-constexpr uint64_t kUsualRecyclingNs = 10'000'000'000;
-// In this time, code cannot go out of use, be found unused, be freed and be replaced.
-constexpr uint64_t kAtOnceNs = 10'000'000;
-constexpr uint64_t kRecyclingMargin = 8;  // since the quickest recycling may have gone unseen
-// To notice quick recycling early, this many new things are checked again even if no sample has
-// them.
-constexpr size_t kMaxNewest = 8;
+// Before Java 20, a sweeper frees code too. It needs three passes after the code has gone out of
+// use.
+constexpr int kFirstWithoutSweeper = 20;
+constexpr uint64_t kQuickestSweepingNs = 50'000'000;
 
 struct PcDescriptor {
   int32_t offset, scope, objects, flags;
 };
+
+void check_in_jvm(const std::vector<std::shared_ptr<Watched>>& all, const RuntimeSample& sample) {
+  std::vector<Watched*> doubted;
+  doubted.reserve(all.size());
+  for (const auto& each : all) doubted.push_back(each.get());
+  Watched::check(std::move(doubted), sample.sample.time_ns, sample.memory);
+}
 
 }  // namespace
 
@@ -34,8 +35,7 @@ const CodeBlob::Site* CodeBlob::site_from(uint64_t address) const {
   return found == sites.end() ? nullptr : &*found;
 }
 
-CodeCache::CodeCache(const JvmLayout& layout, ProcessMemory& memory)
-    : layout_(layout), quickest_recycling_ns_(kUsualRecyclingNs) {
+CodeCache::CodeCache(const JvmLayout& layout, ProcessMemory& memory) : layout_(layout) {
   const JvmLayout::Heap& in = layout.heap;
   const uint64_t list = memory.word(layout.heaps);
   const int64_t count = memory.at<int32_t>(list);
@@ -122,28 +122,6 @@ void CodeCache::keep(const std::shared_ptr<CodeBlob>& blob) {
                   blob->sites.size() * sizeof(CodeBlob::Site));
 }
 
-void CodeCache::check(std::vector<std::shared_ptr<Watched>> doubted, const RuntimeSample& sample) {
-  const auto is_sure = [&](const auto& each) {
-    return !each || !each->needs_check(sample.sample.time_ns);
-  };
-  std::erase_if(doubted, is_sure);
-  if (doubted.empty()) return;
-  std::ranges::remove_copy_if(newest_, std::back_inserter(doubted), is_sure);
-  std::vector<Watched*> all;
-  for (const auto& each : doubted) {
-    if (std::ranges::count(all, each.get()) == 0) all.push_back(each.get());
-  }
-  Watched::check(all, sample.memory);
-  const uint64_t now_ns = monotonic_ns();
-  for (const Watched* each : all) {
-    if (each->is_gone())
-      quickest_recycling_ns_ = std::min(quickest_recycling_ns_, now_ns - each->used_ns);
-  }
-  std::erase_if(newest_, [&](const auto& each) {
-    return each->is_gone() || now_ns > each->first_seen_ns() + kUsualRecyclingNs;
-  });
-}
-
 std::shared_ptr<CodeBlob> CodeCache::known_blob_at(uint64_t address) {
   std::shared_ptr<CodeBlob> blob = holds(address) ? blobs_.find_at_or_before(address) : nullptr;
   return blob && address < blob->end && !blob->is_gone() ? blob : nullptr;
@@ -157,13 +135,22 @@ void CodeCache::check_blobs_of(const RuntimeSample& sample) {
   for (const uint64_t word : copy.words.first(std::min(words, copy.words.size()))) {
     if (holds(word)) doubted.push_back(known_blob_at(word));
   }
-  check(std::move(doubted), sample);
+  check_in_jvm(doubted, sample);
 }
 
-bool CodeCache::was_there(Watched& watched, const RuntimeSample& sample) const {
-  watched.used_ns = sample.sample.time_ns;
-  const uint64_t safe_ns = std::max(kAtOnceNs, quickest_recycling_ns_ / kRecyclingMargin);
-  return watched.first_seen_ns() < sample.sample.time_ns + safe_ns;
+uint64_t CodeCache::collections_now(ProcessMemory& memory) const {
+  const MemoryRange range{layout_.collections, sizeof(uint32_t)};
+  return ByteReader(memory.gather({&range, 1}).parts[0].value_or("")).read<uint32_t>();
+}
+
+// What was first read after the sample has no witness from before. But code that was running at the
+// sample can be freed only by a collection that begins after it.
+bool CodeCache::was_there(const WatchedInJvm& watched, const RuntimeSample& sample) const {
+  const Sample& taken = sample.sample;
+  if (watched.first_seen_ns() < taken.time_ns) return true;
+  return taken.walked.has_walk && taken.walked.detail == watched.collections &&
+         (layout_.major >= kFirstWithoutSweeper ||
+          watched.first_seen_ns() < taken.time_ns + kQuickestSweepingNs);
 }
 
 std::shared_ptr<CodeBlob> CodeCache::blob_at(uint64_t address, const RuntimeSample& sample) {
@@ -172,15 +159,14 @@ std::shared_ptr<CodeBlob> CodeCache::blob_at(uint64_t address, const RuntimeSamp
     std::shared_ptr<CodeBlob> blob = known_blob_at(address);
     if (blob && blob->needs_check(sample.sample.time_ns)) {
       check_blobs_of(sample);
-      check({blob}, sample);
+      check_in_jvm({blob}, sample);
     }
     if (!blob || blob->is_gone()) {
       blob = read_blob(find_blob(address, sample.memory), sample.memory);
       require_sense(address < blob->end);
       blobs_.erase(blob->start, blob->end);
+      blob->collections = collections_now(sample.memory);
       keep(blob);
-      if (newest_.size() < kMaxNewest && blob->kind == CodeBlob::Kind::kMethod)
-        newest_.push_back(blob);
     }
     return was_there(*blob, sample) ? blob : nullptr;
   } catch (const Unreadable&) {
@@ -192,18 +178,18 @@ void CodeCache::check_methods(std::span<const uint64_t> addresses, const Runtime
   std::vector<std::shared_ptr<Watched>> doubted;
   doubted.reserve(addresses.size());
   for (const uint64_t address : addresses) doubted.push_back(methods_.find(address));
-  check(std::move(doubted), sample);
+  check_in_jvm(doubted, sample);
 }
 
 std::shared_ptr<JavaMethod> CodeCache::method_at(uint64_t address, const RuntimeSample& sample) {
   try {
     std::shared_ptr<JavaMethod> method = methods_.find(address);
-    if (method && method->needs_check(sample.sample.time_ns)) check({method}, sample);
+    check_in_jvm({method}, sample);
     if (!method || method->is_gone()) {
       method = read_java_method(layout_, address, sample.memory, sample.wants_lines);
+      method->collections = collections_now(sample.memory);
       methods_.keep(address, method,
                     sizeof(JavaMethod) + method->witness_bytes() + method->function->bytes());
-      if (newest_.size() < kMaxNewest) newest_.push_back(method);
     }
     return was_there(*method, sample) ? method : nullptr;
   } catch (const Unreadable&) {

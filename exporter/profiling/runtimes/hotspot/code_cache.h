@@ -13,7 +13,7 @@
 namespace pmuscope {
 
 // One piece of a JVM's machine code. Only a compiled method is ever gone.
-struct CodeBlob : Watched {
+struct CodeBlob : WatchedInJvm {
   enum class Kind { kInterpreter, kMethod, kStub };
   // A place at which the compiler has recorded what is running. Each call of a method is one.
   struct Site {
@@ -70,8 +70,8 @@ class CodeCache {
   void keep(const std::shared_ptr<CodeBlob>& blob);
   std::shared_ptr<CodeBlob> known_blob_at(uint64_t address);
   void check_blobs_of(const RuntimeSample& sample);
-  void check(std::vector<std::shared_ptr<Watched>> doubted, const RuntimeSample& sample);
-  bool was_there(Watched& watched, const RuntimeSample& sample) const;
+  uint64_t collections_now(ProcessMemory& memory) const;
+  bool was_there(const WatchedInJvm& watched, const RuntimeSample& sample) const;
 
   JvmLayout layout_;
   std::vector<Heap> heaps_;
@@ -79,10 +79,6 @@ class CodeCache {
   uint64_t high_ = 0;
   NameCache<CodeBlob> blobs_;      // by start
   NameCache<JavaMethod> methods_;  // by address
-  std::vector<std::shared_ptr<Watched>> newest_;
-  // The shortest time in which the JVM has been seen to free code after running it. What is read
-  // for the first time is trusted only if it was read far sooner than that after its sample.
-  uint64_t quickest_recycling_ns_;
 };
 
 }  // namespace pmuscope

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "profiling/runtimes/hotspot/java_unwinder.h"
+#include "profiling/runtimes/walk.h"
 
 namespace pmuscope {
 namespace {
@@ -11,9 +12,13 @@ namespace {
 constexpr size_t kX86BytecodeRegister = 13;
 constexpr size_t kArm64BytecodeRegister = 22;
 
-// Compiled code has no check word that the sampler could copy, so it is read soon after each
-// sample.
-constexpr pmu_walk kOnlyWakeUp{.origin = PMU_NOWHERE, .is_urgent = 1};
+// The sampler only notes how many collections have begun. Code has no check word, so it is read
+// soon after each sample, while that number is likely to be the same.
+pmu_walk hotspot_walk(const JvmLayout& layout) {
+  const auto offset = static_cast<int64_t>(layout.collections % 8);
+  return with_loads({.address = layout.collections, .origin = PMU_AT_ADDRESS, .is_urgent = 1},
+                    {Load(PMU_DETAIL, PMU_FRAME, offset, 4)}, {});
+}
 
 // The JVM's own threads run no Java, so they get one frame that says what they are for.
 SharedFunction role_of_jvm_thread(std::string_view thread) {
@@ -38,9 +43,9 @@ SharedFunction role_of_jvm_thread(std::string_view thread) {
 class HotSpot final : public Runtime {
  public:
   HotSpot(const JvmLayout& layout, ProcessMemory& memory)
-      : layout_(layout), code_(layout, memory) {}
+      : layout_(layout), walk_(hotspot_walk(layout)), code_(layout, memory) {}
 
-  const pmu_walk& walk() const override { return kOnlyWakeUp; }
+  const pmu_walk& walk() const override { return walk_; }
 
   JitStep jit_step(const RuntimeSample& sample) override {
     return [this, &sample](const FrameRegisters& frame) {
@@ -119,6 +124,7 @@ class HotSpot final : public Runtime {
   }
 
   JvmLayout layout_;
+  pmu_walk walk_;
   CodeCache code_;
 };
 

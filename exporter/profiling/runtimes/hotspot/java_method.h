@@ -10,9 +10,14 @@
 
 namespace pmuscope {
 
+// Something that a JVM may free.
+struct WatchedInJvm : Watched {
+  uint64_t collections = 0;  // how many had begun when it had first been read
+};
+
 // It is gone when its class has been unloaded. Its function's lines are by the index in its
 // bytecode.
-struct JavaMethod : Watched {
+struct JavaMethod : WatchedInJvm {
   SharedFunction function;
   uint64_t code_bytes = 0;
 };

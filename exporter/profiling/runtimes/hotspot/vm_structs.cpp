@@ -13,7 +13,8 @@ namespace {
 constexpr size_t kMaxVmEntries = 4096;  // each table has about 800
 constexpr size_t kMaxVmNameBytes = 64;
 constexpr std::string_view kWantedVmTypes =
-    "Abstract_VM_Version JDK_Version CodeCache CodeHeap VirtualSpace HeapBlock HeapBlock::Header "
+    "Abstract_VM_Version Universe CollectedHeap CodeCache CodeHeap VirtualSpace HeapBlock "
+    "HeapBlock::Header "
     "GrowableArray<int> StubRoutines CodeBlob CompiledMethod nmethod Method ConstMethod "
     "ConstantPool Klass InstanceKlass Symbol";
 
@@ -83,6 +84,9 @@ JvmLayout read_jvm_layout(const LoadedFile& file, ProcessMemory& memory) {
     throw Unsupported{fmt::format("Java {}", major)};
   layout.major = major;
   layout.heaps = at("CodeCache::_heaps");
+  const uint64_t java_heap = memory.word(at("Universe::_collectedHeap"));
+  require_sense(java_heap != 0);
+  layout.collections = java_heap + at("CollectedHeap::_total_collections");
 
   const uint64_t reserved = at("CodeHeap::_memory");
   layout.heap = {at("GrowableArray<int>::_data"),

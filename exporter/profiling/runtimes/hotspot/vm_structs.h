@@ -12,6 +12,7 @@ struct JvmLayout {
   int major = 0;
   uint64_t heaps = 0;  // the address of the list of code heaps
   uint64_t call_stub_return = 0;
+  uint64_t collections = 0;  // the address of the number of garbage collections that have begun
 
   struct Heap {
     uint64_t list_elements, low, high, segment_map, segment_shift, is_used, header_bytes;

@@ -37,13 +37,9 @@ std::shared_ptr<OptimizedCode::Code> OptimizedCode::known_code_at(uint64_t addre
 
 void OptimizedCode::check(std::span<const uint64_t> addresses, const RuntimeSample& sample) {
   std::vector<Watched*> doubted;
-  for (const uint64_t address : addresses) {
-    const std::shared_ptr<Code> code = known_code_at(address);
-    if (code && code->needs_check(sample.sample.time_ns) &&
-        std::ranges::count(doubted, code.get()) == 0)
-      doubted.push_back(code.get());
-  }
-  Watched::check(doubted, sample.memory);
+  doubted.reserve(addresses.size());
+  for (const uint64_t address : addresses) doubted.push_back(known_code_at(address).get());
+  Watched::check(std::move(doubted), sample.sample.time_ns, sample.memory);
 }
 
 // Machine code follows the header of its InstructionStream, which begins with two objects.

@@ -50,7 +50,6 @@ TEST(Watched, IsGoneIfAWitnessHasChangedButNotIfTheProcessHasEnded) {
   MadeUpMemory process;
   Watched stays;
   Watched goes;
-  const std::array both = {&stays, &goes};
   ProcessMemory first = process.after(50);
   stays.witness_word(first, kStart);
   goes.witness_word(first, kStart + 8);
@@ -60,13 +59,13 @@ TEST(Watched, IsGoneIfAWitnessHasChangedButNotIfTheProcessHasEnded) {
   process.put(kStart + 8, 1);
   process.now_ns = 200;
   ProcessMemory second = process.after(150);
-  Watched::check(both, second);
+  Watched::check({&stays, nullptr, &goes, &stays}, 150, second);
   EXPECT_TRUE(goes.is_gone());
   EXPECT_FALSE(stays.is_gone() || stays.needs_check(200));
   EXPECT_EQ(process.reads, 2);
 
   process.content.clear();
-  Watched::check({both.data(), 1}, second);
+  Watched::check({&stays}, 250, second);
   EXPECT_FALSE(stays.is_gone());
 }
 
