@@ -70,13 +70,7 @@ bool Recorder::add_runtime_frames(const Sample& sample, View& view, OpenStack& o
     return true;
   }
 
-  // The code that a runtime's build generates is too unusual for rules that are inferred from it.
-  const CodeLookup lookup = [&](uint64_t address) {
-    CodeInfo code = code_at(view, address);
-    if (code.file && code.file->is_runtime && code.rule && code.rule->role == FrameRole::kInferred)
-      code.rule = nullptr;
-    return code;
-  };
+  const CodeLookup lookup = [&](uint64_t address) { return code_at(view, address); };
   ProcessRuntimes& runtimes = processes_.runtimes();
   ProcessMemory memory = runtimes.memory_of(process, sample.time_ns);
   RuntimeSample context{sample, *sample.copy, memory, lookup, /*wants_lines=*/!options_.namer};
