@@ -35,13 +35,13 @@ enum pmu_check_role { PMU_UNCHECKED, PMU_LEADS_TO_CHECK, PMU_CHECKED };
 
 // Reads a field of the object that values[from] points to, into values[to].
 struct pmu_load {
+  __s32 offset;  // a multiple of `bytes`
   __u8 to;
   __u8 from;
-  __s16 offset;  // a multiple of `bytes`
-  __u8 bytes;    // 1, 2, 4 or 8
+  __u8 bytes;  // 1, 2, 4 or 8
   __u8 check_role;
   // The load is skipped unless (values[when] & mask) == expected.
-  __u16 when;
+  __u32 when;
   __u16 mask;
   __u16 expected;
 };

@@ -30,14 +30,41 @@ MemoryContent ProcessMemory::read(std::span<const MemoryRange> ranges, bool once
 }
 
 // A page that was read after the sample is at least as near to the sample as a new read would be.
-const PageCache::Page& ProcessMemory::page_of(uint64_t address) {
-  const MemoryRange range{address - address % PageCache::kPageBytes, PageCache::kPageBytes};
-  PageCache::Page& page = cache_.entry_for(owner_, range.address);
-  if (page.owner != owner_ || page.address != range.address || page.time_ns < sample_ns_) {
-    MemoryContent content = read({&range, 1}, false);
-    page = {owner_, range.address, std::max(content.time_ns, sample_ns_),
-            std::move(content.parts[0])};
+bool ProcessMemory::has(const PageCache::Page& page, uint64_t address) const {
+  const bool is_for_constants = sample_ns_ == 0;
+  return page.owner == owner_ && page.address == address &&
+         (is_for_constants ? page.bytes.has_value() : page.time_ns >= sample_ns_);
+}
+
+void ProcessMemory::prefetch(const std::vector<uint64_t>& addresses) {
+  std::vector<MemoryRange> ranges;
+  for (const uint64_t address : addresses) {
+    const uint64_t start = address - address % PageCache::kPageBytes;
+    if (!has(cache_.entry_for(owner_, start), start) &&
+        ranges.size() < kMaxRangeBytes / PageCache::kPageBytes &&
+        std::ranges::count(ranges, start, &MemoryRange::address) == 0) {
+      ranges.push_back({start, PageCache::kPageBytes});
+    }
   }
+  if (ranges.empty()) return;
+  MemoryContent content = read(ranges, false);
+  for (size_t i = 0; i < ranges.size(); ++i) {
+    cache_.entry_for(owner_, ranges[i].address) = {owner_, ranges[i].address,
+                                                   std::max(content.time_ns, sample_ns_),
+                                                   std::move(content.parts[i])};
+  }
+}
+
+ProcessMemory& ProcessMemory::constants() {
+  const auto counted = [this](auto ranges, bool once) { return read(ranges, once); };
+  if (!constants_) constants_ = std::make_unique<ProcessMemory>(counted, owner_, cache_, 0);
+  return *constants_;
+}
+
+const PageCache::Page& ProcessMemory::page_of(uint64_t address) {
+  const uint64_t start = address - address % PageCache::kPageBytes;
+  const PageCache::Page& page = cache_.entry_for(owner_, start);
+  if (!has(page, start)) prefetch({start});
   return page;
 }
 
@@ -85,9 +112,11 @@ std::string ProcessMemory::characters(uint64_t address, uint64_t count, size_t w
 
 MemoryContent ProcessMemory::gather(std::span<const MemoryRange> ranges) {
   MemoryContent all{.time_ns = UINT64_MAX};
-  for (size_t first = 0; first < ranges.size(); first += kMaxRanges) {
-    MemoryContent some =
-        read(ranges.subspan(first, std::min(kMaxRanges, ranges.size() - first)), false);
+  for (size_t count = 0; !ranges.empty(); ranges = ranges.subspan(count)) {
+    uint64_t bytes = 0;
+    for (count = 0; count < std::min(kMaxRanges, ranges.size()) && bytes < kMaxRangeBytes; ++count)
+      bytes += ranges[count].size;
+    MemoryContent some = read(ranges.first(count), false);
     std::ranges::move(some.parts, std::back_inserter(all.parts));
     all.time_ns = std::min(all.time_ns, std::max(some.time_ns, sample_ns_));
   }

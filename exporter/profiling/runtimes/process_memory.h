@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -52,7 +53,7 @@ class PageCache {
 // or Deferred. The reads for one sample are limited, and all reads past that limit fail.
 class ProcessMemory {
  public:
-  // One call reads no more than these.
+  // One call reads no more ranges than this, and about this many bytes.
   static constexpr size_t kMaxRanges = 256;
   static constexpr uint64_t kMaxRangeBytes = 32 << 10;
 
@@ -78,6 +79,11 @@ class ProcessMemory {
   // A string of characters that are 1, 2 or 4 bytes wide, in UTF-8. A long one is cut.
   std::string characters(uint64_t address, uint64_t count, size_t width);
 
+  // Reads the pages of these addresses in one call, which saves a call for each.
+  void prefetch(const std::vector<uint64_t>& addresses);
+  // The same memory, for what never changes. A page is then kept for later samples too.
+  ProcessMemory& constants();
+
   // From now on, a page that was read before this time is read again.
   void distrust_before(uint64_t time_ns) { sample_ns_ = time_ns; }
   // When the page of this address was read.
@@ -90,6 +96,7 @@ class ProcessMemory {
 
  private:
   MemoryContent read(std::span<const MemoryRange> ranges, bool once);
+  bool has(const PageCache::Page& page, uint64_t address) const;
   const PageCache::Page& page_of(uint64_t address);
 
   Reader read_;
@@ -97,6 +104,7 @@ class ProcessMemory {
   PageCache& cache_;
   uint64_t sample_ns_;
   size_t reads_ = 0;
+  std::unique_ptr<ProcessMemory> constants_;
 };
 
 }  // namespace pmuscope

@@ -7,9 +7,9 @@
 namespace pmuscope {
 
 Load::Load(pmu_value to, pmu_value from, int64_t offset, uint8_t bytes)
-    : load_{.to = static_cast<uint8_t>(to),
+    : load_{.offset = static_cast<int32_t>(offset),
+            .to = static_cast<uint8_t>(to),
             .from = static_cast<uint8_t>(from),
-            .offset = static_cast<int16_t>(offset),
             .bytes = bytes} {
   require_sense(load_.offset == offset && offset % bytes == 0);
 }

@@ -18,17 +18,31 @@ void Watched::check(std::vector<Watched*> all, uint64_t sample_ns, ProcessMemory
   std::erase_if(all, [&](const Watched* each) { return !each || !each->needs_check(sample_ns); });
   std::ranges::sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());
+  // Each range is a system call, so witnesses that lie close together share one.
+  constexpr uint64_t kMaxSharedBytes = 512;
   std::vector<MemoryRange> ranges;
-  for (const Watched* each : all)
-    ranges.insert(ranges.end(), each->ranges_.begin(), each->ranges_.end());
+  std::vector<size_t> range_of_witness;
+  for (const Watched* each : all) {
+    for (const MemoryRange& witness : each->ranges_) {
+      if (ranges.empty() || witness.address - ranges.back().address > kMaxSharedBytes)
+        ranges.push_back({witness.address, 0});
+      MemoryRange& range = ranges.back();
+      range.size = std::max(range.size, witness.address + witness.size - range.address);
+      range_of_witness.push_back(ranges.size() - 1);
+    }
+  }
   if (ranges.empty()) return;
   const MemoryContent content = memory.gather(ranges);
   const bool has_ended =
       std::ranges::none_of(content.parts, [](const auto& part) { return part.has_value(); });
-  auto part = content.parts.begin();
+  auto index = range_of_witness.begin();
   for (Watched* each : all) {
     std::string now;
-    for (size_t i = 0; i < each->ranges_.size(); ++i) now += (part++)->value_or("");
+    for (const MemoryRange& witness : each->ranges_) {
+      if (const std::optional<std::string>& part = content.parts[*index])
+        now.append(*part, witness.address - ranges[*index].address, witness.size);
+      ++index;
+    }
     each->is_gone_ = !has_ended && now != each->bytes_;
     if (!each->is_gone_) each->checked_ns_ = content.time_ns;
   }

@@ -31,7 +31,7 @@ class Watched {
   static void check(std::vector<Watched*> all, uint64_t sample_ns, ProcessMemory& memory);
 
  private:
-  std::vector<MemoryRange> ranges_;
+  std::vector<MemoryRange> ranges_;  // of the witnesses
   std::string bytes_;
   uint64_t first_seen_ns_ = 0;
   uint64_t checked_ns_ = UINT64_MAX;

@@ -4,6 +4,9 @@
 namespace pmuscope {
 namespace {
 
+// A runtime that lists its code usually does so from its start, so a listing is seldom looked for.
+constexpr uint64_t kListingSearchNs = 10'000'000'000;
+
 // Of the frames of a precise event, only the innermost is corrected. That is enough to tell a
 // script's functions apart, which take far longer than a skid.
 std::vector<NativeFrame> native_frames_of(const UserStack& user, const Sample& sample,
@@ -81,7 +84,9 @@ bool Recorder::add_runtime_frames(const Sample& sample, View& view, OpenStack& o
                                 runtime->jit_step(context));
   const std::vector<NativeFrame> native = native_frames_of(user, sample, loaded.kind, lookup);
   // A process shows that it may list its code by running some.
+  const uint64_t looked_ns = process.listings.refreshed_at_ns();
   if (loaded.kind.yields_to_listing &&
+      (looked_ns == 0 || sample.time_ns > looked_ns + kListingSearchNs) &&
       std::ranges::count(native, nullptr, &NativeFrame::file) > 0) {
     follow_jit_code(*view.space);
     if (process.listings.exists()) return false;

@@ -74,7 +74,10 @@ ScriptFunction read_python_code(const PythonLayout& layout, uint64_t code, Proce
                                 bool wants_lines) {
   const uint64_t header = layout.header_bytes();
   const uint64_t type = memory.word(code + header - 8);
-  require_sense(memory.c_string(memory.word(type + header + 8), 8) == "code");
+  ProcessMemory& constants = memory.constants();
+  require_sense(constants.c_string(constants.word(type + header + 8), 8) == "code");
+  memory.prefetch({memory.word(code + layout.code.name), memory.word(code + layout.code.file),
+                   memory.word(code + layout.code.qualified_name)});
   const auto string_at = [&](int64_t offset) {
     return read_python_string(layout, memory.word(code + offset), memory);
   };

@@ -12,21 +12,9 @@ constexpr uint64_t kMaxJavaFrameBytes = 1 << 20;
 constexpr size_t kMaxJavaInlineDepth = 64;
 constexpr size_t kJavaScopeBytes = 320;  // what the calls of one scope usually take in the cache
 
-// Before Java 20, a sweeper frees code too. It needs three passes after the code has gone out of
-// use.
-constexpr int kFirstWithoutSweeper = 20;
-constexpr uint64_t kQuickestSweepingNs = 50'000'000;
-
 struct PcDescriptor {
   int32_t offset, scope, objects, flags;
 };
-
-void check_in_jvm(const std::vector<std::shared_ptr<Watched>>& all, const RuntimeSample& sample) {
-  std::vector<Watched*> doubted;
-  doubted.reserve(all.size());
-  for (const auto& each : all) doubted.push_back(each.get());
-  Watched::check(std::move(doubted), sample.sample.time_ns, sample.memory);
-}
 
 }  // namespace
 
@@ -35,7 +23,8 @@ const CodeBlob::Site* CodeBlob::site_from(uint64_t address) const {
   return found == sites.end() ? nullptr : &*found;
 }
 
-CodeCache::CodeCache(const JvmLayout& layout, ProcessMemory& memory) : layout_(layout) {
+CodeCache::CodeCache(const JvmLayout& layout, ProcessMemory& memory)
+    : layout_(layout), turnover_(layout) {
   const JvmLayout::Heap& in = layout.heap;
   const uint64_t list = memory.word(layout.heaps);
   const int64_t count = memory.at<int32_t>(list);
@@ -79,7 +68,7 @@ std::shared_ptr<CodeBlob> CodeCache::read_blob(uint64_t start, ProcessMemory& me
   blob->frame_complete = blob->code + std::max(complete, 0);
   require_sense(blob->end <= high_ && blob->frame_bytes < kMaxJavaFrameBytes);
 
-  const std::string name = memory.c_string(memory.word(start + in.name), 16);
+  const std::string name = memory.constants().c_string(memory.word(start + in.name), 16);
   if (name == "Interpreter") blob->kind = CodeBlob::Kind::kInterpreter;
   if (name == "nmethod" || name == "native nmethod") read_compiled_method(*blob, memory);
   return blob;
@@ -94,6 +83,7 @@ void CodeCache::read_compiled_method(CodeBlob& blob, ProcessMemory& memory) cons
   require_sense(blob.witness(memory, is_used, 1)[0] != 0);
   blob.witness(memory, blob.start + in.compile_id, sizeof(int32_t));
   blob.kind = CodeBlob::Kind::kMethod;
+  blob.is_compiled = true;
   blob.method = memory.word(blob.start + in.method);
   const auto place = [&](uint64_t field, uint64_t base) {
     return is_outer ? base + offset(field) : memory.word(blob.start + field);
@@ -107,6 +97,7 @@ void CodeCache::read_compiled_method(CodeBlob& blob, ProcessMemory& memory) cons
       (is_outer ? memory.word(blob.start + in.metadata) : blob.start) + offset(in.metadata_offset);
   const int64_t size = int64_t{offset(in.pcs_end_offset)} - offset(in.pcs_offset);
   if (size == 0) return;
+  memory.prefetch({blob.metadata, blob.scopes, tables + offset(in.pcs_offset)});
   const std::string descriptors = memory.bytes(tables + offset(in.pcs_offset), size);
   for (ByteReader reader(descriptors); !reader.at_end();) {
     const auto next = reader.read<PcDescriptor>();
@@ -130,68 +121,51 @@ std::shared_ptr<CodeBlob> CodeCache::known_blob_at(uint64_t address) {
 // The stack has not been unwound yet, so each of its words is taken for a return address.
 void CodeCache::check_blobs_of(const RuntimeSample& sample) {
   const StackCopy& copy = sample.copy;
-  std::vector<std::shared_ptr<Watched>> doubted = {known_blob_at(copy.pc)};
+  std::vector<std::shared_ptr<WatchedInJvm>> doubted = {known_blob_at(copy.pc)};
   const size_t words = copy.used_pages() * copy.page_bytes() / sizeof(uint64_t);
   for (const uint64_t word : copy.words.first(std::min(words, copy.words.size()))) {
     if (holds(word)) doubted.push_back(known_blob_at(word));
   }
-  check_in_jvm(doubted, sample);
-}
-
-uint64_t CodeCache::collections_now(ProcessMemory& memory) const {
-  const MemoryRange range{layout_.collections, sizeof(uint32_t)};
-  return ByteReader(memory.gather({&range, 1}).parts[0].value_or("")).read<uint32_t>();
-}
-
-// What was first read after the sample has no witness from before. But code that was running at the
-// sample can be freed only by a collection that begins after it.
-bool CodeCache::was_there(const WatchedInJvm& watched, const RuntimeSample& sample) const {
-  const Sample& taken = sample.sample;
-  if (watched.first_seen_ns() < taken.time_ns) return true;
-  return taken.walked.has_walk && taken.walked.detail == watched.collections &&
-         (layout_.major >= kFirstWithoutSweeper ||
-          watched.first_seen_ns() < taken.time_ns + kQuickestSweepingNs);
+  turnover_.check(doubted, sample);
 }
 
 std::shared_ptr<CodeBlob> CodeCache::blob_at(uint64_t address, const RuntimeSample& sample) {
   if (!holds(address)) return nullptr;
   try {
     std::shared_ptr<CodeBlob> blob = known_blob_at(address);
-    if (blob && blob->needs_check(sample.sample.time_ns)) {
+    if (blob && turnover_.needs_check(*blob, sample.sample)) {
       check_blobs_of(sample);
-      check_in_jvm({blob}, sample);
+      turnover_.check({blob}, sample);
     }
     if (!blob || blob->is_gone()) {
       blob = read_blob(find_blob(address, sample.memory), sample.memory);
       require_sense(address < blob->end);
       blobs_.erase(blob->start, blob->end);
-      blob->collections = collections_now(sample.memory);
       keep(blob);
     }
-    return was_there(*blob, sample) ? blob : nullptr;
+    return turnover_.was_there(blob, sample.sample) ? blob : nullptr;
   } catch (const Unreadable&) {
     return nullptr;
   }
 }
 
 void CodeCache::check_methods(std::span<const uint64_t> addresses, const RuntimeSample& sample) {
-  std::vector<std::shared_ptr<Watched>> doubted;
+  std::vector<std::shared_ptr<WatchedInJvm>> doubted;
   doubted.reserve(addresses.size());
   for (const uint64_t address : addresses) doubted.push_back(methods_.find(address));
-  check_in_jvm(doubted, sample);
+  turnover_.check(doubted, sample);
 }
 
 std::shared_ptr<JavaMethod> CodeCache::method_at(uint64_t address, const RuntimeSample& sample) {
   try {
     std::shared_ptr<JavaMethod> method = methods_.find(address);
-    check_in_jvm({method}, sample);
+    if (method && turnover_.needs_check(*method, sample.sample)) turnover_.check({method}, sample);
     if (!method || method->is_gone()) {
       method = read_java_method(layout_, address, sample.memory, sample.wants_lines);
-      method->collections = collections_now(sample.memory);
       methods_.keep(address, method,
                     sizeof(JavaMethod) + method->witness_bytes() + method->function->bytes());
     }
-    return was_there(*method, sample) ? method : nullptr;
+    return turnover_.was_there(method, sample.sample) ? method : nullptr;
   } catch (const Unreadable&) {
     return nullptr;
   }
@@ -215,6 +189,10 @@ std::vector<ScriptFrame> CodeCache::calls_at(const std::shared_ptr<CodeBlob>& bl
     }
     if (methods.empty()) methods.push_back(blob->method);
     check_methods(methods, sample);
+    std::vector<uint64_t> unknown;
+    std::ranges::remove_copy_if(methods, std::back_inserter(unknown),
+                                [&](uint64_t each) { return methods_.find(each) != nullptr; });
+    sample.memory.prefetch(unknown);
     std::vector<ScriptFrame> calls;
     for (size_t i = 0; i < methods.size(); ++i) {
       const std::shared_ptr<JavaMethod> method = method_at(methods[i], sample);

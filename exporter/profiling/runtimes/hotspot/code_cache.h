@@ -48,6 +48,9 @@ class CodeCache {
   // Throws Unreadable.
   CodeCache(const JvmLayout& layout, ProcessMemory& memory);
 
+  JvmTurnover& turnover() { return turnover_; }
+  const pmu_walk& walk() const { return turnover_.walk(); }
+
   bool holds(uint64_t address) const { return address >= low_ && address < high_; }
   std::shared_ptr<CodeBlob> blob_at(uint64_t address, const RuntimeSample& sample);
 
@@ -70,10 +73,9 @@ class CodeCache {
   void keep(const std::shared_ptr<CodeBlob>& blob);
   std::shared_ptr<CodeBlob> known_blob_at(uint64_t address);
   void check_blobs_of(const RuntimeSample& sample);
-  uint64_t collections_now(ProcessMemory& memory) const;
-  bool was_there(const WatchedInJvm& watched, const RuntimeSample& sample) const;
 
   JvmLayout layout_;
+  JvmTurnover turnover_;
   std::vector<Heap> heaps_;
   uint64_t low_ = UINT64_MAX;
   uint64_t high_ = 0;

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "profiling/runtimes/hotspot/java_unwinder.h"
-#include "profiling/runtimes/walk.h"
 
 namespace pmuscope {
 namespace {
@@ -11,14 +10,6 @@ namespace {
 // The registers in which the interpreter keeps the address of its bytecode.
 constexpr size_t kX86BytecodeRegister = 13;
 constexpr size_t kArm64BytecodeRegister = 22;
-
-// The sampler only notes how many collections have begun. Code has no check word, so it is read
-// soon after each sample, while that number is likely to be the same.
-pmu_walk hotspot_walk(const JvmLayout& layout) {
-  const auto offset = static_cast<int64_t>(layout.collections % 8);
-  return with_loads({.address = layout.collections, .origin = PMU_AT_ADDRESS, .is_urgent = 1},
-                    {Load(PMU_DETAIL, PMU_FRAME, offset, 4)}, {});
-}
 
 // The JVM's own threads run no Java, so they get one frame that says what they are for.
 SharedFunction role_of_jvm_thread(std::string_view thread) {
@@ -43,9 +34,9 @@ SharedFunction role_of_jvm_thread(std::string_view thread) {
 class HotSpot final : public Runtime {
  public:
   HotSpot(const JvmLayout& layout, ProcessMemory& memory)
-      : layout_(layout), walk_(hotspot_walk(layout)), code_(layout, memory) {}
+      : layout_(layout), code_(layout, memory) {}
 
-  const pmu_walk& walk() const override { return walk_; }
+  const pmu_walk& walk() const override { return code_.walk(); }
 
   JitStep jit_step(const RuntimeSample& sample) override {
     return [this, &sample](const FrameRegisters& frame) {
@@ -75,6 +66,9 @@ class HotSpot final : public Runtime {
       }
       for (size_t j = first; j < stack.frames.size(); ++j) stack.frames[j].native = i;
     }
+    // If some code was read too late, the stack may have been unwound by the wrong frame sizes.
+    if (!code_.turnover().confirm(sample) && !stack.frames.empty())
+      return {{{.native = stack.frames.front().native}}};
     if (SharedFunction role = role_of_jvm_thread(sample.sample.thread);
         role && stack.frames.empty())
       stack.frames.push_back({.function = std::move(role), .native = native.size()});
@@ -124,7 +118,6 @@ class HotSpot final : public Runtime {
   }
 
   JvmLayout layout_;
-  pmu_walk walk_;
   CodeCache code_;
 };
 

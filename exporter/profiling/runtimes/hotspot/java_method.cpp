@@ -110,10 +110,14 @@ std::shared_ptr<JavaMethod> read_java_method(const JvmLayout& layout, uint64_t a
   };
   const uint64_t constant = method->witness_word(memory, address + in.constant_part);
   const uint64_t pool = method->witness_word(memory, constant + in.pool);
-  const uint64_t holder = method->witness_word(memory, pool + in.holder);
   const auto entry_for = [&](uint64_t index_address) {
     return pool + in.pool_bytes + memory.at<uint16_t>(index_address) * sizeof(uint64_t);
   };
+  memory.prefetch(
+      {pool + in.holder, entry_for(constant + in.name), entry_for(constant + in.signature)});
+  const uint64_t holder = method->witness_word(memory, pool + in.holder);
+  memory.prefetch({holder + in.class_name, memory.word(entry_for(constant + in.name)),
+                   memory.word(entry_for(constant + in.signature))});
   const std::string klass = text_of(method->witness_word(memory, holder + in.class_name), true);
   const std::string name =
       text_of(method->witness_word(memory, entry_for(constant + in.name)), true);

@@ -5,15 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "profiling/runtimes/hotspot/vm_structs.h"
-#include "profiling/runtimes/watched.h"
+#include "profiling/runtimes/hotspot/turnover.h"
 
 namespace pmuscope {
-
-// Something that a JVM may free.
-struct WatchedInJvm : Watched {
-  uint64_t collections = 0;  // how many had begun when it had first been read
-};
 
 // It is gone when its class has been unloaded. Its function's lines are by the index in its
 // bytecode.

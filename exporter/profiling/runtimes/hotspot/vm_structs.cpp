@@ -13,7 +13,8 @@ namespace {
 constexpr size_t kMaxVmEntries = 4096;  // each table has about 800
 constexpr size_t kMaxVmNameBytes = 64;
 constexpr std::string_view kWantedVmTypes =
-    "Abstract_VM_Version Universe CollectedHeap CodeCache CodeHeap VirtualSpace HeapBlock "
+    "Abstract_VM_Version Universe CollectedHeap PerfMemory CodeCache CodeHeap VirtualSpace "
+    "HeapBlock "
     "HeapBlock::Header "
     "GrowableArray<int> StubRoutines CodeBlob CompiledMethod nmethod Method ConstMethod "
     "ConstantPool Klass InstanceKlass Symbol";
@@ -63,6 +64,27 @@ class VmTables {
   std::map<std::string, uint64_t> values_;
 };
 
+// The region has the format of the files in /tmp/hsperfdata_*, which is the same in all releases.
+void find_counters(JvmLayout::Counters& counters, ProcessMemory& memory) {
+  enum Header { kIsComplete = 7, kFirstEntry = 24, kEntries = 28 };
+  enum Entry { kName = 4, kValue = 16 };
+  counters.java_heap_at = memory.word(counters.java_heap);
+  const uint64_t region = counters.region_at = memory.word(counters.region);
+  require_sense(counters.java_heap_at != 0);
+  if (region == 0) return;
+  require_sense(memory.at<uint8_t>(region + kIsComplete) != 0);
+  const auto field = [&](uint64_t offset) { return memory.at<uint32_t>(region + offset); };
+  uint64_t entry = field(kFirstEntry);
+  for (size_t i = std::min<size_t>(field(kEntries), kMaxVmEntries); i > 0;
+       --i, entry += field(entry)) {
+    const std::string name =
+        memory.c_string(region + entry + field(entry + kName), kMaxVmNameBytes);
+    if (name == "sun.ci.totalCompiles") counters.compilations = entry + field(entry + kValue);
+    if (name == "java.cls.unloadedClasses")
+      counters.unloaded_classes = entry + field(entry + kValue);
+  }
+}
+
 }  // namespace
 
 JvmLayout read_jvm_layout(const LoadedFile& file, ProcessMemory& memory) {
@@ -84,9 +106,10 @@ JvmLayout read_jvm_layout(const LoadedFile& file, ProcessMemory& memory) {
     throw Unsupported{fmt::format("Java {}", major)};
   layout.major = major;
   layout.heaps = at("CodeCache::_heaps");
-  const uint64_t java_heap = memory.word(at("Universe::_collectedHeap"));
-  require_sense(java_heap != 0);
-  layout.collections = java_heap + at("CollectedHeap::_total_collections");
+  layout.counters = {.java_heap = at("Universe::_collectedHeap"),
+                     .region = at("PerfMemory::_start"),
+                     .collections = at("CollectedHeap::_total_collections")};
+  find_counters(layout.counters, memory);
 
   const uint64_t reserved = at("CodeHeap::_memory");
   layout.heap = {at("GrowableArray<int>::_data"),

@@ -12,8 +12,15 @@ struct JvmLayout {
   int major = 0;
   uint64_t heaps = 0;  // the address of the list of code heaps
   uint64_t call_stub_return = 0;
-  uint64_t collections = 0;  // the address of the number of garbage collections that have begun
 
+  struct Counters {
+    // Two variables of the JVM, and what they point to.
+    uint64_t java_heap, java_heap_at, region, region_at;
+    // The first offset is in the heap. The others are in the region of performance counters, or 0.
+    uint64_t collections, compilations, unloaded_classes;
+
+    bool are_kept() const { return compilations != 0 && unloaded_classes != 0; }
+  } counters{};
   struct Heap {
     uint64_t list_elements, low, high, segment_map, segment_shift, is_used, header_bytes;
   } heap{};

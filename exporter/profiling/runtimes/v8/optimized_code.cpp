@@ -9,6 +9,9 @@ constexpr uint64_t kMaxV8CodeBytes = 512 << 10;
 constexpr uint64_t kStreamAlignment = 16;
 constexpr int64_t kInstructionsOfCode = 40;
 constexpr int64_t kElementsOfArray = 16;
+// Code that still runs the same function is checked only this often. Only that function's own new
+// code could mislead, and that is made before a collection frees the old, and so lies elsewhere.
+constexpr uint64_t kSameFunctionNs = 10'000'000'000;
 constexpr size_t kMaxV8InlineDepth = 32;
 constexpr size_t kV8CallBytes = 128;  // what one call of one position takes in the cache
 
@@ -33,13 +36,6 @@ uint64_t array_length(uint64_t array, ProcessMemory& memory) {
 std::shared_ptr<OptimizedCode::Code> OptimizedCode::known_code_at(uint64_t address) {
   std::shared_ptr<Code> code = codes_.find_at_or_before(address);
   return code && address < code->end && !code->is_gone() ? code : nullptr;
-}
-
-void OptimizedCode::check(std::span<const uint64_t> addresses, const RuntimeSample& sample) {
-  std::vector<Watched*> doubted;
-  doubted.reserve(addresses.size());
-  for (const uint64_t address : addresses) doubted.push_back(known_code_at(address).get());
-  Watched::check(std::move(doubted), sample.sample.time_ns, sample.memory);
 }
 
 // Machine code follows the header of its InstructionStream, which begins with two objects.
@@ -75,11 +71,12 @@ std::shared_ptr<OptimizedCode::Code> OptimizedCode::read_code(uint64_t address,
 
   // Baseline code keeps other things in the same fields.
   const uint64_t data = code->witness_word(memory, code->object - 1 + layout.deoptimization_data);
+  const uint64_t table = V8Heap::field(code->object, layout.deoptimization_data + 8, memory);
+  memory.prefetch({data, table});
   code->is_optimized = V8Heap::is_object(data) &&
                        V8Heap::type_of(data, memory) == layout.types.deoptimization_data &&
                        array_length(data, memory) > 0;
   if (code->is_optimized) {
-    const uint64_t table = V8Heap::field(code->object, layout.deoptimization_data + 8, memory);
     const std::string bytes =
         memory.bytes(table - 1 + kElementsOfArray, array_length(table, memory));
     std::pair<uint32_t, uint64_t> row;
@@ -101,6 +98,10 @@ std::vector<ScriptFrame> OptimizedCode::read_calls(const Code& code, uint64_t po
   const V8Layout& layout = heap_.layout();
   const uint64_t data = V8Heap::field(code.object, layout.deoptimization_data, memory);
   uint64_t outer = V8Heap::field(data, layout.outer_function, memory);
+  if (inlined_call_of(position) >= 0) {
+    memory.prefetch({outer, V8Heap::field(data, layout.inlining_positions, memory),
+                     V8Heap::field(data, layout.literals, memory)});
+  }
   if (V8Heap::type_of(outer, memory) != layout.types.shared)
     outer = V8Heap::field(outer, 8, memory);
   std::vector<ScriptFrame> calls;
@@ -130,9 +131,18 @@ std::vector<ScriptFrame> OptimizedCode::read_calls(const Code& code, uint64_t po
   return calls;
 }
 
-std::vector<ScriptFrame> OptimizedCode::calls_at(uint64_t address, const RuntimeSample& sample) {
+std::vector<ScriptFrame> OptimizedCode::calls_at(uint64_t address, const SharedFunction& function,
+                                                 const RuntimeSample& sample) {
   try {
     std::shared_ptr<Code> code = known_code_at(address);
+    const uint64_t sample_ns = sample.sample.time_ns;
+    if (code) {
+      const bool is_expected = function && code->function == function;
+      Watched::check({code.get()},
+                     sample_ns - (is_expected ? std::min(kSameFunctionNs, sample_ns) : 0),
+                     sample.memory);
+      if (code->is_gone()) code = nullptr;
+    }
     const auto keep = [&] {
       codes_.keep(code->start, code,
                   sizeof(Code) + code->witness_bytes() + code->calls.size() * 2 * kV8CallBytes +
@@ -142,6 +152,7 @@ std::vector<ScriptFrame> OptimizedCode::calls_at(uint64_t address, const Runtime
       code = read_code(address, sample.memory);
       keep();
     }
+    if (!code->function) code->function = function;
     if (!code->is_optimized) return {};
     const auto after = std::ranges::upper_bound(code->positions, address - code->start, {},
                                                 &std::pair<uint32_t, uint64_t>::first);

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "profiling/runtimes/v8/v8_heap.h"
@@ -17,12 +16,10 @@ class OptimizedCode {
  public:
   explicit OptimizedCode(V8Heap& heap) : heap_(heap) {}
 
-  // Checks in one read what is known of these addresses. Call it before calls_at().
-  void check(std::span<const uint64_t> addresses, const RuntimeSample& sample);
-
   // The functions at an address in JIT code, innermost first. Empty if the code is not optimized,
-  // or cannot be read.
-  std::vector<ScriptFrame> calls_at(uint64_t address, const RuntimeSample& sample);
+  // or cannot be read. `function` is that of the frame, if it is known.
+  std::vector<ScriptFrame> calls_at(uint64_t address, const SharedFunction& function,
+                                    const RuntimeSample& sample);
 
  private:
   struct Code : Watched {
@@ -30,6 +27,7 @@ class OptimizedCode {
     uint64_t start = 0;
     uint64_t end = 0;
     bool is_optimized = false;
+    SharedFunction function;  // of a frame that the code was known to run in
     std::vector<std::pair<uint32_t, uint64_t>> positions;  // by offset in the code
     std::map<uint64_t, std::vector<ScriptFrame>> calls;    // by position
   };

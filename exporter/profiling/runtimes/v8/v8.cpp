@@ -50,10 +50,6 @@ class V8 final : public Runtime {
     std::vector<ChainedFrame> chain;
     ScriptStack stack{.is_whole = find_chain(sample, native, chain)};
     const std::vector<uint64_t> callers = possible_callers(sample, native.front());
-    std::vector<uint64_t> addresses = callers;
-    for (const ChainedFrame& frame : chain) addresses.push_back(frame.address);
-    optimized_.check(addresses, sample);
-
     for (const ChainedFrame& frame : chain) {
       const size_t first = stack.frames.size();
       add_frame(sample, frame, frame.native == 0 ? callers : std::vector<uint64_t>(), stack.frames);
@@ -87,9 +83,11 @@ class V8 final : public Runtime {
     const uint64_t sp = sample.copy.registers[sample.sample.architecture->stack_pointer];
     if (fp < sp + 16) return std::nullopt;
     const auto frames = sample.sample.walked.frames;
-    const auto walked =
-        std::ranges::find(frames, fp, [](const auto& each) { return each.values[PMU_FRAME]; });
-    if (walked != frames.end()) {
+    // The chain leads up the stack, unless it is broken.
+    const auto walked = std::partition_point(frames.begin(), frames.end(), [&](const auto& each) {
+      return each.values[PMU_FRAME] < fp;
+    });
+    if (walked != frames.end() && walked->values[PMU_FRAME] == fp) {
       if (!V8Heap::is_object(walked->values[PMU_DETAIL])) return std::nullopt;
       return heap_.function_of(*walked, sample.memory);
     }
@@ -114,11 +112,13 @@ class V8 final : public Runtime {
     const auto agrees = [&](const std::vector<ScriptFrame>& calls) {
       return !calls.empty() && function && is_same_function(*function, calls.back().function);
     };
-    const auto calls =
-        frame.is_jit ? optimized_.calls_at(frame.address, sample) : std::vector<ScriptFrame>();
+    const auto calls = frame.is_jit
+                           ? optimized_.calls_at(frame.address, function.value_or(nullptr), sample)
+                           : std::vector<ScriptFrame>();
     if (agrees(calls)) return append(calls);
     for (const uint64_t caller : callers) {
-      const std::vector<ScriptFrame> outer = optimized_.calls_at(caller, sample);
+      const std::vector<ScriptFrame> outer =
+          optimized_.calls_at(caller, function.value_or(nullptr), sample);
       if (!agrees(outer)) continue;
       append(calls);
       return append(outer);

@@ -145,7 +145,8 @@ uint64_t V8Heap::field(uint64_t object, int64_t offset, ProcessMemory& memory) {
 }
 
 uint16_t V8Heap::type_of(uint64_t object, ProcessMemory& memory) {
-  return field(field(object, 0, memory), 8, memory) >> 32;
+  // The maps of the types that matter here are in read-only memory.
+  return field(field(object, 0, memory), 8, memory.constants()) >> 32;
 }
 
 uint32_t V8Heap::line_at(uint64_t shared, uint64_t position, ProcessMemory& memory) {
@@ -180,6 +181,7 @@ ScriptFunction V8Heap::read_function(uint64_t shared, ProcessMemory& memory) {
   require_sense(type_of(shared, memory) == layout_.types.shared);
   const uint64_t scope = field(shared, layout_.name_of_shared, memory);
   const uint64_t script = field(shared, layout_.script_of_shared, memory);
+  memory.prefetch({scope, script});
   if (type_of(script, memory) != layout_.types.script) {
     const std::string name = v8_text(scope, memory);
     return {name.empty() ? "<built-in>" : name, "", Ownership::kStandardLibrary};

@@ -104,7 +104,7 @@ TEST(HostileMemory, CostsBoundedReadsAndGivesBoundedNames) {
         const Sample sample;
         const StackCopy copy;
         const CodeLookup lookup;
-        OptimizedCode(heap).calls_at(pointer(), {sample, copy, memory, lookup, true});
+        OptimizedCode(heap).calls_at(pointer(), nullptr, {sample, copy, memory, lookup, true});
         const SharedFunction function = heap.function_of_shared(pointer() + 1, memory);
         return function ? function->name : "";
       });
