@@ -14,7 +14,7 @@
 // Older verifiers go through every turn of a loop, so a long loop is made of short rounds.
 #define STEPS_IN_ROUND 32
 #define CACHED_THREADS 2048
-#define SEEN_FUNCTIONS 32768
+#define SEEN_SETS 16384
 
 // pmuscope-broker maps this, and writes the walks into it.
 struct {
@@ -46,8 +46,9 @@ struct {
 } walk_scratch SEC(".maps");
 
 // Both are caches without locks. An entry that is wrong or lost only costs a little time.
-__u64 thread_states[CACHED_THREADS] = {};   // by thread id
-__u16 seen_functions[SEEN_FUNCTIONS] = {};  // by a hash of the function, of which it keeps more
+__u64 thread_states[CACHED_THREADS] = {};  // by thread id
+// By a hash of a function: 16 more bits of that hash, for the last four functions that were new.
+__u64 seen_functions[SEEN_SETS] = {};
 
 // Runs the loads from `first` up to `end`, where the start loads come before the frame loads.
 // Returns false if the frame itself could not be read.
@@ -153,9 +154,12 @@ __noinline int add_next_frame(void) {
 
   // A name must be read while its function and its process still exist.
   const __u64 function = pmu_hash(walker->family ^ walker->check, walker->values[PMU_FUNCTION]);
-  __u16* seen = &seen_functions[function % SEEN_FUNCTIONS];
-  if (*seen != (__u16)(function >> 48)) {
-    *seen = function >> 48;
+  __u64* seen = &seen_functions[function % SEEN_SETS];
+  const __u64 set = *seen;
+  const __u16 tag = function >> 48;
+  if ((__u16)set != tag && (__u16)(set >> 16) != tag && (__u16)(set >> 32) != tag &&
+      set >> 48 != tag) {
+    *seen = set << 16 | tag;
     walker->has_new_function = true;
   }
   return true;

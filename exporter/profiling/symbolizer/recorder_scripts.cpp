@@ -49,6 +49,7 @@ void Recorder::add_mixed_frames(const MixedStack& mixed, View& view, OpenStack& 
   const RuntimeKind& kind = view.space->process->runtime->kind;
   const Profile& profile = recording_.profile;
   const ScriptFrame* first_inlined = nullptr;
+  open.stack.frames.reserve(open.stack.frames.size() + mixed.frames.size());
   for (const auto [script, native] : mixed.frames) {
     if (native) open.add(location_of(view, user_frame(view, native->address)));
     if (!script) continue;

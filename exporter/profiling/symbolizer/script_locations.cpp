@@ -45,9 +45,17 @@ SourceLine ScriptLocations::line_of(Recording& recording, const RuntimeKind& kin
 std::optional<uint32_t> ScriptLocations::of_calls(Recording& recording, const RuntimeKind& kind,
                                                   std::span<const ScriptFrame> calls,
                                                   bool with_address, bool has_room) {
+  // Most frames of the continuous profile are only a function, and one lookup finds those.
+  const ScriptFrame& outer = calls.back();
+  const bool is_whole_function =
+      calls.size() == 1 && outer.function && outer.line == 0 && !with_address;
+  if (const auto known =
+          is_whole_function ? whole_functions_.find(outer.function.get()) : whole_functions_.end();
+      known != whole_functions_.end())
+    return known->second;
+
   const auto is_known = [&](const ScriptFrame& call) { return functions_.contains(call.function); };
   if (!has_room && !std::ranges::all_of(calls, is_known)) return std::nullopt;
-  const ScriptFrame& outer = calls.back();
   uint64_t key = pmu_hash(1, with_address ? outer.address : 0);
   for (const ScriptFrame& call : calls) {
     const SourceLine line = line_of(recording, kind, call);
@@ -61,7 +69,9 @@ std::optional<uint32_t> ScriptLocations::of_calls(Recording& recording, const Ru
   for (const ScriptFrame& call : calls) location.lines.push_back(line_of(recording, kind, call));
   location.function = location.lines.back().function;
   recording.profile.locations.push_back(std::move(location));
-  return locations_[key] = static_cast<uint32_t>(recording.profile.locations.size() - 1);
+  const auto id = static_cast<uint32_t>(recording.profile.locations.size() - 1);
+  (is_whole_function ? whole_functions_[outer.function.get()] : locations_[key]) = id;
+  return id;
 }
 
 uint32_t ScriptLocations::of_problem(Recording& recording, const LoadedRuntime& runtime) {

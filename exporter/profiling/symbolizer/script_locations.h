@@ -33,6 +33,7 @@ class ScriptLocations {
   std::unordered_map<SharedFunction, SourceLine> functions_;
   std::map<std::tuple<const RuntimeKind*, std::string, Ownership>, size_t> sources_;  // by file
   std::unordered_map<uint64_t, uint32_t> locations_;  // by a hash of their lines and address
+  std::unordered_map<const ScriptFunction*, uint32_t> whole_functions_;  // locations without a line
   std::map<std::string, uint32_t> problems_;
 };
 

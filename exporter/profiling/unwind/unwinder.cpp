@@ -84,6 +84,7 @@ class Unwinder {
 
   UserStack run() {
     UserStack stack{.end = StackEnd::kNoUnwindInfo};
+    stack.addresses.reserve(kUsualUserFrames);
     stack.registers.reserve(kUsualUserFrames);
     while (stack.addresses.size() < kMaxUserFrames) {
       // On x86 the tables give the program counter the return address's number.

@@ -51,6 +51,7 @@ class CPython final : public Runtime {
   ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) override {
     const WalkedFrames& walked = sample.sample.walked;
     ScriptStack stack{.is_whole = walked.is_whole};
+    stack.frames.reserve(sample.sample.walked.frames.size());
     NativeCursor cursor(native);
     uint64_t cframe = walked.detail;
     size_t placed = 0;

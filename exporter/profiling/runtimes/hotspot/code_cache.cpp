@@ -172,9 +172,9 @@ std::shared_ptr<JavaMethod> CodeCache::method_at(uint64_t address, const Runtime
 }
 
 // A scope has the scope that it was inlined in, an index for its method, and its bytecode index.
-std::vector<ScriptFrame> CodeCache::calls_at(const std::shared_ptr<CodeBlob>& blob,
-                                             const CodeBlob::Site* site,
-                                             const RuntimeSample& sample) {
+const std::vector<ScriptFrame>& CodeCache::calls_at(const std::shared_ptr<CodeBlob>& blob,
+                                                    const CodeBlob::Site* site,
+                                                    const RuntimeSample& sample) {
   const uint32_t first = site ? site->scope : 0;
   if (const auto known = blob->calls.find(first); known != blob->calls.end()) return known->second;
   try {
@@ -201,11 +201,12 @@ std::vector<ScriptFrame> CodeCache::calls_at(const std::shared_ptr<CodeBlob>& bl
                        .line = method->function->lines.at(site ? indexes[i] : 0),
                        .is_inlined = i + 1 < methods.size()});
     }
-    blob->calls.emplace(first, calls);
+    blob->calls.emplace(first, std::move(calls));
     keep(blob);
-    return calls;
+    return blob->calls.at(first);
   } catch (const Unreadable&) {
-    return {ScriptFrame()};
+    static const std::vector<ScriptFrame> unknown(1);
+    return unknown;
   }
 }
 

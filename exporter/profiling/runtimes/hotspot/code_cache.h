@@ -59,8 +59,8 @@ class CodeCache {
   std::shared_ptr<JavaMethod> method_at(uint64_t address, const RuntimeSample& sample);
 
   // The methods that run at a site, innermost first. Without a site, this is the blob's own method.
-  std::vector<ScriptFrame> calls_at(const std::shared_ptr<CodeBlob>& blob,
-                                    const CodeBlob::Site* site, const RuntimeSample& sample);
+  const std::vector<ScriptFrame>& calls_at(const std::shared_ptr<CodeBlob>& blob,
+                                           const CodeBlob::Site* site, const RuntimeSample& sample);
 
  private:
   struct Heap {

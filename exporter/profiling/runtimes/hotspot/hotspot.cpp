@@ -48,6 +48,8 @@ class HotSpot final : public Runtime {
     ScriptStack stack{.is_whole = sample.is_unwound_whole};
     std::vector<std::shared_ptr<CodeBlob>> blobs;
     std::vector<uint64_t> interpreted;
+    blobs.reserve(native.size());
+    stack.frames.reserve(2 * native.size());
     for (const NativeFrame& frame : native) {
       blobs.push_back(code_.blob_at(frame.registers.pc, sample));
       if (blobs.back() && blobs.back()->kind == CodeBlob::Kind::kInterpreter)

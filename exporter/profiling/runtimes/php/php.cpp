@@ -114,6 +114,7 @@ class Php final : public Runtime {
 
   ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) override {
     ScriptStack stack{.is_whole = sample.sample.walked.is_whole};
+    stack.frames.reserve(sample.sample.walked.frames.size());
     NativeCursor cursor(native);
     // The list belongs to the one thread that runs the interpreter.
     if (std::ranges::none_of(native, &NativeFrame::is_runtimes) && native.size() > 2) return stack;
@@ -127,7 +128,7 @@ class Php final : public Runtime {
         cursor.pass_call_of(sample.code_at(function->code).file);
       // A new frame still holds the instruction of an earlier one.
       const auto line = static_cast<uint32_t>(frame.values[PMU_POSITION]);
-      const bool has_line = function && function->lines.at(line) != 0;
+      const bool has_line = sample.wants_lines && function && function->lines.at(line) != 0;
       stack.frames.push_back({function, has_line ? line : 0, cursor.move_to_runtime()});
     }
     return stack;

@@ -101,6 +101,7 @@ class Ruby final : public Runtime {
 
   ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) override {
     ScriptStack stack{.is_whole = sample.sample.walked.is_whole};
+    stack.frames.reserve(sample.sample.walked.frames.size());
     NativeCursor cursor(native);
     for (const pmu_script_frame& frame : sample.sample.walked.frames) {
       const uint64_t method = frame.values[PMU_DETAIL];

@@ -48,7 +48,9 @@ class V8 final : public Runtime {
 
   ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) override {
     std::vector<ChainedFrame> chain;
+    chain.reserve(native.size());
     ScriptStack stack{.is_whole = find_chain(sample, native, chain)};
+    stack.frames.reserve(2 * chain.size());
     const std::vector<uint64_t> callers = possible_callers(sample, native.front());
     for (const ChainedFrame& frame : chain) {
       const size_t first = stack.frames.size();
