@@ -7,14 +7,16 @@ from collections import Counter
 
 import pytest
 
+from support.host.cgroups import FOLLOW, own_cgroup
 from support.host.http import get
 from support.host.processes import free_port, output_of, running, wait_for
-from support.product.always_on import pprof
+from support.product.always_on import page_of, pprof
+from support.product.exporter import exporter
 from support.product.planted import family_of
 from support.product.profiles import Stacks, profile
 from support.product.releases import TYPESCRIPT, from_conda
-from support.product.runtime_loads import LOADS
-from support.product.sampling_error import STANDARD_ERRORS
+from support.product.runtime_loads import LOADS, runtime_loads
+from support.product.sampling_error import STANDARD_ERRORS, assert_share_at_least
 
 CLIENT = """
 import http.client, sys
@@ -60,6 +62,21 @@ def test_flask_under_gunicorn_agrees_with_py_spy(tmp_path):
     assert result["callers"][0]["source"] in ("shop.py", "<template>")
 
 
+def test_the_exporter_keeps_up_with_a_code_cache_that_grows(tmp_path):
+    with (
+        exporter("--profile", "--overhead.budget=5", FOLLOW) as served,
+        own_cgroup("javac") as cgroup,
+        running(cgroup.around(*runtime_loads(tmp_path)["java"])),
+    ):
+
+        def enough():
+            samples, stacks = page_of(served, cgroup)
+            return samples > 1200 and (samples, stacks)
+
+        samples, stacks = wait_for(enough, "samples")
+    assert_share_at_least(1 - stacks.share("cut short"), 0.97, samples)
+
+
 def beside_perf(tmp_path, command, pattern):
     """Both tools' samples in compiled code, by the name of the function that it was compiled for.
 
@@ -78,7 +95,9 @@ def beside_perf(tmp_path, command, pattern):
     # A frame that was interpreted has no address.
     options = "-top -addresses -noinlines -nodefraction=0 -symbolize=none -sample_index=samples"
     rows = pprof(*options.split(), f"{tmp_path}/pprof")
-    for count, name in re.findall(r"^ *(\d+) .*% +[0-9a-f]{16} ([^@\n]+?) \S+\.(?:java|js)\b", rows, re.M):
+    for count, name in re.findall(
+        r"^ *(\d+) .*% +[0-9a-f]{16} ([^@\n]+?) \S+\.(?:java|js)\b", rows, re.M
+    ):
         ours[name] += int(count)
     return ours, theirs, stacks
 

@@ -68,7 +68,9 @@ def cpu_profile(*command):
 def test_another_release_gets_a_note_and_no_names(release, program, language, name):
     result, stacks = cpu_profile(from_conda(release, program), *language.arguments())
     assert len(notes_with(result, f"because {name} is not supported")) == 1
-    assert stacks.count("checkout") == 0 and stacks.count(";_PyEval_EvalFrameDefault|;rb_vm_exec") > 0
+    assert (
+        stacks.count("checkout") == 0 and stacks.count(";_PyEval_EvalFrameDefault|;rb_vm_exec") > 0
+    )
 
 
 def test_the_frames_of_pythons_own_perf_map_win():

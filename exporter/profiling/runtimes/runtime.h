@@ -69,6 +69,10 @@ class Runtime {
   // What the sampler is to do at each sample. It must not change.
   virtual const pmu_walk& walk() const = 0;
 
+  // Whether the address is in the range that is reserved for JIT code. The kernel does not count
+  // writable memory as code, so `serve` learns late that more of that range has been mapped.
+  virtual bool has_code_range_at(uint64_t /*address*/) const { return false; }
+
   // For a runtime whose compiled code has no frame pointers.
   virtual JitStep jit_step(const RuntimeSample& /*sample*/) { return nullptr; }
 

@@ -74,7 +74,12 @@ bool Recorder::add_runtime_frames(const Sample& sample, View& view, OpenStack& o
     return true;
   }
 
-  const CodeLookup lookup = [&](uint64_t address) { return code_at(view, address); };
+  const CodeLookup lookup = [&](uint64_t address) {
+    CodeInfo code = code_at(view, address);
+    code.is_mapped =
+        code.is_mapped || (loaded.runtime && loaded.runtime->has_code_range_at(address));
+    return code;
+  };
   ProcessRuntimes& runtimes = processes_.runtimes();
   ProcessMemory memory = runtimes.memory_of(process, sample.time_ns);
   RuntimeSample context{sample, *sample.copy, memory, lookup, /*wants_lines=*/!options_.namer};

@@ -38,6 +38,8 @@ class HotSpot final : public Runtime {
 
   const pmu_walk& walk() const override { return code_.walk(); }
 
+  bool has_code_range_at(uint64_t address) const override { return code_.holds(address); }
+
   JitStep jit_step(const RuntimeSample& sample) override {
     return [this, &sample](const FrameRegisters& frame) {
       return JavaUnwinder(layout_, code_, sample).caller_of(frame);

@@ -6,6 +6,7 @@ namespace pmuscope {
 namespace {
 
 constexpr uint64_t kMaxV8CodeBytes = 512 << 10;
+constexpr uint64_t kV8CodeRangeBytes = 128 << 20;
 constexpr uint64_t kStreamAlignment = 16;
 constexpr int64_t kInstructionsOfCode = 40;
 constexpr int64_t kElementsOfArray = 16;
@@ -36,6 +37,11 @@ uint64_t array_length(uint64_t array, ProcessMemory& memory) {
 std::shared_ptr<OptimizedCode::Code> OptimizedCode::known_code_at(uint64_t address) {
   std::shared_ptr<Code> code = codes_.find_at_or_before(address);
   return code && address < code->end && !code->is_gone() ? code : nullptr;
+}
+
+// The range is filled from its start, so the code that is not known yet lies above.
+bool OptimizedCode::is_near_known_code(uint64_t address) const {
+  return latest_start_ != 0 && address - latest_start_ < kV8CodeRangeBytes;
 }
 
 // Machine code follows the header of its InstructionStream, which begins with two objects.
@@ -89,6 +95,7 @@ std::shared_ptr<OptimizedCode::Code> OptimizedCode::read_code(uint64_t address,
     }
   }
   codes_.erase(code->start, code->end);
+  latest_start_ = code->start;
   return code;
 }
 

@@ -21,6 +21,9 @@ class OptimizedCode {
   std::vector<ScriptFrame> calls_at(uint64_t address, const SharedFunction& function,
                                     const RuntimeSample& sample);
 
+  // Whether the address may be in the same code range as the code that was read last.
+  bool is_near_known_code(uint64_t address) const;
+
  private:
   struct Code : Watched {
     uint64_t object = 0;
@@ -40,7 +43,8 @@ class OptimizedCode {
 
   V8Heap& heap_;
   uint64_t stream_map_ = 0;  // the first word of every InstructionStream, once it is known
-  NameCache<Code> codes_;    // by start
+  uint64_t latest_start_ = 0;
+  NameCache<Code> codes_;  // by start
 };
 
 }  // namespace pmuscope

@@ -46,6 +46,10 @@ class V8 final : public Runtime {
 
   const pmu_walk& walk() const override { return heap_.walk(); }
 
+  bool has_code_range_at(uint64_t address) const override {
+    return optimized_.is_near_known_code(address);
+  }
+
   ScriptStack frames(const RuntimeSample& sample, std::span<const NativeFrame> native) override {
     std::vector<ChainedFrame> chain;
     chain.reserve(native.size());
