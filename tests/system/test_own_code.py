@@ -176,7 +176,7 @@ def test_in_node_only_javascript_is_own():
     script = "require('zlib').gzip(Buffer.alloc(1 << 22, 'a'), () => {})"
     result, _ = faults_of("node", "-e", script)
     assert samples(result["sources"], "node") > 0
-    assert {row["source"] for row in result["callers"]} <= {"", "JIT code", "[unknown]"}
+    assert not [row for row in result["callers"] if row["source"].startswith(("node", "lib"))]
 
 
 def test_rubys_faults_go_to_its_interpreter_and_not_to_its_entry_stub():

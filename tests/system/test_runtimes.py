@@ -212,7 +212,7 @@ def test_the_application_is_blamed_for_its_packages_and_the_standard_library(tmp
     result, stacks = python_faults(tmp_path, script)
     assert stacks.count(";run;largest;nlargest;touch") >= PAGES, stacks
     (row,) = (row for row in result["callers"] if row["name"] == "run")
-    assert row["samples"] >= PAGES and row["path"] == f"{tmp_path}/shop.py"
+    assert row["samples"] >= PAGES and row["source"] == "shop.py"
 
 
 def test_the_runtimes_frames_are_shown_when_asked_for(tmp_path):

@@ -13,7 +13,9 @@ constexpr size_t kCachedPages = 256;
 // Each read is a call to the broker. A new function takes about five, so this many are enough for a
 // hundred of them, and the rest are named at the next sample.
 constexpr size_t kMaxReadsPerSample = 512;
-constexpr uint64_t kMaxBytesAtOnce = 1 << 20;
+// Cached pages cost no call, but decoding them takes time too. A short read counts as a longer one.
+constexpr uint64_t kMaxBytesPerSample = 4 << 20;
+constexpr uint64_t kLeastCountedBytes = 32;
 
 }  // namespace
 
@@ -69,7 +71,9 @@ const PageCache::Page& ProcessMemory::page_of(uint64_t address) {
 }
 
 std::string ProcessMemory::bytes(uint64_t address, uint64_t size) {
-  require_sense(address >= PageCache::kPageBytes && size <= kMaxBytesAtOnce);
+  const uint64_t counted = std::max(size, kLeastCountedBytes);
+  require_sense(address >= PageCache::kPageBytes && counted <= kMaxBytesPerSample - bytes_);
+  bytes_ += counted;
   std::string all;
   while (all.size() < size) {
     const std::optional<std::string>& page = page_of(address + all.size()).bytes;

@@ -104,6 +104,7 @@ class ProcessMemory {
   PageCache& cache_;
   uint64_t sample_ns_;
   size_t reads_ = 0;
+  uint64_t bytes_ = 0;
   std::unique_ptr<ProcessMemory> constants_;
 };
 

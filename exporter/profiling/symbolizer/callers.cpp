@@ -86,11 +86,26 @@ void infer_callers(Profile& profile, const std::vector<CopiedSample>& copied) {
     if (sample.end != StackEnd::kNotCopied) continue;
     for (const Key& key : keys_of(sample, sample.frames.back())) pools[key];
   }
+  const auto shared_frame = [&](const CopiedSample& donor) {
+    const StackSample& sample = profile.samples[donor.sample];
+    return sample.frames.at(sample.frames_without_copy - 1);
+  };
+  // A sample without a copy does not tell which of a runtime's compiled functions it is in. If its
+  // address has no donor, it is most like the donors whose addresses were copied only once.
+  const auto is_compiled_script = [&](const StackSample& sample, uint32_t frame) {
+    return sample.has_matching_frame &&
+           profile.source_of(profile.locations[frame].function).kind == FrameKind::kJit;
+  };
+  std::vector<uint64_t> copies_at(profile.locations.size());
+  for (const CopiedSample& donor : copied)
+    copies_at[shared_frame(donor)] += profile.samples[donor.sample].count;
   for (const CopiedSample& donor : copied) {
     const StackSample& sample = profile.samples[donor.sample];
-    for (const Key& key : keys_of(sample, sample.frames.at(sample.frames_without_copy - 1))) {
+    const uint32_t frame = shared_frame(donor);
+    for (const Key& key : keys_of(sample, frame)) {
       if (const auto pool = pools.find(key); pool != pools.end())
         pool->second.donors.push_back(&donor);
+      if (is_compiled_script(sample, frame) && copies_at[frame] > 1) break;
     }
   }
   // Each recipient joins the pool of its address or, if that has no donor, of its function.
@@ -99,7 +114,8 @@ void infer_callers(Profile& profile, const std::vector<CopiedSample>& copied) {
     if (sample.end != StackEnd::kNotCopied) continue;
     const auto [at_address, in_function] = keys_of(sample, sample.frames.back());
     // Code with neither a name nor tables may be any function.
-    const bool is_one_function = std::get<uint64_t>(in_function) != 0;
+    const bool is_one_function =
+        std::get<uint64_t>(in_function) != 0 || is_compiled_script(sample, sample.frames.back());
     pools[pools[at_address].donors.empty() && is_one_function ? in_function : at_address]
         .recipients.push_back(i);
   }

@@ -27,7 +27,6 @@ std::vector<NativeFrame> native_frames_of(const UserStack& user, const Sample& s
 }  // namespace
 
 // A sample without a copy has no script frames, and gets those of a copied sample at the same
-// place. Nothing tells the functions of JIT code apart in such a sample, so all that code is one
 // place.
 void Recorder::add_matching_frame(const Sample& sample, View& view, OpenStack& open) {
   std::vector kernel(sample.kernel_frames.begin(), sample.kernel_frames.end());
@@ -37,10 +36,7 @@ void Recorder::add_matching_frame(const Sample& sample, View& view, OpenStack& o
   }
   add_kernel_frames(kernel, view, open);
   if (options_.namer) return;
-  RawFrame frame = user_frame(view, user.front());
-  if (frame.kind == FrameKind::kJit && view.space->process->runtime->kind.generates_code)
-    frame.address = 0;
-  open.add(location_of(view, frame));
+  open.add(location_of(view, user_frame(view, user.front())));
   open.stack.has_matching_frame = true;
   if (sample.copy) open.stack.frames_without_copy = static_cast<uint16_t>(open.stack.frames.size());
 }

@@ -17,7 +17,7 @@ constexpr int kRubyAttachedObject = 128;
 constexpr int kRubyClassPath = 152;
 
 constexpr uint64_t kMaxRubyClassVariables = 256;
-constexpr uint64_t kMaxRubyCodeWords = 1 << 16;  // a longer function gets no line numbers
+constexpr uint64_t kMaxRubyCodeWords = 1 << 15;  // a longer function gets no line numbers
 
 // Returns 0 for a value that is not an object, such as nil or a number.
 uint64_t ruby_type_of(uint64_t value, ProcessMemory& memory) {

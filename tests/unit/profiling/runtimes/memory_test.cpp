@@ -46,6 +46,14 @@ TEST(ProcessMemory, OneSampleHasALimitedNumberOfReads) {
   EXPECT_EQ(process.reads, 512);
 }
 
+TEST(ProcessMemory, OneSampleCannotDecodeTheSamePagesForEver) {
+  MadeUpMemory process;
+  ProcessMemory memory = process.after(1);
+  for (int i = 0; i < 1024; ++i) memory.bytes(kStart, 4096);
+  EXPECT_THROW(memory.word(kStart), Unreadable);
+  EXPECT_EQ(process.reads, 1);
+}
+
 TEST(Watched, IsGoneIfAWitnessHasChangedButNotIfTheProcessHasEnded) {
   MadeUpMemory process;
   Watched stays;
