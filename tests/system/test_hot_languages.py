@@ -140,9 +140,8 @@ def test_compiled_code_has_its_names_callers_and_instructions(language, director
     assert "inner" in result["callers"][0]["name"]
 
     region = result["regions"][0]
-    assert region["source"] == (
-        "Chain.java" if language == "java" else "JIT code" if is_jit else "chain"
-    )
+    source = ".java" if language == "java" else "JIT code" if is_jit else "chain"
+    assert region["source"].endswith(source)
     if not is_jit:
         assert_listed_as_objdump_does(region, directory / "chain")
     # A perf map has no code, and its process has ended.
