@@ -9,7 +9,7 @@
 #include "profiling/broker/brokered_file.h"
 #include "profiling/processes/address_spaces.h"
 #include "profiling/processes/process.h"
-#include "profiling/runtimes/process_memory.h"
+#include "profiling/runtimes/remote_memory.h"
 
 namespace pmuscope {
 

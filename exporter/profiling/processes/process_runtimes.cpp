@@ -36,7 +36,7 @@ std::shared_ptr<LoadedRuntime> ProcessRuntimes::search(const AddressSpace& space
   });
   regions.resize(std::min(regions.size(), kMaxRuntimeRegions));
   for (Region* region : regions) {
-    const RuntimeKind& kind = *kind_of_runtime_in(region->mapping.path);
+    const RuntimeSupport& kind = *kind_of_runtime_in(region->mapping.path);
     const std::shared_ptr<CodeFile>& file = files_.file_of(process, *region);
     const std::optional<LoadedFile> loaded = load_runtime_file(kind, *file, region->mapping);
     if (!loaded) continue;
@@ -58,7 +58,7 @@ LoadedRuntime* ProcessRuntimes::find(const AddressSpace& space) {
   return process.runtime.get();
 }
 
-ProcessMemory ProcessRuntimes::memory_of(Process& process, uint64_t sample_ns) {
+RemoteMemory ProcessRuntimes::memory_of(Process& process, uint64_t sample_ns) {
   return {[this, &process](auto ranges, bool once) {
             files_.hold_memory(process);
             return files_.read_memory(process, ranges, once);

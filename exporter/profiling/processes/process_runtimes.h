@@ -12,7 +12,7 @@ namespace pmuscope {
 
 // A language runtime that a process has loaded. Forks may share it.
 struct LoadedRuntime {
-  const RuntimeKind& kind;
+  const RuntimeSupport& kind;
   std::shared_ptr<CodeFile> file;
   LoadedFile image;                  // its exports are freed once it has been attached
   std::unique_ptr<Runtime> runtime;  // null until it has been attached
@@ -33,7 +33,7 @@ class ProcessRuntimes {
   // Null if the process has none. The search is repeated only after it has mapped a likely file.
   LoadedRuntime* find(const AddressSpace& space);
 
-  ProcessMemory memory_of(Process& process, uint64_t sample_ns);
+  RemoteMemory memory_of(Process& process, uint64_t sample_ns);
 
   // Returns the process's runtime once it has started. Until then, attaching is tried again, ever
   // more rarely.

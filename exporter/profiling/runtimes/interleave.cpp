@@ -33,7 +33,7 @@ bool NativeCursor::sees_extension() const {
   return std::ranges::any_of(native_.subspan(index_), is_in_extension);
 }
 
-MixedStack interleave(const RuntimeKind& kind, std::span<const ScriptFrame> script,
+MixedStack interleave(const RuntimeSupport& kind, std::span<const ScriptFrame> script,
                       std::span<const NativeFrame> native, bool folds) {
   // A program that embeds the runtime keeps its frames.
   const size_t outermost = std::min(script.back().native, native.size());

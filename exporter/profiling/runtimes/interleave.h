@@ -40,7 +40,7 @@ struct MixedStack {
 };
 
 // With `folds`, the runtime's own frames are left out, and so are those that merely started it.
-MixedStack interleave(const RuntimeKind& kind, std::span<const ScriptFrame> script,
+MixedStack interleave(const RuntimeSupport& kind, std::span<const ScriptFrame> script,
                       std::span<const NativeFrame> native, bool folds);
 
 }  // namespace pmuscope

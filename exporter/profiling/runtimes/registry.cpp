@@ -21,7 +21,7 @@ constexpr std::array kRuntimeKinds = {&kCPython, &kHotSpot, &kV8, &kPhp, &kRuby}
 constexpr uint64_t kMaxExportBytes = 16 << 20;
 constexpr size_t kMaxKeptExports = 4096;
 
-CodeFile::Exports read_exports(const RuntimeKind& kind, const ElfFile& elf) {
+CodeFile::Exports read_exports(const RuntimeSupport& kind, const ElfFile& elf) {
   CodeFile::Exports exports;
   const ElfSection* table = elf.section_of_type(SHT_DYNSYM);
   if (!table || !elf.is_native() || table->link >= elf.sections().size() ||
@@ -40,11 +40,11 @@ CodeFile::Exports read_exports(const RuntimeKind& kind, const ElfFile& elf) {
 
 }  // namespace
 
-const RuntimeKind* kind_of_runtime_in(std::string_view path) {
+const RuntimeSupport* kind_of_runtime_in(std::string_view path) {
   static const std::vector<Pattern> patterns = [] {
     std::vector<Pattern> all;
     all.reserve(kRuntimeKinds.size());
-    for (const RuntimeKind* kind : kRuntimeKinds) all.emplace_back(kind->file_names);
+    for (const RuntimeSupport* kind : kRuntimeKinds) all.emplace_back(kind->file_names);
     return all;
   }();
   if (path.ends_with(kDeletedMark)) path.remove_suffix(kDeletedMark.size());
@@ -55,7 +55,7 @@ const RuntimeKind* kind_of_runtime_in(std::string_view path) {
   return nullptr;
 }
 
-std::optional<LoadedFile> load_runtime_file(const RuntimeKind& kind, CodeFile& file,
+std::optional<LoadedFile> load_runtime_file(const RuntimeSupport& kind, CodeFile& file,
                                             const Mapping& mapping) {
   if (!file.file || !file.is_elf) return std::nullopt;
   try {

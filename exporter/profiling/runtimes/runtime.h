@@ -8,13 +8,13 @@
 #include <string_view>
 #include <vector>
 
-#include "profiling/runtimes/process_memory.h"
+#include "profiling/runtimes/remote_memory.h"
 #include "profiling/runtimes/script_function.h"
 #include "profiling/symbols/code_file.h"
 #include "profiling/unwind/unwinder.h"
 
 // A language runtime knows functions that no ELF file has symbols for. Support for one is a folder
-// here, which defines a RuntimeKind, and a line in registry.cpp.
+// here, which defines a RuntimeSupport, and a line in registry.cpp.
 //
 // Frames are read in two steps. What changes from one moment to the next is copied at the sample,
 // by a walk that the runtime describes. Names are read later, from the process's memory.
@@ -53,7 +53,7 @@ struct ScriptStack {
 struct RuntimeSample {
   const Sample& sample;
   const StackCopy& copy;
-  ProcessMemory& memory;
+  RemoteMemory& memory;
   const CodeLookup& code_at;
   bool wants_lines = false;  // the same for all samples
   bool is_unwound_whole =
@@ -86,7 +86,7 @@ struct LoadedFile {
   CodeFile::Exports exports;
   uint64_t bias = 0;  // from the addresses in the file to those in memory
 
-  // The address in memory of one of RuntimeKind::symbols, or 0.
+  // The address in memory of one of RuntimeSupport::symbols, or 0.
   uint64_t symbol(std::string_view wanted) const {
     const auto found = exports.find(wanted);
     return found == exports.end() ? 0 : found->second + bias;
@@ -98,7 +98,7 @@ struct Unsupported {
   std::string release;  // "CPython 3.9"
 };
 
-struct RuntimeKind {
+struct RuntimeSupport {
   const char* language;
   const char* supported;  // "CPython 3.10 to 3.14"
   // The names of the runtime's program and library, as a regular expression. The broker lets a

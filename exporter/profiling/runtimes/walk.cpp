@@ -36,8 +36,7 @@ pmu_walk with_loads(pmu_walk walk, const std::vector<Load>& start, const std::ve
   return walk;
 }
 
-uint64_t check_word_now(const pmu_walk& walk, const pmu_script_frame& frame,
-                        ProcessMemory& memory) {
+uint64_t check_word_now(const pmu_walk& walk, const pmu_script_frame& frame, RemoteMemory& memory) {
   std::array<__u64, PMU_VALUES> values{};
   std::ranges::copy(frame.values, values.begin());
   uint64_t hash = 0;

@@ -33,7 +33,7 @@ class Load {
 pmu_walk with_loads(pmu_walk walk, const std::vector<Load>& start, const std::vector<Load>& frame);
 
 // Runs the walk's check loads on memory as it is now.
-uint64_t check_word_now(const pmu_walk& walk, const pmu_script_frame& frame, ProcessMemory& memory);
+uint64_t check_word_now(const pmu_walk& walk, const pmu_script_frame& frame, RemoteMemory& memory);
 
 // The functions of a runtime that has a walk.
 class WalkedFunctions {
@@ -43,7 +43,7 @@ class WalkedFunctions {
   // frame's check word.
   template <typename Read>
   SharedFunction find(uint64_t key, const pmu_walk& walk, const pmu_script_frame& frame,
-                      ProcessMemory& memory, const Read& read) {
+                      RemoteMemory& memory, const Read& read) {
     if (SharedFunction known = cache_.find(key)) return known;
     try {
       auto function = std::make_shared<const ScriptFunction>(read());

@@ -4,7 +4,7 @@
 
 namespace pmuscope {
 
-std::string Watched::witness(ProcessMemory& memory, uint64_t address, uint64_t size) {
+std::string Watched::witness(RemoteMemory& memory, uint64_t address, uint64_t size) {
   std::string content = memory.bytes(address, size);
   ranges_.push_back({address, size});
   bytes_ += content;
@@ -14,7 +14,7 @@ std::string Watched::witness(ProcessMemory& memory, uint64_t address, uint64_t s
   return content;
 }
 
-void Watched::check(std::vector<Watched*> all, uint64_t sample_ns, ProcessMemory& memory) {
+void Watched::check(std::vector<Watched*> all, uint64_t sample_ns, RemoteMemory& memory) {
   std::erase_if(all, [&](const Watched* each) { return !each || !each->needs_check(sample_ns); });
   std::ranges::sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "profiling/runtimes/process_memory.h"
+#include "profiling/runtimes/remote_memory.h"
 
 namespace pmuscope {
 
@@ -14,8 +14,8 @@ namespace pmuscope {
 class Watched {
  public:
   // Reads the range, and keeps it as a witness.
-  std::string witness(ProcessMemory& memory, uint64_t address, uint64_t size);
-  uint64_t witness_word(ProcessMemory& memory, uint64_t address) {
+  std::string witness(RemoteMemory& memory, uint64_t address, uint64_t size);
+  uint64_t witness_word(RemoteMemory& memory, uint64_t address) {
     return ByteReader(witness(memory, address, sizeof(uint64_t))).read<uint64_t>();
   }
 
@@ -28,7 +28,7 @@ class Watched {
 
   // Checks those that need it, in one read. The list may have nulls and repetitions. If the process
   // has ended, none counts as gone.
-  static void check(std::vector<Watched*> all, uint64_t sample_ns, ProcessMemory& memory);
+  static void check(std::vector<Watched*> all, uint64_t sample_ns, RemoteMemory& memory);
 
  private:
   std::vector<MemoryRange> ranges_;  // of the witnesses

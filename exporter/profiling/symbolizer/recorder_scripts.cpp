@@ -10,7 +10,7 @@ constexpr uint64_t kListingSearchNs = 10'000'000'000;
 // Of the frames of a precise event, only the innermost is corrected. That is enough to tell a
 // script's functions apart, which take far longer than a skid.
 std::vector<NativeFrame> native_frames_of(const UserStack& user, const Sample& sample,
-                                          const RuntimeKind& kind, const CodeLookup& code_at) {
+                                          const RuntimeSupport& kind, const CodeLookup& code_at) {
   std::vector<NativeFrame> native;
   native.reserve(user.registers.size());
   for (size_t i = 0; i < user.registers.size(); ++i) {
@@ -42,7 +42,7 @@ void Recorder::add_matching_frame(const Sample& sample, View& view, OpenStack& o
 }
 
 void Recorder::add_mixed_frames(const MixedStack& mixed, View& view, OpenStack& open) {
-  const RuntimeKind& kind = view.space->process->runtime->kind;
+  const RuntimeSupport& kind = view.space->process->runtime->kind;
   const Profile& profile = recording_.profile;
   const ScriptFrame* first_inlined = nullptr;
   open.stack.frames.reserve(open.stack.frames.size() + mixed.frames.size());
@@ -77,7 +77,7 @@ bool Recorder::add_runtime_frames(const Sample& sample, View& view, OpenStack& o
     return code;
   };
   ProcessRuntimes& runtimes = processes_.runtimes();
-  ProcessMemory memory = runtimes.memory_of(process, sample.time_ns);
+  RemoteMemory memory = runtimes.memory_of(process, sample.time_ns);
   RuntimeSample context{sample, *sample.copy, memory, lookup, /*wants_lines=*/!options_.namer};
   Runtime* runtime = runtimes.attach(process, context);
   if (!runtime) return false;

@@ -9,7 +9,7 @@ size_t add_named_source(Recording& recording, CodeSource source) {
   return recording.profile.sources.size() - 1;
 }
 
-CodeSource script_source(const RuntimeKind& kind, const ScriptFunction* function) {
+CodeSource script_source(const RuntimeSupport& kind, const ScriptFunction* function) {
   CodeSource source{.kind = FrameKind::kScript, .name = kind.language, .was_read = true};
   if (!function) {
     source.name += " code";
@@ -27,7 +27,7 @@ CodeSource script_source(const RuntimeKind& kind, const ScriptFunction* function
 
 }  // namespace
 
-SourceLine ScriptLocations::line_of(Recording& recording, const RuntimeKind& kind,
+SourceLine ScriptLocations::line_of(Recording& recording, const RuntimeSupport& kind,
                                     const ScriptFrame& call) {
   const ScriptFunction* function = call.function.get();
   if (const auto known = functions_.find(call.function); known != functions_.end())
@@ -42,7 +42,7 @@ SourceLine ScriptLocations::line_of(Recording& recording, const RuntimeKind& kin
   return line;
 }
 
-std::optional<uint32_t> ScriptLocations::of_calls(Recording& recording, const RuntimeKind& kind,
+std::optional<uint32_t> ScriptLocations::of_calls(Recording& recording, const RuntimeSupport& kind,
                                                   std::span<const ScriptFrame> calls,
                                                   bool with_address, bool has_room) {
   // Most frames of the continuous profile are only a function, and one lookup finds those.

@@ -19,7 +19,7 @@ class ScriptLocations {
  public:
   // `calls` are those of one frame, with the inlined ones first. Returns nothing if the location is
   // new and `has_room` is false.
-  std::optional<uint32_t> of_calls(Recording& recording, const RuntimeKind& kind,
+  std::optional<uint32_t> of_calls(Recording& recording, const RuntimeSupport& kind,
                                    std::span<const ScriptFrame> calls, bool with_address,
                                    bool has_room);
 
@@ -27,11 +27,11 @@ class ScriptLocations {
   uint32_t of_problem(Recording& recording, const LoadedRuntime& runtime);
 
  private:
-  SourceLine line_of(Recording& recording, const RuntimeKind& kind, const ScriptFrame& call);
+  SourceLine line_of(Recording& recording, const RuntimeSupport& kind, const ScriptFrame& call);
 
   // Each function is kept, so that its address cannot come to stand for another.
   std::unordered_map<SharedFunction, SourceLine> functions_;
-  std::map<std::tuple<const RuntimeKind*, std::string, Ownership>, size_t> sources_;  // by file
+  std::map<std::tuple<const RuntimeSupport*, std::string, Ownership>, size_t> sources_;  // by file
   std::unordered_map<uint64_t, uint32_t> locations_;  // by a hash of their lines and address
   std::unordered_map<const ScriptFunction*, uint32_t> whole_functions_;  // locations without a line
   std::map<std::string, uint32_t> problems_;

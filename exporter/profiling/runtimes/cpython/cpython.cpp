@@ -100,7 +100,7 @@ std::unique_ptr<Runtime> attach_cpython(const LoadedFile& file, const RuntimeSam
 
 }  // namespace
 
-const RuntimeKind kCPython{
+const RuntimeSupport kCPython{
     .language = "Python",
     .supported = "CPython 3.10 to 3.14",
     .file_names = R"((platform-)?python[0-9.]*[dtm]*|libpython[0-9.]+[dtm]*\.so[0-9.]*|uwsgi)",

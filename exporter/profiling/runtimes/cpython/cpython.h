@@ -6,6 +6,6 @@ namespace pmuscope {
 
 // CPython keeps a list of frames for each thread. A frame points to its code object, which has the
 // name, the file and a table of lines.
-extern const RuntimeKind kCPython;
+extern const RuntimeSupport kCPython;
 
 }  // namespace pmuscope

@@ -7,7 +7,7 @@ namespace {
 constexpr uint64_t kMaxPythonLineBytes = 256 << 10;
 
 // Names are always compact strings, which have their characters after their header.
-std::string read_python_string(const PythonLayout& layout, uint64_t string, ProcessMemory& memory) {
+std::string read_python_string(const PythonLayout& layout, uint64_t string, RemoteMemory& memory) {
   const uint64_t fields = string + layout.header_bytes();
   const uint32_t state =
       memory.at<uint32_t>(fields + 16) >> (layout.is_free_threaded && layout.minor >= 14 ? 8 : 2);
@@ -70,11 +70,11 @@ LineTable python_lines(int minor, std::string_view table, int64_t first_line) {
   return lines;
 }
 
-ScriptFunction read_python_code(const PythonLayout& layout, uint64_t code, ProcessMemory& memory,
+ScriptFunction read_python_code(const PythonLayout& layout, uint64_t code, RemoteMemory& memory,
                                 bool wants_lines) {
   const uint64_t header = layout.header_bytes();
   const uint64_t type = memory.word(code + header - 8);
-  ProcessMemory& constants = memory.constants();
+  RemoteMemory& constants = memory.constants();
   require_sense(constants.c_string(constants.word(type + header + 8), 8) == "code");
   memory.prefetch({memory.word(code + layout.code.name), memory.word(code + layout.code.file),
                    memory.word(code + layout.code.qualified_name)});

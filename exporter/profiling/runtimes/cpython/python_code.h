@@ -8,7 +8,7 @@
 namespace pmuscope {
 
 // Reads a code object. Its lines are by the index of the instruction. Throws Unreadable.
-ScriptFunction read_python_code(const PythonLayout& layout, uint64_t code, ProcessMemory& memory,
+ScriptFunction read_python_code(const PythonLayout& layout, uint64_t code, RemoteMemory& memory,
                                 bool wants_lines);
 
 // Decodes co_linetable, whose format changed with 3.11.

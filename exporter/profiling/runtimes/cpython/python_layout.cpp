@@ -43,7 +43,7 @@ constexpr DebugOffsetParts kPartsIn313{152, 224, 272};
 constexpr DebugOffsetParts kPartsIn314{176, 248, 312};
 
 // Returns nothing if the offsets are not there.
-std::optional<PythonLayout> read_debug_offsets(int minor, uint64_t runtime, ProcessMemory& memory) {
+std::optional<PythonLayout> read_debug_offsets(int minor, uint64_t runtime, RemoteMemory& memory) {
   if (memory.bytes(runtime, 8) != "xdebugpy") return std::nullopt;
   const auto at = [&](uint64_t place) { return memory.at<uint32_t>(runtime + place); };
   const auto [thread, frame, code] = minor == 13 ? kPartsIn313 : kPartsIn314;
@@ -59,7 +59,7 @@ std::optional<PythonLayout> read_debug_offsets(int minor, uint64_t runtime, Proc
 
 // A build that traces references has a longer header in each object, and exports a function for it.
 std::optional<PythonLayout> layout_of_minor(int minor, const LoadedFile& file,
-                                            ProcessMemory& memory) {
+                                            RemoteMemory& memory) {
   if (minor == 13 || minor == 14)
     return read_debug_offsets(minor, file.symbol("_PyRuntime"), memory);
   if (file.symbol("PyModule_Create2TraceRefs") != 0) return std::nullopt;
@@ -71,7 +71,7 @@ std::optional<PythonLayout> layout_of_minor(int minor, const LoadedFile& file,
 
 }  // namespace
 
-PythonLayout read_python_layout(const LoadedFile& file, ProcessMemory& memory) {
+PythonLayout read_python_layout(const LoadedFile& file, RemoteMemory& memory) {
   // Py_Version came with 3.11, and PyIter_Send with 3.10. An older release has only its file's
   // name.
   const uint64_t stated = file.symbol("Py_Version");

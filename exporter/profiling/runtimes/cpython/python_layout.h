@@ -31,7 +31,7 @@ struct PythonLayout {
   int64_t header_bytes() const { return is_free_threaded ? 32 : 16; }
 };
 
-// Throws as RuntimeKind::attach does.
-PythonLayout read_python_layout(const LoadedFile& file, ProcessMemory& memory);
+// Throws as RuntimeSupport::attach does.
+PythonLayout read_python_layout(const LoadedFile& file, RemoteMemory& memory);
 
 }  // namespace pmuscope

@@ -23,7 +23,7 @@ const CodeBlob::Site* CodeBlob::site_from(uint64_t address) const {
   return found == sites.end() ? nullptr : &*found;
 }
 
-CodeCache::CodeCache(const JvmLayout& layout, ProcessMemory& memory)
+CodeCache::CodeCache(const JvmLayout& layout, RemoteMemory& memory)
     : layout_(layout), turnover_(layout) {
   const JvmLayout::Heap& in = layout.heap;
   const uint64_t list = memory.word(layout.heaps);
@@ -40,7 +40,7 @@ CodeCache::CodeCache(const JvmLayout& layout, ProcessMemory& memory)
 }
 
 // A heap has a byte for each segment, which says how far back to go towards the start of its block.
-uint64_t CodeCache::find_blob(uint64_t address, ProcessMemory& memory) const {
+uint64_t CodeCache::find_blob(uint64_t address, RemoteMemory& memory) const {
   const auto heap = std::ranges::find_if(
       heaps_, [&](const Heap& each) { return address >= each.low && address < each.high; });
   require_sense(heap != heaps_.end());
@@ -54,7 +54,7 @@ uint64_t CodeCache::find_blob(uint64_t address, ProcessMemory& memory) const {
   throw Unreadable();
 }
 
-std::shared_ptr<CodeBlob> CodeCache::read_blob(uint64_t start, ProcessMemory& memory) const {
+std::shared_ptr<CodeBlob> CodeCache::read_blob(uint64_t start, RemoteMemory& memory) const {
   const JvmLayout::Blob& in = layout_.blob;
   const bool is_new_form = layout_.has_outer_tables();
   auto blob = std::make_shared<CodeBlob>();
@@ -74,7 +74,7 @@ std::shared_ptr<CodeBlob> CodeCache::read_blob(uint64_t start, ProcessMemory& me
   return blob;
 }
 
-void CodeCache::read_compiled_method(CodeBlob& blob, ProcessMemory& memory) const {
+void CodeCache::read_compiled_method(CodeBlob& blob, RemoteMemory& memory) const {
   const JvmLayout::CompiledMethod& in = layout_.compiled;
   const auto offset = [&](uint64_t field) { return memory.at<int32_t>(blob.start + field); };
   const bool is_outer = layout_.has_outer_tables();

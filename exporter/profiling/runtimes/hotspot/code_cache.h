@@ -46,7 +46,7 @@ struct CodeBlob : WatchedInJvm {
 class CodeCache {
  public:
   // Throws Unreadable.
-  CodeCache(const JvmLayout& layout, ProcessMemory& memory);
+  CodeCache(const JvmLayout& layout, RemoteMemory& memory);
 
   JvmTurnover& turnover() { return turnover_; }
   const pmu_walk& walk() const { return turnover_.walk(); }
@@ -67,9 +67,9 @@ class CodeCache {
     uint64_t low, high, segment_map, segment_shift;
   };
 
-  uint64_t find_blob(uint64_t address, ProcessMemory& memory) const;
-  std::shared_ptr<CodeBlob> read_blob(uint64_t start, ProcessMemory& memory) const;
-  void read_compiled_method(CodeBlob& blob, ProcessMemory& memory) const;
+  uint64_t find_blob(uint64_t address, RemoteMemory& memory) const;
+  std::shared_ptr<CodeBlob> read_blob(uint64_t start, RemoteMemory& memory) const;
+  void read_compiled_method(CodeBlob& blob, RemoteMemory& memory) const;
   void keep(const std::shared_ptr<CodeBlob>& blob);
   std::shared_ptr<CodeBlob> known_blob_at(uint64_t address);
   void check_blobs_of(const RuntimeSample& sample);

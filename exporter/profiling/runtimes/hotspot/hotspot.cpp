@@ -33,8 +33,7 @@ SharedFunction role_of_jvm_thread(std::string_view thread) {
 
 class HotSpot final : public Runtime {
  public:
-  HotSpot(const JvmLayout& layout, ProcessMemory& memory)
-      : layout_(layout), code_(layout, memory) {}
+  HotSpot(const JvmLayout& layout, RemoteMemory& memory) : layout_(layout), code_(layout, memory) {}
 
   const pmu_walk& walk() const override { return code_.walk(); }
 
@@ -132,12 +131,12 @@ std::unique_ptr<Runtime> attach_hotspot(const LoadedFile& file, const RuntimeSam
 
 }  // namespace
 
-const RuntimeKind kHotSpot{.language = "Java",
-                           .supported = "HotSpot 11, 17, 21 and 25, on x86_64 and arm64",
-                           .file_names = R"(libjvm\.so)",
-                           .symbols = "JNI_CreateJavaVM|gHotSpotVM.*",
-                           .key_symbol = "JNI_CreateJavaVM",
-                           .shows_inner_frames = true,
-                           .attach = attach_hotspot};
+const RuntimeSupport kHotSpot{.language = "Java",
+                              .supported = "HotSpot 11, 17, 21 and 25, on x86_64 and arm64",
+                              .file_names = R"(libjvm\.so)",
+                              .symbols = "JNI_CreateJavaVM|gHotSpotVM.*",
+                              .key_symbol = "JNI_CreateJavaVM",
+                              .shows_inner_frames = true,
+                              .attach = attach_hotspot};
 
 }  // namespace pmuscope

@@ -99,7 +99,7 @@ std::string java_method_name(std::string_view klass, std::string_view name,
 }
 
 std::shared_ptr<JavaMethod> read_java_method(const JvmLayout& layout, uint64_t address,
-                                             ProcessMemory& memory, bool wants_lines) {
+                                             RemoteMemory& memory, bool wants_lines) {
   const JvmLayout::Method& in = layout.method;
   auto method = std::make_shared<JavaMethod>();
   const auto text_of = [&](uint64_t symbol, bool is_witness) {

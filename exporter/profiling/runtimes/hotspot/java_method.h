@@ -18,7 +18,7 @@ struct JavaMethod : WatchedInJvm {
 
 // Throws Unreadable.
 std::shared_ptr<JavaMethod> read_java_method(const JvmLayout& layout, uint64_t address,
-                                             ProcessMemory& memory, bool wants_lines);
+                                             RemoteMemory& memory, bool wants_lines);
 
 // The form that a JVM's perf map has: "long shop.Cart.total(int, java.lang.String)". The arguments
 // are as in a class file. Throws Unreadable.

@@ -22,7 +22,7 @@ constexpr std::string_view kWantedVmTypes =
 // Each field's offset, or its address if it is static, as "Type::field". A type's size is "Type".
 class VmTables {
  public:
-  VmTables(const LoadedFile& file, ProcessMemory& memory) : file_(file), memory_(memory) {
+  VmTables(const LoadedFile& file, RemoteMemory& memory) : file_(file), memory_(memory) {
     const uint64_t field = stated("StructEntryFieldNameOffset");
     const uint64_t is_static = stated("StructEntryIsStaticOffset");
     const uint64_t address = stated("StructEntryAddressOffset");
@@ -60,12 +60,12 @@ class VmTables {
   }
 
   const LoadedFile& file_;
-  ProcessMemory& memory_;
+  RemoteMemory& memory_;
   std::map<std::string, uint64_t> values_;
 };
 
 // The region has the format of the files in /tmp/hsperfdata_*, which is the same in all releases.
-void find_counters(JvmLayout::Counters& counters, ProcessMemory& memory) {
+void find_counters(JvmLayout::Counters& counters, RemoteMemory& memory) {
   enum Header { kIsComplete = 7, kFirstEntry = 24, kEntries = 28 };
   enum Entry { kName = 4, kValue = 16 };
   counters.java_heap_at = memory.word(counters.java_heap);
@@ -87,7 +87,7 @@ void find_counters(JvmLayout::Counters& counters, ProcessMemory& memory) {
 
 }  // namespace
 
-JvmLayout read_jvm_layout(const LoadedFile& file, ProcessMemory& memory) {
+JvmLayout read_jvm_layout(const LoadedFile& file, RemoteMemory& memory) {
   if (file.symbol("gHotSpotVMStructs") == 0) throw Unsupported{"a JVM other than HotSpot"};
   const VmTables tables(file, memory);
   // The tables may have been read while they were being filled in.

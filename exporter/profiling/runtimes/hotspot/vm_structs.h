@@ -41,13 +41,13 @@ struct JvmLayout {
   bool has_outer_tables() const { return major >= 25; }
 };
 
-// Throws as RuntimeKind::attach does.
-JvmLayout read_jvm_layout(const LoadedFile& file, ProcessMemory& memory);
+// Throws as RuntimeSupport::attach does.
+JvmLayout read_jvm_layout(const LoadedFile& file, RemoteMemory& memory);
 
 // Reads the numbers of HotSpot's compressed tables.
 class JvmNumbers {
  public:
-  JvmNumbers(const JvmLayout& layout, ProcessMemory& memory, uint64_t address)
+  JvmNumbers(const JvmLayout& layout, RemoteMemory& memory, uint64_t address)
       : memory_(memory), address_(address), least_byte_(layout.major >= 21 ? 1 : 0) {}
 
   uint8_t byte() { return memory_.at<uint8_t>(address_++); }
@@ -58,7 +58,7 @@ class JvmNumbers {
   }
 
  private:
-  ProcessMemory& memory_;
+  RemoteMemory& memory_;
   uint64_t address_;
   uint32_t least_byte_;  // newer releases never write a zero
 };

@@ -61,7 +61,7 @@ pmu_walk php_walk(const PhpLayout& layout, uint64_t globals) {
 }
 
 // A freed string keeps its hash while its text is overwritten, so the two are compared.
-std::string read_zend_string(uint64_t string, ProcessMemory& memory) {
+std::string read_zend_string(uint64_t string, RemoteMemory& memory) {
   const uint64_t length = memory.word(string + zend::kLength);
   const std::string text = memory.bytes(string + zend::kText, std::min(length, kMaxSymbolBytes));
   uint64_t hash = 5381;
@@ -73,7 +73,7 @@ std::string read_zend_string(uint64_t string, ProcessMemory& memory) {
 }
 
 ScriptFunction read_php_function(const PhpLayout& layout, const pmu_script_frame& frame,
-                                 ProcessMemory& memory) {
+                                 RemoteMemory& memory) {
   const uint64_t address = frame.values[PMU_FUNCTION];
   ScriptFunction function;
   if (const uint64_t name = memory.word(address + zend::kName))
@@ -142,7 +142,7 @@ class Php final : public Runtime {
 
 // The first module in the registry is PHP's core, which states the release.
 std::unique_ptr<Runtime> attach_php(const LoadedFile& file, const RuntimeSample& sample) {
-  ProcessMemory& memory = sample.memory;
+  RemoteMemory& memory = sample.memory;
   const uint64_t registry = file.symbol("module_registry");
   require_sense(memory.at<uint32_t>(registry + 24) > 0);
   const uint64_t core = memory.word(memory.word(registry + 16));
@@ -158,12 +158,13 @@ std::unique_ptr<Runtime> attach_php(const LoadedFile& file, const RuntimeSample&
 
 }  // namespace
 
-const RuntimeKind kPhp{.language = "PHP",
-                       .supported = "PHP 8.1, 8.2, 8.4 and 8.5, without thread safety",
-                       .file_names = R"((ls)?php(-fpm|-cgi)?[0-9.]*|libphp[0-9.]*\.so|opcache\.so)",
-                       .symbols = "module_registry|executor_globals",
-                       .key_symbol = "module_registry",
-                       .serves_forks = true,
-                       .attach = attach_php};
+const RuntimeSupport kPhp{
+    .language = "PHP",
+    .supported = "PHP 8.1, 8.2, 8.4 and 8.5, without thread safety",
+    .file_names = R"((ls)?php(-fpm|-cgi)?[0-9.]*|libphp[0-9.]*\.so|opcache\.so)",
+    .symbols = "module_registry|executor_globals",
+    .key_symbol = "module_registry",
+    .serves_forks = true,
+    .attach = attach_php};
 
 }  // namespace pmuscope

@@ -68,7 +68,7 @@ pmu_walk ruby_walk(const RubyLayout& layout, int64_t context_offset) {
 }
 
 // An execution context has its frames at the top of its stack, and the outermost is a dummy.
-bool is_execution_context(uint64_t address, const RubyLayout& layout, ProcessMemory& memory) {
+bool is_execution_context(uint64_t address, const RubyLayout& layout, RemoteMemory& memory) {
   const auto word = [&](uint64_t at) { return memory.word_if_readable(at).value_or(0); };
   const uint64_t stack = word(address + kVmStack);
   const uint64_t end = stack + word(address + kVmStackWords) * sizeof(uint64_t);
@@ -158,12 +158,12 @@ std::unique_ptr<Runtime> attach_ruby(const LoadedFile& file, const RuntimeSample
 
 }  // namespace
 
-const RuntimeKind kRuby{.language = "Ruby",
-                        .supported = "Ruby 3.1, 3.3 and 3.4",
-                        .file_names = R"(ruby[0-9.]*|libruby[-0-9.]*\.so[0-9.]*)",
-                        .symbols = "ruby_api_version|rb_cObject",
-                        .key_symbol = "ruby_api_version",
-                        .serves_forks = true,
-                        .attach = attach_ruby};
+const RuntimeSupport kRuby{.language = "Ruby",
+                           .supported = "Ruby 3.1, 3.3 and 3.4",
+                           .file_names = R"(ruby[0-9.]*|libruby[-0-9.]*\.so[0-9.]*)",
+                           .symbols = "ruby_api_version|rb_cObject",
+                           .key_symbol = "ruby_api_version",
+                           .serves_forks = true,
+                           .attach = attach_ruby};
 
 }  // namespace pmuscope

@@ -20,12 +20,12 @@ constexpr uint64_t kMaxRubyClassVariables = 256;
 constexpr uint64_t kMaxRubyCodeWords = 1 << 15;  // a longer function gets no line numbers
 
 // Returns 0 for a value that is not an object, such as nil or a number.
-uint64_t ruby_type_of(uint64_t value, ProcessMemory& memory) {
+uint64_t ruby_type_of(uint64_t value, RemoteMemory& memory) {
   return memory.word_if_readable(value).value_or(0) & 0x1f;
 }
 
 // The instance variables of a class in Ruby 3.1, by id.
-std::map<uint64_t, uint64_t> class_variables(uint64_t klass, ProcessMemory& memory) {
+std::map<uint64_t, uint64_t> class_variables(uint64_t klass, RemoteMemory& memory) {
   std::map<uint64_t, uint64_t> variables;
   const uint64_t table = memory.word(memory.word(klass + 24) + 8);
   if (table == 0) return variables;
@@ -40,7 +40,7 @@ std::map<uint64_t, uint64_t> class_variables(uint64_t klass, ProcessMemory& memo
 }  // namespace
 
 // The ids are those under which Object has its name, and Object's singleton class has Object.
-RubyObjects::RubyObjects(const RubyLayout& layout, uint64_t object_class, ProcessMemory& memory)
+RubyObjects::RubyObjects(const RubyLayout& layout, uint64_t object_class, RemoteMemory& memory)
     : layout_(layout) {
   if (layout.minor == 1) {
     for (const auto& [id, value] : class_variables(object_class, memory)) {
@@ -58,7 +58,7 @@ RubyObjects::RubyObjects(const RubyLayout& layout, uint64_t object_class, Proces
   require_sense(class_name(object_class, memory) == "Object");
 }
 
-std::string RubyObjects::string(uint64_t object, ProcessMemory& memory) const {
+std::string RubyObjects::string(uint64_t object, RemoteMemory& memory) const {
   require_sense(ruby_type_of(object, memory) == kRubyString);
   const auto [flags, klass, length, pointer] = memory.at<std::array<uint64_t, 4>>(object);
   const bool is_embedded = (flags & kRubyEmbeddingFlag) == 0;
@@ -67,7 +67,7 @@ std::string RubyObjects::string(uint64_t object, ProcessMemory& memory) const {
 }
 
 // The object is a path, or an array of the path as it was given and the real one, which may be nil.
-std::string RubyObjects::path(uint64_t object, ProcessMemory& memory) const {
+std::string RubyObjects::path(uint64_t object, RemoteMemory& memory) const {
   if (ruby_type_of(object, memory) != kRubyArray) return string(object, memory);
   const bool is_embedded = (memory.word(object) & kRubyEmbeddingFlag) != 0;
   const auto [given, real] =
@@ -76,7 +76,7 @@ std::string RubyObjects::path(uint64_t object, ProcessMemory& memory) const {
 }
 
 // Empty if it has none. The name of an anonymous class has its address, and so would not last.
-std::string RubyObjects::class_name(uint64_t klass, ProcessMemory& memory) const {
+std::string RubyObjects::class_name(uint64_t klass, RemoteMemory& memory) const {
   const uint64_t type = ruby_type_of(klass, memory);
   if (type != kRubyClass && type != kRubyModule) return {};
   const uint64_t name = layout_.minor == 1 ? class_variables(klass, memory)[name_id_]
@@ -87,7 +87,7 @@ std::string RubyObjects::class_name(uint64_t klass, ProcessMemory& memory) const
 
 // "Cart#" for a method of instances, and "Cart." for one of the class itself.
 std::string RubyObjects::method_prefix(uint64_t method, uint64_t sequence,
-                                       ProcessMemory& memory) const {
+                                       RemoteMemory& memory) const {
   const uint64_t flags = memory.word_if_readable(method).value_or(0);
   if ((flags & ruby::kInternalTypeMask) != ruby::kMethodEntry ||
       memory.word(memory.word(method + ruby::kDefinition) + ruby::kBodyOfDefinition) != sequence) {
@@ -106,7 +106,7 @@ std::string RubyObjects::method_prefix(uint64_t method, uint64_t sequence,
 
 // An entry holds from one word of bytecode on. For the first 54 words, a table has the number of
 // entries so far, in seven bits each. After those, a block has one bit for each of 512 words.
-LineTable RubyObjects::lines(uint64_t body, ProcessMemory& memory) const {
+LineTable RubyObjects::lines(uint64_t body, RemoteMemory& memory) const {
   constexpr uint64_t kCounted = 54;
   constexpr uint64_t kEntryBytes = 12;
   LineTable table;
@@ -132,7 +132,7 @@ LineTable RubyObjects::lines(uint64_t body, ProcessMemory& memory) const {
   return table;
 }
 
-ScriptFunction RubyObjects::function(uint64_t sequence, uint64_t method, ProcessMemory& memory,
+ScriptFunction RubyObjects::function(uint64_t sequence, uint64_t method, RemoteMemory& memory,
                                      bool wants_lines) const {
   require_sense((memory.word(sequence) & ruby::kInternalTypeMask) == ruby::kSequence);
   const uint64_t body = memory.word(sequence + ruby::kBody);

@@ -32,19 +32,19 @@ enum InternalType { kSpecialVariables = 0x201a, kMethodEntry = 0x601a, kSequence
 // Reads the objects that name a frame. The functions throw Unreadable.
 class RubyObjects {
  public:
-  RubyObjects(const RubyLayout& layout, uint64_t object_class, ProcessMemory& memory);
+  RubyObjects(const RubyLayout& layout, uint64_t object_class, RemoteMemory& memory);
 
   // `method` is the frame's method entry, or anything else if it has none. The function's lines are
   // by the index of a word of its bytecode.
-  ScriptFunction function(uint64_t sequence, uint64_t method, ProcessMemory& memory,
+  ScriptFunction function(uint64_t sequence, uint64_t method, RemoteMemory& memory,
                           bool wants_lines) const;
 
  private:
-  std::string string(uint64_t object, ProcessMemory& memory) const;
-  std::string path(uint64_t object, ProcessMemory& memory) const;
-  std::string class_name(uint64_t klass, ProcessMemory& memory) const;
-  std::string method_prefix(uint64_t method, uint64_t sequence, ProcessMemory& memory) const;
-  LineTable lines(uint64_t body, ProcessMemory& memory) const;
+  std::string string(uint64_t object, RemoteMemory& memory) const;
+  std::string path(uint64_t object, RemoteMemory& memory) const;
+  std::string class_name(uint64_t klass, RemoteMemory& memory) const;
+  std::string method_prefix(uint64_t method, uint64_t sequence, RemoteMemory& memory) const;
+  LineTable lines(uint64_t body, RemoteMemory& memory) const;
 
   RubyLayout layout_;
   // Ruby 3.1 keeps these two among a class's instance variables, whose ids differ between builds.

@@ -28,7 +28,7 @@ int64_t take_zigzag(ByteReader& reader) {
   return static_cast<int64_t>(value >> 1) ^ -static_cast<int64_t>(value & 1);
 }
 
-uint64_t array_length(uint64_t array, ProcessMemory& memory) {
+uint64_t array_length(uint64_t array, RemoteMemory& memory) {
   return V8Heap::small_integer(V8Heap::field(array, 8, memory));
 }
 
@@ -45,7 +45,7 @@ bool OptimizedCode::is_near_known_code(uint64_t address) const {
 }
 
 // Machine code follows the header of its InstructionStream, which begins with two objects.
-uint64_t OptimizedCode::find_instruction_stream(uint64_t address, ProcessMemory& memory) {
+uint64_t OptimizedCode::find_instruction_stream(uint64_t address, RemoteMemory& memory) {
   for (uint64_t end = address - address % kStreamAlignment; address - end < kMaxV8CodeBytes;) {
     const uint64_t start = (end - 1) - (end - 1) % PageCache::kPageBytes;
     const std::string page = memory.bytes(start, end - start);
@@ -66,7 +66,7 @@ uint64_t OptimizedCode::find_instruction_stream(uint64_t address, ProcessMemory&
 }
 
 std::shared_ptr<OptimizedCode::Code> OptimizedCode::read_code(uint64_t address,
-                                                              ProcessMemory& memory) {
+                                                              RemoteMemory& memory) {
   const V8Layout& layout = heap_.layout();
   auto code = std::make_shared<Code>();
   code->object = code->witness_word(memory, find_instruction_stream(address, memory) + 8);
@@ -101,7 +101,7 @@ std::shared_ptr<OptimizedCode::Code> OptimizedCode::read_code(uint64_t address,
 
 std::vector<ScriptFrame> OptimizedCode::read_calls(const Code& code, uint64_t position,
                                                    const RuntimeSample& sample) {
-  ProcessMemory& memory = sample.memory;
+  RemoteMemory& memory = sample.memory;
   const V8Layout& layout = heap_.layout();
   const uint64_t data = V8Heap::field(code.object, layout.deoptimization_data, memory);
   uint64_t outer = V8Heap::field(data, layout.outer_function, memory);

@@ -36,8 +36,8 @@ class OptimizedCode {
   };
 
   std::shared_ptr<Code> known_code_at(uint64_t address);
-  uint64_t find_instruction_stream(uint64_t address, ProcessMemory& memory);
-  std::shared_ptr<Code> read_code(uint64_t address, ProcessMemory& memory);
+  uint64_t find_instruction_stream(uint64_t address, RemoteMemory& memory);
+  std::shared_ptr<Code> read_code(uint64_t address, RemoteMemory& memory);
   std::vector<ScriptFrame> read_calls(const Code& code, uint64_t position,
                                       const RuntimeSample& sample);
 

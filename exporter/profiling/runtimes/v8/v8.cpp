@@ -143,15 +143,15 @@ std::unique_ptr<Runtime> attach_v8(const LoadedFile& file, const RuntimeSample& 
 
 }  // namespace
 
-const RuntimeKind kV8{.language = "JavaScript",
-                      .supported = "Node 20, 22 and 24",
-                      .file_names = R"(node|nodejs|libnode\.so[0-9.]*)",
-                      .symbols =
-                          "_ZN2v88internal7Version6m(aj|in)or_E|v8dbg_(type_|class_(JSFunction|"
-                          "Shared|Code)|Deopt|Smi|scopeinfo).*",
-                      .key_symbol = "_ZN2v88internal7Version6major_E",
-                      .shows_inner_frames = true,
-                      .yields_to_listing = true,
-                      .attach = attach_v8};
+const RuntimeSupport kV8{.language = "JavaScript",
+                         .supported = "Node 20, 22 and 24",
+                         .file_names = R"(node|nodejs|libnode\.so[0-9.]*)",
+                         .symbols =
+                             "_ZN2v88internal7Version6m(aj|in)or_E|v8dbg_(type_|class_(JSFunction|"
+                             "Shared|Code)|Deopt|Smi|scopeinfo).*",
+                         .key_symbol = "_ZN2v88internal7Version6major_E",
+                         .shows_inner_frames = true,
+                         .yields_to_listing = true,
+                         .attach = attach_v8};
 
 }  // namespace pmuscope

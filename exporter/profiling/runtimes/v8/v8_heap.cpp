@@ -32,12 +32,12 @@ struct FlatString {
   size_t width = 1;
 };
 
-bool is_v8_string(uint64_t value, ProcessMemory& memory) {
+bool is_v8_string(uint64_t value, RemoteMemory& memory) {
   return V8Heap::is_object(value) && V8Heap::type_of(value, memory) < kFirstNonStringType;
 }
 
 // Of a string that is still in several parts, this is the first part.
-FlatString flat_string(uint64_t string, ProcessMemory& memory) {
+FlatString flat_string(uint64_t string, RemoteMemory& memory) {
   uint64_t skipped = 0;
   uint64_t length = UINT64_MAX;
   for (int i = 0; i < kMaxStringDepth; ++i) {
@@ -56,7 +56,7 @@ FlatString flat_string(uint64_t string, ProcessMemory& memory) {
 }
 
 // Empty if the value is not a string.
-std::string v8_text(uint64_t value, ProcessMemory& memory) {
+std::string v8_text(uint64_t value, RemoteMemory& memory) {
   if (!is_v8_string(value, memory)) return {};
   // The parser joins the parts of an inferred name without copying them.
   std::string text;
@@ -95,7 +95,7 @@ pmu_walk v8_walk(const V8Layout& layout) {
 
 }  // namespace
 
-V8Layout read_v8_layout(const LoadedFile& file, ProcessMemory& memory) {
+V8Layout read_v8_layout(const LoadedFile& file, RemoteMemory& memory) {
   const auto major = memory.at<int32_t>(file.symbol("_ZN2v88internal7Version6major_E"));
   const auto minor = memory.at<int32_t>(file.symbol("_ZN2v88internal7Version6minor_E"));
   const bool is_known =
@@ -139,17 +139,17 @@ V8Layout read_v8_layout(const LoadedFile& file, ProcessMemory& memory) {
 
 V8Heap::V8Heap(const V8Layout& layout) : layout_(layout), walk_(v8_walk(layout)) {}
 
-uint64_t V8Heap::field(uint64_t object, int64_t offset, ProcessMemory& memory) {
+uint64_t V8Heap::field(uint64_t object, int64_t offset, RemoteMemory& memory) {
   require_sense(is_object(object));
   return memory.word(object - 1 + offset);
 }
 
-uint16_t V8Heap::type_of(uint64_t object, ProcessMemory& memory) {
+uint16_t V8Heap::type_of(uint64_t object, RemoteMemory& memory) {
   // The maps of the types that matter here are in read-only memory.
   return field(field(object, 0, memory), 8, memory.constants()) >> 32;
 }
 
-uint32_t V8Heap::line_at(uint64_t shared, uint64_t position, ProcessMemory& memory) {
+uint32_t V8Heap::line_at(uint64_t shared, uint64_t position, RemoteMemory& memory) {
   const uint64_t script = field(shared, layout_.script_of_shared, memory);
   const uint64_t text = field(script, kScriptText, memory);
   if (!is_v8_string(text, memory) || position > kMaxScriptCharacters) return 0;
@@ -161,7 +161,7 @@ uint32_t V8Heap::line_at(uint64_t shared, uint64_t position, ProcessMemory& memo
   while (ends->searched < position) {
     if (ends->positions.size() > kMaxScriptLines) return 0;
     const uint64_t count =
-        std::min(flat.length - ends->searched, ProcessMemory::kMaxRangeBytes / flat.width);
+        std::min(flat.length - ends->searched, RemoteMemory::kMaxRangeBytes / flat.width);
     const std::string part =
         memory.read_once({flat.characters + ends->searched * flat.width, count * flat.width});
     for (size_t at = part.find('\n'); at != std::string::npos; at = part.find('\n', at + 1)) {
@@ -177,7 +177,7 @@ uint32_t V8Heap::line_at(uint64_t shared, uint64_t position, ProcessMemory& memo
 
 // A function that has been compiled has its name in its ScopeInfo, after its local variables. Then
 // come a number and the name that the parser has inferred from an assignment.
-ScriptFunction V8Heap::read_function(uint64_t shared, ProcessMemory& memory) {
+ScriptFunction V8Heap::read_function(uint64_t shared, RemoteMemory& memory) {
   require_sense(type_of(shared, memory) == layout_.types.shared);
   const uint64_t scope = field(shared, layout_.name_of_shared, memory);
   const uint64_t script = field(shared, layout_.script_of_shared, memory);
@@ -211,19 +211,19 @@ ScriptFunction V8Heap::read_function(uint64_t shared, ProcessMemory& memory) {
   return function;
 }
 
-SharedFunction V8Heap::function_of(const pmu_script_frame& frame, ProcessMemory& memory) {
+SharedFunction V8Heap::function_of(const pmu_script_frame& frame, RemoteMemory& memory) {
   return functions_.find(key_by_address(frame), walk_, frame, memory,
                          [&] { return read_function(frame.values[PMU_FUNCTION], memory); });
 }
 
-SharedFunction V8Heap::function_of_shared(uint64_t shared, ProcessMemory& memory) {
+SharedFunction V8Heap::function_of_shared(uint64_t shared, RemoteMemory& memory) {
   pmu_script_frame frame{};
   frame.values[PMU_FUNCTION] = shared;
   frame.check = check_word_now(walk_, frame, memory);
   return function_of(frame, memory);
 }
 
-SharedFunction V8Heap::function_of_old_closure(uint64_t closure, ProcessMemory& memory) {
+SharedFunction V8Heap::function_of_old_closure(uint64_t closure, RemoteMemory& memory) {
   const uint64_t page = closure - closure % kV8PageBytes;
   if ((memory.word(page + layout_.flags_of_page) & kYoungPageFlags) != 0) return nullptr;
   return function_of_shared(field(closure, layout_.shared_of_closure, memory), memory);

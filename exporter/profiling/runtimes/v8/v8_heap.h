@@ -30,8 +30,8 @@ struct V8Layout {
   int64_t outer_function = 0;
 };
 
-// Throws as RuntimeKind::attach does.
-V8Layout read_v8_layout(const LoadedFile& file, ProcessMemory& memory);
+// Throws as RuntimeSupport::attach does.
+V8Layout read_v8_layout(const LoadedFile& file, RemoteMemory& memory);
 
 // Reads V8's objects. An object is given by its tagged pointer, which is its address plus 1. The
 // functions throw Unreadable.
@@ -43,18 +43,18 @@ class V8Heap {
   const pmu_walk& walk() const { return walk_; }
 
   static bool is_object(uint64_t value) { return (value & 7) == 1; }
-  static uint64_t field(uint64_t object, int64_t offset, ProcessMemory& memory);
+  static uint64_t field(uint64_t object, int64_t offset, RemoteMemory& memory);
   static int64_t small_integer(uint64_t value) { return static_cast<int64_t>(value) >> 32; }
-  static uint16_t type_of(uint64_t object, ProcessMemory& memory);
+  static uint16_t type_of(uint64_t object, RemoteMemory& memory);
 
   // These return null if the function cannot be named.
-  SharedFunction function_of(const pmu_script_frame& frame, ProcessMemory& memory);
-  SharedFunction function_of_shared(uint64_t shared, ProcessMemory& memory);
+  SharedFunction function_of(const pmu_script_frame& frame, RemoteMemory& memory);
+  SharedFunction function_of_shared(uint64_t shared, RemoteMemory& memory);
   // For a closure that the sampler has not followed. A young one may have moved, and gives null.
-  SharedFunction function_of_old_closure(uint64_t closure, ProcessMemory& memory);
+  SharedFunction function_of_old_closure(uint64_t closure, RemoteMemory& memory);
 
   // The line of a position in the function's script, or 0.
-  uint32_t line_at(uint64_t shared, uint64_t position, ProcessMemory& memory);
+  uint32_t line_at(uint64_t shared, uint64_t position, RemoteMemory& memory);
 
  private:
   // How far a script's text has been searched for the ends of lines.
@@ -63,7 +63,7 @@ class V8Heap {
     uint64_t searched = 0;
   };
 
-  ScriptFunction read_function(uint64_t shared, ProcessMemory& memory);
+  ScriptFunction read_function(uint64_t shared, RemoteMemory& memory);
 
   V8Layout layout_;
   pmu_walk walk_;

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 #include "profiling/broker/packets.h"
-#include "profiling/runtimes/process_memory.h"
+#include "profiling/runtimes/remote_memory.h"
 #include "support/host/temp_dir.h"
 #include "support/replay/test_broker.h"
 

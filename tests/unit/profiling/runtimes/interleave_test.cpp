@@ -38,7 +38,7 @@ class Interleaving : public testing::Test {
   CodeFile runtime{.is_runtime = true};
   CodeFile libc{.is_system = true};
   CodeFile extension;
-  RuntimeKind kind{};
+  RuntimeSupport kind{};
 };
 
 TEST_F(Interleaving, FoldsTheRuntimeAndWhatStartedIt) {

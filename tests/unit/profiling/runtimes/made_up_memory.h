@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/socket.h"
-#include "profiling/runtimes/process_memory.h"
+#include "profiling/runtimes/remote_memory.h"
 
 namespace pmuscope {
 
@@ -19,7 +19,7 @@ struct MadeUpMemory {
     content.replace(address - kStart, bytes.size(), bytes);
   }
 
-  ProcessMemory after(uint64_t sample_ns) {
+  RemoteMemory after(uint64_t sample_ns) {
     const auto read = [this](std::span<const MemoryRange> ranges, bool /*once*/) {
       ++reads;
       MemoryContent found{.time_ns = now_ns};

@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint64_t kStart = MadeUpMemory::kStart;
 
-TEST(ProcessMemory, APageServesOnlySamplesFromBeforeItWasRead) {
+TEST(RemoteMemory, APageServesOnlySamplesFromBeforeItWasRead) {
   MadeUpMemory process;
   process.put(kStart, 7);
   EXPECT_EQ(process.after(50).word(kStart), 7);
@@ -21,12 +21,12 @@ TEST(ProcessMemory, APageServesOnlySamplesFromBeforeItWasRead) {
   EXPECT_EQ(process.reads, 2);
 }
 
-TEST(ProcessMemory, GivesUtf8AndCutsAnEndlessName) {
+TEST(RemoteMemory, GivesUtf8AndCutsAnEndlessName) {
   using namespace std::string_view_literals;
   MadeUpMemory process;
   process.put(kStart + 4094, "caf\xe9");
   process.put(kStart + 64, "\xac\x20\x00\xd8"sv);
-  ProcessMemory memory = process.after(1);
+  RemoteMemory memory = process.after(1);
   EXPECT_EQ(memory.characters(kStart + 4094, 4, 1), "café");
   EXPECT_EQ(memory.characters(kStart + 64, 2, 2), "€\ufffd");
   EXPECT_EQ(memory.characters(kStart + 8192, UINT64_MAX, 4).size(), 1024);
@@ -35,9 +35,9 @@ TEST(ProcessMemory, GivesUtf8AndCutsAnEndlessName) {
   EXPECT_THROW(memory.bytes(kStart, UINT64_MAX), Unreadable);
 }
 
-TEST(ProcessMemory, OneSampleHasALimitedNumberOfReads) {
+TEST(RemoteMemory, OneSampleHasALimitedNumberOfReads) {
   MadeUpMemory process(8 << 20);
-  ProcessMemory memory = process.after(1);
+  RemoteMemory memory = process.after(1);
   const auto read_all = [&] {
     for (uint64_t offset = 0; offset < process.content.size(); offset += 4096)
       memory.word(kStart + offset);
@@ -46,9 +46,9 @@ TEST(ProcessMemory, OneSampleHasALimitedNumberOfReads) {
   EXPECT_EQ(process.reads, 512);
 }
 
-TEST(ProcessMemory, OneSampleCannotDecodeTheSamePagesForEver) {
+TEST(RemoteMemory, OneSampleCannotDecodeTheSamePagesForEver) {
   MadeUpMemory process;
-  ProcessMemory memory = process.after(1);
+  RemoteMemory memory = process.after(1);
   for (int i = 0; i < 1024; ++i) memory.bytes(kStart, 4096);
   EXPECT_THROW(memory.word(kStart), Unreadable);
   EXPECT_EQ(process.reads, 1);
@@ -58,7 +58,7 @@ TEST(Watched, IsGoneIfAWitnessHasChangedButNotIfTheProcessHasEnded) {
   MadeUpMemory process;
   Watched stays;
   Watched goes;
-  ProcessMemory first = process.after(50);
+  RemoteMemory first = process.after(50);
   stays.witness_word(first, kStart);
   goes.witness_word(first, kStart + 8);
   EXPECT_FALSE(goes.needs_check(100));
@@ -66,7 +66,7 @@ TEST(Watched, IsGoneIfAWitnessHasChangedButNotIfTheProcessHasEnded) {
 
   process.put(kStart + 8, 1);
   process.now_ns = 200;
-  ProcessMemory second = process.after(150);
+  RemoteMemory second = process.after(150);
   Watched::check({&stays, nullptr, &goes, &stays}, 150, second);
   EXPECT_TRUE(goes.is_gone());
   EXPECT_FALSE(stays.is_gone() || stays.needs_check(200));
@@ -89,7 +89,7 @@ class CheckedFunctions : public testing::Test {
 
   std::string name_of(const pmu_script_frame& frame, uint64_t hash_now) {
     process.put(kStart + 4096, hash_now);
-    ProcessMemory memory = process.after(++process.now_ns);
+    RemoteMemory memory = process.after(++process.now_ns);
     const SharedFunction found = functions.find(key_by_address(frame), walk, frame, memory, [&] {
       return ScriptFunction{std::to_string(hash_now)};
     });

@@ -16,7 +16,7 @@ namespace {
 using namespace std::string_view_literals;
 
 std::string language_of(std::string_view path) {
-  const RuntimeKind* kind = kind_of_runtime_in(path);
+  const RuntimeSupport* kind = kind_of_runtime_in(path);
   return kind ? kind->language : "";
 }
 
@@ -84,8 +84,8 @@ TEST(HostileMemory, CostsBoundedReadsAndGivesBoundedNames) {
       process.put(MadeUpMemory::kStart + offset,
                   random() % 8 == 0 ? random() % 300 : pointer() + seed % 2);
     V8Heap heap(v8);
-    const auto attempt = [&](const std::function<std::string(ProcessMemory&)>& read) {
-      ProcessMemory memory = process.after(1);
+    const auto attempt = [&](const std::function<std::string(RemoteMemory&)>& read) {
+      RemoteMemory memory = process.after(1);
       process.reads = 0;
       try {
         const std::string name = read(memory);

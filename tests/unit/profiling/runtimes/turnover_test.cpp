@@ -30,7 +30,7 @@ class Turnover : public testing::Test {
     process_.put(kCounters, bytes_of(counts_by_then));
     const Sample& sample = sample_at(process_.now_ns + 1, {});
     process_.now_ns = sample.time_ns + delay_ns;
-    ProcessMemory memory = process_.after(sample.time_ns);
+    RemoteMemory memory = process_.after(sample.time_ns);
     code = std::make_shared<WatchedInJvm>();
     code->is_compiled = is_compiled;
     code->witness_word(memory, kCounters + 24);

@@ -1,4 +1,4 @@
-#include "profiling/runtimes/process_memory.h"
+#include "profiling/runtimes/remote_memory.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -24,7 +24,7 @@ PageCache::Page& PageCache::entry_for(uint64_t owner, uint64_t address) {
   return pages_[pmu_hash(owner, address) % kCachedPages];
 }
 
-MemoryContent ProcessMemory::read(std::span<const MemoryRange> ranges, bool once) {
+MemoryContent RemoteMemory::read(std::span<const MemoryRange> ranges, bool once) {
   require_sense(++reads_ <= kMaxReadsPerSample);
   MemoryContent content = read_(ranges, once);
   content.parts.resize(ranges.size());
@@ -32,13 +32,13 @@ MemoryContent ProcessMemory::read(std::span<const MemoryRange> ranges, bool once
 }
 
 // A page that was read after the sample is at least as near to the sample as a new read would be.
-bool ProcessMemory::has(const PageCache::Page& page, uint64_t address) const {
+bool RemoteMemory::has(const PageCache::Page& page, uint64_t address) const {
   const bool is_for_constants = sample_ns_ == 0;
   return page.owner == owner_ && page.address == address &&
          (is_for_constants ? page.bytes.has_value() : page.time_ns >= sample_ns_);
 }
 
-void ProcessMemory::prefetch(const std::vector<uint64_t>& addresses) {
+void RemoteMemory::prefetch(const std::vector<uint64_t>& addresses) {
   std::vector<MemoryRange> ranges;
   for (const uint64_t address : addresses) {
     const uint64_t start = address - address % PageCache::kPageBytes;
@@ -57,20 +57,20 @@ void ProcessMemory::prefetch(const std::vector<uint64_t>& addresses) {
   }
 }
 
-ProcessMemory& ProcessMemory::constants() {
+RemoteMemory& RemoteMemory::constants() {
   const auto counted = [this](auto ranges, bool once) { return read(ranges, once); };
-  if (!constants_) constants_ = std::make_unique<ProcessMemory>(counted, owner_, cache_, 0);
+  if (!constants_) constants_ = std::make_unique<RemoteMemory>(counted, owner_, cache_, 0);
   return *constants_;
 }
 
-const PageCache::Page& ProcessMemory::page_of(uint64_t address) {
+const PageCache::Page& RemoteMemory::page_of(uint64_t address) {
   const uint64_t start = address - address % PageCache::kPageBytes;
   const PageCache::Page& page = cache_.entry_for(owner_, start);
   if (!has(page, start)) prefetch({start});
   return page;
 }
 
-std::string ProcessMemory::bytes(uint64_t address, uint64_t size) {
+std::string RemoteMemory::bytes(uint64_t address, uint64_t size) {
   const uint64_t counted = std::max(size, kLeastCountedBytes);
   require_sense(address >= PageCache::kPageBytes && counted <= kMaxBytesPerSample - bytes_);
   bytes_ += counted;
@@ -83,14 +83,14 @@ std::string ProcessMemory::bytes(uint64_t address, uint64_t size) {
   return all;
 }
 
-std::optional<uint64_t> ProcessMemory::word_if_readable(uint64_t address) {
+std::optional<uint64_t> RemoteMemory::word_if_readable(uint64_t address) {
   if (address < PageCache::kPageBytes || address % sizeof(uint64_t) != 0) return std::nullopt;
   const std::optional<std::string>& page = page_of(address).bytes;
   if (!page) return std::nullopt;
   return ByteReader(*page, address % PageCache::kPageBytes).read<uint64_t>();
 }
 
-std::string ProcessMemory::c_string(uint64_t address, size_t most) {
+std::string RemoteMemory::c_string(uint64_t address, size_t most) {
   std::string text;
   while (text.size() < most && text.find('\0') == std::string::npos) {
     const uint64_t next = address + text.size();
@@ -100,7 +100,7 @@ std::string ProcessMemory::c_string(uint64_t address, size_t most) {
   return text.substr(0, text.find('\0'));
 }
 
-std::string ProcessMemory::characters(uint64_t address, uint64_t count, size_t width) {
+std::string RemoteMemory::characters(uint64_t address, uint64_t count, size_t width) {
   require_sense(width == 1 || width == 2 || width == 4);
   const std::string raw = bytes(address, std::min<uint64_t>(count, kMaxSymbolBytes) * width);
   std::u32string text;
@@ -114,7 +114,7 @@ std::string ProcessMemory::characters(uint64_t address, uint64_t count, size_t w
   return std::filesystem::path(text).string();
 }
 
-MemoryContent ProcessMemory::gather(std::span<const MemoryRange> ranges) {
+MemoryContent RemoteMemory::gather(std::span<const MemoryRange> ranges) {
   MemoryContent all{.time_ns = UINT64_MAX};
   for (size_t count = 0; !ranges.empty(); ranges = ranges.subspan(count)) {
     uint64_t bytes = 0;
@@ -127,7 +127,7 @@ MemoryContent ProcessMemory::gather(std::span<const MemoryRange> ranges) {
   return all;
 }
 
-std::string ProcessMemory::read_once(const MemoryRange& range) {
+std::string RemoteMemory::read_once(const MemoryRange& range) {
   std::optional<std::string> part = std::move(read({&range, 1}, true).parts[0]);
   if (!part) throw Unreadable();
   return *std::move(part);

@@ -51,7 +51,7 @@ class PageCache {
 
 // A process's memory, as it is at some time after one sample. Each function may throw Unreadable
 // or Deferred. The reads for one sample are limited, and all reads past that limit fail.
-class ProcessMemory {
+class RemoteMemory {
  public:
   // One call reads no more ranges than this, and about this many bytes.
   static constexpr size_t kMaxRanges = 256;
@@ -61,7 +61,7 @@ class ProcessMemory {
   using Reader = std::function<MemoryContent(std::span<const MemoryRange>, bool once)>;
 
   // `owner` tells processes apart in the cache.
-  ProcessMemory(Reader read, uint64_t owner, PageCache& cache, uint64_t sample_ns)
+  RemoteMemory(Reader read, uint64_t owner, PageCache& cache, uint64_t sample_ns)
       : read_(std::move(read)), owner_(owner), cache_(cache), sample_ns_(sample_ns) {}
 
   std::string bytes(uint64_t address, uint64_t size);
@@ -82,7 +82,7 @@ class ProcessMemory {
   // Reads the pages of these addresses in one call, which saves a call for each.
   void prefetch(const std::vector<uint64_t>& addresses);
   // The same memory, for what never changes. A page is then kept for later samples too.
-  ProcessMemory& constants();
+  RemoteMemory& constants();
 
   // From now on, a page that was read before this time is read again.
   void distrust_before(uint64_t time_ns) { sample_ns_ = time_ns; }
@@ -105,7 +105,7 @@ class ProcessMemory {
   uint64_t sample_ns_;
   size_t reads_ = 0;
   uint64_t bytes_ = 0;
-  std::unique_ptr<ProcessMemory> constants_;
+  std::unique_ptr<RemoteMemory> constants_;
 };
 
 }  // namespace pmuscope
