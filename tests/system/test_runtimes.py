@@ -32,7 +32,7 @@ def command_of(runtime):
 
 @pytest.fixture(scope="module")
 def served():
-    with exporter("--profile", FOLLOW) as running_exporter:
+    with exporter("--profile", "--overhead.budget=off", FOLLOW) as running_exporter:
         yield running_exporter
 
 

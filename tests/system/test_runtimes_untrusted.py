@@ -42,7 +42,7 @@ def test_an_unknown_release_has_native_frames_and_one_note_everywhere(tmp_path):
     assert notes_with(result, "native frames") == [NOTE]
 
     with (
-        exporter("--profile", FOLLOW) as served,
+        exporter("--profile", "--overhead.budget=off", FOLLOW) as served,
         own_cgroup("unknown") as cgroup,
         ready(*cgroup.around(program)) as first,
         ready(*cgroup.around(program)) as second,
@@ -50,6 +50,6 @@ def test_an_unknown_release_has_native_frames_and_one_note_everywhere(tmp_path):
         for each in (first, second):
             tell(each, "compute", answer=None)
         wait_for(lambda: page_of(served, cgroup)[0] > 100, "samples")
+        wait_for(lambda: page_of(served, cgroup)[1].count(";main;Py_Initialize"), "native frames")
         assert get(debug_url(served, "flamegraph", cgroup)).text.count(NOTE) == 1
         assert served.log.read_text().count(NOTE) == 1
-        assert page_of(served, cgroup)[1].count(";main;Py_Initialize") > 0
