@@ -23,8 +23,8 @@ SPY_ROUNDS = 3
 
 # All but one of its threads wait, 20 calls deep, as a server's do. That one counts its work.
 THREADS = """
-import mmap, sys, threading
-counter = memoryview(mmap.mmap(open(sys.argv[1], "r+b").fileno(), 8)).cast("Q")
+import mmap, os, sys, threading
+counter = memoryview(mmap.mmap(os.open(sys.argv[1], os.O_RDWR), 8)).cast("Q")
 def nested(depth, function): return nested(depth - 1, function) if depth else function()
 def work():
     while True:
