@@ -18,8 +18,8 @@ from support.product.exporter import PMUSCOPE
 from support.product.runtime_loads import runtime_loads
 
 HERTZ = 100
-SPY_SECONDS = 10
-SPY_ROUNDS = 3
+SPY_SECONDS = 3  # py-spy cannot keep the rate, and takes four times as long for these samples
+SPY_ROUNDS = 2
 
 # All but one of its threads wait, 20 calls deep, as a server's do. That one counts its work.
 THREADS = """
